@@ -1,0 +1,175 @@
+//! One difference between two versions, before it is judged.
+
+use serde::Serialize;
+
+use super::Retype;
+use crate::model::{Accepts, Kind, Location, Name, Side, Type};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Version {
+    Old,
+    New,
+}
+
+impl Version {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Old => "old",
+            Self::New => "new",
+        }
+    }
+
+    pub fn other(self) -> Self {
+        match self {
+            Self::Old => Self::New,
+            Self::New => Self::Old,
+        }
+    }
+}
+
+/// Why two names are taken for one thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Evidence {
+    Token,
+    Alias,
+    WireName,
+    /// Two enum members have one value.
+    Value,
+    LetterCase,
+    Plural,
+    Shape,
+    /// Both are the same part of one resource or function.
+    Owner,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum What {
+    Added {
+        required: bool,
+    },
+    Removed,
+    Renamed(Evidence),
+    Retyped(Retype),
+    NowRequired,
+    NowOptional,
+    /// An input has its type still, but can no longer be given in this form.
+    FormLost(Accepts),
+    WireName,
+    Token {
+        aliased: bool,
+    },
+    AliasRemoved,
+    Default,
+    Secrecy,
+    ReplacementAdded,
+    ReplacementRemoved,
+    Deprecated,
+    Undeprecated,
+    ParametersShifted,
+    NoLongerSynchronous,
+    FloorRaised {
+        runtime: bool,
+    },
+    FloorLowered,
+    Docs,
+    Generator,
+}
+
+impl What {
+    /// The `change` field of a finding.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Added { .. } => "added",
+            Self::Removed => "removed",
+            Self::Renamed(_) => "renamed",
+            Self::Retyped(_) => "retyped",
+            Self::FormLost(form) if form.intersects(Accepts::DICT | Accepts::CLASS) => "retyped",
+            Self::FormLost(_) => "now-plain",
+            Self::NowRequired => "now-required",
+            Self::NowOptional => "now-optional",
+            Self::WireName => "wire-name",
+            Self::Token { .. } => "token",
+            Self::AliasRemoved => "alias",
+            Self::Default => "default",
+            Self::Secrecy => "secrecy",
+            Self::ReplacementAdded | Self::ReplacementRemoved => "replacement",
+            Self::Deprecated => "deprecated",
+            Self::Undeprecated => "undeprecated",
+            Self::ParametersShifted => "shifted",
+            Self::NoLongerSynchronous => "now-async",
+            Self::FloorRaised { .. } | Self::FloorLowered => "floor",
+            Self::Docs => "docs",
+            Self::Generator => "generator",
+        }
+    }
+}
+
+/// How a changed symbol stands to the others that may have changed with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Principal,
+    /// The inputs, state or result of a principal.
+    Part,
+    Twin,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Change {
+    pub what: What,
+    pub kind: Kind,
+    pub side: Side,
+    /// As `side`, but `State` for an input type that only state reaches.
+    pub judged_as: Side,
+    pub role: Role,
+    /// By its old name, if it had one. `None` for the package.
+    pub symbol: Option<Name>,
+    pub member: Option<Name>,
+    pub renamed_to: Option<Name>,
+    /// The type, or whatever else changed, as text.
+    pub old: Option<String>,
+    pub new: Option<String>,
+    /// The old and new type without their names, which is alike for a property's input and output.
+    pub outline: [Option<Type>; 2],
+    pub location: Option<(Version, Location)>,
+    /// The shortest ways from a resource or function to the change.
+    pub paths: Vec<String>,
+    pub more_paths: usize,
+    /// The same in the new version, where a rename makes them differ.
+    pub new_paths: Vec<String>,
+}
+
+impl Change {
+    pub(super) fn new(what: What, kind: Kind) -> Self {
+        Self {
+            what,
+            kind,
+            side: Side::None,
+            judged_as: Side::None,
+            role: Role::Principal,
+            symbol: None,
+            member: None,
+            renamed_to: None,
+            old: None,
+            new: None,
+            outline: [None, None],
+            location: None,
+            paths: Vec::new(),
+            more_paths: 0,
+            new_paths: Vec::new(),
+        }
+    }
+
+    pub(super) fn between(self, old: Option<impl ToString>, new: Option<impl ToString>) -> Self {
+        Self { old: old.map(|old| old.to_string()), new: new.map(|new| new.to_string()), ..self }
+    }
+
+    /// `compute.WidgetArgs.size`.
+    pub fn declared_name(&self) -> Name {
+        crate::model::join(
+            self.symbol.as_deref().unwrap_or_default(),
+            self.member.as_deref().unwrap_or_default(),
+        )
+    }
+}

@@ -1,0 +1,103 @@
+//! Tells what a newer generator merely starts to say from what changed in the API.
+//!
+//! The test is whether the old SDK as a whole ever said it. If no property anywhere was an `int`,
+//! then `float` meant "a number", and `int` in its place changes nothing.
+
+use std::collections::BTreeSet;
+
+use super::Both;
+use crate::model::{Kind, Language, Member, Primitive, Side, Spelling, Surface, Symbol, Type};
+
+/// Something that old generators leave unsaid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Statement {
+    Integers,
+    Constants,
+    SecretInputs,
+    SecretOutputs,
+    DeprecatedOutputs,
+}
+
+impl Statement {
+    fn describe(self) -> &'static str {
+        match self {
+            Self::Integers => "integer types",
+            Self::Constants => "literal types for constants",
+            Self::SecretInputs => "secret inputs",
+            Self::SecretOutputs => "secret outputs",
+            Self::DeprecatedOutputs => "deprecations on outputs",
+        }
+    }
+}
+
+pub(super) struct Era<'a> {
+    surfaces: Both<&'a Surface>,
+    unsaid: BTreeSet<Statement>,
+    /// Those of `unsaid` that explained a difference.
+    invoked: BTreeSet<Statement>,
+}
+
+fn ever(surface: &Surface, says: impl Fn(&Symbol, &Member) -> bool) -> bool {
+    let is_generated = |symbol: &Symbol| matches!(symbol.kind, Kind::Resource | Kind::Function | Kind::Type);
+    surface.members().any(|(symbol, member)| is_generated(symbol) && says(symbol, member))
+}
+
+impl<'a> Era<'a> {
+    pub fn new(surfaces: Both<&'a Surface>) -> Self {
+        let Both { old, new } = surfaces;
+        let is_python = old.package.language == Language::Python;
+        let has_integers =
+            |surface| ever(surface, |_, m| m.ty.contains(&|t| *t == Type::Primitive(Primitive::Integer)));
+        // The first generators wrote `int`, and those after them wrote `float` for a year.
+        let lost_integers = new.spellings.contains(&Spelling::UnannotatedInputs) && !has_integers(new);
+        let has_literals =
+            ever(old, |_, member| member.ty.contains(&|part| matches!(part, Type::Literal(..))));
+        let has_secrets =
+            |side| ever(old, |symbol, member| symbol.side == side && member.secret == Some(true));
+        let deprecates =
+            |side| ever(old, |symbol, member| symbol.side == side && member.deprecated.is_some());
+        let unsaid = [
+            (Statement::Integers, is_python && (!has_integers(old) || lost_integers)),
+            (Statement::Constants, is_python && !has_literals),
+            (Statement::SecretInputs, !has_secrets(Side::Input)),
+            (Statement::SecretOutputs, !has_secrets(Side::Output)),
+            (Statement::DeprecatedOutputs, is_python && deprecates(Side::Input) && !deprecates(Side::Output)),
+        ];
+        let unsaid =
+            unsaid.into_iter().filter(|(_, is_unsaid)| *is_unsaid).map(|(statement, _)| statement).collect();
+        Self { surfaces, unsaid, invoked: BTreeSet::new() }
+    }
+
+    /// Whether the generator accounts for a difference in this.
+    pub fn explains(&mut self, statement: Statement) -> bool {
+        let is_unsaid = self.unsaid.contains(&statement);
+        self.invoked.extend(is_unsaid.then_some(statement));
+        is_unsaid
+    }
+
+    /// A type as the vaguer of the two generators would have written it.
+    pub fn blur(&mut self, ty: &Type) -> Type {
+        match ty {
+            Type::Literal(primitive, _) if self.explains(Statement::Constants) => {
+                self.blur(&Type::Primitive(*primitive))
+            }
+            _ => ty.clone().rewrite(&mut |part| match part {
+                Type::Primitive(Primitive::Integer) if self.explains(Statement::Integers) => {
+                    Type::Primitive(Primitive::Number)
+                }
+                other => other,
+            }),
+        }
+    }
+
+    /// The habits that only the old version has, and those that only the new one has.
+    pub fn habits(&self) -> Both<Vec<&'static str>> {
+        let only = |own: &Surface, other: &Surface| -> Vec<_> {
+            own.spellings.difference(&other.spellings).map(|spelling| spelling.describe()).collect()
+        };
+        let Both { old, new } = self.surfaces;
+        let mut habits = Both { old: only(old, new), new: only(new, old) };
+        habits.new.extend(self.invoked.iter().map(|statement| statement.describe()));
+        habits
+    }
+}

@@ -1,0 +1,44 @@
+//! What an unread file means for a comparison: its symbols are unknown, not absent.
+
+use rustc_hash::FxHashSet;
+
+use super::{Both, Version};
+use crate::model::{Gap, Surface};
+
+/// A file that is the same in both versions hides no change.
+pub(super) fn that_differ(surfaces: Both<&Surface>) -> Vec<(Version, Gap)> {
+    let of = |version: Version| {
+        let (own, other) = (*surfaces.get(version), *surfaces.get(version.other()));
+        let is_same = move |gap: &Gap, twin: &Gap| {
+            twin.digest == gap.digest && other.within_root(&twin.file) == own.within_root(&gap.file)
+        };
+        let differing = own.gaps.iter().filter(move |gap| !other.gaps.iter().any(|twin| is_same(gap, twin)));
+        differing.map(move |gap| (version, gap.clone()))
+    };
+    of(Version::Old).chain(of(Version::New)).collect()
+}
+
+/// A file's folder and its name up to the first dot, so that `widget.ts` matches `widget.d.ts`.
+fn module<'a>(surface: &Surface, file: &'a str) -> (&'a str, &'a str) {
+    let path = surface.within_root(file);
+    let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+    (folder, name.split('.').next().unwrap_or(name))
+}
+
+/// For each symbol of `own`, whether it might stand in a file of `other` that was not read.
+pub(super) fn hidden(own: &Surface, other: &Surface) -> Vec<bool> {
+    if other.gaps.is_empty() {
+        return vec![false; own.symbols.len()];
+    }
+    let modules: Vec<_> = own.symbols.iter().map(|symbol| module(own, &symbol.location.file)).collect();
+    let unread = own.gaps.iter().map(|gap| module(own, &gap.file));
+    let known: FxHashSet<_> = modules.iter().copied().chain(unread).collect();
+    let hides = |gap: (&str, &str), symbol: (&str, &str)| match gap.1 {
+        "__init__" | "index" => symbol.0.starts_with(gap.0),
+        _ if known.contains(&gap) => gap == symbol,
+        // Anything beside a new file may have moved into it.
+        _ => gap.0 == symbol.0,
+    };
+    let gaps: Vec<_> = other.gaps.iter().map(|gap| module(other, &gap.file)).collect();
+    modules.iter().map(|&symbol| gaps.iter().any(|&gap| hides(gap, symbol))).collect()
+}

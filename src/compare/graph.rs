@@ -1,0 +1,108 @@
+//! Who uses whom in one surface: the paths that reach a type, and which types only state reaches.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::{Name, Side, Surface};
+
+/// How many paths a finding lists.
+const MOST_PATHS: usize = 5;
+
+#[derive(Clone, Default)]
+pub(super) struct Paths {
+    pub listed: Vec<String>,
+    pub more: usize,
+}
+
+pub(super) struct Graph<'a> {
+    surface: &'a Surface,
+    positions: FxHashMap<&'a str, usize>,
+    /// For each symbol, those that mention it, each with the step that it takes, such as `.rules[]`.
+    users: Vec<Vec<(usize, Name)>>,
+    state_only: Vec<bool>,
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(surface: &'a Surface) -> Self {
+        let symbols = &surface.symbols;
+        let positions: FxHashMap<_, _> =
+            symbols.iter().enumerate().map(|(at, s)| (s.name.as_str(), at)).collect();
+        let mut users = vec![Vec::new(); symbols.len()];
+        let mut uses = vec![Vec::new(); symbols.len()];
+        for (user, symbol) in symbols.iter().enumerate().filter(|(_, symbol)| symbol.twin.is_none()) {
+            let members = symbol.members.iter().map(|member| (Some(&member.name), &member.ty));
+            for (member, ty) in members.chain(symbol.value.iter().map(|value| (None, value))) {
+                for (name, way) in ty.references() {
+                    // A resource that is passed as an input is not a part of that input.
+                    let Some(&used) =
+                        positions.get(name.as_str()).filter(|&&at| !symbols[at].kind.is_entry_point())
+                    else {
+                        continue;
+                    };
+                    let step = member.map_or_else(Name::default, |member| Name::from(".") + member) + &way;
+                    users[used].push((user, step));
+                    uses[user].push(used);
+                }
+            }
+        }
+        let reached_from = |is_state: bool| {
+            let is_start = |at: &usize| {
+                symbols[*at].kind.is_entry_point() && (symbols[*at].side == Side::State) == is_state
+            };
+            let mut pending: Vec<_> = (0..symbols.len()).filter(is_start).collect();
+            let mut reached = vec![false; symbols.len()];
+            while let Some(user) = pending.pop() {
+                pending
+                    .extend(uses[user].iter().filter(|&&used| !std::mem::replace(&mut reached[used], true)));
+            }
+            reached
+        };
+        let state_only =
+            reached_from(true).into_iter().zip(reached_from(false)).map(|(state, other)| state && !other);
+        Self { surface, positions, state_only: state_only.collect(), users }
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.positions.get(name).copied()
+    }
+
+    /// A twin is used wherever its main form is.
+    fn main_form(&self, at: usize) -> usize {
+        self.surface.symbols[at].twin.as_ref().and_then(|twin| self.position(&twin.of)).unwrap_or(at)
+    }
+
+    pub fn is_used(&self, at: usize) -> bool {
+        !self.users[at].is_empty()
+    }
+
+    /// The side by which changes to a symbol are judged.
+    pub fn side(&self, at: usize) -> Side {
+        match self.surface.symbols[at].side {
+            Side::Input if self.state_only[self.main_form(at)] => Side::State,
+            side => side,
+        }
+    }
+
+    /// The shortest way to a symbol from each resource or function, shortest first.
+    pub fn paths(&self, target: usize) -> Paths {
+        let target = self.main_form(target);
+        let mut shortest: BTreeMap<&str, (usize, String)> = BTreeMap::new();
+        let mut seen = FxHashSet::from_iter([target]);
+        let mut pending = VecDeque::from([(target, 0, String::new())]);
+        while let Some((at, steps, way)) = pending.pop_front() {
+            let symbol = &self.surface.symbols[at];
+            if symbol.kind.is_entry_point() {
+                shortest.entry(symbol.owner.as_ref().unwrap_or(&symbol.name)).or_insert((steps, way));
+                continue;
+            }
+            for (user, step) in self.users[at].iter().filter(|(user, _)| seen.insert(*user)) {
+                pending.push_back((*user, steps + 1, format!("{step}{way}")));
+            }
+        }
+        let mut found: Vec<_> = shortest.into_iter().collect();
+        found.sort_by_key(|(start, (steps, _))| (*steps, *start));
+        let listed = found.iter().take(MOST_PATHS).map(|(start, (_, way))| format!("{start}{way}")).collect();
+        Paths { listed, more: found.len().saturating_sub(MOST_PATHS) }
+    }
+}

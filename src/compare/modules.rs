@@ -1,0 +1,76 @@
+//! Finds the modules that came, went or moved. A module is a path that holds resources or functions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::pairing::{Fate, Pairing};
+use super::{Both, Change, Evidence, Version, What};
+use crate::model::{Kind, Surface, ancestors, parent_path};
+
+/// Each module of one version that the other lacks, with the positions of its resources and functions.
+fn only_in<'a>(
+    version: Version,
+    surfaces: Both<&'a Surface>,
+    pairing: &Pairing,
+) -> BTreeMap<&'a str, Vec<usize>> {
+    let (own, other) = (*surfaces.get(version), *surfaces.get(version.other()));
+    let others: BTreeSet<_> =
+        other.symbols.iter().flat_map(|s| s.names()).flat_map(|name| ancestors(name)).collect();
+    let mut modules: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (at, symbol) in own.symbols.iter().enumerate() {
+        if symbol.is_principal()
+            && !symbol.anonymous
+            && matches!(symbol.kind, Kind::Resource | Kind::Function)
+        {
+            ancestors(&symbol.name)
+                .filter(|m| !others.contains(m))
+                .for_each(|m| modules.entry(m).or_default().push(at));
+        }
+    }
+    modules.retain(|_, contents| contents.iter().all(|&at| pairing.fate(version, at) != Fate::Unknown));
+    modules
+}
+
+pub(super) fn changes(surfaces: Both<&Surface>, pairing: &Pairing) -> Vec<Change> {
+    let change = |what, version, module: &str, contents: &[usize]| Change {
+        symbol: Some(module.into()),
+        location: contents.first().map(|&at| (version, surfaces.get(version).symbols[at].location.clone())),
+        ..Change::new(what, Kind::Module)
+    };
+    let mut added = only_in(Version::New, surfaces, pairing);
+    let mut changes = Vec::new();
+    for (module, contents) in only_in(Version::Old, surfaces, pairing) {
+        changes.push(match destination(module, &contents, surfaces, pairing) {
+            Some((target, evidence, moved)) => {
+                added.remove(target);
+                let moved = change(What::Renamed(evidence), Version::New, module, &[moved]);
+                Change { renamed_to: Some(target.into()), ..moved }
+            }
+            None => change(What::Removed, Version::Old, module, &contents),
+        });
+    }
+    let what = What::Added { required: false };
+    changes.extend(added.iter().map(|(module, contents)| change(what, Version::New, module, contents)));
+    changes
+}
+
+/// The module to which most of the contents went, with the evidence and new position of one of them.
+fn destination<'a>(
+    module: &str,
+    contents: &[usize],
+    surfaces: Both<&'a Surface>,
+    pairing: &Pairing,
+) -> Option<(&'a str, Evidence, usize)> {
+    let mut votes: BTreeMap<&str, (usize, Evidence, usize)> = BTreeMap::new();
+    for &at in contents {
+        if let Fate::Paired(new, evidence) = pairing.fate(Version::Old, at) {
+            let submodule = &parent_path(&surfaces.old.symbols[at].name)[module.len()..];
+            let target = parent_path(&surfaces.new.symbols[new].name).strip_suffix(submodule);
+            if let Some(target) = target.filter(|target| !target.is_empty()) {
+                votes.entry(target).or_insert((0, evidence, new)).0 += 1;
+            }
+        }
+    }
+    let (target, (_, evidence, new)) =
+        votes.into_iter().find(|(_, (count, ..))| count * 2 > contents.len())?;
+    Some((target, evidence, new))
+}

@@ -1,0 +1,269 @@
+//! Decides which old symbol is which new one.
+//!
+//! Resources and functions pair by name, or else by evidence of a rename. Their inputs, state and
+//! results follow them whatever they are called, as `WidgetArgs` may now be a nested type's name.
+//! Nested types pair by name, or by standing in the same place with nearly the same members.
+
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::graph::Graph;
+use super::renames::{outline, unique_matches, without_case, without_plurals};
+use super::{Both, Evidence, Version, gaps, members};
+use crate::model::{Kind, Member, Name, Side, Surface, Symbol, join, last_segment, parent_path};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fate {
+    /// It is in one version only.
+    Alone,
+    /// It may be in a file of the other version that was not read.
+    Unknown,
+    /// With its position in the other version, and the evidence in case their names differ.
+    Paired(usize, Evidence),
+}
+
+pub(super) struct Pairing<'a> {
+    surfaces: Both<&'a Surface>,
+    graphs: Both<&'a Graph<'a>>,
+    /// For each symbol of each version.
+    fates: Both<Vec<Fate>>,
+}
+
+fn is_entry_point(symbol: &Symbol) -> bool {
+    symbol.is_principal() && symbol.kind.is_entry_point()
+}
+
+fn is_nested_type(symbol: &Symbol) -> bool {
+    symbol.is_principal() && !symbol.kind.is_entry_point()
+}
+
+impl<'a> Pairing<'a> {
+    pub fn new(surfaces: Both<&'a Surface>, graphs: Both<&'a Graph<'a>>) -> Self {
+        let fates = surfaces.map(|surface| vec![Fate::Alone; surface.symbols.len()]);
+        let mut pairing = Self { surfaces, graphs, fates };
+        pairing.by_name(|old, new| {
+            old.is_principal() && new.is_principal() && (old.kind, old.side) == (new.kind, new.side)
+        });
+        pairing.parts();
+        pairing.twins();
+        pairing.set_aside_unread();
+        pairing.renamed_entry_points();
+        pairing.parts();
+        pairing.by_name(|old, new| old.twin.is_none() && new.twin.is_none() && plays_like_role(old, new));
+        pairing.by_spelling(is_nested_type);
+        pairing.by_place();
+        pairing.by_shape(is_nested_type);
+        pairing.twins();
+        pairing.by_name(plays_like_role);
+        pairing
+    }
+
+    pub fn fate(&self, version: Version, at: usize) -> Fate {
+        self.fates.get(version)[at]
+    }
+
+    /// What the symbol of this name is in the other version.
+    pub fn counterpart(&self, version: Version, name: &str) -> Option<&'a Symbol> {
+        match self.fate(version, self.graphs.get(version).position(name)?) {
+            Fate::Paired(other, _) => Some(self.symbol(version.other(), other)),
+            Fate::Alone | Fate::Unknown => None,
+        }
+    }
+
+    /// A name of either version as the new version has it.
+    pub fn new_name<'n>(&self, version: Version, name: &'n str) -> &'n str
+    where
+        'a: 'n,
+    {
+        match version {
+            Version::Old => self.counterpart(version, name).map_or(name, |new| &new.name),
+            Version::New => name,
+        }
+    }
+
+    fn symbol(&self, version: Version, at: usize) -> &'a Symbol {
+        &self.surfaces.get(version).symbols[at]
+    }
+
+    fn alone(&self, version: Version, wanted: impl Fn(&Symbol) -> bool) -> Vec<usize> {
+        let fates = self.fates.get(version);
+        (0..fates.len()).filter(|&at| fates[at] == Fate::Alone && wanted(self.symbol(version, at))).collect()
+    }
+
+    fn pair(&mut self, old: usize, new: usize, evidence: Evidence) -> bool {
+        let both_free = self.fates.old[old] == Fate::Alone && self.fates.new[new] == Fate::Alone;
+        if both_free {
+            (self.fates.old[old], self.fates.new[new]) =
+                (Fate::Paired(new, evidence), Fate::Paired(old, evidence));
+        }
+        both_free
+    }
+
+    fn by_key<K: Eq + Hash, I: IntoIterator<Item = K>>(
+        &mut self,
+        evidence: Evidence,
+        wanted: impl Fn(&Symbol) -> bool,
+        keys: impl Fn(&Self, Version, &'a Symbol) -> I,
+    ) {
+        let alone =
+            Both { old: &self.alone(Version::Old, &wanted)[..], new: &self.alone(Version::New, &wanted)[..] };
+        for (old, new) in unique_matches(alone, |version, at| keys(self, version, self.symbol(version, at))) {
+            self.pair(old, new, evidence);
+        }
+    }
+
+    fn by_name(&mut self, agree: impl Fn(&Symbol, &Symbol) -> bool) {
+        let alone = self.alone(Version::New, |_| true).into_iter();
+        let named: FxHashMap<_, _> =
+            alone.flat_map(|at| self.symbol(Version::New, at).names().map(move |name| (name, at))).collect();
+        for old in self.alone(Version::Old, |_| true) {
+            let symbol = self.symbol(Version::Old, old);
+            let found = symbol.names().find_map(|name| named.get(name));
+            if let Some(&new) = found.filter(|&&new| agree(symbol, self.symbol(Version::New, new))) {
+                self.pair(old, new, Evidence::Owner);
+            }
+        }
+    }
+
+    fn set_aside_unread(&mut self) {
+        let hidden =
+            |version: Version| gaps::hidden(self.surfaces.get(version), self.surfaces.get(version.other()));
+        let hidden = hidden(Version::Old).into_iter().chain(hidden(Version::New));
+        for (fate, is_hidden) in self.fates.old.iter_mut().chain(&mut self.fates.new).zip(hidden) {
+            if is_hidden && *fate == Fate::Alone {
+                *fate = Fate::Unknown;
+            }
+        }
+    }
+
+    /// The new name of a symbol that is in both versions.
+    fn shared_name(&self, version: Version, name: &'a str) -> Option<&'a str> {
+        self.counterpart(version, name).map(|_| self.new_name(version, name))
+    }
+
+    fn parts(&mut self) {
+        self.by_key(
+            Evidence::Owner,
+            |symbol| symbol.twin.is_none(),
+            |pairing, version, part| Some((pairing.shared_name(version, part.owner.as_ref()?)?, part.side)),
+        );
+    }
+
+    fn twins(&mut self) {
+        self.by_key(
+            Evidence::Owner,
+            |_| true,
+            |pairing, version, symbol| {
+                let twin = symbol.twin.as_ref()?;
+                Some((pairing.shared_name(version, &twin.of)?, twin.form))
+            },
+        );
+    }
+
+    fn renamed_entry_points(&mut self) {
+        self.by_key(Evidence::Token, is_entry_point, |_, _, symbol| {
+            Some((symbol.kind, symbol.token.as_ref()?))
+        });
+        self.by_key(Evidence::Alias, is_entry_point, |_, version, symbol| match version {
+            Version::Old => symbol.token.as_slice(),
+            Version::New => symbol.aliases.as_slice(),
+        });
+        self.by_spelling(is_entry_point);
+        self.by_shape(is_entry_point);
+        // The methods of a renamed resource.
+        self.by_key(Evidence::Owner, is_entry_point, |pairing, version, method| {
+            Some(join(pairing.shared_name(version, parent_path(&method.name))?, last_segment(&method.name)))
+        });
+    }
+
+    fn by_spelling(&mut self, wanted: fn(&Symbol) -> bool) {
+        let named = |symbol: &Symbol| wanted(symbol) && !symbol.anonymous;
+        self.by_key(Evidence::LetterCase, named, |_, _, s| [(s.kind, s.side, without_case(&s.name))]);
+        self.by_key(Evidence::Plural, named, |_, _, s| [(s.kind, s.side, without_plurals(&s.name))]);
+    }
+
+    /// Many resources are alike, so a shape is only evidence if nothing else in either version has it.
+    fn by_shape(&mut self, wanted: fn(&Symbol) -> bool) {
+        // A type that something uses has a better witness in its place, which `by_place` has tried.
+        let is_candidate = |version, at: &usize| !self.graphs.get(version).is_used(*at);
+        let has_candidates = |version| self.alone(version, wanted).iter().any(|at| is_candidate(version, at));
+        if !has_candidates(Version::Old) || !has_candidates(Version::New) {
+            return;
+        }
+        let shapes = self.surfaces.map(|surface| shapes(surface, wanted));
+        let everything = self.surfaces.map(|surface| (0..surface.symbols.len()).collect::<Vec<_>>());
+        let everything = Both { old: &everything.old[..], new: &everything.new[..] };
+        let mut matches =
+            unique_matches(everything, |version, at| shapes.get(version).get(&self.symbol(version, at).name));
+        matches.retain(|(old, new)| is_candidate(Version::Old, old) && is_candidate(Version::New, new));
+        for (old, new) in matches {
+            self.pair(old, new, Evidence::Shape);
+        }
+    }
+
+    /// Follows paired members down to types that have no partner yet.
+    fn by_place(&mut self) {
+        if self.alone(Version::Old, is_nested_type).is_empty() {
+            return;
+        }
+        let paired = self.fates.old.iter().enumerate().filter_map(|(old, fate)| match fate {
+            Fate::Paired(new, _) => Some((old, *new)),
+            Fate::Alone | Fate::Unknown => None,
+        });
+        let mut pending: Vec<_> = paired.rev().collect();
+        while let Some((old, new)) = pending.pop() {
+            let symbols = Both { old: self.symbol(Version::Old, old), new: self.symbol(Version::New, new) };
+            for (pair, _) in members::pair(symbols, self.surfaces, None).paired {
+                if let Some((old, new)) =
+                    self.lone_type(Version::Old, pair.old).zip(self.lone_type(Version::New, pair.new))
+                    && are_alike(self.symbol(Version::Old, old), self.symbol(Version::New, new))
+                    && self.pair(old, new, Evidence::Shape)
+                {
+                    pending.push((old, new));
+                }
+            }
+        }
+    }
+
+    /// The one type without a partner that a member mentions.
+    fn lone_type(&self, version: Version, member: &Member) -> Option<usize> {
+        let mentioned = member
+            .ty
+            .references()
+            .into_iter()
+            .filter_map(|(name, _)| self.graphs.get(version).position(name));
+        let mut alone = mentioned
+            .filter(|&at| self.fate(version, at) == Fate::Alone && is_nested_type(self.symbol(version, at)));
+        alone.next().filter(|_| alone.next().is_none())
+    }
+}
+
+/// Whether one name still means the same sort of thing, as when hand-written code becomes generated.
+fn plays_like_role(old: &Symbol, new: &Symbol) -> bool {
+    let is_unsettled =
+        |symbol: &Symbol| symbol.side == Side::Both || matches!(symbol.kind, Kind::Class | Kind::Alias);
+    old.side == new.side || is_unsettled(old) || is_unsettled(new)
+}
+
+/// Two types in one place are one type if either has no name to change, or two thirds of their members agree.
+fn are_alike(old: &Symbol, new: &Symbol) -> bool {
+    let shared = old.members.iter().filter(|member| new.member(&member.name).is_some()).count();
+    let agree = shared > 0 && shared * 3 >= old.members.len().max(new.members.len()) * 2;
+    (old.kind == Kind::Enum) == (new.kind == Kind::Enum) && (agree || old.anonymous || new.anonymous)
+}
+
+/// A hash of the members of each wanted symbol and of its parts, for those with at least two names among them.
+fn shapes(surface: &Surface, wanted: fn(&Symbol) -> bool) -> FxHashMap<&Name, u64> {
+    let mut members: FxHashMap<&Name, Vec<_>> = FxHashMap::default();
+    for symbol in surface.symbols.iter().filter(|s| s.twin.is_none() && (wanted(s) || s.owner.is_some())) {
+        let described =
+            symbol.members.iter().map(|m| (&m.name, symbol.kind, symbol.side, m.required, outline(&m.ty)));
+        members.entry(symbol.owner.as_ref().unwrap_or(&symbol.name)).or_default().extend(described);
+    }
+    let hashed = members.into_iter().filter_map(|(name, mut shape)| {
+        shape.sort();
+        (shape.first()?.0 != shape.last()?.0).then(|| (name, FxBuildHasher.hash_one(&shape)))
+    });
+    hashed.collect()
+}

@@ -1,0 +1,29 @@
+//! The one error type: what could not be analysed, why, and what to do.
+
+use std::fmt::Display;
+
+/// The reason why an input could not be analysed. Its text names the input, the cause and a remedy.
+#[derive(Debug, thiserror::Error)]
+#[error("{subject}: {cause}\nhelp: {help}")]
+pub struct Error {
+    subject: String,
+    cause: String,
+    help: String,
+}
+
+/// An error that does not know its input yet: readers of bytes return this, and their caller names the file.
+#[derive(Debug)]
+pub(crate) struct Problem {
+    cause: String,
+    help: String,
+}
+
+impl Problem {
+    pub fn new(cause: impl Display, help: impl Display) -> Self {
+        Self { cause: cause.to_string(), help: help.to_string() }
+    }
+
+    pub fn about(self, subject: impl Display) -> Error {
+        Error { subject: subject.to_string(), cause: self.cause, help: self.help }
+    }
+}

@@ -1,0 +1,79 @@
+//! Reads a source's code into a [`Surface`].
+//!
+//! Each file is read alone, on any core, into a [`Unit`] whose type references are still local
+//! text. `link` then follows imports and exports to give every symbol its public name.
+//!
+//! Invariant: parser types stay inside `python/` and `typescript/`.
+
+mod behaviour;
+mod link;
+mod python;
+mod resolve;
+mod typescript;
+mod unit;
+
+use std::collections::BTreeSet;
+
+use sha2::{Digest, Sha256};
+
+use crate::error::Problem;
+use crate::model::{Kind, Language, Surface};
+use crate::source::{self, Contents};
+use unit::Fault;
+pub(crate) use unit::Unit;
+
+/// How much of each Python file goes through the parser.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Parsing {
+    /// Declarations, and the few statements of a body that say something of the API.
+    #[default]
+    Skeleton,
+    /// Everything: slower, and the reference that the skeleton is tested against.
+    Whole,
+}
+
+/// A file that cannot be read gives an empty unit with a fault, never an error.
+pub(crate) fn read_file(path: &str, bytes: &[u8], parsing: Parsing) -> Unit {
+    let read = source::decode(bytes).and_then(|text| match source::code_language(path) {
+        Some(Language::Python) => python::read(path, &text, parsing),
+        Some(Language::TypeScript) | None => typescript::read(path, &text),
+    });
+    read.unwrap_or_else(|reason| {
+        let digest = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+        Unit { fault: Some(Fault { file: path.to_owned(), reason, digest }), ..Unit::default() }
+    })
+}
+
+pub(crate) fn surface(contents: Contents<Unit>) -> Result<Surface, Problem> {
+    let Contents { mut package, root, mut files, setup_script } = contents;
+    let is_lone_file = files.len() == 1;
+    for (path, unit) in &mut files {
+        if let Some(fault) = &mut unit.fault {
+            fault.file = format!("{root}{path}");
+        }
+    }
+    if let Some((path, bytes)) = setup_script {
+        python::describe_from_setup(&mut package, &path, &bytes);
+    }
+    let mut surface =
+        Surface { package, root, spellings: BTreeSet::new(), gaps: Vec::new(), symbols: Vec::new() };
+    match surface.package.language {
+        Language::Python => python::assemble(files, &mut surface),
+        Language::TypeScript => typescript::assemble(files, &mut surface),
+    }
+
+    let is_generated = |kind| matches!(kind, Kind::Resource | Kind::Function | Kind::Type | Kind::Config);
+    if surface.symbols.iter().any(|symbol| is_lone_file || is_generated(symbol.kind)) {
+        return Ok(surface);
+    }
+    Err(match surface.gaps.first() {
+        Some(gap) => Problem::new(
+            format!("no API could be read: {} does not parse ({})", gap.file, gap.reason),
+            "correct that file, or download the package again",
+        ),
+        None => Problem::new(
+            "it declares no Pulumi resource, function or type",
+            "give a Pulumi provider's SDK, with the __init__.py or index.d.ts that exports its API",
+        ),
+    })
+}

@@ -1,0 +1,272 @@
+//! Reads a module's classes: nested input and output types, dict twins, enums and ordinary classes.
+
+use std::sync::Arc;
+
+use super::annotation::{self, Annotation};
+use super::body::Body;
+use super::imports::{self, CONFIG_CLASS};
+use super::syntax::{Class, Expr, Function, Parameter, Simple, Stmt, decorator, docstring};
+use crate::extract::unit::Unit;
+use crate::model::{Docs, Kind, Location, Member, Name, Side, Spelling, Symbol, Twin, TwinForm, Type, join};
+
+const CONFIG: &str = "config";
+
+/// Builds one file's unit. Resources and functions are read in modules of their own.
+pub(super) struct Declarations {
+    pub file: Arc<str>,
+    pub unit: Unit,
+}
+
+pub(super) fn lookup<'a, T>(pairs: &'a [(Name, T)], wanted: &str) -> Option<&'a T> {
+    pairs.iter().find(|(name, _)| name == wanted).map(|(_, value)| value)
+}
+
+/// The docs of a class or function, without its list of parameters.
+pub(super) fn prose(docstring: &str) -> Docs {
+    Docs::new(docstring.split_once(":param ").map_or(docstring, |(prose, _)| prose))
+}
+
+pub(super) fn is_property(function: &Function) -> bool {
+    function.has_decorator("property") || function.has_decorator("getter")
+}
+
+impl Declarations {
+    pub fn symbol(&self, name: &str, kind: Kind, side: Side, line: u32) -> Symbol {
+        Symbol::new(name, kind, side, Location { file: self.file.clone(), line })
+    }
+
+    pub fn annotation(&mut self, annotation: Option<&Expr>) -> Annotation {
+        annotation::read(annotation, &self.unit.scope, &mut self.unit.spellings)
+    }
+
+    pub fn parameter(&mut self, parameter: &Parameter, required: Option<bool>) -> Member {
+        self.annotation(parameter.annotation.as_deref()).into_member(
+            &parameter.name,
+            parameter.line,
+            required,
+        )
+    }
+
+    pub fn module(&mut self, statements: &[&Stmt]) {
+        let classes =
+            statements.iter().filter_map(|s| if let Stmt::Class(class) = s { Some(class) } else { None });
+        // Resources and functions adopt their Args and result classes, so those are read first.
+        let (resources, others): (Vec<_>, Vec<_>) = classes.partition(|class| {
+            class.has_base(|base| matches!(base, "CustomResource" | "ComponentResource" | "ProviderResource"))
+        });
+        others.into_iter().for_each(|class| self.class(class, ""));
+        resources.into_iter().for_each(|class| self.resource(class));
+        for statement in statements {
+            match statement {
+                Stmt::Function(function) if !function.name.starts_with('_') => self.function(function, ""),
+                Stmt::Simple { line, simple } => self.assignment(simple, *line),
+                _ => {}
+            }
+        }
+        self.pair_twins();
+        if self.unit.find(CONFIG).is_some_and(|symbol| symbol.kind == Kind::Config) {
+            imports::export_config(CONFIG, &mut self.unit);
+        }
+    }
+
+    pub fn class(&mut self, class: &Class, outer: &str) {
+        let name = join(outer, &class.name);
+        let has = |wanted| decorator(&class.decorators, wanted).is_some();
+        let awaited = class.name.strip_prefix("Awaitable");
+        if class.name == CONFIG_CLASS {
+            return self.config_class(class);
+        }
+        if class.has_base(|base| Some(base) == awaited) || (name.starts_with('_') && name.ends_with("State"))
+        {
+            return;
+        }
+        let (kind, side, members) = if has("input_type") {
+            (Kind::Type, Side::Input, self.inputs(class))
+        } else if has("output_type") {
+            (Kind::Type, Side::Output, self.outputs(class))
+        } else if class.has_base(|base| base == "TypedDict") {
+            (Kind::Type, Side::Input, self.attributes(class))
+        } else if class.has_base(|base| matches!(base, "Enum" | "StrEnum" | "IntEnum")) {
+            (Kind::Enum, Side::Enum, enum_values(class))
+        } else if let Some(members) = unannotated_result(class) {
+            (Kind::Type, Side::Output, members)
+        } else {
+            self.methods(class, &name, &[]);
+            (Kind::Class, Side::Output, self.outputs(class))
+        };
+        let symbol = self.symbol(&name, kind, side, class.line);
+        self.unit.declare(Symbol { members, docs: prose(docstring(&class.body)), ..symbol });
+    }
+
+    /// Declares the class's public methods, other than those in `except`.
+    pub fn methods(&mut self, class: &Class, name: &str, except: &[&str]) {
+        for function in class.functions() {
+            let is_public = !function.name.starts_with('_') || function.name == "__init__";
+            let is_accessor = is_property(function) || function.has_decorator("setter");
+            if is_public && !is_accessor && !except.contains(&function.name.as_str()) {
+                self.function(function, name);
+            }
+        }
+    }
+
+    /// The constructor gives types and requiredness, and the getters give wire names and docs.
+    fn inputs(&mut self, class: &Class) -> Vec<Member> {
+        let Some(constructor) = class.functions().rfind(|function| function.name == "__init__") else {
+            return self.outputs(class);
+        };
+        let setup =
+            class.functions().filter(|function| matches!(function.name.as_str(), "__init__" | "_configure"));
+        let body = Body::of(setup.map(|function| &function.body));
+        let getters: Vec<_> = class.functions().filter(|function| is_property(function)).collect();
+        let parameters = constructor.parameters.iter().skip(1).enumerate();
+        parameters
+            .map(|(index, parameter)| {
+                let mut member = self.parameter(parameter, Some(!parameter.has_default));
+                // Getters come in the order of the parameters, so the search ends at once.
+                let mut candidates = getters.get(index).into_iter().chain(&getters);
+                if let Some(getter) = candidates.find(|getter| getter.name == parameter.name) {
+                    describe_from_getter(&mut member, getter);
+                }
+                member.deprecated =
+                    member.deprecated.or_else(|| lookup(&body.deprecated, &parameter.name).cloned());
+                member.default = lookup(&body.behaviour.defaults, &parameter.name).cloned();
+                member
+            })
+            .collect()
+    }
+
+    /// The properties and annotated attributes of a class.
+    pub fn outputs(&mut self, class: &Class) -> Vec<Member> {
+        let mut members = self.attributes(class);
+        for getter in class.functions().filter(|function| is_property(function)) {
+            if !getter.name.starts_with('_') || getter.has_decorator("getter") {
+                members.push(self.property(getter));
+            }
+        }
+        members
+    }
+
+    fn property(&mut self, getter: &Function) -> Member {
+        let annotation = self.annotation(getter.returns.as_deref());
+        let required = getter.returns.is_some().then_some(!annotation.optional);
+        let mut member = annotation.into_member(&getter.name, getter.line, required);
+        describe_from_getter(&mut member, getter);
+        member
+    }
+
+    fn attributes(&mut self, class: &Class) -> Vec<Member> {
+        let is_dict = class.has_base(|base| base == "TypedDict");
+        let mut members = Vec::new();
+        for (index, statement) in class.body.iter().enumerate() {
+            if let Stmt::Simple { line, simple } = statement
+                && let Simple::Assign { target: Expr::Path(name), annotation: Some(annotation), .. } =
+                    &**simple
+                && (is_dict || !name.starts_with('_'))
+            {
+                let annotation = self.annotation(Some(annotation));
+                // The oldest SDKs annotate their outputs, but never as optional.
+                let required = match is_dict {
+                    true => Some(annotation.key_required.unwrap_or(class.total)),
+                    false => annotation.optional.then_some(false),
+                };
+                let mut member = annotation.into_member(name, *line, required);
+                if !(is_dict && class.name.ends_with("Dict")) {
+                    member.docs = Docs::new(docstring(&class.body[index + 1..]));
+                }
+                members.push(member);
+            }
+        }
+        members
+    }
+
+    fn config_class(&mut self, class: &Class) {
+        for getter in class.functions().filter(|function| is_property(function)) {
+            let member = self.property(getter);
+            self.config_variable(member, Body::of([&getter.body]));
+        }
+    }
+
+    fn config_variable(&mut self, mut member: Member, mut body: Body) {
+        if self.unit.find(CONFIG).is_none() {
+            self.unit.declare(self.symbol(CONFIG, Kind::Config, Side::Output, member.line));
+        }
+        if let Some((wire_name, fallbacks)) = body.config {
+            member.wire_name = Some(wire_name);
+            body.behaviour.add_default(&member.name, &fallbacks);
+            member.default = lookup(&body.behaviour.defaults, &member.name).cloned();
+        }
+        if let Some(config) = self.unit.find_mut(CONFIG) {
+            config.members.push(member);
+        }
+    }
+
+    /// The oldest SDKs assign config variables at the top of a module, and keep wire names in a table.
+    fn assignment(&mut self, simple: &Simple, line: u32) {
+        let Simple::Assign { target: Expr::Path(name), value: Some(value), .. } = simple else { return };
+        if let Expr::Dict(entries) = value
+            && name.ends_with("SNAKE_TO_CAMEL_CASE_TABLE")
+        {
+            let pairs = entries
+                .iter()
+                .filter_map(|(name, wire)| Some((name.as_str()?.into(), wire.as_str()?.into())));
+            self.unit.wire_names.extend(pairs);
+        }
+        let mut body = Body::default();
+        body.expression(value, None);
+        if body.config.is_some() {
+            self.config_variable(Member::new(name.clone(), Type::Unstated, line), body);
+        }
+    }
+
+    fn pair_twins(&mut self) {
+        for index in 0..self.unit.symbols.len() {
+            let symbol = &self.unit.symbols[index];
+            let main = symbol.name.strip_suffix("Dict").and_then(|name| self.unit.find(name));
+            if let Some(main) = main.filter(|main| main.side == Side::Input && symbol.side == Side::Input) {
+                let twin = Twin { form: TwinForm::Dict, of: main.name.clone() };
+                self.unit.symbols[index].twin = Some(twin);
+                self.unit.spellings.insert(Spelling::DictTwins);
+            }
+        }
+    }
+}
+
+fn describe_from_getter(member: &mut Member, getter: &Function) {
+    let argument = |name| decorator(&getter.decorators, name).and_then(Expr::as_call);
+    if getter.has_decorator("getter") {
+        let stated = argument("getter").and_then(|call| call.keyword("name")?.as_str());
+        member.wire_name = Some(stated.unwrap_or(&getter.name).into());
+    }
+    let decorated =
+        argument("deprecated").and_then(|call| call.first_string()).map(|text| text.trim().into());
+    member.deprecated = decorated.or_else(|| Body::of([&getter.body]).warning);
+    member.docs = Docs::new(docstring(&getter.body));
+}
+
+fn enum_values(class: &Class) -> Vec<Member> {
+    let value = |(index, statement): (usize, &Stmt)| {
+        let Stmt::Simple { line, simple } = statement else { return None };
+        let Simple::Assign { target: Expr::Path(name), value: Some(value), .. } = &**simple else {
+            return None;
+        };
+        let ty = value.as_literal().unwrap_or_else(|| Type::Opaque(value.to_string().into()));
+        let docs = Docs::new(docstring(&class.body[index + 1..]));
+        (name != "pulumi_type").then(|| Member { docs, ..Member::new(name.clone(), ty, *line) })
+    };
+    class.body.iter().enumerate().filter_map(value).collect()
+}
+
+/// The oldest result classes have no decorator, and state their types only in `isinstance` checks.
+fn unannotated_result(class: &Class) -> Option<Vec<Member>> {
+    let constructor = class.functions().find(|function| function.name == "__init__")?;
+    let (receiver, parameters) = constructor.parameters.split_first()?;
+    if receiver.name != "__self__" || !class.name.ends_with("Result") {
+        return None;
+    }
+    let checked = Body::of([&constructor.body]).checked_types;
+    let member = |parameter: &Parameter| {
+        let ty = lookup(&checked, &parameter.name).and_then(|name| annotation::builtin(name));
+        Member::new(parameter.name.clone(), ty.unwrap_or(Type::Unstated), parameter.line)
+    };
+    Some(parameters.iter().map(member).collect())
+}

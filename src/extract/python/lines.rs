@@ -1,0 +1,156 @@
+//! Cuts Python source into logical lines, knowing only of strings, comments and brackets.
+//!
+//! Docstrings hold example code, so a line can only be trusted once strings are accounted for.
+//! `None` means that the text is not as expected, and the real parser should decide.
+
+use memchr::{memchr, memchr2, memchr3};
+
+/// One statement, or the header of a compound one, however many lines it spans.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Line<'a> {
+    /// Without indentation or a comment at its end.
+    pub text: &'a str,
+    pub indent: usize,
+    pub number: u32,
+    /// The offset in `text` of the first colon outside brackets.
+    pub colon: Option<usize>,
+}
+
+/// The bytes at which the scanner has something to decide.
+const MATTERS: [bool; 256] = {
+    let mut table = [false; 256];
+    let special = b"\n#\\'\"()[]{}:";
+    let mut index = 0;
+    while index < special.len() {
+        table[special[index] as usize] = true;
+        index += 1;
+    }
+    table
+};
+
+pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
+    let bytes = source.as_bytes();
+    let mut lines = Vec::with_capacity(bytes.len() / 80);
+    let mut brackets = Vec::new();
+    let (mut at, mut number) = (0, 1);
+    while at < bytes.len() {
+        let indent = bytes[at..].iter().take_while(|&&byte| byte == b' ').count();
+        at += indent;
+        let (start, first_number) = (at, number);
+        let (mut colon, mut comment) = (None, None);
+        loop {
+            at += bytes[at..].iter().take_while(|&&byte| !MATTERS[usize::from(byte)]).count();
+            match bytes.get(at) {
+                None => break,
+                Some(b'\n') if brackets.is_empty() => break,
+                Some(b'\n') => number += 1,
+                Some(b'#') => {
+                    comment = brackets.is_empty().then_some(at);
+                    at = memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length) - 1;
+                }
+                Some(b'\\') if bytes.get(at + 1) == Some(&b'\n') => (at, number) = (at + 1, number + 1),
+                Some(b'\'' | b'"') => {
+                    let end = string_end(bytes, at)?;
+                    number += count_line_ends(&bytes[at..end]);
+                    at = end - 1;
+                }
+                Some(b'(') => brackets.push(b')'),
+                Some(b'[') => brackets.push(b']'),
+                Some(b'{') => brackets.push(b'}'),
+                Some(b':') if brackets.is_empty() => colon = colon.or(Some(at - start)),
+                Some(b':') => {}
+                Some(&closing) => brackets.pop().filter(|&expected| expected == closing).map(drop)?,
+            }
+            at += 1;
+        }
+        let text = source[start..comment.unwrap_or(at)].trim_ascii_end();
+        if text.starts_with(['\t', '\x0c']) {
+            return None;
+        }
+        if !text.is_empty() {
+            lines.push(Line { text, indent, number: first_number, colon });
+        }
+        (at, number) = (at + 1, number + 1);
+    }
+    brackets.is_empty().then_some(lines)
+}
+
+pub(super) fn count_line_ends(bytes: &[u8]) -> u32 {
+    memchr::memchr_iter(b'\n', bytes).count() as u32
+}
+
+fn quote_length(bytes: &[u8], start: usize) -> usize {
+    if bytes.get(start..start + 3).is_some_and(|three| three[0] == three[1] && three[1] == three[2]) {
+        3
+    } else {
+        1
+    }
+}
+
+/// The offset just past the string whose opening quote is at `start`.
+fn string_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let quote = bytes[start];
+    let length = quote_length(bytes, start);
+    let mut at = start + length;
+    loop {
+        let rest = bytes.get(at..)?;
+        at += if length == 3 { memchr2(quote, b'\\', rest)? } else { memchr3(quote, b'\\', b'\n', rest)? };
+        match bytes[at] {
+            b'\\' => at += 2,
+            b'\n' => return None,
+            _ if length == 1 || quote_length(bytes, at) == 3 => return Some(at + length),
+            _ => at += 1,
+        }
+    }
+}
+
+/// What stands between the quotes, if `text` is one string and nothing else.
+pub(super) fn whole_string(text: &str) -> Option<&str> {
+    let text = text.strip_prefix(['r', 'u']).unwrap_or(text);
+    let bytes = text.as_bytes();
+    if !matches!(bytes.first(), Some(b'\'' | b'"')) || string_end(bytes, 0)? != bytes.len() {
+        return None;
+    }
+    let quote = quote_length(bytes, 0);
+    text.get(quote..text.len() - quote)
+}
+
+/// The offset of the first of `wanted` that is outside strings and outside brackets opened within `text`.
+pub(super) fn find_outermost(text: &str, wanted: &[u8]) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let (mut at, mut depth) = (0, 0_usize);
+    while let Some(byte) = bytes.get(at) {
+        match byte {
+            b'\'' | b'"' => at = string_end(bytes, at)? - 1,
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' if depth > 0 => depth -= 1,
+            _ if depth == 0 && wanted.contains(byte) => return Some(at),
+            _ => {}
+        }
+        at += 1;
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_inside_strings_and_comments_is_not_code() {
+        let source =
+            "def f(a,  # (\n      b):  # '\n    '''\nclass X: \\''' (\n    '''\n\n    x = \\\n 1\nlast";
+        let lines = logical_lines(source).unwrap();
+        let seen: Vec<_> =
+            lines.iter().map(|line| (line.number, line.indent, line.colon.is_some())).collect();
+        assert_eq!(seen, [(1, 0, true), (3, 4, false), (7, 4, false), (9, 0, false)]);
+        assert_eq!(whole_string(lines[1].text), Some("\nclass X: \\''' (\n    "));
+    }
+
+    #[test]
+    fn doubtful_text_is_left_to_the_parser() {
+        for source in ["f(", "f(]", ")", "'open\n'", "'''open", "if x:\n\ty", "a \\ b", "'\\"] {
+            assert_eq!(logical_lines(source), None, "{source}");
+        }
+    }
+}

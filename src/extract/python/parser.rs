@@ -1,0 +1,252 @@
+//! The one seam to rustpython-parser: source text in, `syntax` out.
+
+use std::rc::Rc;
+
+use rustpython_parser::ast::{self, Ranged};
+use rustpython_parser::{Mode, ParseError};
+
+use super::lines;
+use super::syntax::{Call, Class, Expr, Function, Parameter, Simple, Stmt};
+use crate::extract::unit::LineIndex;
+use crate::model::{Name, join};
+
+/// Parses statements that start on `first_line` of their file.
+pub(super) fn statements(source: &str, first_line: u32) -> Result<Vec<Stmt<'_>>, String> {
+    let lowering = Lowering { source, lines: LineIndex::new(source, first_line) };
+    let explain =
+        |error: ParseError| format!("line {}: {}", lowering.lines.line(error.offset.into()), error.error);
+    match rustpython_parser::parse(source, Mode::Module, "").map_err(explain)? {
+        ast::Mod::Module(module) => Ok(lowering.statements(&module.body)),
+        _ => Ok(Vec::new()),
+    }
+}
+
+pub(super) fn expression(source: &str) -> Option<Expr> {
+    // Brackets let an expression span lines, as it may have in its file.
+    let source = format!("({source}\n)");
+    match rustpython_parser::parse(&source, Mode::Expression, "").ok()? {
+        ast::Mod::Expression(parsed) => Some(lower(&parsed.body, &source)),
+        _ => None,
+    }
+}
+
+struct Lowering<'a> {
+    source: &'a str,
+    lines: LineIndex,
+}
+
+impl<'a> Lowering<'a> {
+    fn line(&self, node: &impl Ranged) -> u32 {
+        self.lines.line(node.start().into())
+    }
+
+    fn shared(&self, expr: &ast::Expr) -> Rc<Expr> {
+        Rc::new(lower(expr, self.source))
+    }
+
+    fn statements(&self, body: &[ast::Stmt]) -> Vec<Stmt<'a>> {
+        let mut lowered = Vec::new();
+        body.iter().for_each(|statement| self.statement(statement, &mut lowered));
+        lowered
+    }
+
+    fn statement(&self, statement: &ast::Stmt, out: &mut Vec<Stmt<'a>>) {
+        use ast::Stmt as S;
+        let block = |body: &[ast::Stmt]| Stmt::Block { test: None, body: self.statements(body) };
+        match statement {
+            S::FunctionDef(f) => {
+                out.push(self.function(
+                    &f.name,
+                    self.line(f),
+                    &f.decorator_list,
+                    &f.args,
+                    &f.returns,
+                    &f.body,
+                ));
+            }
+            S::AsyncFunctionDef(f) => {
+                out.push(self.function(
+                    &f.name,
+                    self.line(f),
+                    &f.decorator_list,
+                    &f.args,
+                    &f.returns,
+                    &f.body,
+                ));
+            }
+            S::ClassDef(class) => out.push(Stmt::Class(Class {
+                name: class.name.as_str().into(),
+                line: self.line(class),
+                decorators: class.decorator_list.iter().map(|d| self.shared(d)).collect(),
+                bases: class.bases.iter().map(|base| lower(base, self.source)).collect(),
+                total: !class.keywords.iter().any(|keyword| {
+                    keyword.arg.as_deref() == Some("total")
+                        && lower(&keyword.value, self.source) == Expr::Bool(false)
+                }),
+                body: self.statements(&class.body),
+            })),
+            S::If(branch) => {
+                let test = Some(self.shared(&branch.test));
+                out.extend([
+                    Stmt::Block { test, body: self.statements(&branch.body) },
+                    block(&branch.orelse),
+                ]);
+            }
+            S::Try(attempt) => {
+                out.push(block(&attempt.body));
+                out.extend(
+                    attempt.handlers.iter().map(|ast::ExceptHandler::ExceptHandler(h)| block(&h.body)),
+                );
+                out.extend([block(&attempt.orelse), block(&attempt.finalbody)]);
+            }
+            S::With(with) => out.push(block(&with.body)),
+            S::For(each) => out.extend([block(&each.body), block(&each.orelse)]),
+            S::While(repeat) => out.extend([block(&repeat.body), block(&repeat.orelse)]),
+            S::Match(choice) => out.extend(choice.cases.iter().map(|case| block(&case.body))),
+            _ => match lines::whole_string(text_of(statement, self.source)) {
+                Some(text) => out.push(Stmt::Docstring(text)),
+                None => out.extend(
+                    simple(statement, self.source)
+                        .into_iter()
+                        .map(|simple| Stmt::Simple { line: self.line(statement), simple: Rc::new(simple) }),
+                ),
+            },
+        }
+    }
+
+    fn function(
+        &self,
+        name: &str,
+        line: u32,
+        decorators: &[ast::Expr],
+        arguments: &ast::Arguments,
+        returns: &Option<Box<ast::Expr>>,
+        body: &[ast::Stmt],
+    ) -> Stmt<'a> {
+        let parameter = |stars: &str, argument: &ast::Arg, has_default, positional| Parameter {
+            name: Name::from(stars) + argument.arg.as_str(),
+            line: self.line(argument),
+            annotation: argument.annotation.as_deref().map(|annotation| self.shared(annotation)),
+            has_default,
+            positional,
+        };
+        let positional = arguments.posonlyargs.iter().chain(&arguments.args);
+        let parameters = positional
+            .map(|a| parameter("", &a.def, a.default.is_some(), true))
+            .chain(arguments.vararg.iter().map(|a| parameter("*", a, true, false)))
+            .chain(arguments.kwonlyargs.iter().map(|a| parameter("", &a.def, a.default.is_some(), false)))
+            .chain(arguments.kwarg.iter().map(|a| parameter("**", a, true, false)));
+        Stmt::Function(Function {
+            name: name.into(),
+            line,
+            decorators: decorators.iter().map(|decorator| self.shared(decorator)).collect(),
+            parameters: parameters.collect(),
+            returns: returns.as_deref().map(|returns| self.shared(returns)),
+            body: self.statements(body),
+        })
+    }
+}
+
+fn simple(statement: &ast::Stmt, source: &str) -> Vec<Simple> {
+    use ast::Stmt as S;
+    let expr = |expr: &ast::Expr| lower(expr, source);
+    let alias = |import: &ast::Alias| import.asname.as_deref().map(Name::from);
+    let assign = |target, annotation: Option<&ast::Expr>, value: Option<&ast::Expr>| Simple::Assign {
+        target: expr(target),
+        annotation: annotation.map(expr),
+        value: value.map(expr),
+    };
+    match statement {
+        S::Import(import) => import
+            .names
+            .iter()
+            .map(|i| Simple::Import { module: i.name.as_str().into(), alias: alias(i) })
+            .collect(),
+        S::ImportFrom(from) => (from.names.iter())
+            .map(|import| Simple::From {
+                level: from.level.map_or(0, |level| level.to_usize()),
+                module: from.module.as_deref().unwrap_or_default().into(),
+                name: import.name.as_str().into(),
+                alias: alias(import),
+            })
+            .collect(),
+        S::Assign(s) => s.targets.iter().map(|target| assign(target, None, Some(&s.value))).collect(),
+        S::AugAssign(s) => vec![assign(&s.target, None, Some(&s.value))],
+        S::AnnAssign(s) => vec![assign(&s.target, Some(&s.annotation), s.value.as_deref())],
+        S::Expr(s) => vec![Simple::Evaluate(expr(&s.value))],
+        S::Return(ast::StmtReturn { value, .. }) | S::Raise(ast::StmtRaise { exc: value, .. }) => {
+            value.iter().map(|value| Simple::Evaluate(expr(value))).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn text_of<'a>(node: &impl Ranged, source: &'a str) -> &'a str {
+    source.get(node.start().to_usize()..node.end().to_usize()).unwrap_or_default()
+}
+
+fn lower(expr: &ast::Expr, source: &str) -> Expr {
+    use ast::Expr as E;
+    let one = |expr: &ast::Expr| lower(expr, source);
+    let all = |exprs: &[ast::Expr]| exprs.iter().map(one).collect();
+    let other = || Expr::Other(text_of(expr, source).split_whitespace().collect::<Vec<_>>().join(" ").into());
+    match expr {
+        E::Name(name) => Expr::Path(name.id.as_str().into()),
+        E::Attribute(attribute) => match one(&attribute.value) {
+            Expr::Path(path) => Expr::Path(join(&path, &attribute.attr)),
+            value => Expr::Attribute(Box::new(value), attribute.attr.as_str().into()),
+        },
+        E::Constant(constant) => match &constant.value {
+            ast::Constant::None => Expr::None,
+            ast::Constant::Bool(value) => Expr::Bool(*value),
+            ast::Constant::Str(text) => Expr::Str(text.as_str().into()),
+            ast::Constant::Int(number) => number.to_string().parse().map_or_else(|_| other(), Expr::Number),
+            ast::Constant::Float(number) => Expr::Number(*number),
+            _ => other(),
+        },
+        E::UnaryOp(unary) => match (unary.op, one(&unary.operand)) {
+            (ast::UnaryOp::USub, Expr::Number(number)) => Expr::Number(-number),
+            _ => other(),
+        },
+        E::Subscript(subscript) => {
+            let arguments = match &*subscript.slice {
+                E::Tuple(tuple) => all(&tuple.elts),
+                single => vec![one(single)],
+            };
+            Expr::Subscript(Box::new(one(&subscript.value)), arguments)
+        }
+        E::List(ast::ExprList { elts, .. }) | E::Tuple(ast::ExprTuple { elts, .. }) => {
+            Expr::Sequence(all(elts))
+        }
+        E::Dict(dict) => Expr::Dict(
+            dict.keys
+                .iter()
+                .zip(&dict.values)
+                .filter_map(|(key, value)| Some((one(key.as_ref()?), one(value))))
+                .collect(),
+        ),
+        E::Call(call) => Expr::Call(Box::new(Call {
+            callee: one(&call.func),
+            arguments: all(&call.args),
+            keywords: call
+                .keywords
+                .iter()
+                .filter_map(|k| Some((k.arg.as_deref()?.into(), one(&k.value))))
+                .collect(),
+        })),
+        E::BinOp(binary) if binary.op == ast::Operator::BitOr => {
+            Expr::BitOr(vec![one(&binary.left), one(&binary.right)])
+        }
+        E::BoolOp(boolean) if boolean.op == ast::BoolOp::Or => Expr::Or(all(&boolean.values)),
+        E::BoolOp(boolean) => Expr::And(all(&boolean.values)),
+        E::IfExp(choice) => Expr::Either(vec![one(&choice.body), one(&choice.orelse)]),
+        E::Compare(compare) => {
+            match (one(&compare.left), &compare.ops[..], compare.comparators.first().map(one)) {
+                (Expr::Path(name), [ast::CmpOp::Is], Some(Expr::None)) => Expr::IsNone(name),
+                (Expr::Path(name), [ast::CmpOp::IsNot], Some(Expr::None)) => Expr::IsNotNone(name),
+                _ => other(),
+            }
+        }
+        _ => other(),
+    }
+}

@@ -1,0 +1,286 @@
+//! Builds a file's syntax while sending the parser as little as possible.
+//!
+//! The parser is a hundred times slower than unzipping, and generated code repeats itself. So
+//! indentation gives the structure, function bodies keep only the statements that `body` reads,
+//! and each distinct annotation, decorator and statement is parsed once on each thread.
+//!
+//! Invariant: the API read from a skeleton equals the API read from `parser::statements`.
+//! On any doubt this returns `None`, and the caller parses the whole file.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::lines::{self, Line};
+use super::syntax::{Class, Expr, Function, Parameter, Simple, Stmt};
+use super::{body, parser};
+
+/// Longer texts rarely repeat.
+const LONGEST_REMEMBERED: usize = 200;
+const MOST_REMEMBERED: usize = 20_000;
+/// Python's own limit.
+const DEEPEST_INDENTATION: usize = 100;
+
+#[derive(Default)]
+struct Memory {
+    expressions: FxHashMap<Box<str>, Rc<Expr>>,
+    statements: FxHashMap<Box<str>, Rc<[Rc<Simple>]>>,
+}
+
+thread_local! {
+    static MEMORY: RefCell<Memory> = RefCell::default();
+}
+
+pub(super) fn statements(source: &str) -> Option<Vec<Stmt<'_>>> {
+    let lines = lines::logical_lines(source)?;
+    if lines.first().is_some_and(|first| first.indent > 0) {
+        return None;
+    }
+    MEMORY.with_borrow_mut(|memory| memory.block(&lines, Context::Declarations, 0))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Context {
+    /// A module or a class, where every statement counts.
+    Declarations,
+    Body,
+    /// Directly under `if name is None:` in a body, where a default is assigned.
+    Fallback,
+}
+
+fn remembered<T: Clone>(
+    known: &mut FxHashMap<Box<str>, T>,
+    text: &str,
+    parse: impl FnOnce() -> Option<T>,
+) -> Option<T> {
+    if let Some(parsed) = known.get(text) {
+        return Some(parsed.clone());
+    }
+    let parsed = parse()?;
+    if text.len() <= LONGEST_REMEMBERED {
+        if known.len() == MOST_REMEMBERED {
+            known.clear();
+        }
+        known.insert(text.into(), parsed.clone());
+    }
+    Some(parsed)
+}
+
+fn is_identifier(text: &str) -> bool {
+    text.starts_with(|first: char| !first.is_ascii_digit())
+        && text.chars().all(|c| c == '_' || c.is_alphanumeric())
+}
+
+/// The word that opens a compound statement, and the text after it.
+fn compound(text: &str) -> Option<(&str, &str)> {
+    let text = text.strip_prefix("async ").unwrap_or(text);
+    let (word, rest) = text.split_at(text.find(|c: char| c != '_' && !c.is_alphanumeric())?);
+    let is_keyword = match word {
+        "def" | "class" | "if" | "elif" | "else" | "try" | "except" | "finally" | "with" | "for"
+        | "while" => true,
+        // These two are names unless they open a block.
+        "match" | "case" => text.ends_with(':'),
+        _ => false,
+    };
+    is_keyword.then_some((word, rest))
+}
+
+impl Memory {
+    fn expression(&mut self, text: &str) -> Option<Rc<Expr>> {
+        let text = Some(text.trim_ascii()).filter(|text| !text.is_empty())?;
+        remembered(&mut self.expressions, text, || parser::expression(text).map(Rc::new))
+    }
+
+    /// Reads lines that belong to one block, the first of which sets its indentation.
+    fn block<'a>(&mut self, mut lines: &[Line<'a>], context: Context, depth: usize) -> Option<Vec<Stmt<'a>>> {
+        let indent = lines.first().map_or(0, |first| first.indent);
+        let (mut statements, mut decorators) = (Vec::new(), Vec::new());
+        while let Some((line, rest)) = lines.split_first() {
+            let (nested, after) = rest.split_at(rest.iter().take_while(|next| next.indent > indent).count());
+            lines = after;
+            let opens_block = line.text.ends_with(':');
+            if line.indent != indent || opens_block == nested.is_empty() || depth > DEEPEST_INDENTATION {
+                return None;
+            }
+            let header = line.colon.and_then(|colon| Some((colon, compound(&line.text[..=colon])?)));
+            match header.filter(|(_, (word, _))| opens_block || !matches!(*word, "match" | "case")) {
+                Some((colon, (word, header))) => {
+                    // `if x: y` has its body on the same line.
+                    let number = line.number + lines::count_line_ends(&line.text.as_bytes()[..colon]);
+                    let inline =
+                        [Line { text: line.text[colon + 1..].trim_ascii(), number, colon: None, ..*line }];
+                    let body = if inline[0].text.is_empty() { nested } else { &inline };
+                    let header = Header { word, text: &header[..header.len() - 1], line: line.number, depth };
+                    statements.extend(self.compound(
+                        &header,
+                        std::mem::take(&mut decorators),
+                        body,
+                        context,
+                    )?);
+                }
+                None if opens_block => return None,
+                None if line.text.starts_with('@') => decorators.push(&line.text[1..]),
+                None if !decorators.is_empty() => return None,
+                None => self.simple(line, context, &mut statements)?,
+            }
+        }
+        decorators.is_empty().then_some(statements)
+    }
+
+    fn simple<'a>(&mut self, line: &Line<'a>, context: Context, out: &mut Vec<Stmt<'a>>) -> Option<()> {
+        if let Some(text) = lines::whole_string(line.text) {
+            out.push(Stmt::Docstring(text));
+        } else if context != Context::Body || body::may_matter(line.text) {
+            let parsed = remembered(&mut self.statements, line.text, || {
+                let simple =
+                    |statement| if let Stmt::Simple { simple, .. } = statement { Some(simple) } else { None };
+                Some(parser::statements(line.text, 1).ok()?.into_iter().filter_map(simple).collect())
+            });
+            match parsed {
+                Some(parsed) => {
+                    out.extend(
+                        parsed
+                            .iter()
+                            .map(|simple| Stmt::Simple { line: line.number, simple: simple.clone() }),
+                    );
+                }
+                // Syntax newer than the parser is no reason to give up on a file, unless it may hide API.
+                None if context == Context::Fallback && !body::may_matter(line.text) => {}
+                None => return None,
+            }
+        }
+        Some(())
+    }
+
+    /// The inner `None` is a statement that says nothing of the API.
+    fn compound<'a>(
+        &mut self,
+        header: &Header,
+        decorators: Vec<&str>,
+        body: &[Line<'a>],
+        context: Context,
+    ) -> Option<Option<Stmt<'a>>> {
+        let depth = header.depth + 1;
+        if !matches!(header.word, "def" | "class") {
+            let is_test = matches!(header.word, "if" | "elif");
+            let context = match context {
+                Context::Declarations => context,
+                _ if is_test && header.text.ends_with(" is None") => Context::Fallback,
+                _ => Context::Body,
+            };
+            let body = self.block(body, context, depth).filter(|_| decorators.is_empty())?;
+            if body.is_empty() {
+                return Some(None);
+            }
+            let test = if is_test { Some(self.expression(header.text)?) } else { None };
+            return Some(Some(Stmt::Block { test, body }));
+        }
+        let text = header.text.trim_ascii_start();
+        let (name, signature) = text.split_at(text.find('(').unwrap_or(text.len()));
+        let name = Some(name.trim_ascii_end()).filter(|name| is_identifier(name))?;
+        // A setter repeats its getter, and a private state class repeats `get()`.
+        let is_repetition = decorators.iter().any(|decorator| decorator.ends_with(".setter"))
+            || (header.word == "class" && name.starts_with('_') && name.ends_with("State"));
+        if is_repetition || context != Context::Declarations {
+            return Some(None);
+        }
+        let decorators = decorators.iter().map(|text| self.expression(text)).collect::<Option<_>>()?;
+        if header.word == "class" {
+            let (bases, total) = class_arguments(signature)?;
+            let body = self.block(body, Context::Declarations, depth)?;
+            return Some(Some(Stmt::Class(Class {
+                name: name.into(),
+                line: header.line,
+                decorators,
+                bases,
+                total,
+                body,
+            })));
+        }
+        let (parameters, returns) = self.signature(signature, header.line)?;
+        let body = self.block(body, Context::Body, depth)?;
+        Some(Some(Stmt::Function(Function {
+            name: name.into(),
+            line: header.line,
+            decorators,
+            parameters,
+            returns,
+            body,
+        })))
+    }
+
+    /// Reads `(a: A = 1, *, b) -> R`.
+    fn signature(&mut self, text: &str, mut line: u32) -> Option<(Vec<Parameter>, Option<Rc<Expr>>)> {
+        if text.contains(['#', '\\']) || text.contains("lambda ") || text.contains("lambda:") {
+            let source = format!("def f{text}: ...");
+            let Stmt::Function(function) = parser::statements(&source, line).ok()?.pop()? else {
+                return None;
+            };
+            return Some((function.parameters, function.returns));
+        }
+        let mut rest = text.strip_prefix('(')?;
+        let mut parameters = Vec::new();
+        let mut positional = true;
+        loop {
+            let (piece, after) = rest.split_at(lines::find_outermost(rest, b",)")?);
+            let declaration = piece.trim_ascii_start();
+            let start = line + lines::count_line_ends(&piece.as_bytes()[..piece.len() - declaration.len()]);
+            line += lines::count_line_ends(piece.as_bytes());
+            positional &= !declaration.starts_with('*');
+            match declaration.trim_ascii_end() {
+                "" if after.starts_with(')') => {}
+                "*" | "/" => {}
+                declaration => parameters.push(self.parameter(declaration, start, positional)?),
+            }
+            rest = &after[1..];
+            if after.starts_with(')') {
+                break;
+            }
+        }
+        match rest.trim_ascii() {
+            "" => Some((parameters, None)),
+            returns => Some((parameters, Some(self.expression(returns.strip_prefix("->")?)?))),
+        }
+    }
+
+    fn parameter(&mut self, text: &str, line: u32, positional: bool) -> Option<Parameter> {
+        let (declaration, default) = match lines::find_outermost(text, b"=") {
+            Some(equals) => (&text[..equals], Some(self.expression(&text[equals + 1..])?)),
+            None => (text, None),
+        };
+        let (name, annotation) = match declaration.split_once(':') {
+            Some((name, annotation)) => (name.trim_ascii_end(), Some(self.expression(annotation)?)),
+            None => (declaration.trim_ascii_end(), None),
+        };
+        let has_default = default.is_some() || name.starts_with('*');
+        is_identifier(name.trim_start_matches('*')).then(|| Parameter {
+            name: name.into(),
+            line,
+            annotation,
+            has_default,
+            positional,
+        })
+    }
+}
+
+struct Header<'a> {
+    word: &'a str,
+    /// Between the word and the colon.
+    text: &'a str,
+    line: u32,
+    depth: usize,
+}
+
+/// The bases in `(Base, total=False)`, and whether the class is total.
+fn class_arguments(text: &str) -> Option<(Vec<Expr>, bool)> {
+    let inside = text.trim_ascii().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    match inside {
+        None if text.trim_ascii().is_empty() => Some((Vec::new(), true)),
+        Some(base) if base.split('.').all(is_identifier) => Some((vec![Expr::Path(base.into())], true)),
+        _ => match parser::statements(&format!("class C{text}: ..."), 1).ok()?.pop()? {
+            Stmt::Class(class) => Some((class.bases, class.total)),
+            _ => None,
+        },
+    }
+}

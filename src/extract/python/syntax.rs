@@ -1,0 +1,225 @@
+//! As much of Python's syntax as an API needs. Both `parser` and `skeleton` produce it.
+
+use std::fmt;
+use std::rc::Rc;
+
+use crate::model::{Name, Type};
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Expr {
+    /// A name, or names joined by dots.
+    Path(Name),
+    Str(Box<str>),
+    Number(f64),
+    Bool(bool),
+    None,
+    Subscript(Box<Expr>, Vec<Expr>),
+    /// A list or a tuple.
+    Sequence(Vec<Expr>),
+    Dict(Vec<(Expr, Expr)>),
+    Call(Box<Call>),
+    Attribute(Box<Expr>, Name),
+    BitOr(Vec<Expr>),
+    Or(Vec<Expr>),
+    And(Vec<Expr>),
+    IsNone(Name),
+    IsNotNone(Name),
+    /// The two values of `a if test else b`.
+    Either(Vec<Expr>),
+    /// The text of anything else.
+    Other(Box<str>),
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Call {
+    pub callee: Expr,
+    pub arguments: Vec<Expr>,
+    pub keywords: Vec<(Name, Expr)>,
+}
+
+impl Call {
+    /// `warn` of `warnings.warn(...)`.
+    pub fn name(&self) -> &str {
+        self.callee.last_name()
+    }
+
+    pub fn keyword(&self, wanted: &str) -> Option<&Expr> {
+        self.keywords.iter().find(|(name, _)| name == wanted).map(|(_, value)| value)
+    }
+
+    pub fn first_string(&self) -> Option<&str> {
+        self.arguments.first()?.as_str()
+    }
+}
+
+impl Expr {
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::Str(text) = self { Some(text) } else { None }
+    }
+
+    pub fn as_path(&self) -> Option<&str> {
+        if let Self::Path(path) = self { Some(path) } else { None }
+    }
+
+    pub fn as_call(&self) -> Option<&Call> {
+        if let Self::Call(call) = self { Some(call) } else { None }
+    }
+
+    pub fn as_literal(&self) -> Option<Type> {
+        match self {
+            Self::Str(text) => Some(Type::string_literal(text)),
+            Self::Number(number) => Some(Type::number_literal(*number)),
+            Self::Bool(value) => Some(Type::boolean_literal(*value)),
+            _ => None,
+        }
+    }
+
+    /// The strings of a list or tuple.
+    pub fn strings(&self) -> impl Iterator<Item = &str> {
+        let items = if let Self::Sequence(items) = self { items.as_slice() } else { &[] };
+        items.iter().filter_map(Self::as_str)
+    }
+
+    /// `getter` of both `pulumi.getter` and `pulumi.getter(name="x")`.
+    pub fn last_name(&self) -> &str {
+        match self {
+            Self::Path(path) => crate::model::last_segment(path),
+            Self::Attribute(_, name) => name,
+            Self::Call(call) => call.name(),
+            _ => "",
+        }
+    }
+
+    pub fn for_each_call<'a>(&'a self, visit: &mut impl FnMut(&'a Call)) {
+        match self {
+            Self::Call(call) => {
+                visit(call);
+                let values = call.arguments.iter().chain(call.keywords.iter().map(|(_, value)| value));
+                std::iter::once(&call.callee).chain(values).for_each(|part| part.for_each_call(visit));
+            }
+            Self::Attribute(inner, _) => inner.for_each_call(visit),
+            Self::Sequence(parts) | Self::Or(parts) | Self::And(parts) | Self::Either(parts) => {
+                parts.iter().for_each(|part| part.for_each_call(visit));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Enough to tell two annotations apart. Quotes are left out, as they only defer a name.
+impl fmt::Display for Expr {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let joined =
+            |parts: &[Self], between| parts.iter().map(Self::to_string).collect::<Vec<_>>().join(between);
+        match self {
+            Self::Path(path) => out.write_str(path),
+            Self::Str(text) | Self::Other(text) => out.write_str(text),
+            Self::Number(number) => write!(out, "{number}"),
+            Self::Bool(value) => out.write_str(if *value { "True" } else { "False" }),
+            Self::None => out.write_str("None"),
+            Self::Subscript(head, arguments) => write!(out, "{head}[{}]", joined(arguments, ", ")),
+            Self::Sequence(items) => write!(out, "[{}]", joined(items, ", ")),
+            Self::BitOr(arms) => out.write_str(&joined(arms, " | ")),
+            Self::Attribute(inner, name) => write!(out, "{inner}.{name}"),
+            Self::Call(call) => write!(out, "{}({})", call.callee, joined(&call.arguments, ", ")),
+            _ => out.write_str("..."),
+        }
+    }
+}
+
+/// A statement that holds no others.
+#[derive(Debug, PartialEq)]
+pub(super) enum Simple {
+    Import {
+        module: Name,
+        alias: Option<Name>,
+    },
+    /// `level` counts the leading dots, and `name` may be `*`.
+    From {
+        level: usize,
+        module: Name,
+        name: Name,
+        alias: Option<Name>,
+    },
+    Assign {
+        target: Expr,
+        annotation: Option<Expr>,
+        value: Option<Expr>,
+    },
+    /// An expression alone, or after `return` or `raise`.
+    Evaluate(Expr),
+}
+
+#[derive(Debug)]
+pub(super) enum Stmt<'a> {
+    Simple {
+        line: u32,
+        simple: Rc<Simple>,
+    },
+    /// A string alone, as it stands between its quotes.
+    Docstring(&'a str),
+    /// One branch of an `if`, `try`, `with` or loop. Only `if` and `elif` have a test.
+    Block {
+        test: Option<Rc<Expr>>,
+        body: Vec<Stmt<'a>>,
+    },
+    Function(Function<'a>),
+    Class(Class<'a>),
+}
+
+#[derive(Debug)]
+pub(super) struct Function<'a> {
+    pub name: Name,
+    pub line: u32,
+    pub decorators: Vec<Rc<Expr>>,
+    pub parameters: Vec<Parameter>,
+    pub returns: Option<Rc<Expr>>,
+    pub body: Vec<Stmt<'a>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Parameter {
+    /// With its stars, for `*args` and `**kwargs`.
+    pub name: Name,
+    pub line: u32,
+    pub annotation: Option<Rc<Expr>>,
+    pub has_default: bool,
+    pub positional: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Class<'a> {
+    pub name: Name,
+    pub line: u32,
+    pub decorators: Vec<Rc<Expr>>,
+    pub bases: Vec<Expr>,
+    pub total: bool,
+    pub body: Vec<Stmt<'a>>,
+}
+
+pub(super) fn decorator<'a>(decorators: &'a [Rc<Expr>], name: &str) -> Option<&'a Expr> {
+    decorators.iter().map(Rc::as_ref).find(|decorator| decorator.last_name() == name)
+}
+
+/// The docstring that opens these statements, or "".
+pub(super) fn docstring<'a>(statements: &[Stmt<'a>]) -> &'a str {
+    if let Some(Stmt::Docstring(text)) = statements.first() { text } else { "" }
+}
+
+impl Function<'_> {
+    pub fn has_decorator(&self, name: &str) -> bool {
+        decorator(&self.decorators, name).is_some()
+    }
+}
+
+impl<'a> Class<'a> {
+    pub fn functions(&self) -> impl DoubleEndedIterator<Item = &Function<'a>> {
+        self.body
+            .iter()
+            .filter_map(|statement| if let Stmt::Function(f) = statement { Some(f) } else { None })
+    }
+
+    pub fn has_base(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.bases.iter().any(|base| test(base.last_name()))
+    }
+}

@@ -1,0 +1,172 @@
+//! Follows a dotted name through imports and re-exports to its declaration.
+//!
+//! Modules are known by their path below the root, without an ending: `compute/widget`.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::unit::{Target, Unit, head_and_rest};
+use crate::model::{Name, ancestors, join};
+
+/// Where a name leads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    /// A name within the unit of this index.
+    Declared(usize, Name),
+    /// A module, or a name that its module does not have.
+    Path(Name),
+    /// Something in another package.
+    Foreign(Name),
+}
+
+/// The lookups under way, so that a cycle of imports ends.
+type Trail = FxHashSet<(usize, Name)>;
+
+pub(super) struct Resolver<'a> {
+    pub units: &'a [(Name, Unit)],
+    by_path: FxHashMap<&'a str, usize>,
+    /// The module that stands for its folder: `__init__` or `index`.
+    entry: &'a str,
+    import_name: Option<&'a str>,
+    /// Which units a lookup has entered. A broken file that none enters is dead, and no gap.
+    pub entered: Vec<Cell<bool>>,
+}
+
+/// The module that `relative` names, seen from the module `from`.
+pub(super) fn locate(from: &str, relative: &str) -> Name {
+    let mut parts: Vec<_> = from.split('/').collect();
+    parts.pop();
+    for part in relative.split('/') {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()),
+            name => parts.push(name),
+        }
+    }
+    parts.join("/").into()
+}
+
+fn below(folder: &str, name: &str) -> Name {
+    if folder.is_empty() { name.into() } else { compact_str::format_compact!("{folder}/{name}") }
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(units: &'a [(Name, Unit)], entry: &'a str, import_name: Option<&'a str>) -> Self {
+        let by_path = units.iter().enumerate().map(|(index, (path, _))| (path.as_str(), index)).collect();
+        Self { units, by_path, entry, import_name, entered: vec![Cell::new(false); units.len()] }
+    }
+
+    pub fn enter(&self, module: &str) -> Option<usize> {
+        let index =
+            *self.by_path.get(module).or_else(|| self.by_path.get(below(module, self.entry).as_str()))?;
+        self.entered[index].set(true);
+        Some(index)
+    }
+
+    fn enter_from(&self, unit: usize, relative: &str) -> Option<usize> {
+        self.enter(&locate(&self.units[unit].0, relative))
+    }
+
+    /// Resolves a reference that the symbol `within` of a unit makes.
+    pub fn reference(&self, unit: usize, within: &str, path: &str) -> Place {
+        let (module, file) = &self.units[unit];
+        let mut nested = ancestors(within).rev().map(|outer| join(outer, path));
+        if let Some(sibling) = nested.find(|name| file.positions.contains_key(name)) {
+            return Place::Declared(unit, sibling);
+        }
+        let (head, rest) = head_and_rest(path);
+        let start = self.in_scope(unit, head, &mut Trail::default()).unwrap_or_else(|| {
+            if file.star_imports.is_empty() {
+                Place::Foreign(head.into())
+            } else {
+                Place::Path(locate(module, head))
+            }
+        });
+        self.descend(start, rest, &mut Trail::default())
+    }
+
+    fn descend(&self, start: Place, path: &str, trail: &mut Trail) -> Place {
+        path.split('.').filter(|name| !name.is_empty()).fold(start, |place, name| match place {
+            Place::Declared(unit, outer) => Place::Declared(unit, join(&outer, name)),
+            Place::Foreign(outer) => Place::Foreign(join(&outer, name)),
+            Place::Path(module) => self
+                .enter(&module)
+                .and_then(|unit| self.exported(unit, name, trail).or_else(|| self.declared(unit, name)))
+                .unwrap_or_else(|| Place::Path(below(&module, name))),
+        })
+    }
+
+    /// Python lets a program import what `__all__` leaves out.
+    fn declared(&self, unit: usize, name: &str) -> Option<Place> {
+        self.units[unit].1.positions.contains_key(name).then(|| Place::Declared(unit, name.into()))
+    }
+
+    fn in_scope(&self, unit: usize, name: &str, trail: &mut Trail) -> Option<Place> {
+        let file = &self.units[unit].1;
+        match file.scope.get(name) {
+            Some(target) => Some(self.follow(unit, target, trail)),
+            None => self.through_stars(unit, &file.star_imports, name, trail),
+        }
+    }
+
+    fn exported(&self, unit: usize, name: &str, trail: &mut Trail) -> Option<Place> {
+        let file = &self.units[unit].1;
+        let target = file.exports.get(name);
+        if (target.is_none() && file.star_exports.is_empty()) || !trail.insert((unit, name.into())) {
+            return None;
+        }
+        match target {
+            Some(target) => Some(self.follow(unit, target, trail)),
+            None => self.through_stars(unit, &file.star_exports, name, trail),
+        }
+    }
+
+    fn through_stars(&self, unit: usize, stars: &[Name], name: &str, trail: &mut Trail) -> Option<Place> {
+        stars.iter().rev().find_map(|star| self.exported(self.enter_from(unit, star)?, name, trail))
+    }
+
+    fn follow(&self, unit: usize, target: &Target, trail: &mut Trail) -> Place {
+        let from = &self.units[unit].0;
+        match target {
+            Target::Local(name) => Place::Declared(unit, name.clone()),
+            Target::Module(module) => Place::Path(locate(from, module)),
+            Target::Imported { module, name } => self.descend(Place::Path(locate(from, module)), name, trail),
+            Target::Absolute(path) => match head_and_rest(path) {
+                (package, rest) if Some(package) == self.import_name => {
+                    self.descend(Place::Path(Name::default()), rest, trail)
+                }
+                _ => Place::Foreign(path.clone()),
+            },
+        }
+    }
+
+    /// Everything that a unit exports, its star exports included.
+    pub fn exports(&self, unit: usize) -> BTreeMap<&'a str, Place> {
+        let mut found = BTreeMap::new();
+        let mut seen = FxHashSet::default();
+        // Taken from the end, so that a unit's own names come first and then its stars, last to first.
+        let mut pending = vec![unit];
+        while let Some(unit) = pending.pop() {
+            if !seen.insert(unit) {
+                continue;
+            }
+            let file = &self.units[unit].1;
+            for (name, target) in &file.exports {
+                found
+                    .entry(name.as_str())
+                    .or_insert_with(|| self.follow(unit, target, &mut Trail::default()));
+            }
+            pending.extend(file.star_exports.iter().filter_map(|star| self.enter_from(unit, star)));
+        }
+        found
+    }
+
+    /// The name that a module or a missing declaration would have if it were exported as usual.
+    pub fn likely_name(&self, path: &str) -> Name {
+        let parts =
+            path.split('/').filter(|part| *part != self.entry && !matches!(*part, "_inputs" | "_enums"));
+        parts.fold(Name::default(), |outer, part| join(&outer, part))
+    }
+}

@@ -1,0 +1,75 @@
+//! Reads TypeScript SDKs: declarations from `.d.ts` or `.ts`, and behaviour from `.js` or the same `.ts`.
+
+mod annotation;
+mod callables;
+mod code;
+mod declarations;
+mod imports;
+mod parser;
+mod roles;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::behaviour::Behaviour;
+use super::link;
+use super::unit::Unit;
+use crate::model::{Kind, Name, Surface, join, last_segment, parent_path};
+
+const ENTRY: &str = "index";
+/// The name of the symbol, and of the behaviour, that holds the provider's config variables.
+const CONFIG: &str = "config";
+
+pub(super) fn read(path: &str, source: &str) -> Result<Unit, String> {
+    let file = parser::parse(path, source)?;
+    let mut unit = if path.ends_with(".js") { Unit::default() } else { declarations::read(&file) };
+    if !path.ends_with(".d.ts") {
+        unit.behaviours = code::behaviours(&file.module);
+    }
+    Ok(unit)
+}
+
+pub(super) fn assemble(files: BTreeMap<String, Unit>, surface: &mut Surface) {
+    let (mut units, mut scripts) = (BTreeMap::new(), BTreeMap::new());
+    for (path, unit) in files {
+        // `x.d.ts` sorts before `x.ts`, which replaces it as the fuller account.
+        match path.strip_suffix(".js") {
+            Some(module) => scripts.insert(Name::from(module), unit),
+            None => units.insert(Name::from(path.trim_end_matches(".ts").trim_end_matches(".d")), unit),
+        };
+    }
+    for (module, unit) in &mut units {
+        let mut behaviours = std::mem::take(&mut unit.behaviours);
+        // A script only matters to the API where its declarations have some of their own.
+        if let Some(script) =
+            scripts.remove(module).filter(|_| behaviours.is_empty() && !unit.symbols.is_empty())
+        {
+            behaviours = script.behaviours;
+            unit.fault = script.fault;
+        }
+        apply(&behaviours, unit);
+    }
+    link::link(units, ENTRY, surface);
+    roles::settle_sides(surface);
+    roles::pair_lifted_types(surface);
+}
+
+fn apply(behaviours: &FxHashMap<Name, Behaviour>, unit: &mut Unit) {
+    for symbol in unit.symbols.iter_mut().filter(|symbol| symbol.twin.is_none() && !behaviours.is_empty()) {
+        if symbol.kind != Kind::Interface {
+            if let Some(behaviour) = behaviours.get(symbol.owner.as_ref().unwrap_or(&symbol.name)) {
+                behaviour.describe(symbol);
+            }
+            continue;
+        }
+        let provider = format!("{}providedefaults", last_segment(&symbol.name).to_lowercase());
+        let defaults =
+            behaviours.get(&join(parent_path(&symbol.name), &provider)).map(|found| &found.defaults);
+        for (name, default) in defaults.into_iter().flatten() {
+            if let Some(member) = symbol.members.iter_mut().find(|member| member.name == name) {
+                member.default = Some(default.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Compares the API of two versions of a published SDK, and says what breaks.
+//!
+//! ```
+//! use sdkdrift::{Bump, Options, Severity};
+//!
+//! let (old, new) = ("fixtures/acme/python/0.0.37", "fixtures/acme/python/0.0.38");
+//! let report = sdkdrift::diff(old, new, &Options::default())?;
+//! for finding in report.findings().iter().filter(|f| f.severity() == Severity::Breaking) {
+//!     println!("{}", finding.message());
+//! }
+//! assert_eq!(report.required_bump(), Bump::Major);
+//! # Ok::<(), sdkdrift::Error>(())
+//! ```
+#![warn(missing_docs)]
+
+mod analysis;
+mod cli;
+mod compare;
+mod error;
+mod extract;
+mod model;
+mod progress;
+mod render;
+mod report;
+mod rules;
+mod source;
+
+use std::path::Path;
+
+pub use analysis::Options;
+pub use cli::run;
+pub use error::Error;
+pub use model::Language;
+pub use report::{Bump, Finding, Report};
+pub use rules::Severity;
+
+/// Compares two sources: wheels, sdists, npm tarballs, directories or lone source files.
+///
+/// # Errors
+///
+/// If a source cannot be opened or holds no API, or the two are in different languages.
+pub fn diff(old: impl AsRef<Path>, new: impl AsRef<Path>, options: &Options) -> Result<Report, Error> {
+    analysis::diff(old.as_ref(), new.as_ref(), options, &progress::Progress::default())
+}

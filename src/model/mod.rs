@@ -1,0 +1,44 @@
+//! What an SDK offers, in one form for every language.
+//!
+//! Invariant: plain data. No I/O, no parser types, and no judgement of a change.
+
+mod docs;
+mod package;
+mod surface;
+mod symbol;
+mod types;
+
+pub(crate) use docs::Docs;
+pub use package::Language;
+pub(crate) use package::{Floor, Package};
+pub(crate) use surface::{Gap, Spelling, Surface};
+pub(crate) use symbol::{Accepts, Kind, Location, Member, Side, Symbol, Twin, TwinForm};
+pub(crate) use types::{Primitive, Type};
+
+/// An identifier or a dotted path. Most are short enough to need no allocation.
+pub(crate) type Name = compact_str::CompactString;
+
+/// `Widget` of `compute.Widget`.
+pub(crate) fn last_segment(path: &str) -> &str {
+    path.rsplit_once('.').map_or(path, |(_, last)| last)
+}
+
+/// `compute` of `compute.Widget`; empty at the top of the package.
+pub(crate) fn parent_path(path: &str) -> &str {
+    path.rsplit_once('.').map_or("", |(parent, _)| parent)
+}
+
+/// `a` and `a.b` of `a.b.c`, shortest first.
+pub(crate) fn ancestors(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    path.match_indices('.').map(|(dot, _)| &path[..dot])
+}
+
+/// Joins two dotted paths, either of which may be empty.
+pub(crate) fn join(parent: &str, child: &str) -> Name {
+    let mut path = Name::from(parent);
+    if !parent.is_empty() && !child.is_empty() {
+        path.push('.');
+    }
+    path.push_str(child);
+    path
+}

@@ -1,0 +1,84 @@
+//! What a package says of itself: its name, version and requirements.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The language an SDK is written for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Language {
+    /// Wheels, sdists and `.py` files.
+    Python,
+    /// npm packages, `.d.ts` and `.ts` files.
+    TypeScript,
+}
+
+impl Language {
+    pub(crate) fn runtime(self) -> &'static str {
+        match self {
+            Self::Python => "python",
+            Self::TypeScript => "node",
+        }
+    }
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Python => "Python",
+            Self::TypeScript => "TypeScript",
+        })
+    }
+}
+
+/// The lowest version that a requirement allows, as its release numbers. Empty allows any.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Floor(pub Vec<u64>);
+
+impl Floor {
+    /// Orders floors, with `3.9` equal to `3.9.0`.
+    pub fn rank(&self) -> &[u64] {
+        let significant = self.0.iter().rposition(|&number| number != 0).map_or(0, |last| last + 1);
+        &self.0[..significant]
+    }
+}
+
+impl fmt::Display for Floor {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.is_empty() {
+            return out.write_str("any version");
+        }
+        out.write_str(&self.0.iter().map(u64::to_string).collect::<Vec<_>>().join("."))
+    }
+}
+
+/// In each optional field, `None` means that the source does not say.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Package {
+    pub language: Language,
+    pub name: Option<String>,
+    pub version: Option<String>,
+    /// What programs write in their import statements.
+    pub import_name: Option<String>,
+    pub runtime: Option<Floor>,
+    pub dependencies: Option<BTreeMap<String, Floor>>,
+    /// The file that states the above.
+    pub manifest: Option<String>,
+}
+
+impl Package {
+    pub fn unnamed(language: Language) -> Self {
+        Self {
+            language,
+            name: None,
+            version: None,
+            import_name: None,
+            runtime: None,
+            dependencies: None,
+            manifest: None,
+        }
+    }
+}

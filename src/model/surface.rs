@@ -1,0 +1,75 @@
+//! The whole public API of one version of one SDK.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Member, Package, Symbol};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Surface {
+    pub package: Package,
+    /// The folder of the API within its source, empty or ending in `/`. Every location starts with it.
+    pub root: String,
+    pub spellings: BTreeSet<Spelling>,
+    pub gaps: Vec<Gap>,
+    /// Sorted by name, each name once.
+    pub symbols: Vec<Symbol>,
+}
+
+impl Surface {
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.symbols.binary_search_by(|symbol| symbol.name.as_str().cmp(name)).ok()
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Symbol> {
+        self.position(name).map(|position| &self.symbols[position])
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = (&Symbol, &Member)> {
+        self.symbols.iter().flat_map(|symbol| symbol.members.iter().map(move |member| (symbol, member)))
+    }
+
+    /// A file's path in a form that is the same for a wheel, an sdist and a checkout.
+    pub fn within_root<'a>(&self, file: &'a str) -> &'a str {
+        file.strip_prefix(&self.root).unwrap_or(file)
+    }
+}
+
+/// A file of the API that could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Gap {
+    pub file: String,
+    pub reason: String,
+    /// A hash of the file, to tell whether both versions hold the same one.
+    pub digest: String,
+}
+
+/// A habit of one generator era. It changes the text of an SDK and leaves its API alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Spelling {
+    UnannotatedInputs,
+    ArgsClasses,
+    QualifiedBuiltins,
+    OptionalInsideInput,
+    DictTwins,
+    OutputTwins,
+    OutputTypesAsInputs,
+    ReadonlyInputs,
+}
+
+impl Spelling {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::UnannotatedInputs => "inputs without annotations",
+            Self::ArgsClasses => "Args classes",
+            Self::QualifiedBuiltins => "qualified builtins",
+            Self::OptionalInsideInput => "optionality inside Input",
+            Self::DictTwins => "dict forms of input types",
+            Self::OutputTwins => "output forms of functions",
+            Self::OutputTypesAsInputs => "output types accepted as inputs",
+            Self::ReadonlyInputs => "readonly inputs",
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! One declared name and its members.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Docs, Name, Type};
+
+/// What a symbol belongs to. `WidgetArgs` and `WidgetState` are of the kind `Resource`, like `Widget`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    Resource,
+    Function,
+    Method,
+    Type,
+    Enum,
+    Config,
+    Class,
+    Interface,
+    /// A function or method that is ordinary code, not a call to a provider.
+    Callable,
+    Alias,
+    Constant,
+    Module,
+    Package,
+}
+
+impl Kind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Resource => "resource",
+            Self::Function | Self::Callable => "function",
+            Self::Method => "method",
+            Self::Type => "type",
+            Self::Enum => "enum",
+            Self::Config => "config",
+            Self::Class => "class",
+            Self::Interface => "interface",
+            Self::Alias => "type alias",
+            Self::Constant => "constant",
+            Self::Module => "module",
+            Self::Package => "package",
+        }
+    }
+
+    /// True for what programs use directly, false for the types that they reach through those.
+    pub fn is_entry_point(self) -> bool {
+        !matches!(self, Self::Type | Self::Enum | Self::Interface | Self::Alias)
+    }
+}
+
+/// Which way a symbol's members flow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Side {
+    /// Programs pass them.
+    Input,
+    /// Programs read them.
+    Output,
+    /// Programs pass them to look up a resource that exists.
+    State,
+    Enum,
+    Both,
+    /// Modules and the package have no members.
+    None,
+}
+
+impl Side {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Input => "input",
+            Self::Output => "output",
+            Self::State => "state",
+            Self::Enum => "enum",
+            Self::Both => "both",
+            Self::None => "none",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Location {
+    pub file: Arc<str>,
+    pub line: u32,
+}
+
+/// Marks a symbol as a second way to write another.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Twin {
+    pub form: TwinForm,
+    pub of: Name,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum TwinForm {
+    /// `WidgetSpecArgsDict`.
+    Dict,
+    /// The keyword parameters of a resource that also has an Args class.
+    Constructor,
+    /// `get_widget_output` and its argument types, which take Outputs.
+    Lifted,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Symbol {
+    /// What a user types after the package's name.
+    pub name: Name,
+    /// Further paths under which the same declaration is exported.
+    pub other_names: Vec<Name>,
+    /// True where no program can write `name`: an inline or unexported type, or the inputs of a
+    /// resource that has no Args class. Only its members are API.
+    pub anonymous: bool,
+    pub kind: Kind,
+    pub side: Side,
+    /// The resource or function whose inputs, state or result this is.
+    pub owner: Option<Name>,
+    pub twin: Option<Twin>,
+    pub token: Option<Name>,
+    /// Earlier tokens of a resource, sorted.
+    pub aliases: Vec<Name>,
+    /// The wire paths of the inputs whose change replaces the resource, sorted; `None` if not stated.
+    pub replace_on_changes: Option<Vec<Name>>,
+    pub deprecated: Option<Box<str>>,
+    pub docs: Docs,
+    pub location: Location,
+    /// The parameters that calls may pass by position, in order.
+    pub positional: Vec<Name>,
+    /// What a function returns, a constant holds or an alias stands for.
+    pub value: Option<Type>,
+    /// A function whose result can also be read without awaiting it.
+    pub synchronous: bool,
+    pub members: Vec<Member>,
+}
+
+impl Symbol {
+    pub fn new(name: impl Into<Name>, kind: Kind, side: Side, location: Location) -> Self {
+        Self {
+            name: name.into(),
+            other_names: Vec::new(),
+            anonymous: false,
+            kind,
+            side,
+            owner: None,
+            twin: None,
+            token: None,
+            aliases: Vec::new(),
+            replace_on_changes: None,
+            deprecated: None,
+            docs: Docs::default(),
+            location,
+            positional: Vec::new(),
+            value: None,
+            synchronous: false,
+            members: Vec::new(),
+        }
+    }
+
+    pub fn member(&self, name: &str) -> Option<&Member> {
+        self.members.iter().find(|member| member.name == name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        std::iter::once(&self.name).chain(&self.other_names)
+    }
+
+    /// True for a resource or function itself, false for its inputs, state, result and twins.
+    pub fn is_principal(&self) -> bool {
+        self.owner.is_none() && self.twin.is_none()
+    }
+
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        self.members.iter().map(|member| &member.ty).chain(&self.value)
+    }
+}
+
+bitflags::bitflags! {
+    /// The ways in which an input may be given, beyond what its type says.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    pub(crate) struct Accepts: u8 {
+        /// Another resource's Output in place of the value.
+        const OUTPUT = 1;
+        /// Outputs as the elements of a list or map.
+        const OUTPUT_ELEMENTS = 2;
+        /// An instance of an Args class.
+        const CLASS = 4;
+        /// A dict in place of an Args class.
+        const DICT = 8;
+    }
+}
+
+/// A property, a parameter or an enum value. In `wire_name`, `required` and `secret`,
+/// `None` means that the source does not say.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Member {
+    pub name: Name,
+    pub wire_name: Option<Name>,
+    /// Without its optionality, which is in `required`. An enum value has its literal here.
+    pub ty: Type,
+    pub required: Option<bool>,
+    pub accepts: Accepts,
+    pub secret: Option<bool>,
+    pub default: Option<Box<str>>,
+    pub deprecated: Option<Box<str>>,
+    pub docs: Docs,
+    /// In the file of its symbol.
+    pub line: u32,
+}
+
+impl Member {
+    pub fn new(name: impl Into<Name>, ty: Type, line: u32) -> Self {
+        Self {
+            name: name.into(),
+            wire_name: None,
+            ty,
+            required: None,
+            accepts: Accepts::empty(),
+            secret: None,
+            default: None,
+            deprecated: None,
+            docs: Docs::default(),
+            line,
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The report for programs. docs/report.schema.json describes it, and a test holds the two together.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+
+use crate::compare::{Evidence, Version, What};
+use crate::model::{Kind, Side};
+use crate::report::{Bump, Counts, Finding, Release, View};
+use crate::rules::Severity;
+
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format_version: u32,
+    old: &'a Release,
+    new: &'a Release,
+    summary: Summary,
+    gaps: Vec<Gap<'a>>,
+    #[serde(serialize_with = "rows")]
+    findings: &'a [&'a Finding],
+}
+
+#[derive(Serialize)]
+struct Summary {
+    #[serde(flatten)]
+    findings: Counts,
+    required_bump: Bump,
+    causes: Counts,
+}
+
+#[derive(Serialize)]
+struct Gap<'a> {
+    version: Version,
+    file: &'a str,
+    reason: &'a str,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    change: &'a str,
+    rule: &'a str,
+    severity: Severity,
+    kind: Kind,
+    symbol: Option<&'a str>,
+    member: Option<&'a str>,
+    side: Side,
+    old: Option<&'a str>,
+    new: Option<&'a str>,
+    renamed_to: Option<&'a str>,
+    evidence: Option<Evidence>,
+    paths: &'a [String],
+    more_paths: usize,
+    location: Option<Location<'a>>,
+    message: String,
+    fingerprint: String,
+    accepted: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Location<'a> {
+    version: Version,
+    file: &'a str,
+    line: u32,
+}
+
+/// Each row is built as it is written, so a large report is not held twice.
+fn rows<S: Serializer>(findings: &[&Finding], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(findings.iter().map(|finding| {
+        let change = &finding.change;
+        Row {
+            change: change.what.word(),
+            rule: finding.rule_id(),
+            severity: finding.severity(),
+            kind: change.kind,
+            symbol: finding.symbol(),
+            member: finding.member(),
+            side: change.side,
+            old: change.old.as_deref(),
+            new: change.new.as_deref(),
+            renamed_to: change.renamed_to.as_deref(),
+            evidence: if let What::Renamed(evidence) = change.what { Some(evidence) } else { None },
+            paths: &change.paths,
+            more_paths: change.more_paths,
+            location: (change.location.as_ref()).map(|(version, at)| Location {
+                version: *version,
+                file: &at.file,
+                line: at.line,
+            }),
+            message: finding.message(),
+            fingerprint: finding.fingerprint(),
+            accepted: None,
+        }
+    }))
+}
+
+pub(crate) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
+    let report = view.report;
+    let gaps = report.gaps.iter().map(|(version, gap)| Gap {
+        version: *version,
+        file: &gap.file,
+        reason: &gap.reason,
+    });
+    let document = Document {
+        format_version: FORMAT_VERSION,
+        old: &report.old,
+        new: &report.new,
+        summary: Summary {
+            findings: view.finding_counts,
+            required_bump: report.required_bump(),
+            causes: view.entry_counts,
+        },
+        gaps: gaps.collect(),
+        findings: &view.findings,
+    };
+    pretty(&document, out)
+}
+
+pub(crate) fn pretty(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}

@@ -1,0 +1,335 @@
+//! Every rule, declared once. `explain` and the rule reference in docs/ are made from these.
+
+use super::{Rule, Severity};
+
+/// Declares each rule as a constant and lists it in `ALL`, so that none can be left out.
+macro_rules! rules {
+    ($($name:ident = $id:literal, $severity:ident {
+        summary: $summary:literal, explanation: $explanation:literal, remedy: $remedy:literal,
+    })*) => {
+        $(pub(super) const $name: &Rule = &Rule {
+            id: $id,
+            severity: Severity::$severity,
+            summary: $summary,
+            explanation: $explanation,
+            remedy: $remedy,
+        };)*
+        pub(crate) const ALL: &[&Rule] = &[$($name),*];
+    };
+}
+
+rules! {
+    // Symbols and modules
+    SYMBOL_ADDED = "symbol-added", Compatible {
+        summary: "A resource, function, type or enum is new.",
+        explanation: "No existing program mentions it.",
+        remedy: "Nothing to do.",
+    }
+    SYMBOL_REMOVED = "symbol-removed", Breaking {
+        summary: "A resource, function, type or enum is gone.",
+        explanation: "Programs that import or name it fail.",
+        remedy: "Keep it and deprecate it, or release a major version.",
+    }
+    SYMBOL_RENAMED = "symbol-renamed", Breaking {
+        summary: "A resource, function, type or enum has a new name.",
+        explanation: "Programs that use the old name fail, even where an alias keeps their live resources. \
+            The finding gives the evidence that the two names are one thing.",
+        remedy: "Keep the old name as a deprecated copy, or release a major version.",
+    }
+    MODULE_ADDED = "module-added", Compatible {
+        summary: "A module is new.",
+        explanation: "No existing program imports it.",
+        remedy: "Nothing to do.",
+    }
+    MODULE_REMOVED = "module-removed", Breaking {
+        summary: "A module is gone.",
+        explanation: "Programs that import it fail.",
+        remedy: "Keep it and deprecate its contents, or release a major version.",
+    }
+    MODULE_RENAMED = "module-renamed", Breaking {
+        summary: "Most of a module's contents moved to another module.",
+        explanation: "Programs that import the old module fail.",
+        remedy: "Keep the old module beside the new one, or release a major version.",
+    }
+
+    // Inputs
+    INPUT_ADDED = "input-added", Compatible {
+        summary: "An optional input is new.",
+        explanation: "Programs that leave it out work as before.",
+        remedy: "Nothing to do.",
+    }
+    REQUIRED_INPUT_ADDED = "required-input-added", Breaking {
+        summary: "A required input is new.",
+        explanation: "Every existing use leaves it out, and now fails.",
+        remedy: "Make it optional with a default, or release a major version.",
+    }
+    INPUT_REMOVED = "input-removed", Breaking {
+        summary: "An input is gone.",
+        explanation: "Programs that pass it fail.",
+        remedy: "Keep it and deprecate it, or release a major version.",
+    }
+    INPUT_RENAMED = "input-renamed", Breaking {
+        summary: "An input has a new name.",
+        explanation: "Programs that pass it by its old name fail. The finding also carries any change of \
+            type.",
+        remedy: "Accept both names for a while, or release a major version.",
+    }
+    INPUT_NOW_REQUIRED = "input-now-required", Breaking {
+        summary: "An optional input is now required.",
+        explanation: "Programs that leave it out fail.",
+        remedy: "Keep it optional with a default, or release a major version.",
+    }
+    INPUT_NOW_OPTIONAL = "input-now-optional", Compatible {
+        summary: "A required input is now optional.",
+        explanation: "Programs that pass it work as before.",
+        remedy: "Nothing to do.",
+    }
+    INPUT_WIDENED = "input-widened", Compatible {
+        summary: "An input accepts more values.",
+        explanation: "Every value that was accepted still is, as when `integer` becomes `number` or a \
+            union gains an arm.",
+        remedy: "Nothing to do.",
+    }
+    INPUT_NARROWED = "input-narrowed", Breaking {
+        summary: "An input accepts fewer values.",
+        explanation: "Programs that pass one of the other values fail.",
+        remedy: "Keep accepting the old type, or release a major version.",
+    }
+    INPUT_RETYPED = "input-retyped", Breaking {
+        summary: "An input has an unrelated type.",
+        explanation: "Values of the old type are rejected, as when an object becomes a list of objects.",
+        remedy: "Add the new form under another name and deprecate this one, or release a major version.",
+    }
+    INPUT_NOW_PLAIN = "input-now-plain", Breaking {
+        summary: "An input no longer accepts another resource's Output.",
+        explanation: "Its type has lost the `Input` wrapper, so programs that pass a value that is not \
+            known yet fail.",
+        remedy: "Do not mark the property as plain, or release a major version.",
+    }
+    DICT_NO_LONGER_ACCEPTED = "dict-no-longer-accepted", Breaking {
+        summary: "A Python input accepts an Args class but no longer a dict.",
+        explanation: "Programs that write the value as a nested dict stop type-checking. One generator \
+            change can do this to a whole package, so the table shows one entry for all of them.",
+        remedy: "Generate the SDK with a generator that keeps dict forms, or release a major version.",
+    }
+    CLASS_NO_LONGER_ACCEPTED = "class-no-longer-accepted", Breaking {
+        summary: "A Python input accepts a dict but no longer an Args class.",
+        explanation: "Programs that pass an instance of the class stop type-checking.",
+        remedy: "Generate the SDK with a generator that keeps both forms, or release a major version.",
+    }
+    STATE_CHANGED = "state-changed", Risky {
+        summary: "The state that `get()` takes changed in a way that would break an input.",
+        explanation: "Only programs that look up an existing resource and pass this state are affected. \
+            The same goes for a type that only state reaches.",
+        remedy: "Mention it in the release notes.",
+    }
+
+    // Outputs
+    OUTPUT_ADDED = "output-added", Compatible {
+        summary: "An output is new.",
+        explanation: "No existing program reads it.",
+        remedy: "Nothing to do.",
+    }
+    OUTPUT_REMOVED = "output-removed", Breaking {
+        summary: "An output is gone.",
+        explanation: "Programs that read it fail.",
+        remedy: "Keep it and deprecate it, or release a major version.",
+    }
+    OUTPUT_RENAMED = "output-renamed", Breaking {
+        summary: "An output has a new name.",
+        explanation: "Programs that read it by its old name fail. The finding also carries any change of \
+            type.",
+        remedy: "Offer both names for a while, or release a major version.",
+    }
+    OUTPUT_NOW_REQUIRED = "output-now-required", Compatible {
+        summary: "An optional output is now always present.",
+        explanation: "Programs that check for its absence work as before.",
+        remedy: "Nothing to do.",
+    }
+    OUTPUT_NOW_OPTIONAL = "output-now-optional", Breaking {
+        summary: "An output may now be absent.",
+        explanation: "Programs that use it without a check stop type-checking, and may meet `None` or \
+            `undefined`.",
+        remedy: "Keep giving it a value, or release a major version.",
+    }
+    OUTPUT_WIDENED = "output-widened", Breaking {
+        summary: "An output can hold more values.",
+        explanation: "Programs that hand it on as the old type fail.",
+        remedy: "Offer the wider value under another name, or release a major version.",
+    }
+    OUTPUT_WIDENED_TO_ANY = "output-widened-to-any", Risky {
+        summary: "An output's type became `any`, in whole or in part.",
+        explanation: "Programs still type-check, but nothing promises the old type any more.",
+        remedy: "Keep the precise type if the values have not changed.",
+    }
+    OUTPUT_NARROWED = "output-narrowed", Compatible {
+        summary: "An output can hold fewer values.",
+        explanation: "Every value that it gives is one that programs already handle.",
+        remedy: "Nothing to do.",
+    }
+    OUTPUT_NARROWED_FROM_ANY = "output-narrowed-from-any", Risky {
+        summary: "An output that was `any` has a precise type.",
+        explanation: "Programs that treated the value as some other type stop type-checking.",
+        remedy: "Mention the new type in the release notes.",
+    }
+    OUTPUT_RETYPED = "output-retyped", Breaking {
+        summary: "An output has an unrelated type.",
+        explanation: "Programs that use it as the old type fail.",
+        remedy: "Add the new form under another name and deprecate this one, or release a major version.",
+    }
+
+    // Types and enums
+    TYPE_EQUIVALENT = "type-equivalent", Compatible {
+        summary: "A type is declared differently but has the same values.",
+        explanation: "For example, `string | Mode` became `string`, or one interface replaced another with \
+            the same members.",
+        remedy: "Nothing to do.",
+    }
+    TYPE_UNKNOWN = "type-unknown", Risky {
+        summary: "A type changed, and the two cannot be compared.",
+        explanation: "One of them comes from another package or uses syntax that is not modelled, as the \
+            signature of a hand-written TypeScript function does. The finding shows both.",
+        remedy: "Compare the two by eye.",
+    }
+    ENUM_VALUE_ADDED = "enum-value-added", Compatible {
+        summary: "An enum, or a union of literals, has a new value.",
+        explanation: "Programs that use the other values work as before.",
+        remedy: "Nothing to do.",
+    }
+    ENUM_VALUE_REMOVED = "enum-value-removed", Breaking {
+        summary: "An enum, or a union of literals, has lost a value.",
+        explanation: "Programs that pass it or compare against it fail.",
+        remedy: "Keep it and deprecate it, or release a major version.",
+    }
+    ENUM_VALUE_RENAMED = "enum-value-renamed", Breaking {
+        summary: "An enum member has a new name.",
+        explanation: "Programs that use the old name fail.",
+        remedy: "Keep the old name for the same value, or release a major version.",
+    }
+    ENUM_VALUE_CHANGED = "enum-value-changed", Breaking {
+        summary: "An enum member has its name but another value.",
+        explanation: "Programs send the provider a different value without any edit, and those that wrote \
+            the old value as a literal fail.",
+        remedy: "Add a new member for the new value, or release a major version.",
+    }
+
+    // What the provider sees
+    WIRE_NAME_CHANGED = "wire-name-changed", Breaking {
+        summary: "A property has its name in code but another name on the wire.",
+        explanation: "Stored state, `ignore_changes` lists and transforms use the wire name, so they no \
+            longer match.",
+        remedy: "Keep the old wire name, or release a major version.",
+    }
+    TOKEN_CHANGED = "token-changed", Breaking {
+        summary: "A resource has a new token and no alias to the old one.",
+        explanation: "Pulumi knows a live resource by its token, so it would delete each one and create it \
+            again.",
+        remedy: "Add the old token to the resource's aliases.",
+    }
+    TOKEN_ALIASED = "token-aliased", Compatible {
+        summary: "A resource has a new token and an alias to the old one.",
+        explanation: "The alias lets Pulumi keep live resources.",
+        remedy: "Nothing to do.",
+    }
+    FUNCTION_TOKEN_CHANGED = "function-token-changed", Risky {
+        summary: "A function or method has a new token.",
+        explanation: "Calls work as before, but test mocks that answer by token no longer match.",
+        remedy: "Mention it in the release notes.",
+    }
+    ALIAS_REMOVED = "alias-removed", Risky {
+        summary: "No resource answers to an old token any more.",
+        explanation: "A stack that was last updated under that token would have its resource replaced.",
+        remedy: "Keep the alias, or tell users to update through a release that has it.",
+    }
+    DEFAULT_CHANGED = "default-changed", Risky {
+        summary: "An input's default was added, removed or changed.",
+        explanation: "Programs that leave the input out now send something else, which may update or \
+            replace resources.",
+        remedy: "Mention it in the release notes, with the value that keeps the old behaviour.",
+    }
+    SECRECY_CHANGED = "secrecy-changed", Risky {
+        summary: "A property became secret, or stopped being so.",
+        explanation: "A new secret hides the values derived from it, and a lost one puts the value in \
+            state as plain text.",
+        remedy: "Check that it is meant, and mention it in the release notes.",
+    }
+    REPLACE_ON_CHANGE_ADDED = "replace-on-change-added", Risky {
+        summary: "Changing an input now replaces the resource.",
+        explanation: "An edit that was an update in place now deletes the resource and creates it again.",
+        remedy: "Mention it in the release notes.",
+    }
+    REPLACE_ON_CHANGE_REMOVED = "replace-on-change-removed", Compatible {
+        summary: "Changing an input no longer forces a replacement.",
+        explanation: "The provider decides how to apply the edit.",
+        remedy: "Nothing to do.",
+    }
+
+    // Calls
+    PARAMETERS_SHIFTED = "parameters-shifted", Risky {
+        summary: "A function's positional parameters are in a different order.",
+        explanation: "A call that passes arguments by position now binds them to other parameters. Calls \
+            by keyword are not affected.",
+        remedy: "Mention it in the release notes, and advise keyword arguments.",
+    }
+    RESULT_NO_LONGER_SYNCHRONOUS = "result-no-longer-synchronous", Breaking {
+        summary: "A function's result can no longer be read without awaiting it.",
+        explanation: "Its type went from `Promise<R> & R` to `Promise<R>`, so programs that read a \
+            property at once stop compiling.",
+        remedy: "Release a major version.",
+    }
+
+    // Deprecation
+    DEPRECATED = "deprecated", Compatible {
+        summary: "Something is now deprecated.",
+        explanation: "It still works, with a warning.",
+        remedy: "Say in the message what replaces it.",
+    }
+    UNDEPRECATED = "undeprecated", Compatible {
+        summary: "Something is no longer deprecated.",
+        explanation: "The warning is gone.",
+        remedy: "Nothing to do.",
+    }
+
+    // The package
+    PACKAGE_RENAMED = "package-renamed", Breaking {
+        summary: "The package is imported under a new name.",
+        explanation: "Every import of the old name fails.",
+        remedy: "Check that both sources are versions of one SDK. If they are, release a major version.",
+    }
+    RUNTIME_FLOOR_RAISED = "runtime-floor-raised", Risky {
+        summary: "The package needs a newer Python or Node.",
+        explanation: "It no longer installs on the older ones.",
+        remedy: "Mention it in the release notes.",
+    }
+    DEPENDENCY_FLOOR_RAISED = "dependency-floor-raised", Risky {
+        summary: "The package needs a newer version of a dependency.",
+        explanation: "Projects that pin the older version cannot install it.",
+        remedy: "Mention it in the release notes.",
+    }
+    FLOOR_LOWERED = "floor-lowered", Compatible {
+        summary: "The package accepts an older runtime or dependency.",
+        explanation: "Every project that could install it still can.",
+        remedy: "Nothing to do.",
+    }
+    DEPENDENCY_ADDED = "dependency-added", Compatible {
+        summary: "The package has a new dependency.",
+        explanation: "The installer fetches it.",
+        remedy: "Nothing to do.",
+    }
+    DEPENDENCY_REMOVED = "dependency-removed", Compatible {
+        summary: "The package has dropped a dependency.",
+        explanation: "Programs that use that package should already depend on it themselves.",
+        remedy: "Nothing to do.",
+    }
+    DOCS_CHANGED = "docs-changed", Note {
+        summary: "Documentation changed.",
+        explanation: "One note stands for all the docstrings and doc comments that differ.",
+        remedy: "Nothing to do.",
+    }
+    GENERATOR_CHANGED = "generator-changed", Note {
+        summary: "The SDK was written by another version of the generator.",
+        explanation: "One note stands for all respellings, and for whatever the newer generator states \
+            where the old SDK as a whole never did: integers, constants, secrets and deprecated outputs.",
+        remedy: "Nothing to do.",
+    }
+}

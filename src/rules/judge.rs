@@ -1,0 +1,92 @@
+//! Picks the rule for a change, from what happened and which way its values flow.
+
+use super::catalog::*;
+use super::{Rule, Severity};
+use crate::compare::{Change, Relation, Retype, Through, What};
+use crate::model::{Accepts, Kind, Side};
+
+pub(crate) fn judge(change: &Change) -> &'static Rule {
+    let input = || rule(change, Flow::Passed);
+    let output = || rule(change, Flow::Read);
+    match change.judged_as {
+        Side::Input | Side::Enum | Side::None => input(),
+        Side::Output => output(),
+        Side::State if input().severity == Severity::Breaking => STATE_CHANGED,
+        Side::State => input(),
+        Side::Both => std::cmp::max_by_key(output(), input(), |rule| rule.severity),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Flow {
+    Passed,
+    Read,
+}
+
+fn rule(change: &Change, flow: Flow) -> &'static Rule {
+    let by_flow = |input, output| if flow == Flow::Passed { input } else { output };
+    let presence = |package, module, symbol, value, input, output| match (change.kind, &change.member) {
+        (Kind::Package, _) => package,
+        (Kind::Module, _) => module,
+        (_, None) => symbol,
+        (Kind::Enum, Some(_)) => value,
+        (_, Some(_)) => by_flow(input, output),
+    };
+    match change.what {
+        What::Added { required } => {
+            let input = if required { REQUIRED_INPUT_ADDED } else { INPUT_ADDED };
+            presence(DEPENDENCY_ADDED, MODULE_ADDED, SYMBOL_ADDED, ENUM_VALUE_ADDED, input, OUTPUT_ADDED)
+        }
+        What::Removed => presence(
+            DEPENDENCY_REMOVED,
+            MODULE_REMOVED,
+            SYMBOL_REMOVED,
+            ENUM_VALUE_REMOVED,
+            INPUT_REMOVED,
+            OUTPUT_REMOVED,
+        ),
+        What::Renamed(_) => presence(
+            PACKAGE_RENAMED,
+            MODULE_RENAMED,
+            SYMBOL_RENAMED,
+            ENUM_VALUE_RENAMED,
+            INPUT_RENAMED,
+            OUTPUT_RENAMED,
+        ),
+        What::Retyped(_) if change.kind == Kind::Enum => ENUM_VALUE_CHANGED,
+        What::Retyped(Retype { relation, through }) => match (relation, through) {
+            (Relation::Same, _) => TYPE_EQUIVALENT,
+            (Relation::Unknown, _) => TYPE_UNKNOWN,
+            (Relation::Unrelated, _) => by_flow(INPUT_RETYPED, OUTPUT_RETYPED),
+            (Relation::Wider, Through::Literals) => ENUM_VALUE_ADDED,
+            (Relation::Wider, Through::Any) => by_flow(INPUT_WIDENED, OUTPUT_WIDENED_TO_ANY),
+            (Relation::Wider, Through::Other) => by_flow(INPUT_WIDENED, OUTPUT_WIDENED),
+            (Relation::Narrower, Through::Literals) => ENUM_VALUE_REMOVED,
+            (Relation::Narrower, Through::Any) => by_flow(INPUT_NARROWED, OUTPUT_NARROWED_FROM_ANY),
+            (Relation::Narrower, Through::Other) => by_flow(INPUT_NARROWED, OUTPUT_NARROWED),
+        },
+        What::NowRequired => by_flow(INPUT_NOW_REQUIRED, OUTPUT_NOW_REQUIRED),
+        What::NowOptional => by_flow(INPUT_NOW_OPTIONAL, OUTPUT_NOW_OPTIONAL),
+        What::FormLost(Accepts::DICT) => DICT_NO_LONGER_ACCEPTED,
+        What::FormLost(Accepts::CLASS) => CLASS_NO_LONGER_ACCEPTED,
+        What::FormLost(_) => INPUT_NOW_PLAIN,
+        What::WireName => WIRE_NAME_CHANGED,
+        What::Token { .. } if change.kind != Kind::Resource => FUNCTION_TOKEN_CHANGED,
+        What::Token { aliased: true } => TOKEN_ALIASED,
+        What::Token { aliased: false } => TOKEN_CHANGED,
+        What::AliasRemoved => ALIAS_REMOVED,
+        What::Default => DEFAULT_CHANGED,
+        What::Secrecy => SECRECY_CHANGED,
+        What::ReplacementAdded => REPLACE_ON_CHANGE_ADDED,
+        What::ReplacementRemoved => REPLACE_ON_CHANGE_REMOVED,
+        What::Deprecated => DEPRECATED,
+        What::Undeprecated => UNDEPRECATED,
+        What::ParametersShifted => PARAMETERS_SHIFTED,
+        What::NoLongerSynchronous => RESULT_NO_LONGER_SYNCHRONOUS,
+        What::FloorRaised { runtime: true } => RUNTIME_FLOOR_RAISED,
+        What::FloorRaised { runtime: false } => DEPENDENCY_FLOOR_RAISED,
+        What::FloorLowered => FLOOR_LOWERED,
+        What::Docs => DOCS_CHANGED,
+        What::Generator => GENERATOR_CHANGED,
+    }
+}

@@ -1,0 +1,59 @@
+//! Wheels and zipped sdists.
+
+use std::io::Cursor;
+
+use zip::ZipArchive;
+
+use super::limits::Budget;
+use super::{Store, damaged, duplicated, layout, tidy_path};
+use crate::error::Problem;
+
+pub(super) fn is_zip(head: &[u8]) -> bool {
+    head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
+}
+
+pub(super) struct Zip<'a> {
+    archive: ZipArchive<Cursor<&'a [u8]>>,
+    files: Vec<(String, u64)>,
+    /// The archive's index of each of `files`.
+    entries: Vec<usize>,
+}
+
+impl<'a> Zip<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self, Problem> {
+        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+        if archive.has_duplicate_names() {
+            return Err(duplicated("a file"));
+        }
+        let (mut files, mut entries) = (Vec::new(), Vec::new());
+        for index in 0..archive.len() {
+            let entry = archive.by_index_data(index).map_err(damaged)?;
+            let path = tidy_path(&entry.name().map_err(damaged)?);
+            if entry.is_file() && !layout::is_clutter(&path) {
+                files.push((path, entry.compressed_size().min(bytes.len() as u64)));
+                entries.push(index);
+            }
+        }
+        let top = layout::top_folder(files.iter().map(|(path, _)| path.as_str())).len();
+        for (path, _) in &mut files {
+            path.drain(..top);
+        }
+        Ok(Self { archive, files, entries })
+    }
+}
+
+impl Store for Zip<'_> {
+    fn list(&self) -> &[(String, u64)] {
+        &self.files
+    }
+
+    fn read(&self, index: usize, budget: &Budget) -> Result<Vec<u8>, Problem> {
+        let path = &self.files[index].0;
+        // A clone shares the directory and has a read position of its own.
+        let mut archive = self.archive.clone();
+        let file =
+            archive.by_index(self.entries[index]).map_err(|error| damaged(format!("{path}: {error}")))?;
+        let size = file.size();
+        budget.read(path, file, size)?.map_err(|error| damaged(format!("{path}: {error}")))
+    }
+}

@@ -85,7 +85,7 @@ impl What {
             Self::Removed => "removed",
             Self::Renamed(_) => "renamed",
             Self::Retyped(_) => "retyped",
-            Self::FormLost(form) if form.intersects(Accepts::DICT | Accepts::CLASS) => "retyped",
+            Self::FormLost(Accepts::DICT) => "retyped",
             Self::FormLost(_) => "now-plain",
             Self::NowRequired => "now-required",
             Self::NowOptional => "now-optional",

@@ -5,6 +5,8 @@ use rustc_hash::FxHashSet;
 use super::{Both, Version};
 use crate::model::{Gap, Surface};
 
+const INDEXES: [&str; 2] = ["__init__", "index"];
+
 /// A file that is the same in both versions hides no change.
 pub(super) fn that_differ(surfaces: Both<&Surface>) -> Vec<(Version, Gap)> {
     let of = |version: Version| {
@@ -25,6 +27,10 @@ fn module<'a>(surface: &Surface, file: &'a str) -> (&'a str, &'a str) {
     (folder, name.split('.').next().unwrap_or(name))
 }
 
+pub(super) fn has_unread_index(surface: &Surface) -> bool {
+    surface.gaps.iter().any(|gap| INDEXES.contains(&module(surface, &gap.file).1))
+}
+
 /// For each symbol of `own`, whether it might stand in a file of `other` that was not read.
 pub(super) fn hidden(own: &Surface, other: &Surface) -> Vec<bool> {
     if other.gaps.is_empty() {
@@ -34,7 +40,7 @@ pub(super) fn hidden(own: &Surface, other: &Surface) -> Vec<bool> {
     let unread = own.gaps.iter().map(|gap| module(own, &gap.file));
     let known: FxHashSet<_> = modules.iter().copied().chain(unread).collect();
     let hides = |gap: (&str, &str), symbol: (&str, &str)| match gap.1 {
-        "__init__" | "index" => symbol.0.starts_with(gap.0),
+        name if INDEXES.contains(&name) => symbol.0.starts_with(gap.0),
         _ if known.contains(&gap) => gap == symbol,
         // Anything beside a new file may have moved into it.
         _ => gap.0 == symbol.0,

@@ -14,7 +14,8 @@ pub(super) struct MemberPairs<'a> {
     pub added: Vec<&'a Member>,
 }
 
-/// A twin says less than its main form, so it follows the renames found there, which are `known`.
+/// A twin says less than its main form, and state less than its outputs, so they follow the renames
+/// found there, which are `known`.
 pub(super) fn pair<'a>(
     symbols: Both<&'a Symbol>,
     surfaces: Both<&Surface>,
@@ -40,7 +41,7 @@ pub(super) fn pair<'a>(
             open.take(old, new, evidence);
         }
     }
-    if known.is_none() {
+    if symbols.old.twin.is_none() {
         let is_enum = symbols.old.side == Side::Enum;
         open.rename(Evidence::WireName, |_, member| member.wire_name.clone());
         open.rename(Evidence::Value, |_, member| is_enum.then(|| member.ty.clone()));

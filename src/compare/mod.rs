@@ -3,6 +3,7 @@
 //! Invariant: no I/O, no parser types and no severities here. `rules` does the judging.
 
 mod change;
+mod differences;
 mod era;
 mod gaps;
 mod graph;
@@ -49,10 +50,9 @@ pub(crate) fn compare(old: &Surface, new: &Surface) -> Comparison {
     let graphs = rayon::join(|| graph::Graph::new(old), || graph::Graph::new(new));
     let graphs = Both { old: &graphs.0, new: &graphs.1 };
     let pairing = pairing::Pairing::new(surfaces, graphs);
-    let mut differ = symbols::Differ::new(surfaces, graphs, &pairing);
-    let mut changes = differ.changes();
+    let mut changes = symbols::changes(surfaces, graphs, &pairing);
     changes.extend(modules::changes(surfaces, &pairing));
     changes.extend(package::changes(&old.package, &new.package));
-    changes.extend(differ.into_notes());
+
     Comparison { changes, gaps: gaps::that_differ(surfaces) }
 }

@@ -22,6 +22,8 @@ pub(crate) enum Through {
     Any,
     /// Both are unions of literals, which is an enum without a name.
     Literals,
+    /// An arm that is not modelled, and may or may not add values.
+    Unknown,
     Other,
 }
 
@@ -50,7 +52,8 @@ pub(super) fn relate(types: Both<&Type>, side: Side, surfaces: Both<&Surface>, p
         let mut check = Check { from, side, surfaces, pairing, settled: FxHashMap::default() };
         check.fits(types.get(from), types.get(from.other()))
     };
-    let relation = match (fit(Version::Old), fit(Version::New)) {
+    let fits = (fit(Version::Old), fit(Version::New));
+    let relation = match fits {
         (Fit::Yes, Fit::Yes) => Relation::Same,
         (Fit::Yes, _) => Relation::Wider,
         (_, Fit::Yes) => Relation::Narrower,
@@ -65,6 +68,8 @@ pub(super) fn relate(types: Both<&Type>, side: Side, surfaces: Both<&Surface>, p
     };
     let through = if has_any.old != has_any.new {
         Through::Any
+    } else if fits.0.min(fits.1) == Fit::Unknown {
+        Through::Unknown
     } else if has_others(types.old) || has_others(types.new) {
         Through::Other
     } else {
@@ -112,6 +117,15 @@ impl<'a> Check<'a> {
         if let Type::Named(name) = ty { self.surfaces.get(version).get(name) } else { None }
     }
 
+    /// The declaration in the new version that a name leads to.
+    fn identity<'n>(&self, version: Version, name: &'n str) -> &'n str
+    where
+        'a: 'n,
+    {
+        let name = self.pairing.new_name(version, name);
+        self.surfaces.new.get(name).map_or(name, |symbol| &self.surfaces.new.unaliased(symbol).name)
+    }
+
     /// What an alias or an enum stands for.
     fn meaning(&self, version: Version, ty: &Type) -> Option<Type> {
         let symbol = self.symbol(version, ty)?;
@@ -150,7 +164,7 @@ impl<'a> Check<'a> {
         let target = self.from.other();
         let symbols = (self.symbol(self.from, from), self.symbol(target, to));
         if let (Type::Named(a), Type::Named(b)) = (from, to) {
-            let is_same = a == b || self.pairing.new_name(self.from, a) == self.pairing.new_name(target, b);
+            let is_same = a == b || self.identity(self.from, a) == self.identity(target, b);
             // Where one version's file was not read, the path to its type is a guess.
             let is_unread = symbols.0.is_some() != symbols.1.is_some() && last_segment(a) == last_segment(b);
             if is_same

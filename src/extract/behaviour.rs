@@ -17,6 +17,8 @@ pub(super) struct Behaviour {
 impl Behaviour {
     /// Records a default from its fallbacks, in the order in which they are tried.
     pub fn add_default(&mut self, member: &str, fallbacks: &[String]) {
+        let mut fallbacks = fallbacks.to_vec();
+        fallbacks.dedup();
         if !fallbacks.is_empty() {
             self.defaults.push((member.into(), fallbacks.join(" or ").into()));
         }

@@ -43,8 +43,8 @@ pub(crate) struct Unit {
     pub(super) star_exports: Vec<Name>,
     /// Symbols that the file adds to another module.
     pub(super) augmentations: Vec<(Name, Vec<Symbol>)>,
-    /// What code does, by the name of its declaration, where another file declares it.
-    pub(super) behaviours: FxHashMap<Name, Behaviour>,
+    /// What the code of each declaration does. `None` for a file of declarations alone.
+    pub(super) behaviours: Option<FxHashMap<Name, Behaviour>>,
     /// From names in code to wire names, in SDKs that keep them in one table.
     pub(super) wire_names: FxHashMap<Name, Name>,
     pub(super) spellings: BTreeSet<Spelling>,

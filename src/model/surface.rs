@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Member, Package, Symbol};
+use super::{Kind, Member, Package, Symbol, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Surface {
@@ -24,6 +24,14 @@ impl Surface {
 
     pub fn get(&self, name: &str) -> Option<&Symbol> {
         self.position(name).map(|position| &self.symbols[position])
+    }
+
+    /// What `type A = B` stands for, if `B` is declared in this package. Any other symbol is itself.
+    pub fn unaliased<'a>(&'a self, symbol: &'a Symbol) -> &'a Symbol {
+        match &symbol.value {
+            Some(Type::Named(target)) if symbol.kind == Kind::Alias => self.get(target).unwrap_or(symbol),
+            _ => symbol,
+        }
     }
 
     pub fn members(&self) -> impl Iterator<Item = (&Symbol, &Member)> {

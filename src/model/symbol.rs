@@ -129,6 +129,10 @@ pub(crate) struct Symbol {
     pub positional: Vec<Name>,
     /// What a function returns, a constant holds or an alias stands for.
     pub value: Option<Type>,
+    /// The text of each overload of a function whose parameters are not modelled.
+    pub signatures: Vec<Name>,
+    /// Whether the code that applies defaults was read, so that a member without one has none.
+    pub states_defaults: bool,
     /// A function whose result can also be read without awaiting it.
     pub synchronous: bool,
     pub members: Vec<Member>,
@@ -152,6 +156,8 @@ impl Symbol {
             location,
             positional: Vec::new(),
             value: None,
+            signatures: Vec::new(),
+            states_defaults: false,
             synchronous: false,
             members: Vec::new(),
         }
@@ -183,10 +189,8 @@ bitflags::bitflags! {
         const OUTPUT = 1;
         /// Outputs as the elements of a list or map.
         const OUTPUT_ELEMENTS = 2;
-        /// An instance of an Args class.
-        const CLASS = 4;
         /// A dict in place of an Args class.
-        const DICT = 8;
+        const DICT = 4;
     }
 }
 

@@ -14,8 +14,8 @@ use crate::rules::Severity;
 
 /// Fits the longest `change` word.
 const FIRST_COLUMN: usize = 12;
-/// The spaces on both sides of two cells.
-const PADDING: usize = 4;
+/// The spaces on both sides of a cell.
+const PADDING: usize = 2;
 const LONGEST_DETAIL: usize = 400;
 
 #[derive(Clone, Copy)]
@@ -30,14 +30,14 @@ impl Terminal {
     }
 
     fn table(self, heading: &str, note: &str, colour: Color) -> Table {
-        let rule = LineStyle::none().fill('─').junction('─');
+        let rule = LineStyle::none().fill('─');
         let mut table = Table::new();
         table.load_style(TableStyle::new().header_separator(rule)).force_no_tty();
         if self.colour {
             table.enforce_styling().style_text_only();
         }
         let heading = Cell::new(heading).fg(colour).add_attribute(Attribute::Bold);
-        let fixed = |width: usize| ColumnConstraint::Absolute(Width::Fixed((width + PADDING / 2) as u16));
+        let fixed = |width: usize| ColumnConstraint::Absolute(Width::Fixed((width + PADDING) as u16));
         table
             .set_content_arrangement(ContentArrangement::Disabled)
             .set_header([heading, Cell::new(note)])
@@ -46,7 +46,7 @@ impl Terminal {
     }
 
     fn text_width(self) -> usize {
-        self.width - FIRST_COLUMN - PADDING
+        self.width - FIRST_COLUMN - 2 * PADDING
     }
 
     fn cell(self, text: &str) -> Cell {

@@ -14,7 +14,7 @@ use crate::compare::{Change, Role, What};
 use crate::model::{Accepts, Kind, Side, ancestors};
 use crate::rules::Severity;
 
-/// The same compatible change to a member of this many symbols is taken to have one cause.
+/// The same change to a member of this many symbols is taken to have one cause, unless it breaks.
 const WIDESPREAD: usize = 10;
 
 pub(crate) struct Entry<'a> {
@@ -56,12 +56,15 @@ impl<'a> Entry<'a> {
     /// What sort of thing it is, and what else the entry stands for: `input and output, with 3 types`.
     pub fn scope(&self) -> String {
         let lead = self.change();
-        let is_property =
-            lead.member.is_some() && matches!(lead.kind, Kind::Resource | Kind::Function | Kind::Type);
+        let is_property = lead.member.is_some()
+            && matches!(lead.kind, Kind::Resource | Kind::Function | Kind::Type | Kind::Config);
         let mut parts = vec![if is_property {
-            let sides =
-                self.findings.iter().filter(|f| f.change.member.is_some()).map(|finding| finding.change.side);
-            listed(&sides.collect::<BTreeSet<_>>().into_iter().map(Side::word).collect::<Vec<_>>())
+            let members =
+                self.findings.iter().map(|finding| &finding.change).filter(|change| change.member.is_some());
+            let sides: BTreeSet<_> =
+                members.map(|change| (change.kind == Kind::Config, change.side)).collect();
+            let word = |(is_config, side): (bool, Side)| if is_config { "config" } else { side.word() };
+            listed(&sides.into_iter().map(word).collect::<Vec<_>>())
         } else {
             wording::noun(lead).to_owned()
         }];
@@ -108,8 +111,12 @@ fn is_presence(change: &Change) -> bool {
 fn places(change: &Change) -> Vec<String> {
     let mut places: Vec<_> =
         change.paths.iter().chain(&change.new_paths).map(|path| plain_path(path)).collect();
-    if places.is_empty() {
-        places.push(change.declared_name().into());
+    if places.is_empty() || (change.kind == Kind::Enum && change.member.is_some()) {
+        return vec![change.declared_name().into()];
+    }
+    // Each config variable is an input of the provider too.
+    if let Some(variable) = places[0].strip_prefix("config.") {
+        places.insert(0, format!("Provider.{variable}"));
     }
     places
 }
@@ -130,7 +137,7 @@ pub(super) fn fold(mut findings: Vec<&Finding>) -> Vec<Entry<'_>> {
             depth,
             stage != 0 && change.role != Role::Principal,
             Reverse(finding.severity()),
-            change.role,
+            change.role == Role::Twin,
             change.side,
         )
     });
@@ -186,6 +193,12 @@ impl<'a> Folder<'a> {
 
 /// Whether two rows at one path are the input, output or state of one edit.
 fn is_same_change(a: &Change, b: &Change) -> bool {
+    if matches!(
+        (a.what, b.what),
+        (What::Added { .. }, What::ParametersShifted) | (What::ParametersShifted, What::Added { .. })
+    ) {
+        return a.member == b.member;
+    }
     let is_same_text = match a.what {
         What::Retyped(_) => a.outline == b.outline,
         What::FormLost(_) => a.what == b.what,
@@ -201,9 +214,14 @@ fn follows_from(finding: &Finding, entry: &Entry) -> bool {
     let is_explained = match (cause.what, change.what) {
         (What::Renamed(_), What::Token { .. }) => is_presence(cause),
         _ if is_presence(cause) => cause.what.word() == change.what.word(),
-        (What::Added { .. } | What::Removed | What::Renamed(_) | What::Retyped(_), _) => {
-            cause.member.is_some() && cause.kind != Kind::Enum && !change.kind.is_entry_point()
-        }
+        (
+            What::Added { .. }
+            | What::ParametersShifted
+            | What::Removed
+            | What::Renamed(_)
+            | What::Retyped(_),
+            _,
+        ) => cause.member.is_some() && cause.kind != Kind::Enum && !change.kind.is_entry_point(),
         _ => false,
     };
     is_explained && entry.severity >= finding.severity()
@@ -216,12 +234,15 @@ fn fold_widespread(entries: Vec<Entry<'_>>) -> Vec<Entry<'_>> {
     for entry in entries {
         let change = entry.change();
         match change.what {
-            What::FormLost(form @ (Accepts::DICT | Accepts::CLASS)) => {
-                groups.entry((1, form.bits(), None)).or_default().push(entry);
-            }
-            what if entry.severity == Severity::Compatible && change.member.is_some() => {
-                let same = (what.word(), change.kind, &change.member, entry.detail());
-                groups.entry((WIDESPREAD, 0, Some(same))).or_default().push(entry);
+            What::FormLost(Accepts::DICT) => groups.entry((1, entry.severity, None)).or_default().push(entry),
+            what if entry.severity < Severity::Breaking
+                && (change.member.is_some() || what == What::ParametersShifted) =>
+            {
+                // Each function has other parameters for the same new one to shift.
+                let detail =
+                    (what != What::ParametersShifted || change.member.is_none()).then(|| entry.detail());
+                let same = (what.word(), change.kind, &change.member, detail);
+                groups.entry((WIDESPREAD, entry.severity, Some(same))).or_default().push(entry);
             }
             _ => folded.push(entry),
         }

@@ -104,15 +104,20 @@ fn words(change: &Change) -> (String, String) {
         {
             changed("result")
         }
+        What::Retyped(_) if change.old.is_none() => {
+            fixed("has a new overload", &format!("new overload {new}"))
+        }
         What::Retyped(_) => changed("type"),
-        What::NowRequired if change.side == Side::Output => fixed("is now always present", ""),
+        What::NowRequired if change.side == Side::Output => {
+            fixed("is now always present", "now always present")
+        }
         What::NowRequired => fixed("is now required", ""),
-        What::NowOptional if change.side == Side::Output => fixed("may now be absent", ""),
+        What::NowOptional if change.side == Side::Output => fixed("may now be absent", "may now be absent"),
         What::NowOptional => fixed("is now optional", ""),
         What::FormLost(form) => {
             let lost = match form {
                 Accepts::DICT => "a dict",
-                Accepts::CLASS => "an Args class",
+
                 Accepts::OUTPUT_ELEMENTS => "Outputs as elements",
                 _ => "an Output",
             };
@@ -140,6 +145,10 @@ fn words(change: &Change) -> (String, String) {
         What::Deprecated if new.is_empty() => fixed("is deprecated", ""),
         What::Deprecated => fixed(&format!("is deprecated: {new}"), new),
         What::Undeprecated => fixed("is no longer deprecated", ""),
+        What::ParametersShifted if change.member.is_some() => (
+            format!("is new and shifts the positional parameters from {old} to {new}"),
+            format!("new, and not last: {arrow}"),
+        ),
         What::ParametersShifted => changed("positional parameters"),
         What::NoLongerSynchronous => fixed("must now be awaited", "its result must now be awaited"),
         What::FloorRaised { .. } | What::FloorLowered => changed("lowest supported version"),

@@ -112,11 +112,6 @@ rules! {
             change can do this to a whole package, so the table shows one entry for all of them.",
         remedy: "Generate the SDK with a generator that keeps dict forms, or release a major version.",
     }
-    CLASS_NO_LONGER_ACCEPTED = "class-no-longer-accepted", Breaking {
-        summary: "A Python input accepts a dict but no longer an Args class.",
-        explanation: "Programs that pass an instance of the class stop type-checking.",
-        remedy: "Generate the SDK with a generator that keeps both forms, or release a major version.",
-    }
     STATE_CHANGED = "state-changed", Risky {
         summary: "The state that `get()` takes changed in a way that would break an input.",
         explanation: "Only programs that look up an existing resource and pass this state are affected. \

@@ -32,7 +32,10 @@ pub(super) fn is_property(function: &Function) -> bool {
 
 impl Declarations {
     pub fn symbol(&self, name: &str, kind: Kind, side: Side, line: u32) -> Symbol {
-        Symbol::new(name, kind, side, Location { file: self.file.clone(), line })
+        Symbol {
+            states_defaults: true,
+            ..Symbol::new(name, kind, side, Location { file: self.file.clone(), line })
+        }
     }
 
     pub fn annotation(&mut self, annotation: Option<&Expr>) -> Annotation {

@@ -47,7 +47,9 @@ impl Declarations {
             body.behaviour.describe(inputs);
         }
         body.behaviour.describe(&mut resource);
-        if let Some(get) = class.functions().find(|function| function.name == "get") {
+        // The first generators gave providers a `get()` too, though no provider can be looked up.
+        let is_provider = class.has_base(|base| base == "ProviderResource");
+        if let Some(get) = class.functions().find(|function| function.name == "get" && !is_provider) {
             self.state(&resource, get);
         }
         self.unit.declare(resource);

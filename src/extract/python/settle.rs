@@ -57,10 +57,7 @@ pub(super) fn merge_input_forms(surface: &mut Surface) {
                         *accepts |= Accepts::DICT;
                         Type::Named(class.into())
                     }
-                    None => {
-                        *accepts |= if is_class(&name) { Accepts::CLASS } else { Accepts::empty() };
-                        Type::Named(name)
-                    }
+                    None => Type::Named(name),
                 }
             }
             Type::Union(arms) if arms.iter().any(is_input) && arms.iter().any(is_output) => {

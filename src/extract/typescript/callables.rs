@@ -178,12 +178,14 @@ impl Declarations<'_> {
 
     fn ordinary(&mut self, name: &str, parameters: &[Parameter], returns: Option<&TsTypeAnn>, span: Span) {
         let signature = self.signature(parameters, returns);
-        match self.unit.find_mut(name).and_then(|overload| overload.value.as_mut()) {
-            Some(Type::Opaque(overloads)) => overloads.extend(["; ", &signature]),
-            _ => {
-                let value = Some(Type::Opaque(signature.into()));
-                self.unit
-                    .declare(Symbol { value, ..self.documented(name, Kind::Callable, Side::Input, span) });
+        match self.unit.find_mut(name).filter(|overload| overload.kind == Kind::Callable) {
+            Some(overloaded) => overloaded.signatures.push(signature.into()),
+            None => {
+                let signatures = vec![signature.into()];
+                self.unit.declare(Symbol {
+                    signatures,
+                    ..self.documented(name, Kind::Callable, Side::Input, span)
+                });
             }
         }
     }

@@ -25,7 +25,7 @@ pub(super) fn read(path: &str, source: &str) -> Result<Unit, String> {
     let file = parser::parse(path, source)?;
     let mut unit = if path.ends_with(".js") { Unit::default() } else { declarations::read(&file) };
     if !path.ends_with(".d.ts") {
-        unit.behaviours = code::behaviours(&file.module);
+        unit.behaviours = Some(code::behaviours(&file.module));
     }
     Ok(unit)
 }
@@ -40,15 +40,17 @@ pub(super) fn assemble(files: BTreeMap<String, Unit>, surface: &mut Surface) {
         };
     }
     for (module, unit) in &mut units {
-        let mut behaviours = std::mem::take(&mut unit.behaviours);
+        let mut behaviours = unit.behaviours.take();
         // A script only matters to the API where its declarations have some of their own.
         if let Some(script) =
-            scripts.remove(module).filter(|_| behaviours.is_empty() && !unit.symbols.is_empty())
+            scripts.remove(module).filter(|_| behaviours.is_none() && !unit.symbols.is_empty())
         {
             behaviours = script.behaviours;
             unit.fault = script.fault;
         }
-        apply(&behaviours, unit);
+        if let Some(behaviours) = behaviours {
+            apply(&behaviours, unit);
+        }
     }
     link::link(units, ENTRY, surface);
     roles::settle_sides(surface);
@@ -56,7 +58,8 @@ pub(super) fn assemble(files: BTreeMap<String, Unit>, surface: &mut Surface) {
 }
 
 fn apply(behaviours: &FxHashMap<Name, Behaviour>, unit: &mut Unit) {
-    for symbol in unit.symbols.iter_mut().filter(|symbol| symbol.twin.is_none() && !behaviours.is_empty()) {
+    for symbol in unit.symbols.iter_mut().filter(|symbol| symbol.twin.is_none()) {
+        symbol.states_defaults = true;
         if symbol.kind != Kind::Interface {
             if let Some(behaviour) = behaviours.get(symbol.owner.as_ref().unwrap_or(&symbol.name)) {
                 behaviour.describe(symbol);

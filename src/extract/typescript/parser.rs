@@ -5,6 +5,7 @@ use std::sync::Arc;
 use swc_common::comments::{CommentKind, Comments, SingleThreadedComments};
 use swc_common::{BytePos, Span, Spanned};
 use swc_ecma_ast::{EsVersion, Expr, Lit, MemberProp, Module, PropName, TsEntityName};
+use swc_ecma_parser::error::{Error, SyntaxError};
 use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax};
 
 use crate::extract::unit::LineIndex;
@@ -41,23 +42,36 @@ pub(super) fn parse<'a>(path: &str, source: &'a str) -> Result<File<'a>, String>
         }),
     };
     let comments = SingleThreadedComments::default();
-    let input = StringInput::new(source, BytePos(START), BytePos(START + source.len() as u32));
-    let wanted = (!is_script).then_some(&comments as &dyn Comments);
-    let mut parser = Parser::new_from(Lexer::new(syntax, EsVersion::latest(), input, wanted));
-    let parsed = parser.parse_module();
-    // After most errors that it recovers from, swc has the whole tree. After these it has guessed.
-    let guessed = parser.take_errors().into_iter().find(|error| is_malformed(error.kind()));
     let lines = LineIndex::new(source, 1);
-    match (parsed, guessed) {
-        (Ok(module), None) => Ok(File { path: path.into(), module, source, lines, comments }),
-        (Err(error), _) | (_, Some(error)) => {
+    match parse_from(source, 0, syntax, (!is_script).then_some(&comments)) {
+        Ok(module) => Ok(File { path: path.into(), module, source, lines, comments }),
+        Err(error) => {
+            // swc backs out of a faulty `export` and blames the next word. From there it finds the fault.
+            let start = offset(error.span().lo);
+            let is_blamed = source.get(..start).is_some_and(|before| before.trim_end().ends_with("export"));
+            let error =
+                is_blamed.then(|| parse_from(source, start, syntax, None).err()).flatten().unwrap_or(error);
             Err(format!("line {}: {}", lines.line(offset(error.span().lo)), error.kind().msg()))
         }
     }
 }
 
-fn is_malformed(error: &swc_ecma_parser::error::SyntaxError) -> bool {
-    use swc_ecma_parser::error::SyntaxError as E;
+fn parse_from(
+    source: &str,
+    start: usize,
+    syntax: Syntax,
+    comments: Option<&dyn Comments>,
+) -> Result<Module, Error> {
+    let position = |offset: usize| BytePos(START + offset as u32);
+    let input = StringInput::new(&source[start..], position(start), position(source.len()));
+    let mut parser = Parser::new_from(Lexer::new(syntax, EsVersion::latest(), input, comments));
+    let module = parser.parse_module()?;
+    // After most errors that it recovers from, swc has the whole tree. After these it has guessed.
+    parser.take_errors().into_iter().find(|error| is_malformed(error.kind())).map_or(Ok(module), Err)
+}
+
+fn is_malformed(error: &SyntaxError) -> bool {
+    use SyntaxError as E;
     matches!(
         error,
         E::Eof

@@ -1,0 +1,358 @@
+//! Finds what differs between the two versions of one symbol.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::era::{Era, Statement};
+use super::members::{self, MemberPairs};
+use super::pairing::Pairing;
+use super::relation::{Relation, Retype, Through, relate};
+use super::renames::outline;
+use super::{Both, Change, Evidence, Version, What, gaps};
+use crate::model::{Accepts, Kind, Location, Member, Name, Side, Surface, Symbol, Type};
+
+/// How many names the note on docs gives.
+const DOCS_EXAMPLES: usize = 3;
+/// Beyond this many, the arms that two unions share are left out of their text.
+const MOST_SHARED_ARMS: usize = 4;
+
+pub(super) struct Differences<'a> {
+    surfaces: Both<&'a Surface>,
+    pairing: &'a Pairing<'a>,
+    era: Era<'a>,
+    /// Every token that a resource of the new version answers to.
+    live_tokens: FxHashSet<&'a Name>,
+    /// An unread index of the new version may still export a symbol under a name that seems lost.
+    exports_are_unknown: bool,
+    /// The symbols whose docs differ, by the name of their owner if they have one.
+    redocumented: BTreeSet<&'a str>,
+}
+
+/// A change that is not yet tied to its symbol.
+pub(super) fn draft(what: What) -> Change {
+    Change::new(what, Kind::Type)
+}
+
+fn at_member(change: Change, version: Version, symbol: &Symbol, member: &Member) -> Change {
+    let location = Location { file: symbol.location.file.clone(), line: member.line };
+    Change { member: Some(member.name.clone()), location: Some((version, location)), ..change }
+}
+
+fn typed(what: What, old: Option<&Type>, new: Option<&Type>) -> Change {
+    let [old, new] = [old, new].map(|ty| ty.filter(|ty| **ty != Type::Unstated));
+    let looks_unchanged = old != new && old.map(Type::to_string) == new.map(Type::to_string);
+    let spell = |ty: &Type| if looks_unchanged { format!("{ty:#}") } else { ty.to_string() };
+    let is_shared =
+        |arm: &Type| old != new && [old, new].iter().all(|ty| ty.is_some_and(|ty| ty.arms().contains(arm)));
+    let text = |ty: &Type| match ty.arms().iter().filter(|arm| is_shared(arm)).count() {
+        0..=MOST_SHARED_ARMS => spell(ty),
+        _ => ty
+            .arms()
+            .iter()
+            .filter(|arm| !is_shared(arm))
+            .fold("…".to_owned(), |text, arm| text + " | " + &spell(arm)),
+    };
+    Change { outline: [old.map(outline), new.map(outline)], ..draft(what) }
+        .between(old.map(text), new.map(text))
+}
+
+pub(super) fn added_member(symbol: &Symbol, member: &Member) -> Change {
+    let what = What::Added { required: member.required == Some(true) };
+    at_member(typed(what, None, Some(&member.ty)), Version::New, symbol, member)
+}
+
+fn deprecation(old: Option<&str>, new: Option<&str>) -> Option<Change> {
+    let what = if new.is_some() { What::Deprecated } else { What::Undeprecated };
+    (old.is_some() != new.is_some()).then(|| draft(what).between(old, new))
+}
+
+/// The names that `wanted` accepts, as one text.
+fn some_of(names: &[Name], wanted: impl Fn(&Name) -> bool) -> Option<String> {
+    let names: Vec<_> = names.iter().filter(|name| wanted(name)).map(Name::as_str).collect();
+    (!names.is_empty()).then(|| names.join(", "))
+}
+
+impl<'a> Differences<'a> {
+    pub fn new(surfaces: Both<&'a Surface>, pairing: &'a Pairing<'a>) -> Self {
+        let live_tokens =
+            surfaces.new.symbols.iter().flat_map(|s| s.token.iter().chain(&s.aliases)).collect();
+        let exports_are_unknown = gaps::has_unread_index(surfaces.new);
+        Self {
+            surfaces,
+            pairing,
+            era: Era::new(surfaces),
+            live_tokens,
+            exports_are_unknown,
+            redocumented: BTreeSet::new(),
+        }
+    }
+
+    /// One note for the docs and one for the generator, however many properties they touched.
+    pub fn into_notes(self) -> impl Iterator<Item = Change> {
+        let listed = |names: Vec<&str>| (!names.is_empty()).then(|| names.join(", "));
+        let mut documented = listed(self.redocumented.iter().take(DOCS_EXAMPLES).copied().collect());
+        if let (Some(names), more @ 1..) =
+            (&mut documented, self.redocumented.len().saturating_sub(DOCS_EXAMPLES))
+        {
+            names.push_str(&format!(" and {more} more"));
+        }
+        let habits = self.era.habits().map(listed);
+        [(What::Docs, None, documented), (What::Generator, habits.old, habits.new)]
+            .into_iter()
+            .filter(|(_, old, new)| old.is_some() || new.is_some())
+            .map(|(what, old, new)| Change::new(what, Kind::Package).between(old, new))
+    }
+
+    fn both_versions_of(&self, name: &str) -> Option<Both<&'a Symbol>> {
+        Some(Both { old: self.surfaces.old.get(name)?, new: self.pairing.counterpart(Version::Old, name)? })
+    }
+
+    pub fn of_pair(&mut self, symbols: Both<&'a Symbol>, evidence: Evidence) -> Vec<Change> {
+        let mut changes = names(symbols, evidence);
+        changes.retain(|change| change.what != What::Removed || !self.exports_are_unknown);
+        // A declaration that became an alias of another is compared with that other.
+        let symbols = match symbols.map(|symbol| symbol.kind == Kind::Alias) {
+            Both { old: true, new: true } => symbols,
+            _ => Both {
+                old: self.surfaces.old.unaliased(symbols.old),
+                new: self.surfaces.new.unaliased(symbols.new),
+            },
+        };
+        if (symbols.old.kind == Kind::Alias) != (symbols.new.kind == Kind::Alias) {
+            let types = symbols.map(|symbol| {
+                symbol
+                    .value
+                    .clone()
+                    .filter(|_| symbol.kind == Kind::Alias)
+                    .unwrap_or_else(|| Type::Named(symbol.name.clone()))
+            });
+            changes.extend(self.value(Both { old: &types.old, new: &types.new }, symbols.old.side));
+            return changes;
+        }
+        let main = symbols.old.twin.as_ref().and_then(|twin| self.both_versions_of(&twin.of));
+        let owner = symbols.old.owner.as_ref().filter(|_| symbols.old.side == Side::State);
+        let leader = main.or_else(|| self.both_versions_of(owner?));
+        let led = leader.map(|leader| members::pair(leader, self.surfaces, None));
+        changes.extend(self.of_contents(symbols, &members::pair(symbols, self.surfaces, led.as_ref())));
+        // A twin gets a row only where it changed differently from its main form.
+        if let Some((main, led)) = main.zip(led).filter(|_| !changes.is_empty()) {
+            let told = [names(main, evidence), self.of_contents(main, &led)].concat();
+            changes.retain(|change| !told.iter().any(|main| repeats(change, main)));
+        }
+        changes
+    }
+
+    fn of_contents(&mut self, symbols: Both<&'a Symbol>, members: &MemberPairs) -> Vec<Change> {
+        let Both { old, new } = symbols;
+        let mut changes = Vec::new();
+        if let Some((old_value, new_value)) = old.value.as_ref().zip(new.value.as_ref()) {
+            let side = if old.kind.is_entry_point() { Side::Output } else { old.side };
+            changes.extend(self.value(Both { old: old_value, new: new_value }, side));
+        }
+        changes.extend(signatures(symbols));
+        changes.extend((old.synchronous && !new.synchronous).then(|| draft(What::NoLongerSynchronous)));
+        changes.extend(shifted_parameters(symbols, members));
+        if old.twin.is_none() {
+            changes.extend(deprecation(old.deprecated.as_deref(), new.deprecated.as_deref()));
+            changes.extend(self.identity(symbols));
+            changes.extend(replacements(symbols));
+            if old.docs != new.docs || members.paired.iter().any(|(pair, _)| pair.old.docs != pair.new.docs) {
+                self.redocumented.insert(new.owner.as_ref().unwrap_or(&new.name));
+            }
+        }
+        for member in &members.removed {
+            changes.push(at_member(typed(What::Removed, Some(&member.ty), None), Version::Old, old, member));
+        }
+        changes.extend(members.added.iter().map(|member| added_member(new, member)));
+        for &(pair, evidence) in &members.paired {
+            let at_new = |change| at_member(change, Version::New, new, pair.new);
+            match evidence {
+                Some(evidence) => {
+                    let change =
+                        at_new(typed(What::Renamed(evidence), Some(&pair.old.ty), Some(&pair.new.ty)));
+                    changes.push(Change {
+                        member: Some(pair.old.name.clone()),
+                        renamed_to: change.member,
+                        ..change
+                    });
+                }
+                None => changes.extend(self.of_member(pair, symbols).into_iter().map(at_new)),
+            }
+        }
+        changes
+    }
+
+    fn value(&mut self, types: Both<&Type>, side: Side) -> Option<Change> {
+        let what = What::Retyped(self.retype(types, side)?);
+        Some(Change { side, judged_as: side, ..typed(what, Some(types.old), Some(types.new)) })
+    }
+
+    fn identity(&self, Both { old, new }: Both<&Symbol>) -> Vec<Change> {
+        let Some((old_token, new_token)) = old.token.as_ref().zip(new.token.as_ref()) else {
+            return Vec::new();
+        };
+        let mut changes = Vec::new();
+        if old_token != new_token {
+            let what = What::Token { aliased: new.aliases.contains(old_token) };
+            changes.push(draft(what).between(Some(old_token), Some(new_token)));
+        }
+        // An alias that has moved to another resource still keeps old stacks whole.
+        let dropped = some_of(&old.aliases, |alias| !self.live_tokens.contains(alias));
+        changes.extend(dropped.map(|dropped| draft(What::AliasRemoved).between(Some(dropped), None::<&str>)));
+        changes
+    }
+
+    fn of_member(&mut self, Both { old, new }: Both<&Member>, symbols: Both<&Symbol>) -> Vec<Change> {
+        let symbol = symbols.old;
+        let mut changes = Vec::new();
+        let typed = |what| typed(what, Some(&old.ty), Some(&new.ty));
+        let retype = self.retype(Both { old: &old.ty, new: &new.ty }, symbol.side);
+        changes.extend(retype.map(|retype| typed(What::Retyped(retype))));
+        match (old.required, new.required) {
+            (Some(false), Some(true)) => changes.push(typed(What::NowRequired)),
+            (Some(true), Some(false)) => changes.push(typed(What::NowOptional)),
+            _ => {}
+        }
+        let takes_anything = new.ty.contains(&|part| matches!(part, Type::Any | Type::Unstated));
+        if matches!(symbol.side, Side::Input | Side::State) && !takes_anything {
+            let comparable = match (retype, symbol.anonymous) {
+                // The forms that go with the old type are gone as a matter of course.
+                (Some(_), _) => Accepts::OUTPUT,
+                // Inputs that had no Args class were the constructor's, which goes on taking dicts.
+                (None, true) => !Accepts::DICT,
+                (None, false) => Accepts::all(),
+            };
+            changes.extend(
+                ((old.accepts - new.accepts) & comparable)
+                    .iter()
+                    .next()
+                    .map(|form| typed(What::FormLost(form))),
+            );
+        }
+        if symbol.twin.is_some() {
+            return changes;
+        }
+        if old.wire_name.as_ref().zip(new.wire_name.as_ref()).is_some_and(|(old, new)| old != new) {
+            changes.push(draft(What::WireName).between(old.wire_name.as_ref(), new.wire_name.as_ref()));
+        }
+        if old.default != new.default && symbols.old.states_defaults && symbols.new.states_defaults {
+            changes.push(draft(What::Default).between(old.default.as_ref(), new.default.as_ref()));
+        }
+        let is_output = symbol.side == Side::Output;
+        if let Some((was, is)) = old.secret.zip(new.secret).filter(|(was, is)| was != is)
+            && !self.era.explains(if is_output { Statement::SecretOutputs } else { Statement::SecretInputs })
+        {
+            let word = |secret| Some(if secret { "secret" } else { "not secret" });
+            changes.push(draft(What::Secrecy).between(word(was), word(is)));
+        }
+        let deprecation = deprecation(old.deprecated.as_deref(), new.deprecated.as_deref());
+        changes
+            .extend(deprecation.filter(|_| !(is_output && self.era.explains(Statement::DeprecatedOutputs))));
+        changes
+    }
+
+    /// `None` where the type is the same but for its spelling, or a rename that has its own row.
+    fn retype(&mut self, types: Both<&Type>, side: Side) -> Option<Retype> {
+        if types.old == types.new {
+            return None;
+        }
+        let types = types.map(|ty| if side == Side::Enum { ty.clone() } else { self.era.blur(ty) });
+        let renamed = types.old.clone().rewrite(&mut |part| match part {
+            Type::Named(name) => Type::Named(self.pairing.new_name(Version::Old, &name).into()),
+            other => other,
+        });
+        if renamed == types.new {
+            return None;
+        }
+        let retype = relate(Both { old: &types.old, new: &types.new }, side, self.surfaces, self.pairing);
+        let is_vague = |version| {
+            types.get(version).contains(&|part| match part {
+                Type::Unstated => true,
+                Type::Named(name) => {
+                    self.surfaces.get(version).get(name).is_none_or(|symbol| symbol.anonymous)
+                }
+                _ => false,
+            })
+        };
+        (retype.relation != Relation::Same || !(is_vague(Version::Old) || is_vague(Version::New)))
+            .then_some(retype)
+    }
+}
+
+/// Whether a twin's change is the one that its main form has.
+fn repeats(twin: &Change, main: &Change) -> bool {
+    let is_same = match (twin.what, main.what) {
+        (What::Retyped(_), What::Retyped(_)) => twin.outline == main.outline,
+        (What::Added { required }, What::Added { required: main }) => main || !required,
+        (What::Renamed(_), What::Renamed(_)) | (What::FormLost(_), What::Retyped(_)) => true,
+        (twin, main) => twin == main,
+    };
+    is_same && twin.member == main.member
+}
+
+fn names(Both { old, new }: Both<&Symbol>, evidence: Evidence) -> Vec<Change> {
+    let is_kept = |name: &Name| !new.anonymous && new.names().any(|kept| kept == name);
+    if old.anonymous {
+        Vec::new()
+    } else if new.anonymous || old.names().any(is_kept) {
+        let lost = old.names().filter(|name| !is_kept(name));
+        lost.map(|name| Change { symbol: Some(name.clone()), ..draft(What::Removed) }).collect()
+    } else {
+        vec![Change { renamed_to: Some(new.name.clone()), ..draft(What::Renamed(evidence)) }]
+    }
+}
+
+/// A new overload is safe. Whether a changed one is cannot be told from its text.
+fn signatures(Both { old, new }: Both<&Symbol>) -> Option<Change> {
+    let lost = some_of(&old.signatures, |signature| !new.signatures.contains(signature));
+    let gained = some_of(&new.signatures, |signature| !old.signatures.contains(signature));
+    let relation = if lost.is_some() { Relation::Unknown } else { Relation::Wider };
+    let what = What::Retyped(Retype { relation, through: Through::Other });
+    (lost.is_some() || gained.is_some()).then(|| draft(what).between(lost, gained))
+}
+
+/// The change is to the new parameter that pushed the others along, if there is one. A shift that only
+/// a removal causes is part of that removal.
+fn shifted_parameters(Both { old, new }: Both<&Symbol>, members: &MemberPairs) -> Option<Change> {
+    let position = |name: &Name| {
+        let renamed =
+            members.paired.iter().find(|(pair, _)| pair.old.name == name).map(|(pair, _)| &pair.new.name);
+        new.positional.iter().position(|parameter| parameter == renamed.unwrap_or(name))
+    };
+    let kept = old.positional.iter().enumerate().filter_map(|(was, name)| Some((was, position(name)?)));
+    let (_, (_, moved_to)) =
+        kept.enumerate().find(|&(among_kept, (was, is))| is != was && is != among_kept)?;
+    let listed = |symbol: &Symbol| Some(format!("({})", symbol.positional.join(", ")));
+    let change = draft(What::ParametersShifted).between(listed(old), listed(new));
+    Some(match members.added.iter().find(|added| new.positional[..moved_to].contains(&added.name)) {
+        Some(cause) => at_member(change, Version::New, new, cause),
+        None => change,
+    })
+}
+
+fn replacements(symbols: Both<&Symbol>) -> Vec<Change> {
+    let Some((old, new)) = symbols
+        .old
+        .replace_on_changes
+        .as_ref()
+        .zip(symbols.new.replace_on_changes.as_ref())
+        .filter(|(old, new)| old != new)
+    else {
+        return Vec::new();
+    };
+    let mut changes = Vec::new();
+    // A member that came or went has its own row, and no program sets it in both versions.
+    for member in symbols.new.members.iter().filter(|member| symbols.old.member(&member.name).is_some()) {
+        let wire_name = member.wire_name.as_ref().unwrap_or(&member.name);
+        let only = |own, other: &[Name]| {
+            some_of(own, |path| path.split(['.', '[']).next() == Some(wire_name) && !other.contains(path))
+        };
+        let (dropped, gained) = (only(old, new), only(new, old));
+        if dropped.is_some() || gained.is_some() {
+            let what = if gained.is_some() { What::ReplacementAdded } else { What::ReplacementRemoved };
+            changes.push(at_member(draft(what).between(dropped, gained), Version::New, symbols.new, member));
+        }
+    }
+    changes
+}

@@ -1,0 +1,130 @@
+//! What a user sees: the table, the JSON, the filters, and where they go.
+
+use serde_json::json;
+
+use crate::support::*;
+
+fn table(flags: &[&str]) -> String {
+    run_diff(PYTHON[0], PYTHON[1], flags).success()
+}
+
+#[test]
+fn the_table_of_each_language() {
+    insta::assert_snapshot!("python_table", table(&[]));
+    insta::assert_snapshot!("typescript_table", run_diff(TYPESCRIPT[0], TYPESCRIPT[1], &[]).success());
+}
+
+#[test]
+fn a_finding_has_its_place_and_the_path_that_reaches_it() {
+    let report = diff(PYTHON[0], PYTHON[1]);
+    let finding =
+        findings(&report).iter().find(|f| name_of(f) == "compute.ServerDiskArgs.legacy_bus").unwrap();
+    assert_eq!(
+        *finding,
+        json!({
+            "change": "removed", "rule": "input-removed", "severity": "breaking", "kind": "type",
+            "symbol": "compute.ServerDiskArgs", "member": "legacy_bus", "side": "input",
+            "old": "boolean", "new": null, "renamed_to": null, "evidence": null,
+            "paths": ["compute.Server.disks[].legacy_bus"], "more_paths": 0,
+            "location": {"version": "old", "file": "pulumi_acme/compute/_inputs.py", "line": 22},
+            "message": "The input compute.ServerDiskArgs.legacy_bus was removed.",
+            "fingerprint": "3e0bb61a58eba733", "accepted": null,
+        })
+    );
+    let file = std::fs::read_to_string(format!("{}/pulumi_acme/compute/_inputs.py", PYTHON[0])).unwrap();
+    assert!(file.lines().nth(21).unwrap().trim().starts_with("legacy_bus:"));
+    assert_eq!(report["new"], json!({"name": "pulumi_acme", "version": "0.0.38", "language": "python"}));
+    assert_eq!(report["summary"]["required_bump"], "major");
+}
+
+#[test]
+fn long_names_and_control_characters_stay_inside_80_columns() {
+    let long = format!("{}\u{1b}[2J", "veryLong".repeat(30));
+    let new = Tree::copy_of(TYPESCRIPT[0]).edited("types/input.d.ts", "legacyBus?", &format!("\"{long}\"?"));
+    let text = run_diff(TYPESCRIPT[0], &new, &[]).success();
+    assert!(text.contains("veryLong") && !text.contains('\u{1b}'), "{text}");
+    assert!(text.lines().all(|line| line.chars().count() <= 80), "{text}");
+}
+
+#[test]
+fn a_release_of_docs_alone_is_one_line() {
+    let new = Tree::copy_of(PYTHON[0]).edited_everywhere("The disks to attach.", "Disks.");
+    assert_eq!(
+        run_diff(PYTHON[0], &new, &[]).success(),
+        "pulumi_acme 0.0.37 → 0.0.37 (Python): No API changes, only docs.\n"
+    );
+    assert!(run_diff(PYTHON[0], &new, &["--severity", "note"]).success().contains("compute.Server"));
+    assert_eq!(diff(PYTHON[0], &new)["summary"]["required_bump"], "patch");
+}
+
+#[test]
+fn filters_hide_findings_but_not_the_verdict() {
+    let filtered =
+        |flags: &[&str]| run_diff(PYTHON[0], PYTHON[1], &[flags, &["--format=json"]].concat()).json();
+    assert!(
+        findings(&filtered(&["--severity=risky"]))
+            .iter()
+            .all(|f| f["severity"] == "breaking" || f["severity"] == "risky")
+    );
+    assert_eq!(
+        rows(&filtered(&["--symbol=compute.Server.disks[].legacy*", "--symbol=*.port"])),
+        [
+            "default-changed compute.ServerArgs.port",
+            "input-removed compute.ServerDiskArgs.legacy_bus",
+            "output-removed compute.outputs.ServerDisk.legacy_bus"
+        ]
+    );
+    assert_eq!(filtered(&["--symbol=compute.Serv"])["findings"], json!([]));
+    assert_eq!(filtered(&["--symbol=nothing"])["summary"], filtered(&[])["summary"]);
+    let text = table(&["--symbol=nothing"]);
+    assert!(text.contains("No change matches") && text.contains("3 breaking"), "{text}");
+}
+
+#[test]
+fn colour_is_for_terminals_and_no_color_wins() {
+    let coloured = |variables: &[&str], flags: &[&str]| {
+        let mut command = command();
+        command.arg("diff").args(PYTHON).args(flags).envs(variables.iter().map(|name| (name, "1")));
+        finish(&mut command).success().contains('\u{1b}')
+    };
+    assert!(!coloured(&[], &[]));
+    assert!(coloured(&["CLICOLOR_FORCE"], &[]));
+    assert!(!coloured(&["CLICOLOR_FORCE", "NO_COLOR"], &[]));
+    assert!(coloured(&[], &["--color=always"]));
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_bytes() {
+    let on = |threads| {
+        finish(command().arg("diff").args(PYTHON).arg("--format=json").env("RAYON_NUM_THREADS", threads))
+            .success()
+    };
+    assert_eq!(on("1"), on("7"));
+}
+
+#[test]
+fn output_goes_to_a_file_but_never_over_an_input() {
+    let tree = Tree::new().with("old.whl", wheel(PYTHON[0], "0.0.37"));
+    let to = |file: &str| {
+        run_diff(tree.path("old.whl"), PYTHON[1], &["--output", tree.path(file).to_str().unwrap()])
+    };
+    assert_eq!(to("report.txt").success(), "");
+    assert!(tree.read("report.txt").contains("BREAKING"));
+    to("old.whl").refused(&["old.whl", "one of the inputs"]);
+    to("missing/report.txt").refused(&["report.txt", "cannot be written"]);
+}
+
+#[test]
+fn explain_lists_rules_and_corrects_a_misspelt_one() {
+    let list = run(&["explain"]).success();
+    assert!(list.contains("input-now-required") && list.lines().all(|line| line.chars().count() <= 80));
+    assert!(run(&["explain", "token-changed"]).success().contains("What to do: Add the old token"));
+    run(&["explain", "token-change"]).refused(&["did you mean token-changed?"]);
+}
+
+#[test]
+fn wrong_usage_is_exit_2() {
+    assert_eq!(run(&["diff", PYTHON[0]]).code, 2);
+    assert_eq!(run(&[]).code, 2);
+    assert_eq!(run(&["--help"]).code, 0);
+}

@@ -1,0 +1,36 @@
+//! Holds the docs to what the binary does.
+
+use std::fs::read_to_string;
+
+use crate::support::*;
+
+#[test]
+fn the_rule_reference_is_current() {
+    let help = "run: cargo run -- explain --format markdown --output docs/rules.md";
+    assert!(
+        read_to_string("docs/rules.md").unwrap() == run(&["explain", "--format=markdown"]).success(),
+        "{help}"
+    );
+}
+
+#[test]
+fn the_readme_shows_real_output() {
+    let output = run_diff(PYTHON[0], PYTHON[1], &["--severity=risky"]).success();
+    assert!(read_to_string("README.md").unwrap().contains(&output), "the README should show:\n{output}");
+}
+
+pub fn assert_matches_schema(report: &serde_json::Value) {
+    let schema = serde_json::from_str(&read_to_string("docs/report.schema.json").unwrap()).unwrap();
+    let errors: Vec<_> =
+        jsonschema::validator_for(&schema).unwrap().iter_errors(report).map(|e| e.to_string()).collect();
+    assert_eq!(errors, NOTHING);
+}
+
+#[test]
+fn reports_match_the_json_schema() {
+    let broken = Tree::copy_of(PYTHON[1]).with("pulumi_acme/provider.py", "class (");
+    assert_matches_schema(&diff(PYTHON[0], &broken));
+    for (_, _, old, new) in crate::rules::pairs() {
+        assert_matches_schema(&run_diff(old, new, &["--format=json", "--severity=note"]).json());
+    }
+}

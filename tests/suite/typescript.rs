@@ -1,0 +1,182 @@
+//! The shapes of TypeScript SDKs, as published and as checked out.
+
+use crate::support::*;
+
+fn acme() -> Tree {
+    Tree::copy_of(TYPESCRIPT[0])
+}
+
+fn package(declarations: &str) -> Tree {
+    let widget = "export declare class Widget extends pulumi.CustomResource { constructor(name: string, args: WidgetArgs); }";
+    Tree::of(&[(
+        "index.d.ts",
+        &format!("import * as pulumi from \"@pulumi/pulumi\";\n{widget}\n{declarations}"),
+    )])
+}
+
+#[test]
+fn a_checkout_reads_as_its_compiled_package() {
+    let source = "fixtures/rules/default-changed/typescript/old.ts";
+    let checkout = Tree::new().with("index.ts", std::fs::read(source).unwrap());
+    let script = r#"
+        let Widget = /** @class */ (() => {
+            class Widget extends pulumi.CustomResource {
+                constructor(name, args, opts) {
+                    var _a;
+                    inputs["port"] = (_a = (args ? args.port : undefined)) !== null && _a !== void 0 ? _a : 22;
+                    super(Widget.__pulumiType, name, inputs, opts);
+                }
+            }
+            Widget.__pulumiType = 'acme:index:Widget';
+            return Widget;
+        })();"#;
+    let compiled = || {
+        package(
+            "export interface WidgetArgs { readonly label?: pulumi.Input<string>; port?: pulumi.Input<number | undefined>; }",
+        )
+    };
+    assert_eq!(changes(&checkout, &compiled().with("index.js", script)), NOTHING);
+    assert_eq!(
+        changes(&checkout, &compiled().with("index.js", script.replace(":Widget", ":Gadget"))),
+        ["token-changed Widget"]
+    );
+    // Without the script, tokens and defaults are not stated, which is no change.
+    assert_eq!(changes(&checkout, &compiled()), NOTHING);
+}
+
+#[test]
+fn the_lazy_index_exports_what_a_star_does() {
+    let stars = "export * from \"./server\";\nexport * from \"./getImage\";\nexport * from \"../types/enums/compute\";";
+    assert_eq!(changes(&acme().with("compute/index.d.ts", stars), &acme()), NOTHING);
+}
+
+#[test]
+fn a_name_that_is_no_longer_exported_is_removed() {
+    let new = acme().edited("compute/index.d.ts", "ServerArgs, ", "").edited(
+        "compute/index.d.ts",
+        "export * from",
+        "//",
+    );
+    assert_eq!(changes(&acme(), &new), ["symbol-removed compute.ServerArgs", "symbol-removed compute.Size"]);
+}
+
+#[test]
+fn inline_types_are_compared_by_their_members() {
+    let inline =
+        package("export interface WidgetArgs { ports?: pulumi.Input<{ inner: number; outer?: number }[]>; }");
+    let named = |members: &str| {
+        package(&format!(
+            "export interface WidgetArgs {{ ports?: pulumi.Input<Port[]>; }}\ninterface Port {{ {members} }}\nexport {{}};"
+        ))
+    };
+    assert_eq!(changes(&inline, &named("inner: number; outer?: number")), NOTHING);
+    let report = diff(&inline, named("inner: number; outer: number"));
+    assert_eq!(rows(&report), ["input-now-required WidgetArgs.ports.outer"]);
+    assert_eq!(findings(&report)[0]["paths"][0], "Widget.ports[].outer");
+}
+
+#[test]
+fn a_new_literal_is_compatible_on_both_sides_and_a_lost_one_breaks() {
+    let with = |literals| {
+        acme().edited(
+            "compute/server.d.ts",
+            "address: pulumi.Output<string>",
+            &format!("address: pulumi.Output<{literals}>"),
+        )
+    };
+    let (two, three) = (with(r#""a" | "b""#), with(r#""a" | "b" | "c""#));
+    assert_eq!(changes(&two, &three), ["enum-value-added compute.Server.address"]);
+    assert_eq!(changes(&three, &two), ["enum-value-removed compute.Server.address"]);
+}
+
+#[test]
+fn the_wrapped_form_of_a_function_input_is_a_twin() {
+    let with = |plain: &str, wrapped: &str| {
+        let types = format!(
+            "namespace compute {{\ninterface GetImageFilter {{ name: {plain} }}\ninterface GetImageFilterArgs {{ name: pulumi.Input<{wrapped}> }}"
+        );
+        acme().edited("types/input.d.ts", "namespace compute {", &types)
+    };
+    let old = with("string", "string");
+    assert_eq!(
+        changes(&old, &with("number", "number")),
+        ["input-retyped types.input.compute.GetImageFilter.name"]
+    );
+    assert_eq!(
+        changes(&old, &with("string", "number")),
+        ["input-retyped types.input.compute.GetImageFilterArgs.name"]
+    );
+}
+
+#[test]
+fn a_function_that_took_nothing_may_now_require_something() {
+    let function = |parameters: &str, rest: &str| {
+        package(&format!(
+            "export declare function getZone({parameters}opts?: pulumi.InvokeOptions): Promise<string>;\n{rest}"
+        ))
+    };
+    let new = function("args: GetZoneArgs, ", "export interface GetZoneArgs { name: string }");
+    assert!(changes(&function("", ""), &new).contains(&"required-input-added GetZoneArgs.name".to_owned()));
+    assert_eq!(
+        changes(&function("id: string, ", ""), &function("id: number, ", "")),
+        ["input-retyped getZone.id"]
+    );
+}
+
+#[test]
+fn defaults_of_nested_types_and_config_come_from_the_scripts() {
+    let script = |size| {
+        format!(
+            "(function (compute) {{ function serverDiskProvideDefaults(val) {{ return {{ ...val, sizeGb: (val.sizeGb) ?? {size} }}; }} }})(compute = {{}});"
+        )
+    };
+    let new = acme().with("types/input.js", script(20)).edited("config/vars.js", "ACME_ENDPOINT", "ACME_URL");
+    let expected =
+        ["default-changed config.endpoint", "default-changed types.input.compute.ServerDisk.sizeGb"];
+    assert_eq!(changes(&acme().with("types/input.js", script(10)), &new), expected);
+}
+
+#[test]
+fn methods_have_inputs_and_results() {
+    let with = |ty: &str| {
+        let method = "resize(args: Server.ResizeArgs): pulumi.Output<Server.ResizeResult>;\n    constructor(";
+        let types = format!(
+            "export declare namespace Server {{ interface ResizeArgs {{ by: {ty} }} interface ResizeResult {{ size: {ty} }} }}\nexport interface ServerState"
+        );
+        acme().edited("compute/server.d.ts", "constructor(", method).edited(
+            "compute/server.d.ts",
+            "export interface ServerState",
+            &types,
+        )
+    };
+    let expected =
+        ["input-widened compute.Server.ResizeArgs.by", "output-widened compute.Server.ResizeResult.size"];
+    assert_eq!(changes(&with("number"), &with("number | string")), expected);
+}
+
+#[test]
+fn hand_written_code_is_compared_as_far_as_it_can_be() {
+    let mixin = |methods: &str| {
+        acme().with(
+            "compute/mixins.d.ts",
+            format!("declare module \"./server\" {{ interface Server {{ {methods} }} }}\nexport {{}};"),
+        )
+    };
+    let old = mixin("onBoot(name: string): void;");
+    assert_eq!(changes(&old, &mixin("onBoot(label: string): void;")), NOTHING);
+    assert_eq!(
+        changes(&old, &mixin("onBoot(name: string): void; onBoot(): void;")),
+        ["input-widened compute.Server.onBoot"]
+    );
+    assert_eq!(changes(&old, &mixin("onBoot(name: number): void;")), ["type-unknown compute.Server.onBoot"]);
+    assert_eq!(changes(&old, &mixin("")), ["symbol-removed compute.Server.onBoot"]);
+}
+
+#[test]
+fn an_interface_may_become_an_alias_of_an_equal_one() {
+    let args = "export interface WidgetArgs { policy?: Policy }\n";
+    let old = package(&format!("{args}export interface Policy {{ id: string }}"));
+    let new =
+        package(&format!("{args}export type Policy = Document;\nexport interface Document {{ id: string }}"));
+    assert_eq!(changes(&old, &new), ["symbol-added Document"]);
+}

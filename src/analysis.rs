@@ -4,10 +4,11 @@ use std::path::Path;
 
 use crate::error::{Error, Problem};
 use crate::extract::{self, Parsing};
-use crate::model::{Language, Surface};
+use crate::model::{Language, Surface, VersionNumber};
 use crate::progress::Progress;
 use crate::report::{Release, Report};
-use crate::{compare, source};
+use crate::source::{LanguageChoice, Opened, Reader, Registries, RegistryOptions, Spec};
+use crate::{compare, snapshot};
 
 /// Both parsers recurse as deep as their input nests. The memory is only reserved, not used.
 const STACK_BYTES: usize = 256 << 20;
@@ -19,38 +20,97 @@ pub struct Options {
     /// Which SDK to take from a source that holds both.
     pub language: Option<Language>,
     pub(crate) parsing: Parsing,
+    pub(crate) registry: RegistryOptions,
+    /// These replace the versions that the sources state.
+    pub(crate) old_version: Option<String>,
+    pub(crate) new_version: Option<String>,
+}
+
+pub(crate) struct Analysis<'a> {
+    options: &'a Options,
+    progress: &'a Progress,
+    registries: Registries<'a>,
 }
 
 /// Runs `work` on a pool with a thread for each core.
-pub(crate) fn on_all_cores<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+fn on_all_cores<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(|error| {
         Problem::new(error, "allow more memory, or set RAYON_NUM_THREADS=1").about("cannot start threads")
     })?;
     pool.install(work)
 }
 
-fn read(path: &Path, options: &Options, progress: &Progress) -> Result<Surface, Error> {
-    let read_code = |path: &str, bytes: &[u8]| extract::read_file(path, bytes, options.parsing);
-    let reader = source::Reader { language: options.language, progress, read_code: &read_code };
-    reader.open(path).and_then(extract::surface).map_err(|problem| problem.about(path.display()))
+fn spec(argument: &Path) -> Result<Spec, Error> {
+    Spec::parse(argument).map_err(|problem| problem.about(argument.display()))
 }
 
-pub(crate) fn diff(old: &Path, new: &Path, options: &Options, progress: &Progress) -> Result<Report, Error> {
-    on_all_cores(|| {
-        let (before, after) = rayon::join(|| read(old, options, progress), || read(new, options, progress));
-        let (before, after) = (before?, after?);
-        let languages = (before.package.language, after.package.language);
-        if languages.0 != languages.1 {
-            let cause = format!("it is {}, but {} is {}", languages.1, old.display(), languages.0);
-            let help = "give two versions of one SDK; comparing languages is the job of `sdkdrift audit`";
-            return Err(Problem::new(cause, help).about(new.display()));
-        }
-        let release = |surface: &Surface, path: &Path| {
-            Release::new(
-                &surface.package,
-                path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into(),
-            )
+impl<'a> Analysis<'a> {
+    pub fn new(options: &'a Options, progress: &'a Progress) -> Self {
+        Self { options, progress, registries: Registries::new(&options.registry, progress) }
+    }
+
+    pub fn surface(&self, source: &Path) -> Result<Surface, Error> {
+        on_all_cores(|| self.read(&spec(source)?, None))
+    }
+
+    pub fn diff(&self, old: &Path, new: &Path) -> Result<Report, Error> {
+        let (old, new) = (spec(old)?, spec(new)?);
+        on_all_cores(|| {
+            let (before, after) =
+                rayon::join(|| self.read(&old, new.language()), || self.read(&new, old.language()));
+            self.compare((&old, &before?), (&new, &after?))
+        })
+    }
+
+    /// Compares a source with the newest published release below its version.
+    pub fn diff_with_previous(&self, new: &Path) -> Result<Report, Error> {
+        let new = spec(new)?;
+        on_all_cores(|| {
+            let after = self.read(&new, None)?;
+            let package = &after.package;
+            let version = self.options.new_version.as_deref().or(package.version.as_deref());
+            let version = VersionNumber::meaningful(version, package.language);
+            let unnamed =
+                || Problem::new("it does not state its name", "name the old version too: check OLD NEW");
+            let previous = (package.name.as_deref().ok_or_else(unnamed))
+                .and_then(|name| self.registries.previous(package.language, name, version.as_ref()));
+            let old = Spec::Published(previous.map_err(|problem| problem.about(&new))?);
+            self.compare((&old, &self.read(&old, None)?), (&new, &after))
+        })
+    }
+
+    fn read(&self, spec: &Spec, other_language: Option<Language>) -> Result<Surface, Error> {
+        let reader = Reader {
+            language: LanguageChoice {
+                required: self.options.language,
+                preferred: spec.language().or(other_language),
+            },
+            registries: &self.registries,
+            progress: self.progress,
+            read_code: &|path: &str, bytes: &[u8]| extract::read_file(path, bytes, self.options.parsing),
         };
-        Ok(Report::new(release(&before, old), release(&after, new), compare::compare(&before, &after)))
-    })
+        let surface = reader.open(spec).and_then(|opened| match opened {
+            Opened::Code(contents) => extract::surface(contents),
+            Opened::Json(text) => snapshot::read(&text),
+        });
+        surface.map_err(|problem| problem.about(spec))
+    }
+
+    fn compare(&self, old: (&Spec, &Surface), new: (&Spec, &Surface)) -> Result<Report, Error> {
+        let languages = (old.1.package.language, new.1.package.language);
+        if languages.0 != languages.1 {
+            let cause = format!("it is {}, but {} is {}", languages.1, old.0, languages.0);
+            let help = "give two versions of one SDK; comparing languages is the job of `sdkdrift audit`";
+            return Err(Problem::new(cause, help).about(new.0));
+        }
+        let release = |(spec, surface): (&Spec, &Surface), version: &Option<String>| Release {
+            name: surface.package.name.clone(),
+            version: version.clone().or_else(|| surface.package.version.clone()),
+            language: surface.package.language,
+            label: spec.label(),
+            folder: spec.folder(),
+        };
+        let releases = (release(old, &self.options.old_version), release(new, &self.options.new_version));
+        Ok(Report::new(releases.0, releases.1, compare::compare(old.1, new.1)))
+    }
 }

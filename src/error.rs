@@ -12,7 +12,7 @@ pub struct Error {
 }
 
 /// An error that does not know its input yet: readers of bytes return this, and their caller names the file.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Problem {
     cause: String,
     help: String,
@@ -26,4 +26,11 @@ impl Problem {
     pub fn about(self, subject: impl Display) -> Error {
         Error { subject: subject.to_string(), cause: self.cause, help: self.help }
     }
+}
+
+/// The known name that a wrong one most likely stands for.
+pub(crate) fn nearest<'a>(wrong: &str, known: impl Iterator<Item = &'a str>) -> &'a str {
+    let likeness =
+        |name: &str| strsim::jaro_winkler(wrong, name) + strsim::normalized_levenshtein(wrong, name);
+    known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
 }

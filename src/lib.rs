@@ -14,15 +14,19 @@
 #![warn(missing_docs)]
 
 mod analysis;
+mod atomic;
 mod cli;
 mod compare;
+mod config;
 mod error;
 mod extract;
+mod gate;
 mod model;
 mod progress;
 mod render;
 mod report;
 mod rules;
+mod snapshot;
 mod source;
 
 use std::path::Path;
@@ -34,11 +38,12 @@ pub use model::Language;
 pub use report::{Bump, Finding, Report};
 pub use rules::Severity;
 
-/// Compares two sources: wheels, sdists, npm tarballs, directories or lone source files.
+/// Compares two sources, each written as on the command line: a path, `pypi:NAME@VERSION`,
+/// `npm:NAME@VERSION` or `git:REV:PATH`. No config file is read.
 ///
 /// # Errors
 ///
 /// If a source cannot be opened or holds no API, or the two are in different languages.
 pub fn diff(old: impl AsRef<Path>, new: impl AsRef<Path>, options: &Options) -> Result<Report, Error> {
-    analysis::diff(old.as_ref(), new.as_ref(), options, &progress::Progress::default())
+    analysis::Analysis::new(options, &progress::Progress::default()).diff(old.as_ref(), new.as_ref())
 }

@@ -1,12 +1,14 @@
-//! A count of work done, which readers raise and the command line may display.
+//! What readers have to tell while they work, for the command line to display.
 
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 
-/// Counted in bytes as they are stored, so compressed for an archive.
+/// Work is counted in bytes as they are stored, so compressed for an archive.
 #[derive(Debug, Default)]
 pub(crate) struct Progress {
     total: AtomicU64,
     done: AtomicU64,
+    warnings: Mutex<Vec<String>>,
 }
 
 impl Progress {
@@ -20,5 +22,33 @@ impl Progress {
 
     pub fn done_and_total(&self) -> (u64, u64) {
         (self.done.load(Ordering::Relaxed), self.total.load(Ordering::Relaxed))
+    }
+
+    /// A reader that counts what is read from it as done.
+    pub fn track<R>(&self, inner: R) -> Tracked<'_, R> {
+        Tracked { inner, progress: self }
+    }
+
+    pub fn warn(&self, warning: String) {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
+    }
+
+    /// Sorted, as threads give them in any order.
+    pub fn into_warnings(self) -> Vec<String> {
+        let mut warnings = self.warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        warnings.sort();
+        warnings.dedup();
+        warnings
+    }
+}
+
+pub(crate) struct Tracked<'a, R> {
+    inner: R,
+    progress: &'a Progress,
+}
+
+impl<R: std::io::Read> std::io::Read for Tracked<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.inner.read(buffer).inspect(|&count| self.progress.advance(count as u64))
     }
 }

@@ -1,14 +1,25 @@
 //! The commands and their flags. The doc comments here are the text of `--help`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
+use super::formats::Request;
 use crate::analysis::Options;
+use crate::config::{Config, FailOn};
+use crate::error::Error;
 use crate::extract::Parsing;
-use crate::model::Language;
+use crate::model::{Language, VersionNumber};
 use crate::report::{Filter, Pattern};
 use crate::rules::Severity;
+use crate::source::RegistryOptions;
+
+const SOURCES: &str = "A source is a wheel, an sdist, an npm tarball, a directory, a .py, .d.ts or .ts file, \
+    a snapshot, pypi:NAME@VERSION, npm:NAME@VERSION or git:REV:PATH.";
+
+fn examples(lines: &[&str]) -> String {
+    format!("{SOURCES}\n\nExamples:\n  {}", lines.join("\n  "))
+}
 
 #[derive(Parser)]
 #[command(name = "sdkdrift", version, about, max_term_width = 100)]
@@ -20,10 +31,20 @@ pub(super) struct Cli {
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Show what changed in the API, and what breaks
-    #[command(
-        after_help = "Example:\n  sdkdrift diff acme-1.4.0.tar.gz acme-1.5.0-py3-none-any.whl --severity risky"
-    )]
+    #[command(after_help = examples(&["sdkdrift diff pypi:pulumi-tls@4.11.1 pypi:pulumi-tls@latest --severity risky"]))]
     Diff(Diff),
+    /// Fail if the changes need a higher version number than the release has
+    #[command(allow_missing_positional = true, after_help = examples(&[
+        "sdkdrift check sdk/python --new-version 1.5.0",
+        "sdkdrift check git:origin/main:sdk/nodejs sdk/nodejs --format github",
+    ]))]
+    Check(Check),
+    /// Write the release notes
+    #[command(after_help = examples(&["sdkdrift changelog pypi:acme@latest dist/acme.whl --prepend CHANGELOG.md"]))]
+    Changelog(Changelog),
+    /// Write the API as one JSON file, to commit as a baseline
+    #[command(after_help = examples(&["sdkdrift snapshot sdk/python --output api.json"]))]
+    Snapshot(Snapshot),
     /// List the rules, or explain one
     #[command(after_help = "Example:\n  sdkdrift explain input-now-required")]
     Explain(Explain),
@@ -31,73 +52,65 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct Diff {
-    /// The earlier version: a wheel, an sdist, an npm tarball, a directory, or a .py, .d.ts or .ts file
+    /// The earlier version
     pub old: PathBuf,
     /// The later version, in the same language
     pub new: PathBuf,
-    /// How to write the report
-    #[arg(long, short, value_enum, default_value_t)]
-    pub format: Format,
-    /// Write the report to this file instead of standard output
+    #[command(flatten)]
+    pub reporting: Reporting,
+    #[command(flatten)]
+    pub comparing: Comparing,
+}
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// The earlier version [default: the newest published release below NEW]
+    pub old: Option<PathBuf>,
+    /// The version to be released
+    pub new: PathBuf,
+    /// The mildest change that counts as a break [default: breaking]
+    #[arg(long, value_enum, value_name = "LEVEL")]
+    pub fail_on: Option<FailOn>,
+    /// Judge what was read, even if some file could not be
+    #[arg(long)]
+    pub allow_gaps: bool,
+    #[command(flatten)]
+    pub reporting: Reporting,
+    #[command(flatten)]
+    pub comparing: Comparing,
+}
+
+#[derive(Args)]
+pub(super) struct Changelog {
+    /// The earlier version
+    pub old: PathBuf,
+    /// The version that the notes are for
+    pub new: PathBuf,
+    /// Insert the notes into this changelog, above its newest release
+    #[arg(long, value_name = "FILE", conflicts_with = "output")]
+    pub prepend: Option<PathBuf>,
+    /// Write the notes to this file instead of standard output
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// When to use colour; `auto` honours NO_COLOR
-    #[arg(long, value_enum, default_value_t, value_name = "WHEN")]
-    pub color: ColorChoice,
+    /// The release date for the heading: YYYY-MM-DD, or `today`
+    #[arg(long, value_parser = date)]
+    pub date: Option<String>,
     #[command(flatten)]
-    pub selection: Selection,
+    pub comparing: Comparing,
+}
+
+#[derive(Args)]
+pub(super) struct Snapshot {
+    /// The version to record
+    pub source: PathBuf,
+    /// Write the snapshot to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// A snapshot is always JSON; this is accepted so that scripts can pass it to every command
+    #[arg(long, hide = true, value_parser = ["json"])]
+    format: Option<String>,
     #[command(flatten)]
     pub reading: Reading,
-}
-
-#[derive(Args)]
-pub(super) struct Selection {
-    /// List changes of this severity and graver ones
-    #[arg(long, value_enum, default_value_t = Severity::Compatible, value_name = "LEVEL")]
-    severity: Severity,
-    /// List only changes in this module, resource, type or property; `*` matches any text; repeatable
-    #[arg(long, value_name = "PATTERN")]
-    symbol: Vec<Pattern>,
-}
-
-impl Selection {
-    pub fn filter(&self) -> Filter {
-        Filter { least_severity: self.severity, symbols: self.symbol.clone() }
-    }
-}
-
-#[derive(Args)]
-pub(super) struct Reading {
-    /// Which SDK to take from a directory that holds both
-    #[arg(long, value_enum)]
-    language: Option<LanguageName>,
-    /// Parse every Python statement, not only declarations; much slower, for the same report
-    #[arg(long)]
-    parse_all: bool,
-}
-
-impl Reading {
-    pub fn options(&self) -> Options {
-        let language = self.language.map(|name| match name {
-            LanguageName::Python => Language::Python,
-            LanguageName::Typescript => Language::TypeScript,
-        });
-        Options { language, parsing: if self.parse_all { Parsing::Whole } else { Parsing::Skeleton } }
-    }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum LanguageName {
-    Python,
-    #[value(alias = "nodejs")]
-    Typescript,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub(super) enum Format {
-    #[default]
-    Table,
-    Json,
 }
 
 #[derive(Args)]
@@ -118,4 +131,127 @@ pub(super) enum ExplainFormat {
     Table,
     Json,
     Markdown,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Report")]
+pub(super) struct Reporting {
+    /// table, json, markdown, github, sarif or junit; repeat it as FORMAT=FILE to write several
+    #[arg(long, short, default_value = "table", value_name = "FORMAT[=FILE]")]
+    pub format: Vec<Request>,
+    /// Write the report to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, value_enum, default_value_t, value_name = "WHEN")]
+    pub color: ColorChoice,
+    /// List changes of this severity and graver ones
+    #[arg(long, value_enum, default_value_t = Severity::Compatible, value_name = "LEVEL")]
+    severity: Severity,
+    /// List only changes in this module, resource, type or property; `*` matches any text; repeatable
+    #[arg(long, value_name = "PATTERN")]
+    symbol: Vec<Pattern>,
+}
+
+impl Reporting {
+    pub fn filter(&self) -> Filter {
+        Filter { least_severity: self.severity, symbols: self.symbol.clone() }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Versions and config")]
+pub(super) struct Comparing {
+    /// The version of NEW, in place of the one it states
+    #[arg(long, value_name = "VERSION", value_parser = version)]
+    new_version: Option<String>,
+    /// The version of OLD, in place of the one it states
+    #[arg(long, value_name = "VERSION", value_parser = version)]
+    old_version: Option<String>,
+    /// The config file [default: the nearest sdkdrift.toml in or above the current folder]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Use no config file
+    #[arg(long, conflicts_with = "config")]
+    no_config: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Comparing {
+    pub fn options(&self) -> Options {
+        Options {
+            old_version: self.old_version.clone(),
+            new_version: self.new_version.clone(),
+            ..self.reading.options()
+        }
+    }
+
+    pub fn config(&self) -> Result<Config, Error> {
+        if self.no_config {
+            Ok(Config::default())
+        } else {
+            self.config.as_deref().map_or_else(Config::find, Config::read)
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Sources")]
+pub(super) struct Reading {
+    /// Which SDK to take from a directory that holds both
+    #[arg(long, value_enum)]
+    language: Option<LanguageName>,
+    /// The index for pypi: sources [default: pip's]
+    #[arg(long, value_name = "URL")]
+    index_url: Option<String>,
+    /// The registry for npm: sources [default: npm's]
+    #[arg(long, value_name = "URL")]
+    registry: Option<String>,
+    /// Where downloads are kept [default: sdkdrift in the user's cache folder]
+    #[arg(long, value_name = "DIR", env = "SDKDRIFT_CACHE_DIR", hide_env_values = true)]
+    cache_dir: Option<PathBuf>,
+    /// Use only what is in the cache
+    #[arg(long)]
+    offline: bool,
+    /// Parse every Python statement, not only declarations; much slower, for the same report
+    #[arg(long)]
+    parse_all: bool,
+}
+
+impl Reading {
+    pub fn options(&self) -> Options {
+        Options {
+            language: self.language.map(|name| match name {
+                LanguageName::Python => Language::Python,
+                LanguageName::Typescript => Language::TypeScript,
+            }),
+            parsing: if self.parse_all { Parsing::Whole } else { Parsing::Skeleton },
+            registry: RegistryOptions {
+                index_url: self.index_url.clone(),
+                npm_registry: self.registry.clone(),
+                cache_dir: self.cache_dir.as_deref().map(Path::to_owned),
+                offline: self.offline,
+            },
+            ..Options::default()
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LanguageName {
+    Python,
+    #[value(alias = "nodejs")]
+    Typescript,
+}
+
+fn version(text: &str) -> Result<String, &'static str> {
+    let number = VersionNumber::parse(text, Language::Python)
+        .ok_or("write a PEP 440 or SemVer version, such as 1.4.0");
+    number.map(|number| number.to_string())
+}
+
+fn date(text: &str) -> Result<String, &'static str> {
+    let date = if text == "today" { Ok(chrono::Local::now().date_naive()) } else { text.parse() };
+    date.map(|date| date.to_string()).map_err(|_| "write YYYY-MM-DD, or `today`")
 }

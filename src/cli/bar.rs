@@ -11,10 +11,9 @@ use crate::progress::Progress;
 const PATIENCE: Duration = Duration::from_secs(1);
 const REDRAW: Duration = Duration::from_millis(100);
 
-pub(super) fn while_working<T>(work: impl FnOnce(&Progress) -> T) -> T {
-    let progress = &Progress::default();
+pub(super) fn while_working<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
     if !std::io::stderr().is_terminal() {
-        return work(progress);
+        return work();
     }
     std::thread::scope(|scope| {
         // Nothing is ever sent: dropping the sender ends the wait.
@@ -37,6 +36,6 @@ pub(super) fn while_working<T>(work: impl FnOnce(&Progress) -> T) -> T {
                 }
             }
         });
-        work(progress)
+        work()
     })
 }

@@ -1,19 +1,31 @@
 //! Where a report goes: standard output, or a file that is replaced whole or not at all.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::fmt;
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use clap::ColorChoice;
 
+use crate::atomic::{buffered, replace};
 use crate::error::{Error, Problem};
 use crate::render::table::Terminal;
 
 const USUAL_WIDTH: usize = 80;
 const WIDTHS: std::ops::RangeInclusive<usize> = 50..=140;
 
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Destination<'a> {
     file: Option<&'a Path>,
+}
+
+impl fmt::Display for Destination<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.file.unwrap_or(Path::new("standard output")).display().fmt(out)
+    }
+}
+
+pub(super) fn unwritable(error: &io::Error) -> Problem {
+    Problem::new(format!("it cannot be written: {error}"), "check the folder and its free space")
 }
 
 impl<'a> Destination<'a> {
@@ -24,10 +36,14 @@ impl<'a> Destination<'a> {
             && inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing))
         {
             return Err(
-                Problem::new("it is one of the inputs", "give --output another file").about(file.display())
+                Problem::new("it is one of the inputs", "write to another file").about(file.display())
             );
         }
         Ok(Self { file })
+    }
+
+    pub fn is_standard_output(&self) -> bool {
+        self.file.is_none()
     }
 
     pub fn width(&self) -> usize {
@@ -56,37 +72,8 @@ impl<'a> Destination<'a> {
         };
         match written {
             // The reader has seen enough, as with `| head`.
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                let problem = Problem::new(
-                    format!("it cannot be written: {error}"),
-                    "check the folder and its free space",
-                );
-                Err(problem.about(self.file.unwrap_or(Path::new("standard output")).display()))
-            }
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(unwritable(&error).about(self)),
             _ => Ok(()),
         }
     }
-}
-
-fn buffered(out: impl Write, render: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, out);
-    render(&mut out)?;
-    out.flush()
-}
-
-fn replace(file: &Path, render: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let existing = fs::metadata(file).ok();
-    // A device or a pipe cannot be replaced.
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return buffered(File::create(file)?, render);
-    }
-    let target = file.canonicalize().or_else(|_| std::path::absolute(file))?;
-    // Unlike a usual temporary file, this one gets the permissions of any new file.
-    let draft = tempfile::Builder::new()
-        .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
-    buffered(draft.as_file(), render)?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    draft.persist(target).map(drop).map_err(|failure| failure.error)
 }

@@ -138,6 +138,12 @@ pub(crate) struct Change {
     pub more_paths: usize,
     /// The same in the new version, where a rename makes them differ.
     pub new_paths: Vec<String>,
+    /// The resource or function at which the first path starts.
+    pub home: Option<Name>,
+    /// The first sentence of the docs of what was added.
+    pub summary: Box<str>,
+    /// The old version's deprecation message for it, or for what held it.
+    pub was_deprecated: Option<Box<str>>,
 }
 
 impl Change {
@@ -158,6 +164,9 @@ impl Change {
             paths: Vec::new(),
             more_paths: 0,
             new_paths: Vec::new(),
+            home: None,
+            summary: Box::default(),
+            was_deprecated: None,
         }
     }
 
@@ -165,11 +174,12 @@ impl Change {
         Self { old: old.map(|old| old.to_string()), new: new.map(|new| new.to_string()), ..self }
     }
 
-    /// `compute.WidgetArgs.size`.
+    /// `compute.WidgetArgs.size`, a dependency's name, or `package`.
     pub fn declared_name(&self) -> Name {
-        crate::model::join(
-            self.symbol.as_deref().unwrap_or_default(),
-            self.member.as_deref().unwrap_or_default(),
-        )
+        match (&self.symbol, &self.member) {
+            (Some(symbol), Some(member)) => crate::model::join(symbol, member),
+            (Some(name), None) | (None, Some(name)) => name.clone(),
+            (None, None) => self.kind.noun().into(),
+        }
     }
 }

@@ -13,6 +13,8 @@ const MOST_PATHS: usize = 5;
 pub(super) struct Paths {
     pub listed: Vec<String>,
     pub more: usize,
+    /// Where the first one starts.
+    pub home: Option<Name>,
 }
 
 pub(super) struct Graph<'a> {
@@ -103,6 +105,10 @@ impl<'a> Graph<'a> {
         let mut found: Vec<_> = shortest.into_iter().collect();
         found.sort_by_key(|(start, (steps, _))| (*steps, *start));
         let listed = found.iter().take(MOST_PATHS).map(|(start, (_, way))| format!("{start}{way}")).collect();
-        Paths { listed, more: found.len().saturating_sub(MOST_PATHS) }
+        Paths {
+            listed,
+            home: found.first().map(|(start, _)| (*start).into()),
+            more: found.len().saturating_sub(MOST_PATHS),
+        }
     }
 }

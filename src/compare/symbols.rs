@@ -63,7 +63,7 @@ struct Placer<'a> {
     paths: FxHashMap<(Version, usize), Paths>,
 }
 
-impl Placer<'_> {
+impl<'a> Placer<'a> {
     /// Ties a draft to the symbol `at`, which is at `new` in the new version if it is in both.
     fn place(&mut self, mut change: Change, at: (Version, usize), new: Option<usize>) -> Change {
         let (version, position) = at;
@@ -83,15 +83,30 @@ impl Placer<'_> {
         let declared = survivor.map_or((version, &symbol.location), |new| (Version::New, &new.location));
         change.location.get_or_insert_with(|| (declared.0, declared.1.clone()));
 
+        let member_of = |symbol: &'a Symbol| symbol.member(change.member.as_ref()?);
+        if let What::Added { .. } = change.what {
+            let symbol = survivor.unwrap_or(symbol);
+            change.summary = member_of(symbol).map_or(&symbol.docs, |member| &member.docs).summary.clone();
+        } else if version == Version::Old {
+            let owner = symbol.owner.as_ref().and_then(|owner| self.surfaces.old.get(owner));
+            let notices = [
+                member_of(symbol).map(|m| &m.deprecated),
+                Some(&symbol.deprecated),
+                owner.map(|o| &o.deprecated),
+            ];
+            change.was_deprecated = notices.into_iter().flatten().find_map(Clone::clone);
+        }
+
         let paths = self.paths(at, change.member.as_ref());
         let new_member = change.member.as_ref().map(|member| change.renamed_to.as_ref().unwrap_or(member));
         let new_paths = new.map(|new| self.paths((Version::New, new), new_member)).unwrap_or_default();
         if paths.listed.is_empty() {
-            (change.paths, change.more_paths) = (new_paths.listed, new_paths.more);
+            (change.paths, change.more_paths, change.home) =
+                (new_paths.listed, new_paths.more, new_paths.home);
         } else {
             change.new_paths =
                 new_paths.listed.into_iter().filter(|path| !paths.listed.contains(path)).collect();
-            (change.paths, change.more_paths) = (paths.listed, paths.more);
+            (change.paths, change.more_paths, change.home) = (paths.listed, paths.more, paths.home);
         }
         change
     }

@@ -17,7 +17,7 @@ use std::collections::BTreeSet;
 use sha2::{Digest, Sha256};
 
 use crate::error::Problem;
-use crate::model::{Kind, Language, Surface};
+use crate::model::{Kind, Language, Surface, hex};
 use crate::source::{self, Contents};
 use unit::Fault;
 pub(crate) use unit::Unit;
@@ -39,7 +39,7 @@ pub(crate) fn read_file(path: &str, bytes: &[u8], parsing: Parsing) -> Unit {
         Some(Language::TypeScript) | None => typescript::read(path, &text),
     });
     read.unwrap_or_else(|reason| {
-        let digest = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+        let digest = hex(&Sha256::digest(bytes));
         Unit { fault: Some(Fault { file: path.to_owned(), reason, digest }), ..Unit::default() }
     })
 }
@@ -60,6 +60,13 @@ pub(crate) fn surface(contents: Contents<Unit>) -> Result<Surface, Problem> {
     match surface.package.language {
         Language::Python => python::assemble(files, &mut surface),
         Language::TypeScript => typescript::assemble(files, &mut surface),
+    }
+
+    for symbol in &mut surface.symbols {
+        // Of two members with one name, the later is the one that programs get.
+        symbol.members.reverse();
+        symbol.members.sort_by(|a, b| a.name.cmp(&b.name));
+        symbol.members.dedup_by(|earlier, later| earlier.name == later.name);
     }
 
     let is_generated = |kind| matches!(kind, Kind::Resource | Kind::Function | Kind::Type | Kind::Config);

@@ -1,10 +1,9 @@
 //! Documentation, reduced to what a report needs: its opening sentence, and whether it changed.
 
-use serde::{Deserialize, Serialize};
-
 const LONGEST_SUMMARY: usize = 240;
+const TRAITS: [&str; 6] = ["Optional.", "Required.", "Immutable.", "Identifier.", "(Optional)", "(Required)"];
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Docs {
     pub summary: Box<str>,
     /// A checksum of the whole text.
@@ -31,7 +30,10 @@ fn first_sentence(text: &str) -> String {
         .map(str::trim)
         .skip_while(|line| line.is_empty() || is_tag(line))
         .take_while(|line| !line.is_empty() && !line.starts_with(['#', '@']) && !line.starts_with("```"));
-    for word in paragraph.flat_map(str::split_ascii_whitespace) {
+    let mut words = paragraph.flat_map(str::split_ascii_whitespace).peekable();
+    // Some providers open with a field's traits, as in "Optional. Output only. The name."
+    while words.next_if(|word| TRAITS.contains(word)).is_some() || skip_output_only(&mut words) {}
+    for word in words {
         if sentence.len() + word.len() > LONGEST_SUMMARY {
             sentence.push('…');
             break;
@@ -47,6 +49,15 @@ fn first_sentence(text: &str) -> String {
     sentence
 }
 
+fn skip_output_only<'a>(words: &mut (impl Iterator<Item = &'a str> + Clone)) -> bool {
+    let mut ahead = words.clone();
+    let is_trait = matches!((ahead.next(), ahead.next()), (Some("Output" | "Input"), Some("only.")));
+    if is_trait {
+        *words = ahead;
+    }
+    is_trait
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -55,6 +66,7 @@ mod tests {
     fn the_summary_is_the_first_sentence() {
         let docs = Docs::new("\n  (Output)\n  The zone, e.g. `north`,\n  of v1.2 disks. More follows.\n");
         assert_eq!(&*docs.summary, "The zone, e.g. `north`, of v1.2 disks.");
+        assert_eq!(&*Docs::new("Optional. Output only. Output size.").summary, "Output size.");
         assert_eq!(&*Docs::new("## Example\ncode").summary, "");
     }
 

@@ -1,12 +1,14 @@
 //! What an SDK offers, in one form for every language.
 //!
-//! Invariant: plain data. No I/O, no parser types, and no judgement of a change.
+//! Invariant: plain data. No I/O, no parser types, and no judgement of a change. The serde names here
+//! are part of the snapshot and report formats.
 
 mod docs;
 mod package;
 mod surface;
 mod symbol;
 mod types;
+mod version;
 
 pub(crate) use docs::Docs;
 pub use package::Language;
@@ -14,6 +16,7 @@ pub(crate) use package::{Floor, Package};
 pub(crate) use surface::{Gap, Spelling, Surface};
 pub(crate) use symbol::{Accepts, Kind, Location, Member, Side, Symbol, Twin, TwinForm};
 pub(crate) use types::{Primitive, Type};
+pub(crate) use version::VersionNumber;
 
 /// An identifier or a dotted path. Most are short enough to need no allocation.
 pub(crate) type Name = compact_str::CompactString;
@@ -41,4 +44,8 @@ pub(crate) fn join(parent: &str, child: &str) -> Name {
     }
     path.push_str(child);
     path
+}
+
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Kind, Member, Package, Symbol, Type};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Surface {
     pub package: Package,
     /// The folder of the API within its source, empty or ending in `/`. Every location starts with it.

@@ -79,7 +79,7 @@ impl Side {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Location {
     pub file: Arc<str>,
     pub line: u32,
@@ -103,7 +103,7 @@ pub(crate) enum TwinForm {
     Lifted,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Symbol {
     /// What a user types after the package's name.
     pub name: Name,
@@ -135,6 +135,7 @@ pub(crate) struct Symbol {
     pub states_defaults: bool,
     /// A function whose result can also be read without awaiting it.
     pub synchronous: bool,
+    /// Sorted by name once the surface is complete.
     pub members: Vec<Member>,
 }
 
@@ -196,7 +197,7 @@ bitflags::bitflags! {
 
 /// A property, a parameter or an enum value. In `wire_name`, `required` and `secret`,
 /// `None` means that the source does not say.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Member {
     pub name: Name,
     pub wire_name: Option<Name>,

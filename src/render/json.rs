@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::compare::{Evidence, Version, What};
 use crate::model::{Kind, Side};
-use crate::report::{Bump, Counts, Finding, Release, View};
+use crate::report::{Bump, Counts, Finding, Objection, Outcome, Release, View};
 use crate::rules::Severity;
 
 const FORMAT_VERSION: u32 = 1;
@@ -17,6 +17,8 @@ struct Document<'a> {
     old: &'a Release,
     new: &'a Release,
     summary: Summary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gate: Option<Gate<'a>>,
     gaps: Vec<Gap<'a>>,
     #[serde(serialize_with = "rows")]
     findings: &'a [&'a Finding],
@@ -28,6 +30,16 @@ struct Summary {
     findings: Counts,
     required_bump: Bump,
     causes: Counts,
+    ignored: usize,
+}
+
+#[derive(Serialize)]
+struct Gate<'a> {
+    passed: bool,
+    reason: &'a str,
+    next_version: Option<&'a str>,
+    accept: &'a [String],
+    warnings: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -56,6 +68,8 @@ struct Row<'a> {
     message: String,
     fingerprint: String,
     accepted: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fails_gate: Option<Objection>,
 }
 
 #[derive(Serialize)]
@@ -90,7 +104,8 @@ fn rows<S: Serializer>(findings: &[&Finding], serializer: S) -> Result<S::Ok, S:
             }),
             message: finding.message(),
             fingerprint: finding.fingerprint(),
-            accepted: None,
+            accepted: finding.accepted.as_deref(),
+            fails_gate: finding.objection,
         }
     }))
 }
@@ -110,7 +125,15 @@ pub(crate) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
             findings: view.finding_counts,
             required_bump: report.required_bump(),
             causes: view.entry_counts,
+            ignored: report.ignored,
         },
+        gate: report.gate.as_ref().map(|gate| Gate {
+            passed: gate.outcome == Outcome::Passed,
+            reason: &gate.reason,
+            next_version: gate.next_version.as_deref(),
+            accept: &gate.accept,
+            warnings: &gate.warnings,
+        }),
         gaps: gaps.collect(),
         findings: &view.findings,
     };

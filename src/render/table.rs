@@ -8,15 +8,14 @@ use comfy_table::{
 };
 
 use super::text::{printable, wrap};
-use crate::compare::Version;
-use crate::report::{Entry, View, counted};
+use crate::report::{self, Gate, Outcome, View, counted};
 use crate::rules::Severity;
 
 /// Fits the longest `change` word.
 const FIRST_COLUMN: usize = 12;
 /// The spaces on both sides of a cell.
 const PADDING: usize = 2;
-const LONGEST_DETAIL: usize = 400;
+const MOST_ACCEPTANCES: usize = 25;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Terminal {
@@ -27,6 +26,11 @@ pub(crate) struct Terminal {
 impl Terminal {
     fn paint(self, text: &str, style: Style) -> String {
         if self.colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    }
+
+    fn emphasise(self, text: &str, severity: Option<Severity>) -> String {
+        let colour = severity.map(|severity| colours(Some(severity)).1.into());
+        self.paint(&wrap(text, self.width), Style::new().bold().fg_color(colour))
     }
 
     fn table(self, heading: &str, note: &str, colour: Color) -> Table {
@@ -54,12 +58,13 @@ impl Terminal {
     }
 }
 
-fn colours(severity: Severity) -> (Color, AnsiColor) {
+/// Accepted changes have no severity of their own in the table.
+fn colours(severity: Option<Severity>) -> (Color, AnsiColor) {
     match severity {
-        Severity::Breaking => (Color::DarkRed, AnsiColor::Red),
-        Severity::Risky => (Color::DarkYellow, AnsiColor::Yellow),
-        Severity::Compatible => (Color::DarkGreen, AnsiColor::Green),
-        Severity::Note => (Color::DarkCyan, AnsiColor::Cyan),
+        Some(Severity::Breaking) => (Color::DarkRed, AnsiColor::Red),
+        Some(Severity::Risky) => (Color::DarkYellow, AnsiColor::Yellow),
+        Some(Severity::Compatible) => (Color::DarkGreen, AnsiColor::Green),
+        Some(Severity::Note) | None => (Color::DarkCyan, AnsiColor::Cyan),
     }
 }
 
@@ -67,49 +72,73 @@ pub(crate) fn write(view: &View, terminal: Terminal, out: &mut dyn Write) -> io:
     let report = view.report;
     let title = terminal.paint(&printable(&report.title()), Style::new().bold());
     if view.entries.is_empty() && !view.is_filtered && !report.has_gaps() {
-        return writeln!(out, "{title}: {}", view.verdict());
+        writeln!(out, "{title}: {}", view.verdict())?;
+    } else {
+        writeln!(out, "{title}\n")?;
+        write_tables(view, terminal, out)?;
+        if view.is_filtered {
+            let shown =
+                if view.entries.is_empty() { "No change matches" } else { "Some changes are hidden by" };
+            writeln!(out, "{shown} the filters. In all:")?;
+        }
+        let gravest = view
+            .sections()
+            .next()
+            .and_then(|(severity, _)| severity)
+            .filter(|_| report.gate.is_none() && !view.is_filtered);
+        writeln!(out, "{}", terminal.emphasise(&view.verdict(), gravest))?;
     }
-    writeln!(out, "{title}\n")?;
-    for entries in view.entries.chunk_by(|a, b| a.severity == b.severity) {
-        let severity = entries[0].severity;
-        let (colour, heading) = (colours(severity).0, severity.to_string().to_uppercase());
+    report.gate.as_ref().map_or(Ok(()), |gate| write_gate(gate, terminal, out))
+}
+
+fn write_tables(view: &View, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
+    for (severity, entries) in view.sections() {
+        let heading = severity.map_or("ACCEPTED".to_owned(), |severity| severity.to_string().to_uppercase());
+        let colour = colours(severity).0;
         let mut table = terminal.table(&heading, &counted(entries.len(), "change"), colour);
-        entries.iter().for_each(|entry| add_entry(&mut table, entry, terminal, colour));
+        for entry in entries {
+            let subject = terminal.cell(&entry.subject()).add_attribute(Attribute::Bold);
+            table.add_row([Cell::new(entry.change().what.word()).fg(colour), subject]);
+            table.add_row([Cell::new(""), terminal.cell(&entry.about(report::Style::PLAIN))]);
+            if let Some(place) = entry.place() {
+                let rule =
+                    (entry.severity >= Severity::Risky).then(|| format!(" [{}]", entry.lead().rule_id()));
+                table.add_row([
+                    Cell::new(""),
+                    terminal.cell(&(place + &rule.unwrap_or_default())).add_attribute(Attribute::Dim),
+                ]);
+            }
+        }
         writeln!(out, "{}\n", table.trim_fmt())?;
     }
-    if report.has_gaps() {
-        let note = format!("{} that may hide changes", counted(report.gaps.len(), "file"));
+    let gaps = &view.report.gaps;
+    if !gaps.is_empty() {
+        let note = format!("{} that may hide changes", counted(gaps.len(), "file"));
         let mut table = terminal.table("NOT READ", &note, Color::DarkMagenta);
-        for (version, gap) in &report.gaps {
+        for (version, gap) in gaps {
             table.add_row([Cell::new(format!("in {}", version.word())), terminal.cell(&gap.file)]);
             table.add_row([Cell::new(""), terminal.cell(&gap.reason).add_attribute(Attribute::Dim)]);
         }
         writeln!(out, "{}\n", table.trim_fmt())?;
     }
-    if view.is_filtered {
-        let shown = if view.entries.is_empty() { "No change matches" } else { "Some changes are hidden by" };
-        writeln!(out, "{shown} the filters. In all:")?;
-    }
-    let gravest = report.findings().first().map_or(Severity::Note, |finding| finding.severity());
-    let style = Style::new().bold().fg_color(Some(colours(gravest).1.into()));
-    writeln!(out, "{}", terminal.paint(&wrap(&view.verdict(), terminal.width), style))
+    Ok(())
 }
 
-fn add_entry(table: &mut Table, entry: &Entry, terminal: Terminal, colour: Color) {
-    let lead = entry.lead();
-    let subject = terminal.cell(&entry.subject()).add_attribute(Attribute::Bold);
-    table.add_row([Cell::new(lead.change.what.word()).fg(colour), subject]);
-    let mut detail = entry.detail();
-    if let Some((cut, _)) = detail.char_indices().nth(LONGEST_DETAIL) {
-        detail.replace_range(cut.., "…");
+fn write_gate(gate: &Gate, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
+    let mood = if gate.outcome == Outcome::Passed { Severity::Compatible } else { Severity::Breaking };
+    writeln!(out, "{}", terminal.emphasise(&gate.headline(), Some(mood)))?;
+    if !gate.advice.is_empty() {
+        writeln!(out, "\n{}", wrap(&gate.advice.join(" "), terminal.width))?;
     }
-    let about = if detail.is_empty() { entry.scope() } else { format!("{detail} · {}", entry.scope()) };
-    table.add_row([Cell::new(""), terminal.cell(&about)]);
-    if let Some((version, location)) = &lead.change.location {
-        let old = if *version == Version::Old { " (old)" } else { "" };
-        let rule =
-            if entry.severity >= Severity::Risky { format!(" [{}]", lead.rule_id()) } else { String::new() };
-        let place = format!("{}:{}{old}{rule}", location.file, location.line);
-        table.add_row([Cell::new(""), terminal.cell(&place).add_attribute(Attribute::Dim)]);
+    if !gate.accept.is_empty() {
+        writeln!(
+            out,
+            "{}\n",
+            wrap(&format!("Or accept the changes by adding this to {}:", gate.config_file), terminal.width)
+        )?;
+        gate.accept_lines(MOST_ACCEPTANCES)
+            .lines()
+            .try_for_each(|line| writeln!(out, "{}", printable(line)))?;
     }
+    Ok(())
 }

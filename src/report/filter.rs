@@ -1,5 +1,6 @@
-//! Chooses which findings a reader sees.
+//! Chooses findings by severity and by name.
 
+use std::fmt;
 use std::str::FromStr;
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -7,6 +8,9 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::Finding;
 use crate::model::ancestors;
 use crate::rules::Severity;
+
+/// Where TypeScript keeps the nested types of each module.
+const TYPE_NAMESPACES: [&str; 3] = ["types.input.", "types.output.", "types.enums."];
 
 pub(crate) struct Filter {
     pub least_severity: Severity,
@@ -16,13 +20,17 @@ pub(crate) struct Filter {
 
 impl Filter {
     pub(super) fn wants_symbol(&self, finding: &Finding) -> bool {
-        self.symbols.is_empty() || self.symbols.iter().any(|pattern| pattern.matches(finding))
+        self.symbols.is_empty() || self.symbols.iter().any(|pattern| pattern.touches(finding))
     }
 }
 
 /// A dotted name in which `*` stands for any text. It matches that name and everything inside it.
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern(GlobMatcher);
+pub(crate) struct Pattern {
+    text: String,
+    /// `None` for a name without wildcards.
+    glob: Option<GlobMatcher>,
+}
 
 /// A path without its `[]` and `{}`.
 pub(super) fn plain_path(path: &str) -> String {
@@ -33,16 +41,57 @@ impl FromStr for Pattern {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let glob = GlobBuilder::new(&plain_path(text)).backslash_escape(true).build();
-        glob.map(|glob| Self(glob.compile_matcher())).map_err(|error| error.kind().to_string())
+        let text = plain_path(text);
+        if !text.contains('*') {
+            return Ok(Self { text, glob: None });
+        }
+        let escaped = text.split('*').map(globset::escape).collect::<Vec<_>>().join("*");
+        let glob = GlobBuilder::new(&escaped)
+            .backslash_escape(false)
+            .build()
+            .map_err(|error| error.kind().to_string())?;
+        Ok(Self { text, glob: Some(glob.compile_matcher()) })
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.text)
     }
 }
 
 impl Pattern {
-    fn matches(&self, finding: &Finding) -> bool {
+    pub fn exactly(name: &str) -> Self {
+        Self { text: plain_path(name), glob: None }
+    }
+
+    fn holds(&self, path: &str) -> bool {
+        let path = plain_path(path);
+        let mut outer = ancestors(&path).chain([path.as_str()]);
+        outer.any(|name| self.glob.as_ref().map_or(name == self.text, |glob| glob.is_match(name)))
+    }
+
+    /// Whether the changed name is declared inside the pattern.
+    pub fn declares(&self, finding: &Finding) -> bool {
+        let name = finding.change.declared_name();
+        self.holds(&name)
+            || TYPE_NAMESPACES
+                .iter()
+                .any(|outer| name.strip_prefix(outer).is_some_and(|rest| self.holds(rest)))
+    }
+
+    /// Whether the change shows anywhere inside the pattern.
+    fn touches(&self, finding: &Finding) -> bool {
         let change = &finding.change;
-        let paths = change.paths.iter().chain(&change.new_paths).map(|path| plain_path(path));
-        let mut names = paths.chain([change.declared_name().into()]);
-        names.any(|name| ancestors(&name).chain([name.as_str()]).any(|outer| self.0.is_match(outer)))
+        self.declares(finding) || change.paths.iter().chain(&change.new_paths).any(|path| self.holds(path))
+    }
+
+    /// Whether the change shows nowhere outside the patterns. To accept a change for one resource must
+    /// not accept it for another that shares the type.
+    pub fn cover(patterns: &[Self], finding: &Finding) -> bool {
+        let change = &finding.change;
+        let is_held = |path: &String| patterns.iter().any(|pattern| pattern.holds(path));
+        patterns.iter().any(|pattern| pattern.declares(finding))
+            || (!change.paths.is_empty() && change.more_paths == 0 && change.paths.iter().all(is_held))
     }
 }

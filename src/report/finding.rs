@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use sha2::{Digest, Sha256};
 
-use super::wording;
+use super::{Objection, wording};
 use crate::compare::Change;
+use crate::model::hex;
 use crate::rules::{self, Rule, Severity};
 
 /// One change to one declared name.
@@ -13,13 +14,17 @@ use crate::rules::{self, Rule, Severity};
 pub struct Finding {
     pub(crate) change: Change,
     pub(crate) rule: &'static Rule,
-    severity: Severity,
+    /// The rule's, unless the config says otherwise.
+    pub(crate) severity: Severity,
+    /// The config's reason.
+    pub(crate) accepted: Option<String>,
+    pub(crate) objection: Option<Objection>,
 }
 
 impl Finding {
     pub(super) fn new(change: Change) -> Self {
         let rule = rules::judge(&change);
-        Self { change, rule, severity: rule.severity }
+        Self { change, rule, severity: rule.severity, accepted: None, objection: None }
     }
 
     /// The id of the rule, as `sdkdrift explain` takes it.
@@ -55,7 +60,7 @@ impl Finding {
             self.member().unwrap_or_default(),
             self.change.side.word(),
         ];
-        Sha256::digest(parts.join("\0")).iter().take(8).map(|byte| format!("{byte:02x}")).collect()
+        hex(&Sha256::digest(parts.join("\0"))[..8])
     }
 
     pub(super) fn order(&self) -> impl Ord {

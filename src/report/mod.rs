@@ -2,9 +2,11 @@
 //!
 //! Invariant: order, counts and the verdict are settled here, so no two formats can disagree.
 
-mod entries;
+mod entry;
 mod filter;
 mod finding;
+mod folding;
+mod gate;
 mod wording;
 
 use std::fmt;
@@ -12,12 +14,13 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::compare::{Comparison, Version, What};
-use crate::model::{Gap, Language, Package};
+use crate::model::{Gap, Language, VersionNumber};
 use crate::rules::Severity;
-pub(crate) use entries::Entry;
+pub(crate) use entry::Entry;
 pub(crate) use filter::{Filter, Pattern};
 pub use finding::Finding;
-pub(crate) use wording::{counted, listed};
+pub(crate) use gate::{Gate, Objection, Outcome};
+pub(crate) use wording::{Style, counted, listed, noun, sentence};
 
 /// The part of a version number that a release must raise, by the rules of SemVer from 1.0 on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -51,46 +54,52 @@ pub(crate) struct Release {
     pub name: Option<String>,
     pub version: Option<String>,
     pub language: Language,
-    /// The source's file name, to stand in where it has no name or version.
+    /// The source's short name, to stand in where it has no name or version.
     #[serde(skip)]
     pub label: String,
+    /// The folder that its files are in, as a path from the current one, if they are on disk.
+    #[serde(skip)]
+    pub folder: Option<String>,
 }
 
 impl Release {
-    pub fn new(package: &Package, label: String) -> Self {
-        Self {
-            name: package.name.clone(),
-            version: package.version.clone(),
-            language: package.language,
-            label,
-        }
+    /// `None` for a version that is missing or a placeholder.
+    pub fn number(&self) -> Option<VersionNumber> {
+        VersionNumber::meaningful(self.version.as_deref(), self.language)
     }
 }
 
+/// Each change counts once: an accepted one as `accepted`, whatever its severity.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct Counts {
     pub breaking: usize,
     pub risky: usize,
     pub compatible: usize,
     pub note: usize,
+    pub accepted: usize,
 }
 
 impl Counts {
-    fn of(severities: impl Iterator<Item = Severity>) -> Self {
+    fn of(changes: impl Iterator<Item = (Severity, bool)>) -> Self {
         let mut counts = Self::default();
-        for severity in severities {
+        for (severity, is_accepted) in changes {
             *match severity {
+                Severity::Note => &mut counts.note,
+                _ if is_accepted => &mut counts.accepted,
                 Severity::Breaking => &mut counts.breaking,
                 Severity::Risky => &mut counts.risky,
                 Severity::Compatible => &mut counts.compatible,
-                Severity::Note => &mut counts.note,
             } += 1;
         }
         counts
     }
 
+    fn of_findings<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
+        Self::of(findings.into_iter().map(|finding| (finding.severity, finding.accepted.is_some())))
+    }
+
     pub fn api_changes(&self) -> usize {
-        self.breaking + self.risky + self.compatible
+        self.breaking + self.risky + self.compatible + self.accepted
     }
 }
 
@@ -100,6 +109,9 @@ pub struct Report {
     pub(crate) old: Release,
     pub(crate) new: Release,
     pub(crate) gaps: Vec<(Version, Gap)>,
+    /// How many findings were dropped for being in an ignored module.
+    pub(crate) ignored: usize,
+    pub(crate) gate: Option<Gate>,
     findings: Vec<Finding>,
 }
 
@@ -116,9 +128,32 @@ pub(crate) struct View<'a> {
 
 impl Report {
     pub(crate) fn new(old: Release, new: Release, comparison: Comparison) -> Self {
-        let mut findings: Vec<_> = comparison.changes.into_iter().map(Finding::new).collect();
-        findings.sort_by(|a, b| a.order().cmp(&b.order()));
-        Self { old, new, gaps: comparison.gaps, findings }
+        let findings = comparison.changes.into_iter().map(Finding::new).collect();
+        let mut report = Self { old, new, gaps: comparison.gaps, ignored: 0, gate: None, findings };
+        report.amend(|_| {});
+        report
+    }
+
+    /// Lets the config or the gate mark each finding, and puts them in order.
+    pub(crate) fn amend(&mut self, mark: impl FnMut(&mut Finding)) {
+        self.findings.iter_mut().for_each(mark);
+        self.findings.sort_by(|a, b| a.order().cmp(&b.order()));
+    }
+
+    pub(crate) fn ignore(&mut self, is_ignored: impl Fn(&Finding) -> bool) {
+        self.ignored +=
+            self.findings.extract_if(.., |finding| finding.symbol().is_some() && is_ignored(finding)).count();
+    }
+
+    /// One entry for one cause, gravest first.
+    pub(crate) fn entries(&self) -> Vec<Entry<'_>> {
+        folding::fold(self.findings.iter().collect())
+    }
+
+    /// A file of either version as a path from the current folder, where it is on disk.
+    pub(crate) fn path_on_disk(&self, version: Version, file: &str) -> String {
+        let release = if version == Version::Old { &self.old } else { &self.new };
+        format!("{}{file}", release.folder.as_deref().unwrap_or_default())
     }
 
     /// One finding for each declared name that changed, gravest first.
@@ -133,7 +168,11 @@ impl Report {
 
     /// The least version bump that the findings need.
     pub fn required_bump(&self) -> Bump {
-        match self.findings.iter().map(Finding::severity).max() {
+        let weight = |finding: &Finding| match finding.accepted {
+            Some(_) => finding.severity.min(Severity::Compatible),
+            None => finding.severity,
+        };
+        match self.findings.iter().map(weight).max() {
             Some(Severity::Breaking) => Bump::Major,
             Some(Severity::Risky | Severity::Compatible) => Bump::Minor,
             Some(Severity::Note) => Bump::Patch,
@@ -152,27 +191,40 @@ impl Report {
     }
 
     pub(crate) fn view(&self, filter: &Filter) -> View<'_> {
-        let all = entries::fold(self.findings.iter().collect());
-        let entry_counts = Counts::of(all.iter().map(|entry| entry.severity));
+        let all = self.entries();
+        let entry_counts = Counts::of(all.iter().map(|entry| (entry.severity, entry.accepted().is_some())));
         let mut findings: Vec<_> =
             self.findings.iter().filter(|finding| filter.wants_symbol(finding)).collect();
         let mut entries =
-            if findings.len() == self.findings.len() { all } else { entries::fold(findings.clone()) };
-        findings.retain(|finding| finding.severity() >= filter.least_severity);
-        entries.retain(|entry| entry.severity >= filter.least_severity);
-        let finding_counts = Counts::of(self.findings.iter().map(Finding::severity));
+            if findings.len() == self.findings.len() { all } else { folding::fold(findings.clone()) };
+        // What stops a release is shown at any severity.
+        findings.retain(|finding| finding.severity >= filter.least_severity || finding.objection.is_some());
+        entries.retain(|entry| entry.severity >= filter.least_severity || entry.is_objected());
+        let finding_counts = Counts::of_findings(&self.findings);
         let is_filtered =
-            Counts::of(findings.iter().map(|f| f.severity())).api_changes() < finding_counts.api_changes();
+            Counts::of_findings(findings.iter().copied()).api_changes() < finding_counts.api_changes();
         View { report: self, findings, entries, finding_counts, entry_counts, is_filtered }
     }
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// The entries under each heading: a severity, or `None` for those that are accepted.
+    pub fn sections(&self) -> impl Iterator<Item = (Option<Severity>, &[Entry<'a>])> {
+        let heading = |entry: &Entry| entry.accepted().is_none().then_some(entry.severity);
+        self.entries
+            .chunk_by(move |a, b| heading(a) == heading(b))
+            .map(move |entries| (heading(&entries[0]), entries))
+    }
+
     /// What changed and the release that it needs, in a sentence or two.
     pub fn verdict(&self) -> String {
         let report = self.report;
-        let Counts { breaking, risky, compatible, .. } = self.entry_counts;
-        let scope = if report.has_gaps() { " in the files that were read" } else { "" };
+        let Counts { breaking, risky, compatible, accepted, .. } = self.entry_counts;
+        let scope = match (report.has_gaps(), report.ignored > 0) {
+            (true, _) => " in the files that were read",
+            (false, true) => " outside the ignored modules",
+            (false, false) => "",
+        };
         if self.entry_counts.api_changes() == 0 {
             let noted = |what| report.findings.iter().any(|finding| finding.change.what == what);
             let rest = match (noted(What::Docs), noted(What::Generator)) {
@@ -184,15 +236,20 @@ impl View<'_> {
             };
             return format!("No API changes{scope}{rest}.");
         }
-        let counts = [(breaking, "breaking"), (risky, "risky"), (compatible, "compatible")];
+        let counts =
+            [(breaking, "breaking"), (risky, "risky"), (compatible, "compatible"), (accepted, "accepted")];
         let counts: Vec<_> =
             counts.iter().filter(|(count, _)| *count > 0).map(|(n, word)| format!("{n} {word}")).collect();
         let noun = if self.entry_counts.api_changes() == 1 { "change" } else { "changes" };
-        let is_early = report.old.version.as_ref().is_some_and(|version| version.starts_with("0."));
+        let is_early = report.old.number().is_some_and(|version| version.is_before_one());
         let release = match report.required_bump() {
-            Bump::Major if is_early => "a major release, or a minor one while below 1.0".to_owned(),
-            bump => format!("a {bump} release"),
+            // The gate has more to say of the version than this.
+            _ if report.gate.is_some() => String::new(),
+            Bump::Major if is_early => {
+                " This needs a major release, or a minor one while below 1.0.".to_owned()
+            }
+            bump => format!(" This needs a {bump} release."),
         };
-        format!("{} {noun}{scope}. This needs {release}.", listed(&counts))
+        format!("{} {noun}{scope}.{release}", listed(&counts))
     }
 }

@@ -3,9 +3,26 @@
 use crate::compare::{Change, Evidence, Role, What};
 use crate::model::{Accepts, Kind, Side};
 
+/// Longer values, such as the signatures of an overloaded function, are cut for reading.
+const LONGEST_VALUE: usize = 300;
+
+/// How a format shows the two kinds of text that come from a package.
+#[derive(Clone, Copy)]
+pub(crate) struct Style {
+    /// Names, types and values.
+    pub code: fn(&str) -> String,
+    /// Docs and deprecation messages.
+    pub prose: fn(&str) -> String,
+}
+
+impl Style {
+    pub const PLAIN: Self = Self { code: str::to_owned, prose: str::to_owned };
+}
+
 /// `1 type`, `2 types`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let ending = if noun.ends_with('s') { "es" } else { "s" };
+    format!("{count} {noun}{}", if count == 1 { "" } else { ending })
 }
 
 /// `a`, `a and b`, `a, b and c`.
@@ -17,10 +34,15 @@ pub(crate) fn listed(items: &[impl AsRef<str>]) -> String {
     }
 }
 
+fn shortened(text: &str) -> String {
+    text.char_indices()
+        .nth(LONGEST_VALUE)
+        .map_or_else(|| text.to_owned(), |(cut, _)| format!("{}…", &text[..cut]))
+}
+
 /// What sort of thing changed, in lower case.
-pub(super) fn noun(change: &Change) -> &'static str {
+pub(crate) fn noun(change: &Change) -> &'static str {
     match (change.kind, &change.member, change.side) {
-        (Kind::Package, Some(_), _) if change.what == (What::FloorRaised { runtime: true }) => "runtime",
         (Kind::Package, Some(_), _) => "dependency",
         (Kind::Config, Some(_), _) => "config variable",
         (_, Some(_), Side::Input) => "input",
@@ -52,112 +74,117 @@ fn because(evidence: Evidence) -> &'static str {
 }
 
 pub(super) fn message(change: &Change) -> String {
-    let (old, new) = (change.old.as_deref().unwrap_or("none"), change.new.as_deref().unwrap_or("none"));
-    match (change.what, change.kind) {
-        (What::Docs, _) => format!("The docs of {new} changed."),
-        (What::Generator, _) => format!("The generator changed: {}.", words(change).1),
-        (What::Renamed(_), Kind::Package) => format!("The package is now imported as {new}, not {old}."),
-        _ => format!(
-            "The {} {} {}.",
-            noun(change),
-            change.declared_name(),
-            words(change).0.trim_end_matches('.')
-        ),
-    }
+    sentence(change, &format!("The {} {}", noun(change), change.declared_name()), Style::PLAIN)
 }
 
-pub(super) fn detail(change: &Change) -> String {
-    words(change).1
+/// A sentence about `subject`, which is already styled. A change to the package needs none.
+pub(crate) fn sentence(change: &Change, subject: &str, style: Style) -> String {
+    let Words { predicate, detail } = words(change, style);
+    let text = match (change.what, change.kind) {
+        (What::Docs, _) => format!("The docs of {detail} changed"),
+        (What::Generator, _) => format!("The generator changed: {detail}"),
+        (What::Renamed(_) | What::FloorRaised { .. } | What::FloorLowered, Kind::Package) => {
+            format!("The package {predicate}")
+        }
+        _ => format!("{subject} {predicate}"),
+    };
+    format!("{}.", text.trim_end_matches('.'))
 }
 
-/// What follows the name in a sentence, and the detail.
-fn words(change: &Change) -> (String, String) {
-    let (old, new) = (change.old.as_deref().unwrap_or("none"), change.new.as_deref().unwrap_or("none"));
+pub(super) fn detail(change: &Change, style: Style) -> String {
+    words(change, style).detail
+}
+
+struct Words {
+    /// What follows the name in a sentence.
+    predicate: String,
+    detail: String,
+}
+
+fn words(change: &Change, style: Style) -> Words {
+    let value = |text: &Option<String>| text.as_deref().map(|text| (style.code)(&shortened(text)));
+    let (had, has) = (value(&change.old), value(&change.new));
+    let (old, new) = (had.as_deref().unwrap_or("none"), has.as_deref().unwrap_or("none"));
     let arrow = format!("{old} → {new}");
-    let fixed = |predicate: &str, detail: &str| (predicate.to_owned(), detail.to_owned());
-    let changed = |aspect: &str| (format!("changed its {aspect} from {old} to {new}"), arrow.clone());
+    let say =
+        |predicate: &str, detail: &str| Words { predicate: predicate.to_owned(), detail: detail.to_owned() };
+    let alike = |text: &str| say(text, text);
+    let changed = |aspect: &str| say(&format!("changed its {aspect} from {old} to {new}"), &arrow);
     match change.what {
-        What::Added { required } => {
-            let is_demanded = required && matches!(change.side, Side::Input | Side::State | Side::Both);
-            match (is_demanded, change.new.as_deref()) {
-                (true, Some(ty)) => fixed("was added, and is required", &format!("{ty}, required")),
-                (true, None) => fixed("was added, and is required", "required"),
-                (false, ty) => fixed("was added", ty.unwrap_or_default()),
-            }
+        What::Added { required: true } if change.side != Side::Output => {
+            say("was added, and is required", &has.map_or("required".to_owned(), |ty| ty + ", required"))
         }
-        What::Removed => {
-            fixed("was removed", &change.old.as_ref().map(|old| format!("was {old}")).unwrap_or_default())
-        }
-        What::Renamed(_) if change.kind == Kind::Package => changed("import name"),
+        What::Added { .. } => say("was added", &has.unwrap_or_default()),
+        What::Removed => say("was removed", &had.map(|old| format!("was {old}")).unwrap_or_default()),
+        What::Renamed(_) if change.kind == Kind::Package => say(&format!("is now imported as {new}"), &arrow),
         What::Renamed(evidence) => {
-            let name = change.renamed_to.as_deref().unwrap_or_default();
-            let (predicate, detail) =
-                (format!("was renamed to {name}"), format!("now {name} ({})", because(evidence)));
+            let name = (style.code)(change.renamed_to.as_deref().unwrap_or_default());
+            let renamed =
+                say(&format!("was renamed to {name}"), &format!("now {name} ({})", because(evidence)));
             match change.outline[0] == change.outline[1] {
-                true => (predicate, detail),
-                false => (format!("{predicate} and {}", changed("type").0), format!("{detail}; {arrow}")),
+                true => renamed,
+                false => say(
+                    &format!("{} and {}", renamed.predicate, changed("type").predicate),
+                    &format!("{}; {arrow}", renamed.detail),
+                ),
             }
         }
         What::Retyped(_) if change.kind == Kind::Enum => changed("value"),
+        What::Retyped(_) if had.is_none() => say("has a new overload", &format!("new overload {new}")),
         What::Retyped(_)
             if matches!(change.kind, Kind::Function | Kind::Method) && change.member.is_none() =>
         {
             changed("result")
         }
-        What::Retyped(_) if change.old.is_none() => {
-            fixed("has a new overload", &format!("new overload {new}"))
-        }
         What::Retyped(_) => changed("type"),
         What::NowRequired if change.side == Side::Output => {
-            fixed("is now always present", "now always present")
+            say("is now always present", "now always present")
         }
-        What::NowRequired => fixed("is now required", ""),
-        What::NowOptional if change.side == Side::Output => fixed("may now be absent", "may now be absent"),
-        What::NowOptional => fixed("is now optional", ""),
-        What::FormLost(form) => {
-            let lost = match form {
-                Accepts::DICT => "a dict",
-
-                Accepts::OUTPUT_ELEMENTS => "Outputs as elements",
-                _ => "an Output",
-            };
-            fixed(&format!("no longer accepts {lost}"), &format!("no longer accepts {lost}"))
-        }
+        What::NowRequired => say("is now required", ""),
+        What::NowOptional if change.side == Side::Output => alike("may now be absent"),
+        What::NowOptional => say("is now optional", ""),
+        What::FormLost(Accepts::DICT) => alike("no longer accepts a dict"),
+        What::FormLost(Accepts::OUTPUT) => alike("no longer accepts an Output"),
+        What::FormLost(_) => alike("no longer accepts Outputs as elements"),
         What::WireName => changed("wire name"),
         What::Token { aliased } if change.kind == Kind::Resource => {
             let alias =
                 if aliased { "with an alias" } else { "with no alias, so live resources would be replaced" };
-            (format!("{}, {alias}", changed("token").0), format!("{arrow}, {alias}"))
+            say(&format!("{}, {alias}", changed("token").predicate), &format!("{arrow}, {alias}"))
         }
         What::Token { .. } => changed("token"),
-        What::AliasRemoved => {
-            (format!("no longer has the alias {old}"), format!("no longer answers to {old}"))
-        }
+        What::AliasRemoved => alike(&format!("no longer has the alias {old}")),
+        What::Default if had.is_none() => say(&format!("now defaults to {new}"), &arrow),
+        What::Default if has.is_none() => say(&format!("no longer defaults to {old}"), &arrow),
         What::Default => changed("default"),
-        What::Secrecy => (format!("is now {new}"), format!("now {new}")),
-        What::ReplacementAdded => {
-            fixed("now replaces the resource when it changes", "a change now replaces the resource")
-        }
-        What::ReplacementRemoved => fixed(
-            "no longer replaces the resource when it changes",
-            "a change no longer replaces the resource",
-        ),
-        What::Deprecated if new.is_empty() => fixed("is deprecated", ""),
-        What::Deprecated => fixed(&format!("is deprecated: {new}"), new),
-        What::Undeprecated => fixed("is no longer deprecated", ""),
-        What::ParametersShifted if change.member.is_some() => (
-            format!("is new and shifts the positional parameters from {old} to {new}"),
-            format!("new, and not last: {arrow}"),
+        What::Secrecy if change.new.as_deref() == Some("secret") => say("is now secret", "now secret"),
+        What::Secrecy => say("is no longer secret", "no longer secret"),
+        What::ReplacementAdded => alike("now replaces the resource when it changes"),
+        What::ReplacementRemoved => alike("no longer replaces the resource when it changes"),
+        What::Deprecated => match (style.prose)(&shortened(change.new.as_deref().unwrap_or_default())) {
+            why if why.is_empty() => say("is deprecated", ""),
+            why => say(&format!("is deprecated: {why}"), &why),
+        },
+        What::Undeprecated => say("is no longer deprecated", ""),
+        What::ParametersShifted if change.member.is_some() => say(
+            &format!("is new, and shifts the positional parameters from {old} to {new}"),
+            &format!("new, and not last: {arrow}"),
         ),
         What::ParametersShifted => changed("positional parameters"),
-        What::NoLongerSynchronous => fixed("must now be awaited", "its result must now be awaited"),
-        What::FloorRaised { .. } | What::FloorLowered => changed("lowest supported version"),
-        What::Docs => fixed("", new),
+        What::NoLongerSynchronous => say("must now be awaited", "its result must now be awaited"),
+        What::FloorRaised { .. } | What::FloorLowered => {
+            let name = (style.code)(change.member.as_deref().unwrap_or_default());
+            say(
+                &format!("now needs at least {name} {new}, where it needed {old}"),
+                &format!("lowest version {arrow}"),
+            )
+        }
+        What::Docs => say("", new),
         What::Generator => {
             let habits = [("now with", &change.new), ("no more", &change.old)];
             let habits =
                 habits.iter().filter_map(|(lead, habits)| Some(format!("{lead} {}", habits.as_ref()?)));
-            fixed("", &habits.collect::<Vec<_>>().join("; "))
+            say("", &habits.collect::<Vec<_>>().join("; "))
         }
     }
 }

@@ -5,13 +5,17 @@ mod judge;
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Problem, nearest};
 
 pub(crate) use catalog::ALL;
 pub(crate) use judge::judge;
 
 /// What a change does to programs written against the old version. The order is from mild to grave.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum,
+)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
@@ -51,6 +55,12 @@ pub(crate) struct Rule {
     pub remedy: &'static str,
 }
 
-pub(crate) fn find(id: &str) -> Option<&'static Rule> {
-    ALL.iter().copied().find(|rule| rule.id == id)
+pub(crate) fn find(id: &str) -> Result<&'static Rule, Problem> {
+    ALL.iter().copied().find(|rule| rule.id == id).ok_or_else(|| {
+        let help = format!(
+            "did you mean {}? `sdkdrift explain` lists them all",
+            nearest(id, ALL.iter().map(|rule| rule.id))
+        );
+        Problem::new(format!("unknown rule {id}"), help)
+    })
 }

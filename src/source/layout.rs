@@ -69,13 +69,23 @@ enum Likeness {
     LooseFiles,
 }
 
+/// What settles a source that holds both languages.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct LanguageChoice {
+    /// The user asked for it, and no other will do.
+    pub required: Option<Language>,
+    /// The other source of the comparison is in it.
+    pub preferred: Option<Language>,
+}
+
 pub(super) struct Layout {
     language: Language,
     root: String,
 }
 
 impl Layout {
-    pub fn find<'a>(paths: impl Iterator<Item = &'a str>, wanted: Option<Language>) -> Result<Self, Problem> {
+    pub fn find<'a>(paths: impl Iterator<Item = &'a str>, choice: LanguageChoice) -> Result<Self, Problem> {
+        let wanted = choice.required;
         let mut folders: BTreeMap<(Language, &str), BTreeSet<&str>> = BTreeMap::new();
         for (folder, name) in paths.filter(|path| !is_manifest(path)).map(split) {
             if let Some(language) =
@@ -91,6 +101,10 @@ impl Layout {
             })
             .collect();
         ranked.sort();
+        let is_preferred = |language| Some(language) == choice.preferred;
+        if ranked.iter().any(|&(likeness, language, ..)| likeness == ranked[0].0 && is_preferred(language)) {
+            ranked.retain(|&(_, language, ..)| is_preferred(language));
+        }
         let Some(&(best, language, depth, root)) = ranked.first() else {
             return Err(match wanted {
                 Some(language) => Problem::new(format!("it holds no {language} code"), "check --language"),
@@ -199,10 +213,14 @@ mod tests {
 
     #[test]
     fn a_checkout_gives_its_sources_not_its_built_copies_or_examples() {
-        let root = |language| Layout::find(CHECKOUT.into_iter(), Some(language)).unwrap().root;
+        let root = |language| {
+            Layout::find(CHECKOUT.into_iter(), LanguageChoice { required: None, preferred: Some(language) })
+                .unwrap()
+                .root
+        };
         assert_eq!(root(Language::Python), "sdk/python/pulumi_acme/");
         assert_eq!(root(Language::TypeScript), "sdk/nodejs/");
-        assert!(Layout::find(CHECKOUT.into_iter(), None).is_err());
+        assert!(Layout::find(CHECKOUT.into_iter(), LanguageChoice::default()).is_err());
     }
 
     #[test]

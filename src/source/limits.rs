@@ -8,6 +8,7 @@ use crate::error::Problem;
 const MIB: u64 = 1 << 20;
 const LARGEST_FILE: u64 = 256 * MIB;
 const LARGEST_PACKAGE: u64 = 8192 * MIB;
+pub(super) const LARGEST_DOWNLOAD: u64 = 2048 * MIB;
 
 /// The bytes that one source has unpacked so far.
 #[derive(Default)]

@@ -5,17 +5,19 @@
 //! Invariant: nothing is executed or unpacked to disk, and no code is parsed here.
 
 mod directory;
+mod git;
 mod layout;
 mod limits;
 mod metadata;
+mod registry;
+mod spec;
 mod tarball;
 mod text;
 mod zipfile;
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Read, Seek};
-use std::path::Path;
+use std::io::{self, Read};
 
 use rayon::prelude::*;
 
@@ -23,20 +25,27 @@ use crate::error::Problem;
 use crate::model::{Language, Package};
 use crate::progress::Progress;
 use layout::Layout;
-pub(crate) use layout::code_language;
+pub(crate) use layout::{LanguageChoice, code_language};
 use limits::Budget;
 pub(crate) use metadata::{python_dependencies, python_floor};
+pub(crate) use registry::{Registries, RegistryOptions};
+pub(crate) use spec::Spec;
 pub(crate) use text::decode;
 
-const WHAT_IS_READ: &str =
-    "give a wheel, an sdist, an npm tarball, an SDK directory, or a .py, .pyi, .d.ts or .ts file";
+const WHAT_IS_READ: &str = "give a wheel, an sdist, an npm tarball, an SDK directory, a .py, .d.ts or .ts file, \
+    a snapshot, pypi:NAME@VERSION, npm:NAME@VERSION or git:REV:PATH";
 
 /// How to open a source, and what to make of each code file's path and bytes.
 pub(crate) struct Reader<'a, T> {
-    /// Settles a source that holds both languages.
-    pub language: Option<Language>,
+    pub language: LanguageChoice,
+    pub registries: &'a Registries<'a>,
     pub progress: &'a Progress,
     pub read_code: &'a (dyn Fn(&str, &[u8]) -> T + Sync),
+}
+
+pub(crate) enum Opened<T> {
+    Code(Contents<T>),
+    Json(String),
 }
 
 pub(crate) struct Contents<T> {
@@ -57,37 +66,58 @@ trait Store: Sync {
 }
 
 impl<T: Send> Reader<'_, T> {
-    pub fn open(&self, path: &Path) -> Result<Contents<T>, Problem> {
-        if path.is_dir() {
-            let mut contents = self.read_store(&directory::Directory::open(path)?)?;
-            if contents.root.is_empty() && contents.package.language == Language::Python {
-                directory::describe_from_parent(path, &mut contents.package)?;
+    pub fn open(&self, spec: &Spec) -> Result<Opened<T>, Problem> {
+        let in_memory = |name: &str, bytes: Vec<u8>| self.read_file(name, &bytes[..], bytes.len() as u64);
+        match spec {
+            Spec::Published(release) => in_memory("", self.registries.fetch(release)?),
+            Spec::Git { revision, path } => match git::open(revision, path)? {
+                git::Object::Folder(tree) => self.read_store(&tree).map(Opened::Code),
+                git::Object::File(bytes) => in_memory(path.rsplit('/').next().unwrap_or(path), bytes),
+            },
+            Spec::Path(path) if path.is_dir() => {
+                let mut contents = self.read_store(&directory::Directory::open(path)?)?;
+                if contents.root.is_empty() && contents.package.language == Language::Python {
+                    directory::describe_from_parent(path, &mut contents.package)?;
+                }
+                Ok(Opened::Code(contents))
             }
-            return Ok(contents);
+            Spec::Path(path) => {
+                let file = File::open(path).map_err(unreadable)?;
+                let size = file.metadata().map_err(unreadable)?.len();
+                self.read_file(&path.file_name().unwrap_or_default().to_string_lossy(), file, size)
+            }
         }
-        let mut file = File::open(path).map_err(unreadable)?;
+    }
+
+    /// Archives and JSON are known by their content, and source files by their name.
+    fn read_file(&self, name: &str, mut file: impl Read + Send, size: u64) -> Result<Opened<T>, Problem> {
         let mut head = Vec::new();
         file.by_ref().take(512).read_to_end(&mut head).map_err(unreadable)?;
-        file.rewind().map_err(unreadable)?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let mut file = head.as_slice().chain(file);
+        let mut whole = || {
+            let mut bytes = Vec::with_capacity(size.min(limits::LARGEST_DOWNLOAD) as usize);
+            file.read_to_end(&mut bytes).map(|_| bytes).map_err(unreadable)
+        };
+        // Past a byte-order mark, and the zeros of UTF-16.
+        let first_mark = head.iter().find(|byte| byte.is_ascii_graphic());
         if head.is_empty() {
             Err(Problem::new("the file is empty", "download or build it again"))
         } else if zipfile::is_zip(&head) {
-            let mut bytes = Vec::new();
-            file.read_to_end(&mut bytes).map_err(unreadable)?;
-            self.read_store(&zipfile::Zip::open(&bytes)?)
+            self.read_store(&zipfile::Zip::open(&whole()?)?).map(Opened::Code)
         } else if tarball::is_tarball(&head) {
-            tarball::read(self, file, &head)
-        } else if let Some(language) = layout::lone_file_language(&name) {
-            let bytes = Budget::default().read(&name, file, 0)?.map_err(unreadable)?;
-            let files = BTreeMap::from([(name.to_string(), (self.read_code)(&name, &bytes))]);
-            Ok(Contents {
-                package: Package::unnamed(language),
-                root: String::new(),
-                files,
-                setup_script: None,
-            })
-        } else if head.trim_ascii_start().starts_with(b"<") {
+            self.progress.expect(size);
+            tarball::read(self, file, &head).map(Opened::Code)
+        } else if let Some(language) = layout::lone_file_language(name) {
+            let bytes = Budget::default().read(name, file, size)?.map_err(unreadable)?;
+            let files = BTreeMap::from([(name.to_owned(), (self.read_code)(name, &bytes))]);
+            let package = Package::unnamed(language);
+            Ok(Opened::Code(Contents { package, root: String::new(), files, setup_script: None }))
+        } else if first_mark == Some(&b'{') {
+            let bytes = whole()?;
+            Ok(Opened::Json(
+                decode(&bytes).map_err(|cause| Problem::new(cause, "save it as UTF-8"))?.into_owned(),
+            ))
+        } else if first_mark == Some(&b'<') {
             Err(Problem::new("it is a web page, not a package", "the download failed; check its address"))
         } else {
             Err(Problem::new("it is not a package or a source file", WHAT_IS_READ))

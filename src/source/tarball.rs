@@ -1,7 +1,6 @@
 //! Sdists and npm packages. A tar file has no index, so it is read once, front to back.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::mpsc;
 
@@ -10,9 +9,8 @@ use rayon::prelude::*;
 
 use super::layout::{self, Layout};
 use super::limits::Budget;
-use super::{Contents, Reader, damaged, duplicated, tidy_path, unreadable};
+use super::{Contents, Reader, damaged, duplicated, tidy_path};
 use crate::error::Problem;
-use crate::progress::Progress;
 
 /// How many unpacked files may wait for a reader.
 const QUEUE: usize = 16;
@@ -26,9 +24,12 @@ pub(super) fn is_tarball(head: &[u8]) -> bool {
     is_gzip(head) || head.get(257..262) == Some(b"ustar")
 }
 
-pub(super) fn read<T: Send>(reader: &Reader<T>, file: File, head: &[u8]) -> Result<Contents<T>, Problem> {
-    reader.progress.expect(file.metadata().map_err(unreadable)?.len());
-    let stored = BufReader::with_capacity(1 << 16, Counted { inner: file, progress: reader.progress });
+pub(super) fn read<T: Send>(
+    reader: &Reader<T>,
+    file: impl Read + Send,
+    head: &[u8],
+) -> Result<Contents<T>, Problem> {
+    let stored = BufReader::with_capacity(1 << 16, reader.progress.track(file));
     let stream: Box<dyn Read + Send> =
         if is_gzip(head) { Box::new(Members(Some(GzDecoder::new(stored)))) } else { Box::new(stored) };
 
@@ -121,16 +122,5 @@ impl<R: BufRead> Read for Members<R> {
             self.0 = self.0.take().filter(|_| another).map(|done| GzDecoder::new(done.into_inner()));
         }
         Ok(0)
-    }
-}
-
-struct Counted<'a, R> {
-    inner: R,
-    progress: &'a Progress,
-}
-
-impl<R: Read> Read for Counted<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.inner.read(buffer).inspect(|&count| self.progress.advance(count as u64))
     }
 }

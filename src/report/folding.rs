@@ -4,108 +4,19 @@
 //! went with it. They all have the path `Widget.spec` or one below it, and that is how they are joined.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::entry::is_presence;
 use super::filter::plain_path;
-use super::{Finding, counted, listed, wording};
+use super::{Entry, Finding, Style};
 use crate::compare::{Change, Role, What};
-use crate::model::{Accepts, Kind, Side, ancestors};
+use crate::model::{Accepts, Kind, ancestors};
 use crate::rules::Severity;
 
 /// The same change to a member of this many symbols is taken to have one cause, unless it breaks.
 const WIDESPREAD: usize = 10;
-
-pub(crate) struct Entry<'a> {
-    pub severity: Severity,
-    /// The finding that speaks for the entry comes first.
-    pub findings: Vec<&'a Finding>,
-    /// How many entries were folded into this one for being the same change elsewhere.
-    pub repeats: usize,
-}
-
-impl<'a> Entry<'a> {
-    pub fn lead(&self) -> &'a Finding {
-        self.findings[0]
-    }
-
-    fn change(&self) -> &'a Change {
-        &self.lead().change
-    }
-
-    fn absorb(&mut self, finding: &'a Finding) {
-        self.severity = self.severity.max(finding.severity());
-        self.findings.push(finding);
-    }
-
-    /// A property by the path that reaches it, and anything else by its name.
-    pub fn subject(&self) -> String {
-        let change = self.change();
-        match (&change.member, change.paths.first()) {
-            (Some(_), Some(path)) if change.kind != Kind::Enum && change.role != Role::Twin => path.clone(),
-            (None, _) if change.symbol.is_none() => "the package".to_owned(),
-            _ => change.declared_name().into(),
-        }
-    }
-
-    pub fn detail(&self) -> String {
-        wording::detail(self.change())
-    }
-
-    /// What sort of thing it is, and what else the entry stands for: `input and output, with 3 types`.
-    pub fn scope(&self) -> String {
-        let lead = self.change();
-        let is_property = lead.member.is_some()
-            && matches!(lead.kind, Kind::Resource | Kind::Function | Kind::Type | Kind::Config);
-        let mut parts = vec![if is_property {
-            let members =
-                self.findings.iter().map(|finding| &finding.change).filter(|change| change.member.is_some());
-            let sides: BTreeSet<_> =
-                members.map(|change| (change.kind == Kind::Config, change.side)).collect();
-            let word = |(is_config, side): (bool, Side)| if is_config { "config" } else { side.word() };
-            listed(&sides.into_iter().map(word).collect::<Vec<_>>())
-        } else {
-            wording::noun(lead).to_owned()
-        }];
-        let others = self.findings[1..].iter().map(|finding| &finding.change);
-        let mut contents: BTreeMap<_, usize> = BTreeMap::new();
-        for change in others.clone().filter(|change| is_presence(change) && change.role == Role::Principal) {
-            *contents.entry((change.what.word(), change.kind)).or_default() += 1;
-        }
-        for word in ["removed", "renamed", "added"] {
-            let of_word = contents.iter().filter(|((found, _), _)| *found == word);
-            let counts: Vec<_> = of_word.map(|((_, kind), count)| counted(*count, kind.noun())).collect();
-            match counts.is_empty() {
-                true => {}
-                false if word == lead.what.word() => parts.push(format!("with {}", listed(&counts))),
-                false => parts.push(format!("{} {word}", listed(&counts))),
-            }
-        }
-        let retokened =
-            others.filter(|c| c.kind == Kind::Resource && c.what == What::Token { aliased: false }).count();
-        if retokened > 0 {
-            parts.push(format!(
-                "{} changed with no alias, so live resources would be replaced",
-                counted(retokened, "token")
-            ));
-        }
-        let is_reached = lead.kind == Kind::Enum || (lead.kind == Kind::Type && lead.member.is_none());
-        parts.extend(lead.paths.first().filter(|_| is_reached).map(|path| format!("at {path}")));
-        match self.repeats.max((lead.paths.len() + lead.more_paths).saturating_sub(1)) {
-            0 => {}
-            elsewhere => parts.push(format!("also in {}", counted(elsewhere, "other place"))),
-        }
-        parts.join(", ")
-    }
-}
-
-/// Whether a whole symbol or module came, went or was renamed.
-fn is_presence(change: &Change) -> bool {
-    change.member.is_none()
-        && change.symbol.is_some()
-        && matches!(change.what, What::Added { .. } | What::Removed | What::Renamed(_))
-}
 
 /// Every path to a change, or else its name.
 fn places(change: &Change) -> Vec<String> {
@@ -141,12 +52,14 @@ pub(super) fn fold(mut findings: Vec<&Finding>) -> Vec<Entry<'_>> {
             change.side,
         )
     });
-    let mut folder = Folder::default();
-    findings.into_iter().for_each(|finding| folder.add(finding));
-    let mut entries = fold_widespread(folder.entries);
+    let mut folders = [Folder::default(), Folder::default()];
+    findings.into_iter().for_each(|finding| folders[usize::from(finding.accepted.is_some())].add(finding));
+    let mut entries: Vec<_> =
+        folders.into_iter().flat_map(|folder| fold_widespread(folder.entries)).collect();
     entries.sort_by_cached_key(|entry| {
         let change = entry.change();
         (
+            entry.accepted().is_some(),
             Reverse(entry.severity),
             change.kind == Kind::Package,
             places(change).swap_remove(0),
@@ -239,8 +152,8 @@ fn fold_widespread(entries: Vec<Entry<'_>>) -> Vec<Entry<'_>> {
                 && (change.member.is_some() || what == What::ParametersShifted) =>
             {
                 // Each function has other parameters for the same new one to shift.
-                let detail =
-                    (what != What::ParametersShifted || change.member.is_none()).then(|| entry.detail());
+                let detail = (what != What::ParametersShifted || change.member.is_none())
+                    .then(|| entry.detail(Style::PLAIN));
                 let same = (what.word(), change.kind, &change.member, detail);
                 groups.entry((WIDESPREAD, entry.severity, Some(same))).or_default().push(entry);
             }

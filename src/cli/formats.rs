@@ -1,0 +1,112 @@
+//! Sends one report to several formats and places.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use clap::ValueEnum;
+
+use super::args::Reporting;
+use super::output::{Destination, unwritable};
+use crate::atomic::buffered;
+use crate::error::{Error, Problem};
+use crate::render::{github, json, junit, markdown, sarif, table};
+use crate::report::Report;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Table,
+    Json,
+    Markdown,
+    Github,
+    Sarif,
+    Junit,
+}
+
+/// `FORMAT` or `FORMAT=FILE`.
+#[derive(Clone)]
+pub(super) struct Request {
+    format: Format,
+    file: Option<PathBuf>,
+}
+
+impl FromStr for Request {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, file) =
+            text.split_once('=').map_or((text, None), |(name, file)| (name, Some(file.into())));
+        let format = <Format as ValueEnum>::from_str(name, true).map_err(|_| {
+            let names = Format::value_variants()
+                .iter()
+                .filter_map(|format| Some(format.to_possible_value()?.get_name().to_owned()));
+            format!("the formats are {}", names.collect::<Vec<_>>().join(", "))
+        })?;
+        Ok(Self { format, file })
+    }
+}
+
+pub(super) struct Outputs<'a> {
+    reporting: &'a Reporting,
+    planned: Vec<(Format, Destination<'a>)>,
+}
+
+impl<'a> Outputs<'a> {
+    /// Checks the places before any work is done.
+    pub fn plan(reporting: &'a Reporting, inputs: &[&Path]) -> Result<Self, Error> {
+        let mut planned: Vec<(Format, Destination)> = Vec::new();
+        for Request { format, file } in &reporting.format {
+            let destination = Destination::new(file.as_deref().or(reporting.output.as_deref()), inputs)?;
+            // Workflow commands are meant to stand among other lines of a log.
+            let can_share = |other: Format| {
+                destination.is_standard_output()
+                    && [other, *format].contains(&Format::Github)
+                    && [other, *format].contains(&Format::Table)
+            };
+            if planned.iter().any(|(other, place)| *place == destination && !can_share(*other)) {
+                let problem = Problem::new(
+                    "two formats would be written to it",
+                    "give each its own file, as in --format sarif=api.sarif",
+                );
+                return Err(problem.about(destination));
+            }
+            planned.push((*format, destination));
+        }
+        if reporting.output.is_some() && reporting.format.iter().all(|request| request.file.is_some()) {
+            return Err(Problem::new("every format already has a file", "add a --format without one")
+                .about("--output"));
+        }
+        Ok(Self { reporting, planned })
+    }
+
+    pub fn uses_standard_output(&self) -> bool {
+        self.planned.iter().any(|(_, destination)| destination.is_standard_output())
+    }
+
+    pub fn write(&self, report: &Report) -> Result<(), Error> {
+        let view = report.view(&self.reporting.filter());
+        for (format, destination) in &self.planned {
+            destination.write(|out| match format {
+                Format::Table => table::write(&view, destination.terminal(self.reporting.color), out),
+                Format::Json => json::write(&view, out),
+                Format::Markdown => markdown::write(&view, markdown::COMMENT_BYTES, out),
+                Format::Github => github::write(&view, out),
+                Format::Sarif => sarif::write(&view, out),
+                Format::Junit => junit::write(&view, out),
+            })?;
+        }
+        let wants_summary = self.planned.iter().any(|(format, _)| *format == Format::Github);
+        if let Some(path) =
+            std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| wants_summary && !path.is_empty())
+        {
+            let append = |file: File| {
+                // An earlier command of the same step may have used some of the room.
+                let room = markdown::SUMMARY_BYTES.saturating_sub(file.metadata()?.len() as usize);
+                buffered(file, |out| markdown::write(&view, room, out).and_then(|()| writeln!(out)))
+            };
+            let opened = File::options().create(true).append(true).open(&path);
+            opened.and_then(append).map_err(|error| unwritable(&error).about(path.display()))?;
+        }
+        Ok(())
+    }
+}

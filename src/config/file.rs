@@ -1,0 +1,133 @@
+//! Parses the config file. Every mistake is an error with its line, as a misspelt key would weaken the gate.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{Acceptance, Config, FailOn};
+use crate::error::{Problem, nearest};
+use crate::model::{Language, VersionNumber};
+use crate::report::Pattern;
+use crate::rules::{self, Severity};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct File {
+    fail_on: FailOn,
+    zero_may_break: bool,
+    require_deprecation: bool,
+    allow_gaps: bool,
+    ignore_modules: Vec<Spanned<String>>,
+    severity: BTreeMap<Spanned<String>, Severity>,
+    accept: Vec<Spanned<Accept>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Accept {
+    rule: Spanned<OneOrMore>,
+    symbol: Spanned<OneOrMore>,
+    reason: Spanned<String>,
+    until: Option<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+enum OneOrMore {
+    One(String),
+    More(Vec<String>),
+}
+
+/// A problem and its place in the text.
+type Mistake = (Range<usize>, Problem);
+
+fn each<T>(values: &Spanned<OneOrMore>, parse: fn(&str) -> Result<T, Problem>) -> Result<Vec<T>, Mistake> {
+    let texts = match values.get_ref() {
+        OneOrMore::One(one) => std::slice::from_ref(one),
+        OneOrMore::More(more) => more,
+    };
+    texts.iter().map(|text| parse(text).map_err(|problem| (values.span(), problem))).collect()
+}
+
+fn one<T>(value: &Spanned<String>, parse: fn(&str) -> Result<T, Problem>) -> Result<T, Mistake> {
+    parse(value.get_ref()).map_err(|problem| (value.span(), problem))
+}
+
+fn rule_id(id: &str) -> Result<&'static str, Problem> {
+    rules::find(id).map(|rule| rule.id)
+}
+
+fn pattern(text: &str) -> Result<Pattern, Problem> {
+    text.parse().map_err(|cause| {
+        Problem::new(format!("{text} is not a pattern: {cause}"), "write a dotted name, with * for any text")
+    })
+}
+
+fn reason(text: &str) -> Result<String, Problem> {
+    let problem = || Problem::new("the reason is empty", "say why this change may be released");
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty()).ok_or_else(problem)
+}
+
+fn version(text: &str) -> Result<String, Problem> {
+    let problem = || Problem::new(format!("{text} is not a version"), "write one such as \"1.4.0\"");
+    VersionNumber::parse(text, Language::Python).map(|_| text.to_owned()).ok_or_else(problem)
+}
+
+pub(super) fn parse(text: &str) -> Result<Config, (usize, Problem)> {
+    let line_of =
+        |span: Range<usize>| 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+    let config = || -> Result<Config, Mistake> {
+        let file: File =
+            toml::from_str(text).map_err(|error| (error.span().unwrap_or(0..0), explain(error.message())))?;
+        let acceptance = |entry: &Spanned<Accept>| {
+            let Accept { rule, symbol, reason: why, until } = entry.get_ref();
+            Ok(Acceptance {
+                line: line_of(entry.span()),
+                rules: each(rule, rule_id)?,
+                symbols: each(symbol, pattern)?,
+                reason: one(why, reason)?,
+                until: until.as_ref().map(|until| one(until, version)).transpose()?,
+            })
+        };
+        Ok(Config {
+            file: None,
+            fail_on: file.fail_on,
+            zero_may_break: file.zero_may_break,
+            require_deprecation: file.require_deprecation,
+            allow_gaps: file.allow_gaps,
+            ignored: file
+                .ignore_modules
+                .iter()
+                .map(|module| one(module, pattern))
+                .collect::<Result<_, _>>()?,
+            severities: file
+                .severity
+                .iter()
+                .map(|(id, level)| Ok((one(id, rule_id)?, *level)))
+                .collect::<Result<_, _>>()?,
+            accepted: file.accept.iter().map(acceptance).collect::<Result<_, _>>()?,
+        })
+    };
+    config().map_err(|(span, problem)| (line_of(span), problem))
+}
+
+/// serde writes "unknown field `x`, expected one of `a`, `b`", which has all that a suggestion needs.
+fn explain(message: &str) -> Problem {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match (message.split('`').next(), quoted.next()) {
+        (Some(lead @ ("unknown field " | "unknown variant ")), Some(wrong)) => {
+            let what = if lead.contains("field") { "key" } else { "value" };
+            Problem::new(
+                format!("unknown {what} {wrong}"),
+                format!("did you mean {}?", nearest(wrong, quoted)),
+            )
+        }
+        (Some("missing field "), Some(key)) => Problem::new(
+            format!("this entry has no {key}"),
+            "each [[accept]] needs a rule, a symbol and a reason",
+        ),
+        _ => Problem::new(message.trim(), "correct the TOML on that line"),
+    }
+}

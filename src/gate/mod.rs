@@ -1,0 +1,122 @@
+//! Decides whether the changes in a report may be released under its new version number.
+
+mod accept;
+mod step;
+
+use rustc_hash::FxHashSet;
+
+use crate::compare::{Role, What};
+use crate::config::{Config, FailOn};
+use crate::error::Problem;
+use crate::model::Kind;
+use crate::report::{Bump, Entry, Finding, Gate, Objection, Outcome, Report, counted};
+use crate::rules::Severity;
+use step::Step;
+
+/// Marks the findings that stop the release, and gives the outcome.
+pub(crate) fn check(
+    report: &mut Report,
+    config: &Config,
+    mut warnings: Vec<String>,
+) -> Result<Gate, Problem> {
+    let step = Step::between(&report.old, &report.new)?;
+    let (least, adjective) = match config.fail_on {
+        FailOn::Breaking => (Severity::Breaking, "breaking change"),
+        FailOn::Risky => (Severity::Risky, "breaking or risky change"),
+        FailOn::Any => (Severity::Compatible, "API change"),
+    };
+    let may_break = step.allows_breaks(config.zero_may_break);
+    let is_break = |finding: &Finding| finding.accepted.is_none() && finding.severity >= least;
+    let unannounced: FxHashSet<_> = match config.require_deprecation {
+        true => report.entries().iter().flat_map(unannounced_removals).map(Finding::fingerprint).collect(),
+        false => FxHashSet::default(),
+    };
+    report.amend(|finding| {
+        if !unannounced.is_empty() && unannounced.contains(&finding.fingerprint()) {
+            finding.objection = Some(Objection::NotDeprecated);
+        } else if is_break(finding) && !may_break {
+            finding.objection = Some(Objection::NeedsVersion);
+        }
+    });
+
+    let entries = report.entries();
+    let count = |test: &dyn Fn(&Finding) -> bool| {
+        entries.iter().filter(|e| e.findings.iter().any(|f| test(f))).count()
+    };
+    let breaks = count(&is_break);
+    let removals = count(&|finding| finding.objection == Some(Objection::NotDeprecated));
+    let additions = count(&|f| {
+        matches!(f.change.what, What::Added { .. }) && f.change.kind != Kind::Package && !is_break(f)
+    });
+    if additions > 0 && step.bump() == Some(Bump::Patch) {
+        warnings.push(format!(
+            "{} in a patch release; SemVer asks for a minor one",
+            counted(additions, "addition")
+        ));
+    }
+
+    let (mut faults, mut advice) = (Vec::new(), Vec::new());
+    let has_gaps = report.has_gaps() && !config.allow_gaps;
+    if has_gaps {
+        faults
+            .push(format!("{} could not be read and may hide a break.", counted(report.gaps.len(), "file")));
+        advice.push(
+            "Correct the unread files, or pass --allow-gaps to judge the rest without them.".to_owned(),
+        );
+    }
+    if breaks > 0 && !may_break {
+        let needs = if breaks == 1 { "needs" } else { "need" };
+        faults.push(format!("{} {needs} {}, but {step}.", counted(breaks, adjective), step.needed()));
+        advice.push(step.advice());
+    }
+    if removals > 0 {
+        faults.push(format!("{} came with no deprecation in the old version.", counted(removals, "removal")));
+        advice.push("Restore what was removed, and release it as deprecated first.".to_owned());
+    }
+    let outcome = match (has_gaps, faults.is_empty()) {
+        (true, _) => Outcome::Incomplete,
+        (false, false) => Outcome::Failed,
+        (false, true) => Outcome::Passed,
+    };
+    let reason = match (outcome, breaks) {
+        (Outcome::Passed, 0)
+            if count(&|finding| finding.accepted.is_some() && finding.severity >= least) > 0 =>
+        {
+            format!("Every {adjective} is accepted.")
+        }
+        (Outcome::Passed, 0) => format!("There is no {adjective}."),
+        (Outcome::Passed, _) => format!("{step}, which allows the {}.", counted(breaks, adjective)),
+        (Outcome::Failed | Outcome::Incomplete, _) => faults.join(" "),
+    };
+    let until = step.bump().and(report.new.number());
+    let accept = entries
+        .iter()
+        .filter(|entry| entry.is_objected())
+        .map(|entry| accept::lines(entry, until.as_ref()))
+        .collect();
+    let next_version = step.next_breaking().filter(|_| breaks > 0 && !may_break);
+    Ok(Gate { outcome, reason, advice, next_version, config_file: config.name(), accept, warnings })
+}
+
+/// The findings of an entry that take something away without notice. A rename takes the old name away.
+fn unannounced_removals<'a>(entry: &Entry<'a>) -> Vec<&'a Finding> {
+    // A nested type cannot be deprecated by itself, and a module only through its contents.
+    let can_be_deprecated = |finding: &&Finding| match (&finding.change.member, finding.change.kind) {
+        (_, Kind::Package | Kind::Module) => false,
+        (Some(_), _) => true,
+        (None, kind) => kind.is_entry_point() && finding.change.role == Role::Principal,
+    };
+    let is_removal = |finding: &&Finding| matches!(finding.change.what, What::Removed | What::Renamed(_));
+    let mut removals: Vec<_> =
+        entry.findings.iter().copied().filter(is_removal).filter(can_be_deprecated).collect();
+    // Generators mark a property's input and leave its output or state unmarked.
+    if entry.lead().change.member.is_some()
+        && removals.iter().any(|finding| finding.change.was_deprecated.is_some())
+    {
+        return Vec::new();
+    }
+    removals.retain(|f| {
+        f.change.was_deprecated.is_none() && f.accepted.is_none() && f.severity == Severity::Breaking
+    });
+    removals
+}

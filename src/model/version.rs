@@ -1,0 +1,105 @@
+//! Version numbers, in PEP 440 or in SemVer.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use super::Language;
+
+#[derive(Clone, Debug)]
+pub(crate) struct VersionNumber {
+    text: String,
+    /// The epoch, then the major, minor and patch numbers.
+    release: [u64; 4],
+    pep440: Option<pep440_rs::Version>,
+    semver: Option<semver::Version>,
+    /// `1.0.0-1` is a pre-release on npm and a post-release on PyPI.
+    prefers_semver: bool,
+}
+
+impl VersionNumber {
+    pub fn parse(text: &str, language: Language) -> Option<Self> {
+        let text = text.trim().trim_start_matches(['v', 'V']);
+        let pep440 = text.parse::<pep440_rs::Version>().ok();
+        let semver = semver::Version::parse(text).ok();
+        let release = match (&pep440, &semver) {
+            (_, Some(version)) => [0, version.major, version.minor, version.patch],
+            (Some(version), None) => {
+                let number = |index| version.release().get(index).copied().unwrap_or(0);
+                [version.epoch(), number(0), number(1), number(2)]
+            }
+            (None, None) => return None,
+        };
+        let prefers_semver = semver.is_some() && (language != Language::Python || pep440.is_none());
+        Some(Self { text: text.to_owned(), release, pep440, semver, prefers_semver })
+    }
+
+    /// A version that says which release this is. A checkout has `${VERSION}`, `0.0.0` or `4.0.0-alpha.0+dev`.
+    pub fn meaningful(text: Option<&str>, language: Language) -> Option<Self> {
+        Self::parse(text?, language)
+            .filter(|version| version.release != [0; 4] && !version.text.ends_with("+dev"))
+    }
+
+    /// The epoch, then the major, minor and patch numbers.
+    pub fn release(&self) -> [u64; 4] {
+        self.release
+    }
+
+    pub fn is_before_one(&self) -> bool {
+        self.release[..2] == [0, 0]
+    }
+
+    pub fn is_prerelease(&self) -> bool {
+        match (&self.semver, &self.pep440) {
+            (Some(version), _) if self.prefers_semver => !version.pre.is_empty(),
+            (_, version) => version.as_ref().is_some_and(pep440_rs::Version::any_prerelease),
+        }
+    }
+
+    pub fn order(&self, other: &Self) -> Ordering {
+        let by_semver = self.semver.as_ref().zip(other.semver.as_ref()).map(|(a, b)| a.cmp_precedence(b));
+        let by_pep440 = self.pep440.as_ref().zip(other.pep440.as_ref()).map(|(a, b)| a.cmp(b));
+        let known = if self.prefers_semver { by_semver.or(by_pep440) } else { by_pep440.or(by_semver) };
+        known.unwrap_or_else(|| {
+            (self.release, !self.is_prerelease()).cmp(&(other.release, !other.is_prerelease()))
+        })
+    }
+}
+
+impl fmt::Display for VersionNumber {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_ascending(language: Language, texts: &[&str]) {
+        let versions: Vec<_> =
+            texts.iter().map(|text| VersionNumber::parse(text, language).unwrap()).collect();
+        for pair in versions.windows(2) {
+            assert_eq!(pair[0].order(&pair[1]), Ordering::Less, "{} before {}", pair[0], pair[1]);
+        }
+    }
+
+    #[test]
+    fn each_language_has_its_own_order() {
+        assert_ascending(
+            Language::Python,
+            &["0.9", "1.0.dev1", "1.0a2", "1.0.0-alpha.10", "1.0rc1", "1.0.0", "1.0.0-1", "1.10", "1!0.1"],
+        );
+        assert_ascending(
+            Language::TypeScript,
+            &["v0.9.0", "1.0.0-1", "1.0.0-alpha.2", "1.0.0-alpha.10", "1.0.0-next.x", "1.0.0", "1.10.0"],
+        );
+    }
+
+    #[test]
+    fn placeholders_mean_nothing() {
+        for text in ["${VERSION}", "", "0.0.0", "0.0.0a0+dev", "4.0.0-alpha.0+dev"] {
+            assert!(VersionNumber::meaningful(Some(text), Language::Python).is_none(), "{text}");
+        }
+        assert!(VersionNumber::meaningful(Some("0.0.1"), Language::Python).is_some());
+    }
+}

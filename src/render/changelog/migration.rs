@@ -1,0 +1,129 @@
+//! Tells the SDK's users what to change in their programs.
+
+use crate::compare::{Change, Relation, Retype, What};
+use crate::model::{Accepts, Kind, Side, Type};
+use crate::render::markup::{code, prose};
+use crate::report::Entry;
+
+/// Sentences for a breaking or risky entry.
+pub(super) fn advice(entry: &Entry) -> Vec<String> {
+    let change = entry.change();
+    let changes = || entry.findings.iter().map(|finding| &finding.change);
+    let has = |side| changes().any(|other| other.member.is_some() && other.side == side);
+    let (is_passed, is_read) = (has(Side::Input) || has(Side::Both), has(Side::Output) || has(Side::Both));
+    let value = |text: &Option<String>| text.as_deref().map(code).unwrap_or_default();
+
+    let mut advice = vec![match change.what {
+        What::Removed => {
+            match changes().filter_map(|c| c.was_deprecated.as_deref()).find(|notice| !notice.is_empty()) {
+                Some(notice) if change.kind != Kind::Module => {
+                    format!("Its deprecation notice said: {}.", prose(notice).trim_end_matches('.'))
+                }
+                _ => without(change, is_passed, is_read).to_owned(),
+            }
+        }
+        What::Renamed(_) if matches!(change.kind, Kind::Module | Kind::Package) => {
+            "Update your imports.".to_owned()
+        }
+        What::Renamed(_) => "Use the new name.".to_owned(),
+        What::Added { .. } | What::NowRequired => "Set it wherever you leave it out.".to_owned(),
+        What::NowOptional => "Check that it has a value before you use it.".to_owned(),
+        What::Retyped(_) if change.kind == Kind::Enum => {
+            "Preview your stacks, as they will send the new value.".to_owned()
+        }
+        What::Retyped(Retype { relation: Relation::Unknown, .. }) => {
+            "Check your uses against the new type.".to_owned()
+        }
+        What::Retyped(_) => String::new(),
+        What::FormLost(Accepts::DICT) => "Pass the Args class in place of a nested dict.".to_owned(),
+        What::FormLost(_) => "Pass a plain value.".to_owned(),
+        What::WireName => "Update any `ignoreChanges` lists and transforms that name it.".to_owned(),
+        What::Token { .. } if change.kind != Kind::Resource => {
+            "Update any test mocks that answer by token.".to_owned()
+        }
+        What::AliasRemoved => {
+            "If a stack still has resources of that type, add the alias yourself.".to_owned()
+        }
+        What::Default if change.old.is_some() => {
+            format!("To keep the old behaviour, set it to {}.", value(&change.old))
+        }
+        What::Default | What::Secrecy | What::ReplacementAdded => {
+            "Preview your stacks before you update them.".to_owned()
+        }
+        What::ParametersShifted if change.member.is_some() => "Pass its arguments by keyword.".to_owned(),
+        What::ParametersShifted => "Check calls that pass arguments by position.".to_owned(),
+        What::NoLongerSynchronous => "Add `await`, or use `.then()`.".to_owned(),
+        What::FloorRaised { .. } => format!("Upgrade {} first.", code(&change.declared_name())),
+        What::Token { .. }
+        | What::ReplacementRemoved
+        | What::Deprecated
+        | What::Undeprecated
+        | What::FloorLowered
+        | What::Docs
+        | What::Generator => String::new(),
+    }];
+    let is_retyped = match change.what {
+        What::Retyped(_) => advice[0].is_empty(),
+        What::Renamed(_) => change.outline[0] != change.outline[1],
+        _ => false,
+    };
+    advice.extend(is_retyped.then(|| for_new_type(change, is_passed, is_read).to_owned()));
+    let retokened =
+        changes().filter(|c| c.kind == Kind::Resource && c.what == What::Token { aliased: false });
+    advice.push(match retokened.collect::<Vec<_>>()[..] {
+        [] => String::new(),
+        [one] => format!("To keep live resources, give each an alias to the old type {}.", value(&one.old)),
+        _ => "To keep live resources, give each an alias to its old type.".to_owned(),
+    });
+    advice.retain(|sentence| !sentence.is_empty());
+    advice
+}
+
+fn without(change: &Change, is_passed: bool, is_read: bool) -> &'static str {
+    match (change.kind, &change.member) {
+        (Kind::Resource, None) if change.side == Side::Output => {
+            "Before you upgrade, delete these resources or remove them from your stacks' state."
+        }
+        (Kind::Module, _) => {
+            "Before you upgrade, remove its resources from your stacks and its imports from your code."
+        }
+        (Kind::Enum, Some(_)) => "Choose another value.",
+        (_, Some(_)) if is_passed && is_read => "Stop setting and reading it.",
+        (_, Some(_)) if is_read => "Stop reading it.",
+        (_, Some(_)) => "Stop setting it.",
+        (_, None) => "Remove its uses from your code.",
+    }
+}
+
+fn for_new_type(change: &Change, is_passed: bool, is_read: bool) -> &'static str {
+    let is_list_of = |list: &Option<Type>, one: &Option<Type>| one.clone().map(Type::list) == *list;
+    let [old, new] = &change.outline;
+    let choose = |both, passed, read| {
+        if is_passed && is_read {
+            both
+        } else if is_passed {
+            passed
+        } else {
+            read
+        }
+    };
+    if is_list_of(new, old) {
+        choose(
+            "Wrap the value in a list, and read its first element.",
+            "Wrap the value in a list.",
+            "Read its first element.",
+        )
+    } else if is_list_of(old, new) {
+        choose(
+            "Pass and read one value in place of a list.",
+            "Pass one value in place of a list.",
+            "Read it as one value.",
+        )
+    } else {
+        choose(
+            "Pass and read values of the new type.",
+            "Pass a value of the new type.",
+            "Check the code that reads it.",
+        )
+    }
+}

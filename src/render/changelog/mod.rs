@@ -1,0 +1,178 @@
+//! Release notes in the form of Keep a Changelog, with the breaking changes first.
+
+mod migration;
+mod prepend;
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use super::markup::{MARKDOWN, code, prose};
+use crate::compare::{Change, Role, What};
+use crate::model::{Kind, Side};
+use crate::report::{Entry, Report, counted, listed, noun, sentence};
+use crate::rules::Severity;
+pub(crate) use prepend::{Insertion, insert};
+
+const UNRELEASED: &str = "Unreleased";
+/// How many of the places that share a change are named.
+const EXAMPLES: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Section {
+    Breaking,
+    Added,
+    Changed,
+    Deprecated,
+    Removed,
+}
+
+impl Section {
+    fn of(entry: &Entry) -> Self {
+        match entry.change().what {
+            _ if entry.severity == Severity::Breaking => Self::Breaking,
+            _ if entry.change().kind == Kind::Package => Self::Changed,
+            What::Added { .. } => Self::Added,
+            What::Deprecated => Self::Deprecated,
+            What::Removed => Self::Removed,
+            _ => Self::Changed,
+        }
+    }
+
+    fn heading(self) -> &'static str {
+        match self {
+            Self::Breaking => "Breaking changes",
+            Self::Added => "Added",
+            Self::Changed => "Changed",
+            Self::Deprecated => "Deprecated",
+            Self::Removed => "Removed",
+        }
+    }
+}
+
+/// The new version, unless it is unknown or is still the old one.
+pub(crate) fn release_name(report: &Report) -> String {
+    let is_new = |new: &_| report.old.number().is_none_or(|old| old.order(new).is_ne());
+    report.new.number().filter(is_new).map_or(UNRELEASED.to_owned(), |number| number.to_string())
+}
+
+/// One release's section, from its `##` heading on.
+pub(crate) fn section(report: &Report, date: Option<&str>) -> String {
+    let name = release_name(report);
+    let date = date.filter(|_| name != UNRELEASED).map(|date| format!(" - {date}")).unwrap_or_default();
+    let mut text = format!("## [{name}]{date}\n");
+    let entries = report.entries();
+    // A whole symbol has no group, and so comes before the groups of members.
+    let mut sections: BTreeMap<Section, BTreeMap<Option<&str>, Vec<String>>> = BTreeMap::new();
+    for entry in entries.iter().filter(|entry| entry.severity > Severity::Note) {
+        let group = group_of(entry);
+        sections.entry(Section::of(entry)).or_default().entry(group).or_default().extend(items(entry, group));
+    }
+    if sections.is_empty() && !report.has_gaps() {
+        let has_docs = entries.iter().any(|entry| entry.change().what == What::Docs);
+        text += if has_docs {
+            "\nDocumentation only. The API is unchanged.\n"
+        } else {
+            "\nThe API is unchanged.\n"
+        };
+    }
+    if report.has_gaps() {
+        let files: Vec<_> = report.gaps.iter().map(|(_, gap)| code(&gap.file)).collect();
+        text += &format!("\nThese notes may be incomplete: {} could not be read.\n", listed(&files));
+    }
+    for (section, groups) in sections {
+        // Writing to a string cannot fail.
+        let _ = writeln!(text, "\n### {}\n", section.heading());
+        for (group, items) in groups {
+            let indent = group.map_or("", |group| {
+                let _ = writeln!(text, "- {}", code(group));
+                "  "
+            });
+            items.iter().for_each(|item| text.extend([indent, "- ", item, "\n"]));
+        }
+    }
+    text
+}
+
+/// The resource, function or enum under which a member is listed.
+fn group_of<'a>(entry: &Entry<'a>) -> Option<&'a str> {
+    let change = entry.change();
+    let holder =
+        if change.kind == Kind::Enum || change.role == Role::Twin { None } else { change.home.as_deref() };
+    holder.or(change.symbol.as_deref()).filter(|_| change.member.is_some() && entry.repeats == 0)
+}
+
+fn items(entry: &Entry, group: Option<&str>) -> Vec<String> {
+    let change = entry.change();
+    let changes = || entry.findings.iter().map(|finding| &finding.change);
+    let contents = || {
+        changes().filter(|c| c.role == Role::Principal && matches!(c.kind, Kind::Resource | Kind::Function))
+    };
+    if change.kind == Kind::Module && matches!(change.what, What::Added { .. }) {
+        return contents().map(|new| announce(noun(new), &code(&new.declared_name()), [new])).collect();
+    }
+    let subject = entry.subject();
+    let name =
+        code(group.and_then(|group| subject.strip_prefix(group)?.strip_prefix('.')).unwrap_or(&subject));
+    let mut item = match (change.what, Section::of(entry)) {
+        (What::Added { .. }, Section::Added) => {
+            announce(role(entry), &name, changes().filter(|c| c.member == change.member))
+        }
+        _ => sentence(change, &format!("The {} {name}", role(entry)), MARKDOWN),
+    };
+    if change.kind == Kind::Module && change.what == What::Removed {
+        item += &format!(
+            " It held {}.",
+            listed(&contents().map(|gone| code(&gone.declared_name())).collect::<Vec<_>>())
+        );
+    }
+    item += &elsewhere(entry);
+    if entry.severity >= Severity::Risky {
+        item.extend(migration::advice(entry).iter().flat_map(|advice| [" ", advice]));
+    }
+    vec![item]
+}
+
+/// `property` for what is both an input and an output.
+fn role(entry: &Entry) -> &'static str {
+    let change = entry.change();
+    let has = |side| {
+        entry
+            .findings
+            .iter()
+            .any(|f| f.change.member.is_some() && f.change.side == side && f.change.kind != Kind::Config)
+    };
+    let is_side_specific = matches!(change.what, What::NowRequired | What::NowOptional);
+    if has(Side::Input) && has(Side::Output) && !is_side_specific { "property" } else { noun(change) }
+}
+
+fn announce<'a>(noun: &str, name: &str, changes: impl IntoIterator<Item = &'a Change>) -> String {
+    let summary =
+        changes.into_iter().map(|change| prose(&change.summary)).find(|summary| !summary.is_empty());
+    match summary {
+        Some(summary) if summary.ends_with(['.', '…', '!', '?']) => format!("New {noun} {name}: {summary}"),
+        Some(summary) => format!("New {noun} {name}: {}.", summary.trim_end_matches([':', ',', ';'])),
+        None => format!("New {noun} {name}."),
+    }
+}
+
+/// The other resources and functions that have the same change.
+fn elsewhere(entry: &Entry) -> String {
+    let lead = entry.change();
+    let mut others: Vec<&str> = match entry.repeats {
+        0 if lead.member.is_none() || lead.kind == Kind::Enum => return String::new(),
+        0 => lead.paths.iter().skip(1).map(String::as_str).collect(),
+        _ => entry
+            .findings
+            .iter()
+            .filter_map(|f| f.change.home.as_deref())
+            .filter(|home| Some(*home) != lead.home.as_deref())
+            .collect(),
+    };
+    others.sort_unstable();
+    others.dedup();
+    let unnamed =
+        others.len().saturating_sub(EXAMPLES) + if entry.repeats == 0 { lead.more_paths } else { 0 };
+    let mut named: Vec<_> = others.into_iter().take(EXAMPLES).map(code).collect();
+    named.extend((unnamed > 0).then(|| counted(unnamed, "other")));
+    if named.is_empty() { String::new() } else { format!(" The same goes for {}.", listed(&named)) }
+}

@@ -1,0 +1,83 @@
+//! Workflow commands that GitHub Actions turns into annotations.
+
+use std::io::{self, Write};
+
+use super::level::Level;
+use super::text::printable;
+use crate::compare::Version;
+use crate::report::{Outcome, View};
+use crate::rules::Severity;
+
+fn data(text: &str) -> String {
+    // `##[` opens a command of an older syntax, anywhere in a line.
+    text.lines()
+        .map(|line| printable(line).replace('%', "%25").replace("##[", "## ["))
+        .collect::<Vec<_>>()
+        .join("%0A")
+}
+
+fn command(
+    out: &mut dyn Write,
+    level: Level,
+    properties: &[(&str, String)],
+    message: &str,
+) -> io::Result<()> {
+    let name = match level {
+        Level::Error => "error",
+        Level::Warning => "warning",
+        Level::Information => "notice",
+    };
+    let property = |(key, value): &(&str, String)| {
+        format!("{key}={}", data(value).replace(':', "%3A").replace(',', "%2C"))
+    };
+    writeln!(
+        out,
+        "::{name} {}::{}",
+        properties.iter().map(property).collect::<Vec<_>>().join(","),
+        data(message)
+    )
+}
+
+pub(crate) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
+    let report = view.report;
+    // GitHub shows only the first ten annotations of each level, so the verdict goes first.
+    let title = [("title", format!("sdkdrift: {}", report.title()))];
+    match &report.gate {
+        Some(gate) => {
+            let level = if gate.outcome == Outcome::Passed { Level::Information } else { Level::Error };
+            command(
+                out,
+                level,
+                &title,
+                &[&[view.verdict(), gate.headline()], &gate.advice[..]].concat().join("\n"),
+            )?;
+            gate.warnings.iter().try_for_each(|warning| command(out, Level::Warning, &title, warning))?;
+        }
+        None => command(out, Level::Information, &title, &view.verdict())?,
+    }
+    for (version, gap) in &report.gaps {
+        let properties =
+            [("file", report.path_on_disk(*version, &gap.file)), ("title", "not read".to_owned())];
+        let message = format!("{} of the {} version was not read: {}", gap.file, version.word(), gap.reason);
+        command(out, Level::of_gaps(report), &properties, &message)?;
+    }
+    for entry in view.entries.iter().filter(|entry| entry.severity >= Severity::Risky || entry.is_objected())
+    {
+        let mut properties = Vec::new();
+        let mut message = entry.message();
+        match &entry.change().location {
+            Some((Version::New, at)) => {
+                properties.extend([
+                    ("file", report.path_on_disk(Version::New, &at.file)),
+                    ("line", at.line.to_string()),
+                ]);
+            }
+            // A line of the old version would point at something else in the new.
+            Some((Version::Old, at)) => message += &format!("\nIt was at {}:{}.", at.file, at.line),
+            None => {}
+        }
+        properties.push(("title", format!("{}: {}", entry.severity, entry.lead().rule_id())));
+        command(out, Level::of(entry, report), &properties, &message)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,141 @@
+//! One cause, as people read it: the findings that follow from one edit.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Finding, Objection, Style, counted, listed, wording};
+use crate::compare::{Change, Role, Version, What};
+use crate::model::{Kind, Side};
+use crate::rules::Severity;
+
+pub(crate) struct Entry<'a> {
+    pub severity: Severity,
+    /// The finding that speaks for the entry comes first.
+    pub findings: Vec<&'a Finding>,
+    /// How many entries were folded into this one for being the same change elsewhere.
+    pub repeats: usize,
+}
+
+impl<'a> Entry<'a> {
+    pub fn lead(&self) -> &'a Finding {
+        self.findings[0]
+    }
+
+    pub fn change(&self) -> &'a Change {
+        &self.lead().change
+    }
+
+    pub(super) fn absorb(&mut self, finding: &'a Finding) {
+        self.severity = self.severity.max(finding.severity());
+        self.findings.push(finding);
+    }
+
+    /// The config's reason. Accepted findings never share an entry with others.
+    pub fn accepted(&self) -> Option<&'a str> {
+        self.lead().accepted.as_deref()
+    }
+
+    /// Whether it stops the release.
+    pub fn is_objected(&self) -> bool {
+        self.findings.iter().any(|finding| finding.objection.is_some())
+    }
+
+    /// All that there is to say beside the subject, on one line.
+    pub fn about(&self, style: Style) -> String {
+        let is_unannounced =
+            self.findings.iter().any(|finding| finding.objection == Some(Objection::NotDeprecated));
+        let parts = [
+            self.detail(style),
+            self.scope(style),
+            if is_unannounced { "never deprecated".to_owned() } else { String::new() },
+            self.accepted()
+                .map(|why| format!("{}, accepted: {}", self.severity, (style.prose)(why)))
+                .unwrap_or_default(),
+        ];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+    }
+
+    /// `compute/widget.py:21`, marked if that is in the old version.
+    pub fn place(&self) -> Option<String> {
+        let (version, location) = self.change().location.as_ref()?;
+        Some(format!(
+            "{}:{}{}",
+            location.file,
+            location.line,
+            if *version == Version::Old { " (old)" } else { "" }
+        ))
+    }
+
+    /// The entry in plain text, for formats that give it one message.
+    pub fn message(&self) -> String {
+        format!("{} ({}): {}", self.subject(), self.change().what.word(), self.about(Style::PLAIN))
+    }
+
+    /// A property by the path that reaches it, and anything else by its name.
+    pub fn subject(&self) -> String {
+        let change = self.change();
+        match (&change.member, change.paths.first()) {
+            (Some(_), Some(path)) if change.kind != Kind::Enum && change.role != Role::Twin => path.clone(),
+
+            _ => change.declared_name().into(),
+        }
+    }
+
+    pub fn detail(&self, style: Style) -> String {
+        wording::detail(self.change(), style)
+    }
+
+    /// What sort of thing it is, and what else the entry stands for: `input and output, with 3 types`.
+    fn scope(&self, style: Style) -> String {
+        let lead = self.change();
+        let is_property = lead.member.is_some()
+            && matches!(lead.kind, Kind::Resource | Kind::Function | Kind::Type | Kind::Config);
+        let mut parts = vec![if is_property {
+            let members =
+                self.findings.iter().map(|finding| &finding.change).filter(|change| change.member.is_some());
+            let sides: BTreeSet<_> =
+                members.map(|change| (change.kind == Kind::Config, change.side)).collect();
+            let word = |(is_config, side): (bool, Side)| if is_config { "config" } else { side.word() };
+            listed(&sides.into_iter().map(word).collect::<Vec<_>>())
+        } else {
+            wording::noun(lead).to_owned()
+        }];
+        let others = self.findings[1..].iter().map(|finding| &finding.change);
+        let mut contents: BTreeMap<_, usize> = BTreeMap::new();
+        for change in others.clone().filter(|change| is_presence(change) && change.role == Role::Principal) {
+            *contents.entry((change.what.word(), change.kind)).or_default() += 1;
+        }
+        for word in ["removed", "renamed", "added"] {
+            let of_word = contents.iter().filter(|((found, _), _)| *found == word);
+            let counts: Vec<_> = of_word.map(|((_, kind), count)| counted(*count, kind.noun())).collect();
+            match counts.is_empty() {
+                true => {}
+                false if word == lead.what.word() => parts.push(format!("with {}", listed(&counts))),
+                false => parts.push(format!("{} {word}", listed(&counts))),
+            }
+        }
+        let retokened =
+            others.filter(|c| c.kind == Kind::Resource && c.what == What::Token { aliased: false }).count();
+        if retokened > 0 {
+            parts.push(format!(
+                "{} changed with no alias, so live resources would be replaced",
+                counted(retokened, "token")
+            ));
+        }
+        let is_reached = lead.kind == Kind::Enum || (lead.kind == Kind::Type && lead.member.is_none());
+        parts.extend(
+            lead.paths.first().filter(|_| is_reached).map(|path| format!("at {}", (style.code)(path))),
+        );
+        match self.repeats.max((lead.paths.len() + lead.more_paths).saturating_sub(1)) {
+            0 => {}
+            elsewhere => parts.push(format!("also in {}", counted(elsewhere, "other place"))),
+        }
+        parts.join(", ")
+    }
+}
+
+/// Whether a whole symbol or module came, went or was renamed.
+pub(super) fn is_presence(change: &Change) -> bool {
+    change.member.is_none()
+        && change.symbol.is_some()
+        && matches!(change.what, What::Added { .. } | What::Removed | What::Renamed(_))
+}

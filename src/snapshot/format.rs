@@ -1,0 +1,247 @@
+//! The stored shape of a snapshot, kept apart from the model so that the model is free to change.
+//!
+//! The conversions name every field, so a new one in the model does not compile until it is stored.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{FORMAT, FORMAT_VERSION};
+use crate::model::{
+    Accepts, Docs, Gap, Kind, Location, Member, Name, Package, Primitive, Side, Spelling, Surface, Symbol,
+    Twin, Type,
+};
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Declares a struct whose fields after the `;` are left out of the file where they have their default.
+macro_rules! stored {
+    ($name:ident { $($field:ident: $ty:ty),*; $($optional:ident: $optional_ty:ty),* $(,)? }) => {
+        #[derive(PartialEq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct $name {
+            $($field: $ty,)*
+            $(#[serde(default, skip_serializing_if = "is_default")] $optional: $optional_ty,)*
+        }
+    };
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Snapshot {
+    format: String,
+    format_version: u64,
+    package: Package,
+    root: String,
+    spellings: BTreeSet<Spelling>,
+    gaps: Vec<Gap>,
+    symbols: BTreeMap<Name, StoredSymbol>,
+    sources: BTreeMap<Name, Source>,
+}
+
+stored!(StoredSymbol {
+    kind: Kind, side: Side;
+    other_names: Vec<Name>,
+    anonymous: bool,
+    owner: Option<Name>,
+    twin: Option<Twin>,
+    token: Option<Name>,
+    aliases: Vec<Name>,
+    replace_on_changes: Option<Vec<Name>>,
+    deprecated: Option<Box<str>>,
+    positional: Vec<Name>,
+    value: Option<StoredType>,
+    signatures: Vec<Name>,
+    defaults_unstated: bool,
+    synchronous: bool,
+    members: BTreeMap<Name, StoredMember>,
+});
+
+stored!(StoredMember {
+    r#type: StoredType;
+    required: Option<bool>,
+    wire_name: Option<Name>,
+    accepts: Accepts,
+    secret: Option<bool>,
+    default: Option<Box<str>>,
+    deprecated: Option<Box<str>>,
+});
+
+stored!(Source { file: Arc<str>, line: u32; docs: (u32, Box<str>), members: BTreeMap<Name, MemberSource> });
+
+/// A line number, the checksum of the docs, and their first sentence.
+type MemberSource = (u32, u32, Box<str>);
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StoredType {
+    Unstated,
+    Any,
+    String,
+    Integer,
+    Number,
+    Boolean,
+    Asset,
+    Archive,
+    Null,
+    Literal(Primitive, Name),
+    List(Box<StoredType>),
+    Map(Box<StoredType>),
+    Union(Vec<StoredType>),
+    Ref(Name),
+    Opaque(Name),
+}
+
+impl From<Type> for StoredType {
+    fn from(ty: Type) -> Self {
+        match ty {
+            Type::Unstated => Self::Unstated,
+            Type::Any => Self::Any,
+            Type::Primitive(Primitive::String) => Self::String,
+            Type::Primitive(Primitive::Integer) => Self::Integer,
+            Type::Primitive(Primitive::Number) => Self::Number,
+            Type::Primitive(Primitive::Boolean) => Self::Boolean,
+            Type::Primitive(Primitive::Asset) => Self::Asset,
+            Type::Primitive(Primitive::Archive) => Self::Archive,
+            Type::Primitive(Primitive::Null) => Self::Null,
+            Type::Literal(primitive, text) => Self::Literal(primitive, text),
+            Type::List(element) => Self::List(Box::new((*element).into())),
+            Type::Map(value) => Self::Map(Box::new((*value).into())),
+            Type::Union(arms) => Self::Union(arms.into_iter().map(Self::from).collect()),
+            Type::Named(name) => Self::Ref(name),
+            Type::Opaque(text) => Self::Opaque(text),
+        }
+    }
+}
+
+impl From<StoredType> for Type {
+    fn from(stored: StoredType) -> Self {
+        match stored {
+            StoredType::Unstated => Self::Unstated,
+            StoredType::Any => Self::Any,
+            StoredType::String => Self::Primitive(Primitive::String),
+            StoredType::Integer => Self::Primitive(Primitive::Integer),
+            StoredType::Number => Self::Primitive(Primitive::Number),
+            StoredType::Boolean => Self::Primitive(Primitive::Boolean),
+            StoredType::Asset => Self::Primitive(Primitive::Asset),
+            StoredType::Archive => Self::Primitive(Primitive::Archive),
+            StoredType::Null => Self::NULL,
+            StoredType::Literal(primitive, text) => Self::Literal(primitive, text),
+            StoredType::List(element) => Self::list((*element).into()),
+            StoredType::Map(value) => Self::map((*value).into()),
+            StoredType::Union(arms) => Self::union(arms.into_iter().map(Self::from)),
+            StoredType::Ref(name) => Self::Named(name),
+            StoredType::Opaque(text) => Self::Opaque(text),
+        }
+    }
+}
+
+impl From<Surface> for Snapshot {
+    fn from(Surface { package, root, spellings, gaps, symbols }: Surface) -> Self {
+        let (symbols, sources) = symbols.into_iter().map(store).unzip();
+        Self {
+            format: FORMAT.to_owned(),
+            format_version: FORMAT_VERSION,
+            package,
+            root,
+            spellings,
+            gaps,
+            symbols,
+            sources,
+        }
+    }
+}
+
+fn store(symbol: Symbol) -> ((Name, StoredSymbol), (Name, Source)) {
+    let (members, member_sources) = (symbol.members.into_iter())
+        .map(|Member { name, wire_name, ty, required, accepts, secret, default, deprecated, docs, line }| {
+            let stored =
+                StoredMember { r#type: ty.into(), required, wire_name, accepts, secret, default, deprecated };
+            ((name.clone(), stored), (name, (line, docs.digest, docs.summary)))
+        })
+        .unzip();
+    let stored = StoredSymbol {
+        kind: symbol.kind,
+        side: symbol.side,
+        other_names: symbol.other_names,
+        anonymous: symbol.anonymous,
+        owner: symbol.owner,
+        twin: symbol.twin,
+        token: symbol.token,
+        aliases: symbol.aliases,
+        replace_on_changes: symbol.replace_on_changes,
+        deprecated: symbol.deprecated,
+        positional: symbol.positional,
+        value: symbol.value.map(StoredType::from),
+        signatures: symbol.signatures,
+        defaults_unstated: !symbol.states_defaults,
+        synchronous: symbol.synchronous,
+        members,
+    };
+    let Location { file, line } = symbol.location;
+    let source =
+        Source { file, line, docs: (symbol.docs.digest, symbol.docs.summary), members: member_sources };
+    ((symbol.name.clone(), stored), (symbol.name, source))
+}
+
+impl TryFrom<Snapshot> for Surface {
+    type Error = String;
+
+    fn try_from(
+        Snapshot { package, root, spellings, gaps, symbols, mut sources, .. }: Snapshot,
+    ) -> Result<Self, String> {
+        if symbols.is_empty() {
+            return Err("it has no symbols".to_owned());
+        }
+        let restored = symbols.into_iter().map(|(name, stored)| {
+            let source =
+                sources.remove(&name).ok_or_else(|| format!("{name} is missing from its sources"))?;
+            Ok(restore(name, stored, source))
+        });
+        Ok(Self { package, root, spellings, gaps, symbols: restored.collect::<Result<_, String>>()? })
+    }
+}
+
+fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Symbol {
+    let members = stored.members.into_iter().map(|(name, member)| {
+        let StoredMember { r#type, required, wire_name, accepts, secret, default, deprecated } = member;
+        let (line, digest, summary) = source.members.remove(&name).unwrap_or((source.line, 0, "".into()));
+        let docs = Docs { summary, digest };
+        Member {
+            name,
+            wire_name,
+            ty: r#type.into(),
+            required,
+            accepts,
+            secret,
+            default,
+            deprecated,
+            docs,
+            line,
+        }
+    });
+    Symbol {
+        members: members.collect(),
+        name,
+        other_names: stored.other_names,
+        anonymous: stored.anonymous,
+        kind: stored.kind,
+        side: stored.side,
+        owner: stored.owner,
+        twin: stored.twin,
+        token: stored.token,
+        aliases: stored.aliases,
+        replace_on_changes: stored.replace_on_changes,
+        deprecated: stored.deprecated,
+        docs: Docs { digest: source.docs.0, summary: source.docs.1 },
+        location: Location { file: source.file, line: source.line },
+        positional: stored.positional,
+        value: stored.value.map(Type::from),
+        signatures: stored.signatures,
+        states_defaults: !stored.defaults_unstated,
+        synchronous: stored.synchronous,
+    }
+}

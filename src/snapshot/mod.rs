@@ -1,0 +1,65 @@
+//! A surface as one JSON file, to commit as a baseline.
+//!
+//! The API comes first, sorted, with one line for each member, so that a diff of two snapshots can be
+//! reviewed. Line numbers and docs change with every release and are kept apart, at the end.
+//!
+//! Invariant: a snapshot that a release wrote opens whole in every later one. `format` is the stored
+//! shape; a change to it that old readers would misread needs a new `FORMAT_VERSION` and a migration.
+
+mod format;
+mod layout;
+
+use std::io::{self, Write};
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Problem;
+use crate::model::Surface;
+use format::Snapshot;
+
+const FORMAT: &str = "sdkdrift-snapshot";
+const FORMAT_VERSION: u64 = 1;
+
+#[derive(Deserialize)]
+struct Header {
+    #[serde(default)]
+    format: serde_json::Value,
+    #[serde(default)]
+    format_version: serde_json::Value,
+}
+
+pub(crate) fn write(surface: Surface, out: &mut dyn Write) -> io::Result<()> {
+    let mut serializer = serde_json::Serializer::with_formatter(&mut *out, layout::Reviewable::default());
+    Snapshot::from(surface).serialize(&mut serializer)?;
+    writeln!(out)
+}
+
+pub(crate) fn read(text: &str) -> Result<Surface, Problem> {
+    let damaged = |cause: String| {
+        Problem::new(
+            format!("it is not a sound snapshot: {cause}"),
+            "write it again with `sdkdrift snapshot`",
+        )
+    };
+    let header: Header = serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
+    if header.format != FORMAT {
+        return Err(Problem::new(
+            "it is JSON, but not a snapshot",
+            "give a package, or a file from `sdkdrift snapshot`",
+        ));
+    }
+    match header.format_version.as_u64() {
+        Some(FORMAT_VERSION) => {
+            let snapshot: Snapshot =
+                serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
+            snapshot.try_into().map_err(damaged)
+        }
+        Some(newer @ FORMAT_VERSION..) => Err(Problem::new(
+            format!(
+                "this snapshot has format version {newer}, and this sdkdrift reads up to {FORMAT_VERSION}"
+            ),
+            "upgrade sdkdrift, or write the snapshot again with this version",
+        )),
+        _ => Err(damaged("it has no format version".to_owned())),
+    }
+}

@@ -1,0 +1,192 @@
+//! Downloads published releases from the indexes that the user's pip and npm are set up to use.
+//!
+//! No registry's address is built in, so a mirror works with no further set-up.
+//!
+//! Invariant: a credential goes only to the origin it was given for, and never into a message or the cache.
+
+mod cache;
+mod checksum;
+mod http;
+mod listing;
+mod npm;
+mod npm_settings;
+mod pip_settings;
+mod pypi;
+mod settings;
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use url::Url;
+
+use super::spec::{LATEST, Published};
+use crate::error::Problem;
+use crate::model::{Language, VersionNumber};
+use crate::progress::Progress;
+use cache::Cache;
+use http::{Client, Failure};
+use listing::{Listing, Release};
+
+/// What the command line says of registries. It goes before any variable or config file.
+#[derive(Clone, Default)]
+pub(crate) struct RegistryOptions {
+    pub index_url: Option<String>,
+    pub npm_registry: Option<String>,
+    pub cache_dir: Option<PathBuf>,
+    pub offline: bool,
+}
+
+/// The addresses may hold passwords.
+impl std::fmt::Debug for RegistryOptions {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("RegistryOptions").field("offline", &self.offline).finish_non_exhaustive()
+    }
+}
+
+pub(crate) struct Registries<'a> {
+    options: &'a RegistryOptions,
+    progress: &'a Progress,
+    /// Made on first use, as asking pip or npm for its default takes a moment.
+    pip: OnceLock<Result<Client, Problem>>,
+    npm: OnceLock<Result<Client, Problem>>,
+}
+
+impl<'a> Registries<'a> {
+    pub fn new(options: &'a RegistryOptions, progress: &'a Progress) -> Self {
+        Self { options, progress, pip: OnceLock::new(), npm: OnceLock::new() }
+    }
+
+    fn client(&self, language: Language) -> Result<&Client, Problem> {
+        let client = match language {
+            Language::Python => {
+                self.pip.get_or_init(|| Client::new(pip_settings::read(self.options.index_url.as_deref())?))
+            }
+            Language::TypeScript => self
+                .npm
+                .get_or_init(|| Client::new(npm_settings::read(self.options.npm_registry.as_deref())?)),
+        };
+        client.as_ref().map_err(Problem::clone)
+    }
+
+    /// The newest release below `version`, or the latest of all if that is not known.
+    pub fn previous(
+        &self,
+        language: Language,
+        name: &str,
+        version: Option<&VersionNumber>,
+    ) -> Result<Published, Problem> {
+        let package = Published::new(language, name, LATEST)?;
+        let listing = self.listing(&package, self.client(language)?)?;
+        let found = match version {
+            Some(version) => listing.newest(language, |release| release.order(version).is_lt()),
+            None => listing.find(&package),
+        };
+        let found = found.ok_or_else(|| {
+            Problem::new(
+                format!("no earlier release of {name} is published"),
+                "name the old version too: check OLD NEW",
+            )
+        })?;
+        Ok(Published { version: found.version.clone(), ..package })
+    }
+
+    /// The bytes of a release's archive, checked against its published checksum.
+    pub(super) fn fetch(&self, wanted: &Published) -> Result<Vec<u8>, Problem> {
+        let client = self.client(wanted.language)?;
+        let cache = self.cache(wanted, client);
+        // A published version never changes, so a cached one needs no request at all.
+        let is_exact = VersionNumber::parse(&wanted.version, wanted.language).is_some();
+        let cached =
+            cache.listing().filter(|_| is_exact).and_then(|listing| cache.archive(listing.find(wanted)?));
+        if let Some(bytes) = cached {
+            return Ok(bytes);
+        }
+        let listing = self.listing(wanted, client)?;
+        let release = listing.find(wanted).ok_or_else(|| listing.unknown(wanted))?;
+        if let Some(bytes) = cache.archive(release) {
+            return Ok(bytes);
+        }
+        if self.options.offline {
+            return Err(not_cached());
+        }
+        let bytes = self.download(release, client)?;
+        self.report_cache_failure(cache.store_archive(release, &bytes));
+        Ok(bytes)
+    }
+
+    fn cache(&self, package: &Published, client: &Client) -> Cache {
+        Cache::new(self.options.cache_dir.as_deref(), package, &pages(package, client))
+    }
+
+    fn report_cache_failure(&self, outcome: std::io::Result<()>) {
+        if let Err(error) = outcome {
+            self.progress
+                .warn(format!("downloads are not cached ({error}); set --cache-dir to a writable folder"));
+        }
+    }
+
+    /// What all the indexes list together. The first index to have a version gives its file.
+    fn listing(&self, package: &Published, client: &Client) -> Result<Listing, Problem> {
+        let cache = self.cache(package, client);
+        if self.options.offline {
+            return cache.listing().ok_or_else(not_cached);
+        }
+        let (accept, parse): (_, fn(&str, &http::Page) -> _) = match package.language {
+            Language::Python => (pypi::ACCEPT, pypi::parse),
+            Language::TypeScript => (npm::ACCEPT, npm::parse),
+        };
+        let mut found: Option<Listing> = None;
+        let addresses = pages(package, client);
+        for address in &addresses {
+            match client.get(address, accept, None, |_| Ok(())) {
+                Ok(page) => {
+                    found.get_or_insert_default().merge(parse(&package.name, &page).map_err(|cause| {
+                        let cause = format!(
+                            "{} did not answer with a list of releases: {cause}",
+                            http::origin(address)
+                        );
+                        Problem::new(cause, "check the address of the index")
+                    })?)
+                }
+                Err(Failure::NotFound) => {}
+                Err(failure) => return Err(failure.explain(address)),
+            }
+        }
+        let listing = found.ok_or_else(|| {
+            let origins: Vec<_> = addresses.iter().map(http::origin).collect();
+            let cause = format!("there is no package {} at {}", package.name, origins.join(" or "));
+            Problem::new(cause, "check its name, and your credentials if it is private")
+        })?;
+        self.report_cache_failure(cache.store_listing(&listing));
+        Ok(listing)
+    }
+
+    fn download(&self, release: &Release, client: &Client) -> Result<Vec<u8>, Problem> {
+        if release.checksum.is_none() {
+            self.progress
+                .warn(format!("the index gives no checksum for {}, so it is not verified", release.file));
+        }
+        let address = Url::parse(&release.url).map_err(|error| Problem::new(error, "check the index"))?;
+        let verify = |bytes: &[u8]| match release.is_intact(bytes) {
+            true => Ok(()),
+            false => Err(Failure::Corrupt(release.file.clone())),
+        };
+        let page = client
+            .get(&address, "*/*", Some(self.progress), verify)
+            .map_err(|failure| failure.explain(&address))?;
+        Ok(page.body)
+    }
+}
+
+/// The address of a package's list of releases at each index.
+fn pages(package: &Published, client: &Client) -> Vec<Url> {
+    let page = match package.language {
+        Language::Python => pypi::page(&package.name),
+        Language::TypeScript => npm::page(&package.name),
+    };
+    client.settings.indexes_for(&package.name).iter().filter_map(|index| index.join(&page).ok()).collect()
+}
+
+fn not_cached() -> Problem {
+    Problem::new("it is not in the cache, and --offline forbids a download", "run once without --offline")
+}

@@ -1,0 +1,124 @@
+//! Finds npm's registries, credentials, certificates and proxy: from the flag, then variables, then
+//! `.npmrc` files, and last by asking npm for its default.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::Command;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use ini::ParseOption;
+use url::Url;
+
+use super::settings::{Credential, Settings, ask, basic, read_ini, variable};
+use crate::error::Problem;
+
+/// npm keys hold colons, which the INI reader would take for `=`. This stands in for them meanwhile.
+const COLON: &str = "\u{e000}";
+
+pub(super) fn read(flag: Option<&str>) -> Result<Settings, Problem> {
+    let values = configured()?;
+    let value =
+        |key: &str| values.get(key).filter(|value| !matches!(value.as_str(), "" | "null" | "false")).cloned();
+    let mut settings =
+        Settings { proxy: value("https-proxy").or_else(|| value("proxy")), ..Settings::default() };
+    settings
+        .certificates
+        .extend(value("cafile").into_iter().chain(variable("NODE_EXTRA_CA_CERTS")).map(PathBuf::from));
+
+    let main = flag.map(str::to_owned).or_else(|| value("registry")).or_else(installed_default).ok_or_else(
+        || {
+            Problem::new(
+                "no npm registry is set, and there is no npm to ask for one",
+                "give --registry, or set NPM_CONFIG_REGISTRY",
+            )
+        },
+    )?;
+    let main = settings.index(&main, if flag.is_some() { "--registry" } else { "npm's registry" })?;
+    settings.indexes.push(main);
+    for (key, address) in values.iter().filter(|_| flag.is_none()) {
+        if let Some(scope) = key.strip_suffix(":registry") {
+            let registry = settings.index(address, key)?;
+            settings.scopes.insert(scope.to_owned(), registry);
+        }
+    }
+
+    let registries: Vec<_> =
+        settings.indexes.iter().chain(settings.scopes.values()).map(Url::origin).collect();
+    for place in
+        values.keys().filter(|key| key.starts_with("//")).filter_map(|key| Some(key.rsplit_once(':')?.0))
+    {
+        let field = |name| value(&format!("{place}:{name}"));
+        let header = (field("_authToken").map(|token| format!("Bearer {token}")))
+            .or_else(|| field("_auth").map(|encoded| format!("Basic {encoded}")))
+            .or_else(|| {
+                Some(basic(field("username")?.as_bytes(), &BASE64_STANDARD.decode(field("_password")?).ok()?))
+            });
+        // A key names no scheme. Plain http gets a credential only where the user chose it for a registry.
+        let below = |scheme| Url::parse(&format!("{scheme}:{}/", place.trim_end_matches('/'))).ok();
+        let places = below("https")
+            .into_iter()
+            .chain(below("http").filter(|plain| registries.contains(&plain.origin())));
+        settings
+            .credentials
+            .extend(places.filter_map(|below| Some(Credential { below, header: header.clone()? })));
+    }
+    Ok(settings)
+}
+
+fn configured() -> Result<BTreeMap<String, String>, Problem> {
+    let from_variables: BTreeMap<_, _> = std::env::vars_os()
+        .filter_map(|(name, value)| {
+            let name = name.to_str()?;
+            let key = name
+                .get(..11)
+                .filter(|prefix| prefix.eq_ignore_ascii_case("npm_config_"))
+                .map(|_| &name[11..])?;
+            let key =
+                if key.starts_with("//") { key.to_owned() } else { key.to_lowercase().replace('_', "-") };
+            Some((key, value.into_string().ok().filter(|value| !value.is_empty())?))
+        })
+        .collect();
+    let named = |key| from_variables.get(key).map(PathBuf::from);
+    let user = named("userconfig").or_else(|| Some(dirs::home_dir()?.join(".npmrc")));
+    let here = std::env::current_dir().unwrap_or_default();
+    let project =
+        here.ancestors().find(|folder| folder.join("package.json").exists()).unwrap_or(&here).join(".npmrc");
+
+    let mut values = BTreeMap::new();
+    for file in named("globalconfig").into_iter().chain(user).chain([project]) {
+        let options = ParseOption { enabled_escape: false, ..ParseOption::default() };
+        // A key alone on a line turns on a flag that is of no use here.
+        let tidy = |text: &str| {
+            text.lines()
+                .map(
+                    |line| if line.contains('=') { line.replace(':', COLON) + "\n" } else { "\n".to_owned() },
+                )
+                .collect()
+        };
+        let restore = |text: &str| expand(&text.replace(COLON, ":"));
+        values.extend(
+            read_ini(&file, options, tidy)?
+                .general_section()
+                .iter()
+                .map(|(key, value)| (restore(key), restore(value))),
+        );
+    }
+    values.extend(from_variables);
+    Ok(values)
+}
+
+/// Replaces each `${NAME}` with that variable.
+fn expand(mut text: &str) -> String {
+    let mut expanded = String::new();
+    while let Some((before, (name, after))) =
+        text.split_once("${").and_then(|(a, b)| Some((a, b.split_once('}')?)))
+    {
+        expanded.extend([before, &variable(name.trim_end_matches('?')).unwrap_or_default()]);
+        text = after;
+    }
+    expanded + text
+}
+
+fn installed_default() -> Option<String> {
+    ask(Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" }).args(["config", "get", "registry"]))
+}

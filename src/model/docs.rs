@@ -1,6 +1,9 @@
 //! Documentation, reduced to what a report needs: its opening sentence, and whether it changed.
 
 const LONGEST_SUMMARY: usize = 240;
+/// How the lines end that generators add, and that say nothing of the thing itself.
+const FILLERS: [&str; 2] =
+    ["Structure is documented below.", "with the given unique name, props, and options."];
 const TRAITS: [&str; 6] = ["Optional.", "Required.", "Immutable.", "Identifier.", "(Optional)", "(Required)"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,7 +32,8 @@ fn first_sentence(text: &str) -> String {
         .lines()
         .map(str::trim)
         .skip_while(|line| line.is_empty() || is_tag(line))
-        .take_while(|line| !line.is_empty() && !line.starts_with(['#', '@']) && !line.starts_with("```"));
+        .take_while(|line| !line.is_empty() && !line.starts_with(['#', '@']) && !line.starts_with("```"))
+        .take_while(|line| !FILLERS.iter().any(|filler| line.ends_with(filler) && !line.contains(". ")));
     let mut words = paragraph.flat_map(str::split_ascii_whitespace).peekable();
     // Some providers open with a field's traits, as in "Optional. Output only. The name."
     while words.next_if(|word| TRAITS.contains(word)).is_some() || skip_output_only(&mut words) {}
@@ -67,6 +71,7 @@ mod tests {
         let docs = Docs::new("\n  (Output)\n  The zone, e.g. `north`,\n  of v1.2 disks. More follows.\n");
         assert_eq!(&*docs.summary, "The zone, e.g. `north`, of v1.2 disks.");
         assert_eq!(&*Docs::new("Optional. Output only. Output size.").summary, "Output size.");
+        assert_eq!(&*Docs::new("A probe\nStructure is documented below.").summary, "A probe");
         assert_eq!(&*Docs::new("## Example\ncode").summary, "");
     }
 

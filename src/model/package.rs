@@ -36,7 +36,22 @@ impl fmt::Display for Language {
 
 /// The lowest version that a requirement allows, as its release numbers. Empty allows any.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub(crate) struct Floor(pub Vec<u64>);
+
+impl From<Floor> for String {
+    fn from(floor: Floor) -> Self {
+        floor.0.iter().map(u64::to_string).collect::<Vec<_>>().join(".")
+    }
+}
+
+impl TryFrom<String> for Floor {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.split_terminator('.').map(str::parse).collect::<Result<_, _>>().map(Self)
+    }
+}
 
 impl Floor {
     /// Orders floors, with `3.9` equal to `3.9.0`.
@@ -51,7 +66,7 @@ impl fmt::Display for Floor {
         if self.0.is_empty() {
             return out.write_str("any version");
         }
-        out.write_str(&self.0.iter().map(u64::to_string).collect::<Vec<_>>().join("."))
+        out.write_str(&String::from(self.clone()))
     }
 }
 

@@ -30,6 +30,9 @@ pub fn assert_matches_schema(report: &serde_json::Value) {
 fn reports_match_the_json_schema() {
     let broken = Tree::copy_of(PYTHON[1]).with("pulumi_acme/provider.py", "class (");
     assert_matches_schema(&diff(PYTHON[0], &broken));
+    assert_matches_schema(
+        &serde_json::from_str(&run_check(PYTHON[0], PYTHON[1], &["--format=json"]).stdout).unwrap(),
+    );
     for (_, _, old, new) in crate::rules::pairs() {
         assert_matches_schema(&run_diff(old, new, &["--format=json", "--severity=note"]).json());
     }

@@ -1,12 +1,21 @@
 //! Tests of the real binary. They are one crate, so that they link once.
 
+mod changelog;
 mod cli;
+mod config;
 mod docs;
+mod formats;
 mod gaps;
+mod gate;
+mod git;
 mod properties;
+mod published;
 mod python;
+mod registry;
 mod renames;
 mod rules;
+mod server;
+mod snapshot;
 mod sources;
 mod support;
 mod typescript;

@@ -21,7 +21,7 @@ pub struct Run {
 
 pub fn command() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sdkdrift"));
-    for variable in ["NO_COLOR", "CLICOLOR_FORCE"] {
+    for variable in ["NO_COLOR", "CLICOLOR_FORCE", "GITHUB_STEP_SUMMARY"] {
         command.env_remove(variable);
     }
     command
@@ -45,7 +45,22 @@ pub fn run_diff(old: impl AsRef<OsStr>, new: impl AsRef<OsStr>, flags: &[&str]) 
     finish(command().arg("diff").arg(&old).arg(&new).args(flags))
 }
 
+pub fn run_check(old: impl AsRef<OsStr>, new: impl AsRef<OsStr>, flags: &[&str]) -> Run {
+    finish(command().arg("check").arg(&old).arg(&new).args(flags))
+}
+
+/// The old and new source of a rule's Python pair.
+pub fn pair(rule: &str) -> [String; 2] {
+    ["old", "new"]
+        .map(|version| format!("{}/fixtures/rules/{rule}/python/{version}.py", env!("CARGO_MANIFEST_DIR")))
+}
+
 impl Run {
+    /// Standard output with its line breaks undone.
+    pub fn prose(&self) -> String {
+        self.stdout.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
     #[track_caller]
     pub fn success(self) -> String {
         assert_eq!(self.code, 0, "{}{}", self.stdout, self.stderr);
@@ -130,6 +145,11 @@ impl Tree {
 
     pub fn path(&self, path: &str) -> PathBuf {
         self.folder.path().join(path)
+    }
+
+    /// `--flag=PATH` for a file in the tree.
+    pub fn flag(&self, flag: &str, path: &str) -> String {
+        format!("{flag}={}", self.path(path).display())
     }
 
     pub fn read(&self, path: &str) -> String {

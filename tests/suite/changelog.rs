@@ -1,0 +1,79 @@
+//! `changelog`, and putting its notes into an existing file.
+
+use crate::support::*;
+
+fn notes([old, new]: [&str; 2], flags: &[&str]) -> Run {
+    run(&[&["changelog", old, new], flags].concat())
+}
+
+/// The file after `--prepend`, which a second run must leave alone.
+fn prepended(before: Option<&[u8]>) -> Vec<u8> {
+    let tree = before.into_iter().fold(Tree::new(), |tree, bytes| tree.with("CHANGELOG.md", bytes));
+    let [first, second] = [(); 2].map(|()| {
+        let run = notes(PYTHON, &[&tree.flag("--prepend", "CHANGELOG.md")]);
+        assert_eq!((run.code, run.stdout.as_str(), run.stderr.as_str()), (0, "", ""));
+        std::fs::read(tree.path("CHANGELOG.md")).unwrap()
+    });
+    assert_eq!(first, second);
+    first
+}
+
+#[test]
+fn the_notes_of_the_provider() {
+    insta::assert_snapshot!(notes(PYTHON, &["--date=2026-03-01"]).success());
+}
+
+#[test]
+fn the_notes_of_every_rule() {
+    let pairs = crate::rules::pairs()
+        .into_iter()
+        .filter(|(rule, language, ..)| language == "python" || rule.starts_with("result"));
+    let all = pairs.map(|(rule, _, old, new)| {
+        let text = notes([old.to_str().unwrap(), new.to_str().unwrap()], &[]).success();
+        text.lines().skip(1).filter(|line| !line.is_empty()).fold(rule, |all, line| all + "\n    " + line)
+    });
+    insta::assert_snapshot!(all.collect::<Vec<_>>().join("\n"));
+}
+
+#[test]
+fn a_packages_text_stays_text() {
+    let (old, new) = crate::formats::hostile();
+    crate::formats::assert_inert(&finish(command().arg("changelog").arg(&old).arg(&new)).success());
+}
+
+#[test]
+fn an_accepted_break_is_still_announced() {
+    let config = Tree::new()
+        .with("c.toml", "[[accept]]\nrule = \"input-removed\"\nsymbol = \"*\"\nreason = \"Internal.\"");
+    assert_eq!(notes(PYTHON, &[&config.flag("--config", "c.toml")]).success(), notes(PYTHON, &[]).success());
+}
+
+#[test]
+fn prepend_goes_above_the_newest_release_and_keeps_every_other_byte() {
+    let section = notes(PYTHON, &[]).success();
+    let head = "# Changelog\n\n```\n## [0.0.38] in an example\n```\n\n## [Unreleased]\n\n- Soon.\n\n";
+    let tail = "## [0.0.37] - 2026-01-01\n\n- Older, and 0.0.38 will follow.  \n\n[0.0.37]: link";
+    assert_eq!(
+        prepended(Some([head, tail].concat().as_bytes())),
+        format!("{head}{section}\n{tail}").as_bytes()
+    );
+
+    let windows = |text: &str| [b"\xef\xbb\xbf", text.replace('\n', "\r\n").as_bytes(), b" caf\xe9"].concat();
+    assert_eq!(prepended(Some(&windows(tail))), windows(&format!("{section}\n{tail}")));
+
+    assert_eq!(prepended(None), format!("# Changelog\n\n{section}").as_bytes());
+    assert_eq!(prepended(Some(b"# Notes")), format!("# Notes\n\n{section}").as_bytes());
+    assert_eq!(
+        prepended(Some(format!("## [0.0.38]\n\n{tail}").as_bytes())),
+        format!("{section}\n{tail}").as_bytes()
+    );
+}
+
+#[test]
+fn notes_that_someone_wrote_are_never_replaced() {
+    let written = "# Changelog\n\n## v0.0.38 (March)\n\n- By hand.\n";
+    let tree = Tree::new().with("CHANGELOG.md", written);
+    let run = notes(PYTHON, &[&tree.flag("--prepend", "CHANGELOG.md")]);
+    assert!(run.code == 0 && run.stderr.contains("has other notes for 0.0.38"), "{}", run.stderr);
+    assert_eq!(tree.read("CHANGELOG.md"), written);
+}

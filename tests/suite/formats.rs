@@ -1,0 +1,162 @@
+//! The formats for CI, each read back by a parser of its own.
+
+use pulldown_cmark::{Event, Options, Parser, Tag};
+use serde_json::Value;
+
+use crate::support::*;
+
+const HOSTILE: &str =
+    "<img src=x> [a](http://b.example) @team #12 `x` | </details> ]]> %0A ::error::a,b \u{1b}[2J *c*";
+
+/// A release that deprecates with, and removes a property named by, text that is markup in every format.
+pub fn hostile() -> (Tree, Tree) {
+    let old =
+        Tree::copy_of(TYPESCRIPT[0]).edited("types/input.d.ts", "legacyBus?", &format!("\"{HOSTILE}\"?"));
+    (
+        old,
+        Tree::copy_of(TYPESCRIPT[1])
+            .edited_everywhere("Set the image on the first disk.", HOSTILE)
+            .edited_everywhere("When to take", HOSTILE),
+    )
+}
+
+/// Checks that no tag, link, emphasis or mention in the Markdown comes from a package.
+pub fn assert_inert(markdown: &str) {
+    assert!(markdown.contains("team") && !markdown.contains('\u{1b}'), "{markdown}");
+    let mut in_block = false;
+    for event in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
+        match event {
+            Event::Start(Tag::CodeBlock(_)) | Event::End(pulldown_cmark::TagEnd::CodeBlock) => {
+                in_block = !in_block
+            }
+            Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::Emphasis) | Event::InlineHtml(_) => {
+                panic!("{event:?} in {markdown}")
+            }
+            Event::Html(html) => {
+                assert!(html.starts_with("<details><summary>") || html.trim() == "</details>", "{html}")
+            }
+            Event::Text(text) if !in_block => {
+                assert!(!text.contains("@team") && !text.contains("#12") && !text.contains("://"), "{text}")
+            }
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn markdown_and_annotations_of_a_failed_gate() {
+    insta::assert_snapshot!("markdown", run_check(PYTHON[0], PYTHON[1], &["--format=markdown"]).stdout);
+    insta::assert_snapshot!("github", run_check(PYTHON[0], PYTHON[1], &["--format=github"]).stdout);
+}
+
+#[test]
+fn a_packages_text_stays_text() {
+    let (old, new) = hostile();
+    let output = |format| run_check(&old, &new, &["--format", format]).stdout;
+    assert_inert(&output("markdown"));
+    let commands = output("github");
+    assert!(commands.contains("%250A") && !commands.contains('\u{1b}'), "{commands}");
+    assert_eq!(
+        commands
+            .lines()
+            .filter(|line| !line.starts_with("::error ") && !line.starts_with("::warning "))
+            .count(),
+        0
+    );
+    let xml = output("junit");
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    assert!(
+        document
+            .descendants()
+            .any(|node| node.attribute("name").is_some_and(|name| name.contains("<img src=x>")))
+    );
+    assert!(!document.descendants().any(|node| node.has_tag_name("img")));
+    assert!(output("sarif").contains(r"\\[a\\](http"));
+}
+
+#[test]
+fn a_long_comment_is_cut_below_githubs_limit_and_says_what_is_missing() {
+    let members =
+        |prefix: &str| (0..1500).map(|n| format!("{prefix}Property{n}?: string;\n")).collect::<String>();
+    let with = |prefix| {
+        Tree::copy_of(TYPESCRIPT[0]).edited(
+            "types/input.d.ts",
+            "interface ServerDisk {",
+            &format!("interface ServerDisk {{{}", members(prefix)),
+        )
+    };
+    let comment = run_check(with("old"), with("new"), &["--format=markdown"]).stdout;
+    assert!((60_000..65_536).contains(&comment.len()), "{}", comment.len());
+    let shown = comment.matches("- **removed**").count();
+    assert!(
+        comment.contains(&format!("{} breaking changes and 1500 compatible changes", 1500 - shown)),
+        "{}",
+        &comment[50_000..]
+    );
+    assert_eq!(comment.matches("<details>").count(), comment.matches("</details>").count());
+}
+
+#[test]
+fn several_formats_in_one_run_agree() {
+    let tree = Tree::new().with("summary.md", "Earlier.\n");
+    let formats = [("sarif", "a.sarif"), ("junit", "a.xml"), ("json", "a.json")]
+        .map(|(name, file)| tree.flag(&format!("--format={name}"), file));
+    let mut command = command();
+    command.arg("check").args(PYTHON).args(formats).args(["-f", "table", "-f", "github"]);
+    let run = finish(command.env("GITHUB_STEP_SUMMARY", tree.path("summary.md")));
+    assert!(run.code == 1 && run.stdout.contains("BREAKING") && run.stdout.contains("\n::error "));
+    assert!(tree.read("summary.md").starts_with("Earlier.\n## API changes"));
+
+    let json: Value = serde_json::from_str(&tree.read("a.json")).unwrap();
+    assert_eq!(
+        (&json["summary"]["causes"]["breaking"], &json["gate"]["next_version"]),
+        (&3.into(), &"0.1.0".into())
+    );
+
+    let sarif: Value = serde_json::from_str(&tree.read("a.sarif")).unwrap();
+    let (results, rules) =
+        (sarif["runs"][0]["results"].as_array().unwrap(), &sarif["runs"][0]["tool"]["driver"]["rules"]);
+    assert_eq!(results.iter().filter(|result| result["level"] == "error").count(), 3);
+    for result in results {
+        assert_eq!(rules[result["ruleIndex"].as_u64().unwrap() as usize]["id"], result["ruleId"]);
+        let uri = result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].as_str().unwrap();
+        assert!(std::path::Path::new(uri).is_file(), "{uri}");
+    }
+
+    let xml = tree.read("a.xml");
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let count = |tag| document.descendants().filter(|node| node.has_tag_name(tag)).count().to_string();
+    assert_eq!(document.root_element().attribute("tests"), Some(count("testcase").as_str()));
+    assert_eq!(
+        (document.root_element().attribute("failures"), count("failure").as_str()),
+        (Some("4"), "4"),
+        "three breaks and the gate"
+    );
+}
+
+#[test]
+fn a_break_that_the_version_allows_is_no_error_in_any_format() {
+    let output =
+        |format| run_check(PYTHON[0], PYTHON[1], &["--new-version=1.0.0", "--format", format]).success();
+    assert!(!output("github").contains("::error") && !output("junit").contains("<failure"));
+    let sarif: Value = serde_json::from_str(&output("sarif")).unwrap();
+    assert_eq!(sarif["runs"][0]["results"][0]["level"], "warning");
+}
+
+#[test]
+fn every_format_shows_a_gap() {
+    let new = Tree::copy_of(PYTHON[0]).with("pulumi_acme/provider.py", "def (");
+    for format in ["table", "json", "markdown", "github", "sarif", "junit"] {
+        assert!(
+            run_diff(PYTHON[0], &new, &["--format", format]).success().contains("pulumi_acme/provider.py"),
+            "{format}"
+        );
+    }
+}
+
+#[test]
+fn two_formats_may_not_share_a_place() {
+    run_diff(PYTHON[0], PYTHON[1], &["-f", "json", "-f", "sarif"])
+        .refused(&["standard output", "sarif=api.sarif"]);
+    assert!(run_diff(PYTHON[0], PYTHON[1], &["-f", "yaml"]).stderr.contains("the formats are table, json"));
+}

@@ -1,0 +1,99 @@
+//! Real, pinned packages, from the indexes that pip and npm are set up to use.
+//!
+//! Run them with `cargo test -- --ignored`.
+
+use std::io::Read;
+use std::process::Command;
+
+use crate::support::*;
+
+fn assert_has(old: &str, new: &str, row: &str) {
+    let found = rows(&diff(old, new));
+    assert!(found.iter().any(|found| found == row), "no {row} in {found:#?}");
+}
+
+#[test]
+#[ignore = "downloads packages"]
+fn known_breaks_are_found() {
+    assert_has("pypi:pulumi-tls@4.4.0", "pypi:pulumi-tls@4.5.0", "input-renamed CertRequestArgs.subjects");
+    assert_has(
+        "pypi:pulumi-tls@4.1.0",
+        "pypi:pulumi-tls@4.6.1",
+        "parameters-shifted get_public_key.private_key_openssh",
+    );
+    assert_has("pypi:pulumi-random@2.5.0", "pypi:pulumi-random@3.2.0", "output-removed RandomId.b64");
+    assert_has("npm:@pulumi/docker@3.6.1", "npm:@pulumi/docker@4.2.4", "output-removed Container.ipAddress");
+    assert_has("npm:@pulumi/tls@1.4.0", "npm:@pulumi/tls@2.1.3", "result-no-longer-synchronous getPublicKey");
+}
+
+#[test]
+#[ignore = "downloads packages"]
+fn a_new_generator_alone_raises_no_alarm() {
+    let pairs = [
+        ["pypi:pulumi-random@2.2.0", "pypi:pulumi-random@2.5.0"],
+        ["pypi:pulumi-tls@3.3.1", "pypi:pulumi-tls@4.1.0"],
+        ["pypi:pulumi-random@4.19.0", "pypi:pulumi-random@4.21.4"],
+        ["npm:@pulumi/random@4.19.2", "npm:@pulumi/random@4.20.0"],
+    ];
+    for [old, new] in pairs {
+        let report = diff(old, new);
+        let about_api: Vec<_> =
+            findings(&report).iter().filter(|finding| finding["kind"] != "package").collect();
+        assert!(about_api.is_empty() && report["gaps"] == serde_json::json!([]), "{old}: {about_api:#?}");
+    }
+}
+
+#[test]
+#[ignore = "downloads packages"]
+fn the_gate_finds_the_previous_release_by_itself() {
+    let failed = run(&["check", "pypi:pulumi-tls@4.5.0"]);
+    assert!(failed.code == 1 && failed.stdout.starts_with("pulumi_tls 4.4.0 → 4.5.0"), "{}", failed.stdout);
+    assert!(
+        run(&["check", "pypi:pulumiverse-cpln@0.0.38"])
+            .success()
+            .contains("0.0.37 → 0.0.38 (Python): No API changes, only docs.")
+    );
+}
+
+#[test]
+#[ignore = "downloads packages"]
+fn a_snapshot_of_a_real_package_stands_for_it() {
+    for [old, new] in [
+        ["pypi:pulumi-docker@3.6.1", "pypi:pulumi-docker@4.2.4"],
+        ["npm:@pulumi/docker@3.6.1", "npm:@pulumi/docker@4.2.4"],
+    ] {
+        let tree = Tree::new().with("api.json", run(&["snapshot", old]).success());
+        assert_eq!(diff(tree.path("api.json"), new), diff(old, new));
+    }
+}
+
+#[test]
+#[ignore = "downloads packages"]
+fn sarif_follows_the_published_schema() {
+    let tree = Tree::new();
+    let packed = finish(
+        Command::new("npm")
+            .args(["pack", "--silent", "--ignore-scripts", "@microsoft/jest-sarif@1.0.0-beta.0"])
+            .current_dir(tree.path("")),
+    );
+    let file = std::fs::File::open(tree.path(packed.success().trim())).unwrap();
+    let mut archive = tar::Archive::new(flate2::read::GzDecoder::new(file));
+    let mut entries = archive.entries().unwrap().map(Result::unwrap);
+    let mut schema = String::new();
+    entries
+        .find(|entry| entry.path().unwrap().ends_with("sarif-2.1.0-rtm.5.json"))
+        .unwrap()
+        .read_to_string(&mut schema)
+        .unwrap();
+    let validator = jsonschema::validator_for(&serde_json::from_str(&schema).unwrap()).unwrap();
+
+    let (old, new) = crate::formats::hostile();
+    let new = new
+        .with("provider.d.ts", "class (")
+        .with("c.toml", "[[accept]]\nrule = \"default-changed\"\nsymbol = \"*\"\nreason = \"Meant.\"");
+    let sarif =
+        run_check(&old, &new, &["--format=sarif", "--severity=note", &new.flag("--config", "c.toml")]).stdout;
+    let sarif = serde_json::from_str(&sarif).unwrap();
+    assert_eq!(validator.iter_errors(&sarif).map(|error| error.to_string()).collect::<Vec<_>>(), NOTHING);
+    assert!(!validator.is_valid(&serde_json::json!({"version": "2.1.0"})));
+}

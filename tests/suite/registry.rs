@@ -1,0 +1,266 @@
+//! `pypi:` and `npm:` sources, against servers on the loopback address.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+use sha2::{Digest, Sha256, Sha512};
+
+use crate::server::{Reply, Server};
+use crate::support::*;
+
+const PAGE: &str = "/simple/pulumi-acme/";
+const WHEEL: &str = "/files/pulumi_acme-0.0.37-py3-none-any.whl";
+const OLD: &str = "pypi:Pulumi_Acme@0.0.37";
+
+fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// A user with an empty home and cache, no variables, and no pip or npm unless a test puts one in `bin/`.
+struct User {
+    home: Tree,
+    variables: Vec<(String, String)>,
+}
+
+impl User {
+    fn new() -> Self {
+        Self { home: Tree::new(), variables: Vec::new() }.setting("PIP_CONFIG_FILE", "/dev/null")
+    }
+
+    fn of(index: &Server) -> Self {
+        Self::new().setting("PIP_INDEX_URL", &index.url("/simple"))
+    }
+
+    fn setting(mut self, name: &str, value: &str) -> Self {
+        self.variables.push((name.to_owned(), value.to_owned()));
+        self
+    }
+
+    fn owning(self, path: &str, text: &str) -> Self {
+        Self { home: self.home.with(path, text), ..self }
+    }
+
+    fn run(&self, arguments: &[&str]) -> Run {
+        let mut command = command();
+        command
+            .env_clear()
+            .env("HOME", &self.home)
+            .env("PATH", self.home.path("bin"))
+            .env("SDKDRIFT_CACHE_DIR", self.home.path("cache"));
+        finish(command.envs(self.variables.clone()).current_dir(self.home.path("")).args(arguments))
+    }
+
+    /// The version of the release that a source names, or the failed run.
+    fn fetch(&self, source: &str, flags: &[&str]) -> Run {
+        let run = self.run(&[&["snapshot", source], flags].concat());
+        let snapshot: serde_json::Value = serde_json::from_str(&run.stdout).unwrap_or_default();
+        Run { stdout: snapshot["package"]["version"].as_str().unwrap_or_default().to_owned(), ..run }
+    }
+}
+
+/// 0.0.37 has an sdist and a wheel, 0.0.38 only an sdist, 0.0.39 is yanked and 0.1.0a1 a pre-release.
+fn index(as_html: bool) -> Server {
+    let server = Server::start();
+    let files = [
+        ("pulumi-acme-0.0.37.tar.gz", b"never read".to_vec(), false),
+        ("pulumi_acme-0.0.37-py3-none-any.whl", wheel(PYTHON[0], "0.0.37"), false),
+        ("pulumi_acme-0.0.38.tar.gz", sdist(PYTHON[1], "0.0.38"), false),
+        ("pulumi_acme-0.0.39-py3-none-any.whl", wheel(PYTHON[1], "0.0.39"), true),
+        ("pulumi_acme-0.1.0a1-py3-none-any.whl", wheel(PYTHON[1], "0.1.0a1"), false),
+    ];
+    let (mut html, mut listed) = (String::from("<!DOCTYPE html>"), Vec::new());
+    for (name, bytes, yanked) in files {
+        let (url, sum) = (format!("../../files/{name}"), sha256(&bytes));
+        html += &format!(
+            "<a data-requires-python='&gt;=3' href=\"{url}#sha256={sum}\" {}>{name}</a>",
+            if yanked { "data-yanked" } else { "" }
+        );
+        listed.push(json!({"filename": name, "url": url, "hashes": {"sha256": sum}, "yanked": yanked}));
+        server.serve(&format!("/files/{name}"), [Reply::ok(bytes)]);
+    }
+    server.serve(PAGE, [Reply::ok(if as_html { html } else { json!({"files": listed}).to_string() })]);
+    server
+}
+
+/// The tag `latest` is 0.0.37, below a stray 4.5.0.
+fn npm_registry(files: &Server) -> Server {
+    let (server, tarball) = (Server::start(), npm_tarball(TYPESCRIPT[0]));
+    let dist = json!({"tarball": files.url("/acme.tgz"), "integrity": format!("sha512-{}", BASE64_STANDARD.encode(Sha512::digest(&tarball)))});
+    let versions = json!({"0.0.37": {"dist": dist}, "4.5.0": {"dist": {"tarball": files.url("/acme.tgz"), "shasum": "00"}}});
+    server.serve(
+        "/npm/@acme%2facme",
+        [Reply::ok(json!({"dist-tags": {"latest": "0.0.37"}, "versions": versions}).to_string())],
+    );
+    files.serve("/acme.tgz", [Reply::ok(tarball)]);
+    server
+}
+
+#[test]
+fn both_kinds_of_index_give_the_wheel_or_else_the_sdist() {
+    for as_html in [false, true] {
+        let user = User::of(&index(as_html));
+        let report = user.run(&["diff", OLD, "pypi:pulumi-acme@latest", "--format=json"]).json();
+        assert_eq!(
+            (&report["new"]["version"], rows(&report)),
+            (&"0.0.38".into(), rows(&diff(PYTHON[0], PYTHON[1])))
+        );
+        assert_eq!(user.fetch("pypi:pulumi-acme@0.0.39", &[]).success(), "0.0.39", "yanked, but asked for");
+        assert_eq!(user.fetch("pypi:pulumi-acme@0.1.0-alpha.1", &[]).success(), "0.1.0a1");
+    }
+}
+
+#[test]
+fn check_alone_takes_the_newest_release_below() {
+    let user = User::of(&index(false));
+    let new = format!("{}/{}", env!("CARGO_MANIFEST_DIR"), PYTHON[1]);
+    let title = |flags: &[&str]| user.run(&[&["check", &new], flags].concat()).stdout;
+    assert!(title(&[]).starts_with("pulumi_acme 0.0.37 → 0.0.38"));
+    assert!(title(&["--new-version=0.2.0"]).starts_with("pulumi_acme 0.0.38 → 0.2.0"));
+    assert!(title(&["--new-version=0.0.0"]).starts_with("pulumi_acme 0.0.38 → 0.0.0"));
+    user.run(&["check", &new, "--new-version=0.0.1"]).refused(&["no earlier release"]);
+}
+
+#[test]
+fn an_unknown_version_or_name_is_explained() {
+    let user = User::of(&index(false));
+    user.fetch("pypi:pulumi-acme@0.0.38.1", &[])
+        .refused(&["no version 0.0.38.1", "nearest are 0.0.37, 0.0.38, 0.0.39"]);
+    user.fetch("pypi:absent@1", &[]).refused(&["no package absent"]);
+    user.fetch("pypi:../x@1", &[]).refused(&["pypi:NAME@VERSION"]);
+    User::new().fetch(OLD, &[]).refused(&["no pip", "--index-url"]);
+    User::new().fetch("npm:acme@1.0.0", &[]).refused(&["no npm", "--registry"]);
+}
+
+#[test]
+fn the_cache_serves_offline_and_heals_itself() {
+    let server = index(false);
+    let mut user = User::of(&server);
+    user.fetch(OLD, &["--offline"]).refused(&["not in the cache"]);
+    assert_eq!(user.fetch(OLD, &[]).success(), "0.0.37");
+    assert_eq!(server.requests().len(), 2);
+    assert_eq!([user.fetch(OLD, &[]).success(), user.fetch(OLD, &["--offline"]).success()], ["0.0.37"; 2]);
+    user.fetch("pypi:pulumi-acme@latest", &["--offline"]).refused(&["not in the cache"]);
+    assert_eq!(server.requests(), []);
+    for (path, bytes) in files_in(&user.home) {
+        user.home = user.home.with(&path, &bytes[..bytes.len() / 2]);
+    }
+    assert_eq!(user.fetch(OLD, &[]).success(), "0.0.37");
+}
+
+#[test]
+fn what_is_transient_is_retried_and_a_wrong_checksum_is_never_kept() {
+    let server = index(false);
+    let sound = Reply::ok(wheel(PYTHON[0], "0.0.37"));
+    server.serve(
+        WHEEL,
+        [
+            Reply::new(503, "Retry-After: 0\r\n", b""),
+            Reply(sound.0[..500].to_vec()),
+            Reply(Vec::new()),
+            sound,
+        ],
+    );
+    assert_eq!(User::of(&server).fetch(OLD, &[]).success(), "0.0.37");
+
+    let user = User::of(&server);
+    server.serve(WHEEL, [Reply::ok(wheel(PYTHON[1], "0.0.37"))]);
+    user.fetch(OLD, &[]).refused(&["does not match its published checksum"]);
+    assert!(files_in(&user.home).iter().all(|(path, _)| path.ends_with(".json")));
+    server.serve(WHEEL, [Reply::new(500, "Retry-After: 0\r\n", b"")]);
+    user.fetch(OLD, &[]).refused(&["failed 4 times", "HTTP 500"]);
+    server.serve(WHEEL, [Reply::new(302, &format!("Location: {WHEEL}\r\n"), b"")]);
+    user.fetch(OLD, &[]).refused(&["redirects without end"]);
+    server.serve(PAGE, [Reply::ok("{\"files\": 3}")]);
+    user.fetch(OLD, &[]).refused(&["did not answer with a list of releases"]);
+}
+
+#[test]
+fn a_password_reaches_its_own_index_only_and_is_never_shown_or_stored() {
+    let (server, elsewhere) = (index(false), index(false));
+    server.serve(WHEEL, [Reply::new(302, &format!("Location: {}\r\n", elsewhere.url(WHEEL)), b"")]);
+    let header = Some(format!("Basic {}", BASE64_STANDARD.encode("me:s3@cret")));
+    let address = format!("http://me:s3%40cret@{}/simple/", server.host);
+    let configured = User::new().owning(
+        "pip.conf",
+        &format!("[global]\nindex-url = {address}\nextra-index-url =\n    {}\n", elsewhere.url("/other")),
+    );
+    let configured = configured.setting("PIP_CONFIG_FILE", "pip.conf");
+    for (user, flags) in [(configured, &[][..]), (User::new(), &["--index-url", &address])] {
+        assert_eq!(user.fetch(OLD, flags).success(), "0.0.37");
+        assert_eq!(
+            server.requests(),
+            [(PAGE.to_owned(), header.clone()), (WHEEL.to_owned(), header.clone())]
+        );
+        let others = elsewhere.requests();
+        assert!(
+            others.len() == 2 - flags.len() / 2 && others.iter().all(|(_, sent)| sent.is_none()),
+            "{others:?}"
+        );
+        let cached = files_in(user.home.path("cache"));
+        assert!(
+            cached
+                .iter()
+                .all(|(path, bytes)| !(path.clone() + &String::from_utf8_lossy(bytes)).contains("cret"))
+        );
+    }
+    server.serve(PAGE, [Reply::new(401, "", b"")]);
+    for (address, cause) in
+        [(address, "refused access"), ("ftp://me:s3cret@127.0.0.1/".to_owned(), "not an http")]
+    {
+        let run = User::new().fetch(OLD, &["--index-url", &address]);
+        run.refused(&[cause]);
+        assert!(!run.stderr.contains("cret"), "{}", run.stderr);
+    }
+    server.requests();
+    User::of(&server).owning(".netrc", "machine 127.0.0.1 login me password s3@cret").fetch(OLD, &[]);
+    assert_eq!(server.requests(), [(PAGE.to_owned(), header)]);
+}
+
+#[test]
+fn npm_follows_its_tags_scopes_and_tokens() {
+    let (files, unused) = (Server::start(), Server::start());
+    let registry = npm_registry(&files);
+    let npmrc = format!(
+        "; mine\nfund\nregistry={}\n@acme:registry={}\n//{}/npm/:_authToken=\"${{TOKEN}}\"\n",
+        unused.url("/"),
+        registry.url("/npm"),
+        registry.host
+    );
+    let user = User::new().owning(".npmrc", &npmrc).setting("TOKEN", "t0k=en");
+    assert_eq!(user.fetch("npm:@acme/acme", &[]).success(), "0.0.37");
+    assert_eq!(registry.requests(), [("/npm/@acme%2facme".to_owned(), Some("Bearer t0k=en".to_owned()))]);
+    assert_eq!((files.requests(), unused.requests()), (vec![("/acme.tgz".to_owned(), None)], vec![]));
+    user.fetch("npm:@acme/acme@4.5.0", &[]).refused(&["checksum"]);
+    let by_variable = User::new().setting("NPM_CONFIG_REGISTRY", &registry.url("/npm/"));
+    assert_eq!(by_variable.fetch("npm:@acme/acme@v0.0.37", &[]).success(), "0.0.37");
+}
+
+#[test]
+fn a_proxy_is_used_unless_the_host_is_exempt() {
+    let (server, proxy) = (index(false), Server::start());
+    let behind = || User::of(&server).setting("HTTP_PROXY", &proxy.url(""));
+    assert_eq!(behind().fetch(OLD, &[]).code, 2);
+    assert!(proxy.requests()[0].0.contains(&server.host) && server.requests().is_empty());
+    assert_eq!(behind().setting("no_proxy", "example.com, 127.0.0.1").fetch(OLD, &[]).success(), "0.0.37");
+    assert_eq!(User::of(&server).setting("HTTPS_PROXY", &proxy.url("")).fetch(OLD, &[]).success(), "0.0.37");
+    assert_eq!(proxy.requests(), []);
+}
+
+#[cfg(unix)]
+#[test]
+fn with_nothing_set_the_installed_clients_are_asked() {
+    use std::os::unix::fs::symlink;
+    let (server, files) = (index(true), Server::start());
+    let registry = npm_registry(&files);
+    // Each client is a link to the shell, which runs the file that its first argument names.
+    let help =
+        format!("echo '  -i, --index-url <url>  Base URL (default {}). More (text).'", server.url("/simple"));
+    let user = User::new()
+        .owning("download", &help)
+        .owning("config", &format!("echo {}", registry.url("/npm/")))
+        .owning("bin/x", "");
+    ["bin/pip3", "bin/npm"].iter().for_each(|client| symlink("/bin/sh", user.home.path(client)).unwrap());
+    assert_eq!(
+        [user.fetch(OLD, &[]).success(), user.fetch("npm:@acme/acme@0.0.37", &[]).success()],
+        ["0.0.37"; 2]
+    );
+}

@@ -1,0 +1,73 @@
+//! `snapshot`: it stands for its source, and old ones keep opening.
+
+use std::ffi::OsStr;
+
+use crate::support::*;
+
+fn snapshot(source: impl AsRef<OsStr>) -> String {
+    finish(command().arg("snapshot").arg(&source)).success()
+}
+
+#[test]
+fn a_snapshot_gives_the_report_of_its_source() {
+    let gap = Tree::copy_of(PYTHON[1]).with("pulumi_acme/provider.py", "def (");
+    let providers = [PYTHON, TYPESCRIPT].map(|[old, new]| (old.into(), new.into()));
+    let pairs = crate::rules::pairs().into_iter().map(|(_, _, old, new)| (old, new));
+    for (old, new) in pairs.chain(providers).chain([(PYTHON[0].into(), gap.path(""))]) {
+        let tree = Tree::new().with("old", snapshot(&old)).with("new", snapshot(&new));
+        let report = |old, new| run_diff(old, new, &["--format=json", "--severity=note"]).success();
+        let expected = report(old.clone(), new.clone());
+        assert_eq!(report(tree.path("old"), new), expected);
+        assert_eq!(report(old, tree.path("new")), expected);
+    }
+}
+
+/// These files were written by a release. Never regenerate them: add new ones for a new format.
+#[test]
+fn stored_snapshots_open_whole() {
+    for (stored, source) in [
+        ("fixtures/snapshots/v1-python.json", PYTHON[0]),
+        ("fixtures/snapshots/v1-typescript.json", TYPESCRIPT[0]),
+    ] {
+        assert_eq!(snapshot(stored), snapshot(source));
+        assert_eq!(diff(stored, source)["findings"], serde_json::json!([]));
+    }
+}
+
+#[test]
+fn a_change_of_docs_or_lines_leaves_the_api_part_alone() {
+    let api = |text: String| text.split_once("\"sources\"").unwrap().0.to_owned();
+    let edited =
+        Tree::copy_of(PYTHON[0]).edited_everywhere("The disks to attach.", "Disks.\n\n        More.");
+    assert_eq!(api(snapshot(&edited)), api(snapshot(PYTHON[0])));
+    let retyped = snapshot(Tree::copy_of(PYTHON[0]).edited(
+        "pulumi_acme/compute/outputs.py",
+        "Optional[bool]",
+        "Optional[str]",
+    ));
+    assert_eq!(retyped.lines().zip(snapshot(PYTHON[0]).lines()).filter(|(a, b)| a != b).count(), 1);
+}
+
+#[test]
+fn a_snapshot_that_powershell_saved_opens() {
+    let utf16: Vec<_> = format!("\u{feff}{}", snapshot(PYTHON[0]).replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    assert_eq!(diff(Tree::new().with("api", utf16).path("api"), PYTHON[1]), diff(PYTHON[0], PYTHON[1]));
+}
+
+#[test]
+fn a_newer_or_damaged_snapshot_is_refused() {
+    let sound = snapshot(PYTHON[0]);
+    let cases = [
+        (sound.replace("\"format_version\": 1", "\"format_version\": 2, \"later\": 1"), "upgrade sdkdrift"),
+        (sound[..sound.len() / 2].to_owned(), "not a sound snapshot"),
+        (sound.replace("\"members\"", "\"membres\""), "membres"),
+        ("{\"name\": \"acme\"}".to_owned(), "not a snapshot"),
+    ];
+    for (text, cause) in cases {
+        run_diff(Tree::new().with("api.json", text).path("api.json"), PYTHON[0], &[])
+            .refused(&["api.json", cause]);
+    }
+}

@@ -90,7 +90,7 @@ impl<'a> Analysis<'a> {
             read_code: &|path: &str, bytes: &[u8]| extract::read_file(path, bytes, self.options.parsing),
         };
         let surface = reader.open(spec).and_then(|opened| match opened {
-            Opened::Code(contents) => extract::surface(contents),
+            Opened::Code(contents) => extract::surface(*contents),
             Opened::Json(text) => snapshot::read(&text),
         });
         surface.map_err(|problem| problem.about(spec))

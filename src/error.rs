@@ -30,7 +30,8 @@ impl Problem {
 
 /// The known name that a wrong one most likely stands for.
 pub(crate) fn nearest<'a>(wrong: &str, known: impl Iterator<Item = &'a str>) -> &'a str {
+    let wrong = wrong.to_lowercase();
     let likeness =
-        |name: &str| strsim::jaro_winkler(wrong, name) + strsim::normalized_levenshtein(wrong, name);
+        |name: &str| strsim::jaro_winkler(&wrong, name) + strsim::normalized_levenshtein(&wrong, name);
     known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
 }

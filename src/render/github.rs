@@ -42,18 +42,15 @@ pub(crate) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     let report = view.report;
     // GitHub shows only the first ten annotations of each level, so the verdict goes first.
     let title = [("title", format!("sdkdrift: {}", report.title()))];
-    match &report.gate {
-        Some(gate) => {
-            let level = if gate.outcome == Outcome::Passed { Level::Information } else { Level::Error };
-            command(
-                out,
-                level,
-                &title,
-                &[&[view.verdict(), gate.headline()], &gate.advice[..]].concat().join("\n"),
-            )?;
-            gate.warnings.iter().try_for_each(|warning| command(out, Level::Warning, &title, warning))?;
-        }
-        None => command(out, Level::Information, &title, &view.verdict())?,
+    let has_failed = report.gate.as_ref().is_some_and(|gate| gate.outcome != Outcome::Passed);
+    command(
+        out,
+        if has_failed { Level::Error } else { Level::Information },
+        &title,
+        &view.conclusions().join("\n"),
+    )?;
+    for warning in report.gate.iter().flat_map(|gate| &gate.warnings) {
+        command(out, Level::Warning, &title, warning)?;
     }
     for (version, gap) in &report.gaps {
         let properties =

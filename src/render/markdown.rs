@@ -45,7 +45,7 @@ pub(crate) fn write(view: &View, limit: usize, out: &mut dyn Write) -> io::Resul
         "Warnings",
         "warning",
         false,
-        warnings.map(|warning| format!("- Warning: {}\n", plain(warning))).collect(),
+        warnings.map(|warning| format!("- {}\n", plain(warning))).collect(),
     );
     for (severity, entries) in view.sections() {
         let heading = match severity {

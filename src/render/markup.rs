@@ -22,7 +22,7 @@ pub(super) fn code_block(language: &str, text: &str) -> String {
     format!("{fence}{language}\n{}\n{fence}\n", text.lines().map(printable).collect::<Vec<_>>().join("\n"))
 }
 
-/// Text that is no Markdown at all. It must not start a line.
+/// Text that is no Markdown at all.
 pub(super) fn plain(text: &str) -> String {
     let word = |word: &str| {
         // GitHub links these even when they are escaped, but never inside code.

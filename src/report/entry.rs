@@ -41,10 +41,16 @@ impl<'a> Entry<'a> {
 
     /// All that there is to say beside the subject, on one line.
     pub fn about(&self, style: Style) -> String {
+        Some(self.detail(style))
+            .filter(|detail| !detail.is_empty())
+            .map_or_else(String::new, |detail| detail + " · ")
+            + &self.remarks(style)
+    }
+
+    fn remarks(&self, style: Style) -> String {
         let is_unannounced =
             self.findings.iter().any(|finding| finding.objection == Some(Objection::NotDeprecated));
         let parts = [
-            self.detail(style),
             self.scope(style),
             if is_unannounced { "never deprecated".to_owned() } else { String::new() },
             self.accepted()
@@ -67,7 +73,13 @@ impl<'a> Entry<'a> {
 
     /// The entry in plain text, for formats that give it one message.
     pub fn message(&self) -> String {
-        format!("{} ({}): {}", self.subject(), self.change().what.word(), self.about(Style::PLAIN))
+        let noun = wording::noun(self.change());
+        let sentence =
+            wording::sentence(self.change(), &format!("The {noun} {}", self.subject()), Style::PLAIN);
+        match self.remarks(Style::PLAIN) {
+            remarks if remarks == noun => sentence,
+            remarks => format!("{sentence} ({remarks})"),
+        }
     }
 
     /// A property by the path that reaches it, and anything else by its name.

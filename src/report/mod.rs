@@ -216,6 +216,13 @@ impl<'a> View<'a> {
             .map(move |entries| (heading(&entries[0]), entries))
     }
 
+    /// The verdict, and after `check` its outcome and advice.
+    pub fn conclusions(&self) -> Vec<String> {
+        let gate =
+            self.report.gate.iter().flat_map(|gate| [gate.headline()].into_iter().chain(gate.advice.clone()));
+        [self.verdict()].into_iter().chain(gate).collect()
+    }
+
     /// What changed and the release that it needs, in a sentence or two.
     pub fn verdict(&self) -> String {
         let report = self.report;

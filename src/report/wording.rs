@@ -43,6 +43,7 @@ fn shortened(text: &str) -> String {
 /// What sort of thing changed, in lower case.
 pub(crate) fn noun(change: &Change) -> &'static str {
     match (change.kind, &change.member, change.side) {
+        (Kind::Package, Some(_), _) if change.what == (What::FloorRaised { runtime: true }) => "runtime",
         (Kind::Package, Some(_), _) => "dependency",
         (Kind::Config, Some(_), _) => "config variable",
         (_, Some(_), Side::Input) => "input",
@@ -140,9 +141,9 @@ fn words(change: &Change, style: Style) -> Words {
         What::NowRequired if change.side == Side::Output => {
             say("is now always present", "now always present")
         }
-        What::NowRequired => say("is now required", ""),
+        What::NowRequired => say("is now required", "must now be set"),
         What::NowOptional if change.side == Side::Output => alike("may now be absent"),
-        What::NowOptional => say("is now optional", ""),
+        What::NowOptional => say("is now optional", "may now be left out"),
         What::FormLost(Accepts::DICT) => alike("no longer accepts a dict"),
         What::FormLost(Accepts::OUTPUT) => alike("no longer accepts an Output"),
         What::FormLost(_) => alike("no longer accepts Outputs as elements"),
@@ -175,7 +176,7 @@ fn words(change: &Change, style: Style) -> Words {
         What::FloorRaised { .. } | What::FloorLowered => {
             let name = (style.code)(change.member.as_deref().unwrap_or_default());
             say(
-                &format!("now needs at least {name} {new}, where it needed {old}"),
+                &format!("now needs {name} at version {new} or later, where it needed {old}"),
                 &format!("lowest version {arrow}"),
             )
         }

@@ -44,8 +44,14 @@ pub(crate) struct Reader<'a, T> {
 }
 
 pub(crate) enum Opened<T> {
-    Code(Contents<T>),
+    Code(Box<Contents<T>>),
     Json(String),
+}
+
+impl<T> From<Contents<T>> for Opened<T> {
+    fn from(contents: Contents<T>) -> Self {
+        Self::Code(Box::new(contents))
+    }
 }
 
 pub(crate) struct Contents<T> {
@@ -71,7 +77,7 @@ impl<T: Send> Reader<'_, T> {
         match spec {
             Spec::Published(release) => in_memory("", self.registries.fetch(release)?),
             Spec::Git { revision, path } => match git::open(revision, path)? {
-                git::Object::Folder(tree) => self.read_store(&tree).map(Opened::Code),
+                git::Object::Folder(tree) => self.read_store(&tree).map(Opened::from),
                 git::Object::File(bytes) => in_memory(path.rsplit('/').next().unwrap_or(path), bytes),
             },
             Spec::Path(path) if path.is_dir() => {
@@ -79,7 +85,7 @@ impl<T: Send> Reader<'_, T> {
                 if contents.root.is_empty() && contents.package.language == Language::Python {
                     directory::describe_from_parent(path, &mut contents.package)?;
                 }
-                Ok(Opened::Code(contents))
+                Ok(Opened::from(contents))
             }
             Spec::Path(path) => {
                 let file = File::open(path).map_err(unreadable)?;
@@ -103,15 +109,15 @@ impl<T: Send> Reader<'_, T> {
         if head.is_empty() {
             Err(Problem::new("the file is empty", "download or build it again"))
         } else if zipfile::is_zip(&head) {
-            self.read_store(&zipfile::Zip::open(&whole()?)?).map(Opened::Code)
+            self.read_store(&zipfile::Zip::open(&whole()?)?).map(Opened::from)
         } else if tarball::is_tarball(&head) {
             self.progress.expect(size);
-            tarball::read(self, file, &head).map(Opened::Code)
+            tarball::read(self, file, &head).map(Opened::from)
         } else if let Some(language) = layout::lone_file_language(name) {
             let bytes = Budget::default().read(name, file, size)?.map_err(unreadable)?;
             let files = BTreeMap::from([(name.to_owned(), (self.read_code)(name, &bytes))]);
             let package = Package::unnamed(language);
-            Ok(Opened::Code(Contents { package, root: String::new(), files, setup_script: None }))
+            Ok(Opened::from(Contents { package, root: String::new(), files, setup_script: None }))
         } else if first_mark == Some(&b'{') {
             let bytes = whole()?;
             Ok(Opened::Json(

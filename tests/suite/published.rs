@@ -85,6 +85,8 @@ fn sarif_follows_the_published_schema() {
         .unwrap()
         .read_to_string(&mut schema)
         .unwrap();
+    // One of its patterns has a stray bracket, which a strict engine refuses.
+    let schema = schema.replace("{2}]?$", "{2}$");
     let validator = jsonschema::validator_for(&serde_json::from_str(&schema).unwrap()).unwrap();
 
     let (old, new) = crate::formats::hostile();

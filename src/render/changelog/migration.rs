@@ -10,7 +10,8 @@ pub(super) fn advice(entry: &Entry) -> Vec<String> {
     let change = entry.change();
     let changes = || entry.findings.iter().map(|finding| &finding.change);
     let has = |side| changes().any(|other| other.member.is_some() && other.side == side);
-    let (is_passed, is_read) = (has(Side::Input) || has(Side::Both), has(Side::Output) || has(Side::Both));
+    let (is_passed, is_read) =
+        (has(Side::Input) || has(Side::State) || has(Side::Both), has(Side::Output) || has(Side::Both));
     let value = |text: &Option<String>| text.as_deref().map(code).unwrap_or_default();
 
     let mut advice = vec![match change.what {
@@ -72,8 +73,8 @@ pub(super) fn advice(entry: &Entry) -> Vec<String> {
         changes().filter(|c| c.kind == Kind::Resource && c.what == What::Token { aliased: false });
     advice.push(match retokened.collect::<Vec<_>>()[..] {
         [] => String::new(),
-        [one] => format!("To keep live resources, give each an alias to the old type {}.", value(&one.old)),
-        _ => "To keep live resources, give each an alias to its old type.".to_owned(),
+        [one] => format!("To keep live resources, give each an alias to the old token {}.", value(&one.old)),
+        _ => "To keep live resources, give each an alias to its old token.".to_owned(),
     });
     advice.retain(|sentence| !sentence.is_empty());
     advice

@@ -30,8 +30,7 @@ impl Section {
     fn of(entry: &Entry) -> Self {
         match entry.change().what {
             _ if entry.severity == Severity::Breaking => Self::Breaking,
-            _ if entry.change().kind == Kind::Package => Self::Changed,
-            What::Added { .. } => Self::Added,
+            What::Added { .. } if entry.change().kind != Kind::Package => Self::Added,
             What::Deprecated => Self::Deprecated,
             What::Removed => Self::Removed,
             _ => Self::Changed,

@@ -2,11 +2,14 @@
 
 use std::path::Path;
 
+use rayon::prelude::*;
+
+use crate::audit::{self, Audit, Column};
 use crate::error::{Error, Problem};
 use crate::extract::{self, Parsing};
 use crate::model::{Language, Surface, VersionNumber};
 use crate::progress::Progress;
-use crate::report::{Release, Report};
+use crate::report::{Release, Report, listed};
 use crate::source::{LanguageChoice, Opened, Reader, Registries, RegistryOptions, Spec};
 use crate::{compare, snapshot};
 
@@ -62,6 +65,26 @@ impl<'a> Analysis<'a> {
         })
     }
 
+    pub fn audit(&self, sources: &[&Path]) -> Result<Audit, Error> {
+        let specs: Vec<_> = sources.iter().map(|source| spec(source)).collect::<Result<_, _>>()?;
+        on_all_cores(|| {
+            let surfaces: Vec<_> = specs.par_iter().map(|spec| self.read(spec, None)).collect();
+            let mut columns: Vec<(Column, Surface)> = Vec::new();
+            for (spec, surface) in specs.iter().zip(surfaces) {
+                let surface = surface?;
+                let language = surface.package.language;
+                if columns.iter().any(|(column, _)| column.language() == language) {
+                    let help = "give at most one Python SDK, one TypeScript SDK and one schema; `sdkdrift diff` compares versions";
+                    return Err(Problem::new(format!("it is a second {language} source"), help).about(spec));
+                }
+                columns.push((Column::new(release((spec, &surface), &None)), surface));
+            }
+            audit::audit(columns).map_err(|problem| {
+                problem.about(listed(&specs.iter().map(Spec::to_string).collect::<Vec<_>>()))
+            })
+        })
+    }
+
     /// Compares a source with the newest published release below its version.
     pub fn diff_with_previous(&self, new: &Path) -> Result<Report, Error> {
         let new = spec(new)?;
@@ -91,7 +114,9 @@ impl<'a> Analysis<'a> {
         };
         let surface = reader.open(spec).and_then(|opened| match opened {
             Opened::Code(contents) => extract::surface(*contents),
-            Opened::Json(text) => snapshot::read(&text),
+            Opened::Json { name, text } => {
+                snapshot::read(&text)?.map_or_else(|| extract::schema::read(&name, &text), Ok)
+            }
         });
         surface.map_err(|problem| problem.about(spec))
     }
@@ -103,14 +128,17 @@ impl<'a> Analysis<'a> {
             let help = "give two versions of one SDK; comparing languages is the job of `sdkdrift audit`";
             return Err(Problem::new(cause, help).about(new.0));
         }
-        let release = |(spec, surface): (&Spec, &Surface), version: &Option<String>| Release {
-            name: surface.package.name.clone(),
-            version: version.clone().or_else(|| surface.package.version.clone()),
-            language: surface.package.language,
-            label: spec.label(),
-            folder: spec.folder(),
-        };
         let releases = (release(old, &self.options.old_version), release(new, &self.options.new_version));
         Ok(Report::new(releases.0, releases.1, compare::compare(old.1, new.1)))
+    }
+}
+
+fn release((spec, surface): (&Spec, &Surface), version: &Option<String>) -> Release {
+    Release {
+        name: surface.package.name.clone(),
+        version: version.clone().or_else(|| surface.package.version.clone()),
+        language: surface.package.language,
+        label: spec.label(),
+        folder: spec.folder(),
     }
 }

@@ -15,6 +15,7 @@
 
 mod analysis;
 mod atomic;
+mod audit;
 mod cli;
 mod compare;
 mod config;

@@ -15,7 +15,7 @@ use crate::rules::Severity;
 use crate::source::RegistryOptions;
 
 const SOURCES: &str = "A source is a wheel, an sdist, an npm tarball, a directory, a .py, .d.ts or .ts file, \
-    a snapshot, pypi:NAME@VERSION, npm:NAME@VERSION or git:REV:PATH.";
+    a schema.json, a snapshot, pypi:NAME@VERSION, npm:NAME@VERSION or git:REV:PATH.";
 
 fn examples(lines: &[&str]) -> String {
     format!("{SOURCES}\n\nExamples:\n  {}", lines.join("\n  "))
@@ -42,6 +42,9 @@ pub(super) enum Command {
     /// Write the release notes
     #[command(after_help = examples(&["sdkdrift changelog pypi:acme@latest dist/acme.whl --prepend CHANGELOG.md"]))]
     Changelog(Changelog),
+    /// Check that the SDKs and the schema of one release agree, and that each is sound
+    #[command(after_help = examples(&["sdkdrift audit sdk/python sdk/nodejs provider/schema.json", "sdkdrift audit pypi:pulumi-tls@latest"]))]
+    Audit(Audit),
     /// Write the API as one JSON file, to commit as a baseline
     #[command(after_help = examples(&["sdkdrift snapshot sdk/python --output api.json"]))]
     Snapshot(Snapshot),
@@ -58,6 +61,8 @@ pub(super) struct Diff {
     pub new: PathBuf,
     #[command(flatten)]
     pub reporting: Reporting,
+    #[command(flatten)]
+    pub selection: Selection,
     #[command(flatten)]
     pub comparing: Comparing,
 }
@@ -76,6 +81,8 @@ pub(super) struct Check {
     pub allow_gaps: bool,
     #[command(flatten)]
     pub reporting: Reporting,
+    #[command(flatten)]
+    pub selection: Selection,
     #[command(flatten)]
     pub comparing: Comparing,
 }
@@ -97,6 +104,22 @@ pub(super) struct Changelog {
     pub date: Option<String>,
     #[command(flatten)]
     pub comparing: Comparing,
+}
+
+#[derive(Args)]
+pub(super) struct Audit {
+    /// One source, or two or three in different languages
+    #[arg(required = true, num_args = 1..=3, value_name = "SOURCE")]
+    pub sources: Vec<PathBuf>,
+    /// Judge what was read, even if some file could not be
+    #[arg(long)]
+    pub allow_gaps: bool,
+    #[command(flatten)]
+    pub reporting: Reporting,
+    #[command(flatten)]
+    pub configuring: Configuring,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 #[derive(Args)]
@@ -145,6 +168,10 @@ pub(super) struct Reporting {
     /// When to use colour; `auto` honours NO_COLOR
     #[arg(long, value_enum, default_value_t, value_name = "WHEN")]
     pub color: ColorChoice,
+}
+
+#[derive(Args)]
+pub(super) struct Selection {
     /// List changes of this severity and graver ones
     #[arg(long, value_enum, default_value_t = Severity::Compatible, value_name = "LEVEL")]
     severity: Severity,
@@ -153,14 +180,14 @@ pub(super) struct Reporting {
     symbol: Vec<Pattern>,
 }
 
-impl Reporting {
+impl Selection {
     pub fn filter(&self) -> Filter {
         Filter { least_severity: self.severity, symbols: self.symbol.clone() }
     }
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Versions and config")]
+#[command(next_help_heading = "Versions")]
 pub(super) struct Comparing {
     /// The version of NEW, in place of the one it states
     #[arg(long, value_name = "VERSION", value_parser = version)]
@@ -168,14 +195,21 @@ pub(super) struct Comparing {
     /// The version of OLD, in place of the one it states
     #[arg(long, value_name = "VERSION", value_parser = version)]
     old_version: Option<String>,
+    #[command(flatten)]
+    pub configuring: Configuring,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Config")]
+pub(super) struct Configuring {
     /// The config file [default: the nearest sdkdrift.toml in or above the current folder]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Use no config file
     #[arg(long, conflicts_with = "config")]
     no_config: bool,
-    #[command(flatten)]
-    reading: Reading,
 }
 
 impl Comparing {
@@ -186,7 +220,9 @@ impl Comparing {
             ..self.reading.options()
         }
     }
+}
 
+impl Configuring {
     pub fn config(&self) -> Result<Config, Error> {
         if self.no_config {
             Ok(Config::default())

@@ -1,6 +1,7 @@
 //! Sends one report to several formats and places.
 
 use std::fs::File;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -9,9 +10,10 @@ use clap::ValueEnum;
 use super::args::Reporting;
 use super::output::{Destination, unwritable};
 use crate::atomic::buffered;
+use crate::audit::Audit;
 use crate::error::{Error, Problem};
-use crate::render::{github, json, junit, markdown, sarif, table};
-use crate::report::Report;
+use crate::render::{Bulletin, github, json, junit, markdown, matrix, sarif, table};
+use crate::report::View;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
@@ -43,6 +45,28 @@ impl FromStr for Request {
             format!("the formats are {}", names.collect::<Vec<_>>().join(", "))
         })?;
         Ok(Self { format, file })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Document<'a> {
+    Diff(&'a View<'a>),
+    Audit(&'a Audit),
+}
+
+impl Document<'_> {
+    fn bulletin(self) -> Bulletin {
+        match self {
+            Self::Diff(view) => view.into(),
+            Self::Audit(audit) => audit.into(),
+        }
+    }
+
+    fn markdown(self, limit: usize, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Diff(view) => markdown::write(view, limit, out),
+            Self::Audit(audit) => matrix::markdown(audit, limit, out),
+        }
     }
 }
 
@@ -83,16 +107,18 @@ impl<'a> Outputs<'a> {
         self.planned.iter().any(|(_, destination)| destination.is_standard_output())
     }
 
-    pub fn write(&self, report: &Report) -> Result<(), Error> {
-        let view = report.view(&self.reporting.filter());
+    pub fn write(&self, document: Document) -> Result<(), Error> {
         for (format, destination) in &self.planned {
-            destination.write(|out| match format {
-                Format::Table => table::write(&view, destination.terminal(self.reporting.color), out),
-                Format::Json => json::write(&view, out),
-                Format::Markdown => markdown::write(&view, markdown::COMMENT_BYTES, out),
-                Format::Github => github::write(&view, out),
-                Format::Sarif => sarif::write(&view, out),
-                Format::Junit => junit::write(&view, out),
+            let terminal = destination.terminal(self.reporting.color);
+            destination.write(|out| match (format, document) {
+                (Format::Table, Document::Diff(view)) => table::write(view, terminal, out),
+                (Format::Table, Document::Audit(audit)) => matrix::table(audit, terminal, out),
+                (Format::Json, Document::Diff(view)) => json::write(view, out),
+                (Format::Json, Document::Audit(audit)) => matrix::json(audit, out),
+                (Format::Markdown, _) => document.markdown(markdown::COMMENT_BYTES, out),
+                (Format::Github, _) => github::write(&document.bulletin(), out),
+                (Format::Sarif, _) => sarif::write(&document.bulletin(), out),
+                (Format::Junit, _) => junit::write(&document.bulletin(), out),
             })?;
         }
         let wants_summary = self.planned.iter().any(|(format, _)| *format == Format::Github);
@@ -102,7 +128,7 @@ impl<'a> Outputs<'a> {
             let append = |file: File| {
                 // An earlier command of the same step may have used some of the room.
                 let room = markdown::SUMMARY_BYTES.saturating_sub(file.metadata()?.len() as usize);
-                buffered(file, |out| markdown::write(&view, room, out).and_then(|()| writeln!(out)))
+                buffered(file, |out| document.markdown(room, out).and_then(|()| writeln!(out)))
             };
             let opened = File::options().create(true).append(true).open(&path);
             opened.and_then(append).map_err(|error| unwritable(&error).about(path.display()))?;

@@ -15,16 +15,17 @@ use clap::Parser;
 use crate::analysis::{Analysis, Options};
 use crate::config::Config;
 use crate::error::{Error, Problem};
+use crate::model::Gap;
 use crate::progress::Progress;
 use crate::render::changelog::{self, Insertion};
 use crate::report::Outcome;
 use crate::{gate, render, rules, snapshot};
-use args::{Changelog, Check, Cli, Command, Diff, Explain, ExplainFormat, Snapshot};
-use formats::Outputs;
+use args::{Audit, Changelog, Check, Cli, Command, Diff, Explain, ExplainFormat, Snapshot};
+use formats::{Document, Outputs};
 use output::Destination;
 
 const SUCCESS: u8 = 0;
-const GATE_FAILED: u8 = 1;
+const FAILED: u8 = 1;
 /// Wrong usage included.
 const COULD_NOT_ANALYSE: u8 = 2;
 
@@ -34,6 +35,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(Command::Diff(arguments)) => diff(&arguments),
         Ok(Command::Check(arguments)) => check(&arguments),
         Ok(Command::Changelog(arguments)) => changelog(&arguments),
+        Ok(Command::Audit(arguments)) => audit(&arguments),
         Ok(Command::Snapshot(arguments)) => snapshot(&arguments),
         Ok(Command::Explain(arguments)) => explain(&arguments),
         Err(usage) => {
@@ -69,17 +71,19 @@ fn inputs<'a>(old: Option<&'a Path>, new: &'a Path, config: &'a Config) -> Vec<&
     [old, Some(new), config.file.as_deref()].into_iter().flatten().collect()
 }
 
-fn diff(Diff { old, new, reporting, comparing }: &Diff) -> Result<u8, Error> {
-    let config = comparing.config()?;
+fn diff(Diff { old, new, reporting, selection, comparing }: &Diff) -> Result<u8, Error> {
+    let config = comparing.configuring.config()?;
     let outputs = Outputs::plan(reporting, &inputs(Some(old), new, &config))?;
     let mut report = analyse(&comparing.options(), |analysis| analysis.diff(old, new))?;
     config.apply(&mut report);
-    outputs.write(&report)?;
+    outputs.write(Document::Diff(&report.view(&selection.filter())))?;
     Ok(SUCCESS)
 }
 
-fn check(Check { old, new, fail_on, allow_gaps, reporting, comparing }: &Check) -> Result<u8, Error> {
-    let mut config = comparing.config()?;
+fn check(
+    Check { old, new, fail_on, allow_gaps, reporting, selection, comparing }: &Check,
+) -> Result<u8, Error> {
+    let mut config = comparing.configuring.config()?;
     config.fail_on = fail_on.unwrap_or(config.fail_on);
     config.allow_gaps |= allow_gaps;
     let outputs = Outputs::plan(reporting, &inputs(old.as_deref(), new, &config))?;
@@ -92,20 +96,44 @@ fn check(Check { old, new, fail_on, allow_gaps, reporting, comparing }: &Check) 
     let (outcome, headline) = (gate.outcome, gate.headline());
     gate.warnings.iter().for_each(|warning| warn(warning));
     report.gate = Some(gate);
-    outputs.write(&report)?;
-    if outcome == Outcome::Incomplete {
-        let (version, gap) = &report.gaps[0];
-        let cause = format!("it was not read in the {} version: {}", version.word(), gap.reason);
-        return Err(Problem::new(cause, "correct the file, or pass --allow-gaps").about(&gap.file));
+    outputs.write(Document::Diff(&report.view(&selection.filter())))?;
+    conclude(outcome, &headline, report.gaps.first().map(|(_, gap)| gap), &outputs)
+}
+
+fn audit(Audit { sources, allow_gaps, reporting, configuring, reading }: &Audit) -> Result<u8, Error> {
+    let mut config = configuring.config()?;
+    config.allow_gaps |= allow_gaps;
+    let sources: Vec<_> = sources.iter().map(|source| source.as_path()).collect();
+    let outputs = Outputs::plan(reporting, &[&sources, config.file.as_deref().as_slice()].concat())?;
+    let mut audit = analyse(&reading.options(), |analysis| analysis.audit(&sources))?;
+    config.apply_to_audit(&mut audit);
+    audit.warnings.iter().for_each(|warning| warn(warning));
+    outputs.write(Document::Audit(&audit))?;
+    conclude(audit.outcome(), &audit.verdict(), audit.gaps().next().map(|(_, gap)| gap), &outputs)
+}
+
+/// The exit code of a command that can fail, once its report is written.
+fn conclude(
+    outcome: Outcome,
+    verdict: &str,
+    first_gap: Option<&Gap>,
+    outputs: &Outputs,
+) -> Result<u8, Error> {
+    if let Some(gap) = first_gap.filter(|_| outcome == Outcome::Incomplete) {
+        let problem = Problem::new(
+            format!("it was not read: {}", gap.reason),
+            "correct the file, or pass --allow-gaps",
+        );
+        return Err(problem.about(&gap.file));
     }
     if !outputs.uses_standard_output() {
-        tell(&headline);
+        tell(verdict);
     }
-    Ok(if outcome == Outcome::Passed { SUCCESS } else { GATE_FAILED })
+    Ok(if outcome == Outcome::Passed { SUCCESS } else { FAILED })
 }
 
 fn changelog(Changelog { old, new, prepend, output, date, comparing }: &Changelog) -> Result<u8, Error> {
-    let config = comparing.config()?;
+    let config = comparing.configuring.config()?;
     let destination =
         Destination::new(prepend.as_deref().or(output.as_deref()), &inputs(Some(old), new, &config))?;
     let mut report = analyse(&comparing.options(), |analysis| analysis.diff(old, new))?;
@@ -156,14 +184,14 @@ fn snapshot(Snapshot { source, output, reading, .. }: &Snapshot) -> Result<u8, E
 
 fn explain(Explain { rule, format, output }: &Explain) -> Result<u8, Error> {
     let one = rule.as_deref().map(rules::find).transpose().map_err(|problem| problem.about("explain"))?;
-    let chosen = if one.is_some() { one.as_slice() } else { rules::ALL };
+    let chosen = &one.map_or_else(|| rules::all().collect(), |rule| vec![rule]);
     let destination = Destination::new(output.as_deref(), &[])?;
     let width = destination.width();
     destination.write(|out| match (format, one) {
         (ExplainFormat::Table, Some(rule)) => render::rules::explain(rule, width, out),
         (ExplainFormat::Table, None) => render::rules::list(chosen, width, out),
         (ExplainFormat::Markdown, _) => render::rules::markdown(chosen, out),
-        (ExplainFormat::Json, _) => render::json::pretty(&chosen, out),
+        (ExplainFormat::Json, _) => render::rules::json(chosen, out),
     })?;
     Ok(SUCCESS)
 }

@@ -54,6 +54,7 @@ pub(crate) enum What {
     Retyped(Retype),
     NowRequired,
     NowOptional,
+    TypeScriptRequiredness,
     /// An input has its type still, but can no longer be given in this form.
     FormLost(Accepts),
     WireName,
@@ -89,6 +90,7 @@ impl What {
             Self::FormLost(_) => "now-plain",
             Self::NowRequired => "now-required",
             Self::NowOptional => "now-optional",
+            Self::TypeScriptRequiredness => "typescript",
             Self::WireName => "wire-name",
             Self::Token { .. } => "token",
             Self::AliasRemoved => "alias",

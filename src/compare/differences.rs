@@ -10,7 +10,7 @@ use super::pairing::Pairing;
 use super::relation::{Relation, Retype, Through, relate};
 use super::renames::outline;
 use super::{Both, Change, Evidence, Version, What, gaps};
-use crate::model::{Accepts, Kind, Location, Member, Name, Side, Surface, Symbol, Type};
+use crate::model::{Accepts, Kind, Location, Member, Name, Side, Surface, Symbol, Type, shown};
 
 /// How many names the note on docs gives.
 const DOCS_EXAMPLES: usize = 3;
@@ -158,7 +158,7 @@ impl<'a> Differences<'a> {
             changes.extend(self.identity(symbols));
             changes.extend(replacements(symbols));
             if old.docs != new.docs || members.paired.iter().any(|(pair, _)| pair.old.docs != pair.new.docs) {
-                self.redocumented.insert(new.owner.as_ref().unwrap_or(&new.name));
+                self.redocumented.insert(shown(new.owner.as_ref().unwrap_or(&new.name)));
             }
         }
         for member in &members.removed {
@@ -212,7 +212,7 @@ impl<'a> Differences<'a> {
         match (old.required, new.required) {
             (Some(false), Some(true)) => changes.push(typed(What::NowRequired)),
             (Some(true), Some(false)) => changes.push(typed(What::NowOptional)),
-            _ => {}
+            _ => changes.extend(typescript_requiredness(Both { old, new }, symbol.side)),
         }
         let takes_anything = new.ty.contains(&|part| matches!(part, Type::Any | Type::Unstated));
         if matches!(symbol.side, Side::Input | Side::State) && !takes_anything {
@@ -288,7 +288,10 @@ fn repeats(twin: &Change, main: &Change) -> bool {
         (What::Renamed(_), What::Renamed(_)) | (What::FormLost(_), What::Retyped(_)) => true,
         (twin, main) => twin == main,
     };
-    is_same && twin.member == main.member
+    // A constructor writes `resource_name_` for a property that has the name of its own parameter.
+    let [twin, main] =
+        [twin, main].map(|change| change.member.as_ref().map(|name| name.trim_end_matches('_')));
+    is_same && twin == main
 }
 
 fn names(Both { old, new }: Both<&Symbol>, evidence: Evidence) -> Vec<Change> {
@@ -301,6 +304,17 @@ fn names(Both { old, new }: Both<&Symbol>, evidence: Evidence) -> Vec<Change> {
     } else {
         vec![Change { renamed_to: Some(new.name.clone()), ..draft(What::Renamed(evidence)) }]
     }
+}
+
+/// A schema can make a property required, or not, in TypeScript alone. Only the harmful direction counts.
+fn typescript_requiredness(members: Both<&Member>, side: Side) -> Option<Change> {
+    let required = members.map(|member| member.required_in_typescript.or(member.required) == Some(true));
+    let word = |required| Some(if required { "required" } else { "optional" });
+    let is_stated =
+        members.old.required_in_typescript.is_some() || members.new.required_in_typescript.is_some();
+    let is_harmful = required.old != required.new && required.old == (side == Side::Output);
+    (is_stated && is_harmful)
+        .then(|| draft(What::TypeScriptRequiredness).between(word(required.old), word(required.new)))
 }
 
 /// A new overload is safe. Whether a changed one is cannot be told from its text.

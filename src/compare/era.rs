@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::Both;
-use crate::model::{Kind, Language, Member, Primitive, Side, Spelling, Surface, Symbol, Type};
+use crate::model::{Language, Member, Primitive, Side, Spelling, Surface, Symbol, Type};
 
 /// Something that old generators leave unsaid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,8 +38,7 @@ pub(super) struct Era<'a> {
 }
 
 fn ever(surface: &Surface, says: impl Fn(&Symbol, &Member) -> bool) -> bool {
-    let is_generated = |symbol: &Symbol| matches!(symbol.kind, Kind::Resource | Kind::Function | Kind::Type);
-    surface.members().any(|(symbol, member)| is_generated(symbol) && says(symbol, member))
+    surface.members().any(|(symbol, member)| symbol.kind.is_pulumi() && says(symbol, member))
 }
 
 impl<'a> Era<'a> {
@@ -52,8 +51,11 @@ impl<'a> Era<'a> {
         let lost_integers = new.spellings.contains(&Spelling::UnannotatedInputs) && !has_integers(new);
         let has_literals =
             ever(old, |_, member| member.ty.contains(&|part| matches!(part, Type::Literal(..))));
-        let has_secrets =
-            |side| ever(old, |symbol, member| symbol.side == side && member.secret == Some(true));
+        // A schema could always say all of this.
+        let has_secrets = |side| {
+            old.package.language == Language::Schema
+                || ever(old, |symbol, member| symbol.side == side && member.secret == Some(true))
+        };
         let deprecates =
             |side| ever(old, |symbol, member| symbol.side == side && member.deprecated.is_some());
         let unsaid = [

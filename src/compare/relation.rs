@@ -136,9 +136,9 @@ impl<'a> Check<'a> {
         }
     }
 
-    /// Python tells classes apart by name, and TypeScript by structure.
+    /// TypeScript tells types apart by structure. Python does so by name, and so must a schema.
     fn is_structural(&self) -> bool {
-        self.surfaces.old.package.language != Language::Python
+        self.surfaces.old.package.language == Language::TypeScript
     }
 
     fn fits_arm(&mut self, from: &Type, to: &Type) -> Fit {

@@ -6,7 +6,7 @@ use super::differences::{Differences, added_member, draft};
 use super::graph::{Graph, Paths};
 use super::pairing::{Fate, Pairing};
 use super::{Both, Change, Role, Version, What};
-use crate::model::{Name, Side, Surface, Symbol};
+use crate::model::{Name, Side, Surface, Symbol, copy_name, shown};
 
 pub(super) fn changes<'a>(
     surfaces: Both<&'a Surface>,
@@ -22,19 +22,30 @@ pub(super) fn changes<'a>(
                 differences.of_pair(Both { old: symbol, new: &surfaces.new.symbols[new] }, evidence),
                 Some(new),
             ),
+            Fate::Alone if only_changed_sides(symbol, surfaces.new) => continue,
             Fate::Alone => (removed(symbol, pairing).into_iter().collect(), None),
             Fate::Unknown => continue,
         };
         changes.extend(drafts.into_iter().map(|draft| placer.place(draft, (Version::Old, old), new)));
     }
     for (new, symbol) in surfaces.new.symbols.iter().enumerate() {
-        if pairing.fate(Version::New, new) == Fate::Alone && symbol.twin.is_none() {
+        if pairing.fate(Version::New, new) == Fate::Alone
+            && symbol.twin.is_none()
+            && !only_changed_sides(symbol, surfaces.old)
+        {
             let drafts = added(symbol, pairing).into_iter();
             changes.extend(drafts.map(|draft| placer.place(draft, (Version::New, new), None)));
         }
     }
     changes.extend(differences.into_notes());
     changes
+}
+
+/// Whether this is a schema type's copy for one side, and the other version uses the type on the other.
+/// The property that starts or stops using it is the change.
+fn only_changed_sides(symbol: &Symbol, other: &Surface) -> bool {
+    let copies = [Side::Input, Side::Output].map(|side| copy_name(shown(&symbol.name), side.word()));
+    copies.contains(&symbol.name) && copies.iter().any(|copy| other.get(copy).is_some())
 }
 
 fn removed(symbol: &Symbol, pairing: &Pairing) -> Option<Change> {
@@ -69,7 +80,10 @@ impl<'a> Placer<'a> {
         let (version, position) = at;
         let symbol = &self.surfaces.get(version).symbols[position];
         change.kind = symbol.kind;
-        change.symbol.get_or_insert_with(|| symbol.name.clone());
+        change.symbol = Some(shown(change.symbol.as_ref().unwrap_or(&symbol.name)).into());
+        if change.member.is_none() {
+            change.renamed_to = change.renamed_to.map(|name| shown(&name).into());
+        }
         if change.side == Side::None {
             (change.side, change.judged_as) = (symbol.side, self.graphs.get(version).side(position));
         }

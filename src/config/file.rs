@@ -55,10 +55,6 @@ fn one<T>(value: &Spanned<String>, parse: fn(&str) -> Result<T, Problem>) -> Res
     parse(value.get_ref()).map_err(|problem| (value.span(), problem))
 }
 
-fn rule_id(id: &str) -> Result<&'static str, Problem> {
-    rules::find(id).map(|rule| rule.id)
-}
-
 fn pattern(text: &str) -> Result<Pattern, Problem> {
     text.parse().map_err(|cause| {
         Problem::new(format!("{text} is not a pattern: {cause}"), "write a dotted name, with * for any text")
@@ -85,7 +81,7 @@ pub(super) fn parse(text: &str) -> Result<Config, (usize, Problem)> {
             let Accept { rule, symbol, reason: why, until } = entry.get_ref();
             Ok(Acceptance {
                 line: line_of(entry.span()),
-                rules: each(rule, rule_id)?,
+                rules: each(rule, rules::find)?,
                 symbols: each(symbol, pattern)?,
                 reason: one(why, reason)?,
                 until: until.as_ref().map(|until| one(until, version)).transpose()?,
@@ -105,7 +101,7 @@ pub(super) fn parse(text: &str) -> Result<Config, (usize, Problem)> {
             severities: file
                 .severity
                 .iter()
-                .map(|(id, level)| Ok((one(id, rule_id)?, *level)))
+                .map(|(id, level)| Ok((one(id, rules::find)?.id, *level)))
                 .collect::<Result<_, _>>()?,
             accepted: file.accept.iter().map(acceptance).collect::<Result<_, _>>()?,
         })

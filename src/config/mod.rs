@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use crate::audit::Audit;
 use crate::error::{Error, Problem};
 use crate::model::VersionNumber;
-use crate::report::{Finding, Pattern, Report};
-use crate::rules::Severity;
+use crate::report::{Pattern, Release, Report};
+use crate::rules::{Command, Rule, Severity};
 use crate::source;
 
 pub(crate) const FILE_NAME: &str = "sdkdrift.toml";
@@ -42,7 +43,7 @@ pub(crate) struct Config {
 #[derive(Debug)]
 struct Acceptance {
     line: usize,
-    rules: Vec<&'static str>,
+    rules: Vec<&'static Rule>,
     symbols: Vec<Pattern>,
     reason: String,
     /// The last version in which the change may be released.
@@ -77,40 +78,87 @@ impl Config {
     /// `[[accept]]` entry that did nothing.
     pub fn apply(&self, report: &mut Report) -> Vec<String> {
         report.ignore(|finding| self.ignored.iter().any(|module| module.declares(finding)));
-        let in_force: Vec<_> = self.accepted.iter().map(|entry| entry.is_in_force(report)).collect();
-        let mut used = vec![false; self.accepted.len()];
+        let mut ledger = Ledger::new(self, Command::Diff, Some(&report.old), &report.new);
         report.amend(|finding| {
             finding.severity = self.severities.get(finding.rule.id).copied().unwrap_or(finding.severity);
-            for (index, entry) in self.accepted.iter().enumerate() {
-                if in_force[index] && entry.covers(finding) {
-                    finding.accepted.get_or_insert_with(|| entry.reason.clone());
-                    used[index] = true;
-                }
-            }
+            finding.accepted = ledger.reason(finding.rule, |patterns| Pattern::cover(patterns, finding));
         });
-        let idle = self.accepted.iter().zip(in_force).zip(used).filter(|(_, used)| !used);
-        idle.map(|((entry, in_force), _)| {
-            let fault = match &entry.until {
-                Some(until) if !in_force => format!("ended with {until}"),
-                _ => "matches no change".to_owned(),
-            };
-            format!("{}:{}: this [[accept]] entry {fault}; remove it", self.name(), entry.line)
-        })
-        .collect()
+        ledger.warnings()
+    }
+
+    /// The same for an audit.
+    pub fn apply_to_audit(&self, audit: &mut Audit) {
+        let holds = |patterns: &[Pattern], name: &str| patterns.iter().any(|pattern| pattern.holds(name));
+        audit.observations.retain(|observation| !holds(&self.ignored, &observation.subject()));
+        let releases = || audit.columns.iter().map(|column| &column.release);
+        let Some(release) = releases().find(|release| release.number().is_some()).or(releases().next())
+        else {
+            return;
+        };
+        let mut ledger = Ledger::new(self, Command::Audit, None, release);
+        audit.amend(|observation| {
+            observation.severity =
+                self.severities.get(observation.rule.id).copied().unwrap_or(observation.severity);
+            observation.accepted =
+                ledger.reason(observation.rule, |patterns| holds(patterns, &observation.subject()));
+        });
+        (audit.allows_gaps, audit.warnings) = (self.allow_gaps, ledger.warnings());
     }
 }
 
-impl Acceptance {
-    fn covers(&self, finding: &Finding) -> bool {
-        self.rules.contains(&finding.rule.id) && Pattern::cover(&self.symbols, finding)
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Ended,
+    Idle,
+    Used,
+}
+
+/// The `[[accept]]` entries that concern one command, and whether each has been of use.
+struct Ledger<'a> {
+    config: &'a Config,
+    entries: Vec<(&'a Acceptance, Use)>,
+}
+
+impl<'a> Ledger<'a> {
+    fn new(config: &'a Config, command: Command, old: Option<&Release>, new: &Release) -> Self {
+        let state = |entry: &Acceptance| {
+            let until = entry.until.as_deref().and_then(|until| VersionNumber::parse(until, new.language));
+            // Where the new version is not known, it is at least later than the old.
+            let has_ended = until.is_some_and(|until| {
+                new.number().is_some_and(|new| new.order(&until).is_gt())
+                    || old.and_then(Release::number).is_some_and(|old| old.order(&until).is_ge())
+            });
+            if has_ended { Use::Ended } else { Use::Idle }
+        };
+        let own =
+            config.accepted.iter().filter(|entry| entry.rules.iter().any(|rule| rule.command == command));
+        Self { config, entries: own.map(|entry| (entry, state(entry))).collect() }
     }
 
-    /// Where the new version is not known, it is at least later than the old.
-    fn is_in_force(&self, report: &Report) -> bool {
-        let until = self.until.as_deref().and_then(|until| VersionNumber::parse(until, report.new.language));
-        until.is_none_or(|until| {
-            report.new.number().is_none_or(|new| new.order(&until).is_le())
-                && report.old.number().is_none_or(|old| old.order(&until).is_lt())
-        })
+    /// The reason of the first entry that has this rule and whose patterns pass the test.
+    fn reason(&mut self, rule: &Rule, covers: impl Fn(&[Pattern]) -> bool) -> Option<String> {
+        let mut reason = None;
+        for (entry, state) in &mut self.entries {
+            if *state != Use::Ended
+                && entry.rules.iter().any(|own| own.id == rule.id)
+                && covers(&entry.symbols)
+            {
+                *state = Use::Used;
+                reason.get_or_insert_with(|| entry.reason.clone());
+            }
+        }
+        reason
+    }
+
+    fn warnings(self) -> Vec<String> {
+        let warning = |(entry, state): &(&Acceptance, Use)| {
+            let fault = match state {
+                Use::Used => return None,
+                Use::Ended => format!("ended with {}", entry.until.as_deref()?),
+                Use::Idle => "matches no change".to_owned(),
+            };
+            Some(format!("{}:{}: this [[accept]] entry {fault}; remove it", self.config.name(), entry.line))
+        };
+        self.entries.iter().filter_map(warning).collect()
     }
 }

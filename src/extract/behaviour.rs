@@ -17,11 +17,7 @@ pub(super) struct Behaviour {
 impl Behaviour {
     /// Records a default from its fallbacks, in the order in which they are tried.
     pub fn add_default(&mut self, member: &str, fallbacks: &[String]) {
-        let mut fallbacks = fallbacks.to_vec();
-        fallbacks.dedup();
-        if !fallbacks.is_empty() {
-            self.defaults.push((member.into(), fallbacks.join(" or ").into()));
-        }
+        self.defaults.extend(default_text(fallbacks.to_vec()).map(|default| (member.into(), default)));
     }
 
     /// Completes a resource or function, or one of its parts, with what concerns it.
@@ -53,6 +49,11 @@ impl Behaviour {
             }
         }
     }
+}
+
+pub(super) fn default_text(mut fallbacks: Vec<String>) -> Option<Box<str>> {
+    fallbacks.dedup();
+    (!fallbacks.is_empty()).then(|| fallbacks.join(" or ").into())
 }
 
 /// How a default that comes from an environment variable is written.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::resolve::{Place, Resolver, locate};
 use super::unit::{Unit, head_and_rest};
-use crate::model::{Gap, Name, Surface, Symbol, Type, join};
+use crate::model::{Flaw, FlawKind, Gap, Kind, Location, Name, Surface, Symbol, Type, join};
 
 /// The generator's helpers, at the root of an SDK.
 const HELPERS: [&str; 4] = ["utilities", "_utilities", "tables", "_tables"];
@@ -30,7 +30,12 @@ pub(super) fn link(mut units: BTreeMap<Name, Unit>, entry: &str, surface: &mut S
         units.iter_mut().map(|(_, unit)| unit.symbols.drain(..).map(Some).collect()).collect();
 
     let resolver = Resolver::new(&units, entry, surface.package.import_name.as_deref());
-    let mut linker = Linker { names: public_names(&resolver), resolver: &resolver, pending: Vec::new() };
+    let mut linker = Linker {
+        names: public_names(&resolver, &mut surface.flaws),
+        resolver: &resolver,
+        pending: Vec::new(),
+        unresolved: BTreeMap::new(),
+    };
     linker.pending = linker.names.keys().copied().collect();
     linker.keep_parts_of_public_owners(&declared);
     let mut files: FxHashMap<Arc<str>, Arc<str>> = FxHashMap::default();
@@ -56,6 +61,29 @@ pub(super) fn link(mut units: BTreeMap<Name, Unit>, entry: &str, surface: &mut S
             reason: fault.reason.clone(),
             digest: fault.digest.clone(),
         }));
+    }
+
+    // What seems missing or unused may be declared or imported in a file that is not at hand.
+    if surface.is_partial || !surface.gaps.is_empty() {
+        return;
+    }
+    for (name, user) in linker.unresolved {
+        let at = surface.get(&user).map(|user| user.location.clone());
+        surface.flaws.push(Flaw::new(
+            FlawKind::Unresolved,
+            &name,
+            format!("nothing declares it, and {user} mentions it"),
+            at.as_ref(),
+        ));
+    }
+    for (((module, _), entered), symbols) in units.iter().zip(&resolver.entered).zip(&declared) {
+        let is_generated =
+            |symbol: &&Symbol| (symbol.kind.is_pulumi() && !symbol.hand_written) || symbol.kind == Kind::Enum;
+        if let Some(first) = symbols.iter().flatten().find(is_generated).filter(|_| !entered.get()) {
+            let at = Location { file: relocate(&first.location.file, module, surface), line: 1 };
+            let cause = format!("it declares {}, and nothing imports it", first.name);
+            surface.flaws.push(Flaw::new(FlawKind::DeadModule, &module.replace('/', "."), cause, Some(&at)));
+        }
     }
 }
 
@@ -90,16 +118,25 @@ fn stand_in_for_root(units: &mut BTreeMap<Name, Unit>, entry: &str) {
 }
 
 /// Every public path of each symbol, the one to report first.
-fn public_names(resolver: &Resolver) -> BTreeMap<Id, Vec<Name>> {
+fn public_names(resolver: &Resolver, flaws: &mut Vec<Flaw>) -> BTreeMap<Id, Vec<Name>> {
     let by_head: Vec<_> = resolver.units.iter().map(|(_, unit)| group_by_head(unit)).collect();
     let mut names: BTreeMap<Id, Vec<Name>> = BTreeMap::new();
     let mut visits = vec![0; resolver.units.len()];
     let mut pending: VecDeque<_> =
         resolver.enter("").map(|root| (Name::default(), vec![root])).into_iter().collect();
     while let Some((prefix, route)) = pending.pop_front() {
-        for (export, place) in route.last().map(|&unit| resolver.exports(unit)).unwrap_or_default() {
+        for (export, mut places) in route.last().map(|&unit| resolver.exports(unit)).unwrap_or_default() {
             let public = join(&prefix, export);
-            match place {
+            if let [Place::Declared(shown, _), Place::Declared(hidden, _), ..] = places[..] {
+                let [shown, hidden] = [shown, hidden].map(|unit| &resolver.units[unit].0);
+                flaws.push(Flaw::new(
+                    FlawKind::Shadowed,
+                    &public,
+                    format!("the one in {shown} hides the one in {hidden}"),
+                    None,
+                ));
+            }
+            match places.swap_remove(0) {
                 Place::Declared(unit, local) => {
                     for &(name, position) in by_head[unit].get(head_and_rest(&local).0).into_iter().flatten()
                     {
@@ -119,7 +156,7 @@ fn public_names(resolver: &Resolver) -> BTreeMap<Id, Vec<Name>> {
                         pending.push_back((public, [&route[..], &[unit]].concat()));
                     }
                 }
-                Place::Foreign(_) => {}
+                Place::Foreign(_) | Place::Unbound(_) => {}
             }
         }
     }
@@ -145,6 +182,8 @@ struct Linker<'a> {
     names: BTreeMap<Id, Vec<Name>>,
     /// Symbols that belong in the surface and are not there yet.
     pending: Vec<Id>,
+    /// Each name that generated code mentions and nothing declares, with the first symbol to mention it.
+    unresolved: BTreeMap<Name, Name>,
 }
 
 impl Linker<'_> {
@@ -171,11 +210,18 @@ impl Linker<'_> {
         for sibling in symbol.owner.iter_mut().chain(symbol.twin.iter_mut().map(|twin| &mut twin.of)) {
             *sibling = self.name_of(Place::Declared(unit, sibling.clone()));
         }
+        let is_generated = symbol.kind.is_pulumi() && !symbol.hand_written && !symbol.anonymous;
         for ty in symbol.members.iter_mut().map(|member| &mut member.ty).chain(&mut symbol.value) {
             if ty.contains(&|part| matches!(part, Type::Named(_))) {
                 ty.rewrite_in_place(&mut |part| match part {
                     Type::Named(path) => {
-                        Type::Named(self.name_of(self.resolver.reference(unit, &local, &path)))
+                        let place = self.resolver.reference(unit, &local, &path);
+                        let is_missing = is_generated && matches!(place, Place::Path(_) | Place::Unbound(_));
+                        let name = self.name_of(place);
+                        if is_missing {
+                            self.unresolved.entry(name.clone()).or_insert_with(|| symbol.name.clone());
+                        }
+                        Type::Named(name)
                     }
                     other => other,
                 });
@@ -185,7 +231,7 @@ impl Linker<'_> {
 
     fn name_of(&mut self, place: Place) -> Name {
         match place {
-            Place::Foreign(name) => name,
+            Place::Foreign(name) | Place::Unbound(name) => name,
             Place::Path(path) => self.resolver.likely_name(&path),
             Place::Declared(unit, local) => {
                 let id = self.resolver.units[unit].1.positions.get(&local).map(|&position| (unit, position));

@@ -9,15 +9,14 @@ mod behaviour;
 mod link;
 mod python;
 mod resolve;
+pub(crate) mod schema;
 mod typescript;
 mod unit;
-
-use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha256};
 
 use crate::error::Problem;
-use crate::model::{Kind, Language, Surface, hex};
+use crate::model::{Language, Surface, hex};
 use crate::source::{self, Contents};
 use unit::Fault;
 pub(crate) use unit::Unit;
@@ -36,7 +35,7 @@ pub(crate) enum Parsing {
 pub(crate) fn read_file(path: &str, bytes: &[u8], parsing: Parsing) -> Unit {
     let read = source::decode(bytes).and_then(|text| match source::code_language(path) {
         Some(Language::Python) => python::read(path, &text, parsing),
-        Some(Language::TypeScript) | None => typescript::read(path, &text),
+        _ => typescript::read(path, &text),
     });
     read.unwrap_or_else(|reason| {
         let digest = hex(&Sha256::digest(bytes));
@@ -45,7 +44,7 @@ pub(crate) fn read_file(path: &str, bytes: &[u8], parsing: Parsing) -> Unit {
 }
 
 pub(crate) fn surface(contents: Contents<Unit>) -> Result<Surface, Problem> {
-    let Contents { mut package, root, mut files, setup_script } = contents;
+    let Contents { mut package, root, mut files, setup_script, flaws } = contents;
     let is_lone_file = files.len() == 1;
     for (path, unit) in &mut files {
         if let Some(fault) = &mut unit.fault {
@@ -55,11 +54,14 @@ pub(crate) fn surface(contents: Contents<Unit>) -> Result<Surface, Problem> {
     if let Some((path, bytes)) = setup_script {
         python::describe_from_setup(&mut package, &path, &bytes);
     }
-    let mut surface =
-        Surface { package, root, spellings: BTreeSet::new(), gaps: Vec::new(), symbols: Vec::new() };
+    let mut surface = Surface {
+        flaws,
+        is_partial: is_lone_file && package.manifest.is_none(),
+        ..Surface::new(package, root)
+    };
     match surface.package.language {
         Language::Python => python::assemble(files, &mut surface),
-        Language::TypeScript => typescript::assemble(files, &mut surface),
+        Language::TypeScript | Language::Schema => typescript::assemble(files, &mut surface),
     }
 
     for symbol in &mut surface.symbols {
@@ -69,8 +71,7 @@ pub(crate) fn surface(contents: Contents<Unit>) -> Result<Surface, Problem> {
         symbol.members.dedup_by(|earlier, later| earlier.name == later.name);
     }
 
-    let is_generated = |kind| matches!(kind, Kind::Resource | Kind::Function | Kind::Type | Kind::Config);
-    if surface.symbols.iter().any(|symbol| is_lone_file || is_generated(symbol.kind)) {
+    if surface.symbols.iter().any(|symbol| is_lone_file || symbol.kind.is_pulumi()) {
         return Ok(surface);
     }
     Err(match surface.gaps.first() {

@@ -19,6 +19,8 @@ pub(super) enum Place {
     Path(Name),
     /// Something in another package.
     Foreign(Name),
+    /// A name that its file neither declares nor imports.
+    Unbound(Name),
 }
 
 /// The lookups under way, so that a cycle of imports ends.
@@ -79,7 +81,7 @@ impl<'a> Resolver<'a> {
         let (head, rest) = head_and_rest(path);
         let start = self.in_scope(unit, head, &mut Trail::default()).unwrap_or_else(|| {
             if file.star_imports.is_empty() {
-                Place::Foreign(head.into())
+                Place::Unbound(head.into())
             } else {
                 Place::Path(locate(module, head))
             }
@@ -91,6 +93,7 @@ impl<'a> Resolver<'a> {
         path.split('.').filter(|name| !name.is_empty()).fold(start, |place, name| match place {
             Place::Declared(unit, outer) => Place::Declared(unit, join(&outer, name)),
             Place::Foreign(outer) => Place::Foreign(join(&outer, name)),
+            Place::Unbound(outer) => Place::Unbound(join(&outer, name)),
             Place::Path(module) => self
                 .enter(&module)
                 .and_then(|unit| self.exported(unit, name, trail).or_else(|| self.declared(unit, name)))
@@ -142,21 +145,28 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Everything that a unit exports, its star exports included.
-    pub fn exports(&self, unit: usize) -> BTreeMap<&'a str, Place> {
-        let mut found = BTreeMap::new();
+    /// Everything that a module exports, its star exports included. Where two stars give one name,
+    /// the place that programs get is first.
+    pub fn exports(&self, module: usize) -> BTreeMap<&'a str, Vec<Place>> {
+        let mut found: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut seen = FxHashSet::default();
         // Taken from the end, so that a unit's own names come first and then its stars, last to first.
-        let mut pending = vec![unit];
+        let mut pending = vec![module];
         while let Some(unit) = pending.pop() {
             if !seen.insert(unit) {
                 continue;
             }
             let file = &self.units[unit].1;
             for (name, target) in &file.exports {
-                found
-                    .entry(name.as_str())
-                    .or_insert_with(|| self.follow(unit, target, &mut Trail::default()));
+                let (place, places) = (
+                    self.follow(unit, target, &mut Trail::default()),
+                    found.entry(name.as_str()).or_default(),
+                );
+                if places.is_empty()
+                    || !(places.contains(&place) || self.units[module].1.exports.contains_key(name))
+                {
+                    places.push(place);
+                }
             }
             pending.extend(file.star_exports.iter().filter_map(|star| self.enter_from(unit, star)));
         }

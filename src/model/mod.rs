@@ -13,7 +13,7 @@ mod version;
 pub(crate) use docs::Docs;
 pub use package::Language;
 pub(crate) use package::{Floor, Package};
-pub(crate) use surface::{Gap, Spelling, Surface};
+pub(crate) use surface::{Flaw, FlawKind, Gap, Spelling, Surface};
 pub(crate) use symbol::{Accepts, Kind, Location, Member, Side, Symbol, Twin, TwinForm};
 pub(crate) use types::{Primitive, Type};
 pub(crate) use version::VersionNumber;
@@ -44,6 +44,25 @@ pub(crate) fn join(parent: &str, child: &str) -> Name {
     }
     path.push_str(child);
     path
+}
+
+/// `compute.Spec` of `types.input.compute.Spec`, which is where TypeScript keeps a module's nested types.
+pub(crate) fn without_type_namespace(name: &str) -> &str {
+    ["types.input.", "types.output.", "types.enums."]
+        .iter()
+        .find_map(|outer| name.strip_prefix(outer))
+        .unwrap_or(name)
+}
+
+/// A schema uses one name for a resource's inputs and outputs, and for a type on both sides. Their
+/// symbols are told apart by a tag: `compute.Spec#input`.
+pub(crate) fn copy_name(name: &str, tag: &str) -> Name {
+    compact_str::format_compact!("{name}#{tag}")
+}
+
+/// A name as users know it, without the tag of a copy.
+pub(crate) fn shown(name: &str) -> &str {
+    name.split_once('#').map_or(name, |(shown, _)| shown)
 }
 
 pub(crate) fn hex(bytes: &[u8]) -> String {

@@ -14,6 +14,8 @@ pub enum Language {
     Python,
     /// npm packages, `.d.ts` and `.ts` files.
     TypeScript,
+    /// A provider's `schema.json`, from which its SDKs are generated.
+    Schema,
 }
 
 impl Language {
@@ -21,6 +23,7 @@ impl Language {
         match self {
             Self::Python => "python",
             Self::TypeScript => "node",
+            Self::Schema => "pulumi",
         }
     }
 }
@@ -30,6 +33,7 @@ impl fmt::Display for Language {
         out.write_str(match self {
             Self::Python => "Python",
             Self::TypeScript => "TypeScript",
+            Self::Schema => "schema",
         })
     }
 }

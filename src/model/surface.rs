@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Member, Package, Symbol, Type};
+use super::{Kind, Location, Member, Name, Package, Symbol, Type, shown};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Surface {
@@ -13,11 +13,19 @@ pub(crate) struct Surface {
     pub root: String,
     pub spellings: BTreeSet<Spelling>,
     pub gaps: Vec<Gap>,
+    pub flaws: Vec<Flaw>,
+    /// True for a lone file, which is only a part of its SDK.
+    pub is_partial: bool,
     /// Sorted by name, each name once.
     pub symbols: Vec<Symbol>,
 }
 
 impl Surface {
+    pub fn new(package: Package, root: String) -> Self {
+        let (spellings, gaps, flaws, symbols) = Default::default();
+        Self { package, root, spellings, gaps, flaws, is_partial: false, symbols }
+    }
+
     pub fn position(&self, name: &str) -> Option<usize> {
         self.symbols.binary_search_by(|symbol| symbol.name.as_str().cmp(name)).ok()
     }
@@ -51,6 +59,31 @@ pub(crate) struct Gap {
     pub reason: String,
     /// A hash of the file, to tell whether both versions hold the same one.
     pub digest: String,
+}
+
+/// Something wrong with a package by itself, which was seen while reading it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Flaw {
+    pub kind: FlawKind,
+    pub name: Name,
+    pub cause: String,
+    pub place: Option<(String, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum FlawKind {
+    Unresolved,
+    Shadowed,
+    DeadModule,
+    PluginVersion,
+    Untyped,
+}
+
+impl Flaw {
+    pub fn new(kind: FlawKind, name: &str, cause: String, at: Option<&Location>) -> Self {
+        Self { kind, name: shown(name).into(), cause, place: at.map(|at| (at.file.to_string(), at.line)) }
+    }
 }
 
 /// A habit of one generator era. It changes the text of an SDK and leaves its API alone.

@@ -44,6 +44,11 @@ impl Kind {
         }
     }
 
+    /// True for what the generator writes from a schema.
+    pub fn is_pulumi(self) -> bool {
+        matches!(self, Self::Resource | Self::Function | Self::Method | Self::Type | Self::Config)
+    }
+
     /// True for what programs use directly, false for the types that they reach through those.
     pub fn is_entry_point(self) -> bool {
         !matches!(self, Self::Type | Self::Enum | Self::Interface | Self::Alias)
@@ -112,6 +117,8 @@ pub(crate) struct Symbol {
     /// True where no program can write `name`: an inline or unexported type, or the inputs of a
     /// resource that has no Args class. Only its members are API.
     pub anonymous: bool,
+    /// For a resource or function that no generator wrote, which each language has in its own way.
+    pub hand_written: bool,
     pub kind: Kind,
     pub side: Side,
     /// The resource or function whose inputs, state or result this is.
@@ -145,6 +152,7 @@ impl Symbol {
             name: name.into(),
             other_names: Vec::new(),
             anonymous: false,
+            hand_written: false,
             kind,
             side,
             owner: None,
@@ -204,6 +212,8 @@ pub(crate) struct Member {
     /// Without its optionality, which is in `required`. An enum value has its literal here.
     pub ty: Type,
     pub required: Option<bool>,
+    /// Where a schema gives TypeScript a list of required names of its own.
+    pub required_in_typescript: Option<bool>,
     pub accepts: Accepts,
     pub secret: Option<bool>,
     pub default: Option<Box<str>>,
@@ -220,6 +230,7 @@ impl Member {
             wire_name: None,
             ty,
             required: None,
+            required_in_typescript: None,
             accepts: Accepts::empty(),
             secret: None,
             default: None,

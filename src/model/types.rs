@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, last_segment};
+use super::{Name, last_segment, shown};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -165,7 +165,9 @@ impl fmt::Display for Type {
             Self::Any => out.write_str("any"),
             Self::Primitive(primitive) => out.write_str(primitive.name()),
             Self::Literal(_, text) | Self::Opaque(text) => out.write_str(text),
-            Self::Named(name) => out.write_str(if out.alternate() { name } else { last_segment(name) }),
+            Self::Named(name) => {
+                out.write_str(shown(if out.alternate() { name } else { last_segment(name) }))
+            }
             Self::List(inner) | Self::Map(inner) => {
                 out.write_str(if matches!(self, Self::List(_)) { "list" } else { "map" })?;
                 if **inner == Self::Unstated {

@@ -2,11 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::level::Level;
+use super::bulletin::{Bulletin, Level};
 use super::text::printable;
-use crate::compare::Version;
-use crate::report::{Outcome, View};
-use crate::rules::Severity;
 
 fn data(text: &str) -> String {
     // `##[` opens a command of an older syntax, anywhere in a line.
@@ -38,43 +35,29 @@ fn command(
     )
 }
 
-pub(crate) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    let report = view.report;
+pub(crate) fn write(bulletin: &Bulletin, out: &mut dyn Write) -> io::Result<()> {
     // GitHub shows only the first ten annotations of each level, so the verdict goes first.
-    let title = [("title", format!("sdkdrift: {}", report.title()))];
-    let has_failed = report.gate.as_ref().is_some_and(|gate| gate.outcome != Outcome::Passed);
-    command(
-        out,
-        if has_failed { Level::Error } else { Level::Information },
-        &title,
-        &view.conclusions().join("\n"),
-    )?;
-    for warning in report.gate.iter().flat_map(|gate| &gate.warnings) {
-        command(out, Level::Warning, &title, warning)?;
+    let title = [("title", format!("sdkdrift: {}", bulletin.title))];
+    let level = if bulletin.has_failed() { Level::Error } else { Level::Information };
+    command(out, level, &title, &bulletin.conclusions.join("\n"))?;
+    bulletin.warnings.iter().try_for_each(|warning| command(out, Level::Warning, &title, warning))?;
+    for unread in &bulletin.unread {
+        let properties = [("file", unread.place.file.clone()), ("title", "not read".to_owned())];
+        command(out, bulletin.level_of_unread(), &properties, &unread.message)?;
     }
-    for (version, gap) in &report.gaps {
-        let properties =
-            [("file", report.path_on_disk(*version, &gap.file)), ("title", "not read".to_owned())];
-        let message = format!("{} of the {} version was not read: {}", gap.file, version.word(), gap.reason);
-        command(out, Level::of_gaps(report), &properties, &message)?;
-    }
-    for entry in view.entries.iter().filter(|entry| entry.severity >= Severity::Risky || entry.is_objected())
-    {
+    for item in bulletin.items.iter().filter(|item| item.is_notable) {
         let mut properties = Vec::new();
-        let mut message = entry.message();
-        match &entry.change().location {
-            Some((Version::New, at)) => {
-                properties.extend([
-                    ("file", report.path_on_disk(Version::New, &at.file)),
-                    ("line", at.line.to_string()),
-                ]);
+        let mut message = item.message.clone();
+        match &item.place {
+            Some(at) if at.is_current => {
+                properties.extend([("file", at.file.clone()), ("line", at.line.to_string())])
             }
             // A line of the old version would point at something else in the new.
-            Some((Version::Old, at)) => message += &format!("\nIt was at {}:{}.", at.file, at.line),
+            Some(at) => message += &format!("\nIt was at {}:{}.", at.file, at.line),
             None => {}
         }
-        properties.push(("title", format!("{}: {}", entry.severity, entry.lead().rule_id())));
-        command(out, Level::of(entry, report), &properties, &message)?;
+        properties.push(("title", format!("{}: {}", item.severity, item.rule.id)));
+        command(out, item.level, &properties, &message)?;
     }
     Ok(())
 }

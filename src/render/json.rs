@@ -9,7 +9,7 @@ use crate::model::{Kind, Side};
 use crate::report::{Bump, Counts, Finding, Objection, Outcome, Release, View};
 use crate::rules::Severity;
 
-const FORMAT_VERSION: u32 = 1;
+pub(super) const FORMAT_VERSION: u32 = 1;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -140,7 +140,7 @@ pub(crate) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     pretty(&document, out)
 }
 
-pub(crate) fn pretty(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn pretty(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut *out, value)?;
     writeln!(out)
 }

@@ -5,9 +5,8 @@ use std::io::{self, Write};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::level::Level;
+use super::bulletin::{Bulletin, Level};
 use super::text::printable;
-use crate::report::{Outcome, View};
 
 const FAILURE: Option<&str> = Some("failure");
 const ERROR: Option<&str> = Some("error");
@@ -22,38 +21,40 @@ struct Case {
     detail: String,
 }
 
-fn cases(view: &View) -> Vec<Case> {
-    let report = view.report;
+fn cases(bulletin: &Bulletin) -> Vec<Case> {
     // Some systems fail a run that has no test at all, so the verdict is always one.
     let verdict = Case {
         group: "verdict".to_owned(),
-        name: if report.gate.is_some() { "gate" } else { "summary" }.to_owned(),
-        result: FAILURE.filter(|_| report.gate.as_ref().is_some_and(|gate| gate.outcome != Outcome::Passed)),
-        message: view.conclusions().join(" "),
+        name: "verdict".to_owned(),
+        result: FAILURE.filter(|_| bulletin.has_failed()),
+        message: bulletin.conclusions.join(" "),
         detail: String::new(),
     };
-    let gaps = report.gaps.iter().map(|(version, gap)| Case {
+    let gaps_are_allowed = bulletin.outcome.is_some() && bulletin.level_of_unread() != Level::Error;
+    let unread = bulletin.unread.iter().map(|unread| Case {
         group: "not-read".to_owned(),
-        name: format!("{} ({})", gap.file, version.word()),
-        result: if report.gate.is_some() && Level::of_gaps(report) != Level::Error { SKIPPED } else { ERROR },
-        message: gap.reason.clone(),
+        name: unread.place.file.clone(),
+        result: if gaps_are_allowed { SKIPPED } else { ERROR },
+        message: unread.message.clone(),
         detail: String::new(),
     });
-    let entries = view.entries.iter().map(|entry| Case {
-        group: entry.severity.to_string(),
-        name: format!("{} [{}]", entry.subject(), entry.lead().rule.id),
-        result: match Level::of(entry, report) {
-            Level::Error => FAILURE,
-            Level::Warning | Level::Information => SKIPPED.filter(|_| entry.accepted().is_some()),
+    let items = bulletin.items.iter().map(|item| Case {
+        group: item.severity.clone(),
+        name: format!("{} [{}]", item.subject, item.rule.id),
+        result: if item.level == Level::Error {
+            FAILURE
+        } else {
+            SKIPPED.filter(|_| item.accepted.is_some())
         },
-        message: entry.message(),
-        detail: format!("{} {}", entry.place().unwrap_or_default(), entry.lead().rule.remedy),
+        message: item.message.clone(),
+        detail: item.place.iter().map(|at| format!("At {}:{}. ", at.file, at.line)).collect::<String>()
+            + item.rule.remedy,
     });
-    [verdict].into_iter().chain(gaps).chain(entries).collect()
+    [verdict].into_iter().chain(unread).chain(items).collect()
 }
 
-pub(crate) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    let cases = cases(view);
+pub(crate) fn write(bulletin: &Bulletin, out: &mut dyn Write) -> io::Result<()> {
+    let cases = cases(bulletin);
     let count = |result| cases.iter().filter(|case| case.result == result).count().to_string();
     let (tests, failures, errors) = (cases.len().to_string(), count(FAILURE), count(ERROR));
     let counts = [("tests", tests.as_str()), ("failures", &failures), ("errors", &errors)];
@@ -61,9 +62,8 @@ pub(crate) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let all = xml.create_element("testsuites").with_attribute(("name", "sdkdrift")).with_attributes(counts);
     all.write_inner_content(|xml| {
-        let suite = xml
-            .create_element("testsuite")
-            .with_attribute(("name", printable(&view.report.title()).as_str()));
+        let suite =
+            xml.create_element("testsuite").with_attribute(("name", printable(&bulletin.title).as_str()));
         let suite = suite.with_attributes(counts).with_attribute(("skipped", count(SKIPPED).as_str()));
         suite.write_inner_content(|xml| cases.iter().try_for_each(|case| write_case(case, xml))).map(drop)
     })?;

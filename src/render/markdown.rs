@@ -31,20 +31,17 @@ pub(crate) fn write(view: &View, limit: usize, out: &mut dyn Write) -> io::Resul
         &format!("{}{}\n", view.verdict(), if view.is_filtered { " Filters hide some of them." } else { "" });
     let ending = report.gate.as_ref().map(what_to_do).unwrap_or_default();
 
-    let mut page = Page {
-        room: limit.saturating_sub(text.len() + ending.len() + RESERVED_BYTES),
-        text,
-        left_out: Vec::new(),
-    };
+    let mut page = Page::new(text, limit.saturating_sub(ending.len()));
     let gaps = report.gaps.iter().map(|(version, gap)| {
         format!("- {} in the {} version: {}\n", code(&gap.file), version.word(), code(&gap.reason))
     });
-    page.section("Not read", "unread file", false, gaps.collect());
+    page.section("Not read", "unread file", false, "", gaps.collect());
     let warnings = report.gate.iter().flat_map(|gate| &gate.warnings);
     page.section(
         "Warnings",
         "warning",
         false,
+        "",
         warnings.map(|warning| format!("- {}\n", plain(warning))).collect(),
     );
     for (severity, entries) in view.sections() {
@@ -59,15 +56,9 @@ pub(crate) fn write(view: &View, limit: usize, out: &mut dyn Write) -> io::Resul
             && !entries.iter().any(Entry::is_objected);
         let noun =
             format!("{} change", severity.map_or("accepted".to_owned(), |severity| severity.to_string()));
-        page.section(heading, &noun, is_folded, entries.iter().map(line).collect());
+        page.section(heading, &noun, is_folded, "", entries.iter().map(line).collect());
     }
-    if !page.left_out.is_empty() {
-        page.text += &format!(
-            "\n**Left out for length:** {}. `--format json` has them all.\n",
-            listed(&page.left_out)
-        );
-    }
-    write!(out, "{}{ending}", page.text)
+    write!(out, "{}{ending}", page.finish())
 }
 
 /// Takes room for the text, if there is enough.
@@ -75,14 +66,31 @@ fn spend(room: &mut usize, text: &str) -> bool {
     room.checked_sub(text.len()).map(|left| *room = left).is_some()
 }
 
-struct Page {
+/// Markdown that stays under a limit.
+pub(super) struct Page {
     text: String,
     room: usize,
     left_out: Vec<String>,
 }
 
 impl Page {
-    fn section(&mut self, heading: &str, noun: &str, is_folded: bool, lines: Vec<String>) {
+    pub fn new(text: String, limit: usize) -> Self {
+        Self { room: limit.saturating_sub(text.len() + RESERVED_BYTES), text, left_out: Vec::new() }
+    }
+
+    pub fn finish(self) -> String {
+        match self.left_out.is_empty() {
+            true => self.text,
+            false => format!(
+                "{}\n**Left out for length:** {}. `--format json` has them all.\n",
+                self.text,
+                listed(&self.left_out)
+            ),
+        }
+    }
+
+    /// `head` is the heading row of a table, or empty for a list.
+    pub fn section(&mut self, heading: &str, noun: &str, is_folded: bool, head: &str, lines: Vec<String>) {
         let total = lines.len();
         let shown: Vec<_> = lines.into_iter().take_while(|line| spend(&mut self.room, line)).collect();
         if shown.len() < total {
@@ -93,10 +101,11 @@ impl Page {
         match (shown.concat(), is_folded) {
             (list, _) if list.is_empty() => {}
             (list, true) => {
-                self.text +=
-                    &format!("\n<details><summary>{heading} ({total})</summary>\n\n{list}\n</details>\n")
+                self.text += &format!(
+                    "\n<details><summary>{heading} ({total})</summary>\n\n{head}{list}\n</details>\n"
+                )
             }
-            (list, false) => self.text += &format!("\n### {heading} ({total})\n\n{list}"),
+            (list, false) => self.text += &format!("\n### {heading} ({total})\n\n{head}{list}"),
         }
     }
 }

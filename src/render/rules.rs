@@ -2,20 +2,36 @@
 
 use std::io::{self, Write};
 
-use super::text::wrap;
-use crate::rules::{Rule, Severity};
+use serde_json::json;
 
-fn by_severity<'a>(rules: &'a [&'a Rule]) -> impl Iterator<Item = (Severity, Vec<&'a Rule>)> {
-    let with = |severity| {
-        (severity, rules.iter().copied().filter(|rule| rule.severity == severity).collect::<Vec<_>>())
+use super::text::wrap;
+use crate::rules::{Command, Rule, Severity};
+
+/// The rules of each command and severity, under a heading.
+fn grouped<'a>(rules: &[&'a Rule]) -> impl Iterator<Item = (String, Vec<&'a Rule>)> {
+    let groups = [Command::Diff, Command::Audit]
+        .into_iter()
+        .flat_map(|command| Severity::GRAVEST_FIRST.map(|severity| (command, severity)));
+    groups.filter_map(|group| {
+        let rules: Vec<_> =
+            rules.iter().copied().filter(|rule| (rule.command, rule.severity) == group).collect();
+        let commands = if group.0 == Command::Audit { "audit" } else { "diff and check" };
+        Some((format!("{commands}: {}", rules.first()?.grade()), rules))
+    })
+}
+
+pub(crate) fn json(rules: &[&Rule], out: &mut dyn Write) -> io::Result<()> {
+    let describe = |rule: &&Rule| {
+        let Rule { id, command, summary, explanation, remedy, .. } = rule;
+        json!({"id": id, "command": command, "severity": rule.grade(), "summary": summary, "explanation": explanation, "remedy": remedy})
     };
-    Severity::GRAVEST_FIRST.into_iter().map(with).filter(|(_, rules)| !rules.is_empty())
+    super::json::pretty(&rules.iter().map(describe).collect::<Vec<_>>(), out)
 }
 
 pub(crate) fn list(rules: &[&Rule], width: usize, out: &mut dyn Write) -> io::Result<()> {
     let column = rules.iter().map(|rule| rule.id.len()).max().unwrap_or_default();
-    for (severity, rules) in by_severity(rules) {
-        writeln!(out, "{}", severity.to_string().to_uppercase())?;
+    for (heading, rules) in grouped(rules) {
+        writeln!(out, "{}", heading.to_uppercase())?;
         for rule in rules {
             let summary =
                 wrap(rule.summary, width - column - 4).replace('\n', &format!("\n  {:column$}  ", ""));
@@ -27,18 +43,15 @@ pub(crate) fn list(rules: &[&Rule], width: usize, out: &mut dyn Write) -> io::Re
 }
 
 pub(crate) fn explain(rule: &Rule, width: usize, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{} ({})\n", rule.id, rule.severity)?;
+    writeln!(out, "{} ({})\n", rule.id, rule.grade())?;
     writeln!(out, "{}\n", wrap(&format!("{} {}", rule.summary, rule.explanation), width))?;
     writeln!(out, "{}", wrap(&format!("What to do: {}", rule.remedy), width))
 }
 
 pub(crate) fn markdown(rules: &[&Rule], out: &mut dyn Write) -> io::Result<()> {
-    writeln!(
-        out,
-        "# Rules\n\n<!-- Written by `sdkdrift explain --format markdown`. Edit src/rules/catalog.rs. -->"
-    )?;
-    for (severity, rules) in by_severity(rules) {
-        writeln!(out, "\n## Severity: {severity}")?;
+    writeln!(out, "# Rules\n\n<!-- Written by `sdkdrift explain --format markdown`. Edit src/rules/. -->")?;
+    for (heading, rules) in grouped(rules) {
+        writeln!(out, "\n## {heading}")?;
         for Rule { id, summary, explanation, remedy, .. } in rules {
             writeln!(out, "\n### {id}\n\n{summary} {explanation}\n\n**What to do:** {remedy}")?;
         }

@@ -6,11 +6,9 @@ use std::io::{self, Write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use super::bulletin::{Bulletin, Item, Level, Place};
 use super::json::pretty;
-use super::level::Level;
 use super::text::printable;
-use crate::compare::Version;
-use crate::report::{Entry, Report, View};
 use crate::rules::{Rule, Severity};
 
 const SCHEMA: &str =
@@ -34,13 +32,14 @@ fn message(text: &str) -> Value {
     json!({ "text": text.replace('{', "{{").replace('}', "}}") })
 }
 
-fn location(report: &Report, version: Version, file: &str, line: u32) -> Value {
-    let uri = utf8_percent_encode(&report.path_on_disk(version, file), NOT_IN_A_PATH).to_string();
+fn location(place: &Place) -> Value {
+    let uri = utf8_percent_encode(&place.file, NOT_IN_A_PATH).to_string();
     let uri = if uri.starts_with('/') { format!("file://{uri}") } else { uri };
-    json!({
-        "physicalLocation": { "artifactLocation": { "uri": uri }, "region": { "startLine": line.max(1) } },
-        "message": { "text": format!("In the {} version.", version.word()) },
-    })
+    let mut location = json!({ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": { "startLine": place.line.max(1) } } });
+    if !place.is_current {
+        location["message"] = message("In the old version.");
+    }
+    location
 }
 
 fn descriptor(rule: &Rule) -> Value {
@@ -58,52 +57,44 @@ fn descriptor(rule: &Rule) -> Value {
     })
 }
 
-fn result(entry: &Entry, report: &Report, rule_index: Option<usize>) -> Value {
-    let lead = entry.lead();
-    let places =
-        lead.change.location.iter().map(|(version, at)| location(report, *version, &at.file, at.line));
-    let suppressions =
-        entry.accepted().map(|why| json!({ "kind": "external", "status": "accepted", "justification": why }));
+fn result(item: &Item, rule_index: Option<usize>) -> Value {
+    let suppressions = item
+        .accepted
+        .iter()
+        .map(|why| json!({ "kind": "external", "status": "accepted", "justification": why }));
     json!({
-        "ruleId": lead.rule_id(),
+        "ruleId": item.rule.id,
         "ruleIndex": rule_index,
-        "level": word(Level::of(entry, report)),
-        "message": message(&entry.message()),
-        "locations": places.collect::<Vec<_>>(),
-        "partialFingerprints": { "sdkdrift/v1": lead.fingerprint() },
-        "suppressions": suppressions.as_slice(),
-        "properties": { "severity": entry.severity, "symbol": lead.symbol(), "member": lead.member() },
+        "level": word(item.level),
+        "message": message(&item.message),
+        "locations": item.place.iter().map(location).collect::<Value>(),
+        "partialFingerprints": { "sdkdrift/v1": item.fingerprint },
+        "suppressions": suppressions.collect::<Value>(),
+        "properties": { "severity": item.severity, "subject": item.subject },
     })
 }
 
-pub(crate) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    let report = view.report;
-    let rules: BTreeMap<_, _> =
-        view.entries.iter().map(|entry| (entry.lead().rule.id, entry.lead().rule)).collect();
-    let results = view
-        .entries
-        .iter()
-        .map(|entry| result(entry, report, rules.keys().position(|id| *id == entry.lead().rule.id)));
-    let gaps = report.gaps.iter().map(|(version, gap)| {
-        json!({
-            "level": word(Level::of_gaps(report)),
-            "message": message(&format!("{} was not read: {}", gap.file, gap.reason)),
-            "locations": [location(report, *version, &gap.file, 1)],
-        })
+pub(crate) fn write(bulletin: &Bulletin, out: &mut dyn Write) -> io::Result<()> {
+    let rules: BTreeMap<_, _> = bulletin.items.iter().map(|item| (item.rule.id, item.rule)).collect();
+    let results =
+        bulletin.items.iter().map(|item| result(item, rules.keys().position(|id| *id == item.rule.id)));
+    let unread = bulletin.unread.iter().map(|unread| {
+        let level = word(bulletin.level_of_unread());
+        json!({ "level": level, "message": message(&unread.message), "locations": [location(&unread.place)] })
     });
     let driver = json!({
         "name": env!("CARGO_PKG_NAME"),
         "version": env!("CARGO_PKG_VERSION"),
-        "rules": rules.values().map(|rule| descriptor(rule)).collect::<Vec<_>>(),
+        "rules": rules.values().map(|rule| descriptor(rule)).collect::<Value>(),
     });
     let run = json!({
         "tool": { "driver": driver },
         "invocations": [{
-            "executionSuccessful": Level::of_gaps(report) != Level::Error,
-            "toolExecutionNotifications": gaps.collect::<Vec<_>>(),
+            "executionSuccessful": bulletin.level_of_unread() != Level::Error,
+            "toolExecutionNotifications": unread.collect::<Value>(),
         }],
-        "results": results.collect::<Vec<_>>(),
-        "properties": { "verdict": view.verdict(), "gate": report.gate.as_ref().map(|gate| gate.headline()) },
+        "results": results.collect::<Value>(),
+        "properties": { "verdict": bulletin.conclusions.join(" ") },
     });
     pretty(&json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }), out)
 }

@@ -3,9 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use comfy_table::{
-    Attribute, Cell, Color, ColumnConstraint, ContentArrangement, LineStyle, Table, TableStyle, Width,
-};
+use comfy_table::{Attribute, Cell, Color, ColumnConstraint, LineStyle, Table, TableStyle, Width};
 
 use super::text::{printable, wrap};
 use crate::report::{self, Gate, Outcome, View, counted};
@@ -14,7 +12,7 @@ use crate::rules::Severity;
 /// Fits the longest `change` word.
 const FIRST_COLUMN: usize = 12;
 /// The spaces on both sides of a cell.
-const PADDING: usize = 2;
+pub(super) const PADDING: usize = 2;
 const MOST_ACCEPTANCES: usize = 25;
 
 #[derive(Clone, Copy)]
@@ -28,22 +26,26 @@ impl Terminal {
         if self.colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
     }
 
-    fn emphasise(self, text: &str, severity: Option<Severity>) -> String {
+    pub(super) fn emphasise(self, text: &str, severity: Option<Severity>) -> String {
         let colour = severity.map(|severity| colours(Some(severity)).1.into());
         self.paint(&wrap(text, self.width), Style::new().bold().fg_color(colour))
     }
 
-    fn table(self, heading: &str, note: &str, colour: Color) -> Table {
-        let rule = LineStyle::none().fill('─');
+    /// A table with a rule under its heading, and no other lines.
+    pub(super) fn empty_table(self) -> Table {
         let mut table = Table::new();
-        table.load_style(TableStyle::new().header_separator(rule)).force_no_tty();
+        table.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─'))).force_no_tty();
         if self.colour {
             table.enforce_styling().style_text_only();
         }
+        table
+    }
+
+    fn table(self, heading: &str, note: &str, colour: Color) -> Table {
+        let mut table = self.empty_table();
         let heading = Cell::new(heading).fg(colour).add_attribute(Attribute::Bold);
         let fixed = |width: usize| ColumnConstraint::Absolute(Width::Fixed((width + PADDING) as u16));
         table
-            .set_content_arrangement(ContentArrangement::Disabled)
             .set_header([heading, Cell::new(note)])
             .set_constraints([fixed(FIRST_COLUMN), fixed(self.text_width())]);
         table
@@ -59,7 +61,7 @@ impl Terminal {
 }
 
 /// Accepted changes have no severity of their own in the table.
-fn colours(severity: Option<Severity>) -> (Color, AnsiColor) {
+pub(super) fn colours(severity: Option<Severity>) -> (Color, AnsiColor) {
     match severity {
         Some(Severity::Breaking) => (Color::DarkRed, AnsiColor::Red),
         Some(Severity::Risky) => (Color::DarkYellow, AnsiColor::Yellow),

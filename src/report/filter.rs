@@ -6,11 +6,8 @@ use std::str::FromStr;
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::Finding;
-use crate::model::ancestors;
+use crate::model::{ancestors, without_type_namespace};
 use crate::rules::Severity;
-
-/// Where TypeScript keeps the nested types of each module.
-const TYPE_NAMESPACES: [&str; 3] = ["types.input.", "types.output.", "types.enums."];
 
 pub(crate) struct Filter {
     pub least_severity: Severity,
@@ -65,7 +62,7 @@ impl Pattern {
         Self { text: plain_path(name), glob: None }
     }
 
-    fn holds(&self, path: &str) -> bool {
+    pub fn holds(&self, path: &str) -> bool {
         let path = plain_path(path);
         let mut outer = ancestors(&path).chain([path.as_str()]);
         outer.any(|name| self.glob.as_ref().map_or(name == self.text, |glob| glob.is_match(name)))
@@ -74,10 +71,7 @@ impl Pattern {
     /// Whether the changed name is declared inside the pattern.
     pub fn declares(&self, finding: &Finding) -> bool {
         let name = finding.change.declared_name();
-        self.holds(&name)
-            || TYPE_NAMESPACES
-                .iter()
-                .any(|outer| name.strip_prefix(outer).is_some_and(|rest| self.holds(rest)))
+        self.holds(&name) || self.holds(without_type_namespace(&name))
     }
 
     /// Whether the change shows anywhere inside the pattern.

@@ -60,10 +60,14 @@ impl Finding {
             self.member().unwrap_or_default(),
             self.change.side.word(),
         ];
-        hex(&Sha256::digest(parts.join("\0"))[..8])
+        fingerprint(&parts)
     }
 
     pub(super) fn order(&self) -> impl Ord {
         (Reverse(self.severity), self.symbol(), self.member(), self.rule.id, self.change.side)
     }
+}
+
+pub(crate) fn fingerprint(parts: &[&str]) -> String {
+    hex(&Sha256::digest(parts.join("\0"))[..8])
 }

@@ -19,6 +19,7 @@ use crate::rules::Severity;
 pub(crate) use entry::Entry;
 pub(crate) use filter::{Filter, Pattern};
 pub use finding::Finding;
+pub(crate) use finding::fingerprint;
 pub(crate) use gate::{Gate, Objection, Outcome};
 pub(crate) use wording::{Style, counted, listed, noun, sentence};
 
@@ -63,6 +64,11 @@ pub(crate) struct Release {
 }
 
 impl Release {
+    /// One of its files as a path from the current folder, where it is on disk.
+    pub fn path_on_disk(&self, file: &str) -> String {
+        format!("{}{file}", self.folder.as_deref().unwrap_or_default())
+    }
+
     /// `None` for a version that is missing or a placeholder.
     pub fn number(&self) -> Option<VersionNumber> {
         VersionNumber::meaningful(self.version.as_deref(), self.language)
@@ -150,12 +156,6 @@ impl Report {
         folding::fold(self.findings.iter().collect())
     }
 
-    /// A file of either version as a path from the current folder, where it is on disk.
-    pub(crate) fn path_on_disk(&self, version: Version, file: &str) -> String {
-        let release = if version == Version::Old { &self.old } else { &self.new };
-        format!("{}{file}", release.folder.as_deref().unwrap_or_default())
-    }
-
     /// One finding for each declared name that changed, gravest first.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
@@ -214,13 +214,6 @@ impl<'a> View<'a> {
         self.entries
             .chunk_by(move |a, b| heading(a) == heading(b))
             .map(move |entries| (heading(&entries[0]), entries))
-    }
-
-    /// The verdict, and after `check` its outcome and advice.
-    pub fn conclusions(&self) -> Vec<String> {
-        let gate =
-            self.report.gate.iter().flat_map(|gate| [gate.headline()].into_iter().chain(gate.advice.clone()));
-        [self.verdict()].into_iter().chain(gate).collect()
     }
 
     /// What changed and the release that it needs, in a sentence or two.

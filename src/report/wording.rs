@@ -147,6 +147,9 @@ fn words(change: &Change, style: Style) -> Words {
         What::FormLost(Accepts::DICT) => alike("no longer accepts a dict"),
         What::FormLost(Accepts::OUTPUT) => alike("no longer accepts an Output"),
         What::FormLost(_) => alike("no longer accepts Outputs as elements"),
+        What::TypeScriptRequiredness => {
+            alike(&format!("is now {} in TypeScript", change.new.as_deref().unwrap_or_default()))
+        }
         What::WireName => changed("wire name"),
         What::Token { aliased } if change.kind == Kind::Resource => {
             let alias =

@@ -1,24 +1,10 @@
-//! Every rule, declared once. `explain` and the rule reference in docs/ are made from these.
+//! The rules of `diff` and `check`, each declared once.
 
-use super::{Rule, Severity};
-
-/// Declares each rule as a constant and lists it in `ALL`, so that none can be left out.
-macro_rules! rules {
-    ($($name:ident = $id:literal, $severity:ident {
-        summary: $summary:literal, explanation: $explanation:literal, remedy: $remedy:literal,
-    })*) => {
-        $(pub(super) const $name: &Rule = &Rule {
-            id: $id,
-            severity: Severity::$severity,
-            summary: $summary,
-            explanation: $explanation,
-            remedy: $remedy,
-        };)*
-        pub(crate) const ALL: &[&Rule] = &[$($name),*];
-    };
-}
+use super::{Command, Rule, Severity};
 
 rules! {
+    Diff;
+
     // Symbols and modules
     SYMBOL_ADDED = "symbol-added", Compatible {
         summary: "A resource, function, type or enum is new.",
@@ -179,6 +165,12 @@ rules! {
         explanation: "For example, `string | Mode` became `string`, or one interface replaced another with \
             the same members.",
         remedy: "Nothing to do.",
+    }
+    TYPESCRIPT_REQUIREDNESS_CHANGED = "typescript-requiredness-changed", Breaking {
+        summary: "A schema makes an input required, or an output optional, in TypeScript alone.",
+        explanation: "The `requiredInputs` and `requiredOutputs` under `language.nodejs` replace \
+            `required` for that SDK, so TypeScript programs stop compiling while others do not.",
+        remedy: "Keep the property as it was, or release a major version.",
     }
     TYPE_UNKNOWN = "type-unknown", Risky {
         summary: "A type changed, and the two cannot be compared.",

@@ -72,6 +72,7 @@ fn rule(change: &Change, flow: Flow) -> &'static Rule {
         What::FormLost(Accepts::DICT) => DICT_NO_LONGER_ACCEPTED,
 
         What::FormLost(_) => INPUT_NOW_PLAIN,
+        What::TypeScriptRequiredness => TYPESCRIPT_REQUIREDNESS_CHANGED,
         What::WireName => WIRE_NAME_CHANGED,
         What::Token { .. } if change.kind != Kind::Resource => FUNCTION_TOKEN_CHANGED,
         What::Token { aliased: true } => TOKEN_ALIASED,

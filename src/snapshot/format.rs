@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, FORMAT_VERSION};
 use crate::model::{
-    Accepts, Docs, Gap, Kind, Location, Member, Name, Package, Primitive, Side, Spelling, Surface, Symbol,
-    Twin, Type,
+    Accepts, Docs, Flaw, Gap, Kind, Location, Member, Name, Package, Primitive, Side, Spelling, Surface,
+    Symbol, Twin, Type,
 };
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -38,14 +38,17 @@ pub(super) struct Snapshot {
     root: String,
     spellings: BTreeSet<Spelling>,
     gaps: Vec<Gap>,
+    is_partial: bool,
     symbols: BTreeMap<Name, StoredSymbol>,
     sources: BTreeMap<Name, Source>,
+    flaws: Vec<Flaw>,
 }
 
 stored!(StoredSymbol {
     kind: Kind, side: Side;
     other_names: Vec<Name>,
     anonymous: bool,
+    hand_written: bool,
     owner: Option<Name>,
     twin: Option<Twin>,
     token: Option<Name>,
@@ -63,6 +66,7 @@ stored!(StoredSymbol {
 stored!(StoredMember {
     r#type: StoredType;
     required: Option<bool>,
+    required_in_typescript: Option<bool>,
     wire_name: Option<Name>,
     accepts: Accepts,
     secret: Option<bool>,
@@ -140,7 +144,7 @@ impl From<StoredType> for Type {
 }
 
 impl From<Surface> for Snapshot {
-    fn from(Surface { package, root, spellings, gaps, symbols }: Surface) -> Self {
+    fn from(Surface { package, root, spellings, gaps, flaws, is_partial, symbols }: Surface) -> Self {
         let (symbols, sources) = symbols.into_iter().map(store).unzip();
         Self {
             format: FORMAT.to_owned(),
@@ -149,6 +153,8 @@ impl From<Surface> for Snapshot {
             root,
             spellings,
             gaps,
+            flaws,
+            is_partial,
             symbols,
             sources,
         }
@@ -157,17 +163,40 @@ impl From<Surface> for Snapshot {
 
 fn store(symbol: Symbol) -> ((Name, StoredSymbol), (Name, Source)) {
     let (members, member_sources) = (symbol.members.into_iter())
-        .map(|Member { name, wire_name, ty, required, accepts, secret, default, deprecated, docs, line }| {
-            let stored =
-                StoredMember { r#type: ty.into(), required, wire_name, accepts, secret, default, deprecated };
-            ((name.clone(), stored), (name, (line, docs.digest, docs.summary)))
-        })
+        .map(
+            |Member {
+                 name,
+                 wire_name,
+                 ty,
+                 required,
+                 required_in_typescript,
+                 accepts,
+                 secret,
+                 default,
+                 deprecated,
+                 docs,
+                 line,
+             }| {
+                let stored = StoredMember {
+                    r#type: ty.into(),
+                    required,
+                    required_in_typescript,
+                    wire_name,
+                    accepts,
+                    secret,
+                    default,
+                    deprecated,
+                };
+                ((name.clone(), stored), (name, (line, docs.digest, docs.summary)))
+            },
+        )
         .unzip();
     let stored = StoredSymbol {
         kind: symbol.kind,
         side: symbol.side,
         other_names: symbol.other_names,
         anonymous: symbol.anonymous,
+        hand_written: symbol.hand_written,
         owner: symbol.owner,
         twin: symbol.twin,
         token: symbol.token,
@@ -191,7 +220,7 @@ impl TryFrom<Snapshot> for Surface {
     type Error = String;
 
     fn try_from(
-        Snapshot { package, root, spellings, gaps, symbols, mut sources, .. }: Snapshot,
+        Snapshot { package, root, spellings, gaps, flaws, is_partial, symbols, mut sources, .. }: Snapshot,
     ) -> Result<Self, String> {
         if symbols.is_empty() {
             return Err("it has no symbols".to_owned());
@@ -201,13 +230,30 @@ impl TryFrom<Snapshot> for Surface {
                 sources.remove(&name).ok_or_else(|| format!("{name} is missing from its sources"))?;
             Ok(restore(name, stored, source))
         });
-        Ok(Self { package, root, spellings, gaps, symbols: restored.collect::<Result<_, String>>()? })
+        Ok(Self {
+            package,
+            root,
+            spellings,
+            gaps,
+            flaws,
+            is_partial,
+            symbols: restored.collect::<Result<_, String>>()?,
+        })
     }
 }
 
 fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Symbol {
     let members = stored.members.into_iter().map(|(name, member)| {
-        let StoredMember { r#type, required, wire_name, accepts, secret, default, deprecated } = member;
+        let StoredMember {
+            r#type,
+            required,
+            required_in_typescript,
+            wire_name,
+            accepts,
+            secret,
+            default,
+            deprecated,
+        } = member;
         let (line, digest, summary) = source.members.remove(&name).unwrap_or((source.line, 0, "".into()));
         let docs = Docs { summary, digest };
         Member {
@@ -215,6 +261,7 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Symbol {
             wire_name,
             ty: r#type.into(),
             required,
+            required_in_typescript,
             accepts,
             secret,
             default,
@@ -228,6 +275,7 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Symbol {
         name,
         other_names: stored.other_names,
         anonymous: stored.anonymous,
+        hand_written: stored.hand_written,
         kind: stored.kind,
         side: stored.side,
         owner: stored.owner,

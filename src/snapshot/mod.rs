@@ -34,25 +34,26 @@ pub(crate) fn write(surface: Surface, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
-pub(crate) fn read(text: &str) -> Result<Surface, Problem> {
+/// `None` for JSON that does not claim to be a snapshot.
+pub(crate) fn read(text: &str) -> Result<Option<Surface>, Problem> {
     let damaged = |cause: String| {
         Problem::new(
             format!("it is not a sound snapshot: {cause}"),
             "write it again with `sdkdrift snapshot`",
         )
     };
-    let header: Header = serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
+    let header: Header = serde_json::from_str(text).map_err(|error| match text.contains(FORMAT) {
+        true => damaged(error.to_string()),
+        false => Problem::new(format!("it is not valid JSON: {error}"), "correct it, or download it again"),
+    })?;
     if header.format != FORMAT {
-        return Err(Problem::new(
-            "it is JSON, but not a snapshot",
-            "give a package, or a file from `sdkdrift snapshot`",
-        ));
+        return Ok(None);
     }
     match header.format_version.as_u64() {
         Some(FORMAT_VERSION) => {
             let snapshot: Snapshot =
                 serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
-            snapshot.try_into().map_err(damaged)
+            snapshot.try_into().map(Some).map_err(damaged)
         }
         Some(newer @ FORMAT_VERSION..) => Err(Problem::new(
             format!(

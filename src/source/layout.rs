@@ -21,6 +21,7 @@ const MANIFESTS: &[&str] = &[
     "setup.py",
     "package.json",
     "pulumi-plugin.json",
+    "py.typed",
 ];
 
 /// The language whose reader wants this file. JavaScript holds what declarations leave out.
@@ -139,7 +140,7 @@ impl Layout {
                 let parent = split(self.root.trim_end_matches('/')).0;
                 parent.strip_suffix("src/").unwrap_or(parent)
             }
-            Language::TypeScript => &self.root,
+            Language::TypeScript | Language::Schema => &self.root,
         }
     }
 
@@ -180,9 +181,10 @@ impl Layout {
                     setup_script = manifests.remove_entry(&format!("{}setup.py", self.project()));
                 }
             }
-            Language::TypeScript => metadata::describe_node(&mut package, &manifests)?,
+            Language::TypeScript | Language::Schema => metadata::describe_node(&mut package, &manifests)?,
         }
-        Ok(Contents { package, root: self.root.clone(), files, setup_script })
+        let flaws = metadata::flaws(&package, &manifests, &self.root)?;
+        Ok(Contents { package, root: self.root.clone(), files, setup_script, flaws })
     }
 }
 

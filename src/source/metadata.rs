@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::text::decode;
 use crate::error::Problem;
-use crate::model::{Floor, Package};
+use crate::model::{Flaw, FlawKind, Floor, Language, Location, Package, VersionNumber};
 
 type Manifests = BTreeMap<String, Vec<u8>>;
 
@@ -64,13 +64,49 @@ pub(super) fn describe_python(package: &mut Package, manifests: &Manifests) -> R
             package.dependencies = Some(read_requires_txt(&text));
         }
     }
-    if package.version.is_none()
-        && let Some((path, text)) = pick(manifests, "pulumi-plugin.json", package)?
-    {
-        let plugin: Value = serde_json::from_str(&text).map_err(|error| malformed(path, error))?;
-        package.version = plugin["version"].as_str().map(str::to_owned);
+    if package.version.is_none() {
+        package.version = plugin_version(package, manifests)?.map(|(_, version)| version);
     }
     Ok(())
+}
+
+/// The version of the provider that the SDK will download, and the file that states it.
+fn plugin_version<'a>(
+    package: &Package,
+    manifests: &'a Manifests,
+) -> Result<Option<(&'a str, String)>, Problem> {
+    let (file, pointer) = match package.language {
+        Language::Python => ("pulumi-plugin.json", "/version"),
+        Language::TypeScript | Language::Schema => ("package.json", "/pulumi/version"),
+    };
+    let Some((path, text)) = pick(manifests, file, package)? else { return Ok(None) };
+    let json: Value = serde_json::from_str(&text).map_err(|error| malformed(path, error))?;
+    Ok(json.pointer(pointer).and_then(Value::as_str).map(|version| (path, version.to_owned())))
+}
+
+pub(super) fn flaws(package: &Package, manifests: &Manifests, root: &str) -> Result<Vec<Flaw>, Problem> {
+    let mut flaws = Vec::new();
+    let number = |text| VersionNumber::meaningful(text, package.language);
+    if let Some((path, plugin)) = plugin_version(package, manifests)?
+        && let Some((own, plugin)) = number(package.version.as_deref()).zip(number(Some(&plugin)))
+        && own.order(&plugin).is_ne()
+    {
+        let cause = format!("the package is {own}, but it asks for version {plugin} of the provider");
+        flaws.push(Flaw::new(
+            FlawKind::PluginVersion,
+            "package",
+            cause,
+            Some(&Location { file: path.into(), line: 1 }),
+        ));
+    }
+    if package.language == Language::Python
+        && package.manifest.is_some()
+        && !manifests.contains_key(&format!("{root}py.typed"))
+    {
+        let cause = "it has no py.typed, so type checkers ignore its annotations".to_owned();
+        flaws.push(Flaw::new(FlawKind::Untyped, "package", cause, None));
+    }
+    Ok(flaws)
 }
 
 fn read_core_metadata(package: &mut Package, path: &str, text: &str) -> Result<(), Problem> {

@@ -22,7 +22,7 @@ use std::io::{self, Read};
 use rayon::prelude::*;
 
 use crate::error::Problem;
-use crate::model::{Language, Package};
+use crate::model::{Flaw, Language, Package};
 use crate::progress::Progress;
 use layout::Layout;
 pub(crate) use layout::{LanguageChoice, code_language};
@@ -33,7 +33,7 @@ pub(crate) use spec::Spec;
 pub(crate) use text::decode;
 
 const WHAT_IS_READ: &str = "give a wheel, an sdist, an npm tarball, an SDK directory, a .py, .d.ts or .ts file, \
-    a snapshot, pypi:NAME@VERSION, npm:NAME@VERSION or git:REV:PATH";
+    a schema.json, a snapshot, pypi:NAME@VERSION, npm:NAME@VERSION or git:REV:PATH";
 
 /// How to open a source, and what to make of each code file's path and bytes.
 pub(crate) struct Reader<'a, T> {
@@ -45,7 +45,7 @@ pub(crate) struct Reader<'a, T> {
 
 pub(crate) enum Opened<T> {
     Code(Box<Contents<T>>),
-    Json(String),
+    Json { name: String, text: String },
 }
 
 impl<T> From<Contents<T>> for Opened<T> {
@@ -62,6 +62,8 @@ pub(crate) struct Contents<T> {
     pub files: BTreeMap<String, T>,
     /// The path and bytes of `setup.py`, where nothing else describes the package.
     pub setup_script: Option<(String, Vec<u8>)>,
+    /// What is wrong with its manifests.
+    pub flaws: Vec<Flaw>,
 }
 
 /// Files that can be listed first and then read in any order.
@@ -117,12 +119,17 @@ impl<T: Send> Reader<'_, T> {
             let bytes = Budget::default().read(name, file, size)?.map_err(unreadable)?;
             let files = BTreeMap::from([(name.to_owned(), (self.read_code)(name, &bytes))]);
             let package = Package::unnamed(language);
-            Ok(Opened::from(Contents { package, root: String::new(), files, setup_script: None }))
+            Ok(Opened::from(Contents {
+                package,
+                root: String::new(),
+                files,
+                setup_script: None,
+                flaws: Vec::new(),
+            }))
         } else if first_mark == Some(&b'{') {
             let bytes = whole()?;
-            Ok(Opened::Json(
-                decode(&bytes).map_err(|cause| Problem::new(cause, "save it as UTF-8"))?.into_owned(),
-            ))
+            let text = decode(&bytes).map_err(|cause| Problem::new(cause, "save it as UTF-8"))?.into_owned();
+            Ok(Opened::Json { name: name.to_owned(), text })
         } else if first_mark == Some(&b'<') {
             Err(Problem::new("it is a web page, not a package", "the download failed; check its address"))
         } else {

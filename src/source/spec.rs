@@ -54,7 +54,8 @@ impl Spec {
     /// It is relative where it is inside the current folder, as annotations need.
     pub fn folder(&self) -> Option<String> {
         let Self::Path(path) = self else { return None };
-        let is_code = super::code_language(&path.to_string_lossy()).is_some();
+        let name = path.to_string_lossy();
+        let is_code = super::code_language(&name).is_some() || name.ends_with("schema.json");
         let folder = std::path::absolute(
             if path.is_dir() { path } else { path.parent().filter(|_| is_code)? }.join("."),
         )

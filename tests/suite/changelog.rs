@@ -27,7 +27,7 @@ fn the_notes_of_the_provider() {
 fn the_notes_of_every_rule() {
     let pairs = crate::rules::pairs()
         .into_iter()
-        .filter(|(rule, language, ..)| language == "python" || rule.starts_with("result"));
+        .filter(|(rule, language, ..)| language != "typescript" || rule.starts_with("result"));
     let all = pairs.map(|(rule, _, old, new)| {
         let text = notes([old.to_str().unwrap(), new.to_str().unwrap()], &[]).success();
         text.lines().skip(1).filter(|line| !line.is_empty()).fold(rule, |all, line| all + "\n    " + line)

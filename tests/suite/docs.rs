@@ -19,8 +19,12 @@ fn the_readme_shows_real_output() {
     assert!(read_to_string("README.md").unwrap().contains(&output), "the README should show:\n{output}");
 }
 
-pub fn assert_matches_schema(report: &serde_json::Value) {
-    let schema = serde_json::from_str(&read_to_string("docs/report.schema.json").unwrap()).unwrap();
+fn assert_matches_schema(report: &serde_json::Value) {
+    assert_matches("docs/report.schema.json", report);
+}
+
+pub fn assert_matches(schema: &str, report: &serde_json::Value) {
+    let schema = serde_json::from_str(&read_to_string(schema).unwrap()).unwrap();
     let errors: Vec<_> =
         jsonschema::validator_for(&schema).unwrap().iter_errors(report).map(|e| e.to_string()).collect();
     assert_eq!(errors, NOTHING);

@@ -1,5 +1,6 @@
 //! Tests of the real binary. They are one crate, so that they link once.
 
+mod audit;
 mod changelog;
 mod cli;
 mod config;
@@ -14,6 +15,7 @@ mod python;
 mod registry;
 mod renames;
 mod rules;
+mod schema;
 mod server;
 mod snapshot;
 mod sources;

@@ -99,3 +99,15 @@ fn sarif_follows_the_published_schema() {
     assert_eq!(validator.iter_errors(&sarif).map(|error| error.to_string()).collect::<Vec<_>>(), NOTHING);
     assert!(!validator.is_valid(&serde_json::json!({"version": "2.1.0"})));
 }
+
+#[test]
+#[ignore = "downloads packages"]
+fn audits_of_real_releases() {
+    for release in ["docker@5.2.0", "docker@3.6.1", "eks@4.3.0", "awsx@3.9.0"] {
+        let verdict =
+            run(&["audit", &format!("pypi:pulumi-{release}"), &format!("npm:@pulumi/{release}")]).success();
+        assert!(verdict.ends_with("0 errors and 0 warnings.\n"), "{verdict}");
+    }
+    let unsound = run(&["audit", "pypi:pulumi-command@0.11.0"]);
+    assert!(unsound.code == 1 && unsound.stdout.contains("common.Logging"), "{}", unsound.stdout);
+}

@@ -243,3 +243,20 @@ fn cyclic_imports_and_types_end() {
     assert_eq!(rows(&report), ["input-retyped RuleArgs.leaf"]);
     assert_eq!(findings(&report)[0]["paths"], serde_json::json!(["Widget.rule.leaf"]));
 }
+
+#[test]
+fn a_property_that_the_constructor_must_respell_is_one_change() {
+    let new = acme()
+        .edited(
+            "pulumi_acme/compute/server.py",
+            "(__self__, *,",
+            "(__self__, *, resource_name: pulumi.Input[str] = None,",
+        )
+        .edited(
+            "pulumi_acme/compute/server.py",
+            " __props__=None):",
+            " resource_name_: pulumi.Input[str] = None, __props__=None):",
+        );
+    assert_eq!(changes(&acme(), &new), ["input-added compute.ServerArgs.resource_name"]);
+    assert!(finish(command().arg("audit").arg(&new)).success().contains("0 warnings"));
+}

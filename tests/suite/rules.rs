@@ -27,14 +27,18 @@ pub fn pairs() -> Vec<(String, String, PathBuf, PathBuf)> {
     languages.map(pair).collect()
 }
 
+pub fn ids(command: &str) -> Vec<String> {
+    let declared = run(&["explain", "--format=json"]).json();
+    let own = declared.as_array().unwrap().iter().filter(|rule| rule["command"] == command);
+    own.map(|rule| rule["id"].as_str().unwrap().to_owned()).collect()
+}
+
 #[test]
 fn every_rule_has_a_pair_and_every_pair_a_rule() {
-    let declared = run(&["explain", "--format=json"]).json();
-    let ids: Vec<_> =
-        declared.as_array().unwrap().iter().map(|rule| rule["id"].as_str().unwrap().to_owned()).collect();
     let paired: BTreeSet<_> = pairs().into_iter().map(|(rule, ..)| rule).collect();
-    assert_eq!(ids.iter().cloned().collect::<BTreeSet<_>>(), paired);
-    assert_eq!(ids.len(), paired.len(), "two rules share an id");
+    assert_eq!(ids("diff").into_iter().collect::<BTreeSet<_>>(), paired);
+    let all = [ids("diff"), ids("audit")].concat();
+    assert_eq!(all.len(), all.iter().collect::<BTreeSet<_>>().len(), "two rules share an id");
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn snapshot(source: impl AsRef<OsStr>) -> String {
 #[test]
 fn a_snapshot_gives_the_report_of_its_source() {
     let gap = Tree::copy_of(PYTHON[1]).with("pulumi_acme/provider.py", "def (");
-    let providers = [PYTHON, TYPESCRIPT].map(|[old, new]| (old.into(), new.into()));
+    let providers = [PYTHON, TYPESCRIPT, SCHEMA].map(|[old, new]| (old.into(), new.into()));
     let pairs = crate::rules::pairs().into_iter().map(|(_, _, old, new)| (old, new));
     for (old, new) in pairs.chain(providers).chain([(PYTHON[0].into(), gap.path(""))]) {
         let tree = Tree::new().with("old", snapshot(&old)).with("new", snapshot(&new));
@@ -28,6 +28,7 @@ fn stored_snapshots_open_whole() {
     for (stored, source) in [
         ("fixtures/snapshots/v1-python.json", PYTHON[0]),
         ("fixtures/snapshots/v1-typescript.json", TYPESCRIPT[0]),
+        ("fixtures/snapshots/v1-schema.json", SCHEMA[0]),
     ] {
         assert_eq!(snapshot(stored), snapshot(source));
         assert_eq!(diff(stored, source)["findings"], serde_json::json!([]));

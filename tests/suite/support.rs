@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 pub const PYTHON: [&str; 2] = ["fixtures/acme/python/0.0.37", "fixtures/acme/python/0.0.38"];
 pub const TYPESCRIPT: [&str; 2] = ["fixtures/acme/typescript/0.0.37", "fixtures/acme/typescript/0.0.38"];
+pub const SCHEMA: [&str; 2] = ["fixtures/acme/schema/0.0.37.json", "fixtures/acme/schema/0.0.38.json"];
 pub const NOTHING: [&str; 0] = [];
 
 pub struct Run {

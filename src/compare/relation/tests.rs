@@ -38,13 +38,7 @@ fn surface(language: Language) -> Surface {
             vec![("next", named("Wire"), false), ("gauge", NUMBER, true)],
         ),
     ];
-    Surface {
-        package: Package::unnamed(language),
-        root: String::new(),
-        spellings: Default::default(),
-        gaps: Vec::new(),
-        symbols,
-    }
+    Surface { symbols, ..Surface::new(Package::unnamed(language), String::new()) }
 }
 
 fn relation_in(language: Language, side: Side, old: &Type, new: &Type) -> Relation {

@@ -32,6 +32,9 @@ impl Declarations {
 
         let mut resource = self.symbol(&class.name, Kind::Resource, Side::Output, class.line);
         resource.members = self.outputs(class);
+        resource.hand_written = constructors
+            .iter()
+            .any(|f| f.parameters.first().is_some_and(|receiver| receiver.name != "__self__"));
         resource.deprecated = Body::of([&class.body]).warning;
         let mut docs =
             [&class.body].into_iter().chain(constructors.iter().map(|f| &f.body)).map(|b| docstring(b));
@@ -98,8 +101,7 @@ impl Declarations {
             member.deprecated = lookup(&body.deprecated, &parameter.name).cloned();
             inputs.members.push(member);
         }
-        let is_generated = constructor.parameters.first().is_some_and(|receiver| receiver.name == "__self__");
-        if is_generated
+        if !resource.hand_written
             && constructor.parameters.iter().all(|p| p.annotation.as_deref().is_none_or(|a| *a == Expr::None))
         {
             self.unit.spellings.insert(Spelling::UnannotatedInputs);

@@ -84,7 +84,7 @@ impl Declarations<'_> {
                 class.members.push(member);
             }
             (MethodKind::Setter, _) => {}
-            (_, "isInstance") if is_resource => {}
+            (_, "isInstance") if is_resource => class.hand_written = false,
             (_, "get") if is_resource && method.is_static => {
                 self.name_part(
                     class,

@@ -197,9 +197,14 @@ impl Declarations<'_> {
             .as_deref()
             .and_then(expression_path)
             .and_then(|b| self.pulumi_name(&b));
-        let kind =
-            if base.is_some_and(|base| base.ends_with("Resource")) { Kind::Resource } else { Kind::Class };
+        let kind = if base.as_ref().is_some_and(|base| base.ends_with("Resource")) {
+            Kind::Resource
+        } else {
+            Kind::Class
+        };
         let mut class = self.documented(&name, kind, Side::Output, site.span);
+        // Until it shows an `isInstance`, as every generated component does.
+        class.hand_written = base.is_some_and(|base| base == "ComponentResource");
         for member in &declared.class.body {
             let (accessibility, span) = match member {
                 ClassMember::ClassProp(property) => (property.accessibility, property.span),

@@ -64,6 +64,9 @@ fn apply(behaviours: &FxHashMap<Name, Behaviour>, unit: &mut Unit) {
             if let Some(behaviour) = behaviours.get(symbol.owner.as_ref().unwrap_or(&symbol.name)) {
                 behaviour.describe(symbol);
             }
+            // It only looks like a provider's function, as its code calls none.
+            symbol.hand_written |=
+                symbol.kind == Kind::Function && symbol.is_principal() && symbol.token.is_none();
             continue;
         }
         let provider = format!("{}providedefaults", last_segment(&symbol.name).to_lowercase());

@@ -29,8 +29,9 @@ pub(super) fn adopt_parts(parts: Vec<Part>, unit: &mut Unit) {
         let main = plain_form(unit, &part.owner).filter(|_| part.kind == Kind::Function);
         let main_part =
             parts.iter().find(|other| Some(&other.owner) == main.as_ref() && other.side == part.side);
+        let hand_written = unit.find(&part.owner).is_some_and(|owner| owner.hand_written);
         if let Some(symbol) = unit.find_mut(&part.name).filter(|symbol| symbol.kind == Kind::Interface) {
-            (symbol.kind, symbol.side) = (part.kind, part.side);
+            (symbol.kind, symbol.side, symbol.hand_written) = (part.kind, part.side, hand_written);
             symbol.owner = Some(main.unwrap_or_else(|| part.owner.clone()));
             symbol.twin =
                 main_part.filter(|main| main.name != part.name).and_then(|main| lifted(main.name.clone()));

@@ -38,6 +38,9 @@ pub(super) fn advice(entry: &Entry) -> Vec<String> {
         What::Retyped(_) => String::new(),
         What::FormLost(Accepts::DICT) => "Pass the Args class in place of a nested dict.".to_owned(),
         What::FormLost(_) => "Pass a plain value.".to_owned(),
+        What::TypeScriptRequiredness => {
+            "Let the TypeScript compiler show you the lines to change.".to_owned()
+        }
         What::WireName => "Update any `ignoreChanges` lists and transforms that name it.".to_owned(),
         What::Token { .. } if change.kind != Kind::Resource => {
             "Update any test mocks that answer by token.".to_owned()

@@ -58,6 +58,12 @@ impl<'a> Registries<'a> {
 
     fn client(&self, language: Language) -> Result<&Client, Problem> {
         let client = match language {
+            Language::Schema => {
+                return Err(Problem::new(
+                    "a schema is not published by itself",
+                    "name the old version too: check OLD NEW",
+                ));
+            }
             Language::Python => {
                 self.pip.get_or_init(|| Client::new(pip_settings::read(self.options.index_url.as_deref())?))
             }
@@ -133,7 +139,7 @@ impl<'a> Registries<'a> {
         }
         let (accept, parse): (_, fn(&str, &http::Page) -> _) = match package.language {
             Language::Python => (pypi::ACCEPT, pypi::parse),
-            Language::TypeScript => (npm::ACCEPT, npm::parse),
+            Language::TypeScript | Language::Schema => (npm::ACCEPT, npm::parse),
         };
         let mut found: Option<Listing> = None;
         let addresses = pages(package, client);
@@ -182,7 +188,7 @@ impl<'a> Registries<'a> {
 fn pages(package: &Published, client: &Client) -> Vec<Url> {
     let page = match package.language {
         Language::Python => pypi::page(&package.name),
-        Language::TypeScript => npm::page(&package.name),
+        Language::TypeScript | Language::Schema => npm::page(&package.name),
     };
     client.settings.indexes_for(&package.name).iter().filter_map(|index| index.join(&page).ok()).collect()
 }

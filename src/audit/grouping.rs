@@ -1,0 +1,68 @@
+//! Lines up the things of several sources that are one thing.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use crate::model::{Name, last_segment, shown, without_type_namespace};
+
+/// One place for each source.
+pub(super) type Group<'a, T> = Vec<Option<&'a T>>;
+
+type Key<'k, T, K> = &'k dyn Fn(&T) -> Option<K>;
+
+/// Groups by each key in turn. A later key joins groups that an earlier one left with no source in common.
+pub(super) fn group<'a, T, K: Eq + Hash>(sources: Vec<Vec<&'a T>>, keys: &[Key<T, K>]) -> Vec<Group<'a, T>> {
+    let width = sources.len();
+    let alone = |(source, things): (usize, Vec<&'a T>)| {
+        things
+            .into_iter()
+            .map(move |thing| (0..width).map(|place| (place == source).then_some(thing)).collect())
+    };
+    let mut groups: Vec<Group<T>> = sources.into_iter().enumerate().flat_map(alone).collect();
+    for key in keys {
+        let mut joined: Vec<Group<T>> = Vec::with_capacity(groups.len());
+        let mut open: FxHashMap<K, Vec<usize>> = FxHashMap::default();
+        for group in groups {
+            let own: Vec<_> = group
+                .iter()
+                .flatten()
+                .filter(|_| group.iter().any(Option::is_none))
+                .filter_map(|thing| key(thing))
+                .collect();
+            let fits = |at: &&usize| joined[**at].iter().zip(&group).all(|(a, b)| a.is_none() || b.is_none());
+            let at = own
+                .iter()
+                .filter_map(|key| open.get(key))
+                .flatten()
+                .find(fits)
+                .copied()
+                .unwrap_or(joined.len());
+            match joined.get_mut(at) {
+                Some(earlier) => {
+                    earlier.iter_mut().zip(group).for_each(|(place, thing)| *place = place.or(thing))
+                }
+                None => joined.push(group),
+            }
+            own.into_iter().for_each(|key| open.entry(key).or_default().push(at));
+        }
+        groups = joined;
+    }
+    groups
+}
+
+/// The sources that have a thing, each with its index.
+pub(super) fn present<'a, T>(group: &[Option<&'a T>]) -> impl Iterator<Item = (usize, &'a T)> + Clone {
+    group.iter().enumerate().filter_map(|(source, thing)| Some((source, (*thing)?)))
+}
+
+/// A name without what each language adds or changes: case, `_`, `$` and TypeScript's `types.` path.
+pub(super) fn loose(name: &str) -> Name {
+    let name = without_type_namespace(name);
+    shown(name).chars().filter(|c| c.is_alphanumeric() || *c == '.').flat_map(char::to_lowercase).collect()
+}
+
+/// A nested type's own name, without the endings that SDKs give it.
+pub(super) fn stem(name: &str) -> Name {
+    loose(last_segment(shown(name)).trim_end_matches("Args").trim_end_matches("Result"))
+}

@@ -1,0 +1,220 @@
+//! Compares the members of symbols that are one thing in several sources.
+
+use super::agreement::{Checker, Spot, Visit};
+use super::grouping::{Group, group, loose, present, stem};
+use super::is_in;
+use super::types::{Agreement, Typed, agreement};
+use crate::model::{Kind, Language, Location, Member, Name, Primitive, Side, Symbol, Type, join};
+use crate::rules::audit as rules;
+
+pub(super) fn deprecation(is_deprecated: bool) -> String {
+    if is_deprecated { "deprecated" } else { "not deprecated" }.to_owned()
+}
+
+fn requiredness(required: bool) -> String {
+    if required { "required" } else { "optional" }.to_owned()
+}
+
+impl<'a> Checker<'a> {
+    pub fn members(&mut self, visit: &Visit<'a>) {
+        let Some((_, holder)) =
+            present(&visit.symbols).next().filter(|_| present(&visit.symbols).count() > 1)
+        else {
+            return;
+        };
+        let is_enum = holder.kind == Kind::Enum;
+        let listed = |symbol: &Option<&'a Symbol>| {
+            let mut members: Vec<_> = symbol.iter().flat_map(|symbol| &symbol.members).collect();
+            // An enum may have several names for one value.
+            if is_enum {
+                members.sort_by_key(|value| &value.ty);
+                members.dedup_by_key(|value| &value.ty);
+            }
+            members
+        };
+        let members = visit.symbols.iter().map(listed).collect();
+        let by_wire = |member: &Member| {
+            if is_enum { Some(member.ty.to_string().into()) } else { member.wire_name.clone() }
+        };
+        let by_name = |member: &Member| (!is_enum).then(|| loose(&member.name));
+        for members in group(members, &[&by_wire, &by_name]) {
+            let Some((source, first)) = present(&members).next() else { continue };
+            let name = present(&members)
+                .find_map(|(_, member)| by_wire(member))
+                .unwrap_or_else(|| first.name.clone());
+            let path = join(&visit.path, if is_enum { name.trim_matches('"') } else { &name });
+            let location = visit.symbols[source]
+                .map(|symbol| (source, Location { file: symbol.location.file.clone(), line: first.line }));
+            let spot =
+                Spot { symbol: Some(&visit.root), member: Some(&path), side: Some(visit.side), location };
+            self.presence(visit, &spot, &members, first);
+            if !is_enum {
+                self.property(visit, &spot, &members, holder);
+            }
+        }
+    }
+
+    fn presence(&mut self, visit: &Visit, spot: &Spot, members: &Group<Member>, first: &Member) {
+        let is_provider = present(&visit.symbols)
+            .any(|(_, s)| s.token.as_ref().is_some_and(|token| token.starts_with("pulumi:providers:")));
+        let only_in_schema =
+            present(members).all(|(source, _)| is_in(&self.surfaces[source], Language::Schema));
+        if is_provider
+            && visit.side == Side::Output
+            && only_in_schema
+            && first.ty != Type::Primitive(Primitive::String)
+        {
+            return self.note("provider outputs that no SDK has, as they are not strings");
+        }
+        let presence = visit.symbols.iter().zip(members).map(|(symbol, member)| {
+            symbol.map(|_| if member.is_some() { "present" } else { "missing" }.to_owned())
+        });
+        let (rule, noun) = if visit.side == Side::Enum {
+            (rules::ENUM_VALUE_MISSING, "The enum value ")
+        } else {
+            (rules::PROPERTY_MISSING, "The property ")
+        };
+        self.expect_same(rule, spot, noun, presence.collect());
+    }
+
+    fn note(&mut self, what: &'static str) {
+        *self.by_design.entry(what).or_default() += 1;
+    }
+
+    fn property(&mut self, visit: &Visit<'a>, spot: &Spot, members: &Group<'a, Member>, holder: &Symbol) {
+        let each = |value: &dyn Fn(usize, &Member) -> Option<String>| -> Vec<_> {
+            members.iter().enumerate().map(|(source, member)| value(source, (*member)?)).collect()
+        };
+        let (kind, side) = (holder.kind, visit.side);
+        let wire_names = each(&|_, member| Some(member.wire_name.as_ref()?.to_string()));
+        // Python marks no argument of a function, no state and no config as deprecated.
+        let is_marked_in_python =
+            matches!((kind, side), (Kind::Resource | Kind::Type, Side::Input) | (_, Side::Output))
+                && kind != Kind::Config;
+        let deprecations = each(&|source, member| {
+            let can_say = (is_marked_in_python || !is_in(&self.surfaces[source], Language::Python))
+                && (side != Side::Output || self.traits[source].deprecates_outputs);
+            can_say.then(|| deprecation(member.deprecated.is_some()))
+        });
+        let secrets = each(&|_, member| {
+            member
+                .secret
+                .filter(|_| side != Side::State)
+                .map(|secret| if secret { "secret" } else { "not secret" }.to_owned())
+        });
+        let has_defaults =
+            matches!((kind, side), (Kind::Resource | Kind::Type, Side::Input) | (Kind::Config, _));
+        let defaults = each(&|source, member| {
+            let can_say = has_defaults
+                && visit.symbols[source]?.states_defaults
+                && !matches!(member.ty, Type::Literal(..));
+            can_say.then(|| member.default.as_deref().unwrap_or("none").to_owned())
+        });
+        self.expect_same(rules::WIRE_NAME_DIFFERS, spot, "The wire name of ", wire_names);
+        self.expect_same(rules::DEPRECATION_DIFFERS, spot, "", deprecations);
+        self.expect_same(rules::SECRECY_DIFFERS, spot, "", secrets);
+        self.expect_same(rules::DEFAULT_DIFFERS, spot, "The default of ", defaults);
+        if side != Side::State && kind != Kind::Config {
+            self.requiredness(visit, spot, members, kind);
+        }
+        self.types(
+            visit,
+            spot,
+            &members.iter().map(|member| member.map(|member| &member.ty)).collect::<Vec<_>>(),
+            kind,
+        );
+    }
+
+    fn requiredness(&mut self, visit: &Visit, spot: &Spot, members: &Group<Member>, kind: Kind) {
+        let of = |language| {
+            present(members)
+                .find(|(source, _)| is_in(&self.surfaces[*source], language))
+                .map(|(_, member)| member)
+        };
+        let (python, typescript, schema) =
+            (of(Language::Python), of(Language::TypeScript), of(Language::Schema));
+        let stated = |member: Option<&Member>| member?.required;
+        let differ = |a: Option<bool>, b: Option<bool>| a.zip(b).is_some_and(|(a, b)| a != b);
+        // Python lets a required input be left out where it has a default.
+        let is_defaulted =
+            python.is_some_and(|member| member.default.is_some() && member.required == Some(false));
+        let in_python = stated(python).filter(|_| !is_defaulted);
+        let is_wrong = match schema {
+            Some(schema) => {
+                differ(in_python, schema.required)
+                    || differ(stated(typescript), schema.required_in_typescript.or(schema.required))
+            }
+            None => {
+                let is_overridden = visit.side == Side::Output
+                    && in_python == Some(false)
+                    && self.traits.iter().any(|traits| traits.requires_all_outputs);
+                differ(in_python, stated(typescript)) && kind != Kind::Type && !is_overridden
+            }
+        };
+        if is_wrong {
+            let cell = |member: &Member| match member
+                .required_in_typescript
+                .filter(|_| typescript.is_some())
+                .filter(|own| Some(*own) != member.required)
+            {
+                Some(own) => {
+                    Some(format!("{} (TypeScript: {})", requiredness(member.required?), requiredness(own)))
+                }
+                None => member.required.map(requiredness),
+            };
+            self.record(
+                rules::REQUIREDNESS_DIFFERS,
+                spot,
+                "",
+                members.iter().map(|member| cell((*member)?)).collect(),
+            );
+        } else if differ(stated(python), stated(typescript)) {
+            self.note("properties that are required in one language only");
+        }
+    }
+
+    /// Compares one property's types, and queues the nested types that they name.
+    pub fn types(&mut self, visit: &Visit<'a>, spot: &Spot, types: &[Option<&'a Type>], kind: Kind) {
+        let surfaces = self.surfaces;
+        let typed: Vec<_> =
+            present(types).map(|(source, ty)| Typed { surface: &surfaces[source], ty }).collect();
+        let pairs =
+            typed.iter().enumerate().flat_map(|(at, a)| typed[at + 1..].iter().map(move |b| (*a, *b)));
+        match pairs.map(|(a, b)| agreement(a, b, visit.side, kind)).max() {
+            Some(Agreement::Different) => self.record(
+                rules::TYPE_DIFFERS,
+                spot,
+                "The type of ",
+                types.iter().map(|ty| ty.map(Type::to_string)).collect(),
+            ),
+            Some(Agreement::ByDesign(what)) => self.note(what),
+            Some(Agreement::Same) | None => {}
+        }
+        let named = types.iter().zip(surfaces).map(|(ty, surface)| {
+            let names = ty.map(Type::references).unwrap_or_default();
+            let symbols = names.into_iter().filter_map(|(name, _)| surface.get(name));
+            symbols.filter(|symbol| matches!(symbol.kind, Kind::Type | Kind::Enum)).collect::<Vec<_>>()
+        });
+        let named: Vec<_> = named.collect();
+        let is_union = named.iter().any(|symbols| symbols.len() > 1);
+        let key = |symbol: &Symbol| {
+            Some((symbol.kind, if is_union { stem(&symbol.name) } else { Name::default() }))
+        };
+        for symbols in group(named, &[&key]) {
+            let is_enum = present(&symbols).any(|(_, symbol)| symbol.kind == Kind::Enum);
+            let side = if is_enum {
+                Side::Enum
+            } else if visit.side == Side::State {
+                Side::Input
+            } else {
+                visit.side
+            };
+            self.pending.push_back(Visit {
+                symbols,
+                root: visit.root.clone(),
+                path: spot.member.unwrap_or_default().into(),
+                side,
+            });
+        }
+    }
+}

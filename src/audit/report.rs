@@ -1,0 +1,148 @@
+//! The result of an audit: a matrix with a row for each observation and a column for each source.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use crate::model::{Gap, Language, Location, Name, Side, join};
+use crate::report::{Outcome, Release, counted, fingerprint, listed};
+use crate::rules::{Rule, Severity};
+
+pub(crate) struct Column {
+    pub release: Release,
+    pub gaps: Vec<Gap>,
+    /// How many of its properties have docs.
+    pub documented: usize,
+    pub properties: usize,
+}
+
+impl Column {
+    pub fn new(release: Release) -> Self {
+        Self { release, gaps: Vec::new(), documented: 0, properties: 0 }
+    }
+
+    pub fn language(&self) -> Language {
+        self.release.language
+    }
+
+    /// `Python: acme 1.4.0, docs on 97% of 1200 properties`.
+    pub fn describe(&self) -> String {
+        let Release { name, version, label, .. } = &self.release;
+        let name = name
+            .as_ref()
+            .zip(version.as_ref())
+            .map_or_else(|| label.clone(), |(name, version)| format!("{name} {version}"));
+        let share = (self.documented * 100).checked_div(self.properties);
+        let docs = share.map(|share| format!(", docs on {share}% of {} properties", self.properties));
+        format!("{}: {name}{}", self.language(), docs.unwrap_or_default())
+    }
+}
+
+pub(crate) struct Observation {
+    pub rule: &'static Rule,
+    /// An error is `Breaking` and a warning `Risky`.
+    pub severity: Severity,
+    /// The resource, function or enum, as the first source that has it spells it.
+    pub symbol: Option<Name>,
+    /// The path of wire names below it.
+    pub member: Option<Name>,
+    pub sides: BTreeSet<Side>,
+    /// What each source has to show. Empty where it has no part in this.
+    pub cells: Vec<String>,
+    pub message: String,
+    /// With the index of its source.
+    pub location: Option<(usize, Location)>,
+    pub accepted: Option<String>,
+}
+
+impl Observation {
+    pub(super) fn new(rule: &'static Rule, message: String, cells: Vec<String>) -> Self {
+        let (symbol, member, sides, location, accepted) = Default::default();
+        Self { rule, severity: rule.severity, symbol, member, sides, cells, message, location, accepted }
+    }
+
+    pub fn subject(&self) -> Name {
+        join(self.symbol.as_deref().unwrap_or("package"), self.member.as_deref().unwrap_or_default())
+    }
+
+    pub fn fingerprint(&self) -> String {
+        let column = self.location.as_ref().map(|(column, _)| column.to_string()).unwrap_or_default();
+        fingerprint(&[self.rule.id, &self.subject(), &column])
+    }
+
+    /// `error`, `warning`, `note` or `accepted`.
+    pub fn standing(&self) -> &'static str {
+        if self.accepted.is_some() { "accepted" } else { self.severity.audit_word() }
+    }
+}
+
+pub(crate) struct Audit {
+    pub columns: Vec<Column>,
+    pub observations: Vec<Observation>,
+    /// The hand-written names of each source, with its index.
+    pub not_compared: Vec<(usize, Name)>,
+    pub allows_gaps: bool,
+    pub warnings: Vec<String>,
+}
+
+impl Audit {
+    /// Lets the config mark each observation, and puts them in order.
+    pub fn amend(&mut self, mark: impl FnMut(&mut Observation)) {
+        self.observations.iter_mut().for_each(mark);
+        self.observations
+            .sort_by_cached_key(|o| (o.accepted.is_some(), Reverse(o.severity), o.subject(), o.rule.id));
+    }
+
+    pub fn count(&self, standing: &str) -> usize {
+        self.observations.iter().filter(|observation| observation.standing() == standing).count()
+    }
+
+    pub fn gaps(&self) -> impl Iterator<Item = (&Column, &Gap)> {
+        self.columns.iter().flat_map(|column| column.gaps.iter().map(move |gap| (column, gap)))
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        match (self.gaps().next().is_some() && !self.allows_gaps, self.count("error")) {
+            (true, _) => Outcome::Incomplete,
+            (false, 0) => Outcome::Passed,
+            (false, _) => Outcome::Failed,
+        }
+    }
+
+    pub fn title(&self) -> String {
+        format!(
+            "Audit of {}",
+            listed(&self.columns.iter().map(|column| column.language().to_string()).collect::<Vec<_>>())
+        )
+    }
+
+    pub fn verdict(&self) -> String {
+        let verdict = match (self.outcome(), self.columns.len()) {
+            (Outcome::Incomplete, _) => "Incomplete: some files could not be read.",
+            (Outcome::Passed, 1) => "Passed: it is sound.",
+            (Outcome::Passed, _) => "Passed: they agree.",
+            (Outcome::Failed, 1) => "Failed: it is not sound.",
+            (Outcome::Failed, _) => "Failed: they disagree.",
+        };
+        let mut counts =
+            vec![counted(self.count("error"), "error"), counted(self.count("warning"), "warning")];
+        counts.extend(
+            Some(self.count("accepted")).filter(|&count| count > 0).map(|count| format!("{count} accepted")),
+        );
+        format!("{verdict} {}.", listed(&counts))
+    }
+
+    /// For each source that has some, a line on its hand-written names.
+    pub fn not_compared_lines(&self, quote: fn(&str) -> String) -> Vec<String> {
+        const EXAMPLES: usize = 8;
+        let line = |same: &[(usize, Name)]| {
+            let mut names: Vec<_> = same.iter().take(EXAMPLES).map(|(_, name)| quote(name)).collect();
+            names.extend((same.len() > EXAMPLES).then(|| format!("{} more", same.len() - EXAMPLES)));
+            format!(
+                "Hand-written in {}, and not compared: {}.",
+                self.columns[same[0].0].language(),
+                listed(&names)
+            )
+        };
+        self.not_compared.chunk_by(|a, b| a.0 == b.0).map(line).collect()
+    }
+}

@@ -1,0 +1,96 @@
+//! What is wrong with one package by itself.
+
+use super::grouping::group;
+use super::report::Observation;
+use crate::model::{FlawKind, Kind, Location, Member, Name, Side, Surface, Symbol, TwinForm};
+use crate::rules::{Rule, audit as rules};
+
+/// How many properties have docs, and how many there are. State and twins only repeat others.
+pub(super) fn documented(surface: &Surface) -> (usize, usize) {
+    let counts =
+        |symbol: &Symbol| symbol.kind.is_pulumi() && symbol.twin.is_none() && symbol.side != Side::State;
+    let members = surface.members().filter(|(symbol, _)| counts(symbol));
+    members.fold((0, 0), |(documented, all), (_, member)| {
+        (documented + usize::from(!member.docs.is_empty()), all + 1)
+    })
+}
+
+/// The surface is the column `source` of `width`.
+pub(super) fn check(surface: &Surface, source: usize, width: usize) -> Vec<Observation> {
+    let observe =
+        |rule: &'static Rule, name: &Name, member: Option<&Name>, cause: &str, location: Option<Location>| {
+            let cells = (0..width)
+                .map(|column| if column == source { cause.to_owned() } else { String::new() })
+                .collect();
+            let mut observation = Observation::new(rule, String::new(), cells);
+            (observation.symbol, observation.member) = (Some(name.clone()), member.cloned());
+            observation.location = location.map(|location| (source, location));
+            observation.message =
+                format!("{} in {}: {cause}.", observation.subject(), surface.package.language);
+            observation
+        };
+    let flaws = surface.flaws.iter().map(|flaw| {
+        let rule = match flaw.kind {
+            FlawKind::Unresolved => rules::TYPE_UNRESOLVED,
+            FlawKind::Shadowed => rules::NAME_SHADOWED,
+            FlawKind::DeadModule => rules::MODULE_UNUSED,
+            FlawKind::PluginVersion => rules::PLUGIN_VERSION_DIFFERS,
+            FlawKind::Untyped => rules::PY_TYPED_MISSING,
+        };
+        let stated =
+            flaw.place.as_ref().map(|(file, line)| Location { file: file.as_str().into(), line: *line });
+        observe(
+            rule,
+            &flaw.name,
+            None,
+            &flaw.cause,
+            stated.or_else(|| Some(surface.get(&flaw.name)?.location.clone())),
+        )
+    });
+    let mut observations: Vec<_> = flaws.collect();
+    for twin in &surface.symbols {
+        let Some((form, main)) = twin.twin.as_ref().and_then(|of| Some((of.form, surface.get(&of.of)?)))
+        else {
+            continue;
+        };
+        if form == TwinForm::Lifted || !matches!(main.kind, Kind::Resource | Kind::Type) {
+            continue;
+        }
+        // A constructor writes `resource_name_` for a property that has the name of its own parameter.
+        let key = |member: &Member| Some(Name::from(member.name.trim_end_matches('_')));
+        for forms in group([main, twin].map(|form| form.members.iter().collect()).to_vec(), &[&key]) {
+            if let Some((member, how)) = forms[0].or(forms[1]).zip(disagreement(forms[0], forms[1])) {
+                let cause = format!("{how} in {}", twin.name);
+                observations.push(observe(
+                    rules::FORMS_DISAGREE,
+                    &main.name,
+                    Some(&member.name),
+                    &cause,
+                    Some(twin.location.clone()),
+                ));
+            }
+        }
+    }
+    observations
+}
+
+/// How a member of a dict twin or a constructor differs from that of its Args class.
+fn disagreement(main: Option<&Member>, twin: Option<&Member>) -> Option<String> {
+    match (main, twin) {
+        (None, _) => Some("it is only".to_owned()),
+        (_, None) => Some("it is missing".to_owned()),
+        (Some(main), Some(twin)) if main.ty != twin.ty => {
+            Some(format!("it is {} here, but {}", main.ty, twin.ty))
+        }
+        // A dict must give what a class can fill in with its default.
+        (Some(main), Some(twin))
+            if main.default.is_none() && twin.required.is_some() && twin.required != main.required =>
+        {
+            Some(format!(
+                "it is {}",
+                if twin.required == Some(true) { "required only" } else { "optional only" }
+            ))
+        }
+        (Some(_), Some(_)) => None,
+    }
+}

@@ -1,0 +1,45 @@
+//! What a source's generator says at all. What it never says cannot disagree.
+
+use rustc_hash::FxHashSet;
+
+use super::grouping::loose;
+use super::is_in;
+use crate::model::{Kind, Language, Name, Side, Surface, Symbol};
+
+/// An SDK in which fewer than one output in this many is optional has been told to make them required.
+const RARE: usize = 100;
+
+pub(super) struct Traits {
+    /// False for an SDK that is hand-written throughout.
+    pub is_generated: bool,
+    /// The loose names and the tokens of its hand-written classes and functions.
+    pub hand_written: FxHashSet<Name>,
+    pub deprecates_outputs: bool,
+    /// Some providers have TypeScript treat every output of a resource as present.
+    pub requires_all_outputs: bool,
+}
+
+impl Traits {
+    pub fn of(surface: &Surface) -> Self {
+        let is_generated = |symbol: &Symbol| symbol.kind.is_pulumi() && !symbol.hand_written;
+        let on =
+            |side| surface.members().filter(move |(symbol, _)| symbol.side == side && is_generated(symbol));
+        let deprecates = |side| on(side).any(|(_, member)| member.deprecated.is_some());
+        let outputs = || on(Side::Output).filter(|(symbol, _)| symbol.kind == Kind::Resource);
+        let optional = outputs().filter(|(_, member)| member.required == Some(false)).count();
+        let entry_points =
+            || surface.symbols.iter().filter(|symbol| symbol.is_principal() && symbol.kind.is_entry_point());
+        let own = entry_points().filter(|symbol| !is_generated(symbol) && symbol.kind != Kind::Constant);
+        Self {
+            is_generated: entry_points().any(is_generated),
+            hand_written: own
+                .flat_map(|symbol| symbol.token.clone().into_iter().chain([loose(&symbol.name)]))
+                .collect(),
+            deprecates_outputs: !is_in(surface, Language::Python)
+                || deprecates(Side::Output)
+                || !deprecates(Side::Input),
+            requires_all_outputs: is_in(surface, Language::TypeScript)
+                && (optional + 1) * RARE < outputs().count(),
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! An audit for a terminal, in Markdown and in JSON: a row for each observation, a column for each source.
+
+use std::io::{self, Write};
+
+use comfy_table::{Attribute, Cell, ColumnConstraint, Width};
+use serde_json::{Map, Value, json};
+
+use super::json::{FORMAT_VERSION, pretty};
+use super::markdown::Page;
+use super::markup::{code, plain, prose};
+use super::table::{PADDING, Terminal, colours};
+use super::text::wrap;
+use crate::audit::{Audit, Observation};
+use crate::report::Outcome;
+use crate::rules::Severity;
+
+/// The rows of the matrix under each heading. Notes are about no one name, and are listed apart.
+fn sections(audit: &Audit) -> impl Iterator<Item = (&'static str, &[Observation])> {
+    let sections = audit.observations.chunk_by(|a, b| a.standing() == b.standing());
+    sections.map(|rows| (rows[0].standing(), rows)).filter(|(standing, _)| *standing != "note")
+}
+
+fn notes(audit: &Audit) -> impl Iterator<Item = &str> {
+    audit.observations.iter().filter(|row| row.standing() == "note").map(|row| row.message.as_str())
+}
+
+/// `property-missing, input, output`.
+fn about(row: &Observation) -> String {
+    [row.rule.id].into_iter().chain(row.sides.iter().map(|side| side.word())).collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn table(audit: &Audit, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
+    let line = |text: &str| wrap(text, terminal.width);
+    writeln!(out, "{}", terminal.emphasise(&audit.title(), None))?;
+    audit.columns.iter().try_for_each(|column| writeln!(out, "{}", line(&column.describe())))?;
+    let each = (terminal.width * 3 / 5) / audit.columns.len() - PADDING;
+    let first = terminal.width - PADDING - audit.columns.len() * (each + PADDING);
+    for (standing, rows) in sections(audit) {
+        let mut table = terminal.empty_table();
+
+        let colour = colours(rows[0].accepted.is_none().then_some(rows[0].severity)).0;
+        let heading = Cell::new(format!("{} ({})", standing.to_uppercase(), rows.len()))
+            .fg(colour)
+            .add_attribute(Attribute::Bold);
+        let widths = [first].into_iter().chain(audit.columns.iter().map(|_| each));
+        table
+            .set_header(
+                [heading].into_iter().chain(audit.columns.iter().map(|column| Cell::new(column.language()))),
+            )
+            .set_constraints(
+                widths.map(|width| ColumnConstraint::Absolute(Width::Fixed((width + PADDING) as u16))),
+            );
+        for row in rows {
+            let subject = Cell::new(wrap(&row.subject(), first)).add_attribute(Attribute::Bold);
+            table.add_row(
+                [subject].into_iter().chain(row.cells.iter().map(|cell| Cell::new(wrap(cell, each)))),
+            );
+            let about = about(row) + &row.accepted.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
+            table.add_row([Cell::new(format!("  {}", wrap(&about, first - 2).replace('\n', "\n  ")))
+                .add_attribute(Attribute::Dim)]);
+        }
+        writeln!(out, "\n{}", table.trim_fmt())?;
+    }
+    let gaps = audit
+        .gaps()
+        .map(|(column, gap)| format!("Not read in {}: {}: {}", column.language(), gap.file, gap.reason));
+    let remarks: Vec<_> =
+        gaps.chain(notes(audit).map(str::to_owned)).chain(audit.not_compared_lines(str::to_owned)).collect();
+    if !remarks.is_empty() {
+        writeln!(out, "\n{}", remarks.iter().map(|remark| line(remark)).collect::<Vec<_>>().join("\n"))?;
+    }
+    let mood = if audit.outcome() == Outcome::Passed { Severity::Compatible } else { Severity::Breaking };
+    writeln!(out, "\n{}", terminal.emphasise(&audit.verdict(), Some(mood)))
+}
+
+pub(crate) fn markdown(audit: &Audit, limit: usize, out: &mut dyn Write) -> io::Result<()> {
+    let mark = if audit.outcome() == Outcome::Passed { "✅" } else { "❌" };
+    let mut page = Page::new(format!("## {}\n\n{mark} **{}**\n", audit.title(), audit.verdict()), limit);
+    let item = |text: String| format!("- {text}\n");
+    page.section(
+        "Sources",
+        "source",
+        false,
+        "",
+        audit.columns.iter().map(|column| item(plain(&column.describe()))).collect(),
+    );
+    let gaps = audit.gaps().map(|(_, gap)| item(format!("{}: {}", code(&gap.file), code(&gap.reason))));
+    page.section("Not read", "unread file", false, "", gaps.collect());
+    let names: String = audit.columns.iter().map(|column| format!(" {} |", column.language())).collect();
+    let head = format!("| Name | Rule |{names}\n|---|---|{}\n", "---|".repeat(audit.columns.len()));
+    for (standing, rows) in sections(audit) {
+        let line = |row: &Observation| {
+            // In a table, a bar ends the cell even inside code.
+            let cell = |text: &str| {
+                if text.is_empty() {
+                    " |".to_owned()
+                } else {
+                    format!(" {} |", code(text).replace('|', "\\|"))
+                }
+            };
+            let why = row
+                .accepted
+                .as_deref()
+                .map(|why| format!(": {}", prose(&why.replace('|', "/"))))
+                .unwrap_or_default();
+            format!(
+                "|{} {}{why} |{}\n",
+                cell(&row.subject()),
+                about(row),
+                row.cells.iter().map(|text| cell(text)).collect::<String>()
+            )
+        };
+        let heading = match standing {
+            "error" => "Errors",
+            "warning" => "Warnings",
+            _ => "Accepted",
+        };
+        page.section(heading, &format!("{standing} row"), false, &head, rows.iter().map(line).collect());
+    }
+    let remarks = notes(audit)
+        .map(plain)
+        .chain(audit.not_compared_lines(code))
+        .chain(audit.warnings.iter().map(|text| plain(text)));
+    page.section("Notes", "note", true, "", remarks.map(item).collect());
+    out.write_all(page.finish().as_bytes())
+}
+
+pub(crate) fn json(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
+    let language = |source: usize| audit.columns[source].language();
+    let sources = audit.columns.iter().map(|column| {
+        let release = &column.release;
+        json!({
+            "name": release.name, "version": release.version, "language": release.language,
+            "properties": column.properties, "documented": column.documented,
+        })
+    });
+    let findings = audit.observations.iter().map(|row| {
+        let cell = |(source, cell): (usize, &String)| (language(source).to_string().to_lowercase(), json!(Some(cell).filter(|cell| !cell.is_empty())));
+        json!({
+            "rule": row.rule.id, "severity": row.severity.audit_word(), "symbol": row.symbol, "member": row.member,
+            "sides": row.sides, "values": row.cells.iter().enumerate().map(cell).collect::<Map<_, _>>(),
+            "location": row.location.as_ref().map(|(source, at)| json!({"language": language(*source), "file": at.file, "line": at.line})),
+            "message": row.message, "fingerprint": row.fingerprint(), "accepted": row.accepted,
+        })
+    });
+    let summary: Map<_, _> = ["error", "warning", "note", "accepted"]
+        .iter()
+        .map(|&key| (key.to_owned(), audit.count(key).into()))
+        .collect();
+    let document = json!({
+        "format_version": FORMAT_VERSION,
+        "passed": audit.outcome() == Outcome::Passed,
+        "summary": summary,
+        "sources": sources.collect::<Value>(),
+        "gaps": audit.gaps().map(|(column, gap)| json!({"language": column.language(), "file": gap.file, "reason": gap.reason})).collect::<Value>(),
+        "findings": findings.collect::<Value>(),
+        "not_compared": audit.not_compared.iter().map(|(source, name)| json!({"language": language(*source), "symbol": name})).collect::<Value>(),
+    });
+    pretty(&document, out)
+}

@@ -1,0 +1,102 @@
+//! The rules of `audit`. An error is declared as `Breaking`, and a warning as `Risky`.
+
+use super::{Command, Rule, Severity};
+
+rules! {
+    Audit;
+
+    SYMBOL_MISSING = "symbol-missing", Breaking {
+        summary: "A resource or function is in one source and not in another.",
+        explanation: "The sources were generated from different schemas.",
+        remedy: "Generate every SDK again from one schema.",
+    }
+    PROPERTY_MISSING = "property-missing", Breaking {
+        summary: "A property is in one source and not in another.",
+        explanation: "Properties are paired by their wire names, along the path that reaches them.",
+        remedy: "Generate every SDK again from one schema.",
+    }
+    ENUM_VALUE_MISSING = "enum-value-missing", Breaking {
+        summary: "An enum has a value in one source and not in another.",
+        explanation: "Values are compared, as each language names the members in its own way.",
+        remedy: "Generate every SDK again from one schema.",
+    }
+    TYPE_DIFFERS = "type-differs", Breaking {
+        summary: "A property has different types.",
+        explanation: "What one language cannot say, such as an integer in TypeScript, does not count.",
+        remedy: "Generate every SDK again. If it persists, report it to the generator's makers or accept \
+            it.",
+    }
+    TOKEN_DIFFERS = "token-differs", Breaking {
+        summary: "One resource or function has different tokens.",
+        explanation: "The provider would take them for different things.",
+        remedy: "Generate every SDK again from one schema.",
+    }
+    WIRE_NAME_DIFFERS = "wire-name-differs", Breaking {
+        summary: "One property has different wire names.",
+        explanation: "The provider understands at most one of them.",
+        remedy: "Generate every SDK again from one schema.",
+    }
+    REQUIREDNESS_DIFFERS = "requiredness-differs", Breaking {
+        summary: "A property is required in one source and optional in another.",
+        explanation: "For nested types this is checked only against a schema, which can give TypeScript a \
+            list of its own.",
+        remedy: "Generate every SDK again from one schema.",
+    }
+    VERSION_DIFFERS = "version-differs", Risky {
+        summary: "The sources state different versions.",
+        explanation: "They are probably not of one release, which would explain any errors.",
+        remedy: "Audit the sources of one release.",
+    }
+    DEPRECATION_DIFFERS = "deprecation-differs", Risky {
+        summary: "Something is deprecated in one source and not in another.",
+        explanation: "Some users get no warning before it is removed.",
+        remedy: "Generate every SDK again from one schema.",
+    }
+    SECRECY_DIFFERS = "secrecy-differs", Risky {
+        summary: "A property is secret in one source and not in another.",
+        explanation: "Programs in one language would store it as plain text.",
+        remedy: "Generate every SDK again from one schema.",
+    }
+    DEFAULT_DIFFERS = "default-differs", Risky {
+        summary: "An input has different defaults.",
+        explanation: "The same program would send different values in each language.",
+        remedy: "Generate every SDK again from one schema.",
+    }
+    BY_DESIGN = "by-design", Note {
+        summary: "The languages differ in a way that the generator intends.",
+        explanation: "One note counts all the differences of one kind.",
+        remedy: "Nothing to do.",
+    }
+    TYPE_UNRESOLVED = "type-unresolved", Breaking {
+        summary: "Generated code names a type that nothing declares or exports.",
+        explanation: "Type checkers reject the package, and Python can fail when it resolves the \
+            annotation. With several sources this is a warning.",
+        remedy: "Check that the type's module is generated, has its `__init__.py` or index, and is \
+            packaged.",
+    }
+    NAME_SHADOWED = "name-shadowed", Breaking {
+        summary: "Two declarations are exported under one name.",
+        explanation: "Programs can reach only one of them. With several sources this is a warning.",
+        remedy: "Rename one in the schema, or upgrade the generator.",
+    }
+    MODULE_UNUSED = "module-unused", Risky {
+        summary: "A generated file is shipped, and nothing imports it.",
+        explanation: "It is left from an earlier build, or its import is missing.",
+        remedy: "Delete the SDK's folder before generating it.",
+    }
+    FORMS_DISAGREE = "forms-disagree", Risky {
+        summary: "An Args class disagrees with its dict twin or with its resource's constructor.",
+        explanation: "One way of writing an input accepts what another does not.",
+        remedy: "Generate the SDK again, and do not edit it.",
+    }
+    PLUGIN_VERSION_DIFFERS = "plugin-version-differs", Risky {
+        summary: "The package's version is not that of the provider it asks for.",
+        explanation: "Users get another provider than the one that the SDK was made for.",
+        remedy: "Set both versions in the release build.",
+    }
+    PY_TYPED_MISSING = "py-typed-missing", Risky {
+        summary: "A Python package has no `py.typed`.",
+        explanation: "Type checkers ignore its annotations.",
+        remedy: "Add the file to the package's data.",
+    }
+}

@@ -148,13 +148,14 @@ impl<'a> Checker<'a> {
             for symbol in surface.symbols.iter().filter(|symbol| symbol.twin.is_none()) {
                 match (&symbol.owner, symbol.kind) {
                     (Some(owner), _) => drop(parts.insert((source, owner, symbol.side), symbol)),
+                    (None, _) if symbol.anonymous => {}
                     (None, Kind::Resource | Kind::Function | Kind::Method | Kind::Config)
                         if !symbol.hand_written =>
                     {
                         roots[source].push(symbol)
                     }
                     (None, Kind::Type | Kind::Enum) => {}
-                    (None, _) if symbol.anonymous || surface.get(parent_path(&symbol.name)).is_some() => {}
+                    (None, _) if surface.get(parent_path(&symbol.name)).is_some() => {}
                     (None, _) => self.not_compared.push((source, symbol.name.clone())),
                 }
             }

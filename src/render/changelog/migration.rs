@@ -10,8 +10,10 @@ pub(super) fn advice(entry: &Entry) -> Vec<String> {
     let change = entry.change();
     let changes = || entry.findings.iter().map(|finding| &finding.change);
     let has = |side| changes().any(|other| other.member.is_some() && other.side == side);
-    let (is_passed, is_read) =
-        (has(Side::Input) || has(Side::State) || has(Side::Both), has(Side::Output) || has(Side::Both));
+    let (is_passed, is_read) = (
+        has(Side::Input) || has(Side::Both) || change.side == Side::State,
+        has(Side::Output) || has(Side::Both),
+    );
     let value = |text: &Option<String>| text.as_deref().map(code).unwrap_or_default();
 
     let mut advice = vec![match change.what {

@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use crate::audit::{self, Audit, Column};
 use crate::error::{Error, Problem};
 use crate::extract::{self, Parsing};
+use crate::files::{self, FileReport};
 use crate::model::{Language, Surface, VersionNumber};
 use crate::progress::Progress;
 use crate::report::{Release, Report, listed};
-use crate::source::{LanguageChoice, Opened, Reader, Registries, RegistryOptions, Spec};
+use crate::source::{LanguageChoice, Opened, Reader, Registries, RegistryOptions, Spec, every_file};
 use crate::{compare, snapshot};
 
 /// Both parsers recurse as deep as their input nests. The memory is only reserved, not used.
@@ -82,6 +83,22 @@ impl<'a> Analysis<'a> {
             audit::audit(columns).map_err(|problem| {
                 problem.about(listed(&specs.iter().map(Spec::to_string).collect::<Vec<_>>()))
             })
+        })
+    }
+
+    /// Without an old version, every file is new.
+    pub fn files(
+        &self,
+        old: Option<&Path>,
+        new: &Path,
+        settings: &files::Settings,
+    ) -> Result<FileReport, Error> {
+        let (old, new) = (old.map(spec).transpose()?, spec(new)?);
+        let read = |spec: &Spec| every_file(spec, &self.registries).map_err(|problem| problem.about(spec));
+        on_all_cores(|| {
+            let (before, after) = rayon::join(|| old.as_ref().map(read).transpose(), || read(&new));
+            let title = old.iter().chain([&new]).map(Spec::label).collect::<Vec<_>>().join(" → ");
+            Ok(files::compare(title, &before?.unwrap_or_default(), &after?, settings))
         })
     }
 

@@ -21,6 +21,7 @@ mod compare;
 mod config;
 mod error;
 mod extract;
+mod files;
 mod gate;
 mod model;
 mod progress;

@@ -45,6 +45,9 @@ pub(super) enum Command {
     /// Check that the SDKs and the schema of one release agree, and that each is sound
     #[command(after_help = examples(&["sdkdrift audit sdk/python sdk/nodejs provider/schema.json", "sdkdrift audit pypi:pulumi-tls@latest"]))]
     Audit(Audit),
+    /// List the files and lines that changed
+    #[command(allow_missing_positional = true, after_help = examples(&["sdkdrift files old.whl new.whl --hide-docs --patch --path '*/compute/*'"]))]
+    Files(super::files::Files),
     /// Write the API as one JSON file, to commit as a baseline
     #[command(after_help = examples(&["sdkdrift snapshot sdk/python --output api.json"]))]
     Snapshot(Snapshot),
@@ -238,6 +241,16 @@ pub(super) struct Reading {
     /// Which SDK to take from a directory that holds both
     #[arg(long, value_enum)]
     language: Option<LanguageName>,
+    /// Parse every Python statement, not only declarations; much slower, for the same report
+    #[arg(long)]
+    parse_all: bool,
+    #[command(flatten)]
+    fetching: Fetching,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Sources")]
+pub(super) struct Fetching {
     /// The index for pypi: sources [default: pip's]
     #[arg(long, value_name = "URL")]
     index_url: Option<String>,
@@ -250,9 +263,6 @@ pub(super) struct Reading {
     /// Use only what is in the cache
     #[arg(long)]
     offline: bool,
-    /// Parse every Python statement, not only declarations; much slower, for the same report
-    #[arg(long)]
-    parse_all: bool,
 }
 
 impl Reading {
@@ -263,6 +273,14 @@ impl Reading {
                 LanguageName::Typescript => Language::TypeScript,
             }),
             parsing: if self.parse_all { Parsing::Whole } else { Parsing::Skeleton },
+            ..self.fetching.options()
+        }
+    }
+}
+
+impl Fetching {
+    pub fn options(&self) -> Options {
+        Options {
             registry: RegistryOptions {
                 index_url: self.index_url.clone(),
                 npm_registry: self.registry.clone(),

@@ -2,6 +2,7 @@
 
 mod args;
 mod bar;
+mod files;
 mod formats;
 mod output;
 
@@ -36,6 +37,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(Command::Check(arguments)) => check(&arguments),
         Ok(Command::Changelog(arguments)) => changelog(&arguments),
         Ok(Command::Audit(arguments)) => audit(&arguments),
+        Ok(Command::Files(arguments)) => files::run(&arguments).map(|()| SUCCESS),
         Ok(Command::Snapshot(arguments)) => snapshot(&arguments),
         Ok(Command::Explain(arguments)) => explain(&arguments),
         Err(usage) => {

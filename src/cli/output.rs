@@ -46,10 +46,14 @@ impl<'a> Destination<'a> {
         self.file.is_none()
     }
 
+    pub fn is_terminal(&self) -> bool {
+        self.file.is_none() && io::stdout().is_terminal()
+    }
+
     pub fn width(&self) -> usize {
-        let is_terminal = self.file.is_none() && io::stdout().is_terminal();
-        let measured =
-            terminal_size::terminal_size().filter(|_| is_terminal).map(|(width, _)| usize::from(width.0));
+        let measured = terminal_size::terminal_size()
+            .filter(|_| self.is_terminal())
+            .map(|(width, _)| usize::from(width.0));
         measured.unwrap_or(USUAL_WIDTH).clamp(*WIDTHS.start(), *WIDTHS.end())
     }
 

@@ -2,7 +2,7 @@
 
 use crate::model::{Kind, Name, Side, Symbol};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Behaviour {
     pub token: Option<Name>,
     pub aliases: Vec<Name>,

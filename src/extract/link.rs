@@ -13,7 +13,7 @@ use super::unit::{Unit, head_and_rest};
 use crate::model::{Flaw, FlawKind, Gap, Kind, Location, Name, Surface, Symbol, Type, join};
 
 /// The generator's helpers, at the root of an SDK.
-const HELPERS: [&str; 4] = ["utilities", "_utilities", "tables", "_tables"];
+pub(super) const HELPERS: [&str; 4] = ["utilities", "_utilities", "tables", "_tables"];
 /// A module that is exported under more names than this is known by the shortest ones.
 const MOST_NAMES_OF_A_MODULE: usize = 4;
 

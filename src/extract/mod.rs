@@ -6,6 +6,7 @@
 //! Invariant: parser types stay inside `python/` and `typescript/`.
 
 mod behaviour;
+pub(crate) mod churn;
 mod link;
 mod python;
 mod resolve;

@@ -4,6 +4,7 @@
 
 mod bulletin;
 pub(crate) mod changelog;
+pub(crate) mod files;
 pub(crate) mod github;
 pub(crate) mod json;
 pub(crate) mod junit;

@@ -18,14 +18,14 @@ pub(super) struct Directory {
 }
 
 impl Directory {
-    pub fn open(top: &Path) -> Result<Self, Problem> {
+    pub fn open(top: &Path, scope: layout::Scope) -> Result<Self, Problem> {
         let real_top = top.canonicalize().map_err(super::unreadable)?;
         let (mut files, mut places) = (Vec::new(), Vec::new());
         let walk = WalkDir::new(&real_top).sort_by(|a, b| a.file_name().cmp(b.file_name())).into_iter();
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_someone_elses(entry)) {
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_someone_elses(entry, scope)) {
             let place = entry.map_err(|error| unreadable("a folder", error))?.into_path();
             let path = tidy_path(&place.strip_prefix(&real_top).unwrap_or(&place).to_string_lossy());
-            if layout::code_language(&path).is_none() && !layout::is_manifest(&path) {
+            if !scope.reads(&path) {
                 continue;
             }
             // A link may stand for a file of the package, but never for one outside it.
@@ -39,9 +39,11 @@ impl Directory {
     }
 }
 
-fn is_someone_elses(entry: &DirEntry) -> bool {
+fn is_someone_elses(entry: &DirEntry, scope: layout::Scope) -> bool {
     let name = entry.file_name().to_string_lossy();
-    layout::is_clutter(&name) || (entry.file_type().is_dir() && entry.path().join("pyvenv.cfg").exists())
+    let is_installed =
+        || matches!(&*name, "node_modules" | "__pycache__") || entry.path().join("pyvenv.cfg").exists();
+    scope.is_clutter(&name) || (entry.file_type().is_dir() && is_installed())
 }
 
 fn unreadable(what: &str, error: impl std::fmt::Display) -> Problem {

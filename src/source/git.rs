@@ -47,7 +47,7 @@ fn object_id(name: &str) -> Result<Option<String>, Problem> {
 }
 
 /// As in `git show`, a path starts at the top of the repository, or with `./` at the current folder.
-pub(super) fn open(revision: &str, path: &str) -> Result<Object, Problem> {
+pub(super) fn open(revision: &str, path: &str, scope: layout::Scope) -> Result<Object, Problem> {
     let top = object_id(&format!("{revision}^{{tree}}"))?.ok_or_else(|| {
         let help =
             "check its name; a shallow clone needs `git fetch --tags`, or `fetch-depth: 0` in GitHub Actions";
@@ -67,7 +67,7 @@ pub(super) fn open(revision: &str, path: &str) -> Result<Object, Problem> {
     {
         // Other modes are links and submodules.
         if let ["100644" | "100755", _, id, size] = about.split_whitespace().collect::<Vec<_>>()[..]
-            && !layout::is_clutter(path)
+            && !scope.is_clutter(path)
         {
             files.push((path.to_owned(), size.parse().unwrap_or(0)));
             ids.push(id.to_owned());

@@ -37,14 +37,31 @@ pub(super) fn lone_file_language(name: &str) -> Option<Language> {
     code_language(name).filter(|_| !name.ends_with(".js"))
 }
 
-pub(super) fn is_manifest(path: &str) -> bool {
+pub(crate) fn is_manifest(path: &str) -> bool {
     MANIFESTS.contains(&split(path).1)
 }
 
-/// Other people's packages, and what tools and file managers leave behind.
-pub(super) fn is_clutter(path: &str) -> bool {
-    path.split('/')
-        .any(|part| part.starts_with('.') || matches!(part, "node_modules" | "__MACOSX" | "__pycache__"))
+/// Which of a source's files are wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    /// Code and manifests.
+    Api,
+    /// Whatever the package ships.
+    Everything,
+}
+
+impl Scope {
+    /// What tools and file managers leave behind and, for an API, other people's packages.
+    pub fn is_clutter(self, path: &str) -> bool {
+        path.split('/').any(|part| match self {
+            Self::Api => part.starts_with('.') || matches!(part, "node_modules" | "__MACOSX" | "__pycache__"),
+            Self::Everything => matches!(part, ".git" | "__MACOSX"),
+        })
+    }
+
+    pub fn reads(self, path: &str) -> bool {
+        self == Self::Everything || is_manifest(path) || code_language(path).is_some()
+    }
 }
 
 /// The folder that an archive wraps everything in (`package/`, `acme-1.0/`), or "" if there is none.

@@ -27,7 +27,7 @@ impl Budget {
             return Err(too_large(path, LARGEST_FILE));
         }
         if self.spent.fetch_add(size, Ordering::Relaxed) + size > LARGEST_PACKAGE {
-            return Err(too_large("its code", LARGEST_PACKAGE));
+            return Err(too_large("it", LARGEST_PACKAGE));
         }
         Ok(outcome.map(|_| bytes))
     }

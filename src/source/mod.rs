@@ -1,6 +1,7 @@
 //! Opens a package, wherever and however it is stored, and hands each code file to a reader.
 //!
-//! Files pass through one at a time on every core, so a package is never in memory whole.
+//! Files pass through one at a time on every core, so a package is never in memory whole, unless
+//! `every_file` is asked for it.
 //!
 //! Invariant: nothing is executed or unpacked to disk, and no code is parsed here.
 
@@ -13,6 +14,7 @@ mod registry;
 mod spec;
 mod tarball;
 mod text;
+mod whole;
 mod zipfile;
 
 use std::collections::BTreeMap;
@@ -24,13 +26,14 @@ use rayon::prelude::*;
 use crate::error::Problem;
 use crate::model::{Flaw, Language, Package};
 use crate::progress::Progress;
-use layout::Layout;
-pub(crate) use layout::{LanguageChoice, code_language};
+pub(crate) use layout::{LanguageChoice, code_language, is_manifest};
+use layout::{Layout, Scope};
 use limits::Budget;
 pub(crate) use metadata::{python_dependencies, python_floor};
 pub(crate) use registry::{Registries, RegistryOptions};
 pub(crate) use spec::Spec;
 pub(crate) use text::decode;
+pub(crate) use whole::{Files, every_file};
 
 const WHAT_IS_READ: &str = "give a wheel, an sdist, an npm tarball, an SDK directory, a .py, .d.ts or .ts file, \
     a schema.json, a snapshot, pypi:NAME@VERSION, npm:NAME@VERSION or git:REV:PATH";
@@ -78,12 +81,12 @@ impl<T: Send> Reader<'_, T> {
         let in_memory = |name: &str, bytes: Vec<u8>| self.read_file(name, &bytes[..], bytes.len() as u64);
         match spec {
             Spec::Published(release) => in_memory("", self.registries.fetch(release)?),
-            Spec::Git { revision, path } => match git::open(revision, path)? {
+            Spec::Git { revision, path } => match git::open(revision, path, Scope::Api)? {
                 git::Object::Folder(tree) => self.read_store(&tree).map(Opened::from),
                 git::Object::File(bytes) => in_memory(path.rsplit('/').next().unwrap_or(path), bytes),
             },
             Spec::Path(path) if path.is_dir() => {
-                let mut contents = self.read_store(&directory::Directory::open(path)?)?;
+                let mut contents = self.read_store(&directory::Directory::open(path, Scope::Api)?)?;
                 if contents.root.is_empty() && contents.package.language == Language::Python {
                     directory::describe_from_parent(path, &mut contents.package)?;
                 }
@@ -111,7 +114,7 @@ impl<T: Send> Reader<'_, T> {
         if head.is_empty() {
             Err(Problem::new("the file is empty", "download or build it again"))
         } else if zipfile::is_zip(&head) {
-            self.read_store(&zipfile::Zip::open(&whole()?)?).map(Opened::from)
+            self.read_store(&zipfile::Zip::open(&whole()?, Scope::Api)?).map(Opened::from)
         } else if tarball::is_tarball(&head) {
             self.progress.expect(size);
             tarball::read(self, file, &head).map(Opened::from)
@@ -133,7 +136,7 @@ impl<T: Send> Reader<'_, T> {
         } else if first_mark == Some(&b'<') {
             Err(Problem::new("it is a web page, not a package", "the download failed; check its address"))
         } else {
-            Err(Problem::new("it is not a package or a source file", WHAT_IS_READ))
+            Err(not_a_package())
         }
     }
 
@@ -159,6 +162,10 @@ impl<T: Send> Reader<'_, T> {
             .collect();
         layout.assemble(files.into_iter().collect::<Result<_, _>>()?, manifests)
     }
+}
+
+fn not_a_package() -> Problem {
+    Problem::new("it is not a package or a source file", WHAT_IS_READ)
 }
 
 fn unreadable(error: io::Error) -> Problem {

@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use flate2::bufread::GzDecoder;
 use rayon::prelude::*;
 
-use super::layout::{self, Layout};
+use super::layout::{self, Layout, Scope};
 use super::limits::Budget;
 use super::{Contents, Reader, damaged, duplicated, tidy_path};
 use crate::error::Problem;
@@ -29,24 +29,30 @@ pub(super) fn read<T: Send>(
     file: impl Read + Send,
     head: &[u8],
 ) -> Result<Contents<T>, Problem> {
-    let stored = BufReader::with_capacity(1 << 16, reader.progress.track(file));
-    let stream: Box<dyn Read + Send> =
-        if is_gzip(head) { Box::new(Members(Some(GzDecoder::new(stored)))) } else { Box::new(stored) };
-
     let (send, receive) = mpsc::sync_channel(QUEUE);
-    let (listing, code) = std::thread::scope(|scope| {
-        let unpacker = scope.spawn(move || unpack(stream, &send));
-        let code: Vec<_> = receive
-            .into_iter()
-            .par_bridge()
-            .map(|(path, bytes): (String, Vec<u8>)| {
-                let read = (reader.read_code)(&path, &bytes);
-                (path, read)
-            })
-            .collect();
+    let mut manifests = BTreeMap::new();
+    let sort = |path: String, bytes: Vec<u8>, send: &mpsc::SyncSender<_>, manifests: &mut BTreeMap<_, _>| {
+        if layout::is_manifest(&path) {
+            manifests.insert(path.clone(), bytes.clone());
+        }
+        // The receiver outlives this thread unless a reader has panicked, which is reported by itself.
+        let _ = layout::code_language(&path).map(|_| send.send((path, bytes)));
+    };
+    let (paths, code) = std::thread::scope(|scope| {
+        let (file, manifests) = (reader.progress.track(file), &mut manifests);
+        let unpacker = scope
+            .spawn(move || unpack(file, head, Scope::Api, |path, bytes| sort(path, bytes, &send, manifests)));
+        let read = |(path, bytes): (String, Vec<u8>)| {
+            let read = (reader.read_code)(&path, &bytes);
+            (path, read)
+        };
+        let code: Vec<_> = receive.into_iter().par_bridge().map(read).collect();
         (unpacker.join(), code)
     });
-    let Listing { paths, manifests } = listing.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+    let paths = paths.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+    if let Some(pair) = paths.windows(2).find(|pair| pair[0] == pair[1] && manifests.contains_key(&pair[0])) {
+        return Err(duplicated(&pair[0]));
+    }
 
     let top = layout::top_folder(paths.iter().map(String::as_str)).len();
     let layout = Layout::find(paths.iter().map(|path| &path[top..]), reader.language)?;
@@ -58,40 +64,37 @@ pub(super) fn read<T: Send>(
     )
 }
 
-#[derive(Default)]
-struct Listing {
-    paths: Vec<String>,
-    manifests: BTreeMap<String, Vec<u8>>,
-}
-
-fn unpack(stream: impl Read, code: &mpsc::SyncSender<(String, Vec<u8>)>) -> Result<Listing, Problem> {
+/// Hands each file in scope to `take`, and returns the paths of all files, sorted. `head` is how `file` starts.
+pub(super) fn unpack(
+    file: impl Read,
+    head: &[u8],
+    scope: Scope,
+    mut take: impl FnMut(String, Vec<u8>),
+) -> Result<Vec<String>, Problem> {
+    let stored = BufReader::with_capacity(1 << 16, file);
+    let stream: Box<dyn Read> =
+        if is_gzip(head) { Box::new(Members(Some(GzDecoder::new(stored)))) } else { Box::new(stored) };
     let budget = Budget::default();
-    let mut listing = Listing::default();
+    let mut paths: Vec<String> = Vec::new();
     let mut archive = tar::Archive::new(stream);
     for entry in archive.entries().map_err(damaged)? {
-        let entry = entry.map_err(|error| match listing.paths.last() {
+        let entry = entry.map_err(|error| match paths.last() {
             Some(last) => damaged(format!("after {last}: {error}")),
             None => damaged("it does not start as a tar file"),
         })?;
         let path = tidy_path(&String::from_utf8_lossy(&entry.path_bytes()));
-        if !entry.header().entry_type().is_file() || layout::is_clutter(&path) {
+        if !entry.header().entry_type().is_file() || scope.is_clutter(&path) {
             continue;
         }
-        listing.paths.push(path.clone());
-        let is_manifest = layout::is_manifest(&path);
-        if !is_manifest && layout::code_language(&path).is_none() {
-            continue;
-        }
-        let size = entry.size();
-        let bytes = budget.read(&path, entry, size)?.map_err(|error| damaged(format!("{path}: {error}")))?;
-        if bytes.len() as u64 != size {
-            return Err(damaged(format!("it ends inside {path}")));
-        }
-        if is_manifest {
-            listing.manifests.insert(path.clone(), bytes.clone());
-        }
-        if layout::code_language(&path).is_some() && code.send((path, bytes)).is_err() {
-            break;
+        paths.push(path.clone());
+        if scope.reads(&path) {
+            let size = entry.size();
+            let bytes =
+                budget.read(&path, entry, size)?.map_err(|error| damaged(format!("{path}: {error}")))?;
+            if bytes.len() as u64 != size {
+                return Err(damaged(format!("it ends inside {path}")));
+            }
+            take(path, bytes);
         }
     }
     // The tar crate stops at the first of two closing blocks, or at a cut between entries. Reading on
@@ -99,12 +102,8 @@ fn unpack(stream: impl Read, code: &mpsc::SyncSender<(String, Vec<u8>)>) -> Resu
     if io::copy(&mut archive.into_inner(), &mut io::sink()).map_err(damaged)? < TAR_BLOCK {
         return Err(damaged("its end marker is missing"));
     }
-    listing.paths.sort();
-    match listing.paths.windows(2).find(|pair| pair[0] == pair[1] && listing.manifests.contains_key(&pair[0]))
-    {
-        Some(pair) => Err(duplicated(&pair[0])),
-        None => Ok(listing),
-    }
+    paths.sort();
+    Ok(paths)
 }
 
 /// Reads every member of a gzip file and allows zeros after the last, as `gzip` itself does.

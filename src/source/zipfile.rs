@@ -20,7 +20,7 @@ pub(super) struct Zip<'a> {
 }
 
 impl<'a> Zip<'a> {
-    pub fn open(bytes: &'a [u8]) -> Result<Self, Problem> {
+    pub fn open(bytes: &'a [u8], scope: layout::Scope) -> Result<Self, Problem> {
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         if archive.has_duplicate_names() {
             return Err(duplicated("a file"));
@@ -29,7 +29,7 @@ impl<'a> Zip<'a> {
         for index in 0..archive.len() {
             let entry = archive.by_index_data(index).map_err(damaged)?;
             let path = tidy_path(&entry.name().map_err(damaged)?);
-            if entry.is_file() && !layout::is_clutter(&path) {
+            if entry.is_file() && !scope.is_clutter(&path) {
                 files.push((path, entry.compressed_size().min(bytes.len() as u64)));
                 entries.push(index);
             }

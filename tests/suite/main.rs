@@ -5,6 +5,7 @@ mod changelog;
 mod cli;
 mod config;
 mod docs;
+mod files;
 mod formats;
 mod gaps;
 mod gate;

@@ -10,6 +10,8 @@ use memchr::{memchr, memchr2, memchr3};
 pub(super) struct Line<'a> {
     /// Without indentation or a comment at its end.
     pub text: &'a str,
+    /// The offset of `text` in the source.
+    pub start: usize,
     pub indent: usize,
     pub number: u32,
     /// The offset in `text` of the first colon outside brackets.
@@ -68,7 +70,7 @@ pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
             return None;
         }
         if !text.is_empty() {
-            lines.push(Line { text, indent, number: first_number, colon });
+            lines.push(Line { text, start, indent, number: first_number, colon });
         }
         (at, number) = (at + 1, number + 1);
     }

@@ -17,6 +17,7 @@ mod skeleton;
 mod syntax;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::unit::Unit;
 use super::{Parsing, link};
@@ -37,6 +38,13 @@ pub(super) fn read(path: &str, source: &str, parsing: Parsing) -> Result<Unit, S
     imports::bind_names(&top_level, is_package, &mut declarations.unit);
     declarations.module(&top_level);
     Ok(declarations.unit)
+}
+
+/// The offsets of the statements that are not docstrings. `None` if the text is in doubt.
+pub(super) fn code_spans(source: &str) -> Option<Vec<Range<usize>>> {
+    let code =
+        lines::logical_lines(source)?.into_iter().filter(|line| lines::whole_string(line.text).is_none());
+    Some(code.map(|line| line.start..line.start + line.text.len()).collect())
 }
 
 fn module_path(file: &str) -> &str {

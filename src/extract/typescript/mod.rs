@@ -16,6 +16,7 @@ use super::behaviour::Behaviour;
 use super::link;
 use super::unit::Unit;
 use crate::model::{Kind, Name, Surface, join, last_segment, parent_path};
+pub(super) use parser::code_spans;
 
 const ENTRY: &str = "index";
 /// The name of the symbol, and of the behaviour, that holds the provider's config variables.

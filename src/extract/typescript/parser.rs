@@ -1,5 +1,6 @@
 //! Runs swc on one file, and answers questions about positions in it: lines, text and doc comments.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use swc_common::comments::{CommentKind, Comments, SingleThreadedComments};
@@ -33,14 +34,7 @@ pub(super) struct Comment {
 
 pub(super) fn parse<'a>(path: &str, source: &'a str) -> Result<File<'a>, String> {
     let is_script = path.ends_with(".js");
-    let syntax = match is_script {
-        true => Syntax::Es(EsSyntax::default()),
-        false => Syntax::Typescript(TsSyntax {
-            dts: path.ends_with(".d.ts"),
-            decorators: true,
-            ..TsSyntax::default()
-        }),
-    };
+    let syntax = syntax_of(path);
     let comments = SingleThreadedComments::default();
     let lines = LineIndex::new(source, 1);
     match parse_from(source, 0, syntax, (!is_script).then_some(&comments)) {
@@ -54,6 +48,34 @@ pub(super) fn parse<'a>(path: &str, source: &'a str) -> Result<File<'a>, String>
             Err(format!("line {}: {}", lines.line(offset(error.span().lo)), error.kind().msg()))
         }
     }
+}
+
+fn syntax_of(path: &str) -> Syntax {
+    match path.ends_with(".js") {
+        true => Syntax::Es(EsSyntax::default()),
+        false => Syntax::Typescript(TsSyntax {
+            dts: path.ends_with(".d.ts"),
+            decorators: true,
+            ..TsSyntax::default()
+        }),
+    }
+}
+
+/// The offsets of the text between comments. `None` if the file does not parse.
+pub(in crate::extract) fn code_spans(path: &str, source: &str) -> Option<Vec<Range<usize>>> {
+    let comments = SingleThreadedComments::default();
+    parse_from(source, 0, syntax_of(path), Some(&comments)).ok()?;
+    let (leading, trailing) = comments.borrow_all();
+    let all = leading.values().chain(trailing.values()).flatten();
+    let mut gaps: Vec<_> = all.map(|comment| (offset(comment.span.lo), offset(comment.span.hi))).collect();
+    gaps.sort_unstable();
+    let starts = [0].into_iter().chain(gaps.iter().map(|gap| gap.1));
+    Some(
+        starts
+            .zip(gaps.iter().map(|gap| gap.0).chain([source.len()]))
+            .map(|(start, end)| start..end)
+            .collect(),
+    )
 }
 
 fn parse_from(

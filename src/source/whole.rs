@@ -1,0 +1,58 @@
+//! Reads every file of a source into memory, for comparing files and not APIs.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::layout::{self, Scope};
+use super::limits::Budget;
+use super::{
+    Registries, Spec, Store, WHAT_IS_READ, directory, duplicated, git, tarball, unreadable, zipfile,
+};
+use crate::error::Problem;
+
+/// Contents by path, without an archive's top folder.
+pub(crate) type Files = BTreeMap<String, Vec<u8>>;
+
+pub(crate) fn every_file(spec: &Spec, registries: &Registries) -> Result<Files, Problem> {
+    let files = match spec {
+        Spec::Published(release) => unpack("", registries.fetch(release)?)?,
+        Spec::Git { revision, path } => match git::open(revision, path, Scope::Everything)? {
+            git::Object::Folder(tree) => read_store(&tree)?,
+            git::Object::File(bytes) => unpack(path.rsplit('/').next().unwrap_or(path), bytes)?,
+        },
+        Spec::Path(path) if path.is_dir() => {
+            read_store(&directory::Directory::open(path, Scope::Everything)?)?
+        }
+        Spec::Path(path) => unpack(&spec.label(), std::fs::read(path).map_err(unreadable)?)?,
+    };
+    let mut by_path = Files::new();
+    for (path, bytes) in files {
+        if by_path.contains_key(&path) {
+            return Err(duplicated(&path));
+        }
+        by_path.insert(path, bytes);
+    }
+    if by_path.is_empty() { Err(Problem::new("it holds no files", WHAT_IS_READ)) } else { Ok(by_path) }
+}
+
+fn read_store(store: &impl Store) -> Result<Vec<(String, Vec<u8>)>, Problem> {
+    let budget = Budget::default();
+    let read = |(index, (path, _)): (usize, &(String, u64))| Ok((path.clone(), store.read(index, &budget)?));
+    store.list().par_iter().enumerate().map(read).collect::<Vec<_>>().into_iter().collect()
+}
+
+fn unpack(name: &str, bytes: Vec<u8>) -> Result<Vec<(String, Vec<u8>)>, Problem> {
+    if zipfile::is_zip(&bytes) {
+        return read_store(&zipfile::Zip::open(&bytes, Scope::Everything)?);
+    }
+    if !tarball::is_tarball(&bytes) {
+        let is_lone_file = layout::lone_file_language(name).is_some() || name.ends_with(".json");
+        return if is_lone_file { Ok(vec![(name.to_owned(), bytes)]) } else { Err(super::not_a_package()) };
+    }
+    let mut files = Vec::new();
+    let paths =
+        tarball::unpack(&bytes[..], &bytes, Scope::Everything, |path, bytes| files.push((path, bytes)))?;
+    let top = layout::top_folder(paths.iter().map(String::as_str)).len();
+    Ok(files.into_iter().map(|(path, bytes)| (path[top..].to_owned(), bytes)).collect())
+}

@@ -8,10 +8,13 @@ use crate::audit::{self, Audit, Column};
 use crate::error::{Error, Problem};
 use crate::extract::{self, Parsing};
 use crate::files::{self, FileReport};
+use crate::history::Step;
 use crate::model::{Language, Surface, VersionNumber};
 use crate::progress::Progress;
 use crate::report::{Release, Report, listed};
-use crate::source::{LanguageChoice, Opened, Reader, Registries, RegistryOptions, Spec, every_file};
+use crate::source::{
+    Inclusion, LanguageChoice, Opened, Reader, Registries, RegistryOptions, Spec, every_file,
+};
 use crate::{compare, snapshot};
 
 /// Both parsers recurse as deep as their input nests. The memory is only reserved, not used.
@@ -83,6 +86,64 @@ impl<'a> Analysis<'a> {
             audit::audit(columns).map_err(|problem| {
                 problem.about(listed(&specs.iter().map(Spec::to_string).collect::<Vec<_>>()))
             })
+        })
+    }
+
+    /// Visits a series of releases in order, each with its version. They are read a few at a time, one
+    /// for each thread, and only the last is kept for the next comparison.
+    pub fn walk(
+        &self,
+        sources: &[&Path],
+        inclusion: Inclusion,
+        mut visit: impl FnMut(String, Step) + Send,
+    ) -> Result<(), Error> {
+        let mut specs = Vec::new();
+        for source in sources {
+            specs.extend(
+                self.registries
+                    .expand(spec(source)?, inclusion)
+                    .map_err(|problem| problem.about(source.display()))?,
+            );
+        }
+        let named = listed(&sources.iter().map(|source| source.display().to_string()).collect::<Vec<_>>());
+        if specs.len() < 2 {
+            let help = "give a range from an older to a newer version, as in pypi:NAME@1.0.0..2.0.0, or several sources";
+            return Err(Problem::new("it names fewer than two releases", help).about(named));
+        }
+        self.progress.expect_releases(specs.len());
+        on_all_cores(|| {
+            let (mut previous, mut first_error, mut has_compared): (Option<(&Spec, Surface)>, _, _) =
+                (None, None, false);
+            for batch in specs.chunks(rayon::current_num_threads()) {
+                let surfaces: Vec<_> = batch.par_iter().map(|spec| self.read(spec, None)).collect();
+                for (spec, surface) in batch.iter().zip(surfaces) {
+                    let compared = surface.and_then(|new| {
+                        let report =
+                            previous.as_ref().map(|(before, old)| self.compare((before, old), (spec, &new)));
+                        Ok((report.transpose()?, new))
+                    });
+                    match compared {
+                        Ok((report, surface)) => {
+                            has_compared |= report.is_some();
+                            let version =
+                                surface.package.version.clone().unwrap_or_else(|| spec.version_or_label());
+                            visit(
+                                version,
+                                report.map_or(Step::First(&surface), |report| {
+                                    Step::Next(&surface, Box::new(report))
+                                }),
+                            );
+                            previous = Some((spec, surface));
+                        }
+                        Err(error) => {
+                            first_error.get_or_insert_with(|| error.clone());
+                            visit(spec.version_or_label(), Step::Unreadable(error));
+                        }
+                    }
+                    self.progress.finish_release();
+                }
+            }
+            first_error.filter(|_| !has_compared).map_or(Ok(()), Err)
         })
     }
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 /// The reason why an input could not be analysed. Its text names the input, the cause and a remedy.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{subject}: {cause}\nhelp: {help}")]
 pub struct Error {
     subject: String,

@@ -23,6 +23,7 @@ mod error;
 mod extract;
 mod files;
 mod gate;
+mod history;
 mod model;
 mod progress;
 mod render;

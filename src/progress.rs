@@ -8,6 +8,9 @@ use std::sync::{Mutex, PoisonError};
 pub(crate) struct Progress {
     total: AtomicU64,
     done: AtomicU64,
+    /// A series is counted in releases instead, as the size of the later ones is not known yet.
+    releases: AtomicU64,
+    releases_done: AtomicU64,
     warnings: Mutex<Vec<String>>,
 }
 
@@ -20,8 +23,19 @@ impl Progress {
         self.done.fetch_add(bytes, Ordering::Relaxed);
     }
 
+    pub fn expect_releases(&self, count: usize) {
+        self.releases.store(count as u64, Ordering::Relaxed);
+    }
+
+    pub fn finish_release(&self) {
+        self.releases_done.fetch_add(1, Ordering::Relaxed);
+    }
+
     pub fn done_and_total(&self) -> (u64, u64) {
-        (self.done.load(Ordering::Relaxed), self.total.load(Ordering::Relaxed))
+        match self.releases.load(Ordering::Relaxed) {
+            0 => (self.done.load(Ordering::Relaxed), self.total.load(Ordering::Relaxed)),
+            releases => (self.releases_done.load(Ordering::Relaxed), releases),
+        }
     }
 
     /// A reader that counts what is read from it as done.

@@ -48,6 +48,9 @@ pub(super) enum Command {
     /// List the files and lines that changed
     #[command(allow_missing_positional = true, after_help = examples(&["sdkdrift files old.whl new.whl --hide-docs --patch --path '*/compute/*'"]))]
     Files(super::files::Files),
+    /// Show how the API drifted, release by release
+    #[command(after_help = examples(&["sdkdrift history pypi:pulumi-tls@4.0.0..5.0.0 --symbol CertRequest.key_algorithm"]))]
+    History(super::history::Arguments),
     /// Write the API as one JSON file, to commit as a baseline
     #[command(after_help = examples(&["sdkdrift snapshot sdk/python --output api.json"]))]
     Snapshot(Snapshot),
@@ -92,10 +95,11 @@ pub(super) struct Check {
 
 #[derive(Args)]
 pub(super) struct Changelog {
-    /// The earlier version
-    pub old: PathBuf,
-    /// The version that the notes are for
-    pub new: PathBuf,
+    /// OLD and NEW; or more sources, or a range such as pypi:NAME@A..B, for a section on each release
+    #[arg(required = true, value_name = "SOURCE")]
+    pub sources: Vec<PathBuf>,
+    #[command(flatten)]
+    pub including: super::history::Including,
     /// Insert the notes into this changelog, above its newest release
     #[arg(long, value_name = "FILE", conflicts_with = "output")]
     pub prepend: Option<PathBuf>,
@@ -162,7 +166,7 @@ pub(super) enum ExplainFormat {
 #[derive(Args)]
 #[command(next_help_heading = "Report")]
 pub(super) struct Reporting {
-    /// table, json, markdown, github, sarif or junit; repeat it as FORMAT=FILE to write several
+    /// table, json, markdown, github, sarif, junit or html; repeat it as FORMAT=FILE to write several
     #[arg(long, short, default_value = "table", value_name = "FORMAT[=FILE]")]
     pub format: Vec<Request>,
     /// Write the report to this file instead of standard output

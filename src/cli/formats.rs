@@ -12,7 +12,7 @@ use super::output::{Destination, unwritable};
 use crate::atomic::buffered;
 use crate::audit::Audit;
 use crate::error::{Error, Problem};
-use crate::render::{Bulletin, github, json, junit, markdown, matrix, sarif, table};
+use crate::render::{Bulletin, github, html, json, junit, markdown, matrix, sarif, table};
 use crate::report::View;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -23,6 +23,7 @@ enum Format {
     Github,
     Sarif,
     Junit,
+    Html,
 }
 
 /// `FORMAT` or `FORMAT=FILE`.
@@ -115,6 +116,8 @@ impl<'a> Outputs<'a> {
                 (Format::Table, Document::Audit(audit)) => matrix::table(audit, terminal, out),
                 (Format::Json, Document::Diff(view)) => json::write(view, out),
                 (Format::Json, Document::Audit(audit)) => matrix::json(audit, out),
+                (Format::Html, Document::Diff(view)) => html::write(&view.into(), out),
+                (Format::Html, Document::Audit(audit)) => html::write(&audit.into(), out),
                 (Format::Markdown, _) => document.markdown(markdown::COMMENT_BYTES, out),
                 (Format::Github, _) => github::write(&document.bulletin(), out),
                 (Format::Sarif, _) => sarif::write(&document.bulletin(), out),

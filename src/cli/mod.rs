@@ -2,8 +2,10 @@
 
 mod args;
 mod bar;
+mod changelog;
 mod files;
 mod formats;
+mod history;
 mod output;
 
 use std::ffi::OsString;
@@ -18,10 +20,9 @@ use crate::config::Config;
 use crate::error::{Error, Problem};
 use crate::model::Gap;
 use crate::progress::Progress;
-use crate::render::changelog::{self, Insertion};
 use crate::report::Outcome;
 use crate::{gate, render, rules, snapshot};
-use args::{Audit, Changelog, Check, Cli, Command, Diff, Explain, ExplainFormat, Snapshot};
+use args::{Audit, Check, Cli, Command, Diff, Explain, ExplainFormat, Snapshot};
 use formats::{Document, Outputs};
 use output::Destination;
 
@@ -35,7 +36,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     let outcome = match Cli::try_parse_from(arguments).map(|cli| cli.command) {
         Ok(Command::Diff(arguments)) => diff(&arguments),
         Ok(Command::Check(arguments)) => check(&arguments),
-        Ok(Command::Changelog(arguments)) => changelog(&arguments),
+        Ok(Command::Changelog(arguments)) => changelog::run(&arguments).map(|()| SUCCESS),
+        Ok(Command::History(arguments)) => history::run(&arguments).map(|()| SUCCESS),
         Ok(Command::Audit(arguments)) => audit(&arguments),
         Ok(Command::Files(arguments)) => files::run(&arguments).map(|()| SUCCESS),
         Ok(Command::Snapshot(arguments)) => snapshot(&arguments),
@@ -132,46 +134,6 @@ fn conclude(
         tell(verdict);
     }
     Ok(if outcome == Outcome::Passed { SUCCESS } else { FAILED })
-}
-
-fn changelog(Changelog { old, new, prepend, output, date, comparing }: &Changelog) -> Result<u8, Error> {
-    let config = comparing.configuring.config()?;
-    let destination =
-        Destination::new(prepend.as_deref().or(output.as_deref()), &inputs(Some(old), new, &config))?;
-    let mut report = analyse(&comparing.options(), |analysis| analysis.diff(old, new))?;
-    config.apply(&mut report);
-    // An accepted break is still a break for those who read the notes.
-    report.amend(|finding| finding.accepted = None);
-    report.gaps.iter().for_each(|(_, gap)| warn(&format!("{} was not read: {}", gap.file, gap.reason)));
-    let section = changelog::section(&report, date.as_deref());
-    let release = changelog::release_name(&report);
-    let contents = match prepend {
-        None => section.into_bytes(),
-        Some(file) => match changelog::insert(&read_changelog(file)?, &release, &section) {
-            Insertion::Made(contents) => contents,
-            Insertion::AlreadyThere => return Ok(SUCCESS),
-            Insertion::Conflict => {
-                warn(&format!(
-                    "{destination} has other notes for {release} and is left as it is; remove them to write new ones"
-                ));
-                return Ok(SUCCESS);
-            }
-        },
-    };
-    destination.write(|out| out.write_all(&contents))?;
-    Ok(SUCCESS)
-}
-
-/// A file that is absent is empty.
-fn read_changelog(file: &Path) -> Result<Vec<u8>, Error> {
-    match std::fs::read(file) {
-        Ok(bytes) if bytes.contains(&0) => Err(Problem::new("it is UTF-16, or not text", "save it as UTF-8")),
-        Err(error) if error.kind() != io::ErrorKind::NotFound => {
-            Err(Problem::new(format!("it cannot be read: {error}"), "check the file and its permissions"))
-        }
-        read => Ok(read.unwrap_or_default()),
-    }
-    .map_err(|problem| problem.about(file.display()))
 }
 
 fn snapshot(Snapshot { source, output, reading, .. }: &Snapshot) -> Result<u8, Error> {

@@ -142,6 +142,8 @@ pub(crate) struct Change {
     pub new_paths: Vec<String>,
     /// The resource or function at which the first path starts.
     pub home: Option<Name>,
+    /// What was declared in the old version, and in the new.
+    pub declarations: [Option<String>; 2],
     /// The first sentence of the docs of what was added.
     pub summary: Box<str>,
     /// The old version's deprecation message for it, or for what held it.
@@ -167,6 +169,7 @@ impl Change {
             more_paths: 0,
             new_paths: Vec::new(),
             home: None,
+            declarations: [None, None],
             summary: Box::default(),
             was_deprecated: None,
         }

@@ -3,6 +3,7 @@
 //! Invariant: no I/O, no parser types and no severities here. `rules` does the judging.
 
 mod change;
+mod declaration;
 mod differences;
 mod era;
 mod gaps;

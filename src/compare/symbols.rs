@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::differences::{Differences, added_member, draft};
 use super::graph::{Graph, Paths};
 use super::pairing::{Fate, Pairing};
-use super::{Both, Change, Role, Version, What};
+use super::{Both, Change, Role, Version, What, declaration};
 use crate::model::{Name, Side, Surface, Symbol, copy_name, shown};
 
 pub(super) fn changes<'a>(
@@ -113,6 +113,13 @@ impl<'a> Placer<'a> {
 
         let paths = self.paths(at, change.member.as_ref());
         let new_member = change.member.as_ref().map(|member| change.renamed_to.as_ref().unwrap_or(member));
+        let (before, after) = if version == Version::Old {
+            (Some(symbol), new.map(|new| &self.surfaces.new.symbols[new]))
+        } else {
+            (None, Some(symbol))
+        };
+        change.declarations = [(before, change.member.as_ref()), (after, new_member)]
+            .map(|(symbol, member)| Some(declaration::write(symbol?, member.map(Name::as_str))));
         let new_paths = new.map(|new| self.paths((Version::New, new), new_member)).unwrap_or_default();
         if paths.listed.is_empty() {
             (change.paths, change.more_paths, change.home) =

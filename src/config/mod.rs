@@ -70,6 +70,11 @@ impl Config {
         Ok(Self { file: Some(path.to_owned()), ..config })
     }
 
+    /// The gate that asks only whether a version number allowed its breaks.
+    pub fn for_semver(&self) -> Self {
+        Self { zero_may_break: self.zero_may_break, allow_gaps: true, ..Self::default() }
+    }
+
     pub fn name(&self) -> String {
         self.file.as_deref().unwrap_or(Path::new(FILE_NAME)).display().to_string()
     }

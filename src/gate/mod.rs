@@ -95,7 +95,16 @@ pub(crate) fn check(
         .map(|entry| accept::lines(entry, until.as_ref()))
         .collect();
     let next_version = step.next_breaking().filter(|_| breaks > 0 && !may_break);
-    Ok(Gate { outcome, reason, advice, next_version, config_file: config.name(), accept, warnings })
+    Ok(Gate {
+        outcome,
+        reason,
+        made_bump: step.bump(),
+        advice,
+        next_version,
+        config_file: config.name(),
+        accept,
+        warnings,
+    })
 }
 
 /// The findings of an entry that take something away without notice. A rename takes the old name away.

@@ -6,6 +6,8 @@ mod bulletin;
 pub(crate) mod changelog;
 pub(crate) mod files;
 pub(crate) mod github;
+pub(crate) mod history;
+pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod junit;
 

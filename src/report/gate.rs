@@ -20,6 +20,8 @@ pub(crate) enum Objection {
 pub(crate) struct Gate {
     pub outcome: Outcome,
     pub reason: String,
+    /// `None` where the versions do not tell.
+    pub made_bump: Option<super::Bump>,
     /// What to do, in sentences.
     pub advice: Vec<String>,
     /// The lowest version that would allow the breaks.

@@ -30,7 +30,7 @@ pub(crate) use layout::{LanguageChoice, code_language, is_manifest};
 use layout::{Layout, Scope};
 use limits::Budget;
 pub(crate) use metadata::{python_dependencies, python_floor};
-pub(crate) use registry::{Registries, RegistryOptions};
+pub(crate) use registry::{Inclusion, Registries, RegistryOptions};
 pub(crate) use spec::Spec;
 pub(crate) use text::decode;
 pub(crate) use whole::{Files, every_file};

@@ -50,6 +50,10 @@ impl Spec {
         }
     }
 
+    pub fn version_or_label(&self) -> String {
+        if let Self::Published(published) = self { published.version.clone() } else { self.label() }
+    }
+
     /// The folder that holds the source's files, empty or ending in `/`, if they are on disk.
     /// It is relative where it is inside the current folder, as annotations need.
     pub fn folder(&self) -> Option<String> {

@@ -35,8 +35,10 @@ fn the_table_of_two_wheels() {
 #[test]
 fn each_file_has_a_status_and_a_class() {
     let body = "one\ntwo\nthree\nfour\nfive\n";
-    let old =
-        Tree::copy_of(PYTHON[0]).with("data/a.txt", body).with("logo.png", [0, 1]).with("gone.py", "_x = 1\n");
+    let old = Tree::copy_of(PYTHON[0])
+        .with("data/a.txt", body)
+        .with("logo.png", [0, 1])
+        .with("gone.py", "_x = 1\n");
     let new = Tree::copy_of(PYTHON[0])
         .with("data/b.txt", format!("{body}six\n"))
         .with("logo.png", [0, 2])

@@ -10,6 +10,8 @@ mod formats;
 mod gaps;
 mod gate;
 mod git;
+mod history;
+mod html;
 mod properties;
 mod published;
 mod python;

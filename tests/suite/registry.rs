@@ -264,3 +264,28 @@ fn with_nothing_set_the_installed_clients_are_asked() {
         ["0.0.37"; 2]
     );
 }
+
+#[test]
+fn a_range_skips_yanked_releases_and_prereleases_and_fetches_each_once() {
+    let server = index(false);
+    let user = User::of(&server);
+    let versions = |range: &str, flags: &[&str]| {
+        let history = user
+            .run(&[&["history", &format!("pypi:pulumi-acme@{range}"), "--format=json"], flags].concat())
+            .json();
+        history["releases"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|row| row["version"].as_str().unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(versions("0.0.37..0.1.0a1", &["--yanked"]), "0.0.37 0.0.38 0.0.39 0.1.0a1");
+    assert_eq!(server.requests().len(), 5, "the list, and each release");
+    assert_eq!(versions("..0.1.0a1", &[]), "0.0.37 0.0.38 0.1.0a1");
+    assert_eq!(versions("..", &["--offline"]), "0.0.37 0.0.38");
+    assert!(user.run(&["changelog", "pypi:pulumi-acme@0.0.37..latest"]).success().starts_with("## [0.0.38]"));
+    user.run(&["history", "pypi:pulumi-acme@0.0.38..0.0.37"]).refused(&["fewer than two"]);
+    user.run(&["history", "pypi:pulumi-acme@0.0.30..0.0.38"]).refused(&["no version 0.0.30", "nearest"]);
+}

@@ -6,7 +6,7 @@ mod prepend;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::markup::{MARKDOWN, code, prose};
+use super::markup::{MARKDOWN, code, plain, prose};
 use crate::compare::{Change, Role, What};
 use crate::model::{Kind, Side};
 use crate::report::{Entry, Report, counted, listed, noun, sentence};
@@ -52,6 +52,13 @@ impl Section {
 pub(crate) fn release_name(report: &Report) -> String {
     let is_new = |new: &_| report.old.number().is_none_or(|old| old.order(new).is_ne());
     report.new.number().filter(is_new).map_or(UNRELEASED.to_owned(), |number| number.to_string())
+}
+
+pub(crate) fn unread_section(version: &str) -> String {
+    format!(
+        "## [{}]\n\nThis release could not be read. Its changes are listed under the next one.\n",
+        plain(version)
+    )
 }
 
 /// One release's section, from its `##` heading on.

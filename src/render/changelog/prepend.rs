@@ -3,6 +3,7 @@
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag};
 
 use super::UNRELEASED;
+use crate::model::{Language, VersionNumber};
 
 pub(crate) enum Insertion {
     /// The new contents of the file.
@@ -31,11 +32,21 @@ pub(crate) fn insert(file: &[u8], release: &str, section: &str) -> Insertion {
     let ascii: String =
         file[mark..].iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { '?' }).collect();
     let sections = sections(&ascii);
-    let names = |existing: &Existing, name: &str| {
+    let name_of = |existing: &Existing| {
         let mut words = ascii[existing.start..existing.body]
             .split(|c: char| !c.is_ascii_alphanumeric() && !".+-!".contains(c));
-        let first = words.find(|word| word.eq_ignore_ascii_case(UNRELEASED) || is_version(word));
-        first.is_some_and(|word| word.trim_start_matches('v').eq_ignore_ascii_case(name))
+        words
+            .find(|word| word.eq_ignore_ascii_case(UNRELEASED) || is_version(word))
+            .unwrap_or_default()
+            .trim_start_matches('v')
+    };
+    let names = |existing: &Existing, name: &str| name_of(existing).eq_ignore_ascii_case(name);
+    let number = |name| VersionNumber::parse(name, Language::Python);
+    let is_later = |existing: &Existing| {
+        names(existing, UNRELEASED)
+            || number(name_of(existing))
+                .zip(number(release))
+                .is_some_and(|(theirs, ours)| theirs.order(&ours).is_gt())
     };
 
     let (at, addition) = match sections.iter().find(|existing| names(existing, release)) {
@@ -50,10 +61,7 @@ pub(crate) fn insert(file: &[u8], release: &str, section: &str) -> Insertion {
             (existing.end, body.trim_start())
         }
         None => (
-            sections
-                .iter()
-                .find(|existing| !names(existing, UNRELEASED))
-                .map_or(ascii.len(), |next| next.start),
+            sections.iter().find(|existing| !is_later(existing)).map_or(ascii.len(), |next| next.start),
             section,
         ),
     };

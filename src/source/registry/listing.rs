@@ -1,5 +1,6 @@
 //! A package's releases, in one form for PyPI and npm, and the choice among them.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -26,6 +27,13 @@ pub(super) struct Release {
     /// Without credentials.
     pub url: String,
     pub checksum: Option<Checksum>,
+    pub yanked: bool,
+}
+
+/// Which releases a range has beside the usual ones.
+#[derive(Clone, Copy)]
+pub(crate) struct Inclusion {
+    pub prereleases: bool,
     pub yanked: bool,
 }
 
@@ -65,6 +73,38 @@ impl Listing {
         let best = candidates
             .min_by(|(a, _), (b, _)| a.is_prerelease().cmp(&b.is_prerelease()).then_with(|| b.order(a)));
         best.map(|(_, release)| release)
+    }
+
+    /// The versions from one end to the other, oldest first. An end that is named is always included.
+    /// Left out, the first is the oldest release and the second the latest.
+    pub fn between(
+        &self,
+        package: &Published,
+        ends: (&str, &str),
+        inclusion: Inclusion,
+    ) -> Result<Vec<String>, Problem> {
+        let end = |version: &str| {
+            let wanted = Published { version: version.to_owned(), ..package.clone() };
+            let found = self
+                .find(&wanted)
+                .and_then(|release| VersionNumber::parse(&release.version, package.language));
+            found.ok_or_else(|| self.unknown(&wanted))
+        };
+        let first = Some(ends.0).filter(|first| !first.is_empty()).map(end).transpose()?;
+        let last = end(if ends.1.is_empty() { LATEST } else { ends.1 })?;
+        let is_wanted = |(number, release): &(VersionNumber, &Release)| {
+            let (after_first, before_last) =
+                (first.as_ref().map_or(Ordering::Less, |first| first.order(number)), number.order(&last));
+            let is_usual =
+                (inclusion.prereleases || !number.is_prerelease()) && (inclusion.yanked || !release.yanked);
+            after_first.is_le()
+                && before_last.is_le()
+                && (is_usual || after_first.is_eq() || before_last.is_eq())
+        };
+        let mut releases: Vec<_> = self.numbered(package.language).filter(is_wanted).collect();
+        releases.sort_by(|(a, _), (b, _)| a.order(b));
+        releases.dedup_by(|(a, _), (b, _)| a.order(b).is_eq());
+        Ok(releases.into_iter().map(|(_, release)| release.version.clone()).collect())
     }
 
     pub fn unknown(&self, wanted: &Published) -> Problem {

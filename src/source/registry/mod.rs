@@ -14,17 +14,19 @@ mod pip_settings;
 mod pypi;
 mod settings;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use url::Url;
 
-use super::spec::{LATEST, Published};
+use super::spec::{LATEST, Published, Spec};
 use crate::error::Problem;
 use crate::model::{Language, VersionNumber};
 use crate::progress::Progress;
 use cache::Cache;
 use http::{Client, Failure};
+pub(crate) use listing::Inclusion;
 use listing::{Listing, Release};
 
 /// What the command line says of registries. It goes before any variable or config file.
@@ -49,11 +51,13 @@ pub(crate) struct Registries<'a> {
     /// Made on first use, as asking pip or npm for its default takes a moment.
     pip: OnceLock<Result<Client, Problem>>,
     npm: OnceLock<Result<Client, Problem>>,
+    /// The lists that this run has fetched, by language and name.
+    listings: Mutex<BTreeMap<(Language, String), Arc<Listing>>>,
 }
 
 impl<'a> Registries<'a> {
     pub fn new(options: &'a RegistryOptions, progress: &'a Progress) -> Self {
-        Self { options, progress, pip: OnceLock::new(), npm: OnceLock::new() }
+        Self { options, progress, pip: OnceLock::new(), npm: OnceLock::new(), listings: Mutex::default() }
     }
 
     fn client(&self, language: Language) -> Result<&Client, Problem> {
@@ -96,6 +100,18 @@ impl<'a> Registries<'a> {
         Ok(Published { version: found.version.clone(), ..package })
     }
 
+    /// The releases that `NAME@A..B` names, oldest first. Any other source stands for itself.
+    pub fn expand(&self, spec: Spec, inclusion: Inclusion) -> Result<Vec<Spec>, Problem> {
+        let Spec::Published(package) = &spec else { return Ok(vec![spec]) };
+        let Some(ends) = package.version.split_once("..") else { return Ok(vec![spec]) };
+        let versions =
+            self.listing(package, self.client(package.language)?)?.between(package, ends, inclusion)?;
+        Ok(versions
+            .into_iter()
+            .map(|version| Spec::Published(Published { version, ..package.clone() }))
+            .collect())
+    }
+
     /// The bytes of a release's archive, checked against its published checksum.
     pub(super) fn fetch(&self, wanted: &Published) -> Result<Vec<u8>, Problem> {
         let client = self.client(wanted.language)?;
@@ -131,8 +147,18 @@ impl<'a> Registries<'a> {
         }
     }
 
+    fn listing(&self, package: &Published, client: &Client) -> Result<Arc<Listing>, Problem> {
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (package.language, package.name.clone());
+        let listing = listings
+            .get(&key)
+            .cloned()
+            .map_or_else(|| self.fetch_listing(package, client).map(Arc::new), Ok)?;
+        Ok(listings.entry(key).or_insert(listing).clone())
+    }
+
     /// What all the indexes list together. The first index to have a version gives its file.
-    fn listing(&self, package: &Published, client: &Client) -> Result<Listing, Problem> {
+    fn fetch_listing(&self, package: &Published, client: &Client) -> Result<Listing, Problem> {
         let cache = self.cache(package, client);
         if self.options.offline {
             return cache.listing().ok_or_else(not_cached);

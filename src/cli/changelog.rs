@@ -1,0 +1,82 @@
+//! The `changelog` command.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::args::Changelog;
+use super::output::Destination;
+use super::{analyse, warn};
+use crate::config::Config;
+use crate::error::{Error, Problem};
+use crate::history::Step;
+use crate::render::changelog::{self, Insertion};
+use crate::report::Report;
+
+/// A release's name and its section.
+fn notes(mut report: Report, config: &Config, date: Option<&str>) -> (String, String) {
+    config.apply(&mut report);
+    // An accepted break is still a break for those who read the notes.
+    report.amend(|finding| finding.accepted = None);
+    report.gaps.iter().for_each(|(_, gap)| warn(&format!("{} was not read: {}", gap.file, gap.reason)));
+    (changelog::release_name(&report), changelog::section(&report, date))
+}
+
+pub(super) fn run(
+    Changelog { sources, including, prepend, output, date, comparing }: &Changelog,
+) -> Result<(), Error> {
+    let config = comparing.configuring.config()?;
+    let sources: Vec<_> = sources.iter().map(PathBuf::as_path).collect();
+    let destination = Destination::new(
+        prepend.as_deref().or(output.as_deref()),
+        &[&sources, config.file.as_deref().as_slice()].concat(),
+    )?;
+    let options = comparing.options();
+    let mut sections = Vec::new();
+    analyse(&options, |analysis| match sources[..] {
+        [old, new] => {
+            analysis.diff(old, new).map(|report| sections.push(notes(report, &config, date.as_deref())))
+        }
+        _ if date.is_some() || options.old_version.is_some() || options.new_version.is_some() => {
+            Err(Problem::new(
+                "--date and the version flags describe one release",
+                "leave them out, or give OLD and NEW",
+            )
+            .about("changelog"))
+        }
+        _ => analysis.walk(&sources, including.inclusion(), |version, step| match step {
+            Step::First(_) => {}
+            Step::Next(_, report) => sections.push(notes(*report, &config, None)),
+            Step::Unreadable(error) => {
+                warn(&error.to_string());
+                sections.push((version.clone(), changelog::unread_section(&version)));
+            }
+        }),
+    })?;
+    let Some(file) = prepend else {
+        let newest_first: Vec<_> = sections.iter().rev().map(|(_, section)| section.as_str()).collect();
+        return destination.write(|out| out.write_all(newest_first.join("\n").as_bytes()));
+    };
+    let (mut contents, mut is_changed) = (read_changelog(file)?, false);
+    for (release, section) in &sections {
+        match changelog::insert(&contents, release, section) {
+            Insertion::Made(longer) => (contents, is_changed) = (longer, true),
+            Insertion::AlreadyThere => {}
+            Insertion::Conflict => warn(&format!(
+                "{destination} has other notes for {release}, which are kept; remove them to write new ones"
+            )),
+        }
+    }
+    if is_changed { destination.write(|out| out.write_all(&contents)) } else { Ok(()) }
+}
+
+/// A file that is absent is empty.
+fn read_changelog(file: &Path) -> Result<Vec<u8>, Error> {
+    match std::fs::read(file) {
+        Ok(bytes) if bytes.contains(&0) => Err(Problem::new("it is UTF-16, or not text", "save it as UTF-8")),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(Problem::new(format!("it cannot be read: {error}"), "check the file and its permissions"))
+        }
+        read => Ok(read.unwrap_or_default()),
+    }
+    .map_err(|problem| problem.about(file.display()))
+}

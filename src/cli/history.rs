@@ -1,0 +1,79 @@
+//! The `history` command.
+
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, ValueEnum};
+
+use super::args::{Configuring, Reading};
+use super::output::Destination;
+use crate::error::Error;
+use crate::history::History;
+use crate::render::{history, html};
+use crate::report::Pattern;
+use crate::source::Inclusion;
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// pypi:NAME@A..B or npm:NAME@A..B, where either end may be left out; or sources, oldest first
+    #[arg(required = true, value_name = "RANGE|SOURCE")]
+    sources: Vec<PathBuf>,
+    /// Follow this module, resource, type or property through the releases; repeatable
+    #[arg(long, value_name = "PATTERN")]
+    symbol: Vec<Pattern>,
+    /// How to write the history
+    #[arg(long, short, value_enum, default_value_t)]
+    format: Format,
+    /// Write to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    including: Including,
+    #[command(flatten)]
+    configuring: Configuring,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Args)]
+pub(super) struct Including {
+    /// Include the pre-releases of a range
+    #[arg(long)]
+    pre: bool,
+    /// Include the yanked releases of a range
+    #[arg(long)]
+    yanked: bool,
+}
+
+impl Including {
+    pub fn inclusion(&self) -> Inclusion {
+        Inclusion { prereleases: self.pre, yanked: self.yanked }
+    }
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    #[default]
+    Table,
+    Json,
+    Html,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<(), Error> {
+    let config = arguments.configuring.config()?;
+    let sources: Vec<_> = arguments.sources.iter().map(PathBuf::as_path).collect();
+    let destination = Destination::new(
+        arguments.output.as_deref(),
+        &[&sources, config.file.as_deref().as_slice()].concat(),
+    )?;
+    let mut history = History::new(arguments.symbol.clone());
+    super::analyse(&arguments.reading.options(), |analysis| {
+        analysis.walk(&sources, arguments.including.inclusion(), |version, step| {
+            history.record(version, step, &config)
+        })
+    })?;
+    destination.write(|out| match arguments.format {
+        Format::Table => history::table(&history, destination.terminal(ColorChoice::Auto), out),
+        Format::Json => history::json(&history, out),
+        Format::Html => html::write(&(&history).into(), out),
+    })
+}

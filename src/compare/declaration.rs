@@ -1,0 +1,64 @@
+//! Writes a symbol or one of its members as a short declaration, the same for every language.
+
+use crate::model::{Member, Side, Symbol, Type, shown};
+
+const MOST_MEMBERS: usize = 25;
+
+/// With `member`, only that one is shown, if the symbol has it.
+pub(super) fn write(symbol: &Symbol, member: Option<&str>) -> String {
+    let mut lines = vec![format!("{} {}", symbol.kind.noun(), shown(&symbol.name))];
+    let shown_members = match member {
+        Some(name) => symbol.member(name).map(std::slice::from_ref).unwrap_or_default(),
+        None => {
+            lines.extend(symbol.token.iter().map(|token| format!("  token {token}")));
+            lines.extend(symbol.aliases.iter().map(|alias| format!("  alias {alias}")));
+            lines.extend(symbol.deprecated.iter().map(|why| format!("  deprecated {why}")));
+            lines.extend(symbol.value.iter().map(|value| format!("  gives {value}")));
+            lines.extend(
+                symbol.signatures.iter().take(MOST_MEMBERS).map(|signature| format!("  {signature}")),
+            );
+            &symbol.members
+        }
+    };
+    lines.extend(
+        (!symbol.positional.is_empty()).then(|| format!("  positional ({})", symbol.positional.join(", "))),
+    );
+    for shown in shown_members.iter().take(MOST_MEMBERS) {
+        lines.push(signature(shown, symbol.side));
+        lines.extend(member.into_iter().flat_map(|_| traits(shown)));
+    }
+    lines.extend(
+        (shown_members.len() > MOST_MEMBERS)
+            .then(|| format!("  … and {} more", shown_members.len() - MOST_MEMBERS)),
+    );
+    lines.join("\n")
+}
+
+fn signature(member: &Member, side: Side) -> String {
+    let optional = if member.required == Some(false) { "?" } else { "" };
+    let ty = match &member.ty {
+        Type::Unstated => String::new(),
+        ty => format!("{} {ty}", if side == Side::Enum { " =" } else { ":" }),
+    };
+    format!(
+        "  {}{optional}{ty}{}",
+        member.name,
+        member.default.as_ref().map(|default| format!(" = {default}")).unwrap_or_default()
+    )
+}
+
+fn traits(member: &Member) -> impl Iterator<Item = String> {
+    let traits = [
+        member
+            .wire_name
+            .as_ref()
+            .filter(|wire_name| **wire_name != member.name)
+            .map(|name| format!("wire name {name}")),
+        (member.secret == Some(true)).then(|| "secret".to_owned()),
+        member.deprecated.as_ref().map(|why| format!("deprecated {why}")),
+        Some(&member.docs.summary)
+            .filter(|summary| !summary.is_empty())
+            .map(|summary| format!("// {summary}")),
+    ];
+    traits.into_iter().flatten().map(|line| format!("    {line}"))
+}

@@ -67,12 +67,9 @@ fn releases(history: &History, terminal: Terminal, out: &mut dyn Write) -> io::R
             .iter()
             .filter(|change| change.severity == Severity::Breaking && change.accepted.is_none());
         for change in breaks.take(EXAMPLES) {
-            writeln!(
-                out,
-                "  {}",
-                wrap(&format!("{} {}", change.change, change.subject), terminal.width - 4)
-                    .replace('\n', "\n    ")
-            )?;
+            let lines = [&format!("{} {}", change.change, change.subject), &change.display.about]
+                .map(|line| wrap(line, terminal.width.saturating_sub(4)));
+            writeln!(out, "  {}", lines.join("\n").trim_end().replace('\n', "\n    "))?;
         }
         match row.counts.unwrap_or_default().breaking.saturating_sub(EXAMPLES) {
             0 => writeln!(out)?,

@@ -77,6 +77,7 @@ test("a phone needs no sideways scrolling, and dark mode is dark", async () => {
 
 test("a bar of the history leads to its release", async () => {
   const page = await open("history");
+  assert.ok(await page.getByRole("button", { name: "compatible" }).isDisabled());
   await page.locator(".chart a.marked").click();
   assert.equal(await page.locator(".group:target h2").textContent(), "0.0.38");
 });

@@ -111,3 +111,10 @@ fn audits_of_real_releases() {
     let unsound = run(&["audit", "pypi:pulumi-command@0.11.0"]);
     assert!(unsound.code == 1 && unsound.stdout.contains("common.Logging"), "{}", unsound.stdout);
 }
+
+#[test]
+#[ignore = "downloads packages"]
+fn a_history_names_the_releases_that_broke_users() {
+    let history = run(&["history", "pypi:pulumiverse-cpln@0.0.37..0.0.42", "--format=json"]).json();
+    assert_eq!(history["broke_semver"], serde_json::json!(["0.0.39", "0.0.42"]));
+}

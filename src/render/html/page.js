@@ -74,6 +74,8 @@ function followLink() {
 
 search.addEventListener("input", filter);
 for (const tile of tiles) {
+  // A history counts its compatible changes without listing them.
+  tile.toggleAttribute("disabled", !document.querySelector(`.card[data-tone="${tile.dataset.tone}"]`));
   tile.addEventListener("click", () => {
     tile.ariaPressed = String(tile.ariaPressed !== "true");
     filter();

@@ -17,7 +17,7 @@ mod unit;
 use sha2::{Digest, Sha256};
 
 use crate::error::Problem;
-use crate::model::{Language, Surface, hex};
+use crate::model::{Kind, Language, Surface, hex};
 use crate::source::{self, Contents};
 use unit::Fault;
 pub(crate) use unit::Unit;
@@ -72,7 +72,9 @@ pub(crate) fn surface(contents: Contents<Unit>) -> Result<Surface, Problem> {
         symbol.members.dedup_by(|earlier, later| earlier.name == later.name);
     }
 
-    if surface.symbols.iter().any(|symbol| is_lone_file || symbol.kind.is_pulumi()) {
+    // A type is no evidence: any library's TypedDict or interface reads as one.
+    let is_evidence = |kind: Kind| kind.is_pulumi() && kind != Kind::Type;
+    if surface.symbols.iter().any(|symbol| surface.is_partial || is_evidence(symbol.kind)) {
         return Ok(surface);
     }
     Err(match surface.gaps.first() {
@@ -81,7 +83,7 @@ pub(crate) fn surface(contents: Contents<Unit>) -> Result<Surface, Problem> {
             "correct that file, or download the package again",
         ),
         None => Problem::new(
-            "it declares no Pulumi resource, function or type",
+            "it declares no Pulumi resource or function",
             "give a Pulumi provider's SDK, with the __init__.py or index.d.ts that exports its API",
         ),
     })

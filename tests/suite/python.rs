@@ -211,7 +211,7 @@ class Widget(pulumi.ComponentResource):
 fn a_deprecation_is_the_same_as_a_warning_or_a_decorator() {
     let getter = |decorator: &str, body: &str| {
         package(&format!(
-            "@pulumi.output_type\nclass Spec(dict):\n    @property\n    @pulumi.getter\n{decorator}    def _odd(self) -> str:\n{body}        return 1\n"
+            "class Widget(pulumi.CustomResource): ...\n@pulumi.output_type\nclass Spec(dict):\n    @property\n    @pulumi.getter\n{decorator}    def _odd(self) -> str:\n{body}        return 1\n"
         ))
     };
     let warns = getter("", "        warnings.warn(\"\"\"Gone soon.\"\"\", DeprecationWarning)\n");

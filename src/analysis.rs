@@ -1,6 +1,6 @@
 //! Runs the stages in order: source, extract, compare, report.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -69,7 +69,7 @@ impl<'a> Analysis<'a> {
         })
     }
 
-    pub fn audit(&self, sources: &[&Path]) -> Result<Audit, Error> {
+    pub fn audit(&self, sources: &[PathBuf]) -> Result<Audit, Error> {
         let specs: Vec<_> = sources.iter().map(|source| spec(source)).collect::<Result<_, _>>()?;
         on_all_cores(|| {
             let surfaces: Vec<_> = specs.par_iter().map(|spec| self.read(spec, None)).collect();
@@ -93,7 +93,7 @@ impl<'a> Analysis<'a> {
     /// for each thread, and only the last is kept for the next comparison.
     pub fn walk(
         &self,
-        sources: &[&Path],
+        sources: &[PathBuf],
         inclusion: Inclusion,
         mut visit: impl FnMut(String, Step) + Send,
     ) -> Result<(), Error> {

@@ -1,11 +1,11 @@
 //! The `changelog` command.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::args::Changelog;
 use super::output::Destination;
-use super::{analyse, warn};
+use super::{analyse, inputs, warn};
 use crate::config::Config;
 use crate::error::{Error, Problem};
 use crate::history::Step;
@@ -25,14 +25,10 @@ pub(super) fn run(
     Changelog { sources, including, prepend, output, date, comparing }: &Changelog,
 ) -> Result<(), Error> {
     let config = comparing.configuring.config()?;
-    let sources: Vec<_> = sources.iter().map(PathBuf::as_path).collect();
-    let destination = Destination::new(
-        prepend.as_deref().or(output.as_deref()),
-        &[&sources, config.file.as_deref().as_slice()].concat(),
-    )?;
+    let destination = Destination::new(prepend.as_deref().or(output.as_deref()), &inputs(sources, &config))?;
     let options = comparing.options();
     let mut sections = Vec::new();
-    analyse(&options, |analysis| match sources[..] {
+    analyse(&options, |analysis| match sources.as_slice() {
         [old, new] => {
             analysis.diff(old, new).map(|report| sections.push(notes(report, &config, date.as_deref())))
         }
@@ -43,7 +39,7 @@ pub(super) fn run(
             )
             .about("changelog"))
         }
-        _ => analysis.walk(&sources, including.inclusion(), |version, step| match step {
+        _ => analysis.walk(sources, including.inclusion(), |version, step| match step {
             Step::First(_) => {}
             Step::Next(_, report) => sections.push(notes(*report, &config, None)),
             Step::Unreadable(error) => {

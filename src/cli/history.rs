@@ -60,14 +60,11 @@ enum Format {
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Error> {
     let config = arguments.configuring.config()?;
-    let sources: Vec<_> = arguments.sources.iter().map(PathBuf::as_path).collect();
-    let destination = Destination::new(
-        arguments.output.as_deref(),
-        &[&sources, config.file.as_deref().as_slice()].concat(),
-    )?;
+    let destination =
+        Destination::new(arguments.output.as_deref(), &super::inputs(&arguments.sources, &config))?;
     let mut history = History::new(arguments.symbol.clone());
     super::analyse(&arguments.reading.options(), |analysis| {
-        analysis.walk(&sources, arguments.including.inclusion(), |version, step| {
+        analysis.walk(&arguments.sources, arguments.including.inclusion(), |version, step| {
             history.record(version, step, &config)
         })
     })?;

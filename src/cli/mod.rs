@@ -10,7 +10,7 @@ mod output;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -71,13 +71,13 @@ fn analyse<T>(options: &Options, work: impl FnOnce(&Analysis) -> Result<T, Error
 }
 
 /// The files that no output may replace.
-fn inputs<'a>(old: Option<&'a Path>, new: &'a Path, config: &'a Config) -> Vec<&'a Path> {
-    [old, Some(new), config.file.as_deref()].into_iter().flatten().collect()
+fn inputs<'a>(sources: impl IntoIterator<Item = &'a PathBuf>, config: &'a Config) -> Vec<&'a Path> {
+    sources.into_iter().map(PathBuf::as_path).chain(config.file.as_deref()).collect()
 }
 
 fn diff(Diff { old, new, reporting, selection, comparing }: &Diff) -> Result<u8, Error> {
     let config = comparing.configuring.config()?;
-    let outputs = Outputs::plan(reporting, &inputs(Some(old), new, &config))?;
+    let outputs = Outputs::plan(reporting, &inputs([old, new], &config))?;
     let mut report = analyse(&comparing.options(), |analysis| analysis.diff(old, new))?;
     config.apply(&mut report);
     outputs.write(Document::Diff(&report.view(&selection.filter())))?;
@@ -90,7 +90,7 @@ fn check(
     let mut config = comparing.configuring.config()?;
     config.fail_on = fail_on.unwrap_or(config.fail_on);
     config.allow_gaps |= allow_gaps;
-    let outputs = Outputs::plan(reporting, &inputs(old.as_deref(), new, &config))?;
+    let outputs = Outputs::plan(reporting, &inputs(old.iter().chain([new]), &config))?;
     let mut report = analyse(&comparing.options(), |analysis| match old {
         Some(old) => analysis.diff(old, new),
         None => analysis.diff_with_previous(new),
@@ -107,9 +107,8 @@ fn check(
 fn audit(Audit { sources, allow_gaps, reporting, configuring, reading }: &Audit) -> Result<u8, Error> {
     let mut config = configuring.config()?;
     config.allow_gaps |= allow_gaps;
-    let sources: Vec<_> = sources.iter().map(|source| source.as_path()).collect();
-    let outputs = Outputs::plan(reporting, &[&sources, config.file.as_deref().as_slice()].concat())?;
-    let mut audit = analyse(&reading.options(), |analysis| analysis.audit(&sources))?;
+    let outputs = Outputs::plan(reporting, &inputs(sources, &config))?;
+    let mut audit = analyse(&reading.options(), |analysis| analysis.audit(sources))?;
     config.apply_to_audit(&mut audit);
     audit.warnings.iter().for_each(|warning| warn(warning));
     outputs.write(Document::Audit(&audit))?;

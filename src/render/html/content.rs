@@ -109,7 +109,7 @@ impl Card {
             .map(|[old, new]| vec![pane("Old", "removed", old, new), pane("New", "added", new, old)]);
         Self {
             id: digest.fingerprint.clone(),
-            tone: if digest.accepted.is_some() { "accepted".to_owned() } else { digest.severity.to_string() },
+            tone: card_tone(digest.severity, digest.accepted.is_some()),
             label: digest.change.to_owned(),
             subject: printable(&digest.subject),
             about: printable(&digest.display.about),
@@ -128,7 +128,7 @@ impl Card {
         });
         Self {
             id: row.fingerprint(),
-            tone: if row.accepted.is_some() { "accepted".to_owned() } else { row.severity.to_string() },
+            tone: card_tone(row.severity, row.accepted.is_some()),
             label: row.standing().to_owned(),
             subject: printable(&row.subject()),
             about: printable(
@@ -177,6 +177,10 @@ fn tiles(counts: Counts) -> Vec<Tile> {
         .filter(|&(tone, count)| count > 0 || tone != "accepted")
         .map(|(tone, count)| Tile { tone, label: tone, count })
         .collect()
+}
+
+fn card_tone(severity: Severity, is_accepted: bool) -> String {
+    if is_accepted { "accepted".to_owned() } else { severity.to_string() }
 }
 
 fn tone_of(has_passed: bool) -> String {

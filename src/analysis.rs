@@ -6,19 +6,17 @@ use rayon::prelude::*;
 
 use crate::audit::{self, Audit, Column};
 use crate::error::{Error, Problem};
-use crate::extract::{self, Parsing};
+use crate::extract::{self, Parsing, Shelf, Unit};
 use crate::files::{self, FileReport};
 use crate::history::Step;
 use crate::model::{Language, Surface, VersionNumber};
 use crate::progress::Progress;
 use crate::report::{Release, Report, listed};
 use crate::source::{
-    Inclusion, LanguageChoice, Opened, Reader, Registries, RegistryOptions, Spec, every_file,
+    Inclusion, LanguageChoice, Opened, ReadCode, Reader, Registries, RegistryOptions, Spec, every_file,
 };
+use crate::threads::on_all_cores;
 use crate::{compare, snapshot};
-
-/// Both parsers recurse as deep as their input nests. The memory is only reserved, not used.
-const STACK_BYTES: usize = 256 << 20;
 
 /// How to read the sources.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +25,8 @@ pub struct Options {
     /// Which SDK to take from a source that holds both.
     pub language: Option<Language>,
     pub(crate) parsing: Parsing,
+    /// Then nothing is gained by freeing the surfaces, which takes a tenth of the time.
+    pub(crate) exits_afterwards: bool,
     pub(crate) registry: RegistryOptions,
     /// These replace the versions that the sources state.
     pub(crate) old_version: Option<String>,
@@ -39,14 +39,6 @@ pub(crate) struct Analysis<'a> {
     registries: Registries<'a>,
 }
 
-/// Runs `work` on a pool with a thread for each core.
-fn on_all_cores<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(|error| {
-        Problem::new(error, "allow more memory, or set RAYON_NUM_THREADS=1").about("cannot start threads")
-    })?;
-    pool.install(work)
-}
-
 fn spec(argument: &Path) -> Result<Spec, Error> {
     Spec::parse(argument).map_err(|problem| problem.about(argument.display()))
 }
@@ -57,22 +49,33 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn surface(&self, source: &Path) -> Result<Surface, Error> {
-        on_all_cores(|| self.read(&spec(source)?, None))
+        on_all_cores(|| self.read(&spec(source)?))
     }
 
     pub fn diff(&self, old: &Path, new: &Path) -> Result<Report, Error> {
         let (old, new) = (spec(old)?, spec(new)?);
         on_all_cores(|| {
-            let (before, after) =
-                rayon::join(|| self.read(&old, new.language()), || self.read(&new, old.language()));
-            self.compare((&old, &before?), (&new, &after?))
+            let shelf = Shelf::new(self.options.parsing);
+            let open = |spec, other: &Spec| {
+                self.open(spec, other.language(), &|path, bytes| shelf.read(path, bytes))
+            };
+            let opened = rayon::join(|| open(&old, &new), || open(&new, &old));
+            drop(shelf);
+            let [before, after] = [opened.0?, opened.1?].map(|opened| opened.map(|claim| claim.into_unit()));
+            let (before, after) = rayon::join(|| surface(&old, before), || surface(&new, after));
+            let (before, after) = (before?, after?);
+            let report = self.compare((&old, &before), (&new, &after));
+            if self.options.exits_afterwards {
+                std::mem::forget((before, after));
+            }
+            report
         })
     }
 
     pub fn audit(&self, sources: &[PathBuf]) -> Result<Audit, Error> {
         let specs: Vec<_> = sources.iter().map(|source| spec(source)).collect::<Result<_, _>>()?;
         on_all_cores(|| {
-            let surfaces: Vec<_> = specs.par_iter().map(|spec| self.read(spec, None)).collect();
+            let surfaces: Vec<_> = specs.par_iter().map(|spec| self.read(spec)).collect();
             let mut columns: Vec<(Column, Surface)> = Vec::new();
             for (spec, surface) in specs.iter().zip(surfaces) {
                 let surface = surface?;
@@ -115,7 +118,7 @@ impl<'a> Analysis<'a> {
             let (mut previous, mut first_error, mut has_compared): (Option<(&Spec, Surface)>, _, _) =
                 (None, None, false);
             for batch in specs.chunks(rayon::current_num_threads()) {
-                let surfaces: Vec<_> = batch.par_iter().map(|spec| self.read(spec, None)).collect();
+                let surfaces: Vec<_> = batch.par_iter().map(|spec| self.read(spec)).collect();
                 for (spec, surface) in batch.iter().zip(surfaces) {
                     let compared = surface.and_then(|new| {
                         let report =
@@ -167,7 +170,7 @@ impl<'a> Analysis<'a> {
     pub fn diff_with_previous(&self, new: &Path) -> Result<Report, Error> {
         let new = spec(new)?;
         on_all_cores(|| {
-            let after = self.read(&new, None)?;
+            let after = self.read(&new)?;
             let package = &after.package;
             let version = self.options.new_version.as_deref().or(package.version.as_deref());
             let version = VersionNumber::meaningful(version, package.language);
@@ -176,27 +179,27 @@ impl<'a> Analysis<'a> {
             let previous = (package.name.as_deref().ok_or_else(unnamed))
                 .and_then(|name| self.registries.previous(package.language, name, version.as_ref()));
             let old = Spec::Published(previous.map_err(|problem| problem.about(&new))?);
-            self.compare((&old, &self.read(&old, None)?), (&new, &after))
+            self.compare((&old, &self.read(&old)?), (&new, &after))
         })
     }
 
-    fn read(&self, spec: &Spec, other_language: Option<Language>) -> Result<Surface, Error> {
-        let reader = Reader {
-            language: LanguageChoice {
-                required: self.options.language,
-                preferred: spec.language().or(other_language),
-            },
-            registries: &self.registries,
-            progress: self.progress,
-            read_code: &|path: &str, bytes: &[u8]| extract::read_file(path, bytes, self.options.parsing),
-        };
-        let surface = reader.open(spec).and_then(|opened| match opened {
-            Opened::Code(contents) => extract::surface(*contents),
-            Opened::Json { name, text } => {
-                snapshot::read(&text)?.map_or_else(|| extract::schema::read(&name, &text), Ok)
-            }
-        });
-        surface.map_err(|problem| problem.about(spec))
+    fn read(&self, spec: &Spec) -> Result<Surface, Error> {
+        surface(
+            spec,
+            self.open(spec, None, &|path, bytes| extract::read_file(path, bytes, self.options.parsing))?,
+        )
+    }
+
+    fn open<T: Send>(
+        &self,
+        spec: &Spec,
+        other_language: Option<Language>,
+        read_code: ReadCode<T>,
+    ) -> Result<Opened<T>, Error> {
+        let language =
+            LanguageChoice { required: self.options.language, preferred: spec.language().or(other_language) };
+        let reader = Reader { language, registries: &self.registries, progress: self.progress, read_code };
+        reader.open(spec).map_err(|problem| problem.about(spec))
     }
 
     fn compare(&self, old: (&Spec, &Surface), new: (&Spec, &Surface)) -> Result<Report, Error> {
@@ -209,6 +212,15 @@ impl<'a> Analysis<'a> {
         let releases = (release(old, &self.options.old_version), release(new, &self.options.new_version));
         Ok(Report::new(releases.0, releases.1, compare::compare(old.1, new.1)))
     }
+}
+
+fn surface(spec: &Spec, opened: Opened<Unit>) -> Result<Surface, Error> {
+    let surface = match opened {
+        Opened::Code(contents) => extract::surface(*contents),
+        Opened::Json { name, text } => snapshot::read(&text)
+            .and_then(|stored| stored.map_or_else(|| extract::schema::read(&name, &text), Ok)),
+    };
+    surface.map_err(|problem| problem.about(spec))
 }
 
 fn release((spec, surface): (&Spec, &Surface), version: &Option<String>) -> Release {

@@ -31,6 +31,7 @@ mod report;
 mod rules;
 mod snapshot;
 mod source;
+mod threads;
 
 use std::path::Path;
 

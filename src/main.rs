@@ -1,3 +1,7 @@
+/// Reading an SDK is mostly small allocations, on which the system's allocator takes a third of the time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     sdkdrift::run(std::env::args_os())
 }

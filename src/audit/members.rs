@@ -191,8 +191,8 @@ impl<'a> Checker<'a> {
             Some(Agreement::Same) | None => {}
         }
         let named = types.iter().zip(surfaces).map(|(ty, surface)| {
-            let names = ty.map(Type::references).unwrap_or_default();
-            let symbols = names.into_iter().filter_map(|(name, _)| surface.get(name));
+            let names = ty.map(Type::names).unwrap_or_default();
+            let symbols = names.into_iter().filter_map(|name| surface.get(name));
             symbols.filter(|symbol| matches!(symbol.kind, Kind::Type | Kind::Enum)).collect::<Vec<_>>()
         });
         let named: Vec<_> = named.collect();

@@ -277,6 +277,7 @@ impl Reading {
                 LanguageName::Typescript => Language::TypeScript,
             }),
             parsing: if self.parse_all { Parsing::Whole } else { Parsing::Skeleton },
+            exits_afterwards: true,
             ..self.fetching.options()
         }
     }

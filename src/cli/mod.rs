@@ -21,7 +21,7 @@ use crate::error::{Error, Problem};
 use crate::model::Gap;
 use crate::progress::Progress;
 use crate::report::Outcome;
-use crate::{gate, render, rules, snapshot};
+use crate::{gate, render, rules, snapshot, threads};
 use args::{Audit, Check, Cli, Command, Diff, Explain, ExplainFormat, Snapshot};
 use formats::{Document, Outputs};
 use output::Destination;
@@ -141,7 +141,10 @@ fn snapshot(Snapshot { source, output, reading, .. }: &Snapshot) -> Result<u8, E
     surface.gaps.iter().for_each(|gap| {
         warn(&format!("{} was not read, and is recorded as a gap: {}", gap.file, gap.reason))
     });
-    destination.write(|out| snapshot::write(surface, out))?;
+    let threads = threads::pool()?;
+    // The process is about to end, and freeing a large surface takes a second.
+    let surface = std::mem::ManuallyDrop::new(surface);
+    destination.write(|out| snapshot::write(&surface, &threads, out))?;
     Ok(SUCCESS)
 }
 

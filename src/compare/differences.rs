@@ -130,13 +130,20 @@ impl<'a> Differences<'a> {
             changes.extend(self.value(Both { old: &types.old, new: &types.new }, symbols.old.side));
             return changes;
         }
-        let main = symbols.old.twin.as_ref().and_then(|twin| self.both_versions_of(&twin.of));
+        let main = |this: &Self| symbols.old.twin.as_ref().and_then(|twin| this.both_versions_of(&twin.of));
         let owner = symbols.old.owner.as_ref().filter(|_| symbols.old.side == Side::State);
-        let leader = main.or_else(|| self.both_versions_of(owner?));
-        let led = leader.map(|leader| members::pair(leader, self.surfaces, None));
+
+        let leader = || main(self).or_else(|| self.both_versions_of(owner?));
+        let led = (!members::have_same_names(symbols))
+            .then(leader)
+            .flatten()
+            .map(|leader| members::pair(leader, self.surfaces, None));
         changes.extend(self.of_contents(symbols, &members::pair(symbols, self.surfaces, led.as_ref())));
         // A twin gets a row only where it changed differently from its main form.
-        if let Some((main, led)) = main.zip(led).filter(|_| !changes.is_empty()) {
+        if !changes.is_empty()
+            && let Some(main) = main(self)
+        {
+            let led = members::pair(main, self.surfaces, None);
             let told = [names(main, evidence), self.of_contents(main, &led)].concat();
             changes.retain(|change| !told.iter().any(|main| repeats(change, main)));
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Name, Side, Surface};
+use crate::model::{Name, Side, Surface, Symbol};
 
 /// How many paths a finding lists.
 const MOST_PATHS: usize = 5;
@@ -20,8 +20,8 @@ pub(super) struct Paths {
 pub(super) struct Graph<'a> {
     surface: &'a Surface,
     positions: FxHashMap<&'a str, usize>,
-    /// For each symbol, those that mention it, each with the step that it takes, such as `.rules[]`.
-    users: Vec<Vec<(usize, Name)>>,
+    /// For each symbol, those that mention it.
+    users: Vec<Vec<usize>>,
     state_only: Vec<bool>,
 }
 
@@ -33,19 +33,15 @@ impl<'a> Graph<'a> {
         let mut users = vec![Vec::new(); symbols.len()];
         let mut uses = vec![Vec::new(); symbols.len()];
         for (user, symbol) in symbols.iter().enumerate().filter(|(_, symbol)| symbol.twin.is_none()) {
-            let members = symbol.members.iter().map(|member| (Some(&member.name), &member.ty));
-            for (member, ty) in members.chain(symbol.value.iter().map(|value| (None, value))) {
-                for (name, way) in ty.references() {
+            for ty in symbol.types() {
+                ty.for_each_name(&mut |name| {
                     // A resource that is passed as an input is not a part of that input.
-                    let Some(&used) =
-                        positions.get(name.as_str()).filter(|&&at| !symbols[at].kind.is_entry_point())
-                    else {
-                        continue;
-                    };
-                    let step = member.map_or_else(Name::default, |member| Name::from(".") + member) + &way;
-                    users[used].push((user, step));
-                    uses[user].push(used);
-                }
+                    let used = positions.get(name.as_str()).filter(|&&at| !symbols[at].kind.is_entry_point());
+                    if let Some(&used) = used.filter(|&&used| users[used].last() != Some(&user)) {
+                        users[used].push(user);
+                        uses[user].push(used);
+                    }
+                });
             }
         }
         let reached_from = |is_state: bool| {
@@ -98,8 +94,9 @@ impl<'a> Graph<'a> {
                 shortest.entry(symbol.owner.as_ref().unwrap_or(&symbol.name)).or_insert((steps, way));
                 continue;
             }
-            for (user, step) in self.users[at].iter().filter(|(user, _)| seen.insert(*user)) {
-                pending.push_back((*user, steps + 1, format!("{step}{way}")));
+            for &user in self.users[at].iter().filter(|&&user| seen.insert(user)) {
+                let step = step(&self.surface.symbols[user], &symbol.name).unwrap_or_default();
+                pending.push_back((user, steps + 1, step + &way));
             }
         }
         let mut found: Vec<_> = shortest.into_iter().collect();
@@ -111,4 +108,10 @@ impl<'a> Graph<'a> {
             more: found.len().saturating_sub(MOST_PATHS),
         }
     }
+}
+
+/// How a symbol leads to one that it mentions, such as `.rules[]`.
+fn step(user: &Symbol, used: &str) -> Option<String> {
+    let through_member = user.members.iter().find_map(|m| Some(format!(".{}{}", m.name, m.ty.way_to(used)?)));
+    through_member.or_else(|| Some(user.value.as_ref()?.way_to(used)?.into()))
 }

@@ -22,7 +22,7 @@ pub(super) fn pair<'a>(
     known: Option<&MemberPairs>,
 ) -> MemberPairs<'a> {
     let members = symbols.map(|symbol| symbol.members.as_slice());
-    if members.old.iter().map(|m| &m.name).eq(members.new.iter().map(|m| &m.name)) {
+    if have_same_names(symbols) {
         let paired =
             members.old.iter().zip(members.new).map(|(old, new)| (Both { old, new }, None)).collect();
         return MemberPairs { paired, ..MemberPairs::default() };
@@ -56,6 +56,10 @@ pub(super) fn pair<'a>(
     }
     let left = |version| open.left(version).into_iter().map(|at| &members.get(version)[at]).collect();
     MemberPairs { removed: left(Version::Old), added: left(Version::New), paired: open.paired }
+}
+
+pub(super) fn have_same_names(Both { old, new }: Both<&Symbol>) -> bool {
+    old.members.iter().map(|m| &m.name).eq(new.members.iter().map(|m| &m.name))
 }
 
 struct Open<'a> {

@@ -1,6 +1,8 @@
 //! Finds the modules that came, went or moved. A module is a path that holds resources or functions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
 
 use super::pairing::{Fate, Pairing};
 use super::{Both, Change, Evidence, Version, What};
@@ -13,8 +15,12 @@ fn only_in<'a>(
     pairing: &Pairing,
 ) -> BTreeMap<&'a str, Vec<usize>> {
     let (own, other) = (*surfaces.get(version), *surfaces.get(version.other()));
-    let others: BTreeSet<_> =
-        other.symbols.iter().flat_map(|s| s.names()).flat_map(|name| ancestors(name)).collect();
+    let mut others = FxHashSet::default();
+    for name in other.symbols.iter().flat_map(|s| s.names()) {
+        if others.insert(parent_path(name)) {
+            others.extend(ancestors(name));
+        }
+    }
     let mut modules: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (at, symbol) in own.symbols.iter().enumerate() {
         if symbol.is_principal()

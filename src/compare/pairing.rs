@@ -204,7 +204,8 @@ impl<'a> Pairing<'a> {
 
     /// Follows paired members down to types that have no partner yet.
     fn by_place(&mut self) {
-        if self.alone(Version::Old, is_nested_type).is_empty() {
+        if [Version::Old, Version::New].iter().any(|&version| self.alone(version, is_nested_type).is_empty())
+        {
             return;
         }
         let paired = self.fates.old.iter().enumerate().filter_map(|(old, fate)| match fate {
@@ -214,6 +215,9 @@ impl<'a> Pairing<'a> {
         let mut pending: Vec<_> = paired.rev().collect();
         while let Some((old, new)) = pending.pop() {
             let symbols = Both { old: self.symbol(Version::Old, old), new: self.symbol(Version::New, new) };
+            if symbols.old.members.iter().all(|member| self.lone_type(Version::Old, member).is_none()) {
+                continue;
+            }
             for (pair, _) in members::pair(symbols, self.surfaces, None).paired {
                 if let Some((old, new)) =
                     self.lone_type(Version::Old, pair.old).zip(self.lone_type(Version::New, pair.new))
@@ -228,11 +232,8 @@ impl<'a> Pairing<'a> {
 
     /// The one type without a partner that a member mentions.
     fn lone_type(&self, version: Version, member: &Member) -> Option<usize> {
-        let mentioned = member
-            .ty
-            .references()
-            .into_iter()
-            .filter_map(|(name, _)| self.graphs.get(version).position(name));
+        let mentioned =
+            member.ty.names().into_iter().filter_map(|name| self.graphs.get(version).position(name));
         let mut alone = mentioned
             .filter(|&at| self.fate(version, at) == Fate::Alone && is_nested_type(self.symbol(version, at)));
         alone.next().filter(|_| alone.next().is_none())

@@ -8,9 +8,13 @@
 mod behaviour;
 pub(crate) mod churn;
 mod link;
+mod public;
+mod publish;
 mod python;
 mod resolve;
+mod scan;
 pub(crate) mod schema;
+mod sharing;
 mod typescript;
 mod unit;
 
@@ -19,10 +23,11 @@ use sha2::{Digest, Sha256};
 use crate::error::Problem;
 use crate::model::{Kind, Language, Surface, hex};
 use crate::source::{self, Contents};
+pub(crate) use sharing::Shelf;
 use unit::Fault;
 pub(crate) use unit::Unit;
 
-/// How much of each Python file goes through the parser.
+/// How much of each file goes through the parser.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Parsing {
     /// Declarations, and the few statements of a body that say something of the API.
@@ -34,14 +39,22 @@ pub(crate) enum Parsing {
 
 /// A file that cannot be read gives an empty unit with a fault, never an error.
 pub(crate) fn read_file(path: &str, bytes: &[u8], parsing: Parsing) -> Unit {
+    let path = path_end(path);
     let read = source::decode(bytes).and_then(|text| match source::code_language(path) {
         Some(Language::Python) => python::read(path, &text, parsing),
-        _ => typescript::read(path, &text),
+        _ => typescript::read(path, &text, parsing),
     });
-    read.unwrap_or_else(|reason| {
+    let mut unit = read.unwrap_or_else(|reason| {
         let digest = hex(&Sha256::digest(bytes));
         Unit { fault: Some(Fault { file: path.to_owned(), reason, digest }), ..Unit::default() }
-    })
+    });
+    unit.tidy();
+    unit
+}
+
+/// A file's name and its folder's, which is all of its path that bears on how it is read.
+fn path_end(path: &str) -> &str {
+    path.rmatch_indices('/').nth(1).map_or(path, |(slash, _)| &path[slash + 1..])
 }
 
 pub(crate) fn surface(contents: Contents<Unit>) -> Result<Surface, Problem> {
@@ -63,13 +76,6 @@ pub(crate) fn surface(contents: Contents<Unit>) -> Result<Surface, Problem> {
     match surface.package.language {
         Language::Python => python::assemble(files, &mut surface),
         Language::TypeScript | Language::Schema => typescript::assemble(files, &mut surface),
-    }
-
-    for symbol in &mut surface.symbols {
-        // Of two members with one name, the later is the one that programs get.
-        symbol.members.reverse();
-        symbol.members.sort_by(|a, b| a.name.cmp(&b.name));
-        symbol.members.dedup_by(|earlier, later| earlier.name == later.name);
     }
 
     // A type is no evidence: any library's TypedDict or interface reads as one.

@@ -2,8 +2,8 @@
 //!
 //! Modules are known by their path below the root, without an ending: `compute/widget`.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -33,37 +33,47 @@ pub(super) struct Resolver<'a> {
     entry: &'a str,
     import_name: Option<&'a str>,
     /// Which units a lookup has entered. A broken file that none enters is dead, and no gap.
-    pub entered: Vec<Cell<bool>>,
+    entered: Vec<AtomicBool>,
 }
 
 /// The module that `relative` names, seen from the module `from`.
 pub(super) fn locate(from: &str, relative: &str) -> Name {
-    let mut parts: Vec<_> = from.split('/').collect();
-    parts.pop();
+    let folder_length = |path: &str| path.bytes().rposition(|byte| byte == b'/').unwrap_or(0);
+    let mut path = Name::from(&from[..folder_length(from)]);
     for part in relative.split('/') {
         match part {
             "" | "." => {}
-            ".." => drop(parts.pop()),
-            name => parts.push(name),
+            ".." => path.truncate(folder_length(&path)),
+            name => path = below(&path, name),
         }
     }
-    parts.join("/").into()
+    path
 }
 
 fn below(folder: &str, name: &str) -> Name {
-    if folder.is_empty() { name.into() } else { compact_str::format_compact!("{folder}/{name}") }
+    if folder.is_empty() { name.into() } else { Name::from(folder) + "/" + name }
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(units: &'a [(Name, Unit)], entry: &'a str, import_name: Option<&'a str>) -> Self {
         let by_path = units.iter().enumerate().map(|(index, (path, _))| (path.as_str(), index)).collect();
-        Self { units, by_path, entry, import_name, entered: vec![Cell::new(false); units.len()] }
+        Self {
+            units,
+            by_path,
+            entry,
+            import_name,
+            entered: units.iter().map(|_| AtomicBool::new(false)).collect(),
+        }
+    }
+
+    pub fn was_entered(&self, unit: usize) -> bool {
+        self.entered[unit].load(Ordering::Relaxed)
     }
 
     pub fn enter(&self, module: &str) -> Option<usize> {
         let index =
             *self.by_path.get(module).or_else(|| self.by_path.get(below(module, self.entry).as_str()))?;
-        self.entered[index].set(true);
+        self.entered[index].store(true, Ordering::Relaxed);
         Some(index)
     }
 
@@ -117,6 +127,9 @@ impl<'a> Resolver<'a> {
     fn exported(&self, unit: usize, name: &str, trail: &mut Trail) -> Option<Place> {
         let file = &self.units[unit].1;
         let target = file.exports.get(name);
+        if let Some(Target::Local(name)) = target {
+            return Some(Place::Declared(unit, name.clone()));
+        }
         if (target.is_none() && file.star_exports.is_empty()) || !trail.insert((unit, name.into())) {
             return None;
         }

@@ -23,14 +23,14 @@ pub(super) enum Target {
     Absolute(Name),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Fault {
     pub file: String,
     pub reason: String,
     pub digest: String,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Unit {
     /// Named as within the file: `Widget`, `Widget.get`, `compute.WidgetSpec`.
     pub(super) symbols: Vec<Symbol>,
@@ -63,6 +63,13 @@ impl Unit {
         }
     }
 
+    /// Puts members in order, and gives back the room that was kept for more.
+    pub(super) fn tidy(&mut self) {
+        let added = self.augmentations.iter_mut().flat_map(|(_, symbols)| symbols);
+        self.symbols.iter_mut().chain(added).for_each(Symbol::sort_members);
+        self.symbols.shrink_to_fit();
+    }
+
     pub(super) fn find(&self, name: &str) -> Option<&Symbol> {
         self.symbols.get(*self.positions.get(name)?)
     }
@@ -82,7 +89,7 @@ impl Unit {
 
 /// `("a", "b.c")` of `a.b.c`.
 pub(super) fn head_and_rest(path: &str) -> (&str, &str) {
-    path.split_once('.').unwrap_or((path, ""))
+    path.bytes().position(|byte| byte == b'.').map_or((path, ""), |dot| (&path[..dot], &path[dot + 1..]))
 }
 
 /// Turns byte offsets into line numbers.

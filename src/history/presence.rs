@@ -27,8 +27,8 @@ fn leads_somewhere<'a>(surface: &'a Surface, mut symbols: Vec<&'a Symbol>, path:
         let members: Vec<_> = symbols.iter().filter_map(|symbol| symbol.member(step)).collect();
         symbols = members
             .iter()
-            .flat_map(|member| member.ty.references())
-            .filter_map(|(name, _)| surface.get(name))
+            .flat_map(|member| member.ty.names())
+            .filter_map(|name| surface.get(name))
             .collect();
         symbols.sort_by_key(|symbol| &symbol.name);
         symbols.dedup_by_key(|symbol| &symbol.name);

@@ -1,10 +1,21 @@
 //! Documentation, reduced to what a report needs: its opening sentence, and whether it changed.
 
+use std::borrow::Cow;
+
 const LONGEST_SUMMARY: usize = 240;
 /// How the lines end that generators add, and that say nothing of the thing itself.
 const FILLERS: [&str; 2] =
     ["Structure is documented below.", "with the given unique name, props, and options."];
-const TRAITS: [&str; 6] = ["Optional.", "Required.", "Immutable.", "Identifier.", "(Optional)", "(Required)"];
+const TRAITS: [&str; 8] = [
+    "Output only.",
+    "Input only.",
+    "Optional.",
+    "Required.",
+    "Immutable.",
+    "Identifier.",
+    "(Optional)",
+    "(Required)",
+];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Docs {
@@ -15,8 +26,11 @@ pub(crate) struct Docs {
 
 impl Docs {
     pub fn new(text: &str) -> Self {
-        let text = text.trim();
-        Self { summary: first_sentence(text).into(), digest: crc32fast::hash(text.as_bytes()) }
+        let text = text.trim_ascii();
+        if text.is_empty() {
+            return Self::default();
+        }
+        Self { summary: first_sentence(text), digest: crc32fast::hash(text.as_bytes()) }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -24,42 +38,65 @@ impl Docs {
     }
 }
 
-fn first_sentence(text: &str) -> String {
-    let mut sentence = String::new();
+fn first_sentence(text: &str) -> Box<str> {
     // Generators put a lone "(Output)" or "(Optional)" above the prose.
     let is_tag = |line: &str| line.starts_with('(') && line.ends_with(')') && !line.contains(' ');
-    let paragraph = text
-        .lines()
-        .map(str::trim)
+    let paragraph = trimmed_lines(text)
         .skip_while(|line| line.is_empty() || is_tag(line))
         .take_while(|line| !line.is_empty() && !line.starts_with(['#', '@']) && !line.starts_with("```"))
         .take_while(|line| !FILLERS.iter().any(|filler| line.ends_with(filler) && !line.contains(". ")));
-    let mut words = paragraph.flat_map(str::split_ascii_whitespace).peekable();
-    // Some providers open with a field's traits, as in "Optional. Output only. The name."
-    while words.next_if(|word| TRAITS.contains(word)).is_some() || skip_output_only(&mut words) {}
-    for word in words {
-        if sentence.len() + word.len() > LONGEST_SUMMARY {
-            sentence.push('…');
-            break;
-        }
-        if !sentence.is_empty() {
-            sentence.push(' ');
-        }
-        sentence.push_str(word);
-        if word.ends_with('.') && !matches!(word.trim_start_matches('('), "e.g." | "i.e." | "vs.") {
+    let mut sentence = Cow::Borrowed("");
+    for line in paragraph {
+        let line = if sentence.is_empty() { without_traits(line) } else { line };
+        let end = sentence_end(line);
+        let piece = &line[..end.unwrap_or(line.len())];
+        sentence = if sentence.is_empty() { piece.into() } else { [&sentence, piece].join(" ").into() };
+        if end.is_some() || sentence.len() > 2 * LONGEST_SUMMARY {
             break;
         }
     }
-    sentence
+    tidy(&sentence)
 }
 
-fn skip_output_only<'a>(words: &mut (impl Iterator<Item = &'a str> + Clone)) -> bool {
-    let mut ahead = words.clone();
-    let is_trait = matches!((ahead.next(), ahead.next()), (Some("Output" | "Input"), Some("only.")));
-    if is_trait {
-        *words = ahead;
+pub(crate) fn trimmed_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    ends.map(move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_ascii())
+}
+
+/// Some providers open with a field's traits, as in "Optional. Output only. The name."
+fn without_traits(mut line: &str) -> &str {
+    let is_apart = |rest: &&str| rest.is_empty() || rest.starts_with(' ');
+    while let Some(rest) = TRAITS.iter().find_map(|word| line.strip_prefix(word).filter(is_apart)) {
+        line = rest.trim_ascii_start();
     }
-    is_trait
+    line
+}
+
+fn sentence_end(line: &str) -> Option<usize> {
+    let is_abbreviation = |before: &str| {
+        let mut rests = ["e.g.", "i.e.", "vs."].into_iter().filter_map(|short| before.strip_suffix(short));
+        rests.any(|rest| matches!(rest.trim_end_matches('(').as_bytes(), [] | [.., b' ']))
+    };
+    memchr::memchr_iter(b'.', line.as_bytes()).map(|dot| dot + 1).find(|&end| {
+        line.as_bytes().get(end).is_none_or(u8::is_ascii_whitespace) && !is_abbreviation(&line[..end])
+    })
+}
+
+/// With single spaces, and cut between words if it is too long.
+fn tidy(sentence: &str) -> Box<str> {
+    if sentence.len() <= LONGEST_SUMMARY && !sentence.contains("  ") && !sentence.contains('\t') {
+        return sentence.into();
+    }
+    let mut tidied = String::new();
+    for word in sentence.split_ascii_whitespace() {
+        if tidied.len() + word.len() > LONGEST_SUMMARY {
+            tidied.push('…');
+            break;
+        }
+        tidied.extend([if tidied.is_empty() { "" } else { " " }, word]);
+    }
+    tidied.into()
 }
 
 #[cfg(test)]

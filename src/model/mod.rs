@@ -10,7 +10,7 @@ mod symbol;
 mod types;
 mod version;
 
-pub(crate) use docs::Docs;
+pub(crate) use docs::{Docs, trimmed_lines};
 pub use package::Language;
 pub(crate) use package::{Floor, Package};
 pub(crate) use surface::{Flaw, FlawKind, Gap, Spelling, Surface};
@@ -23,12 +23,17 @@ pub(crate) type Name = compact_str::CompactString;
 
 /// `Widget` of `compute.Widget`.
 pub(crate) fn last_segment(path: &str) -> &str {
-    path.rsplit_once('.').map_or(path, |(_, last)| last)
+    last_dot(path).map_or(path, |dot| &path[dot + 1..])
 }
 
 /// `compute` of `compute.Widget`; empty at the top of the package.
 pub(crate) fn parent_path(path: &str) -> &str {
-    path.rsplit_once('.').map_or("", |(parent, _)| parent)
+    last_dot(path).map_or("", |dot| &path[..dot])
+}
+
+/// On text as short as a name, this is several times as fast as `rfind`.
+fn last_dot(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'.')
 }
 
 /// `a` and `a.b` of `a.b.c`, shortest first.
@@ -38,11 +43,11 @@ pub(crate) fn ancestors(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 /// Joins two dotted paths, either of which may be empty.
 pub(crate) fn join(parent: &str, child: &str) -> Name {
-    let mut path = Name::from(parent);
-    if !parent.is_empty() && !child.is_empty() {
-        path.push('.');
+    if parent.is_empty() || child.is_empty() {
+        return if parent.is_empty() { child } else { parent }.into();
     }
-    path.push_str(child);
+    let mut path = Name::with_capacity(parent.len() + 1 + child.len());
+    path.extend([parent, ".", child]);
     path
 }
 

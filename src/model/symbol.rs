@@ -172,8 +172,27 @@ impl Symbol {
         }
     }
 
+    /// Needs the members in order, as `sort_members` leaves them.
     pub fn member(&self, name: &str) -> Option<&Member> {
-        self.members.iter().find(|member| member.name == name)
+        self.members
+            .binary_search_by(|member| member.name.as_str().cmp(name))
+            .ok()
+            .map(|at| &self.members[at])
+    }
+
+    /// Of two members with one name, the later is the one that programs get.
+    pub fn sort_members(&mut self) {
+        if !self.members.is_sorted_by(|a, b| a.name < b.name) {
+            self.members.sort_by(|a, b| a.name.cmp(&b.name));
+            self.members.dedup_by(|later, earlier| {
+                let is_repeated = later.name == earlier.name;
+                if is_repeated {
+                    std::mem::swap(later, earlier);
+                }
+                is_repeated
+            });
+        }
+        self.members.shrink_to_fit();
     }
 
     pub fn names(&self) -> impl Iterator<Item = &Name> {

@@ -125,35 +125,46 @@ impl Type {
         test(self) || self.parts().iter().any(|part| part.contains(test))
     }
 
-    /// Each symbol that the type names, with the way to it: `[]` for a list, `{}` for a map.
-    pub fn references(&self) -> Vec<(&Name, Name)> {
-        if let Self::Named(name) = self {
-            return vec![(name, Name::default())];
+    pub fn for_each_name<'a>(&'a self, visit: &mut impl FnMut(&'a Name)) {
+        match self {
+            Self::Named(name) => visit(name),
+            _ => self.parts().iter().for_each(|part| part.for_each_name(visit)),
         }
-        let mut found: Vec<_> = self.parts().iter().flat_map(Self::references).collect();
-        for (_, way) in &mut found {
-            match self {
-                Self::List(_) => way.insert_str(0, "[]"),
-                Self::Map(_) => way.insert_str(0, "{}"),
-                _ => {}
-            }
-        }
-        found
+    }
+
+    /// Each symbol that the type mentions.
+    pub fn names(&self) -> Vec<&Name> {
+        let mut names = Vec::new();
+        self.for_each_name(&mut |name| names.push(name));
+        names
+    }
+
+    /// The way to a symbol that the type mentions: `[]` for a list, `{}` for a map.
+    pub fn way_to(&self, wanted: &str) -> Option<Name> {
+        let step = match self {
+            Self::Named(name) => return (name == wanted).then(Name::default),
+            Self::List(_) => "[]",
+            Self::Map(_) => "{}",
+            _ => "",
+        };
+        self.parts().iter().find_map(|part| part.way_to(wanted)).map(|way| Name::from(step) + &way)
     }
 
     /// Rebuilds the type from the inside out, passing each part through `replace`.
-    pub fn rewrite(self, replace: &mut impl FnMut(Self) -> Self) -> Self {
-        let rebuilt = match self {
-            Self::List(element) => Self::list(element.rewrite(replace)),
-            Self::Map(value) => Self::map(value.rewrite(replace)),
-            Self::Union(arms) => Self::union(arms.into_iter().map(|arm| arm.rewrite(replace))),
-            leaf => leaf,
-        };
-        replace(rebuilt)
+    pub fn rewrite(mut self, replace: &mut impl FnMut(Self) -> Self) -> Self {
+        self.rewrite_in_place(replace);
+        self
     }
 
     pub fn rewrite_in_place(&mut self, replace: &mut impl FnMut(Self) -> Self) {
-        *self = std::mem::replace(self, Self::Unstated).rewrite(replace);
+        match self {
+            Self::List(inner) | Self::Map(inner) => inner.rewrite_in_place(replace),
+            Self::Union(arms) => {
+                *self = Self::union(std::mem::take(arms).into_iter().map(|arm| arm.rewrite(replace)));
+            }
+            _ => {}
+        }
+        *self = replace(std::mem::replace(self, Self::Unstated));
     }
 }
 

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, FORMAT_VERSION};
 use crate::model::{
     Accepts, Docs, Flaw, Gap, Kind, Location, Member, Name, Package, Primitive, Side, Spelling, Surface,
     Symbol, Twin, Type,
@@ -29,11 +28,14 @@ macro_rules! stored {
     };
 }
 
-#[derive(Serialize, Deserialize)]
+/// `writer` gives the same fields, one after another.
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Snapshot {
-    format: String,
-    format_version: u64,
+    #[serde(rename = "format")]
+    _format: String,
+    #[serde(rename = "format_version")]
+    _format_version: u64,
     package: Package,
     root: String,
     spellings: BTreeSet<Spelling>,
@@ -143,77 +145,85 @@ impl From<StoredType> for Type {
     }
 }
 
-impl From<Surface> for Snapshot {
-    fn from(Surface { package, root, spellings, gaps, flaws, is_partial, symbols }: Surface) -> Self {
-        let (symbols, sources) = symbols.into_iter().map(store).unzip();
-        Self {
-            format: FORMAT.to_owned(),
-            format_version: FORMAT_VERSION,
-            package,
-            root,
-            spellings,
-            gaps,
-            flaws,
-            is_partial,
-            symbols,
-            sources,
-        }
+pub(super) fn stored_symbol(symbol: &Symbol) -> impl Serialize {
+    let Symbol {
+        name: _,
+        docs: _,
+        location: _,
+        other_names,
+        anonymous,
+        hand_written,
+        kind,
+        side,
+        owner,
+        twin,
+        token,
+        aliases,
+        replace_on_changes,
+        deprecated,
+        positional,
+        value,
+        signatures,
+        states_defaults,
+        synchronous,
+        members,
+    } = symbol;
+    StoredSymbol {
+        kind: *kind,
+        side: *side,
+        other_names: other_names.clone(),
+        anonymous: *anonymous,
+        hand_written: *hand_written,
+        owner: owner.clone(),
+        twin: twin.clone(),
+        token: token.clone(),
+        aliases: aliases.clone(),
+        replace_on_changes: replace_on_changes.clone(),
+        deprecated: deprecated.clone(),
+        positional: positional.clone(),
+        value: value.clone().map(StoredType::from),
+        signatures: signatures.clone(),
+        defaults_unstated: !states_defaults,
+        synchronous: *synchronous,
+        members: members.iter().map(|member| (member.name.clone(), stored_member(member))).collect(),
     }
 }
 
-fn store(symbol: Symbol) -> ((Name, StoredSymbol), (Name, Source)) {
-    let (members, member_sources) = (symbol.members.into_iter())
-        .map(
-            |Member {
-                 name,
-                 wire_name,
-                 ty,
-                 required,
-                 required_in_typescript,
-                 accepts,
-                 secret,
-                 default,
-                 deprecated,
-                 docs,
-                 line,
-             }| {
-                let stored = StoredMember {
-                    r#type: ty.into(),
-                    required,
-                    required_in_typescript,
-                    wire_name,
-                    accepts,
-                    secret,
-                    default,
-                    deprecated,
-                };
-                ((name.clone(), stored), (name, (line, docs.digest, docs.summary)))
-            },
-        )
-        .unzip();
-    let stored = StoredSymbol {
-        kind: symbol.kind,
-        side: symbol.side,
-        other_names: symbol.other_names,
-        anonymous: symbol.anonymous,
-        hand_written: symbol.hand_written,
-        owner: symbol.owner,
-        twin: symbol.twin,
-        token: symbol.token,
-        aliases: symbol.aliases,
-        replace_on_changes: symbol.replace_on_changes,
-        deprecated: symbol.deprecated,
-        positional: symbol.positional,
-        value: symbol.value.map(StoredType::from),
-        signatures: symbol.signatures,
-        defaults_unstated: !symbol.states_defaults,
-        synchronous: symbol.synchronous,
-        members,
-    };
-    let Location { file, line } = symbol.location;
-    let source =
-        Source { file, line, docs: (symbol.docs.digest, symbol.docs.summary), members: member_sources };
-    ((symbol.name.clone(), stored), (symbol.name, source))
+fn stored_member(member: &Member) -> StoredMember {
+    let Member {
+        name: _,
+        docs: _,
+        line: _,
+        wire_name,
+        ty,
+        required,
+        required_in_typescript,
+        accepts,
+        secret,
+        default,
+        deprecated,
+    } = member;
+    StoredMember {
+        r#type: ty.clone().into(),
+        required: *required,
+        required_in_typescript: *required_in_typescript,
+        wire_name: wire_name.clone(),
+        accepts: *accepts,
+        secret: *secret,
+        default: default.clone(),
+        deprecated: deprecated.clone(),
+    }
+}
+
+pub(super) fn stored_source(Symbol { location, docs, members, .. }: &Symbol) -> impl Serialize {
+    let member =
+        |Member { name, line, docs, .. }: &Member| (name.clone(), (*line, docs.digest, docs.summary.clone()));
+    Source {
+        file: location.file.clone(),
+        line: location.line,
+        docs: (docs.digest, docs.summary.clone()),
+        members: members.iter().map(member).collect(),
+    }
 }
 
 impl TryFrom<Snapshot> for Surface {

@@ -7,15 +7,20 @@ use serde_json::ser::Formatter;
 /// The file, its symbols, one symbol, and that symbol's members.
 const INDENTED_LEVELS: usize = 4;
 
-#[derive(Default)]
 pub(super) struct Reviewable {
     depth: usize,
     is_empty: bool,
 }
 
 impl Reviewable {
-    fn new_line(&self, out: &mut (impl Write + ?Sized), depth: usize) -> io::Result<()> {
-        write!(out, "\n{:1$}", "", depth)
+    /// For a value that stands this many levels deep in the file.
+    pub fn at(depth: usize) -> Self {
+        Self { depth, is_empty: false }
+    }
+
+    pub fn new_line(out: &mut (impl Write + ?Sized), depth: usize) -> io::Result<()> {
+        out.write_all(b"\n")?;
+        out.write_all(&[b' '; INDENTED_LEVELS][..depth])
     }
 
     fn open(&mut self, out: &mut (impl Write + ?Sized), bracket: &[u8]) -> io::Result<()> {
@@ -27,14 +32,14 @@ impl Reviewable {
         self.is_empty = false;
         out.write_all(if first { b"" } else { b"," })?;
         match self.depth {
-            0..=INDENTED_LEVELS => self.new_line(out, self.depth),
+            0..=INDENTED_LEVELS => Self::new_line(out, self.depth),
             _ => out.write_all(if first { b"" } else { b" " }),
         }
     }
 
     fn close(&mut self, out: &mut (impl Write + ?Sized), bracket: &[u8]) -> io::Result<()> {
         if self.depth <= INDENTED_LEVELS && !self.is_empty {
-            self.new_line(out, self.depth - 1)?;
+            Self::new_line(out, self.depth - 1)?;
         }
         (self.depth, self.is_empty) = (self.depth - 1, false);
         out.write_all(bracket)

@@ -8,14 +8,14 @@
 
 mod format;
 mod layout;
+mod writer;
 
-use std::io::{self, Write};
-
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::error::Problem;
 use crate::model::Surface;
 use format::Snapshot;
+pub(crate) use writer::write;
 
 const FORMAT: &str = "sdkdrift-snapshot";
 const FORMAT_VERSION: u64 = 1;
@@ -26,12 +26,6 @@ struct Header {
     format: serde_json::Value,
     #[serde(default)]
     format_version: serde_json::Value,
-}
-
-pub(crate) fn write(surface: Surface, out: &mut dyn Write) -> io::Result<()> {
-    let mut serializer = serde_json::Serializer::with_formatter(&mut *out, layout::Reviewable::default());
-    Snapshot::from(surface).serialize(&mut serializer)?;
-    writeln!(out)
 }
 
 /// `None` for JSON that does not claim to be a snapshot.

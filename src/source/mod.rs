@@ -43,12 +43,28 @@ pub(crate) struct Reader<'a, T> {
     pub language: LanguageChoice,
     pub registries: &'a Registries<'a>,
     pub progress: &'a Progress,
-    pub read_code: &'a (dyn Fn(&str, &[u8]) -> T + Sync),
+    pub read_code: ReadCode<'a, T>,
 }
+
+pub(crate) type ReadCode<'a, T> = &'a (dyn Fn(&str, &[u8]) -> T + Sync);
 
 pub(crate) enum Opened<T> {
     Code(Box<Contents<T>>),
     Json { name: String, text: String },
+}
+
+impl<T> Opened<T> {
+    /// Converts what was made of each code file.
+    pub fn map<U>(self, convert: impl Fn(T) -> U) -> Opened<U> {
+        match self {
+            Self::Json { name, text } => Opened::Json { name, text },
+            Self::Code(contents) => {
+                let Contents { package, root, files, setup_script, flaws } = *contents;
+                let files = files.into_iter().map(|(path, read)| (path, convert(read))).collect();
+                Opened::from(Contents { package, root, files, setup_script, flaws })
+            }
+        }
+    }
 }
 
 impl<T> From<Contents<T>> for Opened<T> {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read};
-use std::sync::mpsc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use flate2::bufread::GzDecoder;
-use rayon::prelude::*;
 
 use super::layout::{self, Layout, Scope};
 use super::limits::Budget;
@@ -29,27 +29,33 @@ pub(super) fn read<T: Send>(
     file: impl Read + Send,
     head: &[u8],
 ) -> Result<Contents<T>, Problem> {
-    let (send, receive) = mpsc::sync_channel(QUEUE);
     let mut manifests = BTreeMap::new();
-    let sort = |path: String, bytes: Vec<u8>, send: &mpsc::SyncSender<_>, manifests: &mut BTreeMap<_, _>| {
-        if layout::is_manifest(&path) {
-            manifests.insert(path.clone(), bytes.clone());
-        }
-        // The receiver outlives this thread unless a reader has panicked, which is reported by itself.
-        let _ = layout::code_language(&path).map(|_| send.send((path, bytes)));
+    let (code, waiting) = (Mutex::new(Vec::new()), AtomicUsize::new(0));
+    let read = |path: String, bytes: &[u8]| {
+        let read = (reader.read_code)(&path, bytes);
+        code.lock().unwrap_or_else(PoisonError::into_inner).push((path, read));
     };
-    let (paths, code) = std::thread::scope(|scope| {
-        let (file, manifests) = (reader.progress.track(file), &mut manifests);
-        let unpacker = scope
-            .spawn(move || unpack(file, head, Scope::Api, |path, bytes| sort(path, bytes, &send, manifests)));
-        let read = |(path, bytes): (String, Vec<u8>)| {
-            let read = (reader.read_code)(&path, &bytes);
-            (path, read)
-        };
-        let code: Vec<_> = receive.into_iter().par_bridge().map(read).collect();
-        (unpacker.join(), code)
-    });
-    let paths = paths.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+    let paths = rayon::scope(|scope| {
+        let (read, waiting) = (&read, &waiting);
+        unpack(reader.progress.track(file), head, Scope::Api, |path, bytes| {
+            if layout::is_manifest(&path) {
+                manifests.insert(path.clone(), bytes.clone());
+            }
+            match layout::code_language(&path) {
+                None => {}
+                // Every other thread is busy, so this one reads what it unpacks.
+                Some(_) if waiting.load(Ordering::Relaxed) >= QUEUE => read(path, &bytes),
+                Some(_) => {
+                    waiting.fetch_add(1, Ordering::Relaxed);
+                    scope.spawn(move |_| {
+                        waiting.fetch_sub(1, Ordering::Relaxed);
+                        read(path, &bytes);
+                    });
+                }
+            }
+        })
+    })?;
+    let code = code.into_inner().unwrap_or_else(PoisonError::into_inner);
     if let Some(pair) = paths.windows(2).find(|pair| pair[0] == pair[1] && manifests.contains_key(&pair[0])) {
         return Err(duplicated(&pair[0]));
     }

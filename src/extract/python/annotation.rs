@@ -12,6 +12,7 @@ use crate::model::{Accepts, Member, Name, Primitive, Spelling, Type};
 
 const STANDARD_MODULES: [&str; 4] = ["builtins.", "typing.", "typing_extensions.", "collections.abc."];
 
+#[derive(Clone)]
 pub(super) struct Annotation {
     /// Without the `None` that makes it optional.
     pub ty: Type,

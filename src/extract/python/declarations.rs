@@ -1,6 +1,9 @@
 //! Reads a module's classes: nested input and output types, dict twins, enums and ordinary classes.
 
+use std::rc::Rc;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::annotation::{self, Annotation};
 use super::body::Body;
@@ -15,6 +18,8 @@ const CONFIG: &str = "config";
 pub(super) struct Declarations {
     pub file: Arc<str>,
     pub unit: Unit,
+    /// By their addresses, which stay taken while the file's statements live.
+    pub converted: FxHashMap<*const Expr, Annotation>,
 }
 
 pub(super) fn lookup<'a, T>(pairs: &'a [(Name, T)], wanted: &str) -> Option<&'a T> {
@@ -23,7 +28,7 @@ pub(super) fn lookup<'a, T>(pairs: &'a [(Name, T)], wanted: &str) -> Option<&'a 
 
 /// The docs of a class or function, without its list of parameters.
 pub(super) fn prose(docstring: &str) -> Docs {
-    Docs::new(docstring.split_once(":param ").map_or(docstring, |(prose, _)| prose))
+    Docs::new(&docstring[..memchr::memmem::find(docstring.as_bytes(), b":param ").unwrap_or(docstring.len())])
 }
 
 pub(super) fn is_property(function: &Function) -> bool {
@@ -42,8 +47,15 @@ impl Declarations {
         annotation::read(annotation, &self.unit.scope, &mut self.unit.spellings)
     }
 
+    /// The skeleton gives one `Rc` for one text, so most annotations of a file have been converted before.
+    pub fn shared_annotation(&mut self, annotation: Option<&Rc<Expr>>) -> Annotation {
+        let Some(shared) = annotation else { return self.annotation(None) };
+        let convert = || annotation::read(Some(shared), &self.unit.scope, &mut self.unit.spellings);
+        self.converted.entry(Rc::as_ptr(shared)).or_insert_with(convert).clone()
+    }
+
     pub fn parameter(&mut self, parameter: &Parameter, required: Option<bool>) -> Member {
-        self.annotation(parameter.annotation.as_deref()).into_member(
+        self.shared_annotation(parameter.annotation.as_ref()).into_member(
             &parameter.name,
             parameter.line,
             required,
@@ -150,7 +162,7 @@ impl Declarations {
     }
 
     fn property(&mut self, getter: &Function) -> Member {
-        let annotation = self.annotation(getter.returns.as_deref());
+        let annotation = self.shared_annotation(getter.returns.as_ref());
         let required = getter.returns.is_some().then_some(!annotation.optional);
         let mut member = annotation.into_member(&getter.name, getter.line, required);
         describe_from_getter(&mut member, getter);

@@ -57,10 +57,11 @@ impl Declarations {
 
     fn output_twin(&mut self, mut twin: Symbol, main: Name, parameters: &[&Parameter]) {
         for parameter in parameters {
-            let annotation = self.annotation(parameter.annotation.as_deref());
+            let annotation = self.shared_annotation(parameter.annotation.as_ref());
             let required = Some(annotation.optionals < 2);
             twin.members.push(annotation.into_member(&parameter.name, parameter.line, required));
         }
+        twin.sort_members();
         for member in self.unit.find_mut(&main).into_iter().flat_map(|main| &mut main.members) {
             member.required = member.required.or_else(|| twin.member(&member.name)?.required);
         }

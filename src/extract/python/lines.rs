@@ -5,6 +5,8 @@
 
 use memchr::{memchr, memchr2, memchr3};
 
+use crate::extract::scan::{ByteSet, count_line_ends};
+
 /// One statement, or the header of a compound one, however many lines it spans.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Line<'a> {
@@ -16,19 +18,19 @@ pub(super) struct Line<'a> {
     pub number: u32,
     /// The offset in `text` of the first colon outside brackets.
     pub colon: Option<usize>,
+    /// True where `text` is known to be one string without a prefix, so that it is not scanned twice.
+    pub is_string: bool,
 }
 
-/// The bytes at which the scanner has something to decide.
-const MATTERS: [bool; 256] = {
-    let mut table = [false; 256];
-    let special = b"\n#\\'\"()[]{}:";
-    let mut index = 0;
-    while index < special.len() {
-        table[special[index] as usize] = true;
-        index += 1;
+impl<'a> Line<'a> {
+    pub fn docstring(&self) -> Option<&'a str> {
+        if self.is_string { between_quotes(self.text) } else { whole_string(self.text) }
     }
-    table
-};
+}
+
+/// The bytes at which the scanners have something to decide.
+const IN_LINES: ByteSet = ByteSet::of(b"\n#\\'\"()[]{}:");
+const IN_SIGNATURES: ByteSet = ByteSet::of(b"'\"()[]{},=");
 
 pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
     let bytes = source.as_bytes();
@@ -39,9 +41,9 @@ pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
         let indent = bytes[at..].iter().take_while(|&&byte| byte == b' ').count();
         at += indent;
         let (start, first_number) = (at, number);
-        let (mut colon, mut comment) = (None, None);
+        let (mut colon, mut comment, mut opening_string_end) = (None, None, None);
         loop {
-            at += bytes[at..].iter().take_while(|&&byte| !MATTERS[usize::from(byte)]).count();
+            at = IN_LINES.next(bytes, at);
             match bytes.get(at) {
                 None => break,
                 Some(b'\n') if brackets.is_empty() => break,
@@ -53,6 +55,9 @@ pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
                 Some(b'\\') if bytes.get(at + 1) == Some(&b'\n') => (at, number) = (at + 1, number + 1),
                 Some(b'\'' | b'"') => {
                     let end = string_end(bytes, at)?;
+                    if at == start {
+                        opening_string_end = Some(end);
+                    }
                     number += count_line_ends(&bytes[at..end]);
                     at = end - 1;
                 }
@@ -70,15 +75,12 @@ pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
             return None;
         }
         if !text.is_empty() {
-            lines.push(Line { text, start, indent, number: first_number, colon });
+            let is_string = opening_string_end == Some(start + text.len());
+            lines.push(Line { text, start, indent, number: first_number, colon, is_string });
         }
         (at, number) = (at + 1, number + 1);
     }
     brackets.is_empty().then_some(lines)
-}
-
-pub(super) fn count_line_ends(bytes: &[u8]) -> u32 {
-    memchr::memchr_iter(b'\n', bytes).count() as u32
 }
 
 fn quote_length(bytes: &[u8], start: usize) -> usize {
@@ -113,14 +115,19 @@ pub(super) fn whole_string(text: &str) -> Option<&str> {
     if !matches!(bytes.first(), Some(b'\'' | b'"')) || string_end(bytes, 0)? != bytes.len() {
         return None;
     }
-    let quote = quote_length(bytes, 0);
-    text.get(quote..text.len() - quote)
+    between_quotes(text)
+}
+
+fn between_quotes(string: &str) -> Option<&str> {
+    let quote = quote_length(string.as_bytes(), 0);
+    string.get(quote..string.len() - quote)
 }
 
 /// The offset of the first of `wanted` that is outside strings and outside brackets opened within `text`.
+/// It finds commas, equals signs and closing brackets.
 pub(super) fn find_outermost(text: &str, wanted: &[u8]) -> Option<usize> {
     let bytes = text.as_bytes();
-    let (mut at, mut depth) = (0, 0_usize);
+    let (mut at, mut depth) = (IN_SIGNATURES.next(bytes, 0), 0_usize);
     while let Some(byte) = bytes.get(at) {
         match byte {
             b'\'' | b'"' => at = string_end(bytes, at)? - 1,
@@ -129,7 +136,7 @@ pub(super) fn find_outermost(text: &str, wanted: &[u8]) -> Option<usize> {
             _ if depth == 0 && wanted.contains(byte) => return Some(at),
             _ => {}
         }
-        at += 1;
+        at = IN_SIGNATURES.next(bytes, at + 1);
     }
     None
 }

@@ -10,6 +10,7 @@ mod function;
 mod imports;
 mod lines;
 mod parser;
+mod plain;
 mod resource;
 mod settle;
 mod setup;
@@ -33,7 +34,8 @@ pub(super) fn read(path: &str, source: &str, parsing: Parsing) -> Result<Unit, S
     let mut top_level = Vec::new();
     imports::flatten(&statements, &mut top_level);
 
-    let mut declarations = Declarations { file: path.into(), unit: Unit::default() };
+    let mut declarations =
+        Declarations { file: path.into(), unit: Unit::default(), converted: Default::default() };
     let is_package = module_path(path).rsplit('/').next() == Some(ENTRY);
     imports::bind_names(&top_level, is_package, &mut declarations.unit);
     declarations.module(&top_level);

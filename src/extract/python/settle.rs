@@ -16,6 +16,9 @@ pub(super) fn name_implied_args(surface: &mut Surface) {
             Some((index, candidates.find(|name| surface.get(name).is_none())?))
         })
         .collect();
+    if names.is_empty() {
+        return;
+    }
     for (index, name) in names {
         surface.symbols[index].name = name;
     }
@@ -24,6 +27,9 @@ pub(super) fn name_implied_args(surface: &mut Surface) {
 
 /// The oldest SDKs translate a resource's property names through one table for the whole package.
 pub(super) fn fill_wire_names(surface: &mut Surface, table: &FxHashMap<Name, Name>) {
+    if table.is_empty() {
+        return;
+    }
     let resources =
         surface.symbols.iter_mut().filter(|symbol| symbol.kind == Kind::Resource && symbol.twin.is_none());
     for member in resources.flat_map(|symbol| &mut symbol.members).filter(|member| member.wire_name.is_none())

@@ -13,12 +13,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::lines::{self, Line};
-use super::syntax::{Class, Expr, Function, Parameter, Simple, Stmt};
-use super::{body, parser};
+use super::syntax::{Class, Expr, Function, Parameter, Simple, Stmt, decorator};
+use super::{body, parser, plain};
+use crate::extract::scan::count_line_ends;
 
 /// Longer texts rarely repeat.
 const LONGEST_REMEMBERED: usize = 200;
-const MOST_REMEMBERED: usize = 20_000;
+const MOST_REMEMBERED: usize = 4096;
 /// Python's own limit.
 const DEEPEST_INDENTATION: usize = 100;
 
@@ -44,6 +45,8 @@ pub(super) fn statements(source: &str) -> Option<Vec<Stmt<'_>>> {
 enum Context {
     /// A module or a class, where every statement counts.
     Declarations,
+    /// A generated output class, whose API is in its properties.
+    Outputs,
     Body,
     /// Directly under `if name is None:` in a body, where a default is assigned.
     Fallback,
@@ -89,7 +92,9 @@ fn compound(text: &str) -> Option<(&str, &str)> {
 impl Memory {
     fn expression(&mut self, text: &str) -> Option<Rc<Expr>> {
         let text = Some(text.trim_ascii()).filter(|text| !text.is_empty())?;
-        remembered(&mut self.expressions, text, || parser::expression(text).map(Rc::new))
+        remembered(&mut self.expressions, text, || {
+            plain::expression(text).or_else(|| parser::expression(text)).map(Rc::new)
+        })
     }
 
     /// Reads lines that belong to one block, the first of which sets its indentation.
@@ -107,9 +112,14 @@ impl Memory {
             match header.filter(|(_, (word, _))| opens_block || !matches!(*word, "match" | "case")) {
                 Some((colon, (word, header))) => {
                     // `if x: y` has its body on the same line.
-                    let number = line.number + lines::count_line_ends(&line.text.as_bytes()[..colon]);
-                    let inline =
-                        [Line { text: line.text[colon + 1..].trim_ascii(), number, colon: None, ..*line }];
+                    let number = line.number + count_line_ends(&line.text.as_bytes()[..colon]);
+                    let inline = [Line {
+                        text: line.text[colon + 1..].trim_ascii(),
+                        number,
+                        colon: None,
+                        is_string: false,
+                        ..*line
+                    }];
                     let body = if inline[0].text.is_empty() { nested } else { &inline };
                     let header = Header { word, text: &header[..header.len() - 1], line: line.number, depth };
                     statements.extend(self.compound(
@@ -129,10 +139,13 @@ impl Memory {
     }
 
     fn simple<'a>(&mut self, line: &Line<'a>, context: Context, out: &mut Vec<Stmt<'a>>) -> Option<()> {
-        if let Some(text) = lines::whole_string(line.text) {
+        if let Some(text) = line.docstring() {
             out.push(Stmt::Docstring(text));
         } else if context != Context::Body || body::may_matter(line.text) {
             let parsed = remembered(&mut self.statements, line.text, || {
+                if let Some(simple) = plain::statement(line.text) {
+                    return Some([Rc::new(simple)].into());
+                }
                 let simple =
                     |statement| if let Stmt::Simple { simple, .. } = statement { Some(simple) } else { None };
                 Some(parser::statements(line.text, 1).ok()?.into_iter().filter_map(simple).collect())
@@ -165,7 +178,7 @@ impl Memory {
         if !matches!(header.word, "def" | "class") {
             let is_test = matches!(header.word, "if" | "elif");
             let context = match context {
-                Context::Declarations => context,
+                Context::Declarations | Context::Outputs => context,
                 _ if is_test && header.text.ends_with(" is None") => Context::Fallback,
                 _ => Context::Body,
             };
@@ -182,13 +195,17 @@ impl Memory {
         // A setter repeats its getter, and a private state class repeats `get()`.
         let is_repetition = decorators.iter().any(|decorator| decorator.ends_with(".setter"))
             || (header.word == "class" && name.starts_with('_') && name.ends_with("State"));
-        if is_repetition || context != Context::Declarations {
+        let is_plumbing = context == Context::Outputs && decorators.is_empty();
+        if is_repetition || is_plumbing || matches!(context, Context::Body | Context::Fallback) {
             return Some(None);
         }
-        let decorators = decorators.iter().map(|text| self.expression(text)).collect::<Option<_>>()?;
+        let decorators: Vec<_> =
+            decorators.iter().map(|text| self.expression(text)).collect::<Option<_>>()?;
         if header.word == "class" {
             let (bases, total) = class_arguments(signature)?;
-            let body = self.block(body, Context::Declarations, depth)?;
+            let is_output = decorator(&decorators, "output_type").is_some() && decorators.len() == 1;
+            let body =
+                self.block(body, if is_output { Context::Outputs } else { Context::Declarations }, depth)?;
             return Some(Some(Stmt::Class(Class {
                 name: name.into(),
                 line: header.line,
@@ -198,7 +215,12 @@ impl Memory {
                 body,
             })));
         }
-        let (parameters, returns) = self.signature(signature, header.line)?;
+        // Its parameters repeat the constructor's.
+        let (parameters, returns) = if name == "_internal_init" {
+            (Vec::new(), None)
+        } else {
+            self.signature(signature, header.line)?
+        };
         let body = self.block(body, Context::Body, depth)?;
         Some(Some(Stmt::Function(Function {
             name: name.into(),
@@ -212,7 +234,9 @@ impl Memory {
 
     /// Reads `(a: A = 1, *, b) -> R`.
     fn signature(&mut self, text: &str, mut line: u32) -> Option<(Vec<Parameter>, Option<Rc<Expr>>)> {
-        if text.contains(['#', '\\']) || text.contains("lambda ") || text.contains("lambda:") {
+        if memchr::memchr2(b'#', b'\\', text.as_bytes()).is_some()
+            || (text.contains("lambda") && (text.contains("lambda ") || text.contains("lambda:")))
+        {
             let source = format!("def f{text}: ...");
             let Stmt::Function(function) = parser::statements(&source, line).ok()?.pop()? else {
                 return None;
@@ -225,8 +249,8 @@ impl Memory {
         loop {
             let (piece, after) = rest.split_at(lines::find_outermost(rest, b",)")?);
             let declaration = piece.trim_ascii_start();
-            let start = line + lines::count_line_ends(&piece.as_bytes()[..piece.len() - declaration.len()]);
-            line += lines::count_line_ends(piece.as_bytes());
+            let start = line + count_line_ends(&piece.as_bytes()[..piece.len() - declaration.len()]);
+            line = start + count_line_ends(declaration.as_bytes());
             positional &= !declaration.starts_with('*');
             match declaration.trim_ascii_end() {
                 "" if after.starts_with(')') => {}
@@ -245,15 +269,18 @@ impl Memory {
     }
 
     fn parameter(&mut self, text: &str, line: u32, positional: bool) -> Option<Parameter> {
-        let (declaration, default) = match lines::find_outermost(text, b"=") {
-            Some(equals) => (&text[..equals], Some(self.expression(&text[equals + 1..])?)),
-            None => (text, None),
+        let (declaration, has_default) = match text.strip_suffix(" = None") {
+            Some(declaration) if !declaration.contains('=') => (declaration, true),
+            _ => match lines::find_outermost(text, b"=") {
+                Some(equals) => (&text[..equals], self.expression(&text[equals + 1..]).map(|_| true)?),
+                None => (text, false),
+            },
         };
         let (name, annotation) = match declaration.split_once(':') {
             Some((name, annotation)) => (name.trim_ascii_end(), Some(self.expression(annotation)?)),
             None => (declaration.trim_ascii_end(), None),
         };
-        let has_default = default.is_some() || name.starts_with('*');
+        let has_default = has_default || name.starts_with('*');
         is_identifier(name.trim_start_matches('*')).then(|| Parameter {
             name: name.into(),
             line,

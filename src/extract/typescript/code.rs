@@ -1,5 +1,8 @@
 //! Reads what only compiled code or `.ts` sources say: tokens, aliases, secrets and defaults.
 
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 use rustc_hash::FxHashMap;
 use swc_ecma_ast::{
     AssignExpr, AssignTarget, BinExpr, BinaryOp, CallExpr, Callee, ClassDecl, ClassMethod, ClassProp, Expr,
@@ -20,7 +23,32 @@ const TOKEN_PROPERTY: &str = "__pulumiType";
 pub(super) fn behaviours(module: &Module) -> FxHashMap<Name, Behaviour> {
     let mut reader = Reader { found: FxHashMap::default(), current: Name::default() };
     module.visit_with(&mut reader);
+    reader.found.retain(|_, behaviour| *behaviour != Behaviour::default());
     reader.found
+}
+
+/// Text that is in every statement read below. An excerpt drops the others, so a new fact needs its marker here.
+const MARKERS: [&str; 12] = [
+    r#"__pulumiType["']?\s*="#,
+    r#"super\s*\(\s*["']"#,
+    r"runtime\s*\.\s*(invoke|call)",
+    "additionalSecretOutputs",
+    "replaceOnChanges",
+    "aliases",
+    r"secret\s*[(?]",
+    "getEnv",
+    "__config",
+    "ProvideDefaults",
+    // A fallback for `inputs["name"]`.
+    r"\]\s*=.*(\?\?|\|\||&&)",
+    // An escape or a comment may hide any of the above.
+    r"\\|/\*[^o]|//",
+];
+
+pub(super) fn may_matter(statement: &str) -> bool {
+    static SEARCH: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(&format!("(?s-u){}", MARKERS.join("|"))).ok());
+    SEARCH.as_ref().is_none_or(|search| search.is_match(statement.as_bytes()))
 }
 
 struct Reader {

@@ -8,30 +8,38 @@ use swc_ecma_ast::{
 };
 
 use super::code::{literal, unwrapped};
-use super::parser::{Comment, File, expression_path, property_name, string_of};
+use super::comment::Comment;
+use super::parser::{File, expression_path, property_name, string_of};
+use super::properties::{Holder, Templates};
 use super::{CONFIG, imports, roles};
 use crate::extract::unit::{THE_MODULE, Target, Unit};
-use crate::model::{Kind, Location, Member, Name, Side, Spelling, Symbol, Type, join};
+use crate::model::{Kind, Location, Member, Name, Side, Symbol, Type, join};
 
 pub(super) struct Declarations<'a> {
     pub file: &'a File<'a>,
     pub unit: Unit,
     /// Interfaces that a resource or function names as its inputs, state or result.
     pub parts: Vec<roles::Part>,
+    pub templates: Templates,
 }
 
-pub(super) fn read(file: &File) -> Unit {
+/// With whether a property that was cut from the file needs the parser after all.
+pub(super) fn read(file: &File) -> (Unit, bool) {
     let items = &file.module.body;
-    let mut declarations = Declarations { file, unit: Unit::default(), parts: Vec::new() };
+    let mut declarations = Declarations::new(file);
     imports::bind_imports(items, &mut declarations.unit);
     declarations.items(items, "", file.path.ends_with(".d.ts") && !imports::has_export_list(items));
-    let Declarations { mut unit, parts, .. } = declarations;
+    let Declarations { mut unit, parts, templates, .. } = declarations;
     imports::bind_exports(items, &mut unit);
     roles::adopt_parts(parts, &mut unit);
-    unit
+    (unit, templates.is_in_doubt)
 }
 
-impl Declarations<'_> {
+impl<'a> Declarations<'a> {
+    fn new(file: &'a File<'a>) -> Self {
+        Self { file, unit: Unit::default(), parts: Vec::new(), templates: Templates::default() }
+    }
+
     pub fn symbol(&self, name: &str, kind: Kind, side: Side, span: Span) -> Symbol {
         Symbol::new(name, kind, side, Location { file: self.file.path.clone(), line: self.file.line(span) })
     }
@@ -49,7 +57,7 @@ impl Declarations<'_> {
                 ModuleItem::Stmt(Stmt::Decl(declaration)) => (declaration, exports_all),
                 _ => continue,
             };
-            let is_internal = !self.file.path.ends_with(".d.ts") && self.file.comment(item.span()).internal;
+            let is_internal = !self.file.path.ends_with(".d.ts") && self.file.is_internal(item.span());
             if !is_internal && (exported || namespace.is_empty()) {
                 self.declaration(declaration, Site { namespace, exported, span: item.span() });
             }
@@ -59,6 +67,7 @@ impl Declarations<'_> {
     /// Puts a declared name in scope, and returns it with its namespace.
     fn introduce(&mut self, name: &str, site: Site) -> Name {
         if site.namespace.is_empty() {
+            self.templates.is_in_doubt |= self.pulumi_name(name).is_some();
             self.unit.bind(name, Target::Local(name.into()), site.exported);
         }
         join(site.namespace, name)
@@ -117,9 +126,9 @@ impl Declarations<'_> {
                 if let (Some(target), TsNamespaceBody::TsModuleBlock(block)) =
                     (imports::relative(specifier), body)
                 {
-                    let mut added =
-                        Declarations { file: self.file, unit: Unit::default(), parts: Vec::new() };
+                    let mut added = Declarations::new(self.file);
                     added.items(&block.body, "", true);
+                    self.templates.is_in_doubt |= added.templates.is_in_doubt;
                     self.unit.augmentations.push((target, added.unit.symbols));
                 }
             }
@@ -129,7 +138,8 @@ impl Declarations<'_> {
 
     fn interface(&mut self, interface: &TsInterfaceDecl, site: Site) {
         let name = self.introduce(&interface.id.sym, site);
-        let members = self.members(&interface.body.body, &name);
+        let mut members = self.members(&interface.body.body, &name);
+        self.restore_properties(interface.body.span, Holder::Interface, &mut members);
         if let Some(earlier) = self.unit.find_mut(&name) {
             return earlier.members.extend(members);
         }
@@ -150,17 +160,13 @@ impl Declarations<'_> {
             match element {
                 TsTypeElement::TsPropertySignature(property) => {
                     let Some(name) = key(&property.key) else { continue };
-                    let mut member = self.member(&name, outer, property.type_ann.as_deref(), property.span);
-                    if property.optional {
-                        member.required = Some(false);
-                    } else if member.required == Some(false) {
-                        // `x: T | undefined` must still be written out.
-                        (member.required, member.ty) = (Some(true), Type::union([member.ty, Type::NULL]));
-                    }
-                    if property.readonly && !member.accepts.is_empty() {
-                        self.unit.spellings.insert(Spelling::ReadonlyInputs);
-                    }
-                    members.push(member);
+                    let member = self.member(&name, outer, property.type_ann.as_deref(), property.span);
+                    members.push(self.as_property(
+                        member,
+                        Holder::Interface,
+                        property.optional,
+                        property.readonly,
+                    ));
                 }
                 TsTypeElement::TsMethodSignature(method) => {
                     if let Some(name) = key(&method.key) {
@@ -171,22 +177,6 @@ impl Declarations<'_> {
             }
         }
         members
-    }
-
-    /// A member that is optional if its type allows `undefined`.
-    pub fn member(&mut self, name: &str, outer: &str, annotation: Option<&TsTypeAnn>, span: Span) -> Member {
-        let (ty, accepts) = self.annotation(annotation, &join(outer, name));
-        let (ty, optional) = ty.without_null();
-        let Comment { docs, deprecated, .. } = self.file.comment(span);
-        let member = Member::new(name, ty, self.file.line(span));
-        Member {
-            wire_name: Some(name.into()),
-            required: Some(!optional),
-            accepts,
-            docs,
-            deprecated,
-            ..member
-        }
     }
 
     fn class(&mut self, declared: &ClassDecl, site: Site) {
@@ -212,15 +202,19 @@ impl Declarations<'_> {
                 ClassMember::Constructor(constructor) => (constructor.accessibility, constructor.span),
                 _ => continue,
             };
-            if accessibility.is_some_and(|a| a != Accessibility::Public) || self.file.comment(span).internal {
+            if accessibility.is_some_and(|a| a != Accessibility::Public) || self.file.is_internal(span) {
                 continue;
             }
             match member {
                 ClassMember::ClassProp(property) if !property.is_static => {
                     if let Some(key) = property_name(&property.key) {
-                        let mut output = self.member(&key, &name, property.type_ann.as_deref(), span);
-                        output.required = output.required.map(|required| required && !property.is_optional);
-                        class.members.push(output);
+                        let output = self.member(&key, &name, property.type_ann.as_deref(), span);
+                        class.members.push(self.as_property(
+                            output,
+                            Holder::Class,
+                            property.is_optional,
+                            property.readonly,
+                        ));
                     }
                 }
                 ClassMember::Method(method) => self.method(&mut class, method),
@@ -228,6 +222,7 @@ impl Declarations<'_> {
                 _ => {}
             }
         }
+        self.restore_properties(declared.class.span, Holder::Class, &mut class.members);
         self.unit.declare(class);
     }
 

@@ -3,18 +3,23 @@
 mod annotation;
 mod callables;
 mod code;
+mod comment;
 mod declarations;
+mod excerpt;
 mod imports;
+mod lines;
 mod parser;
+mod properties;
 mod roles;
+mod skeleton;
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
 use super::behaviour::Behaviour;
-use super::link;
 use super::unit::Unit;
+use super::{Parsing, link};
 use crate::model::{Kind, Name, Surface, join, last_segment, parent_path};
 pub(super) use parser::code_spans;
 
@@ -22,13 +27,27 @@ const ENTRY: &str = "index";
 /// The name of the symbol, and of the behaviour, that holds the provider's config variables.
 const CONFIG: &str = "config";
 
-pub(super) fn read(path: &str, source: &str) -> Result<Unit, String> {
+pub(super) fn read(path: &str, source: &str, parsing: Parsing) -> Result<Unit, String> {
+    if parsing == Parsing::Skeleton
+        && let Some(unit) = read_by_shortcut(path, source)
+    {
+        return Ok(unit);
+    }
     let file = parser::parse(path, source)?;
-    let mut unit = if path.ends_with(".js") { Unit::default() } else { declarations::read(&file) };
+    let mut unit = if path.ends_with(".js") { Unit::default() } else { declarations::read(&file).0 };
     if !path.ends_with(".d.ts") {
         unit.behaviours = Some(code::behaviours(&file.module));
     }
     Ok(unit)
+}
+
+fn read_by_shortcut(path: &str, source: &str) -> Option<Unit> {
+    if path.ends_with(".js") {
+        return read(path, &excerpt::of(source)?, Parsing::Whole).ok();
+    }
+    let (text, cuts) = path.ends_with(".d.ts").then(|| skeleton::of(source))??;
+    let (unit, is_in_doubt) = declarations::read(&parser::parse_skeleton(path, &text, cuts)?);
+    (!is_in_doubt).then_some(unit)
 }
 
 pub(super) fn assemble(files: BTreeMap<String, Unit>, surface: &mut Surface) {

@@ -1,16 +1,20 @@
 //! Runs swc on one file, and answers questions about positions in it: lines, text and doc comments.
 
+use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Arc;
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock};
 
+use regex::{Captures, Regex};
 use swc_common::comments::{CommentKind, Comments, SingleThreadedComments};
 use swc_common::{BytePos, Span, Spanned};
-use swc_ecma_ast::{EsVersion, Expr, Lit, MemberProp, Module, PropName, TsEntityName};
+use swc_ecma_ast::{EsVersion, Expr, Lit, MemberProp, Module, PropName, TsEntityName, TsType};
 use swc_ecma_parser::error::{Error, SyntaxError};
 use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax};
 
+use super::comment::Comment;
 use crate::extract::unit::LineIndex;
-use crate::model::{Docs, Name, join};
+use crate::model::{Name, join};
 
 /// swc keeps position 0 for nodes that have no source.
 const START: u32 = 1;
@@ -21,15 +25,33 @@ pub(super) struct File<'a> {
     source: &'a str,
     lines: LineIndex,
     comments: SingleThreadedComments,
+    /// Empty unless `source` is a skeleton.
+    cuts: Cuts<'a>,
 }
 
-/// What a declaration's doc comment says.
+/// What was taken out of a file to make its skeleton. Offsets are in the skeleton, and ascend.
 #[derive(Default)]
-pub(super) struct Comment {
-    pub docs: Docs,
-    pub deprecated: Option<Box<str>>,
-    /// The compiler leaves these out of the published declarations.
-    pub internal: bool,
+pub(super) struct Cuts<'a> {
+    /// For each line that is left, its number in the file.
+    pub line_numbers: Vec<u32>,
+    /// By the start of what they describe.
+    pub docs: Vec<(usize, &'a str)>,
+    /// By the end of their interface or class.
+    pub properties: Vec<(usize, Vec<Property<'a>>)>,
+}
+
+/// Stands for a name in the template of a type.
+pub(super) const HOLE: &str = "$";
+
+pub(super) struct Property<'a> {
+    pub name: &'a str,
+    pub optional: bool,
+    pub readonly: bool,
+    pub template: Rc<TsType>,
+    /// The name that belongs in the template's hole, or "".
+    pub filling: &'a str,
+    pub line: u32,
+    pub doc: Option<&'a str>,
 }
 
 pub(super) fn parse<'a>(path: &str, source: &'a str) -> Result<File<'a>, String> {
@@ -38,7 +60,7 @@ pub(super) fn parse<'a>(path: &str, source: &'a str) -> Result<File<'a>, String>
     let comments = SingleThreadedComments::default();
     let lines = LineIndex::new(source, 1);
     match parse_from(source, 0, syntax, (!is_script).then_some(&comments)) {
-        Ok(module) => Ok(File { path: path.into(), module, source, lines, comments }),
+        Ok(module) => Ok(File { path: path.into(), module, source, lines, comments, cuts: Cuts::default() }),
         Err(error) => {
             // swc backs out of a faulty `export` and blames the next word. From there it finds the fault.
             let start = offset(error.span().lo);
@@ -48,6 +70,21 @@ pub(super) fn parse<'a>(path: &str, source: &'a str) -> Result<File<'a>, String>
             Err(format!("line {}: {}", lines.line(offset(error.span().lo)), error.kind().msg()))
         }
     }
+}
+
+pub(super) fn parse_skeleton<'a>(path: &str, source: &'a str, cuts: Cuts<'a>) -> Option<File<'a>> {
+    let module = parse_from(source, 0, syntax_of(path), None).ok()?;
+    let (lines, comments) = (LineIndex::new(source, 0), SingleThreadedComments::default());
+    Some(File { path: path.into(), module, source, lines, comments, cuts })
+}
+
+pub(super) fn lone_type(text: &str) -> Option<TsType> {
+    let source = format!("type T = [{text}];");
+    let module = parse_from(&source, 0, syntax_of(".d.ts"), None).ok()?;
+    let [statement] = &module.body[..] else { return None };
+    let tuple = statement.as_stmt()?.as_decl()?.as_ts_type_alias()?.type_ann.as_ts_tuple_type()?;
+    let ty = &tuple.elem_types.first()?.ty;
+    (source.get(offset(ty.span().lo)..offset(ty.span().hi)) == Some(text)).then(|| (**ty).clone())
 }
 
 fn syntax_of(path: &str) -> Syntax {
@@ -116,50 +153,55 @@ fn offset(position: BytePos) -> usize {
     position.0.saturating_sub(START) as usize
 }
 
-impl File<'_> {
+impl<'a> File<'a> {
     pub fn line(&self, span: Span) -> u32 {
-        self.lines.line(offset(span.lo))
+        let line = self.lines.line(offset(span.lo));
+        self.cuts.line_numbers.get(line as usize).copied().unwrap_or(line)
     }
 
     /// A node's source on one line, without comments.
     pub fn text(&self, span: Span) -> String {
-        let mut rest = self.source.get(offset(span.lo)..offset(span.hi)).unwrap_or_default();
-        let mut words = Vec::new();
-        while let Some((code, comment)) = rest.split_once("/*") {
-            words.extend(code.split_whitespace());
-            rest = comment.split_once("*/").map_or("", |(_, after)| after);
+        static COMMENT_OR_STRING: LazyLock<Option<Regex>> = LazyLock::new(|| {
+            Regex::new(r#"(?s)/\*.*?\*/|//[^\n]*|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`)"#)
+                .ok()
+        });
+        let mut code = Cow::from(self.source.get(offset(span.lo)..offset(span.hi)).unwrap_or_default());
+        if (code.contains("/*") || code.contains("//"))
+            && let Some(pattern) = &*COMMENT_OR_STRING
+        {
+            let keep_strings =
+                |found: &Captures| found.get(1).map_or(" ", |string| string.as_str()).to_owned();
+            code = pattern.replace_all(&code, keep_strings).into_owned().into();
         }
-        words.extend(rest.split_whitespace());
-        words.join(" ")
+        code.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    fn with_doc<T>(&self, span: Span, read: impl FnOnce(Option<&str>) -> T) -> T {
+        if !self.cuts.line_numbers.is_empty() {
+            return read(found_at(&self.cuts.docs, span.lo).copied());
+        }
+        self.comments.with_leading(span.lo, |comments| {
+            let doc = comments.iter().rfind(|c| c.kind == CommentKind::Block && c.text.starts_with('*'));
+            read(doc.map(|doc| doc.text.as_str()))
+        })
     }
 
     pub fn comment(&self, span: Span) -> Comment {
-        self.comments.with_leading(span.lo, |comments| {
-            let doc = comments.iter().rfind(|c| c.kind == CommentKind::Block && c.text.starts_with('*'));
-            doc.map(|doc| read_comment(&doc.text)).unwrap_or_default()
-        })
+        self.with_doc(span, Comment::of)
+    }
+
+    pub fn is_internal(&self, span: Span) -> bool {
+        self.with_doc(span, |doc| Comment::of(doc.filter(|doc| doc.contains("@internal"))).internal)
+    }
+
+    /// The properties that were cut from the body of this interface or class.
+    pub fn cut_properties(&self, body: Span) -> &[Property<'a>] {
+        found_at(&self.cuts.properties, body.hi).map_or(&[], Vec::as_slice)
     }
 }
 
-fn read_comment(comment: &str) -> Comment {
-    let mut prose = String::with_capacity(comment.len());
-    let mut deprecated: Option<String> = None;
-    let (mut tag, mut internal) = ("", false);
-    for line in comment.lines().map(|line| line.trim_start().trim_start_matches('*').trim()) {
-        let mut text = line;
-        if line.starts_with('@') {
-            let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
-            if matches!(word, "@deprecated" | "@internal" | "@param") {
-                (tag, text) = (word, rest);
-            }
-        }
-        match tag {
-            "" => prose.extend([text, "\n"]),
-            "@deprecated" => deprecated.get_or_insert_default().extend([text, " "]),
-            _ => internal |= tag == "@internal",
-        }
-    }
-    Comment { docs: Docs::new(&prose), deprecated: deprecated.map(|text| text.trim().into()), internal }
+fn found_at<T>(cuts: &[(usize, T)], position: BytePos) -> Option<&T> {
+    cuts.binary_search_by_key(&offset(position), |(offset, _)| *offset).ok().map(|index| &cuts[index].1)
 }
 
 pub(super) fn entity_path(name: &TsEntityName) -> Name {

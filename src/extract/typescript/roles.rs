@@ -1,8 +1,10 @@
 //! Decides what each interface is for. TypeScript declares inputs, state, results and nested types
 //! alike, so the role comes from who uses it.
 
-use crate::extract::unit::Unit;
-use crate::model::{Kind, Name, Side, Spelling, Surface, Symbol, Twin, TwinForm, last_segment};
+use rustc_hash::FxHashMap;
+
+use crate::extract::unit::{Unit, head_and_rest};
+use crate::model::{Kind, Name, Side, Spelling, Surface, Symbol, Twin, TwinForm, Type, last_segment};
 
 /// An interface that a resource or function names in its signature.
 pub(super) struct Part {
@@ -49,14 +51,20 @@ pub(super) fn adopt_parts(parts: Vec<Part>, unit: &mut Unit) {
 /// Generated nested types have their side in their path. Any other type takes the sides of its users.
 pub(super) fn settle_sides(surface: &mut Surface) {
     for symbol in surface.symbols.iter_mut().filter(|symbol| symbol.kind == Kind::Interface) {
-        let file = symbol.location.file.rsplit('/').next().unwrap_or_default();
+        let holder = match symbol.name.strip_prefix("types.").map(|rest| head_and_rest(rest).0) {
+            Some(module @ ("input" | "output")) => module,
+            _ => head_and_rest(symbol.location.file.rsplit('/').next().unwrap_or_default()).0,
+        };
         for (word, side) in [("input", Side::Input), ("output", Side::Output)] {
-            if symbol.name.starts_with(&format!("types.{word}.")) || file.split('.').next() == Some(word) {
+            if holder == word {
                 (symbol.kind, symbol.side) = (Kind::Type, side);
             }
         }
     }
     let is_open = |symbol: &Symbol| matches!(symbol.kind, Kind::Interface | Kind::Alias);
+    if !surface.symbols.iter().any(is_open) {
+        return;
+    }
     let mut sides: Vec<Option<Side>> =
         surface.symbols.iter().map(|s| (!is_open(s)).then_some(s.side)).collect();
     let mut pending: Vec<_> = (0..sides.len()).filter(|&index| sides[index].is_some()).collect();
@@ -83,12 +91,12 @@ fn spread(
     pending: &mut Vec<usize>,
     is_open: fn(&Symbol) -> bool,
 ) {
+    let open: FxHashMap<_, _> =
+        surface.symbols.iter().enumerate().filter(|(_, s)| is_open(s)).map(|(at, s)| (&s.name, at)).collect();
     while let Some(user) = pending.pop() {
         let side = sides[user].map(|side| if side == Side::State { Side::Input } else { side });
-        for (name, _) in surface.symbols[user].types().flat_map(|ty| ty.references()) {
-            let Some(used) = surface.position(name).filter(|&used| is_open(&surface.symbols[used])) else {
-                continue;
-            };
+        let names = surface.symbols[user].types().flat_map(Type::names);
+        for &used in names.filter_map(|name| open.get(name)) {
             let merged = if sides[used].is_none() || sides[used] == side { side } else { Some(Side::Both) };
             if std::mem::replace(&mut sides[used], merged) != merged {
                 pending.push(used);

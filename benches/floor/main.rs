@@ -1,0 +1,149 @@
+//! Measures sdkdrift and its peers against the floor: the CPU time that inflating the archives takes.
+//!
+//! `cargo bench` runs everything, and `cargo bench -- --no-peers` leaves out the slow part.
+
+mod downloads;
+mod inflate;
+mod measure;
+mod synthetic;
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use comfy_table::{Table, presets};
+
+use measure::{Cost, median};
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+const RUNS: usize = 7;
+/// The floor is measured in a process of its own, as a child's peak memory starts from its parent's.
+const INFLATE: &str = "--inflate";
+const RENAMES: [usize; 2] = [2_000, 20_000];
+
+struct Job {
+    title: &'static str,
+    /// One is snapshotted, and two are compared.
+    packages: &'static [&'static str],
+    most_floors: u32,
+    most_mebibytes: u32,
+    peer: Option<(&'static str, downloads::Peer)>,
+}
+
+const JOBS: [Job; 4] = [
+    Job {
+        title: "diff, wheels pulumi-gcp 7.7.0 → 7.8.0",
+        packages: &["pulumi-gcp==7.7.0", "pulumi-gcp==7.8.0"],
+        most_floors: 6,
+        most_mebibytes: 100,
+        peer: Some((downloads::GRIFFE, downloads::griffe)),
+    },
+    Job {
+        title: "diff, npm @pulumi/gcp 7.9.0 → 7.11.0",
+        packages: &["@pulumi/gcp@7.9.0", "@pulumi/gcp@7.11.0"],
+        most_floors: 8,
+        most_mebibytes: 150,
+        peer: Some((downloads::LEVITATE, downloads::levitate)),
+    },
+    Job {
+        title: "diff, wheels pulumi-aws 6.83.4 → 7.51.1",
+        packages: &["pulumi-aws==6.83.4", "pulumi-aws==7.51.1"],
+        most_floors: 20,
+        most_mebibytes: 300,
+        peer: None,
+    },
+    Job {
+        title: "snapshot, wheel pulumi-azure-native 2.92.3",
+        packages: &["pulumi-azure-native==2.92.3"],
+        most_floors: 20,
+        most_mebibytes: 800,
+        peer: None,
+    },
+];
+
+fn main() -> Outcome<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    if let Some((INFLATE, archives)) = arguments.split_first().map(|(first, rest)| (first.as_str(), rest)) {
+        println!("{}", inflate::seconds(archives)?);
+        return Ok(());
+    }
+    let with_peers = !arguments.iter().any(|argument| argument == "--no-peers");
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("floor");
+    let mut jobs = table(&["Job", "Floor", "CPU", "× floor (goal)", "Wall / CPU", "Peak MiB (goal)"]);
+    let mut peers = table(&["Job", "Peer", "CPU", "× sdkdrift", "Peak MiB"]);
+    for job in &JOBS {
+        eprintln!("{}", job.title);
+        let archives = downloads::archives(job.packages, &folder)?;
+        let (floor, cost) = against_floor(&archives, &folder)?;
+        jobs.add_row([
+            job.title.to_owned(),
+            format!("{floor:.3} s"),
+            format!("{:.2} s", cost.cpu),
+            format!("{:.1} ({})", cost.cpu / floor, job.most_floors),
+            format!("{:.0} %", 100.0 * cost.wall / cost.cpu),
+            format!("{:.0} ({})", cost.mebibytes, job.most_mebibytes),
+        ]);
+        if let Some((name, prepare)) = job.peer.filter(|_| with_peers) {
+            let peer = Cost::of(&mut prepare(&archives, &folder)?, &folder)?;
+            let figures = [
+                format!("{:.0} s", peer.cpu),
+                format!("{:.0}", peer.cpu / cost.cpu),
+                format!("{:.0}", peer.mebibytes),
+            ];
+            peers.add_row([job.title.to_owned(), name.to_owned()].into_iter().chain(figures));
+        }
+    }
+    println!("{jobs}\n");
+    if with_peers {
+        println!("{peers}\n");
+    }
+    println!("{}", growth(&downloads::archives(JOBS[0].packages, &folder)?, &folder)?);
+    Ok(())
+}
+
+fn table(header: &[&str]) -> Table {
+    let mut table = Table::new();
+    table.load_style(presets::ASCII_MARKDOWN).set_header(header);
+    table
+}
+
+fn sdkdrift(sources: &[PathBuf], folder: &Path) -> Outcome<Cost> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_sdkdrift"));
+    match sources {
+        [_] => command.arg("snapshot"),
+        _ => command.args(["diff", "--format=json", "--severity=note"]),
+    };
+    Cost::of(command.args(sources), folder)
+}
+
+/// The two take turns, so that a busy spell of the machine slows both.
+fn against_floor(archives: &[PathBuf], folder: &Path) -> Outcome<(f64, Cost)> {
+    let (mut floors, mut costs) = (Vec::new(), Vec::new());
+    for _ in 0..RUNS {
+        let printed = Command::new(std::env::current_exe()?).arg(INFLATE).args(archives).output()?.stdout;
+        floors.push(String::from_utf8(printed)?.trim().parse()?);
+        costs.push(sdkdrift(archives, folder)?);
+    }
+    Ok((median(floors), Cost::median(&costs)))
+}
+
+fn growth(wheels: &[PathBuf], folder: &Path) -> Outcome<Table> {
+    let mut inputs = Vec::new();
+    for copies in [1, 10] {
+        let repeated = wheels.iter().map(|wheel| synthetic::repeated(wheel, copies, folder));
+        inputs
+            .push((format!("the gcp wheels, {copies} × their size"), repeated.collect::<Outcome<Vec<_>>>()?));
+    }
+    for count in RENAMES {
+        let title = format!("{count} resources and {count} properties removed, and as many added");
+        inputs.push((title, synthetic::renames(count, folder)?));
+    }
+    let mut growth = table(&["Diff of", "CPU", "Peak MiB"]);
+    for (title, sources) in inputs {
+        eprintln!("{title}");
+        let cost = Cost::median(&(0..RUNS).map(|_| sdkdrift(&sources, folder)).collect::<Outcome<Vec<_>>>()?);
+        growth.add_row([title, format!("{:.2} s", cost.cpu), format!("{:.0}", cost.mebibytes)]);
+    }
+    Ok(growth)
+}

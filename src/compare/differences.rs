@@ -10,7 +10,7 @@ use super::pairing::Pairing;
 use super::relation::{Relation, Retype, Through, relate};
 use super::renames::outline;
 use super::{Both, Change, Evidence, Version, What, gaps};
-use crate::model::{Accepts, Kind, Location, Member, Name, Side, Surface, Symbol, Type, shown};
+use crate::model::{Accepts, Docs, Kind, Location, Member, Name, Side, Surface, Symbol, Type, shown};
 
 /// How many names the note on docs gives.
 const DOCS_EXAMPLES: usize = 3;
@@ -164,7 +164,10 @@ impl<'a> Differences<'a> {
             changes.extend(deprecation(old.deprecated.as_deref(), new.deprecated.as_deref()));
             changes.extend(self.identity(symbols));
             changes.extend(replacements(symbols));
-            if old.docs != new.docs || members.paired.iter().any(|(pair, _)| pair.old.docs != pair.new.docs) {
+            let differ = |old: &Docs, new: &Docs| old.digest != new.digest;
+            if differ(&old.docs, &new.docs)
+                || members.paired.iter().any(|(pair, _)| differ(&pair.old.docs, &pair.new.docs))
+            {
                 self.redocumented.insert(shown(new.owner.as_ref().unwrap_or(&new.name)));
             }
         }
@@ -172,7 +175,9 @@ impl<'a> Differences<'a> {
             changes.push(at_member(typed(What::Removed, Some(&member.ty), None), Version::Old, old, member));
         }
         changes.extend(members.added.iter().map(|member| added_member(new, member)));
-        for &(pair, evidence) in &members.paired {
+        for &(pair, evidence) in
+            members.paired.iter().filter(|(pair, _)| !pair.old.declares_the_same(pair.new))
+        {
             let at_new = |change| at_member(change, Version::New, new, pair.new);
             match evidence {
                 Some(evidence) => {
@@ -336,6 +341,9 @@ fn signatures(Both { old, new }: Both<&Symbol>) -> Option<Change> {
 /// The change is to the new parameter that pushed the others along, if there is one. A shift that only
 /// a removal causes is part of that removal.
 fn shifted_parameters(Both { old, new }: Both<&Symbol>, members: &MemberPairs) -> Option<Change> {
+    if old.positional == new.positional {
+        return None;
+    }
     let position = |name: &Name| {
         let renamed =
             members.paired.iter().find(|(pair, _)| pair.old.name == name).map(|(pair, _)| &pair.new.name);

@@ -50,7 +50,7 @@ impl<'a> Era<'a> {
         // The first generators wrote `int`, and those after them wrote `float` for a year.
         let lost_integers = new.spellings.contains(&Spelling::UnannotatedInputs) && !has_integers(new);
         let has_literals =
-            ever(old, |_, member| member.ty.contains(&|part| matches!(part, Type::Literal(..))));
+            || ever(old, |_, member| member.ty.contains(&|part| matches!(part, Type::Literal(..))));
         // A schema could always say all of this.
         let has_secrets = |side| {
             old.package.language == Language::Schema
@@ -60,7 +60,7 @@ impl<'a> Era<'a> {
             |side| ever(old, |symbol, member| symbol.side == side && member.deprecated.is_some());
         let unsaid = [
             (Statement::Integers, is_python && (!has_integers(old) || lost_integers)),
-            (Statement::Constants, is_python && !has_literals),
+            (Statement::Constants, is_python && !has_literals()),
             (Statement::SecretInputs, !has_secrets(Side::Input)),
             (Statement::SecretOutputs, !has_secrets(Side::Output)),
             (Statement::DeprecatedOutputs, is_python && deprecates(Side::Input) && !deprecates(Side::Output)),

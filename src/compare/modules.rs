@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairing::{Fate, Pairing};
 use super::{Both, Change, Evidence, Version, What};
@@ -15,12 +15,15 @@ fn only_in<'a>(
     pairing: &Pairing,
 ) -> BTreeMap<&'a str, Vec<usize>> {
     let (own, other) = (*surfaces.get(version), *surfaces.get(version.other()));
-    let mut others = FxHashSet::default();
-    for name in other.symbols.iter().flat_map(|s| s.names()) {
-        if others.insert(parent_path(name)) {
-            others.extend(ancestors(name));
-        }
-    }
+    let also_exported: FxHashSet<_> =
+        other.symbols.iter().flat_map(|s| &s.other_names).flat_map(|name| ancestors(name)).collect();
+    let is_module = |module: &str| {
+        let prefix = format!("{module}.");
+        let first = other.symbols.partition_point(|symbol| symbol.name.as_str() < prefix.as_str());
+        other.symbols.get(first).is_some_and(|symbol| symbol.name.starts_with(&prefix))
+            || also_exported.contains(module)
+    };
+    let mut is_in_other = FxHashMap::default();
     let mut modules: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (at, symbol) in own.symbols.iter().enumerate() {
         if symbol.is_principal()
@@ -28,7 +31,7 @@ fn only_in<'a>(
             && matches!(symbol.kind, Kind::Resource | Kind::Function)
         {
             ancestors(&symbol.name)
-                .filter(|m| !others.contains(m))
+                .filter(|&m| !*is_in_other.entry(m).or_insert_with(|| is_module(m)))
                 .for_each(|m| modules.entry(m).or_default().push(at));
         }
     }

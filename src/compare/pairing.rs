@@ -115,12 +115,15 @@ impl<'a> Pairing<'a> {
 
     fn by_name(&mut self, agree: impl Fn(&Symbol, &Symbol) -> bool) {
         let alone = self.alone(Version::New, |_| true).into_iter();
-        let named: FxHashMap<_, _> =
-            alone.flat_map(|at| self.symbol(Version::New, at).names().map(move |name| (name, at))).collect();
+        let also_named: FxHashMap<_, _> = alone
+            .flat_map(|at| self.symbol(Version::New, at).other_names.iter().map(move |name| (name, at)))
+            .collect();
         for old in self.alone(Version::Old, |_| true) {
             let symbol = self.symbol(Version::Old, old);
-            let found = symbol.names().find_map(|name| named.get(name));
-            if let Some(&new) = found.filter(|&&new| agree(symbol, self.symbol(Version::New, new))) {
+            let named =
+                |name: &Name| self.graphs.new.position(name).filter(|&at| self.fates.new[at] == Fate::Alone);
+            let found = symbol.names().find_map(|name| named(name).or(also_named.get(name).copied()));
+            if let Some(new) = found.filter(|&new| agree(symbol, self.symbol(Version::New, new))) {
                 self.pair(old, new, Evidence::Owner);
             }
         }

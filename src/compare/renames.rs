@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::hash::Hash;
 
 use heck::ToSnakeCase;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Both, Version};
 use crate::model::{Name, Surface, Type};
@@ -20,19 +20,20 @@ pub(super) fn unique_matches<K: Eq + Hash, I: IntoIterator<Item = K>>(
     if candidates.old.is_empty() || candidates.new.is_empty() {
         return Vec::new();
     }
-    let mut holders: FxHashMap<K, [Vec<usize>; 2]> = FxHashMap::default();
+    // For each version, how many hold the key, and the last of them.
+    let mut holders: FxHashMap<K, [(usize, usize); 2]> =
+        FxHashMap::with_capacity_and_hasher(candidates.old.len(), FxBuildHasher);
     for version in [Version::Old, Version::New] {
         for &candidate in *candidates.get(version) {
             for key in keys(version, candidate) {
-                holders.entry(key).or_default()[version as usize].push(candidate);
+                let held = &mut holders.entry(key).or_default()[version as usize];
+                *held = (held.0 + 1, candidate);
             }
         }
     }
     let mut matches: Vec<_> = holders
         .into_values()
-        .filter_map(
-            |[old, new]| if let ([old], [new]) = (&old[..], &new[..]) { Some((*old, *new)) } else { None },
-        )
+        .filter_map(|held| if let [(1, old), (1, new)] = held { Some((old, new)) } else { None })
         .collect();
     matches.sort_unstable();
     matches

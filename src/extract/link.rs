@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::public::public_names;
@@ -23,10 +24,11 @@ pub(super) fn link(mut units: BTreeMap<Name, Unit>, entry: &str, surface: &mut S
     let mut declared: Vec<_> = units.iter_mut().map(|(_, unit)| std::mem::take(&mut unit.symbols)).collect();
 
     let resolver = Resolver::new(&units, entry, surface.package.import_name.as_deref());
-    let names = public_names(&resolver, &mut surface.flaws);
-    let Published { kept, unresolved } = publish(&mut declared, &resolver, &names);
+
+    let Published { kept, unresolved } =
+        publish(&mut declared, &resolver, &public_names(&resolver, &mut surface.flaws));
     let dead_modules = dead_modules(&declared, &kept, &resolver, &surface.root);
-    surface.symbols = gather(declared, &kept, &units, &surface.root);
+
     for (_, (_, unit)) in units.iter().enumerate().filter(|(index, _)| resolver.was_entered(*index)) {
         surface.spellings.extend(&unit.spellings);
         surface.gaps.extend(unit.fault.iter().map(|fault| Gap {
@@ -35,6 +37,9 @@ pub(super) fn link(mut units: BTreeMap<Name, Unit>, entry: &str, surface: &mut S
             digest: fault.digest.clone(),
         }));
     }
+
+    let modules: Vec<_> = units.into_iter().map(|(module, _)| module).collect();
+    surface.symbols = gather(declared, &kept, &modules, &surface.root);
 
     // What seems missing or unused may be declared or imported in a file that is not at hand.
     if surface.is_partial || !surface.gaps.is_empty() {
@@ -62,19 +67,28 @@ fn dead_modules(declared: &[Vec<Symbol>], kept: &[Vec<bool>], resolver: &Resolve
 }
 
 /// The symbols that are kept, in the order of their names, each name once.
-fn gather(declared: Vec<Vec<Symbol>>, kept: &[Vec<bool>], units: &[(Name, Unit)], root: &str) -> Vec<Symbol> {
-    let mut symbols = Vec::with_capacity(kept.iter().flatten().filter(|&&is_kept| is_kept).count());
-    for ((declared, kept), (module, _)) in declared.into_iter().zip(kept).zip(units) {
+fn gather(declared: Vec<Vec<Symbol>>, kept: &[Vec<bool>], modules: &[Name], root: &str) -> Vec<Symbol> {
+    let mut declared: Vec<Vec<_>> =
+        declared.into_iter().map(|unit| unit.into_iter().map(Some).collect()).collect();
+    // Symbols are large, so what is sorted are references to them.
+    let mut order = Vec::new();
+    for ((symbols, kept), module) in declared.iter_mut().zip(kept).zip(modules) {
         // A tarball's top folder is only known once every file has been read.
         let mut files: FxHashMap<Arc<str>, Arc<str>> = FxHashMap::default();
-        for (mut symbol, _) in declared.into_iter().zip(kept).filter(|(_, is_kept)| **is_kept) {
-            let file = files.entry(symbol.location.file.clone());
-            symbol.location.file = file.or_insert_with_key(|file| relocate(file, module, root)).clone();
-            symbols.push(symbol);
+        for (slot, _) in symbols.iter_mut().zip(kept).filter(|(_, is_kept)| **is_kept) {
+            if let Some(Symbol { location, .. }) = slot {
+                let file = files.entry(location.file.clone());
+                location.file = file.or_insert_with_key(|file| relocate(file, module, root)).clone();
+            }
+            order.push(slot);
         }
     }
-    // Symbols are large, and this way each is moved only once.
-    symbols.sort_by_cached_key(|symbol| (symbol.name.clone(), symbol.anonymous));
+    fn key(slot: &Option<Symbol>) -> Option<(&str, bool)> {
+        slot.as_ref().map(|symbol| (symbol.name.as_str(), symbol.anonymous))
+    }
+    order.par_sort_by(|a, b| key(a).cmp(&key(b)));
+    let mut symbols = Vec::with_capacity(order.len());
+    symbols.extend(order.into_iter().filter_map(Option::take));
     symbols.dedup_by(|later, first| later.name == first.name);
     symbols
 }

@@ -17,7 +17,7 @@ const MOST_NAMES_OF_A_MODULE: usize = 4;
 pub(super) type Names = Vec<Vec<Vec<Name>>>;
 
 pub(super) fn public_names(resolver: &Resolver, flaws: &mut Vec<Flaw>) -> Names {
-    let by_head: Vec<_> = resolver.units.iter().map(|(_, unit)| group_by_head(unit)).collect();
+    let nested: Vec<_> = resolver.units.iter().map(|(_, unit)| nested_by_head(unit)).collect();
     let mut names: Names =
         resolver.units.iter().map(|(_, unit)| vec![Vec::new(); unit.positions.len()]).collect();
     let mut visits = vec![0; resolver.units.len()];
@@ -37,16 +37,22 @@ pub(super) fn public_names(resolver: &Resolver, flaws: &mut Vec<Flaw>) -> Names 
             }
             match places.swap_remove(0) {
                 Place::Declared(unit, local) => {
-                    for &(name, position) in by_head[unit].get(head_and_rest(&local).0).into_iter().flatten()
-                    {
-                        let rest = name.strip_prefix(local.as_str());
-                        if let Some(rest) = rest.filter(|rest| rest.is_empty() || rest.starts_with('.')) {
-                            let name = if public.is_empty() {
-                                name.into()
-                            } else {
-                                Name::from_iter([&public, rest])
-                            };
-                            names[unit][position].push(name);
+                    let mut add = |name: &str, rest: &str, position: usize| {
+                        names[unit][position].reserve_exact(1);
+                        names[unit][position].push(if public.is_empty() {
+                            name.into()
+                        } else {
+                            join(&public, rest)
+                        });
+                    };
+                    if let Some(&position) = resolver.units[unit].1.positions.get(&local) {
+                        add(&local, "", position);
+                    }
+                    for &(name, position) in nested[unit].get(head_and_rest(&local).0).into_iter().flatten() {
+                        if let Some(rest) =
+                            name.strip_prefix(local.as_str()).and_then(|rest| rest.strip_prefix('.'))
+                        {
+                            add(name, rest, position);
                         }
                     }
                 }
@@ -72,9 +78,10 @@ pub(super) fn public_names(resolver: &Resolver, flaws: &mut Vec<Flaw>) -> Names 
     names
 }
 
-fn group_by_head(unit: &Unit) -> FxHashMap<&str, Vec<(&str, usize)>> {
+/// The symbols of a unit that are inside another declaration, by the outermost.
+fn nested_by_head(unit: &Unit) -> FxHashMap<&str, Vec<(&str, usize)>> {
     let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for (name, &position) in &unit.positions {
+    for (name, &position) in unit.positions.iter().filter(|(name, _)| !head_and_rest(name).1.is_empty()) {
         groups.entry(head_and_rest(name).0).or_default().push((name.as_str(), position));
     }
     groups

@@ -178,6 +178,7 @@ impl<'a> Resolver<'a> {
                 if places.is_empty()
                     || !(places.contains(&place) || self.units[module].1.exports.contains_key(name))
                 {
+                    places.reserve_exact(1);
                     places.push(place);
                 }
             }

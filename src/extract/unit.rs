@@ -63,6 +63,11 @@ impl Unit {
         }
     }
 
+    pub(super) fn reserve(&mut self, symbols: usize) {
+        self.symbols.reserve(symbols);
+        self.positions.reserve(symbols);
+    }
+
     /// Puts members in order, and gives back the room that was kept for more.
     pub(super) fn tidy(&mut self) {
         let added = self.augmentations.iter_mut().flat_map(|(_, symbols)| symbols);

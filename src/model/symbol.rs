@@ -243,6 +243,27 @@ pub(crate) struct Member {
 }
 
 impl Member {
+    /// Whether they differ in nothing but their docs and place.
+    pub fn declares_the_same(&self, other: &Self) -> bool {
+        let Self {
+            name,
+            wire_name,
+            ty,
+            required,
+            required_in_typescript,
+            accepts,
+            secret,
+            default,
+            deprecated,
+            docs: _,
+            line: _,
+        } = self;
+        (required, required_in_typescript, accepts, secret)
+            == (&other.required, &other.required_in_typescript, &other.accepts, &other.secret)
+            && (name, wire_name, ty, default, deprecated)
+                == (&other.name, &other.wire_name, &other.ty, &other.default, &other.deprecated)
+    }
+
     pub fn new(name: impl Into<Name>, ty: Type, line: u32) -> Self {
         Self {
             name: name.into(),

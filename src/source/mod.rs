@@ -21,6 +21,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 
+use positioned_io::ReadAt;
 use rayon::prelude::*;
 
 use crate::error::Problem;
@@ -111,6 +112,11 @@ impl<T: Send> Reader<'_, T> {
             Spec::Path(path) => {
                 let file = File::open(path).map_err(unreadable)?;
                 let size = file.metadata().map_err(unreadable)?.len();
+                let mut head = [0; 4];
+                // A pipe cannot be read at an offset, and goes on to be read whole.
+                if size > 0 && file.read_exact_at(0, &mut head).is_ok() && zipfile::is_zip(&head) {
+                    return self.read_store(&zipfile::Zip::open(&file, Scope::Api)?).map(Opened::from);
+                }
                 self.read_file(&path.file_name().unwrap_or_default().to_string_lossy(), file, size)
             }
         }

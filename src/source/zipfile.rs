@@ -1,7 +1,6 @@
 //! Wheels and zipped sdists.
 
-use std::io::Cursor;
-
+use positioned_io::{ReadAt, Size, SizeCursor};
 use zip::ZipArchive;
 
 use super::limits::Budget;
@@ -12,16 +11,18 @@ pub(super) fn is_zip(head: &[u8]) -> bool {
     head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
 }
 
-pub(super) struct Zip<'a> {
-    archive: ZipArchive<Cursor<&'a [u8]>>,
+/// `R` is a file or its bytes.
+pub(super) struct Zip<'a, R: Size> {
+    archive: ZipArchive<SizeCursor<&'a R>>,
     files: Vec<(String, u64)>,
     /// The archive's index of each of `files`.
     entries: Vec<usize>,
 }
 
-impl<'a> Zip<'a> {
-    pub fn open(bytes: &'a [u8], scope: layout::Scope) -> Result<Self, Problem> {
-        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+impl<'a, R: ReadAt + Size> Zip<'a, R> {
+    pub fn open(stored: &'a R, scope: layout::Scope) -> Result<Self, Problem> {
+        let archive = ZipArchive::new(SizeCursor::new(stored)).map_err(damaged)?;
+        let size = stored.size().map_err(damaged)?.unwrap_or_default();
         if archive.has_duplicate_names() {
             return Err(duplicated("a file"));
         }
@@ -30,7 +31,7 @@ impl<'a> Zip<'a> {
             let entry = archive.by_index_data(index).map_err(damaged)?;
             let path = tidy_path(&entry.name().map_err(damaged)?);
             if entry.is_file() && !scope.is_clutter(&path) {
-                files.push((path, entry.compressed_size().min(bytes.len() as u64)));
+                files.push((path, entry.compressed_size().min(size)));
                 entries.push(index);
             }
         }
@@ -42,7 +43,7 @@ impl<'a> Zip<'a> {
     }
 }
 
-impl Store for Zip<'_> {
+impl<R: ReadAt + Size + Sync> Store for Zip<'_, R> {
     fn list(&self) -> &[(String, u64)] {
         &self.files
     }

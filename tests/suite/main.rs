@@ -20,6 +20,7 @@ mod renames;
 mod rules;
 mod schema;
 mod server;
+mod shortcuts;
 mod snapshot;
 mod sources;
 mod support;

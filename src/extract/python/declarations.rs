@@ -69,6 +69,7 @@ impl Declarations {
         let (resources, others): (Vec<_>, Vec<_>) = classes.partition(|class| {
             class.has_base(|base| matches!(base, "CustomResource" | "ComponentResource" | "ProviderResource"))
         });
+        self.unit.reserve(others.len() + 3 * resources.len());
         others.into_iter().for_each(|class| self.class(class, ""));
         resources.into_iter().for_each(|class| self.resource(class));
         for statement in statements {

@@ -5,7 +5,7 @@
 
 use memchr::{memchr, memchr2, memchr3};
 
-use crate::extract::scan::{ByteSet, count_line_ends};
+use crate::extract::scan::{ByteSet, count_line_ends, indentation, past_brackets};
 
 /// One statement, or the header of a compound one, however many lines it spans.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,10 +14,9 @@ pub(super) struct Line<'a> {
     pub text: &'a str,
     /// The offset of `text` in the source.
     pub start: usize,
-    pub indent: usize,
+    pub indent: u32,
     pub number: u32,
-    /// The offset in `text` of the first colon outside brackets.
-    pub colon: Option<usize>,
+
     /// True where `text` is known to be one string without a prefix, so that it is not scanned twice.
     pub is_string: bool,
 }
@@ -28,32 +27,32 @@ impl<'a> Line<'a> {
     }
 }
 
-/// The bytes at which the scanners have something to decide.
-const IN_LINES: ByteSet = ByteSet::of(b"\n#\\'\"()[]{}:");
-const IN_SIGNATURES: ByteSet = ByteSet::of(b"'\"()[]{},=");
+const IN_SIGNATURES: ByteSet = ByteSet::of(b"'\"()[]{},=:");
 
+/// Brackets are only counted: where their kinds do not match, whatever reads that statement will refuse it.
 pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
     let bytes = source.as_bytes();
-    let mut lines = Vec::with_capacity(bytes.len() / 80);
-    let mut brackets = Vec::new();
-    let (mut at, mut number) = (0, 1);
+    let mut lines = Vec::with_capacity(bytes.len() / 64);
+    let (mut at, mut number, mut depth) = (0, 1, 0);
     while at < bytes.len() {
-        let indent = bytes[at..].iter().take_while(|&&byte| byte == b' ').count();
+        let indent = indentation(&bytes[at..]);
         at += indent;
         let (start, first_number) = (at, number);
-        let (mut colon, mut comment, mut opening_string_end) = (None, None, None);
+        let (mut comment, mut opening_string_end) = (None, None);
         loop {
-            at = IN_LINES.next(bytes, at);
+            at = past_brackets(bytes, at, *b"\n#\\'\"", &mut depth);
             match bytes.get(at) {
+                _ if depth < 0 => return None,
                 None => break,
-                Some(b'\n') if brackets.is_empty() => break,
+                Some(b'\n') if depth == 0 => break,
                 Some(b'\n') => number += 1,
                 Some(b'#') => {
-                    comment = brackets.is_empty().then_some(at);
+                    comment = (depth == 0).then_some(at);
                     at = memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length) - 1;
                 }
                 Some(b'\\') if bytes.get(at + 1) == Some(&b'\n') => (at, number) = (at + 1, number + 1),
-                Some(b'\'' | b'"') => {
+                Some(b'\\') => return None,
+                Some(_) => {
                     let end = string_end(bytes, at)?;
                     if at == start {
                         opening_string_end = Some(end);
@@ -61,12 +60,6 @@ pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
                     number += count_line_ends(&bytes[at..end]);
                     at = end - 1;
                 }
-                Some(b'(') => brackets.push(b')'),
-                Some(b'[') => brackets.push(b']'),
-                Some(b'{') => brackets.push(b'}'),
-                Some(b':') if brackets.is_empty() => colon = colon.or(Some(at - start)),
-                Some(b':') => {}
-                Some(&closing) => brackets.pop().filter(|&expected| expected == closing).map(drop)?,
             }
             at += 1;
         }
@@ -76,11 +69,11 @@ pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
         }
         if !text.is_empty() {
             let is_string = opening_string_end == Some(start + text.len());
-            lines.push(Line { text, start, indent, number: first_number, colon, is_string });
+            lines.push(Line { text, start, indent: indent as u32, number: first_number, is_string });
         }
         (at, number) = (at + 1, number + 1);
     }
-    brackets.is_empty().then_some(lines)
+    (depth == 0).then_some(lines)
 }
 
 fn quote_length(bytes: &[u8], start: usize) -> usize {
@@ -124,7 +117,7 @@ fn between_quotes(string: &str) -> Option<&str> {
 }
 
 /// The offset of the first of `wanted` that is outside strings and outside brackets opened within `text`.
-/// It finds commas, equals signs and closing brackets.
+/// It finds commas, colons, equals signs and closing brackets.
 pub(super) fn find_outermost(text: &str, wanted: &[u8]) -> Option<usize> {
     let bytes = text.as_bytes();
     let (mut at, mut depth) = (IN_SIGNATURES.next(bytes, 0), 0_usize);
@@ -151,14 +144,14 @@ mod tests {
             "def f(a,  # (\n      b):  # '\n    '''\nclass X: \\''' (\n    '''\n\n    x = \\\n 1\nlast";
         let lines = logical_lines(source).unwrap();
         let seen: Vec<_> =
-            lines.iter().map(|line| (line.number, line.indent, line.colon.is_some())).collect();
+            lines.iter().map(|line| (line.number, line.indent, line.text.ends_with(':'))).collect();
         assert_eq!(seen, [(1, 0, true), (3, 4, false), (7, 4, false), (9, 0, false)]);
         assert_eq!(whole_string(lines[1].text), Some("\nclass X: \\''' (\n    "));
     }
 
     #[test]
     fn doubtful_text_is_left_to_the_parser() {
-        for source in ["f(", "f(]", ")", "'open\n'", "'''open", "if x:\n\ty", "a \\ b", "'\\"] {
+        for source in ["f(", ")", "'open\n'", "'''open", "if x:\n\ty", "a \\ b", "'\\"] {
             assert_eq!(logical_lines(source), None, "{source}");
         }
     }

@@ -74,7 +74,7 @@ impl<'a> Lowering<'a> {
                     &f.body,
                 ));
             }
-            S::ClassDef(class) => out.push(Stmt::Class(Class {
+            S::ClassDef(class) => out.push(Stmt::Class(Box::new(Class {
                 name: class.name.as_str().into(),
                 line: self.line(class),
                 decorators: class.decorator_list.iter().map(|d| self.shared(d)).collect(),
@@ -84,7 +84,7 @@ impl<'a> Lowering<'a> {
                         && lower(&keyword.value, self.source) == Expr::Bool(false)
                 }),
                 body: self.statements(&class.body),
-            })),
+            }))),
             S::If(branch) => {
                 let test = Some(self.shared(&branch.test));
                 out.extend([
@@ -136,14 +136,14 @@ impl<'a> Lowering<'a> {
             .chain(arguments.vararg.iter().map(|a| parameter("*", a, true, false)))
             .chain(arguments.kwonlyargs.iter().map(|a| parameter("", &a.def, a.default.is_some(), false)))
             .chain(arguments.kwarg.iter().map(|a| parameter("**", a, true, false)));
-        Stmt::Function(Function {
+        Stmt::Function(Box::new(Function {
             name: name.into(),
             line,
             decorators: decorators.iter().map(|decorator| self.shared(decorator)).collect(),
             parameters: parameters.collect(),
             returns: returns.as_deref().map(|returns| self.shared(returns)),
             body: self.statements(body),
-        })
+        }))
     }
 }
 

@@ -6,6 +6,7 @@
 //! Invariant: what it does read equals what `parser` gives for the same text.
 
 use super::syntax::{Call, Expr, Simple};
+use crate::extract::scan::NAME;
 use crate::model::{Name, join};
 
 const DEEPEST: usize = 40;
@@ -91,7 +92,7 @@ impl<'a> Cursor<'a> {
 
     fn word(&mut self) -> Option<&'a str> {
         self.peek().filter(|first| first.is_ascii_alphabetic() || *first == b'_')?;
-        Some(self.advance(self.rest.bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count()))
+        Some(self.advance(NAME.span(self.rest)))
     }
 
     fn eat_word(&mut self, wanted: &str) -> bool {

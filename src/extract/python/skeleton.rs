@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use super::lines::{self, Line};
 use super::syntax::{Class, Expr, Function, Parameter, Simple, Stmt, decorator};
 use super::{body, parser, plain};
-use crate::extract::scan::count_line_ends;
+use crate::extract::scan::{NAME, count_line_ends};
 
 /// Longer texts rarely repeat.
 const LONGEST_REMEMBERED: usize = 200;
@@ -72,21 +72,27 @@ fn remembered<T: Clone>(
 
 fn is_identifier(text: &str) -> bool {
     text.starts_with(|first: char| !first.is_ascii_digit())
-        && text.chars().all(|c| c == '_' || c.is_alphanumeric())
+        && (NAME.holds_all(text) || text.chars().all(|c| c == '_' || c.is_alphanumeric()))
 }
 
-/// The word that opens a compound statement, and the text after it.
-fn compound(text: &str) -> Option<(&str, &str)> {
+/// The word that opens a compound statement, the rest of its header, and what follows the colon.
+fn compound(text: &str) -> Option<(&str, &str, &str)> {
     let text = text.strip_prefix("async ").unwrap_or(text);
-    let (word, rest) = text.split_at(text.find(|c: char| c != '_' && !c.is_alphanumeric())?);
-    let is_keyword = match word {
+    let (word, rest) = text.split_at(NAME.span(text));
+    let colon = match word {
         "def" | "class" | "if" | "elif" | "else" | "try" | "except" | "finally" | "with" | "for"
-        | "while" => true,
+        | "while" => {
+            if rest.ends_with(':') {
+                rest.len() - 1
+            } else {
+                lines::find_outermost(rest, b":")?
+            }
+        }
         // These two are names unless they open a block.
-        "match" | "case" => text.ends_with(':'),
-        _ => false,
+        "match" | "case" => rest.strip_suffix(':')?.len(),
+        _ => return None,
     };
-    is_keyword.then_some((word, rest))
+    (!rest.starts_with(char::is_alphanumeric)).then(|| (word, &rest[..colon], &rest[colon + 1..]))
 }
 
 impl Memory {
@@ -100,7 +106,8 @@ impl Memory {
     /// Reads lines that belong to one block, the first of which sets its indentation.
     fn block<'a>(&mut self, mut lines: &[Line<'a>], context: Context, depth: usize) -> Option<Vec<Stmt<'a>>> {
         let indent = lines.first().map_or(0, |first| first.indent);
-        let (mut statements, mut decorators) = (Vec::new(), Vec::new());
+        let (mut statements, mut decorators) = (Vec::new(), &lines[..0]);
+        let all = lines;
         while let Some((line, rest)) = lines.split_first() {
             let (nested, after) = rest.split_at(rest.iter().take_while(|next| next.indent > indent).count());
             lines = after;
@@ -108,20 +115,15 @@ impl Memory {
             if line.indent != indent || opens_block == nested.is_empty() || depth > DEEPEST_INDENTATION {
                 return None;
             }
-            let header = line.colon.and_then(|colon| Some((colon, compound(&line.text[..=colon])?)));
-            match header.filter(|(_, (word, _))| opens_block || !matches!(*word, "match" | "case")) {
-                Some((colon, (word, header))) => {
-                    // `if x: y` has its body on the same line.
-                    let number = line.number + count_line_ends(&line.text.as_bytes()[..colon]);
-                    let inline = [Line {
-                        text: line.text[colon + 1..].trim_ascii(),
-                        number,
-                        colon: None,
-                        is_string: false,
-                        ..*line
-                    }];
-                    let body = if inline[0].text.is_empty() { nested } else { &inline };
-                    let header = Header { word, text: &header[..header.len() - 1], line: line.number, depth };
+            match compound(line.text) {
+                // `if x: y` has its body on the same line.
+                Some((word, text, inline)) => {
+                    let inline = (!inline.is_empty()).then(|| {
+                        let number = line.number + count_line_ends(text.as_bytes());
+                        Line { text: inline.trim_ascii(), number, is_string: false, ..*line }
+                    });
+                    let body = if inline.is_some() { inline.as_slice() } else { nested };
+                    let header = Header { word, text, line: line.number, depth };
                     statements.extend(self.compound(
                         &header,
                         std::mem::take(&mut decorators),
@@ -130,7 +132,10 @@ impl Memory {
                     )?);
                 }
                 None if opens_block => return None,
-                None if line.text.starts_with('@') => decorators.push(&line.text[1..]),
+                None if line.text.starts_with('@') => {
+                    let end = all.len() - lines.len();
+                    decorators = &all[end - decorators.len() - 1..end];
+                }
                 None if !decorators.is_empty() => return None,
                 None => self.simple(line, context, &mut statements)?,
             }
@@ -170,7 +175,7 @@ impl Memory {
     fn compound<'a>(
         &mut self,
         header: &Header,
-        decorators: Vec<&str>,
+        decorators: &[Line],
         body: &[Line<'a>],
         context: Context,
     ) -> Option<Option<Stmt<'a>>> {
@@ -190,30 +195,31 @@ impl Memory {
             return Some(Some(Stmt::Block { test, body }));
         }
         let text = header.text.trim_ascii_start();
-        let (name, signature) = text.split_at(text.find('(').unwrap_or(text.len()));
+        let (name, signature) = text.split_at(text.bytes().take_while(|&byte| byte != b'(').count());
         let name = Some(name.trim_ascii_end()).filter(|name| is_identifier(name))?;
         // A setter repeats its getter, and a private state class repeats `get()`.
-        let is_repetition = decorators.iter().any(|decorator| decorator.ends_with(".setter"))
+        let is_repetition = decorators.iter().any(|line| line.text.ends_with(".setter"))
             || (header.word == "class" && name.starts_with('_') && name.ends_with("State"));
-        let is_plumbing = context == Context::Outputs && decorators.is_empty();
+        let is_plumbing =
+            context == Context::Outputs && decorators.iter().all(|line| line.text == "@staticmethod");
         if is_repetition || is_plumbing || matches!(context, Context::Body | Context::Fallback) {
             return Some(None);
         }
         let decorators: Vec<_> =
-            decorators.iter().map(|text| self.expression(text)).collect::<Option<_>>()?;
+            decorators.iter().map(|line| self.expression(&line.text[1..])).collect::<Option<_>>()?;
         if header.word == "class" {
             let (bases, total) = class_arguments(signature)?;
             let is_output = decorator(&decorators, "output_type").is_some() && decorators.len() == 1;
             let body =
                 self.block(body, if is_output { Context::Outputs } else { Context::Declarations }, depth)?;
-            return Some(Some(Stmt::Class(Class {
+            return Some(Some(Stmt::Class(Box::new(Class {
                 name: name.into(),
                 line: header.line,
                 decorators,
                 bases,
                 total,
                 body,
-            })));
+            }))));
         }
         // Its parameters repeat the constructor's.
         let (parameters, returns) = if name == "_internal_init" {
@@ -222,14 +228,14 @@ impl Memory {
             self.signature(signature, header.line)?
         };
         let body = self.block(body, Context::Body, depth)?;
-        Some(Some(Stmt::Function(Function {
+        Some(Some(Stmt::Function(Box::new(Function {
             name: name.into(),
             line: header.line,
             decorators,
             parameters,
             returns,
             body,
-        })))
+        }))))
     }
 
     /// Reads `(a: A = 1, *, b) -> R`.
@@ -244,7 +250,7 @@ impl Memory {
             return Some((function.parameters, function.returns));
         }
         let mut rest = text.strip_prefix('(')?;
-        let mut parameters = Vec::new();
+        let mut parameters = Vec::with_capacity(1);
         let mut positional = true;
         loop {
             let (piece, after) = rest.split_at(lines::find_outermost(rest, b",)")?);
@@ -270,14 +276,18 @@ impl Memory {
 
     fn parameter(&mut self, text: &str, line: u32, positional: bool) -> Option<Parameter> {
         let (declaration, has_default) = match text.strip_suffix(" = None") {
-            Some(declaration) if !declaration.contains('=') => (declaration, true),
+            Some(declaration) if memchr::memchr(b'=', declaration.as_bytes()).is_none() => {
+                (declaration, true)
+            }
             _ => match lines::find_outermost(text, b"=") {
                 Some(equals) => (&text[..equals], self.expression(&text[equals + 1..]).map(|_| true)?),
                 None => (text, false),
             },
         };
-        let (name, annotation) = match declaration.split_once(':') {
-            Some((name, annotation)) => (name.trim_ascii_end(), Some(self.expression(annotation)?)),
+        let (name, annotation) = match declaration.bytes().position(|byte| byte == b':') {
+            Some(colon) => {
+                (declaration[..colon].trim_ascii_end(), Some(self.expression(&declaration[colon + 1..])?))
+            }
             None => (declaration.trim_ascii_end(), None),
         };
         let has_default = has_default || name.starts_with('*');

@@ -163,8 +163,8 @@ pub(super) enum Stmt<'a> {
         test: Option<Rc<Expr>>,
         body: Vec<Stmt<'a>>,
     },
-    Function(Function<'a>),
-    Class(Class<'a>),
+    Function(Box<Function<'a>>),
+    Class(Box<Class<'a>>),
 }
 
 #[derive(Debug)]
@@ -216,7 +216,7 @@ impl<'a> Class<'a> {
     pub fn functions(&self) -> impl DoubleEndedIterator<Item = &Function<'a>> {
         self.body
             .iter()
-            .filter_map(|statement| if let Stmt::Function(f) = statement { Some(f) } else { None })
+            .filter_map(|statement| if let Stmt::Function(f) = statement { Some(&**f) } else { None })
     }
 
     pub fn has_base(&self, test: impl Fn(&str) -> bool) -> bool {

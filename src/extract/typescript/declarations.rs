@@ -27,6 +27,7 @@ pub(super) struct Declarations<'a> {
 pub(super) fn read(file: &File) -> (Unit, bool) {
     let items = &file.module.body;
     let mut declarations = Declarations::new(file);
+    declarations.unit.reserve(file.cut_bodies());
     imports::bind_imports(items, &mut declarations.unit);
     declarations.items(items, "", file.path.ends_with(".d.ts") && !imports::has_export_list(items));
     let Declarations { mut unit, parts, templates, .. } = declarations;

@@ -5,7 +5,7 @@
 
 use memchr::{memchr, memchr3, memmem};
 
-use crate::extract::scan::{ByteSet, count_line_ends};
+use crate::extract::scan::{ByteSet, count_line_ends, indentation};
 
 const MATTERS: ByteSet = ByteSet::of(b"\n/'\"`()[]{}");
 
@@ -33,11 +33,11 @@ impl Line<'_> {
 pub(super) fn code_lines(source: &str) -> Option<Vec<Line<'_>>> {
     let bytes = source.as_bytes();
     let comment_end = memmem::Finder::new("*/");
-    let mut lines = Vec::with_capacity(bytes.len() / 128);
+    let mut lines = Vec::with_capacity(bytes.len() / 96);
     let mut brackets = Vec::new();
     let (mut at, mut number, mut doc) = (0, 1, None);
     while at < bytes.len() {
-        at += bytes[at..].iter().take_while(|&&byte| byte == b' ').count();
+        at += indentation(&bytes[at..]);
         let (start, mut end, mut least_depth) = (at, None, brackets.len());
         loop {
             at = MATTERS.next(bytes, at);

@@ -194,6 +194,10 @@ impl<'a> File<'a> {
         self.with_doc(span, |doc| Comment::of(doc.filter(|doc| doc.contains("@internal"))).internal)
     }
 
+    pub fn cut_bodies(&self) -> usize {
+        self.cuts.properties.len()
+    }
+
     /// The properties that were cut from the body of this interface or class.
     pub fn cut_properties(&self, body: Span) -> &[Property<'a>] {
         found_at(&self.cuts.properties, body.hi).map_or(&[], Vec::as_slice)

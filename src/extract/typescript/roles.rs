@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::extract::unit::{Unit, head_and_rest};
-use crate::model::{Kind, Name, Side, Spelling, Surface, Symbol, Twin, TwinForm, Type, last_segment};
+use crate::model::{Kind, Name, Side, Spelling, Surface, Symbol, Twin, TwinForm, last_segment};
 
 /// An interface that a resource or function names in its signature.
 pub(super) struct Part {
@@ -95,8 +95,11 @@ fn spread(
         surface.symbols.iter().enumerate().filter(|(_, s)| is_open(s)).map(|(at, s)| (&s.name, at)).collect();
     while let Some(user) = pending.pop() {
         let side = sides[user].map(|side| if side == Side::State { Side::Input } else { side });
-        let names = surface.symbols[user].types().flat_map(Type::names);
-        for &used in names.filter_map(|name| open.get(name)) {
+        let mut mentioned: Vec<usize> = Vec::new();
+        surface.symbols[user]
+            .types()
+            .for_each(|ty| ty.for_each_name(&mut |name| mentioned.extend(open.get(name))));
+        for used in mentioned {
             let merged = if sides[used].is_none() || sides[used] == side { side } else { Some(Side::Both) };
             if std::mem::replace(&mut sides[used], merged) != merged {
                 pending.push(used);

@@ -16,6 +16,7 @@ use swc_ecma_ast::{TsKeywordTypeKind as Keyword, TsType, TsTypeElement, TsUnionO
 
 use super::lines::{Line, code_lines};
 use super::parser::{self, Cuts, HOLE, Property};
+use crate::extract::scan::NAME;
 
 const MOST_REMEMBERED: usize = 4096;
 const LONGEST_TYPE: usize = 400;
@@ -80,7 +81,7 @@ fn opens_body(line: &str) -> bool {
 fn property<'a>(source: &'a str, lines: &[Line<'a>], depth: usize) -> Option<(Property<'a>, usize)> {
     let first = lines.first()?;
     let declaration = first.text.strip_prefix("readonly ").unwrap_or(first.text);
-    let (name, rest) = declaration.split_at(declaration.bytes().take_while(|&byte| is_in_name(byte)).count());
+    let (name, rest) = declaration.split_at(NAME.span(declaration));
     let annotation = rest.strip_prefix('?').unwrap_or(rest).strip_prefix(": ")?;
     let last = lines.iter().position(|line| line.depth <= depth)?;
     let ty = source[first.end() - annotation.len()..lines[last].end()].strip_suffix(';')?;

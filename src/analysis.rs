@@ -6,14 +6,14 @@ use rayon::prelude::*;
 
 use crate::audit::{self, Audit, Column};
 use crate::error::{Error, Problem};
-use crate::extract::{self, Parsing, Shelf, Unit};
+use crate::extract::{self, Parsing, Sharing, Unit, UnitReader};
 use crate::files::{self, FileReport};
 use crate::history::Step;
 use crate::model::{Language, Surface, VersionNumber};
 use crate::progress::Progress;
 use crate::report::{Release, Report, listed};
 use crate::source::{
-    Inclusion, LanguageChoice, Opened, ReadCode, Reader, Registries, RegistryOptions, Spec, every_file,
+    self, Inclusion, LanguageChoice, Opened, Reader, Registries, RegistryOptions, Spec, every_file,
 };
 use crate::threads::on_all_cores;
 use crate::{compare, snapshot};
@@ -55,13 +55,11 @@ impl<'a> Analysis<'a> {
     pub fn diff(&self, old: &Path, new: &Path) -> Result<Report, Error> {
         let (old, new) = (spec(old)?, spec(new)?);
         on_all_cores(|| {
-            let shelf = Shelf::new(self.options.parsing);
-            let open = |spec, other: &Spec| {
-                self.open(spec, other.language(), &|path, bytes| shelf.read(path, bytes))
-            };
-            let opened = rayon::join(|| open(&old, &new), || open(&new, &old));
-            drop(shelf);
-            let [before, after] = [opened.0?, opened.1?].map(|opened| opened.map(|claim| claim.into_unit()));
+            let downloads = rayon::join(|| self.download(&old), || self.download(&new));
+            let sharing = Sharing::new();
+            let before = self.open((&old, downloads.0?), new.language(), Some(sharing))?;
+            let after =
+                self.open((&new, downloads.1?), old.language(), Some(sharing.after(before.files())))?;
             let (before, after) = rayon::join(|| surface(&old, before), || surface(&new, after));
             let (before, after) = (before?, after?);
             let report = self.compare((&old, &before), (&new, &after));
@@ -184,22 +182,25 @@ impl<'a> Analysis<'a> {
     }
 
     fn read(&self, spec: &Spec) -> Result<Surface, Error> {
-        surface(
-            spec,
-            self.open(spec, None, &|path, bytes| extract::read_file(path, bytes, self.options.parsing))?,
-        )
+        surface(spec, self.open((spec, self.download(spec)?), None, None)?)
     }
 
-    fn open<T: Send>(
+    fn download(&self, spec: &Spec) -> Result<Vec<u8>, Error> {
+        source::download(spec, &self.registries).map_err(|problem| problem.about(spec))
+    }
+
+    fn open(
         &self,
-        spec: &Spec,
+        (spec, download): (&Spec, Vec<u8>),
         other_language: Option<Language>,
-        read_code: ReadCode<T>,
-    ) -> Result<Opened<T>, Error> {
+        sharing: Option<Sharing>,
+    ) -> Result<Opened<Unit>, Error> {
         let language =
             LanguageChoice { required: self.options.language, preferred: spec.language().or(other_language) };
-        let reader = Reader { language, registries: &self.registries, progress: self.progress, read_code };
-        reader.open(spec).map_err(|problem| problem.about(spec))
+        let code = &UnitReader { parsing: self.options.parsing, sharing };
+        Reader { language, progress: self.progress, code }
+            .open(spec, download)
+            .map_err(|problem| problem.about(spec))
     }
 
     fn compare(&self, old: (&Spec, &Surface), new: (&Spec, &Surface)) -> Result<Report, Error> {

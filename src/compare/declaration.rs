@@ -56,7 +56,7 @@ fn traits(member: &Member) -> impl Iterator<Item = String> {
             .map(|name| format!("wire name {name}")),
         (member.secret == Some(true)).then(|| "secret".to_owned()),
         member.deprecated.as_ref().map(|why| format!("deprecated {why}")),
-        Some(&member.docs.summary)
+        Some(member.docs.summary())
             .filter(|summary| !summary.is_empty())
             .map(|summary| format!("// {summary}")),
     ];

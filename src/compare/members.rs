@@ -1,8 +1,8 @@
 //! Decides which member of an old symbol is which member of its new version.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::renames::{distinctive_shape, unique_matches, without_case, without_plurals};
+use super::renames::{distinctive_shape, initials, unique_matches, without_case, without_plurals};
 use super::{Both, Evidence, Version};
 use crate::model::{Member, Side, Surface, Symbol};
 
@@ -46,7 +46,15 @@ pub(super) fn pair<'a>(
         open.rename(Evidence::WireName, |_, member| member.wire_name.clone());
         open.rename(Evidence::Value, |_, member| is_enum.then(|| member.ty.clone()));
         open.rename(Evidence::LetterCase, |_, member| Some(without_case(&member.name)));
-        open.rename(Evidence::Plural, |_, member| (!is_enum).then(|| without_plurals(&member.name)));
+        let [old, new] = [Version::Old, Version::New].map(|version| {
+            open.left(version)
+                .into_iter()
+                .map(|at| initials(&members.get(version)[at].name))
+                .collect::<FxHashSet<_>>()
+        });
+        if !is_enum && !old.is_disjoint(&new) {
+            open.rename(Evidence::Plural, |_, member| Some(without_plurals(&member.name)));
+        }
         open.rename(Evidence::Shape, |version, member| distinctive_shape(&member.ty, surfaces.get(version)));
         // One string is much like another, so a plain type is only evidence together with its docs.
         open.rename(Evidence::Shape, |_, member| {

@@ -6,10 +6,10 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::graph::Graph;
-use super::renames::{outline, unique_matches, without_case, without_plurals};
+use super::renames::{initials, outline, unique_matches, without_case, without_plurals};
 use super::{Both, Evidence, Version, gaps, members};
 use crate::model::{Kind, Member, Name, Side, Surface, Symbol, join, last_segment, parent_path};
 
@@ -183,7 +183,17 @@ impl<'a> Pairing<'a> {
     fn by_spelling(&mut self, wanted: fn(&Symbol) -> bool) {
         let named = |symbol: &Symbol| wanted(symbol) && !symbol.anonymous;
         self.by_key(Evidence::LetterCase, named, |_, _, s| [(s.kind, s.side, without_case(&s.name))]);
-        self.by_key(Evidence::Plural, named, |_, _, s| [(s.kind, s.side, without_plurals(&s.name))]);
+        // The inflector is slow to start, and a plural keeps its initials.
+        let key = |symbol: &Symbol| (symbol.kind, symbol.side, initials(&symbol.name));
+        let [old, new] = [Version::Old, Version::New].map(|version| {
+            self.alone(version, named)
+                .into_iter()
+                .map(|at| key(self.symbol(version, at)))
+                .collect::<FxHashSet<_>>()
+        });
+        let has_rival =
+            |symbol: &Symbol| named(symbol) && [&old, &new].iter().all(|keys| keys.contains(&key(symbol)));
+        self.by_key(Evidence::Plural, has_rival, |_, _, s| [(s.kind, s.side, without_plurals(&s.name))]);
     }
 
     /// Many resources are alike, so a shape is only evidence if nothing else in either version has it.

@@ -44,6 +44,11 @@ pub(super) fn without_case(name: &str) -> String {
     name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase).collect()
 }
 
+/// The first letter of each word.
+pub(super) fn initials(name: &str) -> String {
+    name.to_snake_case().split('_').filter_map(|word| word.chars().next()).collect()
+}
+
 /// `RolloutOptions` and `RolloutOption` give one key.
 pub(super) fn without_plurals(name: &str) -> String {
     thread_local! {

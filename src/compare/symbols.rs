@@ -100,7 +100,7 @@ impl<'a> Placer<'a> {
         let member_of = |symbol: &'a Symbol| symbol.member(change.member.as_ref()?);
         if let What::Added { .. } = change.what {
             let symbol = survivor.unwrap_or(symbol);
-            change.summary = member_of(symbol).map_or(&symbol.docs, |member| &member.docs).summary.clone();
+            change.summary = member_of(symbol).map_or(&symbol.docs, |member| &member.docs).summary().into();
         } else if version == Version::Old {
             let owner = symbol.owner.as_ref().and_then(|owner| self.surfaces.old.get(owner));
             let notices = [

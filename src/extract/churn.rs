@@ -37,7 +37,7 @@ pub(crate) fn declares_the_same(path: &str, old: &[u8], new: &[u8]) -> bool {
         return true;
     }
     let [old, new] = [old, new].map(|bytes| {
-        let mut unit = read_file(path, bytes, Parsing::Skeleton);
+        let mut unit = read_file(path, bytes, Parsing::Skeleton, Default::default());
         for symbol in &mut unit.symbols {
             (symbol.docs, symbol.location.line) = (Docs::default(), 0);
             symbol.members.iter_mut().for_each(|member| (member.docs, member.line) = (Docs::default(), 0));

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::public::public_names;
 use super::publish::{Published, publish};
-use super::resolve::{Resolver, locate};
-use super::unit::Unit;
+use super::resolve::Resolver;
+use super::unit::{Unit, locate};
 use crate::model::{Flaw, FlawKind, Gap, Kind, Location, Name, Surface, Symbol};
 
 /// The generator's helpers, at the root of an SDK.
@@ -21,6 +21,7 @@ pub(super) fn link(mut units: BTreeMap<Name, Unit>, entry: &str, surface: &mut S
     apply_augmentations(&mut units);
     stand_in_for_root(&mut units, entry);
     let mut units: Vec<_> = units.into_iter().collect();
+    units.iter_mut().for_each(|(module, unit)| unit.anchor(module));
     let mut declared: Vec<_> = units.iter_mut().map(|(_, unit)| std::mem::take(&mut unit.symbols)).collect();
 
     let resolver = Resolver::new(&units, entry, surface.package.import_name.as_deref());

@@ -22,8 +22,9 @@ use sha2::{Digest, Sha256};
 
 use crate::error::Problem;
 use crate::model::{Kind, Language, Surface, hex};
-use crate::source::{self, Contents};
-pub(crate) use sharing::Shelf;
+use crate::source::{self, CodeReader, Contents};
+use sharing::Reuse;
+pub(crate) use sharing::Sharing;
 use unit::Fault;
 pub(crate) use unit::Unit;
 
@@ -37,12 +38,43 @@ pub(crate) enum Parsing {
     Whole,
 }
 
+pub(crate) struct UnitReader<'a> {
+    pub parsing: Parsing,
+    pub sharing: Option<Sharing<'a>>,
+}
+
+impl UnitReader<'_> {
+    fn reuse(&self, path: &str) -> Reuse<'_> {
+        self.sharing
+            .filter(|_| self.parsing == Parsing::Skeleton)
+            .map(|sharing| sharing.of_file(path))
+            .unwrap_or_default()
+    }
+}
+
+impl CodeReader<Unit> for UnitReader<'_> {
+    fn recall(&self, path: &str, packed: &[u8]) -> Option<Unit> {
+        let reuse = self.reuse(path);
+        reuse.unit(reuse.fingerprint(&[path_end(path).as_bytes(), packed, &[]]))
+    }
+
+    fn read(&self, path: &str, bytes: &[u8], packed: Option<&[u8]>) -> Unit {
+        let (reuse, path) = (self.reuse(path), path_end(path));
+        let fingerprint = match packed {
+            Some(packed) => reuse.fingerprint(&[path.as_bytes(), packed, &[]]),
+            None => reuse.fingerprint(&[path.as_bytes(), &[], bytes]),
+        };
+        reuse
+            .unit(fingerprint)
+            .unwrap_or_else(|| Unit { fingerprint, ..read_file(path, bytes, self.parsing, reuse) })
+    }
+}
+
 /// A file that cannot be read gives an empty unit with a fault, never an error.
-pub(crate) fn read_file(path: &str, bytes: &[u8], parsing: Parsing) -> Unit {
-    let path = path_end(path);
+fn read_file(path: &str, bytes: &[u8], parsing: Parsing, reuse: Reuse) -> Unit {
     let read = source::decode(bytes).and_then(|text| match source::code_language(path) {
-        Some(Language::Python) => python::read(path, &text, parsing),
-        _ => typescript::read(path, &text, parsing),
+        Some(Language::Python) => python::read(path, &text, parsing, reuse),
+        _ => typescript::read(path, &text, parsing, reuse),
     });
     let mut unit = read.unwrap_or_else(|reason| {
         let digest = hex(&Sha256::digest(bytes));

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::unit::{Target, Unit, head_and_rest};
+use super::unit::{Target, Unit, below, head_and_rest, locate};
 use crate::model::{Name, ancestors, join};
 
 /// Where a name leads.
@@ -36,24 +36,6 @@ pub(super) struct Resolver<'a> {
     entered: Vec<AtomicBool>,
 }
 
-/// The module that `relative` names, seen from the module `from`.
-pub(super) fn locate(from: &str, relative: &str) -> Name {
-    let folder_length = |path: &str| path.bytes().rposition(|byte| byte == b'/').unwrap_or(0);
-    let mut path = Name::from(&from[..folder_length(from)]);
-    for part in relative.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => path.truncate(folder_length(&path)),
-            name => path = below(&path, name),
-        }
-    }
-    path
-}
-
-fn below(folder: &str, name: &str) -> Name {
-    if folder.is_empty() { name.into() } else { Name::from(folder) + "/" + name }
-}
-
 impl<'a> Resolver<'a> {
     pub fn new(units: &'a [(Name, Unit)], entry: &'a str, import_name: Option<&'a str>) -> Self {
         let by_path = units.iter().enumerate().map(|(index, (path, _))| (path.as_str(), index)).collect();
@@ -73,22 +55,22 @@ impl<'a> Resolver<'a> {
     pub fn enter(&self, module: &str) -> Option<usize> {
         let index =
             *self.by_path.get(module).or_else(|| self.by_path.get(below(module, self.entry).as_str()))?;
-        self.entered[index].store(true, Ordering::Relaxed);
+        // Threads that only read do not take the cache line from each other.
+        if !self.was_entered(index) {
+            self.entered[index].store(true, Ordering::Relaxed);
+        }
         Some(index)
-    }
-
-    fn enter_from(&self, unit: usize, relative: &str) -> Option<usize> {
-        self.enter(&locate(&self.units[unit].0, relative))
     }
 
     /// Resolves a reference that the symbol `within` of a unit makes.
     pub fn reference(&self, unit: usize, within: &str, path: &str) -> Place {
         let (module, file) = &self.units[unit];
-        let mut nested = ancestors(within).rev().map(|outer| join(outer, path));
+        let (head, rest) = head_and_rest(path);
+        let is_in_module = !rest.is_empty() && matches!(file.scope.get(head), Some(Target::Module(_)));
+        let mut nested = ancestors(within).rev().filter(|_| !is_in_module).map(|outer| join(outer, path));
         if let Some(sibling) = nested.find(|name| file.positions.contains_key(name)) {
             return Place::Declared(unit, sibling);
         }
-        let (head, rest) = head_and_rest(path);
         let start = self.in_scope(unit, head, &mut Trail::default()).unwrap_or_else(|| {
             if file.star_imports.is_empty() {
                 Place::Unbound(head.into())
@@ -100,15 +82,20 @@ impl<'a> Resolver<'a> {
     }
 
     fn descend(&self, start: Place, path: &str, trail: &mut Trail) -> Place {
-        path.split('.').filter(|name| !name.is_empty()).fold(start, |place, name| match place {
-            Place::Declared(unit, outer) => Place::Declared(unit, join(&outer, name)),
-            Place::Foreign(outer) => Place::Foreign(join(&outer, name)),
-            Place::Unbound(outer) => Place::Unbound(join(&outer, name)),
-            Place::Path(module) => self
-                .enter(&module)
-                .and_then(|unit| self.exported(unit, name, trail).or_else(|| self.declared(unit, name)))
-                .unwrap_or_else(|| Place::Path(below(&module, name))),
-        })
+        let (mut place, mut rest) = (start, path);
+        while !rest.is_empty() {
+            let (name, after) = head_and_rest(rest);
+            place = match place {
+                Place::Declared(unit, outer) => return Place::Declared(unit, join(&outer, rest)),
+                Place::Foreign(outer) => return Place::Foreign(join(&outer, rest)),
+                Place::Unbound(outer) => return Place::Unbound(join(&outer, rest)),
+                Place::Path(module) => (self.enter(&module))
+                    .and_then(|unit| self.exported(unit, name, trail).or_else(|| self.declared(unit, name)))
+                    .unwrap_or_else(|| Place::Path(below(&module, name))),
+            };
+            rest = after;
+        }
+        place
     }
 
     /// Python lets a program import what `__all__` leaves out.
@@ -120,7 +107,7 @@ impl<'a> Resolver<'a> {
         let file = &self.units[unit].1;
         match file.scope.get(name) {
             Some(target) => Some(self.follow(unit, target, trail)),
-            None => self.through_stars(unit, &file.star_imports, name, trail),
+            None => self.through_stars(&file.star_imports, name, trail),
         }
     }
 
@@ -135,20 +122,19 @@ impl<'a> Resolver<'a> {
         }
         match target {
             Some(target) => Some(self.follow(unit, target, trail)),
-            None => self.through_stars(unit, &file.star_exports, name, trail),
+            None => self.through_stars(&file.star_exports, name, trail),
         }
     }
 
-    fn through_stars(&self, unit: usize, stars: &[Name], name: &str, trail: &mut Trail) -> Option<Place> {
-        stars.iter().rev().find_map(|star| self.exported(self.enter_from(unit, star)?, name, trail))
+    fn through_stars(&self, stars: &[Name], name: &str, trail: &mut Trail) -> Option<Place> {
+        stars.iter().rev().find_map(|star| self.exported(self.enter(star)?, name, trail))
     }
 
     fn follow(&self, unit: usize, target: &Target, trail: &mut Trail) -> Place {
-        let from = &self.units[unit].0;
         match target {
             Target::Local(name) => Place::Declared(unit, name.clone()),
-            Target::Module(module) => Place::Path(locate(from, module)),
-            Target::Imported { module, name } => self.descend(Place::Path(locate(from, module)), name, trail),
+            Target::Module(module) => Place::Path(module.clone()),
+            Target::Imported { module, name } => self.descend(Place::Path(module.clone()), name, trail),
             Target::Absolute(path) => match head_and_rest(path) {
                 (package, rest) if Some(package) == self.import_name => {
                     self.descend(Place::Path(Name::default()), rest, trail)
@@ -182,7 +168,7 @@ impl<'a> Resolver<'a> {
                     places.push(place);
                 }
             }
-            pending.extend(file.star_exports.iter().filter_map(|star| self.enter_from(unit, star)));
+            pending.extend(file.star_exports.iter().filter_map(|star| self.enter(star)));
         }
         found
     }

@@ -39,20 +39,39 @@ impl ByteSet {
 /// The first bytes of `text`, with zeros past its end.
 #[inline]
 fn block(text: &[u8]) -> u8x16 {
-    u8x16::from_array(
-        text.first_chunk()
-            .copied()
-            .unwrap_or_else(|| std::array::from_fn(|index| text.get(index).copied().unwrap_or(0))),
-    )
+    // Apart, or the compiler loads every block byte by byte to suit the last one.
+    #[cold]
+    #[inline(never)]
+    fn padded(text: &[u8]) -> u8x16 {
+        u8x16::from_array(std::array::from_fn(|index| text.get(index).copied().unwrap_or(0)))
+    }
+    text.first_chunk().map_or_else(|| padded(text), |bytes| u8x16::from_array(*bytes))
+}
+
+#[inline]
+fn is(block: u8x16, byte: u8) -> u8x16 {
+    block.simd_eq(u8x16::splat(byte))
+}
+
+/// Counts the bits of one block. `count_ones` is a dozen instructions where the processor is not known.
+#[inline]
+fn ones(bits: u32) -> isize {
+    const OF_BYTE: [u8; 256] = {
+        let (mut table, mut byte) = ([0; 256], 0);
+        while byte < table.len() {
+            table[byte] = byte.count_ones() as u8;
+            byte += 1;
+        }
+        table
+    };
+    let [low, high, ..] = bits.to_le_bytes();
+    (OF_BYTE[usize::from(low)] + OF_BYTE[usize::from(high)]).into()
 }
 
 /// A bit for each byte of the block that is one of `wanted`.
 #[inline]
 fn places<const N: usize>(block: u8x16, wanted: [u8; N]) -> u32 {
-    wanted
-        .into_iter()
-        .fold(u8x16::splat(0), |found, byte| found | block.simd_eq(u8x16::splat(byte)))
-        .to_bitmask()
+    wanted.into_iter().fold(u8x16::splat(0), |found, byte| found | is(block, byte)).to_bitmask()
 }
 
 #[inline]
@@ -61,6 +80,13 @@ pub(super) fn indentation(line: &[u8]) -> usize {
         BLOCK => line.iter().take_while(|&&byte| byte == b' ').count(),
         spaces => spaces,
     }
+}
+
+/// The offset of the first of `stops` at or after `at`, if it is within two blocks.
+#[inline]
+pub(super) fn nearby<const N: usize>(text: &[u8], at: usize, stops: [u8; N]) -> Option<usize> {
+    let stop = places(block(text.get(at..)?), stops) | places(block(text.get(at + BLOCK..)?), stops) << BLOCK;
+    (stop != 0).then(|| at + stop.trailing_zeros() as usize)
 }
 
 /// The offset of the first of `stops` at or after `at`, or else the end of `text`. Each bracket on the way
@@ -76,8 +102,10 @@ pub(super) fn past_brackets<const N: usize>(
         let block = block(&text[at..]);
         let stop = places(block, stops);
         let before_stop = !stop & stop.wrapping_sub(1);
-        *depth += (places(block, *b"([{") & before_stop).count_ones() as isize;
-        *depth -= (places(block, *b")]}") & before_stop).count_ones() as isize;
+        // Square and curly brackets differ in one bit.
+        let folded = block | u8x16::splat(b'[' ^ b'{');
+        let count = |round, other| ones((is(block, round) | is(folded, other)).to_bitmask() & before_stop);
+        *depth += count(b'(', b'{') - count(b')', b'}');
         if stop != 0 {
             return at + stop.trailing_zeros() as usize;
         }
@@ -86,6 +114,10 @@ pub(super) fn past_brackets<const N: usize>(
     text.len()
 }
 
+#[inline]
 pub(super) fn count_line_ends(bytes: &[u8]) -> u32 {
-    memchr::memchr_iter(b'\n', bytes).count() as u32
+    match bytes.len() {
+        0..=BLOCK => bytes.iter().filter(|&&byte| byte == b'\n').count() as u32,
+        _ => memchr::memchr_iter(b'\n', bytes).count() as u32,
+    }
 }

@@ -1,54 +1,92 @@
-//! A shortcut for comparisons: a file that both versions hold unchanged is read once.
+//! A shortcut for comparisons: what the new version has unchanged is copied from the old, not read again.
 //!
-//! A unit depends on nothing but its file's bytes and the end of its path. References in it are still
-//! local text, so each version links its own copy, and a changed import elsewhere has its full effect.
+//! A unit depends on nothing but its file's bytes and the end of its path, and a generated type on nothing
+//! but its text and its file's imports. References in both are still local text, so each version links its
+//! own copy, and a changed import in another file has its full effect.
 
-use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use highway::{HighwayHash, HighwayHasher, Key};
-use rustc_hash::FxHashMap;
 
-use super::{Parsing, Unit, path_end, read_file};
+use super::unit::{Fingerprint, Target, Unit};
+use crate::model::{Spelling, Symbol};
 
-/// The files that either version has come to so far.
-pub(crate) struct Shelf {
-    parsing: Parsing,
-    /// Random, so that nobody can prepare two files with one hash.
+/// What the readers of two versions have in common.
+#[derive(Clone, Copy)]
+pub(crate) struct Sharing<'a> {
+    /// Random, so that nobody can prepare two texts with one fingerprint.
     key: [u64; 4],
-    units: Mutex<FxHashMap<[u64; 2], Claim>>,
+    /// The old version's units, by their paths below its root, once they are read.
+    earlier: Option<&'a BTreeMap<String, Unit>>,
 }
 
-/// A unit that another thread may still be reading. Its holder goes on without waiting.
-#[derive(Clone, Default)]
-pub(crate) struct Claim(Arc<OnceLock<Unit>>);
-
-impl Shelf {
-    pub fn new(parsing: Parsing) -> Self {
+impl<'a> Sharing<'a> {
+    pub fn new() -> Self {
         let random = RandomState::new();
-        Self { parsing, key: std::array::from_fn(|index| random.hash_one(index)), units: Mutex::default() }
+        Self { key: std::array::from_fn(|index| random.hash_one(index)), earlier: None }
     }
 
-    pub fn read(&self, path: &str, bytes: &[u8]) -> Claim {
-        let claim = Claim::default();
-        if self.parsing == Parsing::Skeleton {
-            let mut hasher = HighwayHasher::new(Key(self.key));
-            [path_end(path).as_bytes(), b"\0", bytes].into_iter().for_each(|part| hasher.append(part));
-            match self.units.lock().unwrap_or_else(PoisonError::into_inner).entry(hasher.finalize128()) {
-                Entry::Occupied(earlier) => return earlier.get().clone(),
-                Entry::Vacant(place) => place.insert(claim.clone()),
-            };
-        }
-        claim.0.get_or_init(|| read_file(path, bytes, self.parsing));
-        claim
+    pub fn after(self, earlier: Option<&'a BTreeMap<String, Unit>>) -> Self {
+        Self { earlier, ..self }
+    }
+
+    /// What can be had for one file. The root of its source may not be known yet.
+    pub(super) fn of_file(self, path: &str) -> Reuse<'a> {
+        let mut ends = [path].into_iter().chain(path.match_indices('/').map(|(slash, _)| &path[slash + 1..]));
+        let earlier = ends.find_map(|end| self.earlier?.get(end));
+        Reuse { hasher: Some(HighwayHasher::new(Key(self.key))), earlier }
     }
 }
 
-impl Claim {
-    /// Once the shelf is dropped, the last holder gets the unit without a copy.
-    pub fn into_unit(self) -> Unit {
-        self.0.wait();
-        Arc::unwrap_or_clone(self.0).into_inner().unwrap_or_default()
+/// The default reuses nothing.
+#[derive(Clone, Default)]
+pub(super) struct Reuse<'a> {
+    hasher: Option<HighwayHasher>,
+    earlier: Option<&'a Unit>,
+}
+
+impl Reuse<'_> {
+    pub fn fingerprint(&self, parts: &[&[u8]]) -> Option<Fingerprint> {
+        let mut hasher = self.hasher.clone()?;
+        for part in parts {
+            hasher.append(&part.len().to_le_bytes());
+            hasher.append(part);
+        }
+        Some(hasher.finalize128())
+    }
+
+    pub fn unit(&self, fingerprint: Option<Fingerprint>) -> Option<Unit> {
+        self.earlier.filter(|earlier| fingerprint.is_some() && earlier.fingerprint == fingerprint).cloned()
+    }
+
+    /// From here on, fingerprints also cover what the unit imports from other packages, and those of its
+    /// other names that hide a word which the reader of types knows.
+    pub fn bind_to_scope(&mut self, unit: &Unit, is_known_word: impl Fn(&str) -> bool) {
+        let Some(hasher) = &mut self.hasher else { return };
+        let meanings = unit.scope.iter().filter_map(|(name, target)| match target {
+            Target::Absolute(path) => Some([name.as_str(), "=", path, ";"]),
+            _ => is_known_word(name).then_some([name, "", "", ";"]),
+        });
+        let mut meanings: Vec<_> = meanings.collect();
+        meanings.sort_unstable();
+        hasher.append(meanings.as_flattened().concat().as_bytes());
+    }
+
+    /// The old version's symbol of this name, moved to `line`, if its text had this fingerprint.
+    pub fn symbol(
+        &self,
+        name: &str,
+        fingerprint: Option<Fingerprint>,
+        line: u32,
+    ) -> Option<(Symbol, BTreeSet<Spelling>)> {
+        let earlier = self.earlier?;
+        let symbol = earlier.find(name)?;
+        let (_, spellings) =
+            earlier.texts.get(&symbol.location.line).filter(|(text, _)| Some(*text) == fingerprint)?;
+        let mut symbol = symbol.clone();
+        let old_line = std::mem::replace(&mut symbol.location.line, line);
+        symbol.members.iter_mut().for_each(|member| member.line = member.line + line - old_line);
+        Some((symbol, spellings.clone()))
     }
 }

@@ -10,7 +10,8 @@ use crate::model::{Name, Spelling, Symbol};
 /// The export name of a symbol that stands for its whole module, as the provider's config does.
 pub(super) const THE_MODULE: &str = "";
 
-/// What a name in a file refers to. Modules are paths from the file's folder, such as `../types/input`.
+/// What a name in a file refers to. Modules are paths from the file's folder, such as `../types/input`,
+/// until the unit is anchored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Target {
     Local(Name),
@@ -49,7 +50,13 @@ pub(crate) struct Unit {
     pub(super) wire_names: FxHashMap<Name, Name>,
     pub(super) spellings: BTreeSet<Spelling>,
     pub(super) fault: Option<Fault>,
+    /// Of the whole file, where another version may reuse it.
+    pub(super) fingerprint: Option<Fingerprint>,
+    /// Likewise for single declarations, by their lines, each with the spellings that it shows.
+    pub(super) texts: FxHashMap<u32, (Fingerprint, BTreeSet<Spelling>)>,
 }
+
+pub(super) type Fingerprint = [u64; 2];
 
 impl Unit {
     /// Adds a symbol, in place of an earlier one of its name.
@@ -68,11 +75,39 @@ impl Unit {
         self.positions.reserve(symbols);
     }
 
-    /// Puts members in order, and gives back the room that was kept for more.
+    /// Notes the spellings of the declaration on `line`.
+    pub(super) fn note_text(
+        &mut self,
+        line: u32,
+        fingerprint: Option<Fingerprint>,
+        spellings: BTreeSet<Spelling>,
+    ) {
+        self.spellings.extend(&spellings);
+        self.texts.extend(fingerprint.map(|fingerprint| (line, (fingerprint, spellings))));
+    }
+
+    /// Puts members in order, and gives back the room that linking will not need.
     pub(super) fn tidy(&mut self) {
         let added = self.augmentations.iter_mut().flat_map(|(_, symbols)| symbols);
         self.symbols.iter_mut().chain(added).for_each(Symbol::sort_members);
         self.symbols.shrink_to_fit();
+        let mut mentioned = FxHashMap::default();
+        for ty in self.symbols.iter().flat_map(Symbol::types) {
+            ty.for_each_name(&mut |name| mentioned.extend(self.scope.remove_entry(head_and_rest(name).0)));
+        }
+        self.scope = mentioned;
+    }
+
+    /// Turns each path to a module into one from the root, given the unit's own.
+    pub(super) fn anchor(&mut self, own: &str) {
+        let modules =
+            self.scope.values_mut().chain(self.exports.values_mut()).filter_map(|target| match target {
+                Target::Module(module) | Target::Imported { module, .. } => Some(module),
+                Target::Local(_) | Target::Absolute(_) => None,
+            });
+        for module in modules.chain(&mut self.star_imports).chain(&mut self.star_exports) {
+            *module = locate(own, module);
+        }
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&Symbol> {
@@ -90,6 +125,24 @@ impl Unit {
         }
         self.scope.insert(name.into(), target);
     }
+}
+
+/// The module that `relative` names, seen from the module `from`.
+pub(super) fn locate(from: &str, relative: &str) -> Name {
+    let folder_length = |path: &str| path.bytes().rposition(|byte| byte == b'/').unwrap_or(0);
+    let mut path = Name::from(&from[..folder_length(from)]);
+    for part in relative.split('/') {
+        match part {
+            "" | "." => {}
+            ".." => path.truncate(folder_length(&path)),
+            name => path = below(&path, name),
+        }
+    }
+    path
+}
+
+pub(super) fn below(folder: &str, name: &str) -> Name {
+    if folder.is_empty() { name.into() } else { Name::from(folder) + "/" + name }
 }
 
 /// `("a", "b.c")` of `a.b.c`.

@@ -1,6 +1,7 @@
 //! Documentation, reduced to what a report needs: its opening sentence, and whether it changed.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 const LONGEST_SUMMARY: usize = 240;
 /// How the lines end that generators add, and that say nothing of the thing itself.
@@ -19,7 +20,8 @@ const TRAITS: [&str; 8] = [
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Docs {
-    pub summary: Box<str>,
+    /// Shared, as most of a new version is copied from the old.
+    summary: Option<Arc<str>>,
     /// A checksum of the whole text.
     pub digest: u32,
 }
@@ -30,7 +32,15 @@ impl Docs {
         if text.is_empty() {
             return Self::default();
         }
-        Self { summary: first_sentence(text), digest: crc32fast::hash(text.as_bytes()) }
+        Self::of(&tidy(&first_sentence(text)), crc32fast::hash(text.as_bytes()))
+    }
+
+    pub fn of(summary: &str, digest: u32) -> Self {
+        Self { summary: (!summary.is_empty()).then(|| summary.into()), digest }
+    }
+
+    pub fn summary(&self) -> &str {
+        self.summary.as_deref().unwrap_or_default()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -38,7 +48,7 @@ impl Docs {
     }
 }
 
-fn first_sentence(text: &str) -> Box<str> {
+fn first_sentence(text: &str) -> Cow<'_, str> {
     // Generators put a lone "(Output)" or "(Optional)" above the prose.
     let is_tag = |line: &str| line.starts_with('(') && line.ends_with(')') && !line.contains(' ');
     let paragraph = trimmed_lines(text)
@@ -55,7 +65,7 @@ fn first_sentence(text: &str) -> Box<str> {
             break;
         }
     }
-    tidy(&sentence)
+    sentence
 }
 
 pub(crate) fn trimmed_lines(text: &str) -> impl Iterator<Item = &str> {
@@ -84,8 +94,11 @@ fn sentence_end(line: &str) -> Option<usize> {
 }
 
 /// With single spaces, and cut between words if it is too long.
-fn tidy(sentence: &str) -> Box<str> {
-    if sentence.len() <= LONGEST_SUMMARY && !sentence.contains("  ") && !sentence.contains('\t') {
+fn tidy(sentence: &str) -> Cow<'_, str> {
+    if sentence.len() <= LONGEST_SUMMARY
+        && !sentence.contains("  ")
+        && memchr::memchr(b'\t', sentence.as_bytes()).is_none()
+    {
         return sentence.into();
     }
     let mut tidied = String::new();
@@ -106,10 +119,10 @@ mod tests {
     #[test]
     fn the_summary_is_the_first_sentence() {
         let docs = Docs::new("\n  (Output)\n  The zone, e.g. `north`,\n  of v1.2 disks. More follows.\n");
-        assert_eq!(&*docs.summary, "The zone, e.g. `north`, of v1.2 disks.");
-        assert_eq!(&*Docs::new("Optional. Output only. Output size.").summary, "Output size.");
-        assert_eq!(&*Docs::new("A probe\nStructure is documented below.").summary, "A probe");
-        assert_eq!(&*Docs::new("## Example\ncode").summary, "");
+        assert_eq!(docs.summary(), "The zone, e.g. `north`, of v1.2 disks.");
+        assert_eq!(Docs::new("Optional. Output only. Output size.").summary(), "Output size.");
+        assert_eq!(Docs::new("A probe\nStructure is documented below.").summary(), "A probe");
+        assert_eq!(Docs::new("## Example\ncode").summary(), "");
     }
 
     #[test]

@@ -38,7 +38,7 @@ fn last_dot(path: &str) -> Option<usize> {
 
 /// `a` and `a.b` of `a.b.c`, shortest first.
 pub(crate) fn ancestors(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.match_indices('.').map(|(dot, _)| &path[..dot])
+    path.bytes().enumerate().filter(|(_, byte)| *byte == b'.').map(|(dot, _)| &path[..dot])
 }
 
 /// Joins two dotted paths, either of which may be empty.
@@ -46,9 +46,14 @@ pub(crate) fn join(parent: &str, child: &str) -> Name {
     if parent.is_empty() || child.is_empty() {
         return if parent.is_empty() { child } else { parent }.into();
     }
-    let mut path = Name::with_capacity(parent.len() + 1 + child.len());
-    path.extend([parent, ".", child]);
-    path
+    let length = parent.len() + 1 + child.len();
+    if length > size_of::<Name>() {
+        // A name this long is on the heap, and takes over the string's buffer.
+        let mut path = String::with_capacity(length);
+        path.extend([parent, ".", child]);
+        return path.into();
+    }
+    Name::from(parent) + "." + child
 }
 
 /// `compute.Spec` of `types.input.compute.Spec`, which is where TypeScript keeps a module's nested types.

@@ -216,12 +216,13 @@ fn stored_member(member: &Member) -> StoredMember {
 }
 
 pub(super) fn stored_source(Symbol { location, docs, members, .. }: &Symbol) -> impl Serialize {
-    let member =
-        |Member { name, line, docs, .. }: &Member| (name.clone(), (*line, docs.digest, docs.summary.clone()));
+    let member = |Member { name, line, docs, .. }: &Member| {
+        (name.clone(), (*line, docs.digest, docs.summary().into()))
+    };
     Source {
         file: location.file.clone(),
         line: location.line,
-        docs: (docs.digest, docs.summary.clone()),
+        docs: (docs.digest, docs.summary().into()),
         members: members.iter().map(member).collect(),
     }
 }
@@ -265,7 +266,7 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Symbol {
             deprecated,
         } = member;
         let (line, digest, summary) = source.members.remove(&name).unwrap_or((source.line, 0, "".into()));
-        let docs = Docs { summary, digest };
+        let docs = Docs::of(&summary, digest);
         Member {
             name,
             wire_name,
@@ -294,7 +295,7 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Symbol {
         aliases: stored.aliases,
         replace_on_changes: stored.replace_on_changes,
         deprecated: stored.deprecated,
-        docs: Docs { digest: source.docs.0, summary: source.docs.1 },
+        docs: Docs::of(&source.docs.1, source.docs.0),
         location: Location { file: source.file, line: source.line },
         positional: stored.positional,
         value: stored.value.map(Type::from),

@@ -42,12 +42,16 @@ const WHAT_IS_READ: &str = "give a wheel, an sdist, an npm tarball, an SDK direc
 /// How to open a source, and what to make of each code file's path and bytes.
 pub(crate) struct Reader<'a, T> {
     pub language: LanguageChoice,
-    pub registries: &'a Registries<'a>,
+
     pub progress: &'a Progress,
-    pub read_code: ReadCode<'a, T>,
+    pub code: &'a dyn CodeReader<T>,
 }
 
-pub(crate) type ReadCode<'a, T> = &'a (dyn Fn(&str, &[u8]) -> T + Sync);
+pub(crate) trait CodeReader<T>: Sync {
+    /// What it made of the file before, if it knows these packed bytes. Then they are not unpacked.
+    fn recall(&self, path: &str, packed: &[u8]) -> Option<T>;
+    fn read(&self, path: &str, bytes: &[u8], packed: Option<&[u8]>) -> T;
+}
 
 pub(crate) enum Opened<T> {
     Code(Box<Contents<T>>),
@@ -55,16 +59,8 @@ pub(crate) enum Opened<T> {
 }
 
 impl<T> Opened<T> {
-    /// Converts what was made of each code file.
-    pub fn map<U>(self, convert: impl Fn(T) -> U) -> Opened<U> {
-        match self {
-            Self::Json { name, text } => Opened::Json { name, text },
-            Self::Code(contents) => {
-                let Contents { package, root, files, setup_script, flaws } = *contents;
-                let files = files.into_iter().map(|(path, read)| (path, convert(read))).collect();
-                Opened::from(Contents { package, root, files, setup_script, flaws })
-            }
-        }
+    pub fn files(&self) -> Option<&BTreeMap<String, T>> {
+        if let Self::Code(contents) = self { Some(&contents.files) } else { None }
     }
 }
 
@@ -91,13 +87,22 @@ trait Store: Sync {
     /// Each file's path, with `/` between folders, and its size as stored.
     fn list(&self) -> &[(String, u64)];
     fn read(&self, index: usize, budget: &Budget) -> Result<Vec<u8>, Problem>;
+
+    /// Where a file is compressed by itself, all that decides what `read` gives.
+    fn packed(&self, _index: usize) -> Option<Vec<u8>> {
+        None
+    }
 }
 
 impl<T: Send> Reader<'_, T> {
-    pub fn open(&self, spec: &Spec) -> Result<Opened<T>, Problem> {
+    /// A published release comes with its `download`.
+    pub fn open(&self, spec: &Spec, download: Vec<u8>) -> Result<Opened<T>, Problem> {
         let in_memory = |name: &str, bytes: Vec<u8>| self.read_file(name, &bytes[..], bytes.len() as u64);
         match spec {
-            Spec::Published(release) => in_memory("", self.registries.fetch(release)?),
+            Spec::Published(_) if zipfile::is_zip(&download) => {
+                self.read_store(&zipfile::Zip::open(&download, Scope::Api)?).map(Opened::from)
+            }
+            Spec::Published(_) => in_memory("", download),
             Spec::Git { revision, path } => match git::open(revision, path, Scope::Api)? {
                 git::Object::Folder(tree) => self.read_store(&tree).map(Opened::from),
                 git::Object::File(bytes) => in_memory(path.rsplit('/').next().unwrap_or(path), bytes),
@@ -142,7 +147,7 @@ impl<T: Send> Reader<'_, T> {
             tarball::read(self, file, &head).map(Opened::from)
         } else if let Some(language) = layout::lone_file_language(name) {
             let bytes = Budget::default().read(name, file, size)?.map_err(unreadable)?;
-            let files = BTreeMap::from([(name.to_owned(), (self.read_code)(name, &bytes))]);
+            let files = BTreeMap::from([(name.to_owned(), self.code.read(name, &bytes, None))]);
             let package = Package::unnamed(language);
             Ok(Opened::from(Contents {
                 package,
@@ -177,13 +182,22 @@ impl<T: Send> Reader<'_, T> {
         let files: Vec<Result<_, Problem>> = code
             .into_par_iter()
             .map(|(index, (path, size))| {
-                let read = (self.read_code)(path, &store.read(index, &budget)?);
+                let packed = store.packed(index);
+                let read = match packed.as_ref().and_then(|packed| self.code.recall(path, packed)) {
+                    Some(recalled) => recalled,
+                    None => self.code.read(path, &store.read(index, &budget)?, packed.as_deref()),
+                };
                 self.progress.advance(*size);
                 Ok((path.clone(), read))
             })
             .collect();
         layout.assemble(files.into_iter().collect::<Result<_, _>>()?, manifests)
     }
+}
+
+/// Empty for a source that is on this machine.
+pub(crate) fn download(spec: &Spec, registries: &Registries) -> Result<Vec<u8>, Problem> {
+    if let Spec::Published(release) = spec { registries.fetch(release) } else { Ok(Vec::new()) }
 }
 
 fn not_a_package() -> Problem {

@@ -1,7 +1,7 @@
 //! Sdists and npm packages. A tar file has no index, so it is read once, front to back.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
@@ -14,6 +14,7 @@ use crate::error::Problem;
 
 /// How many unpacked files may wait for a reader.
 const QUEUE: usize = 16;
+const BUFFER: usize = 1 << 17;
 const TAR_BLOCK: u64 = 512;
 
 fn is_gzip(head: &[u8]) -> bool {
@@ -32,7 +33,7 @@ pub(super) fn read<T: Send>(
     let mut manifests = BTreeMap::new();
     let (code, waiting) = (Mutex::new(Vec::new()), AtomicUsize::new(0));
     let read = |path: String, bytes: &[u8]| {
-        let read = (reader.read_code)(&path, bytes);
+        let read = reader.code.read(&path, bytes, None);
         code.lock().unwrap_or_else(PoisonError::into_inner).push((path, read));
     };
     let paths = rayon::scope(|scope| {
@@ -77,13 +78,14 @@ pub(super) fn unpack(
     scope: Scope,
     mut take: impl FnMut(String, Vec<u8>),
 ) -> Result<Vec<String>, Problem> {
-    let stored = BufReader::with_capacity(1 << 16, file);
+    let stored = BufReader::with_capacity(BUFFER, file);
     let stream: Box<dyn Read> =
         if is_gzip(head) { Box::new(Members(Some(GzDecoder::new(stored)))) } else { Box::new(stored) };
     let budget = Budget::default();
     let mut paths: Vec<String> = Vec::new();
-    let mut archive = tar::Archive::new(stream);
-    for entry in archive.entries().map_err(damaged)? {
+    let mut archive =
+        tar::Archive::new(Forward { stream: BufReader::with_capacity(BUFFER, stream), position: 0 });
+    for entry in archive.entries_with_seek().map_err(damaged)? {
         let entry = entry.map_err(|error| match paths.last() {
             Some(last) => damaged(format!("after {last}: {error}")),
             None => damaged("it does not start as a tar file"),
@@ -110,6 +112,30 @@ pub(super) fn unpack(
     }
     paths.sort();
     Ok(paths)
+}
+
+/// Lets the tar crate skip ahead in a stream. Without `Seek` it clears a large buffer for every entry.
+struct Forward<R> {
+    stream: R,
+    position: u64,
+}
+
+impl<R: Read> Read for Forward<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.stream.read(buffer).inspect(|&count| self.position += count as u64)
+    }
+}
+
+impl<R: BufRead> Seek for Forward<R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let SeekFrom::Current(distance @ 0..) = to else { return Err(io::ErrorKind::Unsupported.into()) };
+        let distance = distance.unsigned_abs();
+        if io::copy(&mut (&mut self.stream).take(distance), &mut io::sink())? < distance {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        self.position += distance;
+        Ok(self.position)
+    }
 }
 
 /// Reads every member of a gzip file and allows zeros after the last, as `gzip` itself does.

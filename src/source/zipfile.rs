@@ -1,5 +1,7 @@
 //! Wheels and zipped sdists.
 
+use std::io::{Read, Write};
+
 use positioned_io::{ReadAt, Size, SizeCursor};
 use zip::ZipArchive;
 
@@ -46,6 +48,14 @@ impl<'a, R: ReadAt + Size> Zip<'a, R> {
 impl<R: ReadAt + Size + Sync> Store for Zip<'_, R> {
     fn list(&self) -> &[(String, u64)] {
         &self.files
+    }
+
+    fn packed(&self, index: usize) -> Option<Vec<u8>> {
+        let mut archive = self.archive.clone();
+        let mut entry = archive.by_index_raw(self.entries[index]).ok()?;
+        let mut packed = Vec::with_capacity(self.files[index].1 as usize + 64);
+        write!(packed, "{:?}", (entry.compression(), entry.encrypted(), entry.crc32(), entry.size())).ok()?;
+        entry.read_to_end(&mut packed).ok().map(|_| packed)
     }
 
     fn read(&self, index: usize, budget: &Budget) -> Result<Vec<u8>, Problem> {

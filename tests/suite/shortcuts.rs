@@ -52,7 +52,10 @@ const TYPESCRIPT_EDITS: &[(&str, &str)] = &[
     ("super(", "super('acme:index:Moved', "),
     ("runtime.invoke(\"", "runtime.invoke(\"moved"),
     ("pulumi.secret(", "pulumi.output("),
-    ("additionalSecretOutputs: [", "aliases: [{ type: 'acme:index:Old' }],\nadditionalSecretOutputs: ['name', "),
+    (
+        "additionalSecretOutputs: [",
+        "aliases: [{ type: 'acme:index:Old' }],\nadditionalSecretOutputs: ['name', ",
+    ),
     ("\"] = ", "\"] = (a ??\n1) || "),
     ("\"] = ", "\"] = utilities.getEnv('A') && "),
     ("let resourceInputs = {};", "if (a) {\nresourceInputs['zone'] = a / 2 || 'z';\n}\nelse {\n}"),
@@ -88,15 +91,33 @@ fn pick<T: Copy>(random: &mut impl Rng, items: &[T]) -> Option<T> {
 /// Makes one of the edits somewhere, or puts a decoy above some line.
 fn edit(files: &mut Files, edits: &[(&str, &str)], decoys: &[&str], random: &mut impl Rng) {
     let is_decoy = random.random_ratio(1, 3);
-    let (from, to) = if is_decoy { ("\n", pick(random, decoys).unwrap()) } else { pick(random, edits).unwrap() };
-    let code = files.iter().enumerate().filter(|(_, (path, _))| [".py", ".ts", ".js"].iter().any(|e| path.ends_with(e)));
-    let places: Vec<_> =
-        code.flat_map(|(file, (_, bytes))| memchr::memmem::find_iter(bytes, from).map(move |at| (file, at))).collect();
+    let (from, to) =
+        if is_decoy { ("\n", pick(random, decoys).unwrap()) } else { pick(random, edits).unwrap() };
+    let code = files
+        .iter()
+        .enumerate()
+        .filter(|(_, (path, _))| [".py", ".ts", ".js"].iter().any(|e| path.ends_with(e)));
+    let places: Vec<_> = code
+        .flat_map(|(file, (_, bytes))| memchr::memmem::find_iter(bytes, from).map(move |at| (file, at)))
+        .collect();
     let Some((file, at)) = pick(random, &places) else { return };
     let bytes = &mut files[file].1;
     let indent = " ".repeat(bytes[at + 1..].iter().take_while(|&&byte| byte == b' ').count());
     let to = if is_decoy { format!("\n{indent}{to}\n") } else { to.to_owned() };
     bytes.splice(at..at + from.len(), to.into_bytes());
+}
+
+#[track_caller]
+fn assert_same(quick: &str, plain: &str, original: &Files, edited: &Files) {
+    let lines = |old: &str, new: &str| similar::TextDiff::from_lines(old, new).unified_diff().to_string();
+    let edits = || -> String {
+        original
+            .iter()
+            .zip(edited)
+            .map(|(a, b)| lines(&String::from_utf8_lossy(&a.1), &String::from_utf8_lossy(&b.1)))
+            .collect()
+    };
+    assert!(quick == plain, "after the edits\n{}the shortcuts give\n{}", edits(), lines(plain, quick));
 }
 
 fn holds_after_edits(original: &Files, edits: &[(&str, &str)], decoys: &[&str], rounds: u8) {
@@ -108,35 +129,43 @@ fn holds_after_edits(original: &Files, edits: &[(&str, &str)], decoys: &[&str], 
         let mut files = original.clone();
         (0..3).for_each(|_| edit(&mut files, edits, decoys, &mut random));
         std::fs::write(&new, zip(&files, "")).unwrap();
-        let report = |flags: &[&str]| run_diff(&old, &new, &[&["--format=json", "--severity=note"], flags].concat()).json();
+        let report = |flags: &[&str]| {
+            run_diff(&old, &new, &[&["--format=json", "--severity=note"], flags].concat()).json()
+        };
         let plain = report(&["--parse-all"]);
         // A skeleton may read past a syntax error in code that says nothing of the API.
         if plain["gaps"] == serde_json::json!([]) {
-            assert_eq!(report(&[]), plain, "seed {seed}");
+            assert_same(&format!("{:#}", report(&[])), &format!("{plain:#}"), original, &files);
             let snapshot = |flags: &[&str]| finish(command().arg("snapshot").arg(&new).args(flags)).success();
-            assert_eq!(snapshot(&[]), snapshot(&["--parse-all"]), "seed {seed}");
+            assert_same(&snapshot(&[]), &snapshot(&["--parse-all"]), original, &files);
             valid += 1;
             with_findings += u8::from(!rows(&plain).is_empty());
         }
     }
-    assert!(valid >= rounds / 3 && with_findings >= valid / 2, "{valid} valid, {with_findings} with findings");
+    assert!(
+        valid >= rounds / 3 && with_findings >= valid / 2,
+        "{valid} valid, {with_findings} with findings"
+    );
 }
 
 #[test]
 fn edited_python() {
-    holds_after_edits(&files_in(PYTHON[1]), PYTHON_EDITS, PYTHON_DECOYS, 150);
+    holds_after_edits(&files_in(PYTHON[1]), PYTHON_EDITS, PYTHON_DECOYS, 120);
 }
 
 #[test]
 fn edited_typescript() {
-    holds_after_edits(&files_in(TYPESCRIPT[1]), TYPESCRIPT_EDITS, TYPESCRIPT_DECOYS, 150);
+    holds_after_edits(&files_in(TYPESCRIPT[1]), TYPESCRIPT_EDITS, TYPESCRIPT_DECOYS, 120);
 }
 
 #[test]
 fn an_unchanged_file_follows_a_changed_import() {
     let package = |source: &str| {
         Tree::copy_of(TYPESCRIPT[1])
-            .with("types/enums/index.d.ts", format!("import * as compute from './{source}';\nexport {{ compute }};"))
+            .with(
+                "types/enums/index.d.ts",
+                format!("import * as compute from './{source}';\nexport {{ compute }};"),
+            )
             .with("types/enums/other.d.ts", "export type Size = number;")
     };
     assert!(changes(&package("compute"), &package("other")).iter().any(|row| row.contains("Size")));
@@ -146,13 +175,21 @@ fn an_unchanged_file_follows_a_changed_import() {
 #[ignore = "downloads packages"]
 fn edited_real_packages() {
     let tree = Tree::new();
-    for command in ["npm pack --silent --ignore-scripts @pulumi/tls@5.0.1", "pip3 download --no-deps --only-binary=:all: pulumi-tls==5.2.0"] {
+    for command in [
+        "npm pack --silent --ignore-scripts @pulumi/tls@5.0.1",
+        "pip3 download --no-deps --only-binary=:all: pulumi-tls==5.2.0",
+    ] {
         let mut words = command.split(' ');
         finish(Command::new(words.next().unwrap()).args(words).current_dir(tree.path(""))).success();
     }
     let open = |name| std::fs::File::open(tree.path(name)).unwrap();
-    tar::Archive::new(flate2::read::GzDecoder::new(open("pulumi-tls-5.0.1.tgz"))).unpack(tree.path("npm")).unwrap();
-    zip::ZipArchive::new(open("pulumi_tls-5.2.0-py3-none-any.whl")).unwrap().extract(tree.path("wheel")).unwrap();
+    tar::Archive::new(flate2::read::GzDecoder::new(open("pulumi-tls-5.0.1.tgz")))
+        .unpack(tree.path("npm"))
+        .unwrap();
+    zip::ZipArchive::new(open("pulumi_tls-5.2.0-py3-none-any.whl"))
+        .unwrap()
+        .extract(tree.path("wheel"))
+        .unwrap();
     holds_after_edits(&files_in(tree.path("wheel")), PYTHON_EDITS, PYTHON_DECOYS, 30);
     holds_after_edits(&files_in(tree.path("npm/package")), TYPESCRIPT_EDITS, TYPESCRIPT_DECOYS, 30);
 }

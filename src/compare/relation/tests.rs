@@ -22,7 +22,7 @@ fn surface(language: Language) -> Surface {
             .collect(),
         ..Symbol::new(name, kind, side, Location { file: "a".into(), line: 1 })
     };
-    let symbols = vec![
+    let mut symbols = vec![
         symbol("Chain", Kind::Type, Side::Input, vec![("next", named("Chain"), false)]),
         symbol(
             "Mode",
@@ -38,6 +38,7 @@ fn surface(language: Language) -> Surface {
             vec![("next", named("Wire"), false), ("gauge", NUMBER, true)],
         ),
     ];
+    symbols.iter_mut().for_each(Symbol::sort_members);
     Surface { symbols, ..Surface::new(Package::unnamed(language), String::new()) }
 }
 

@@ -12,6 +12,26 @@ use crate::model::{Accepts, Member, Name, Primitive, Spelling, Type};
 
 const STANDARD_MODULES: [&str; 4] = ["builtins.", "typing.", "typing_extensions.", "collections.abc."];
 
+const GENERICS: [&str; 17] = [
+    "Optional",
+    "Union",
+    "Input",
+    "InputType",
+    "Output",
+    "Awaitable",
+    "Annotated",
+    "Final",
+    "Required",
+    "NotRequired",
+    "Sequence",
+    "List",
+    "list",
+    "Mapping",
+    "Dict",
+    "dict",
+    "Literal",
+];
+
 #[derive(Clone)]
 pub(super) struct Annotation {
     /// Without the `None` that makes it optional.
@@ -44,6 +64,11 @@ pub(super) fn read(
         key_required: reader.key_required,
         accepts: reader.accepts,
     }
+}
+
+/// Whether a file that declares this name thereby changes how its annotations are read.
+pub(super) fn is_known_word(name: &str) -> bool {
+    builtin(name).is_some() || GENERICS.contains(&name) || matches!(name, "pulumi" | "builtins")
 }
 
 /// The type that a bare standard name stands for.
@@ -128,13 +153,15 @@ impl Reader<'_> {
     }
 
     fn generic(&mut self, name: &str, arguments: &[Expr], nested: bool) -> Option<Type> {
+        let name =
+            Some(name.strip_prefix("pulumi.").unwrap_or(name)).filter(|name| GENERICS.contains(name))?;
         Some(match (name, arguments) {
             ("Optional", [inner]) => {
                 self.optionals += usize::from(!nested);
                 Type::union([self.convert(inner, nested), Type::NULL])
             }
             ("Union", arms) => self.union(arms, nested),
-            ("pulumi.Input" | "Input", [inner]) => {
+            ("Input", [inner]) => {
                 self.accepts |= if nested { Accepts::OUTPUT_ELEMENTS } else { Accepts::OUTPUT };
                 let before = self.optionals;
                 let ty = self.convert(inner, nested);
@@ -143,13 +170,11 @@ impl Reader<'_> {
                 }
                 ty
             }
-            ("pulumi.InputType" | "InputType", [inner]) => {
+            ("InputType", [inner]) => {
                 self.accepts |= Accepts::DICT;
                 self.convert(inner, nested)
             }
-            ("pulumi.Output" | "Output" | "Awaitable" | "Annotated" | "Final", [inner, ..]) => {
-                self.convert(inner, nested)
-            }
+            ("Output" | "Awaitable" | "Annotated" | "Final", [inner, ..]) => self.convert(inner, nested),
             ("Required" | "NotRequired", [inner]) => {
                 self.key_required = Some(name == "Required");
                 self.convert(inner, nested)

@@ -31,7 +31,12 @@ const MARKERS: [&str; 12] = [
 
 pub(super) fn may_matter(statement: &str) -> bool {
     static SEARCH: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| AhoCorasick::new(MARKERS).ok());
-    SEARCH.as_ref().is_none_or(|search| search.is_match(statement))
+    // Most statements only hand a value on, and are told by their start and a look for a second call.
+    let plumbing = ["pulumi.set(", "return pulumi.get(", "__props__.__dict__["]
+        .iter()
+        .find_map(|start| statement.strip_prefix(start));
+    plumbing.is_none_or(|rest| memchr::memchr2(b'(', b'[', rest.as_bytes()).is_some())
+        && SEARCH.as_ref().is_none_or(|search| search.is_match(statement))
 }
 
 #[derive(Default)]

@@ -1,5 +1,6 @@
 //! Reads a module's classes: nested input and output types, dict twins, enums and ordinary classes.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -18,8 +19,8 @@ const CONFIG: &str = "config";
 pub(super) struct Declarations {
     pub file: Arc<str>,
     pub unit: Unit,
-    /// By their addresses, which stay taken while the file's statements live.
-    pub converted: FxHashMap<*const Expr, Annotation>,
+    /// By their addresses, which the `Rc` keeps from being used again.
+    pub converted: FxHashMap<*const Expr, (Rc<Expr>, Annotation, BTreeSet<Spelling>)>,
 }
 
 pub(super) fn lookup<'a, T>(pairs: &'a [(Name, T)], wanted: &str) -> Option<&'a T> {
@@ -37,10 +38,11 @@ pub(super) fn is_property(function: &Function) -> bool {
 
 impl Declarations {
     pub fn symbol(&self, name: &str, kind: Kind, side: Side, line: u32) -> Symbol {
-        Symbol {
-            states_defaults: true,
-            ..Symbol::new(name, kind, side, Location { file: self.file.clone(), line })
-        }
+        Symbol { states_defaults: true, ..Symbol::new(name, kind, side, self.location(line)) }
+    }
+
+    pub fn location(&self, line: u32) -> Location {
+        Location { file: self.file.clone(), line }
     }
 
     pub fn annotation(&mut self, annotation: Option<&Expr>) -> Annotation {
@@ -50,8 +52,12 @@ impl Declarations {
     /// The skeleton gives one `Rc` for one text, so most annotations of a file have been converted before.
     pub fn shared_annotation(&mut self, annotation: Option<&Rc<Expr>>) -> Annotation {
         let Some(shared) = annotation else { return self.annotation(None) };
-        let convert = || annotation::read(Some(shared), &self.unit.scope, &mut self.unit.spellings);
-        self.converted.entry(Rc::as_ptr(shared)).or_insert_with(convert).clone()
+        let (_, annotation, spellings) = self.converted.entry(Rc::as_ptr(shared)).or_insert_with(|| {
+            let mut spellings = BTreeSet::new();
+            (shared.clone(), annotation::read(Some(shared), &self.unit.scope, &mut spellings), spellings)
+        });
+        self.unit.spellings.extend(&*spellings);
+        annotation.clone()
     }
 
     pub fn parameter(&mut self, parameter: &Parameter, required: Option<bool>) -> Member {
@@ -62,7 +68,12 @@ impl Declarations {
         )
     }
 
-    pub fn module(&mut self, statements: &[&Stmt]) {
+    /// `declare_unread` takes the classes that have no body yet.
+    pub fn module(
+        &mut self,
+        statements: &[&Stmt],
+        declare_unread: impl Fn(&mut Self, &Class) -> Option<()>,
+    ) -> Option<()> {
         let classes =
             statements.iter().filter_map(|s| if let Stmt::Class(class) = s { Some(class) } else { None });
         // Resources and functions adopt their Args and result classes, so those are read first.
@@ -70,8 +81,12 @@ impl Declarations {
             class.has_base(|base| matches!(base, "CustomResource" | "ComponentResource" | "ProviderResource"))
         });
         self.unit.reserve(others.len() + 3 * resources.len());
-        others.into_iter().for_each(|class| self.class(class, ""));
-        resources.into_iter().for_each(|class| self.resource(class));
+        for class in others {
+            if class.unread.is_empty() { self.class(class, "") } else { declare_unread(self, class)? }
+        }
+        for class in resources {
+            class.unread.is_empty().then(|| self.resource(class))?;
+        }
         for statement in statements {
             match statement {
                 Stmt::Function(function) if !function.name.starts_with('_') => self.function(function, ""),
@@ -83,6 +98,7 @@ impl Declarations {
         if self.unit.find(CONFIG).is_some_and(|symbol| symbol.kind == Kind::Config) {
             imports::export_config(CONFIG, &mut self.unit);
         }
+        Some(())
     }
 
     pub fn class(&mut self, class: &Class, outer: &str) {

@@ -5,7 +5,7 @@
 
 use memchr::{memchr, memchr2, memchr3};
 
-use crate::extract::scan::{ByteSet, count_line_ends, indentation, past_brackets};
+use crate::extract::scan::{ByteSet, count_line_ends, indentation, nearby, past_brackets};
 
 /// One statement, or the header of a compound one, however many lines it spans.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,12 +52,17 @@ pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
                 }
                 Some(b'\\') if bytes.get(at + 1) == Some(&b'\n') => (at, number) = (at + 1, number + 1),
                 Some(b'\\') => return None,
-                Some(_) => {
-                    let end = string_end(bytes, at)?;
+                Some(&quote) => {
+                    // Most strings are short, and hold no escape and no line end to count.
+                    let short = nearby(bytes, at + 1, [quote, b'\\', b'\n'])
+                        .filter(|&end| end > at + 1 && bytes[end] == quote);
+                    let end = short.map_or_else(|| string_end(bytes, at), |end| Some(end + 1))?;
                     if at == start {
                         opening_string_end = Some(end);
                     }
-                    number += count_line_ends(&bytes[at..end]);
+                    if short.is_none() {
+                        number += count_line_ends(&bytes[at..end]);
+                    }
                     at = end - 1;
                 }
             }

@@ -16,30 +16,41 @@ mod settle;
 mod setup;
 mod skeleton;
 mod syntax;
+mod unread;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::sharing::Reuse;
 use super::unit::Unit;
 use super::{Parsing, link};
 use crate::model::{Name, Surface};
 use declarations::Declarations;
 pub(super) use setup::describe_from_setup;
+use syntax::Stmt;
 
 const ENTRY: &str = "__init__";
 
-pub(super) fn read(path: &str, source: &str, parsing: Parsing) -> Result<Unit, String> {
-    let skeleton = if parsing == Parsing::Skeleton { skeleton::statements(source) } else { None };
-    let statements = skeleton.map_or_else(|| parser::statements(source, 1), Ok)?;
-    let mut top_level = Vec::new();
-    imports::flatten(&statements, &mut top_level);
+pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<Unit, String> {
+    let by_skeleton = || unit(path, source, &skeleton::statements(&lines::logical_lines(source)?)?, reuse);
+    match (parsing == Parsing::Skeleton).then(by_skeleton).flatten() {
+        Some(unit) => Ok(unit),
+        None => Ok(unit(path, source, &parser::statements(source, 1)?, Reuse::default()).unwrap_or_default()),
+    }
+}
 
+/// `None` if a class that the skeleton left unread needs the parser after all.
+fn unit(path: &str, source: &str, statements: &[Stmt], mut reuse: Reuse) -> Option<Unit> {
+    let mut top_level = Vec::new();
+    imports::flatten(statements, &mut top_level);
     let mut declarations =
         Declarations { file: path.into(), unit: Unit::default(), converted: Default::default() };
     let is_package = module_path(path).rsplit('/').next() == Some(ENTRY);
     imports::bind_names(&top_level, is_package, &mut declarations.unit);
-    declarations.module(&top_level);
-    Ok(declarations.unit)
+    reuse.bind_to_scope(&declarations.unit, annotation::is_known_word);
+    declarations
+        .module(&top_level, |declarations, class| unread::declare(class, source, &reuse, declarations))?;
+    Some(declarations.unit)
 }
 
 /// The offsets of the statements that are not docstrings. `None` if the text is in doubt.

@@ -84,6 +84,7 @@ impl<'a> Lowering<'a> {
                         && lower(&keyword.value, self.source) == Expr::Bool(false)
                 }),
                 body: self.statements(&class.body),
+                unread: &[],
             }))),
             S::If(branch) => {
                 let test = Some(self.shared(&branch.test));
@@ -136,13 +137,17 @@ impl<'a> Lowering<'a> {
             .chain(arguments.vararg.iter().map(|a| parameter("*", a, true, false)))
             .chain(arguments.kwonlyargs.iter().map(|a| parameter("", &a.def, a.default.is_some(), false)))
             .chain(arguments.kwarg.iter().map(|a| parameter("**", a, true, false)));
+        let mut statements = self.statements(body);
+        if body.first().is_none_or(|first| lines::whole_string(text_of(first, self.source)).is_none()) {
+            statements.retain(|statement| !matches!(statement, Stmt::Docstring(_)));
+        }
         Stmt::Function(Box::new(Function {
             name: name.into(),
             line,
             decorators: decorators.iter().map(|decorator| self.shared(decorator)).collect(),
             parameters: parameters.collect(),
             returns: returns.as_deref().map(|returns| self.shared(returns)),
-            body: self.statements(body),
+            body: statements,
         }))
     }
 }

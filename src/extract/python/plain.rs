@@ -201,7 +201,7 @@ impl<'a> Cursor<'a> {
         };
         let text = self.advance(length);
         self.rest = self.rest.strip_prefix(quotes)?;
-        (!text.contains('\\')).then(|| Expr::Str(text.into()))
+        (memchr::memchr(b'\\', text.as_bytes()).is_none()).then(|| Expr::Str(text.into()))
     }
 
     /// Reads with `item` up to `closing`, past the commas.

@@ -13,13 +13,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::lines::{self, Line};
-use super::syntax::{Class, Expr, Function, Parameter, Simple, Stmt, decorator};
+use super::syntax::{Class, Expr, Function, Parameter, Simple, Stmt};
 use super::{body, parser, plain};
 use crate::extract::scan::{NAME, count_line_ends};
 
 /// Longer texts rarely repeat.
 const LONGEST_REMEMBERED: usize = 200;
-const MOST_REMEMBERED: usize = 4096;
+const MOST_REMEMBERED: usize = 1024;
 /// Python's own limit.
 const DEEPEST_INDENTATION: usize = 100;
 
@@ -33,18 +33,27 @@ thread_local! {
     static MEMORY: RefCell<Memory> = RefCell::default();
 }
 
-pub(super) fn statements(source: &str) -> Option<Vec<Stmt<'_>>> {
-    let lines = lines::logical_lines(source)?;
+pub(super) fn statements<'a>(lines: &'a [Line<'a>]) -> Option<Vec<Stmt<'a>>> {
     if lines.first().is_some_and(|first| first.indent > 0) {
         return None;
     }
-    MEMORY.with_borrow_mut(|memory| memory.block(&lines, Context::Declarations, 0))
+    MEMORY.with_borrow_mut(|memory| memory.block(lines, Context::Module, 0))
+}
+
+/// A class with the body that was left unread. Taken one at a time, their syntax stays in the cache.
+pub(super) fn complete<'a>(class: &Class<'a>) -> Option<Class<'a>> {
+    let is_output = class.decorators.first().is_some_and(|decorator| decorator.last_name() == "output_type");
+    let context = if is_output { Context::Outputs } else { Context::Class };
+    let body = MEMORY.with_borrow_mut(|memory| memory.block(class.unread, context, 1))?;
+    let (name, decorators, bases) = (class.name.clone(), class.decorators.clone(), class.bases.clone());
+    Some(Class { name, decorators, bases, body, unread: &[], ..*class })
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Context {
-    /// A module or a class, where every statement counts.
-    Declarations,
+    /// Here and in a class, every statement counts.
+    Module,
+    Class,
     /// A generated output class, whose API is in its properties.
     Outputs,
     Body,
@@ -104,7 +113,12 @@ impl Memory {
     }
 
     /// Reads lines that belong to one block, the first of which sets its indentation.
-    fn block<'a>(&mut self, mut lines: &[Line<'a>], context: Context, depth: usize) -> Option<Vec<Stmt<'a>>> {
+    fn block<'a>(
+        &mut self,
+        mut lines: &'a [Line<'a>],
+        context: Context,
+        depth: usize,
+    ) -> Option<Vec<Stmt<'a>>> {
         let indent = lines.first().map_or(0, |first| first.indent);
         let (mut statements, mut decorators) = (Vec::new(), &lines[..0]);
         let all = lines;
@@ -118,11 +132,13 @@ impl Memory {
             match compound(line.text) {
                 // `if x: y` has its body on the same line.
                 Some((word, text, inline)) => {
-                    let inline = (!inline.is_empty()).then(|| {
-                        let number = line.number + count_line_ends(text.as_bytes());
-                        Line { text: inline.trim_ascii(), number, is_string: false, ..*line }
-                    });
-                    let body = if inline.is_some() { inline.as_slice() } else { nested };
+                    let body = match inline.trim_ascii() {
+                        "" => Suite::Indented(nested),
+                        inline => {
+                            let number = line.number + count_line_ends(text.as_bytes());
+                            Suite::Inline(Line { text: inline, number, is_string: false, ..*line })
+                        }
+                    };
                     let header = Header { word, text, line: line.number, depth };
                     statements.extend(self.compound(
                         &header,
@@ -137,10 +153,24 @@ impl Memory {
                     decorators = &all[end - decorators.len() - 1..end];
                 }
                 None if !decorators.is_empty() => return None,
+                // What stands before it may have been dropped, and it would pass for the function's docstring.
+                None if context == Context::Body
+                    && lines.len() + 1 < all.len()
+                    && line.docstring().is_some() => {}
                 None => self.simple(line, context, &mut statements)?,
             }
         }
         decorators.is_empty().then_some(statements)
+    }
+
+    fn suite<'a>(&mut self, suite: Suite<'a>, context: Context, depth: usize) -> Option<Vec<Stmt<'a>>> {
+        match suite {
+            Suite::Indented(lines) => self.block(lines, context, depth),
+            Suite::Inline(line) => {
+                let mut statements = Vec::new();
+                self.simple(&line, context, &mut statements).map(|()| statements)
+            }
+        }
     }
 
     fn simple<'a>(&mut self, line: &Line<'a>, context: Context, out: &mut Vec<Stmt<'a>>) -> Option<()> {
@@ -176,18 +206,18 @@ impl Memory {
         &mut self,
         header: &Header,
         decorators: &[Line],
-        body: &[Line<'a>],
+        body: Suite<'a>,
         context: Context,
     ) -> Option<Option<Stmt<'a>>> {
         let depth = header.depth + 1;
         if !matches!(header.word, "def" | "class") {
             let is_test = matches!(header.word, "if" | "elif");
             let context = match context {
-                Context::Declarations | Context::Outputs => context,
+                Context::Module | Context::Class | Context::Outputs => context,
                 _ if is_test && header.text.ends_with(" is None") => Context::Fallback,
                 _ => Context::Body,
             };
-            let body = self.block(body, context, depth).filter(|_| decorators.is_empty())?;
+            let body = self.suite(body, context, depth).filter(|_| decorators.is_empty())?;
             if body.is_empty() {
                 return Some(None);
             }
@@ -209,9 +239,17 @@ impl Memory {
             decorators.iter().map(|line| self.expression(&line.text[1..])).collect::<Option<_>>()?;
         if header.word == "class" {
             let (bases, total) = class_arguments(signature)?;
-            let is_output = decorator(&decorators, "output_type").is_some() && decorators.len() == 1;
-            let body =
-                self.block(body, if is_output { Context::Outputs } else { Context::Declarations }, depth)?;
+            let is_generated_type = match (&decorators[..], &bases[..]) {
+                ([decorator], _) => matches!(decorator.last_name(), "input_type" | "output_type"),
+                ([], [base]) => base.last_name() == "TypedDict" && name.ends_with("ArgsDict"),
+                _ => false,
+            };
+            let (body, unread) = match body {
+                Suite::Indented(lines) if is_generated_type && context == Context::Module => {
+                    (Vec::new(), lines)
+                }
+                _ => (self.suite(body, Context::Class, depth)?, &[][..]),
+            };
             return Some(Some(Stmt::Class(Box::new(Class {
                 name: name.into(),
                 line: header.line,
@@ -219,6 +257,7 @@ impl Memory {
                 bases,
                 total,
                 body,
+                unread,
             }))));
         }
         // Its parameters repeat the constructor's.
@@ -227,7 +266,7 @@ impl Memory {
         } else {
             self.signature(signature, header.line)?
         };
-        let body = self.block(body, Context::Body, depth)?;
+        let body = self.suite(body, Context::Body, depth)?;
         Some(Some(Stmt::Function(Box::new(Function {
             name: name.into(),
             line: header.line,
@@ -299,6 +338,13 @@ impl Memory {
             positional,
         })
     }
+}
+
+/// What follows the colon of a compound statement.
+#[derive(Clone, Copy)]
+enum Suite<'a> {
+    Indented(&'a [Line<'a>]),
+    Inline(Line<'a>),
 }
 
 struct Header<'a> {

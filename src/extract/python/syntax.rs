@@ -3,9 +3,10 @@
 use std::fmt;
 use std::rc::Rc;
 
+use super::lines::Line;
 use crate::model::{Name, Type};
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Expr {
     /// A name, or names joined by dots.
     Path(Name),
@@ -30,7 +31,7 @@ pub(super) enum Expr {
     Other(Box<str>),
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Call {
     pub callee: Expr,
     pub arguments: Vec<Expr>,
@@ -195,10 +196,18 @@ pub(super) struct Class<'a> {
     pub bases: Vec<Expr>,
     pub total: bool,
     pub body: Vec<Stmt<'a>>,
+    /// The lines of a generated type's body, which the skeleton leaves for later in place of `body`.
+    pub unread: &'a [Line<'a>],
 }
 
 pub(super) fn decorator<'a>(decorators: &'a [Rc<Expr>], name: &str) -> Option<&'a Expr> {
-    decorators.iter().map(Rc::as_ref).find(|decorator| decorator.last_name() == name)
+    let is_named = |decorator: &&Expr| {
+        let Expr::Path(path) = decorator.as_call().map_or(*decorator, |call| &call.callee) else {
+            return false;
+        };
+        path.strip_suffix(name).is_some_and(|module| module.is_empty() || module.ends_with('.'))
+    };
+    decorators.iter().map(Rc::as_ref).find(is_named)
 }
 
 /// The docstring that opens these statements, or "".

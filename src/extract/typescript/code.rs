@@ -14,6 +14,7 @@ use swc_ecma_visit::{Visit, VisitWith};
 use super::CONFIG;
 use super::parser::{expression_path, property_name, string_of};
 use crate::extract::behaviour::{Behaviour, from_environment};
+use crate::extract::scan::ByteSet;
 use crate::model::{Name, Type, join, last_segment};
 
 const TOKEN_PROPERTY: &str = "__pulumiType";
@@ -48,7 +49,12 @@ const MARKERS: [&str; 12] = [
 pub(super) fn may_matter(statement: &str) -> bool {
     static SEARCH: LazyLock<Option<Regex>> =
         LazyLock::new(|| Regex::new(&format!("(?s-u){}", MARKERS.join("|"))).ok());
-    SEARCH.as_ref().is_none_or(|search| search.is_match(statement.as_bytes()))
+    // Most statements only hand an input on, which takes none of these signs.
+    const SIGNS: ByteSet = ByteSet::of(b"(|&_{\\/");
+    let handed_on =
+        statement.strip_prefix("resourceInputs[").map(|rest| rest.strip_suffix("/*out*/;").unwrap_or(rest));
+    handed_on.is_none_or(|rest| SIGNS.next(rest.as_bytes(), 0) < rest.len() || rest.contains("??"))
+        && SEARCH.as_ref().is_none_or(|search| search.is_match(statement.as_bytes()))
 }
 
 struct Reader {

@@ -14,6 +14,10 @@ impl Comment {
     /// `comment` is what stands between `/*` and `*/`.
     pub fn of(comment: Option<&str>) -> Self {
         let Some(comment) = comment else { return Self::default() };
+        let only_line = comment.strip_prefix("*\n").and_then(|rest| rest.trim_ascii().strip_prefix("* "));
+        if let Some(line) = only_line.filter(|line| memchr::memchr2(b'\n', b'@', line.as_bytes()).is_none()) {
+            return Self { docs: Docs::new(line), ..Self::default() };
+        }
         let mut prose = String::with_capacity(comment.len());
         let mut deprecated: Option<String> = None;
         let (mut tag, mut internal) = ("", false);

@@ -12,6 +12,7 @@ use super::comment::Comment;
 use super::parser::{File, expression_path, property_name, string_of};
 use super::properties::{Holder, Templates};
 use super::{CONFIG, imports, roles};
+use crate::extract::sharing::Reuse;
 use crate::extract::unit::{THE_MODULE, Target, Unit};
 use crate::model::{Kind, Location, Member, Name, Side, Symbol, Type, join};
 
@@ -21,14 +22,17 @@ pub(super) struct Declarations<'a> {
     /// Interfaces that a resource or function names as its inputs, state or result.
     pub parts: Vec<roles::Part>,
     pub templates: Templates,
+    pub reuse: Reuse<'a>,
 }
 
 /// With whether a property that was cut from the file needs the parser after all.
-pub(super) fn read(file: &File) -> (Unit, bool) {
+pub(super) fn read<'a>(file: &'a File<'a>, reuse: Reuse<'a>) -> (Unit, bool) {
     let items = &file.module.body;
     let mut declarations = Declarations::new(file);
     declarations.unit.reserve(file.cut_bodies());
     imports::bind_imports(items, &mut declarations.unit);
+    declarations.reuse = reuse;
+    declarations.reuse.bind_to_scope(&declarations.unit, |name| name == "pulumi");
     declarations.items(items, "", file.path.ends_with(".d.ts") && !imports::has_export_list(items));
     let Declarations { mut unit, parts, templates, .. } = declarations;
     imports::bind_exports(items, &mut unit);
@@ -38,7 +42,13 @@ pub(super) fn read(file: &File) -> (Unit, bool) {
 
 impl<'a> Declarations<'a> {
     fn new(file: &'a File<'a>) -> Self {
-        Self { file, unit: Unit::default(), parts: Vec::new(), templates: Templates::default() }
+        Self {
+            file,
+            unit: Unit::default(),
+            parts: Vec::new(),
+            templates: Templates::default(),
+            reuse: Reuse::default(),
+        }
     }
 
     pub fn symbol(&self, name: &str, kind: Kind, side: Side, span: Span) -> Symbol {
@@ -139,10 +149,11 @@ impl<'a> Declarations<'a> {
 
     fn interface(&mut self, interface: &TsInterfaceDecl, site: Site) {
         let name = self.introduce(&interface.id.sym, site);
-        let mut members = self.members(&interface.body.body, &name);
-        self.restore_properties(interface.body.span, Holder::Interface, &mut members);
+        let members = self.interface_members(&interface.body, &name, self.file.line(site.span));
         if let Some(earlier) = self.unit.find_mut(&name) {
-            return earlier.members.extend(members);
+            earlier.members.extend(members);
+            let line = earlier.location.line;
+            return drop(self.unit.texts.remove(&line));
         }
         let bases: Vec<_> = interface.extends.iter().map(|base| self.file.text(base.span)).collect();
         let value = (!bases.is_empty()).then(|| Type::Opaque(format!("extends {}", bases.join(", ")).into()));

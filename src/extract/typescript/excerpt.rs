@@ -50,7 +50,7 @@ fn end_of_plain_block(lines: &[Line], depth: usize) -> Option<usize> {
     let first = lines.first().filter(|first| first.depth == depth + 1 && first.text.ends_with(" {"))?;
     let opens = |openings: &[&str]| openings.iter().any(|opening| first.text.starts_with(opening));
     let is_plain = (opens(&BRANCHES) || (opens(&DECLARATIONS) && !first.text.contains('=')))
-        && first.text.matches('{').count() == 1
+        && memchr::memchr_iter(b'{', first.text.as_bytes()).count() == 1
         && !may_matter(first.text);
     if !is_plain || depth > DEEPEST {
         return None;

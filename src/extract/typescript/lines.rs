@@ -5,9 +5,7 @@
 
 use memchr::{memchr, memchr3, memmem};
 
-use crate::extract::scan::{ByteSet, count_line_ends, indentation};
-
-const MATTERS: ByteSet = ByteSet::of(b"\n/'\"`()[]{}");
+use crate::extract::scan::{count_line_ends, indentation, past_brackets};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Line<'a> {
@@ -20,7 +18,7 @@ pub(super) struct Line<'a> {
     pub doc: Option<&'a str>,
     /// How many brackets are open at its end.
     pub depth: usize,
-    /// The fewest that are open anywhere in it.
+    /// The fewest that are open at either end of it, or after a closing brace.
     pub least_depth: usize,
 }
 
@@ -34,13 +32,13 @@ pub(super) fn code_lines(source: &str) -> Option<Vec<Line<'_>>> {
     let bytes = source.as_bytes();
     let comment_end = memmem::Finder::new("*/");
     let mut lines = Vec::with_capacity(bytes.len() / 96);
-    let mut brackets = Vec::new();
+    let mut depth = 0;
     let (mut at, mut number, mut doc) = (0, 1, None);
     while at < bytes.len() {
         at += indentation(&bytes[at..]);
-        let (start, mut end, mut least_depth) = (at, None, brackets.len());
+        let (start, mut end, mut least_depth) = (at, None, depth);
         loop {
-            at = MATTERS.next(bytes, at);
+            at = past_brackets(bytes, at, *b"\n/'\"`}", &mut depth);
             match &bytes[at..] {
                 [] | [b'\n', ..] => break,
                 [b'/', b'/', rest @ ..] => {
@@ -58,14 +56,9 @@ pub(super) fn code_lines(source: &str) -> Option<Vec<Line<'_>>> {
                         return None;
                     }
                 }
-                [b'\'' | b'"' | b'`', ..] => at = closing_quote(bytes, at)?,
-                [b'(', ..] => brackets.push(b')'),
-                [b'[', ..] => brackets.push(b']'),
-                [b'{', ..] => brackets.push(b'}'),
-                [closing, ..] => {
-                    brackets.pop().filter(|expected| expected == closing)?;
-                    least_depth = least_depth.min(brackets.len());
-                }
+                [b'}', ..] => (depth, least_depth) = (depth - 1, least_depth.min(depth - 1)),
+                [b'/', ..] => return None,
+                _ => at = closing_quote(bytes, at)?,
             }
             at += 1;
         }
@@ -74,11 +67,19 @@ pub(super) fn code_lines(source: &str) -> Option<Vec<Line<'_>>> {
             return None;
         }
         if !text.is_empty() {
-            lines.push(Line { text, start, number, doc: doc.take(), depth: brackets.len(), least_depth });
+            let [depth, least_depth] = [depth, least_depth.min(depth)].map(usize::try_from);
+            lines.push(Line {
+                text,
+                start,
+                number,
+                doc: doc.take(),
+                depth: depth.ok()?,
+                least_depth: least_depth.ok()?,
+            });
         }
         (at, number) = (at + 1, number + 1);
     }
-    brackets.is_empty().then_some(lines)
+    (depth == 0).then_some(lines)
 }
 
 /// The string must end on its line, and a template may only interpolate names.
@@ -111,7 +112,7 @@ mod tests {
     #[test]
     fn doubtful_text_is_left_to_the_parser() {
         for source in
-            ["f(", "f(]", "'open\n'", "/* open", "x = /[/]/", "`${`}`}`", "a; /** doc */\nb", "'\\", "\ta"]
+            ["f(", "} {", "'open\n'", "/* open", "x = /[/]/", "`${`}`}`", "a; /** doc */\nb", "'\\", "\ta"]
         {
             assert!(code_lines(source).is_none(), "{source}");
         }

@@ -18,6 +18,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::behaviour::Behaviour;
+use super::sharing::Reuse;
 use super::unit::Unit;
 use super::{Parsing, link};
 use crate::model::{Kind, Name, Surface, join, last_segment, parent_path};
@@ -27,26 +28,27 @@ const ENTRY: &str = "index";
 /// The name of the symbol, and of the behaviour, that holds the provider's config variables.
 const CONFIG: &str = "config";
 
-pub(super) fn read(path: &str, source: &str, parsing: Parsing) -> Result<Unit, String> {
+pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<Unit, String> {
     if parsing == Parsing::Skeleton
-        && let Some(unit) = read_by_shortcut(path, source)
+        && let Some(unit) = read_by_shortcut(path, source, reuse)
     {
         return Ok(unit);
     }
     let file = parser::parse(path, source)?;
-    let mut unit = if path.ends_with(".js") { Unit::default() } else { declarations::read(&file).0 };
+    let mut unit =
+        if path.ends_with(".js") { Unit::default() } else { declarations::read(&file, Reuse::default()).0 };
     if !path.ends_with(".d.ts") {
         unit.behaviours = Some(code::behaviours(&file.module));
     }
     Ok(unit)
 }
 
-fn read_by_shortcut(path: &str, source: &str) -> Option<Unit> {
+fn read_by_shortcut(path: &str, source: &str, reuse: Reuse) -> Option<Unit> {
     if path.ends_with(".js") {
-        return read(path, &excerpt::of(source)?, Parsing::Whole).ok();
+        return read(path, &excerpt::of(source)?, Parsing::Whole, reuse).ok();
     }
     let (text, cuts) = path.ends_with(".d.ts").then(|| skeleton::of(source))??;
-    let (unit, is_in_doubt) = declarations::read(&parser::parse_skeleton(path, &text, cuts)?);
+    let (unit, is_in_doubt) = declarations::read(&parser::parse_skeleton(path, &text, cuts)?, reuse);
     (!is_in_doubt).then_some(unit)
 }
 
@@ -78,6 +80,7 @@ pub(super) fn assemble(files: BTreeMap<String, Unit>, surface: &mut Surface) {
 }
 
 fn apply(behaviours: &FxHashMap<Name, Behaviour>, unit: &mut Unit) {
+    let provides_defaults = behaviours.keys().any(|name| name.ends_with("providedefaults"));
     for symbol in unit.symbols.iter_mut().filter(|symbol| symbol.twin.is_none()) {
         symbol.states_defaults = true;
         if symbol.kind != Kind::Interface {
@@ -87,6 +90,9 @@ fn apply(behaviours: &FxHashMap<Name, Behaviour>, unit: &mut Unit) {
             // It only looks like a provider's function, as its code calls none.
             symbol.hand_written |=
                 symbol.kind == Kind::Function && symbol.is_principal() && symbol.token.is_none();
+            continue;
+        }
+        if !provides_defaults {
             continue;
         }
         let provider = format!("{}providedefaults", last_segment(&symbol.name).to_lowercase());

@@ -37,7 +37,14 @@ pub(super) struct Cuts<'a> {
     /// By the start of what they describe.
     pub docs: Vec<(usize, &'a str)>,
     /// By the end of their interface or class.
-    pub properties: Vec<(usize, Vec<Property<'a>>)>,
+    pub bodies: Vec<(usize, CutBody<'a>)>,
+}
+
+pub(super) struct CutBody<'a> {
+    /// The whole declaration as it is in the file, and its first line.
+    pub text: &'a str,
+    pub line: u32,
+    pub properties: Vec<Property<'a>>,
 }
 
 /// Stands for a name in the template of a type.
@@ -195,12 +202,12 @@ impl<'a> File<'a> {
     }
 
     pub fn cut_bodies(&self) -> usize {
-        self.cuts.properties.len()
+        self.cuts.bodies.len()
     }
 
-    /// The properties that were cut from the body of this interface or class.
-    pub fn cut_properties(&self, body: Span) -> &[Property<'a>] {
-        found_at(&self.cuts.properties, body.hi).map_or(&[], Vec::as_slice)
+    /// What was cut from the body of this interface or class.
+    pub fn cut_body(&self, body: Span) -> Option<&CutBody<'a>> {
+        found_at(&self.cuts.bodies, body.hi)
     }
 }
 

@@ -1,10 +1,11 @@
 //! Makes members of properties, whether the parser saw them or the skeleton cut them out.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use swc_common::Span;
-use swc_ecma_ast::{TsType, TsTypeAnn};
+use swc_ecma_ast::{TsInterfaceBody, TsType, TsTypeAnn};
 
 use super::comment::Comment;
 use super::declarations::Declarations;
@@ -21,7 +22,7 @@ pub(super) enum Holder {
 #[derive(Default)]
 pub(super) struct Templates {
     /// By their addresses, which stay taken while the file lives.
-    converted: FxHashMap<*const TsType, (Type, Accepts)>,
+    converted: FxHashMap<*const TsType, (Type, Accepts, BTreeSet<Spelling>)>,
     /// Set where `pulumi` or `inputs` is not what the generator means by it.
     pub is_in_doubt: bool,
 }
@@ -68,9 +69,27 @@ impl Declarations<'_> {
         member
     }
 
+    /// Where all were cut and the old version had the same, they are copied from there.
+    pub fn interface_members(&mut self, body: &TsInterfaceBody, name: &str, line: u32) -> Vec<Member> {
+        let cut = self.file.cut_body(body.span).filter(|cut| body.body.is_empty() && cut.line == line);
+        let fingerprint = cut.and_then(|cut| self.reuse.fingerprint(&[cut.text.as_bytes()]));
+        let (members, spellings) = match self.reuse.symbol(name, fingerprint, line) {
+            Some((symbol, spellings)) => (symbol.members, spellings),
+            None => {
+                let others = std::mem::take(&mut self.unit.spellings);
+                let mut members = self.members(&body.body, name);
+                self.restore_properties(body.span, Holder::Interface, &mut members);
+                (members, std::mem::replace(&mut self.unit.spellings, others))
+            }
+        };
+        self.unit.note_text(line, fingerprint, spellings);
+        members
+    }
+
     /// Adds the properties that were cut from `body` to the members that the parser found there.
     pub fn restore_properties(&mut self, body: Span, holder: Holder, members: &mut Vec<Member>) {
-        let (properties, was_empty) = (self.file.cut_properties(body), members.is_empty());
+        let (properties, was_empty) =
+            (self.file.cut_body(body).map_or(&[][..], |cut| &cut.properties), members.is_empty());
         members.reserve_exact(properties.len());
         for property in properties {
             let comment = Comment::of(property.doc);
@@ -85,13 +104,17 @@ impl Declarations<'_> {
     }
 
     fn type_of(&mut self, Property { template, filling, .. }: &Property) -> (Type, Accepts) {
-        let known = self.templates.converted.get(&Rc::as_ptr(template)).cloned();
-        let (mut ty, accepts) = known.unwrap_or_else(|| {
-            let converted = self.type_at(template, "");
-            self.templates.is_in_doubt |= converted.0.contains(&|part| matches!(part, Type::Opaque(_)));
-            self.templates.converted.insert(Rc::as_ptr(template), converted.clone());
-            converted
-        });
+        let address = Rc::as_ptr(template);
+        if !self.templates.converted.contains_key(&address) {
+            let others = std::mem::take(&mut self.unit.spellings);
+            let (ty, accepts) = self.type_at(template, "");
+            self.templates.is_in_doubt |= ty.contains(&|part| matches!(part, Type::Opaque(_)));
+            let spellings = std::mem::replace(&mut self.unit.spellings, others);
+            self.templates.converted.insert(address, (ty, accepts, spellings));
+        }
+        let (ty, accepts, spellings) = &self.templates.converted[&address];
+        self.unit.spellings.extend(spellings);
+        let (mut ty, accepts) = (ty.clone(), *accepts);
         if !filling.is_empty() {
             self.templates.is_in_doubt |= self.pulumi_name(filling).is_some();
             ty.rewrite_in_place(&mut |part| match part {

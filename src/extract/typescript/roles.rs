@@ -125,6 +125,7 @@ pub(super) fn pair_lifted_types(surface: &mut Surface) {
         let symbol = &surface.symbols[index];
         let is_candidate = symbol.kind == Kind::Type
             && symbol.side == Side::Input
+            && symbol.name.ends_with("Args")
             && last_segment(&symbol.name).starts_with("Get");
         let main =
             symbol.name.strip_suffix("Args").filter(|_| is_candidate).and_then(|name| surface.get(name));

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use swc_ecma_ast::{TsKeywordTypeKind as Keyword, TsType, TsTypeElement, TsUnionOrIntersectionType};
 
 use super::lines::{Line, code_lines};
-use super::parser::{self, Cuts, HOLE, Property};
+use super::parser::{self, CutBody, Cuts, HOLE, Property};
 use crate::extract::scan::NAME;
 
 const MOST_REMEMBERED: usize = 4096;
@@ -34,12 +34,12 @@ thread_local! {
 pub(super) fn of(source: &str) -> Option<(String, Cuts<'_>)> {
     let lines = code_lines(source)?;
     let (mut text, mut cuts) = (String::new(), Cuts::default());
-    // The depth inside the interface or class that is open, and its properties so far.
-    let mut open: Option<(usize, Vec<Property>)> = None;
+    // The first line of the interface or class that is open, and its properties so far.
+    let mut open: Option<(&Line, Vec<Property>)> = None;
     let (mut rest, mut starts_member) = (&lines[..], false);
     while let Some(line) = rest.first() {
-        if let Some((depth, properties)) = open.as_mut().filter(|_| starts_member)
-            && let Some((property, length)) = property(source, rest, *depth)
+        if let Some((header, properties)) = open.as_mut().filter(|_| starts_member)
+            && let Some((property, length)) = property(source, rest, header.depth)
         {
             properties.push(property);
             rest = &rest[length..];
@@ -48,15 +48,16 @@ pub(super) fn of(source: &str) -> Option<(String, Cuts<'_>)> {
         cuts.docs.extend(line.doc.map(|doc| (text.len(), doc)));
         cuts.line_numbers.push(line.number);
         text.push_str(line.text);
-        if let Some((_, properties)) = open.take_if(|(depth, _)| line.least_depth < *depth) {
+        if let Some((header, properties)) = open.take_if(|(header, _)| line.least_depth < header.depth) {
             (line.text == "}").then_some(())?;
-            cuts.properties.push((text.len(), properties));
+            let body = CutBody { text: &source[header.start..line.end()], line: header.number, properties };
+            cuts.bodies.push((text.len(), body));
         }
         text.push('\n');
         starts_member = match &open {
-            Some((depth, _)) => line.depth == *depth && line.text.ends_with(';'),
+            Some((header, _)) => line.depth == header.depth && line.text.ends_with(';'),
             None => {
-                open = opens_body(line.text).then(|| (line.depth, Vec::new()));
+                open = opens_body(line.text).then(|| (line, Vec::new()));
                 open.is_some()
             }
         };
@@ -111,7 +112,9 @@ fn template(ty: &str) -> Option<(Rc<TsType>, &str)> {
     let end = start + bytes[start..].iter().take_while(is_in_path).count();
     let filling = &ty[start..end];
     let is_name = |part: &str| part.starts_with(|first: char| !first.is_ascii_digit());
-    if ty.contains(HOLE) || !(filling.is_empty() || filling.split('.').all(is_name)) {
+    if memchr::memchr(HOLE.as_bytes()[0], bytes).is_some()
+        || !(filling.is_empty() || filling.split('.').all(is_name))
+    {
         return None;
     }
     let holed = (!filling.is_empty()).then(|| [&ty[..start], HOLE, &ty[end..]].concat());

@@ -60,7 +60,7 @@ impl<'a> Analysis<'a> {
             let before = self.open((&old, downloads.0?), new.language(), Some(sharing))?;
             let after =
                 self.open((&new, downloads.1?), old.language(), Some(sharing.after(before.files())))?;
-            let (before, after) = rayon::join(|| surface(&old, before), || surface(&new, after));
+            let (before, after) = rayon::join(|| self.extract(&old, before), || self.extract(&new, after));
             let (before, after) = (before?, after?);
             let report = self.compare((&old, &before), (&new, &after));
             if self.options.exits_afterwards {
@@ -182,7 +182,21 @@ impl<'a> Analysis<'a> {
     }
 
     fn read(&self, spec: &Spec) -> Result<Surface, Error> {
-        surface(spec, self.open((spec, self.download(spec)?), None, None)?)
+        self.extract(spec, self.open((spec, self.download(spec)?), None, None)?)
+    }
+
+    fn extract(&self, spec: &Spec, opened: Opened<Unit>) -> Result<Surface, Error> {
+        let surface = match opened {
+            Opened::Code(contents) => extract::surface(*contents),
+            Opened::Json { name, text } => snapshot::read(&text)
+                .and_then(|stored| stored.map_or_else(|| extract::schema::read(&name, &text), Ok)),
+        };
+        let surface = surface.map_err(|problem| problem.about(spec))?;
+        if let Some(warning) = extract::untyped(&surface) {
+            self.progress
+                .warn(format!("{} {warning}", surface.package.name.clone().unwrap_or_else(|| spec.label())));
+        }
+        Ok(surface)
     }
 
     fn download(&self, spec: &Spec) -> Result<Vec<u8>, Error> {
@@ -213,15 +227,6 @@ impl<'a> Analysis<'a> {
         let releases = (release(old, &self.options.old_version), release(new, &self.options.new_version));
         Ok(Report::new(releases.0, releases.1, compare::compare(old.1, new.1)))
     }
-}
-
-fn surface(spec: &Spec, opened: Opened<Unit>) -> Result<Surface, Error> {
-    let surface = match opened {
-        Opened::Code(contents) => extract::surface(*contents),
-        Opened::Json { name, text } => snapshot::read(&text)
-            .and_then(|stored| stored.map_or_else(|| extract::schema::read(&name, &text), Ok)),
-    };
-    surface.map_err(|problem| problem.about(spec))
 }
 
 fn release((spec, surface): (&Spec, &Surface), version: &Option<String>) -> Release {

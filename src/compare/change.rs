@@ -40,6 +40,8 @@ pub(crate) enum Evidence {
     LetterCase,
     Plural,
     Shape,
+    /// Two parameters stand in one place.
+    Position,
     /// Both are the same part of one resource or function.
     Owner,
 }
@@ -69,6 +71,18 @@ pub(crate) enum What {
     Deprecated,
     Undeprecated,
     ParametersShifted,
+    /// A parameter can no longer be given by position, or no longer by name.
+    PassingLost {
+        by_position: bool,
+    },
+    /// A parameter and a catch-all have taken each other's place.
+    Absorbed,
+    OverloadAdded,
+    BaseRemoved,
+    TypeParameters,
+    NowReadOnly,
+    /// A member moved between a class and its instances.
+    Binding,
     NoLongerSynchronous,
     FloorRaised {
         runtime: bool,
@@ -100,6 +114,13 @@ impl What {
             Self::Deprecated => "deprecated",
             Self::Undeprecated => "undeprecated",
             Self::ParametersShifted => "shifted",
+            Self::PassingLost { .. } => "passing",
+            Self::Absorbed => "absorbed",
+            Self::OverloadAdded => "overload",
+            Self::BaseRemoved => "base",
+            Self::TypeParameters => "generics",
+            Self::NowReadOnly => "read-only",
+            Self::Binding => "static",
             Self::NoLongerSynchronous => "now-async",
             Self::FloorRaised { .. } | Self::FloorLowered => "floor",
             Self::Docs => "docs",
@@ -125,6 +146,10 @@ pub(crate) struct Change {
     /// As `side`, but `State` for an input type that only state reaches.
     pub judged_as: Side,
     pub role: Role,
+    /// What its member is, in ordinary code: a parameter, a method or a property.
+    pub member_noun: Option<&'static str>,
+    /// Whether it is about what an ordinary function or method returns.
+    pub is_of_result: bool,
     /// By its old name, if it had one. `None` for the package.
     pub symbol: Option<Name>,
     pub member: Option<Name>,
@@ -158,6 +183,8 @@ impl Change {
             side: Side::None,
             judged_as: Side::None,
             role: Role::Principal,
+            member_noun: None,
+            is_of_result: false,
             symbol: None,
             member: None,
             renamed_to: None,

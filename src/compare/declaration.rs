@@ -13,10 +13,10 @@ pub(super) fn write(symbol: &Symbol, member: Option<&str>) -> String {
             lines.extend(symbol.token.iter().map(|token| format!("  token {token}")));
             lines.extend(symbol.aliases.iter().map(|alias| format!("  alias {alias}")));
             lines.extend(symbol.deprecated.iter().map(|why| format!("  deprecated {why}")));
-            lines.extend(symbol.value.iter().map(|value| format!("  gives {value}")));
-            lines.extend(
-                symbol.signatures.iter().take(MOST_MEMBERS).map(|signature| format!("  {signature}")),
-            );
+            lines.extend(symbol.value.iter().map(|value| {
+                format!("  {} {value}", if symbol.kind.is_ordinary() { "is" } else { "gives" })
+            }));
+            lines.extend(symbol.bases.iter().map(|base| format!("  extends {base}")));
             &symbol.members
         }
     };

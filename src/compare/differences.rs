@@ -7,10 +7,12 @@ use rustc_hash::FxHashSet;
 use super::era::{Era, Statement};
 use super::members::{self, MemberPairs};
 use super::pairing::Pairing;
-use super::relation::{Relation, Retype, Through, relate};
+use super::relation::{Relation, Retype, relate};
 use super::renames::outline;
-use super::{Both, Change, Evidence, Version, What, gaps};
-use crate::model::{Accepts, Docs, Kind, Location, Member, Name, Side, Surface, Symbol, Type, shown};
+use super::{Both, Change, Evidence, Version, What, gaps, ordinary};
+use crate::model::{
+    Accepts, Kind, Location, Member, Name, Side, Surface, Symbol, Type, VALUE, copy_name, shown,
+};
 
 /// How many names the note on docs gives.
 const DOCS_EXAMPLES: usize = 3;
@@ -18,8 +20,8 @@ const DOCS_EXAMPLES: usize = 3;
 const MOST_SHARED_ARMS: usize = 4;
 
 pub(super) struct Differences<'a> {
-    surfaces: Both<&'a Surface>,
-    pairing: &'a Pairing<'a>,
+    pub surfaces: Both<&'a Surface>,
+    pub pairing: &'a Pairing<'a>,
     era: Era<'a>,
     /// Every token that a resource of the new version answers to.
     live_tokens: FxHashSet<&'a Name>,
@@ -39,7 +41,7 @@ fn at_member(change: Change, version: Version, symbol: &Symbol, member: &Member)
     Change { member: Some(member.name.clone()), location: Some((version, location)), ..change }
 }
 
-fn typed(what: What, old: Option<&Type>, new: Option<&Type>) -> Change {
+pub(super) fn typed(what: What, old: Option<&Type>, new: Option<&Type>) -> Change {
     let [old, new] = [old, new].map(|ty| ty.filter(|ty| **ty != Type::Unstated));
     let looks_unchanged = old != new && old.map(Type::to_string) == new.map(Type::to_string);
     let spell = |ty: &Type| if looks_unchanged { format!("{ty:#}") } else { ty.to_string() };
@@ -62,7 +64,7 @@ pub(super) fn added_member(symbol: &Symbol, member: &Member) -> Change {
     at_member(typed(what, None, Some(&member.ty)), Version::New, symbol, member)
 }
 
-fn deprecation(old: Option<&str>, new: Option<&str>) -> Option<Change> {
+pub(super) fn deprecation(old: Option<&str>, new: Option<&str>) -> Option<Change> {
     let what = if new.is_some() { What::Deprecated } else { What::Undeprecated };
     (old.is_some() != new.is_some()).then(|| draft(what).between(old, new))
 }
@@ -109,8 +111,30 @@ impl<'a> Differences<'a> {
     }
 
     pub fn of_pair(&mut self, symbols: Both<&'a Symbol>, evidence: Evidence) -> Vec<Change> {
-        let mut changes = names(symbols, evidence);
+        let mut changes = self.names(symbols, evidence);
         changes.retain(|change| change.what != What::Removed || !self.exports_are_unknown);
+        self.with_declarations(changes, symbols, evidence)
+    }
+
+    /// Adds what differs apart from their names.
+    pub fn with_declarations(
+        &mut self,
+        mut changes: Vec<Change>,
+        symbols: Both<&'a Symbol>,
+        evidence: Evidence,
+    ) -> Vec<Change> {
+        if symbols.old.kind.is_ordinary() && symbols.new.kind.is_ordinary() {
+            self.note_docs(symbols);
+            changes.extend(ordinary::changes(symbols, self.surfaces, self.pairing));
+            return changes;
+        }
+        if (symbols.old.kind == Kind::Callable) != (symbols.new.kind == Kind::Callable) {
+            let sort = |symbol: &Symbol| {
+                Some(if symbol.kind.is_pulumi() { "a call to the provider" } else { "ordinary code" })
+            };
+            changes.push(draft(What::Retyped(Retype::UNKNOWN)).between(sort(symbols.old), sort(symbols.new)));
+            return changes;
+        }
         // A declaration that became an alias of another is compared with that other.
         let symbols = match symbols.map(|symbol| symbol.kind == Kind::Alias) {
             Both { old: true, new: true } => symbols,
@@ -144,7 +168,7 @@ impl<'a> Differences<'a> {
             && let Some(main) = main(self)
         {
             let led = members::pair(main, self.surfaces, None);
-            let told = [names(main, evidence), self.of_contents(main, &led)].concat();
+            let told = [self.names(main, evidence), self.of_contents(main, &led)].concat();
             changes.retain(|change| !told.iter().any(|main| repeats(change, main)));
         }
         changes
@@ -157,27 +181,23 @@ impl<'a> Differences<'a> {
             let side = if old.kind.is_entry_point() { Side::Output } else { old.side };
             changes.extend(self.value(Both { old: old_value, new: new_value }, side));
         }
-        changes.extend(signatures(symbols));
+
         changes.extend((old.synchronous && !new.synchronous).then(|| draft(What::NoLongerSynchronous)));
         changes.extend(shifted_parameters(symbols, members));
         if old.twin.is_none() {
             changes.extend(deprecation(old.deprecated.as_deref(), new.deprecated.as_deref()));
             changes.extend(self.identity(symbols));
             changes.extend(replacements(symbols));
-            let differ = |old: &Docs, new: &Docs| old.digest != new.digest;
-            if differ(&old.docs, &new.docs)
-                || members.paired.iter().any(|(pair, _)| differ(&pair.old.docs, &pair.new.docs))
-            {
-                self.redocumented.insert(shown(new.owner.as_ref().unwrap_or(&new.name)));
-            }
+            self.note_docs(symbols);
         }
         for member in &members.removed {
             changes.push(at_member(typed(What::Removed, Some(&member.ty), None), Version::Old, old, member));
         }
         changes.extend(members.added.iter().map(|member| added_member(new, member)));
-        for &(pair, evidence) in
-            members.paired.iter().filter(|(pair, _)| !pair.old.declares_the_same(pair.new))
-        {
+        for &(pair, evidence) in &members.paired {
+            if pair.old.declares_the_same(pair.new) && self.pairing.is_settled(&pair.old.ty) {
+                continue;
+            }
             let at_new = |change| at_member(change, Version::New, new, pair.new);
             match evidence {
                 Some(evidence) => {
@@ -193,6 +213,46 @@ impl<'a> Differences<'a> {
             }
         }
         changes
+    }
+
+    fn names(&self, Both { old, new }: Both<&Symbol>, evidence: Evidence) -> Vec<Change> {
+        let is_kept = |name: &Name| {
+            (!new.anonymous && new.names().any(|kept| kept == name))
+                || (!old.kind.is_pulumi() && self.is_still_reached(old, name))
+        };
+        if old.anonymous {
+            Vec::new()
+        } else if new.anonymous || old.names().any(is_kept) {
+            let lost = old.names().filter(|name| !is_kept(name));
+            lost.map(|name| Change { symbol: Some(name.clone()), ..draft(What::Removed) }).collect()
+        } else {
+            vec![Change { renamed_to: Some(new.name.clone()), ..draft(What::Renamed(evidence)) }]
+        }
+    }
+
+    fn is_still_reached(&self, old: &Symbol, name: &Name) -> bool {
+        let reached = |name: &str| self.pairing.reached_by(Version::New, name).is_some();
+        let is_value = matches!(old.kind, Kind::Constant | Kind::Callable);
+        old.incidental_names.contains(name)
+            || reached(name)
+            || (is_value
+                && (reached(&copy_name(name, VALUE))
+                    || self
+                        .pairing
+                        .counterpart(Version::Old, &old.name)
+                        .is_some_and(|new| new.names().any(|kept| kept == shown(name)))))
+    }
+
+    fn note_docs(&mut self, Both { old, new }: Both<&'a Symbol>) {
+        let is_redocumented = |(at, member): (usize, &Member)| {
+            let in_place = new.members.get(at).filter(|other| other.name == member.name);
+            in_place
+                .or_else(|| new.member(&member.name))
+                .is_some_and(|other| other.docs.digest != member.docs.digest)
+        };
+        if old.docs.digest != new.docs.digest || old.members.iter().enumerate().any(is_redocumented) {
+            self.redocumented.insert(shown(new.owner.as_ref().unwrap_or(&new.name)));
+        }
     }
 
     fn value(&mut self, types: Both<&Type>, side: Side) -> Option<Change> {
@@ -266,7 +326,7 @@ impl<'a> Differences<'a> {
 
     /// `None` where the type is the same but for its spelling, or a rename that has its own row.
     fn retype(&mut self, types: Both<&Type>, side: Side) -> Option<Retype> {
-        if types.old == types.new {
+        if self.pairing.is_unchanged(types.old, types.new) {
             return None;
         }
         let types = types.map(|ty| if side == Side::Enum { ty.clone() } else { self.era.blur(ty) });
@@ -274,7 +334,7 @@ impl<'a> Differences<'a> {
             Type::Named(name) => Type::Named(self.pairing.new_name(Version::Old, &name).into()),
             other => other,
         });
-        if renamed == types.new {
+        if self.pairing.is_unchanged(&renamed, &types.new) {
             return None;
         }
         let retype = relate(Both { old: &types.old, new: &types.new }, side, self.surfaces, self.pairing);
@@ -306,18 +366,6 @@ fn repeats(twin: &Change, main: &Change) -> bool {
     is_same && twin == main
 }
 
-fn names(Both { old, new }: Both<&Symbol>, evidence: Evidence) -> Vec<Change> {
-    let is_kept = |name: &Name| !new.anonymous && new.names().any(|kept| kept == name);
-    if old.anonymous {
-        Vec::new()
-    } else if new.anonymous || old.names().any(is_kept) {
-        let lost = old.names().filter(|name| !is_kept(name));
-        lost.map(|name| Change { symbol: Some(name.clone()), ..draft(What::Removed) }).collect()
-    } else {
-        vec![Change { renamed_to: Some(new.name.clone()), ..draft(What::Renamed(evidence)) }]
-    }
-}
-
 /// A schema can make a property required, or not, in TypeScript alone. Only the harmful direction counts.
 fn typescript_requiredness(members: Both<&Member>, side: Side) -> Option<Change> {
     let required = members.map(|member| member.required_in_typescript.or(member.required) == Some(true));
@@ -327,15 +375,6 @@ fn typescript_requiredness(members: Both<&Member>, side: Side) -> Option<Change>
     let is_harmful = required.old != required.new && required.old == (side == Side::Output);
     (is_stated && is_harmful)
         .then(|| draft(What::TypeScriptRequiredness).between(word(required.old), word(required.new)))
-}
-
-/// A new overload is safe. Whether a changed one is cannot be told from its text.
-fn signatures(Both { old, new }: Both<&Symbol>) -> Option<Change> {
-    let lost = some_of(&old.signatures, |signature| !new.signatures.contains(signature));
-    let gained = some_of(&new.signatures, |signature| !old.signatures.contains(signature));
-    let relation = if lost.is_some() { Relation::Unknown } else { Relation::Wider };
-    let what = What::Retyped(Retype { relation, through: Through::Other });
-    (lost.is_some() || gained.is_some()).then(|| draft(what).between(lost, gained))
 }
 
 /// The change is to the new parameter that pushed the others along, if there is one. A shift that only

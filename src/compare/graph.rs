@@ -22,6 +22,9 @@ pub(super) struct Graph<'a> {
     positions: FxHashMap<&'a str, usize>,
     /// For each symbol, those that mention it.
     users: Vec<Vec<usize>>,
+    /// The same as `positions`, for the other names of symbols and their incidental ones.
+    also_named: FxHashMap<&'a str, usize>,
+    pub is_generated: bool,
     state_only: Vec<bool>,
 }
 
@@ -58,11 +61,27 @@ impl<'a> Graph<'a> {
         };
         let state_only =
             reached_from(true).into_iter().zip(reached_from(false)).map(|(state, other)| state && !other);
-        Self { surface, positions, state_only: state_only.collect(), users }
+        let further = symbols.iter().enumerate().flat_map(|(at, symbol)| {
+            symbol.incidental_names.iter().chain(&symbol.other_names).map(move |name| (name.as_str(), at))
+        });
+        Self {
+            surface,
+            positions,
+            also_named: further.collect(),
+            is_generated: surface.is_generated(),
+            state_only: state_only.collect(),
+            users,
+        }
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
         self.positions.get(name).copied()
+    }
+
+    /// The symbol that a program gets by this name, which need not be its first.
+    pub fn reached_by(&self, name: &str) -> Option<usize> {
+        let is_public = |at: &usize| !self.surface.symbols[*at].anonymous;
+        self.position(name).filter(is_public).or_else(|| self.also_named.get(name).copied())
     }
 
     /// A twin is used wherever its main form is.
@@ -90,7 +109,8 @@ impl<'a> Graph<'a> {
         let mut pending = VecDeque::from([(target, 0, String::new())]);
         while let Some((at, steps, way)) = pending.pop_front() {
             let symbol = &self.surface.symbols[at];
-            if symbol.kind.is_entry_point() {
+            // In an ordinary library, users know a public type by its name.
+            if symbol.kind.is_entry_point() || !(self.is_generated || symbol.anonymous) {
                 shortest.entry(symbol.owner.as_ref().unwrap_or(&symbol.name)).or_insert((steps, way));
                 continue;
             }

@@ -52,10 +52,13 @@ pub(super) fn pair<'a>(
                 .map(|at| initials(&members.get(version)[at].name))
                 .collect::<FxHashSet<_>>()
         });
-        if !is_enum && !old.is_disjoint(&new) {
+        let is_generated = symbols.old.kind.is_pulumi();
+        if is_generated && !old.is_disjoint(&new) {
             open.rename(Evidence::Plural, |_, member| Some(without_plurals(&member.name)));
         }
-        open.rename(Evidence::Shape, |version, member| distinctive_shape(&member.ty, surfaces.get(version)));
+        open.rename(Evidence::Shape, |version, member| {
+            distinctive_shape(&member.ty, surfaces.get(version)).filter(|_| is_generated)
+        });
         // One string is much like another, so a plain type is only evidence together with its docs.
         open.rename(Evidence::Shape, |_, member| {
             (!member.docs.is_empty() && !is_enum)

@@ -10,8 +10,10 @@ mod gaps;
 mod graph;
 mod members;
 mod modules;
+mod ordinary;
 mod package;
 mod pairing;
+mod private;
 mod relation;
 mod renames;
 mod symbols;
@@ -33,6 +35,10 @@ impl<T> Both<T> {
             Version::Old => &self.old,
             Version::New => &self.new,
         }
+    }
+
+    fn as_ref(&self) -> Both<&T> {
+        Both { old: &self.old, new: &self.new }
     }
 
     fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Both<U> {

@@ -1,4 +1,5 @@
-//! Finds the modules that came, went or moved. A module is a path that holds resources or functions.
+//! Finds the modules that came, went or moved. A module is a path that holds resources or functions,
+//! or in an ordinary library anything public.
 
 use std::collections::BTreeMap;
 
@@ -15,20 +16,27 @@ fn only_in<'a>(
     pairing: &Pairing,
 ) -> BTreeMap<&'a str, Vec<usize>> {
     let (own, other) = (*surfaces.get(version), *surfaces.get(version.other()));
-    let also_exported: FxHashSet<_> =
-        other.symbols.iter().flat_map(|s| &s.other_names).flat_map(|name| ancestors(name)).collect();
+    let also_exported: FxHashSet<_> = other
+        .symbols
+        .iter()
+        .flat_map(|s| s.other_names.iter().chain(&s.incidental_names))
+        .flat_map(|name| ancestors(name))
+        .collect();
     let is_module = |module: &str| {
         let prefix = format!("{module}.");
         let first = other.symbols.partition_point(|symbol| symbol.name.as_str() < prefix.as_str());
         other.symbols.get(first).is_some_and(|symbol| symbol.name.starts_with(&prefix))
             || also_exported.contains(module)
+// A class is no module, whatever is declared inside it.
+|| (!pairing.is_generated() && [Version::Old, Version::New].iter().any(|&version| pairing.reached_by(version, module).is_some()))
     };
     let mut is_in_other = FxHashMap::default();
     let mut modules: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (at, symbol) in own.symbols.iter().enumerate() {
         if symbol.is_principal()
             && !symbol.anonymous
-            && matches!(symbol.kind, Kind::Resource | Kind::Function)
+            && (matches!(symbol.kind, Kind::Resource | Kind::Function)
+                || (!pairing.is_generated() && pairing.fate(version, at) == Fate::Alone))
         {
             ancestors(&symbol.name)
                 .filter(|&m| !*is_in_other.entry(m).or_insert_with(|| is_module(m)))

@@ -10,8 +10,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::graph::Graph;
 use super::renames::{initials, outline, unique_matches, without_case, without_plurals};
-use super::{Both, Evidence, Version, gaps, members};
-use crate::model::{Kind, Member, Name, Side, Surface, Symbol, join, last_segment, parent_path};
+use super::{Both, Evidence, Version, gaps, members, private};
+use crate::model::{
+    Kind, Member, Name, Side, Surface, Symbol, Type, join, last_segment, parent_path, shown, standard,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Fate {
@@ -28,25 +30,33 @@ pub(super) struct Pairing<'a> {
     graphs: Both<&'a Graph<'a>>,
     /// For each symbol of each version.
     fates: Both<Vec<Fate>>,
+    changed_private: FxHashSet<&'a Name>,
 }
 
 fn is_entry_point(symbol: &Symbol) -> bool {
-    symbol.is_principal() && symbol.kind.is_entry_point()
+    symbol.is_principal() && symbol.kind.is_entry_point() && !(symbol.anonymous && symbol.kind.is_ordinary())
 }
 
 fn is_nested_type(symbol: &Symbol) -> bool {
-    symbol.is_principal() && !symbol.kind.is_entry_point()
+    symbol.is_principal() && !symbol.kind.is_entry_point() && !symbol.is_transparent()
+}
+
+fn are_both_ordinary(old: &Symbol, new: &Symbol) -> bool {
+    [old, new].iter().all(|symbol| symbol.kind.is_ordinary() || symbol.kind == Kind::Enum)
 }
 
 impl<'a> Pairing<'a> {
     pub fn new(surfaces: Both<&'a Surface>, graphs: Both<&'a Graph<'a>>) -> Self {
         let fates = surfaces.map(|surface| vec![Fate::Alone; surface.symbols.len()]);
-        let mut pairing = Self { surfaces, graphs, fates };
+        let mut pairing = Self { surfaces, graphs, fates, changed_private: private::changed(surfaces) };
+        pairing.values_beside_types();
         pairing.by_name(|old, new| {
             old.is_principal() && new.is_principal() && (old.kind, old.side) == (new.kind, new.side)
         });
         pairing.parts();
         pairing.twins();
+        pairing.by_name(are_both_ordinary);
+        pairing.private_classes();
         pairing.set_aside_unread();
         pairing.renamed_entry_points();
         pairing.parts();
@@ -63,6 +73,32 @@ impl<'a> Pairing<'a> {
         self.fates.get(version)[at]
     }
 
+    /// Whether either version is a Pulumi provider's.
+    pub fn is_generated(&self) -> bool {
+        self.graphs.old.is_generated || self.graphs.new.is_generated
+    }
+
+    /// Whether two types have one text, and one meaning as far as no other row tells.
+    pub fn is_unchanged(&self, old: &Type, new: &Type) -> bool {
+        old == new && self.is_settled(old)
+    }
+
+    /// Whether a type mentions no private declaration that changed.
+    pub fn is_settled(&self, ty: &Type) -> bool {
+        self.changed_private.is_empty()
+            || !ty.contains(&|part| matches!(part, Type::Named(name) if self.changed_private.contains(name)))
+    }
+
+    /// Whether nothing differs in an ordinary symbol, nor in the keywords that its functions take from a TypedDict.
+    pub fn is_untouched(&self, Both { old, new }: Both<&Symbol>) -> bool {
+        old.declares_the_same(new) && old.types().all(|ty| self.is_settled(ty) && !unpacks(ty))
+    }
+
+    /// The symbol that programs get by this name in a version.
+    pub fn reached_by(&self, version: Version, name: &str) -> Option<&'a Symbol> {
+        self.graphs.get(version).reached_by(name).map(|at| self.symbol(version, at))
+    }
+
     /// What the symbol of this name is in the other version.
     pub fn counterpart(&self, version: Version, name: &str) -> Option<&'a Symbol> {
         match self.fate(version, self.graphs.get(version).position(name)?) {
@@ -77,7 +113,10 @@ impl<'a> Pairing<'a> {
         'a: 'n,
     {
         match version {
-            Version::Old => self.counterpart(version, name).map_or(name, |new| &new.name),
+            Version::Old => self
+                .counterpart(version, name)
+                .or_else(|| self.reached_by(Version::New, name))
+                .map_or(name, |new| &new.name),
             Version::New => name,
         }
     }
@@ -114,19 +153,32 @@ impl<'a> Pairing<'a> {
     }
 
     fn by_name(&mut self, agree: impl Fn(&Symbol, &Symbol) -> bool) {
-        let alone = self.alone(Version::New, |_| true).into_iter();
-        let also_named: FxHashMap<_, _> = alone
-            .flat_map(|at| self.symbol(Version::New, at).other_names.iter().map(move |name| (name, at)))
-            .collect();
         for old in self.alone(Version::Old, |_| true) {
-            let symbol = self.symbol(Version::Old, old);
-            let named =
-                |name: &Name| self.graphs.new.position(name).filter(|&at| self.fates.new[at] == Fate::Alone);
-            let found = symbol.names().find_map(|name| named(name).or(also_named.get(name).copied()));
+            let (symbol, graph) = (self.symbol(Version::Old, old), self.graphs.new);
+            let is_free = |at: &usize| self.fates.new[*at] == Fate::Alone;
+            let named = |name: &Name| {
+                graph.position(name).filter(is_free).or_else(|| graph.reached_by(name).filter(is_free))
+            };
+            let found = symbol.names().find_map(named);
             if let Some(new) = found.filter(|&new| agree(symbol, self.symbol(Version::New, new))) {
                 self.pair(old, new, Evidence::Owner);
             }
         }
+    }
+
+    /// In TypeScript a constant or function may share its name with a type, in one version or in both.
+    fn values_beside_types(&mut self) {
+        let is_value =
+            |symbol: &Symbol| matches!(symbol.kind, Kind::Constant | Kind::Callable) && !symbol.anonymous;
+        self.by_key(Evidence::Owner, is_value, |_, _, symbol| [shown(&symbol.name)]);
+    }
+
+    /// Their names hold the paths of their files, which may change freely.
+    fn private_classes(&mut self) {
+        let is_private = |symbol: &Symbol| {
+            symbol.is_shared || (symbol.anonymous && matches!(symbol.kind, Kind::Class | Kind::Enum))
+        };
+        self.by_key(Evidence::Owner, is_private, |_, _, symbol| [last_segment(&symbol.name)]);
     }
 
     fn set_aside_unread(&mut self) {
@@ -251,6 +303,12 @@ impl<'a> Pairing<'a> {
             .filter(|&at| self.fate(version, at) == Fate::Alone && is_nested_type(self.symbol(version, at)));
         alone.next().filter(|_| alone.next().is_none())
     }
+}
+
+/// Whether a function takes its keywords from a TypedDict.
+pub(super) fn unpacks(ty: &Type) -> bool {
+    let is_unpacked = |ty: &Type| ty.as_named().is_some_and(|(name, _)| name == standard::UNPACK);
+    matches!(ty, Type::Function(overloads) if overloads.iter().flat_map(|overload| &overload.parameters).any(|p| is_unpacked(&p.ty)))
 }
 
 /// Whether one name still means the same sort of thing, as when hand-written code becomes generated.

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::differences::{Differences, added_member, draft};
 use super::graph::{Graph, Paths};
 use super::pairing::{Fate, Pairing};
-use super::{Both, Change, Role, Version, What, declaration};
-use crate::model::{Name, Side, Surface, Symbol, copy_name, shown};
+use super::{Both, Change, Evidence, Role, Version, What, declaration};
+use crate::model::{Kind, Name, Side, Surface, Symbol, copy_name, shown};
 
 pub(super) fn changes<'a>(
     surfaces: Both<&'a Surface>,
@@ -17,20 +17,61 @@ pub(super) fn changes<'a>(
     let mut placer = Placer { surfaces, graphs, paths: FxHashMap::default() };
     let mut changes = Vec::new();
     for (old, symbol) in surfaces.old.symbols.iter().enumerate() {
-        let (drafts, new) = match pairing.fate(Version::Old, old) {
-            Fate::Paired(new, evidence) => (
-                differences.of_pair(Both { old: symbol, new: &surfaces.new.symbols[new] }, evidence),
-                Some(new),
-            ),
-            Fate::Alone if only_changed_sides(symbol, surfaces.new) => continue,
-            Fate::Alone => (removed(symbol, pairing).into_iter().collect(), None),
-            Fate::Unknown => continue,
+        // Where two declarations became one, that one is paired with only one of them.
+        let merged = || {
+            symbol
+                .names()
+                .filter(|_| !symbol.kind.is_pulumi() && !symbol.anonymous)
+                .find_map(|name| graphs.new.reached_by(name))
         };
+        let fate = match pairing.fate(Version::Old, old) {
+            // These are compared where they are used or extended, if anywhere.
+            _ if symbol.is_transparent() || (symbol.anonymous && symbol.side == Side::None) => continue,
+            Fate::Alone => merged().map_or(Fate::Alone, |new| Fate::Paired(new, Evidence::Owner)),
+            fate => fate,
+        };
+        let (drafts, new) =
+            match fate {
+                Fate::Paired(new, evidence) => {
+                    let mut drafts =
+                        differences.of_pair(Both { old: symbol, new: &surfaces.new.symbols[new] }, evidence);
+                    // One of its names may now lead to a declaration of its own.
+                    for name in symbol.other_names.iter().filter(|_| symbol.kind.is_ordinary()) {
+                        if let Some(split) = graphs
+                            .new
+                            .reached_by(name)
+                            .filter(|&at| at != new && surfaces.new.symbols[at].name == name)
+                        {
+                            let found = differences.with_declarations(
+                                Vec::new(),
+                                Both { old: symbol, new: &surfaces.new.symbols[split] },
+                                evidence,
+                            );
+                            let under_name = |own: Option<Name>| {
+                                name.clone()
+                                    + own
+                                        .as_deref()
+                                        .and_then(|own| own.strip_prefix(shown(&symbol.name)))
+                                        .unwrap_or_default()
+                            };
+                            drafts.extend(found.into_iter().map(|draft| Change {
+                                symbol: Some(under_name(draft.symbol.clone())),
+                                ..draft
+                            }));
+                        }
+                    }
+                    (drafts, Some(new))
+                }
+                Fate::Alone if only_changed_sides(symbol, surfaces.new) => continue,
+                Fate::Alone => (removed(symbol, pairing).into_iter().collect(), None),
+                Fate::Unknown => continue,
+            };
         changes.extend(drafts.into_iter().map(|draft| placer.place(draft, (Version::Old, old), new)));
     }
     for (new, symbol) in surfaces.new.symbols.iter().enumerate() {
         if pairing.fate(Version::New, new) == Fate::Alone
             && symbol.twin.is_none()
+            && (symbol.kind.is_pulumi() || symbol.names().all(|name| graphs.old.reached_by(name).is_none()))
             && !only_changed_sides(symbol, surfaces.old)
         {
             let drafts = added(symbol, pairing).into_iter();
@@ -80,6 +121,14 @@ impl<'a> Placer<'a> {
         let (version, position) = at;
         let symbol = &self.surfaces.get(version).symbols[position];
         change.kind = symbol.kind;
+        let own_name = shown(&symbol.name);
+        // A parameter or an inline type's property is told by the member that holds it.
+        let inner = change.symbol.as_deref().and_then(|name| name.strip_prefix(own_name)?.strip_prefix('.'));
+        let holder = inner
+            .map(|inner| Name::from(inner.split('.').next().unwrap_or(inner)))
+            .or_else(|| change.member.clone());
+        let is_elsewhere = change.symbol.as_ref().is_some_and(|name| name != own_name)
+            && !(symbol.kind.is_pulumi() || self.graphs.old.is_generated && symbol.kind == Kind::Enum);
         change.symbol = Some(shown(change.symbol.as_ref().unwrap_or(&symbol.name)).into());
         if change.member.is_none() {
             change.renamed_to = change.renamed_to.map(|name| shown(&name).into());
@@ -97,10 +146,17 @@ impl<'a> Placer<'a> {
         let declared = survivor.map_or((version, &symbol.location), |new| (Version::New, &new.location));
         change.location.get_or_insert_with(|| (declared.0, declared.1.clone()));
 
-        let member_of = |symbol: &'a Symbol| symbol.member(change.member.as_ref()?);
+        let member_of = |symbol: &'a Symbol| symbol.member(holder.as_ref()?);
         if let What::Added { .. } = change.what {
             let symbol = survivor.unwrap_or(symbol);
-            change.summary = member_of(symbol).map_or(&symbol.docs, |member| &member.docs).summary().into();
+            let docs = if change.member.is_none() {
+                Some(&symbol.docs)
+            } else {
+                member_of(symbol).map(|member| &member.docs)
+            };
+            if let Some(docs) = docs.filter(|_| change.member_noun.is_none()) {
+                change.summary = docs.summary().into();
+            }
         } else if version == Version::Old {
             let owner = symbol.owner.as_ref().and_then(|owner| self.surfaces.old.get(owner));
             let notices = [
@@ -108,7 +164,8 @@ impl<'a> Placer<'a> {
                 Some(&symbol.deprecated),
                 owner.map(|o| &o.deprecated),
             ];
-            change.was_deprecated = notices.into_iter().flatten().find_map(Clone::clone);
+            change.was_deprecated =
+                change.was_deprecated.take().or_else(|| notices.into_iter().flatten().find_map(Clone::clone));
         }
 
         let paths = self.paths(at, change.member.as_ref());
@@ -118,8 +175,15 @@ impl<'a> Placer<'a> {
         } else {
             (None, Some(symbol))
         };
-        change.declarations = [(before, change.member.as_ref()), (after, new_member)]
-            .map(|(symbol, member)| Some(declaration::write(symbol?, member.map(Name::as_str))));
+        change.declarations = [
+            (before, holder.as_ref()),
+            (after, if holder == change.member { new_member } else { holder.as_ref() }),
+        ]
+        .map(|(symbol, member)| Some(declaration::write(symbol?, member.map(Name::as_str))));
+        if is_elsewhere {
+            (change.paths, change.home) = (vec![change.declared_name().into()], Some(own_name.into()));
+            return change;
+        }
         let new_paths = new.map(|new| self.paths((Version::New, new), new_member)).unwrap_or_default();
         if paths.listed.is_empty() {
             (change.paths, change.more_paths, change.home) =

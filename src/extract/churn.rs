@@ -1,9 +1,11 @@
 //! Tells, for one file, which of its lines are only docs and whether two versions of it declare the same API.
 
+use rustc_hash::FxHashMap;
+
 use super::link::HELPERS;
-use super::unit::{LineIndex, Unit};
+use super::unit::{LineIndex, Target, Unit};
 use super::{Parsing, python, read_file, typescript};
-use crate::model::{Docs, Language};
+use crate::model::{Docs, Language, Name};
 use crate::source::code_language;
 
 /// For each line, whether it is blank or holds nothing but a docstring or comment. In a file that is not
@@ -33,20 +35,40 @@ pub(crate) fn doc_lines(path: &str, text: &str) -> Vec<bool> {
 /// An absent file is given as empty. One that cannot be read may have changed anything.
 pub(crate) fn declares_the_same(path: &str, old: &[u8], new: &[u8]) -> bool {
     let name = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
-    if code_language(path).is_none() || HELPERS.contains(&name) {
+    if code_language(path).is_none()
+        || (HELPERS.contains(&name)
+            && [old, new].iter().any(|bytes| memchr::memmem::find(bytes, b"ulumi").is_some()))
+    {
         return true;
     }
     let [old, new] = [old, new].map(|bytes| {
         let mut unit = read_file(path, bytes, Parsing::Skeleton, Default::default());
-        for symbol in &mut unit.symbols {
-            (symbol.docs, symbol.location.line) = (Docs::default(), 0);
-            symbol.members.iter_mut().for_each(|member| (member.docs, member.line) = (Docs::default(), 0));
-        }
+        unit.place(path.into());
+        forget_docs(&mut unit);
         unit
     });
     let is_read = |unit: &Unit| unit.fault.is_none();
-    is_read(&old)
-        && is_read(&new)
-        && (old.symbols, old.exports, old.star_exports, old.behaviours)
-            == (new.symbols, new.exports, new.star_exports, new.behaviours)
+    is_read(&old) && is_read(&new) && declared(&old) == declared(&new)
+}
+
+fn forget_docs(unit: &mut Unit) {
+    for symbol in &mut unit.symbols {
+        (symbol.docs, symbol.location.line) = (Docs::default(), 0);
+        symbol.members.iter_mut().for_each(|member| (member.docs, member.line) = (Docs::default(), 0));
+    }
+    unit.augmentations.iter_mut().for_each(|(_, added)| forget_docs(added));
+}
+
+/// What a unit, and each module that it adds to, gives to the API.
+fn declared(unit: &Unit) -> Vec<impl PartialEq> {
+    let all = [unit].into_iter().chain(unit.augmentations.iter().map(|(_, added)| added));
+    all.map(|u| {
+        (&u.symbols, &u.exports, &u.nested_exports, &u.assigned, &u.star_exports, &u.behaviours, imported(u))
+    })
+    .collect()
+}
+
+/// What a file without declarations of its own may be there to pass on.
+fn imported(unit: &Unit) -> Option<&FxHashMap<Name, Target>> {
+    Some(&unit.unlisted).filter(|_| unit.symbols.is_empty() || unit.file.ends_with("__init__.py"))
 }

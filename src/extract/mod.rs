@@ -7,7 +7,9 @@
 
 mod behaviour;
 pub(crate) mod churn;
+mod direction;
 mod link;
+mod private;
 mod public;
 mod publish;
 mod python;
@@ -21,7 +23,7 @@ mod unit;
 use sha2::{Digest, Sha256};
 
 use crate::error::Problem;
-use crate::model::{Kind, Language, Surface, hex};
+use crate::model::{Language, Signature, Surface, Symbol, Type, hex};
 use crate::source::{self, CodeReader, Contents};
 use sharing::Reuse;
 pub(crate) use sharing::Sharing;
@@ -84,19 +86,20 @@ fn read_file(path: &str, bytes: &[u8], parsing: Parsing, reuse: Reuse) -> Unit {
     unit
 }
 
+/// Whether a file may hold what a Pulumi generator wrote.
+fn mentions_pulumi(source: &str) -> bool {
+    memchr::memmem::find(source.as_bytes(), b"pulumi").is_some()
+}
+
 /// A file's name and its folder's, which is all of its path that bears on how it is read.
 fn path_end(path: &str) -> &str {
     path.rmatch_indices('/').nth(1).map_or(path, |(slash, _)| &path[slash + 1..])
 }
 
 pub(crate) fn surface(contents: Contents<Unit>) -> Result<Surface, Problem> {
-    let Contents { mut package, root, mut files, setup_script, flaws } = contents;
+    let Contents { mut package, root, mut files, entries, setup_script, flaws } = contents;
     let is_lone_file = files.len() == 1;
-    for (path, unit) in &mut files {
-        if let Some(fault) = &mut unit.fault {
-            fault.file = format!("{root}{path}");
-        }
-    }
+    files.iter_mut().for_each(|(path, unit)| unit.place(format!("{root}{path}").into()));
     if let Some((path, bytes)) = setup_script {
         python::describe_from_setup(&mut package, &path, &bytes);
     }
@@ -106,13 +109,10 @@ pub(crate) fn surface(contents: Contents<Unit>) -> Result<Surface, Problem> {
         ..Surface::new(package, root)
     };
     match surface.package.language {
-        Language::Python => python::assemble(files, &mut surface),
-        Language::TypeScript | Language::Schema => typescript::assemble(files, &mut surface),
+        Language::Python => python::assemble(files, &entries, &mut surface),
+        Language::TypeScript | Language::Schema => typescript::assemble(files, &entries, &mut surface),
     }
-
-    // A type is no evidence: any library's TypedDict or interface reads as one.
-    let is_evidence = |kind: Kind| kind.is_pulumi() && kind != Kind::Type;
-    if surface.symbols.iter().any(|symbol| surface.is_partial || is_evidence(symbol.kind)) {
+    if surface.symbols.iter().any(|symbol| !symbol.anonymous) {
         return Ok(surface);
     }
     Err(match surface.gaps.first() {
@@ -120,9 +120,49 @@ pub(crate) fn surface(contents: Contents<Unit>) -> Result<Surface, Problem> {
             format!("no API could be read: {} does not parse ({})", gap.file, gap.reason),
             "correct that file, or download the package again",
         ),
-        None => Problem::new(
-            "it declares no Pulumi resource or function",
-            "give a Pulumi provider's SDK, with the __init__.py or index.d.ts that exports its API",
+        None if surface.is_typescript() => {
+            Problem::new("it has no type declarations that export anything", where_types_are(&surface))
+        }
+        None => {
+            Problem::new("it has no Python module that declares anything public", where_types_are(&surface))
+        }
+    })
+}
+
+fn where_types_are(surface: &Surface) -> String {
+    match &surface.package.name {
+        Some(name) if surface.is_typescript() => {
+            format!(
+                "if its types are published apart, compare npm:@types/{}",
+                name.trim_start_matches('@').replace('/', "__")
+            )
+        }
+        Some(name) => format!(
+            "if it has a stubs package, compare that: the usual names are types-{name} and {name}-stubs"
         ),
+        None => "give a package with the __init__.py or index.d.ts that exports its API".to_owned(),
+    }
+}
+
+/// A warning for an ordinary Python package in which no parameter or result is annotated.
+pub(crate) fn untyped(surface: &Surface) -> Option<String> {
+    let public = surface.symbols.iter().filter(|symbol| !symbol.anonymous);
+    let overloads = public
+        .flat_map(Symbol::types)
+        .filter_map(|ty| if let Type::Function(overloads) = ty { Some(overloads) } else { None });
+    let mut types = overloads.flatten().flat_map(Signature::types).peekable();
+    let is_unstated = |ty: &Type| *ty == Type::Unstated || ty.parts().last() == Some(&Type::Unstated);
+    let is_untyped = !surface.is_typescript()
+        && !surface.is_generated()
+        && types.peek().is_some()
+        && types.all(is_unstated);
+    is_untyped.then(|| {
+        let hint = surface
+            .package
+            .name
+            .as_ref()
+            .map(|_| format!("; {}", where_types_are(surface)))
+            .unwrap_or_default();
+        format!("has no type annotations, so only names and parameters are compared{hint}")
     })
 }

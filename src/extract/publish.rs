@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::public::Names;
+use super::public::Paths;
 use super::resolve::{Place, Resolver};
-use crate::model::{Name, Symbol, Type, join};
+use super::unit::ABSOLUTE;
+use crate::model::{Name, Symbol, Type, VALUE, copy_name, join, last_segment, parent_path, standard};
 
 pub(super) struct Published {
     /// By unit and position, whether each symbol belongs in the surface.
@@ -17,7 +18,7 @@ pub(super) struct Published {
     pub unresolved: BTreeMap<Name, Name>,
 }
 
-pub(super) fn publish(declared: &mut [Vec<Symbol>], resolver: &Resolver, names: &Names) -> Published {
+pub(super) fn publish(declared: &mut [Vec<Symbol>], resolver: &Resolver, names: &[Vec<Paths>]) -> Published {
     let publisher = || Publisher { resolver, names, mentioned: Vec::new(), unresolved: Vec::new() };
     let publish_unit = |(unit, symbols): (usize, &mut Vec<Symbol>)| {
         let mut publisher = publisher();
@@ -46,7 +47,7 @@ pub(super) fn publish(declared: &mut [Vec<Symbol>], resolver: &Resolver, names: 
 
 struct Publisher<'a> {
     resolver: &'a Resolver<'a>,
-    names: &'a Names,
+    names: &'a [Vec<Paths>],
     /// The unit and position of each symbol without a public name that was come upon.
     mentioned: Vec<(usize, usize)>,
     unresolved: Vec<(Name, Name)>,
@@ -55,14 +56,18 @@ struct Publisher<'a> {
 impl Publisher<'_> {
     /// A resource's inputs are API even where their type is not exported.
     fn is_api(&self, unit: usize, position: usize, symbol: &Symbol) -> bool {
-        let is_public = |position: usize| !self.names[unit][position].is_empty();
+        let is_public = |position: usize| !self.names[unit][position].public.is_empty();
         let owner = || self.resolver.units[unit].1.positions.get(symbol.owner.as_ref()?).copied();
-        is_public(position) || owner().is_some_and(is_public)
+        is_public(position)
+            || !self.names[unit][position].incidental.is_empty()
+            || owner().is_some_and(is_public)
     }
 
     fn publish(&mut self, unit: usize, position: usize, symbol: &mut Symbol) {
         let local = std::mem::take(&mut symbol.name);
-        match self.names[unit][position].split_first() {
+        let Paths { public, incidental } = &self.names[unit][position];
+        symbol.incidental_names = incidental[..].into();
+        match public.split_first() {
             Some((name, others)) => (symbol.name, symbol.other_names) = (name.clone(), others.to_vec()),
             None => (symbol.name, symbol.anonymous) = (self.private_name(unit, &local), true),
         }
@@ -70,37 +75,68 @@ impl Publisher<'_> {
             *sibling = self.name_of(Place::Declared(unit, std::mem::take(sibling)));
         }
         let is_generated = symbol.kind.is_pulumi() && !symbol.hand_written && !symbol.anonymous;
-        for ty in symbol.members.iter_mut().map(|member| &mut member.ty).chain(&mut symbol.value) {
-            if !ty.contains(&|part| matches!(part, Type::Named(_))) {
-                continue;
-            }
+        let has_globals = self.resolver.plan.is_typescript && symbol.kind.is_ordinary();
+        let mut missing = Vec::new();
+        for ty in symbol.types_mut().filter(|ty| ty.contains(&|part| matches!(part, Type::Named(_)))) {
             ty.rewrite_in_place(&mut |part| {
                 let Type::Named(path) = part else { return part };
-                let place = self.resolver.reference(unit, &local, &path);
-                let is_missing = is_generated && matches!(place, Place::Path(_) | Place::Unbound(_));
-                let name = self.name_of(place);
-                self.unresolved.extend(is_missing.then(|| (name.clone(), symbol.name.clone())));
-                Type::Named(name)
+                Type::Named(
+                    match path
+                        .strip_prefix(ABSOLUTE)
+                        .ok_or_else(|| self.resolver.reference(unit, &local, &path))
+                    {
+                        Ok(absolute) => absolute.into(),
+                        Err(Place::Unbound(name)) if has_globals && !name.contains('.') => {
+                            Name::from(standard::GLOBAL) + &name
+                        }
+                        Err(place) => {
+                            let is_missing =
+                                is_generated && matches!(place, Place::Path(_) | Place::Unbound(_));
+                            let name = self.name_of(place);
+                            missing.extend(is_missing.then(|| name.clone()));
+                            name
+                        }
+                    },
+                )
             });
         }
+        self.unresolved.extend(missing.into_iter().map(|name| (name, symbol.name.clone())));
     }
 
     fn name_of(&mut self, place: Place) -> Name {
         match place {
-            Place::Foreign(name) | Place::Unbound(name) => name,
-            Place::Path(path) => self.resolver.likely_name(&path),
+            Place::Foreign(name) => standard::canonical(name),
+            Place::Unbound(name) => name,
+            Place::Path(path) => self.resolver.likely_name(self.below_home(&path)),
             Place::Declared(unit, local) => {
-                let position = self.resolver.units[unit].1.positions.get(&local).copied();
-                let public = position.and_then(|position| self.names[unit][position].first().cloned());
-                public.unwrap_or_else(|| {
-                    self.mentioned.extend(position.map(|position| (unit, position)));
+                let positions = &self.resolver.units[unit].1.positions;
+                let Some(&position) = positions.get(&local) else {
+                    // The value of an enum, or something else that is only a member.
+                    return match parent_path(&local) {
+                        outer if positions.contains_key(outer) => {
+                            join(&self.name_of(Place::Declared(unit, outer.into())), last_segment(&local))
+                        }
+                        _ => self.private_name(unit, &local),
+                    };
+                };
+                self.names[unit][position].public.first().cloned().unwrap_or_else(|| {
+                    let positions =
+                        [position].into_iter().chain(positions.get(&copy_name(&local, VALUE)).copied());
+                    self.mentioned.extend(positions.map(|position| (unit, position)));
                     self.private_name(unit, &local)
                 })
             }
         }
     }
 
+    fn below_home<'p>(&self, module: &'p str) -> &'p str {
+        module
+            .strip_prefix(self.resolver.plan.home.as_str())
+            .and_then(|rest| rest.strip_prefix('/'))
+            .unwrap_or(module)
+    }
+
     fn private_name(&self, unit: usize, local: &str) -> Name {
-        join(&self.resolver.units[unit].0.replace('/', "."), local)
+        join(&self.below_home(&self.resolver.units[unit].0).replace('/', "."), local)
     }
 }

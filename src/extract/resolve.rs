@@ -2,13 +2,12 @@
 //!
 //! Modules are known by their path below the root, without an ending: `compute/widget`.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::unit::{Target, Unit, below, head_and_rest, locate};
-use crate::model::{Name, ancestors, join};
+use super::unit::{ABSOLUTE, DEFAULT, Target, Unit, below, head_and_rest, locate};
+use crate::model::{Name, ancestors, join, last_segment};
 
 /// Where a name leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,28 +23,64 @@ pub(super) enum Place {
 }
 
 /// The lookups under way, so that a cycle of imports ends.
-type Trail = FxHashSet<(usize, Name)>;
+#[derive(Default)]
+pub(super) struct Trail {
+    open: Vec<(usize, Name)>,
+    steps: usize,
+}
+
+impl Trail {
+    /// Stars may lead to one module along exponentially many ways.
+    const MOST_STEPS: usize = 100_000;
+
+    /// `None` if this lookup is already under way.
+    fn enter<T>(&mut self, unit: usize, name: &str, look_up: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.steps += 1;
+        if self.steps > Self::MOST_STEPS || self.open.iter().any(|open| open.0 == unit && open.1 == name) {
+            return None;
+        }
+        self.open.push((unit, name.into()));
+        let found = look_up(self);
+        self.open.pop();
+        Some(found)
+    }
+}
+
+pub(super) struct Exports<'a> {
+    pub places: Vec<(&'a str, Place)>,
+    /// The other packages whose exports are all passed on.
+    pub foreign_stars: Vec<&'a str>,
+}
+
+/// How a package is entered.
+#[derive(Default)]
+pub(super) struct Plan {
+    /// The module that stands for its folder: `__init__` or `index`.
+    pub entry: &'static str,
+    /// Each public module, after the prefix of the names that it exports.
+    pub roots: Vec<(Name, Name)>,
+    /// The modules of this package by the names under which others import them.
+    pub own: FxHashMap<Name, Name>,
+    /// Further modules that belong to the API, so that a fault in one is a gap.
+    pub also_read: Vec<Name>,
+    /// The folder whose name is left out of private names.
+    pub home: Name,
+    pub is_generated: bool,
+    pub is_typescript: bool,
+}
 
 pub(super) struct Resolver<'a> {
     pub units: &'a [(Name, Unit)],
     by_path: FxHashMap<&'a str, usize>,
-    /// The module that stands for its folder: `__init__` or `index`.
-    entry: &'a str,
-    import_name: Option<&'a str>,
+    pub plan: &'a Plan,
     /// Which units a lookup has entered. A broken file that none enters is dead, and no gap.
     entered: Vec<AtomicBool>,
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(units: &'a [(Name, Unit)], entry: &'a str, import_name: Option<&'a str>) -> Self {
+    pub fn new(units: &'a [(Name, Unit)], plan: &'a Plan) -> Self {
         let by_path = units.iter().enumerate().map(|(index, (path, _))| (path.as_str(), index)).collect();
-        Self {
-            units,
-            by_path,
-            entry,
-            import_name,
-            entered: units.iter().map(|_| AtomicBool::new(false)).collect(),
-        }
+        Self { units, by_path, plan, entered: units.iter().map(|_| AtomicBool::new(false)).collect() }
     }
 
     pub fn was_entered(&self, unit: usize) -> bool {
@@ -53,8 +88,14 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn enter(&self, module: &str) -> Option<usize> {
-        let index =
-            *self.by_path.get(module).or_else(|| self.by_path.get(below(module, self.entry).as_str()))?;
+        let module = match module.strip_prefix(ABSOLUTE) {
+            Some(name) => self.plan.own.get(name)?,
+            None => module,
+        };
+        let index = *self
+            .by_path
+            .get(module)
+            .or_else(|| self.by_path.get(below(module, self.plan.entry).as_str()))?;
         // Threads that only read do not take the cache line from each other.
         if !self.was_entered(index) {
             self.entered[index].store(true, Ordering::Relaxed);
@@ -64,21 +105,63 @@ impl<'a> Resolver<'a> {
 
     /// Resolves a reference that the symbol `within` of a unit makes.
     pub fn reference(&self, unit: usize, within: &str, path: &str) -> Place {
+        match self.within(unit, within, path, &mut Trail::default()) {
+            // A module that is used as a type is what it assigns to its exports.
+            Place::Path(module) => self
+                .enter(&module)
+                .and_then(|unit| self.assigned(unit, &mut Trail::default()))
+                .unwrap_or(Place::Path(module)),
+            place => place,
+        }
+    }
+
+    fn within(&self, unit: usize, within: &str, path: &str, trail: &mut Trail) -> Place {
         let (module, file) = &self.units[unit];
         let (head, rest) = head_and_rest(path);
         let is_in_module = !rest.is_empty() && matches!(file.scope.get(head), Some(Target::Module(_)));
-        let mut nested = ancestors(within).rev().filter(|_| !is_in_module).map(|outer| join(outer, path));
-        if let Some(sibling) = nested.find(|name| file.positions.contains_key(name)) {
-            return Place::Declared(unit, sibling);
+        for outer in ancestors(within).rev().filter(|_| !is_in_module) {
+            let sibling = join(outer, path);
+            if file.positions.contains_key(&sibling) {
+                return Place::Declared(unit, sibling);
+            }
+            let sibling = join(outer, head);
+            // `export { A as A }` in a namespace names what is outside it.
+            let is_alias =
+                file.nested_exports.get(&sibling).is_some_and(|target| *target != Target::Alias(head.into()));
+            if sibling != within
+                && (is_alias || (!rest.is_empty() && self.is_enum_like(unit, &sibling, rest)))
+            {
+                return self.descend(Place::Declared(unit, outer.into()), path, trail);
+            }
         }
-        let start = self.in_scope(unit, head, &mut Trail::default()).unwrap_or_else(|| {
-            if file.star_imports.is_empty() {
-                Place::Unbound(head.into())
-            } else {
-                Place::Path(locate(module, head))
+        let start = self.in_scope(unit, head, trail).unwrap_or_else(|| {
+            match file.star_imports.is_empty() || !self.plan.is_generated {
+                true => Place::Unbound(head.into()),
+                false => Place::Path(locate(module, head)),
             }
         });
-        self.descend(start, rest, &mut Trail::default())
+        self.descend(start, rest, trail)
+    }
+
+    /// Whether `rest` can only be a member of this symbol, as the value of an enum is.
+    fn is_enum_like(&self, unit: usize, name: &str, rest: &str) -> bool {
+        let file = &self.units[unit].1;
+        file.positions.contains_key(name)
+            && !rest.contains('.')
+            && !file.scope.contains_key(last_segment(name))
+    }
+
+    pub fn assigned(&self, unit: usize, trail: &mut Trail) -> Option<Place> {
+        let target = self.units[unit].1.assigned.as_ref()?;
+        trail.enter(unit, "=", |trail| self.follow(unit, target, trail))
+    }
+
+    /// Where a namespace's export of this name leads, if it is from elsewhere.
+    pub fn nested_export(&self, unit: usize, name: &str, trail: &mut Trail) -> Option<Place> {
+        match self.units[unit].1.nested_exports.get(name)? {
+            Target::Alias(path) => trail.enter(unit, name, |trail| self.within(unit, name, path, trail)),
+            target => trail.enter(unit, name, |trail| self.follow(unit, target, trail)),
+        }
     }
 
     fn descend(&self, start: Place, path: &str, trail: &mut Trail) -> Place {
@@ -86,11 +169,19 @@ impl<'a> Resolver<'a> {
         while !rest.is_empty() {
             let (name, after) = head_and_rest(rest);
             place = match place {
-                Place::Declared(unit, outer) => return Place::Declared(unit, join(&outer, rest)),
+                Place::Declared(unit, outer) if self.units[unit].1.nested_exports.is_empty() => {
+                    return Place::Declared(unit, join(&outer, rest));
+                }
+                Place::Declared(unit, outer) => {
+                    let inner = join(&outer, name);
+                    self.nested_export(unit, &inner, trail).unwrap_or(Place::Declared(unit, inner))
+                }
                 Place::Foreign(outer) => return Place::Foreign(join(&outer, rest)),
                 Place::Unbound(outer) => return Place::Unbound(join(&outer, rest)),
                 Place::Path(module) => (self.enter(&module))
-                    .and_then(|unit| self.exported(unit, name, trail).or_else(|| self.declared(unit, name)))
+                    .and_then(|unit| {
+                        self.exported(unit, name, trail).or_else(|| self.unexported(unit, name, trail))
+                    })
                     .unwrap_or_else(|| Place::Path(below(&module, name))),
             };
             rest = after;
@@ -98,31 +189,44 @@ impl<'a> Resolver<'a> {
         place
     }
 
-    /// Python lets a program import what `__all__` leaves out.
-    fn declared(&self, unit: usize, name: &str) -> Option<Place> {
-        self.units[unit].1.positions.contains_key(name).then(|| Place::Declared(unit, name.into()))
+    /// Python lets a program import what `__all__` leaves out, and TypeScript what is inside an `export =`.
+    fn unexported(&self, unit: usize, name: &str, trail: &mut Trail) -> Option<Place> {
+        let file = &self.units[unit].1;
+        if let Some(assigned) = self.assigned(unit, trail) {
+            let is_itself = name == DEFAULT || matches!(&assigned, Place::Declared(_, own) if own == name);
+            return if is_itself {
+                Some(assigned)
+            } else {
+                trail.enter(unit, name, |trail| self.descend(assigned, name, trail))
+            };
+        }
+        match file.unlisted.get(name) {
+            Some(target) => trail.enter(unit, name, |trail| self.follow(unit, target, trail)),
+            None if file.positions.contains_key(name) => Some(Place::Declared(unit, name.into())),
+            None if file.star_imports.is_empty() || self.plan.is_generated => None,
+            None => trail.enter(unit, name, |trail| self.through_stars(&file.star_imports, name, trail))?,
+        }
     }
 
     fn in_scope(&self, unit: usize, name: &str, trail: &mut Trail) -> Option<Place> {
         let file = &self.units[unit].1;
         match file.scope.get(name) {
             Some(target) => Some(self.follow(unit, target, trail)),
+            // What another file added to this module.
+            None if self.plan.is_typescript && file.positions.contains_key(name) => {
+                Some(Place::Declared(unit, name.into()))
+            }
             None => self.through_stars(&file.star_imports, name, trail),
         }
     }
 
     fn exported(&self, unit: usize, name: &str, trail: &mut Trail) -> Option<Place> {
         let file = &self.units[unit].1;
-        let target = file.exports.get(name);
-        if let Some(Target::Local(name)) = target {
-            return Some(Place::Declared(unit, name.clone()));
-        }
-        if (target.is_none() && file.star_exports.is_empty()) || !trail.insert((unit, name.into())) {
-            return None;
-        }
-        match target {
-            Some(target) => Some(self.follow(unit, target, trail)),
-            None => self.through_stars(&file.star_exports, name, trail),
+        match file.exports.get(name) {
+            Some(Target::Local(name)) => Some(Place::Declared(unit, name.clone())),
+            Some(target) => trail.enter(unit, name, |trail| self.follow(unit, target, trail)),
+            None if file.star_exports.is_empty() || name == DEFAULT => None,
+            None => trail.enter(unit, name, |trail| self.through_stars(&file.star_exports, name, trail))?,
         }
     }
 
@@ -130,24 +234,39 @@ impl<'a> Resolver<'a> {
         stars.iter().rev().find_map(|star| self.exported(self.enter(star)?, name, trail))
     }
 
-    fn follow(&self, unit: usize, target: &Target, trail: &mut Trail) -> Place {
+    pub fn follow(&self, unit: usize, target: &Target, trail: &mut Trail) -> Place {
         match target {
             Target::Local(name) => Place::Declared(unit, name.clone()),
             Target::Module(module) => Place::Path(module.clone()),
             Target::Imported { module, name } => self.descend(Place::Path(module.clone()), name, trail),
-            Target::Absolute(path) => match head_and_rest(path) {
-                (package, rest) if Some(package) == self.import_name => {
-                    self.descend(Place::Path(Name::default()), rest, trail)
-                }
-                _ => Place::Foreign(path.clone()),
+            Target::Absolute(path) => match self.own_module(path) {
+                Some((module, rest)) => self.descend(Place::Path(module.clone()), rest, trail),
+                None => Place::Foreign(path.clone()),
             },
+            Target::Alias(path) => {
+                match trail.enter(unit, &join("=", path), |trail| self.within(unit, "", path, trail)) {
+                    // The `__all__` of a package may list its submodules.
+                    Some(Place::Unbound(name)) if !self.plan.is_typescript => {
+                        Place::Path(locate(&self.units[unit].0, &name))
+                    }
+                    place => place.unwrap_or_else(|| Place::Unbound(path.clone())),
+                }
+            }
         }
     }
 
-    /// Everything that a module exports, its star exports included. Where two stars give one name,
-    /// the place that programs get is first.
-    pub fn exports(&self, module: usize) -> BTreeMap<&'a str, Vec<Place>> {
-        let mut found: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    /// The module of this package in which an absolute name is looked up, and the rest of that name.
+    fn own_module<'p>(&self, path: &'p str) -> Option<(&Name, &'p str)> {
+        let mut prefixes = ancestors(path).rev().chain([path]);
+        prefixes.find_map(|prefix| {
+            Some((self.plan.own.get(prefix)?, path[prefix.len()..].trim_start_matches('.')))
+        })
+    }
+
+    /// Everything that a module exports, its star exports included, by name. Where two stars give one
+    /// name, the place that programs get is first.
+    pub fn exports(&self, module: usize) -> Exports<'a> {
+        let (mut places, mut foreign_stars) = (Vec::new(), Vec::new());
         let mut seen = FxHashSet::default();
         // Taken from the end, so that a unit's own names come first and then its stars, last to first.
         let mut pending = vec![module];
@@ -156,27 +275,30 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             let file = &self.units[unit].1;
-            for (name, target) in &file.exports {
-                let (place, places) = (
-                    self.follow(unit, target, &mut Trail::default()),
-                    found.entry(name.as_str()).or_default(),
-                );
-                if places.is_empty()
-                    || !(places.contains(&place) || self.units[module].1.exports.contains_key(name))
-                {
-                    places.reserve_exact(1);
-                    places.push(place);
+            let is_passed_on = |name: &Name| {
+                unit == module
+                    || !(self.units[module].1.exports.contains_key(name)
+                        || (name == DEFAULT && self.plan.is_typescript))
+            };
+            for (name, target) in file.exports.iter().filter(|(name, _)| is_passed_on(name)) {
+                places.push((name.as_str(), self.follow(unit, target, &mut Trail::default())));
+            }
+            for star in &file.star_exports {
+                match self.enter(star) {
+                    Some(unit) => pending.push(unit),
+                    None => foreign_stars.extend(star.strip_prefix(ABSOLUTE)),
                 }
             }
-            pending.extend(file.star_exports.iter().filter_map(|star| self.enter(star)));
         }
-        found
+        places.sort_by_key(|(name, _)| *name);
+        places.dedup();
+        Exports { places, foreign_stars }
     }
 
     /// The name that a module or a missing declaration would have if it were exported as usual.
     pub fn likely_name(&self, path: &str) -> Name {
         let parts =
-            path.split('/').filter(|part| *part != self.entry && !matches!(*part, "_inputs" | "_enums"));
+            path.split('/').filter(|part| *part != self.plan.entry && !matches!(*part, "_inputs" | "_enums"));
         parts.fold(Name::default(), |outer, part| join(&outer, part))
     }
 }

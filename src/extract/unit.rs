@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::behaviour::Behaviour;
@@ -22,7 +24,14 @@ pub(super) enum Target {
     },
     /// A dotted path that starts with a package's name.
     Absolute(Name),
+    /// Whatever this dotted name means in the file.
+    Alias(Name),
 }
+
+/// Starts the name of a type or module that is in full, and is not looked up in its file.
+pub(super) const ABSOLUTE: char = '/';
+/// The name of what a TypeScript module exports by default.
+pub(super) const DEFAULT: &str = "default";
 
 #[derive(Clone, Debug)]
 pub(super) struct Fault {
@@ -38,12 +47,30 @@ pub(crate) struct Unit {
     pub(super) positions: FxHashMap<Name, usize>,
     /// The names that code in the file can use.
     pub(super) scope: FxHashMap<Name, Target>,
-    pub(super) exports: BTreeMap<Name, Target>,
+    pub(super) exports: FxHashMap<Name, Target>,
+    /// What a Python module lets others import without exporting it.
+    pub(super) unlisted: FxHashMap<Name, Target>,
+    /// Whether a Python module says in `__all__` what it exports.
+    pub(super) lists_exports: bool,
+    /// What a Python module's `__getattr__` seems to give.
+    pub(super) served: Option<Vec<Name>>,
+    /// What TypeScript namespaces export from elsewhere, by its name within the file.
+    pub(super) nested_exports: BTreeMap<Name, Target>,
+    /// Symbols within others that programs cannot name.
+    pub(super) hidden: BTreeSet<Name>,
+    /// What `export =` makes of the whole module.
+    pub(super) assigned: Option<Target>,
+    /// The files that `/// <reference path>` names.
+    pub(super) references: Vec<Name>,
+    /// A TypeScript file without imports or exports, whose declarations are global.
+    pub(super) is_script: bool,
+    /// From the top of the source, once that is known.
+    pub(super) file: Arc<str>,
     /// Modules whose exports are all in scope. A later one shadows an earlier one.
     pub(super) star_imports: Vec<Name>,
     pub(super) star_exports: Vec<Name>,
-    /// Symbols that the file adds to another module.
-    pub(super) augmentations: Vec<(Name, Vec<Symbol>)>,
+    /// What the file declares for each other module, by its specifier.
+    pub(super) augmentations: Vec<(Name, Unit)>,
     /// What the code of each declaration does. `None` for a file of declarations alone.
     pub(super) behaviours: Option<FxHashMap<Name, Behaviour>>,
     /// From names in code to wire names, in SDKs that keep them in one table.
@@ -75,41 +102,6 @@ impl Unit {
         self.positions.reserve(symbols);
     }
 
-    /// Notes the spellings of the declaration on `line`.
-    pub(super) fn note_text(
-        &mut self,
-        line: u32,
-        fingerprint: Option<Fingerprint>,
-        spellings: BTreeSet<Spelling>,
-    ) {
-        self.spellings.extend(&spellings);
-        self.texts.extend(fingerprint.map(|fingerprint| (line, (fingerprint, spellings))));
-    }
-
-    /// Puts members in order, and gives back the room that linking will not need.
-    pub(super) fn tidy(&mut self) {
-        let added = self.augmentations.iter_mut().flat_map(|(_, symbols)| symbols);
-        self.symbols.iter_mut().chain(added).for_each(Symbol::sort_members);
-        self.symbols.shrink_to_fit();
-        let mut mentioned = FxHashMap::default();
-        for ty in self.symbols.iter().flat_map(Symbol::types) {
-            ty.for_each_name(&mut |name| mentioned.extend(self.scope.remove_entry(head_and_rest(name).0)));
-        }
-        self.scope = mentioned;
-    }
-
-    /// Turns each path to a module into one from the root, given the unit's own.
-    pub(super) fn anchor(&mut self, own: &str) {
-        let modules =
-            self.scope.values_mut().chain(self.exports.values_mut()).filter_map(|target| match target {
-                Target::Module(module) | Target::Imported { module, .. } => Some(module),
-                Target::Local(_) | Target::Absolute(_) => None,
-            });
-        for module in modules.chain(&mut self.star_imports).chain(&mut self.star_exports) {
-            *module = locate(own, module);
-        }
-    }
-
     pub(super) fn find(&self, name: &str) -> Option<&Symbol> {
         self.symbols.get(*self.positions.get(name)?)
     }
@@ -124,6 +116,81 @@ impl Unit {
             self.exports.insert(name.into(), target.clone());
         }
         self.scope.insert(name.into(), target);
+    }
+
+    /// Notes the spellings of the declaration on `line`.
+    pub(super) fn note_text(
+        &mut self,
+        line: u32,
+        fingerprint: Option<Fingerprint>,
+        spellings: BTreeSet<Spelling>,
+    ) {
+        self.spellings.extend(&spellings);
+        self.texts.extend(fingerprint.map(|fingerprint| (line, (fingerprint, spellings))));
+    }
+
+    /// Puts members in order, and gives back the room that linking will not need.
+    pub(super) fn tidy(&mut self) {
+        self.augmentations.iter_mut().for_each(|(_, added)| added.tidy());
+        self.symbols.iter_mut().for_each(Symbol::sort_members);
+        self.symbols.shrink_to_fit();
+        let mut mentioned = FxHashMap::default();
+        for ty in self.symbols.iter().flat_map(Symbol::types) {
+            ty.for_each_name(&mut |name| mentioned.extend(self.scope.remove_entry(head_and_rest(name).0)));
+        }
+        let exported = self
+            .exports
+            .values()
+            .chain(self.unlisted.values())
+            .chain(self.nested_exports.values())
+            .chain(&self.assigned);
+        let mut aliases: Vec<_> = exported
+            .chain(mentioned.values())
+            .filter(|target| matches!(target, Target::Alias(_)))
+            .cloned()
+            .collect();
+        while let Some(alias) = aliases.pop() {
+            if let Target::Alias(path) = alias
+                && let Some((name, target)) = self.scope.remove_entry(head_and_rest(&path).0)
+            {
+                aliases.push(target.clone());
+                mentioned.insert(name, target);
+            }
+        }
+        self.scope = mentioned;
+    }
+
+    /// A tarball's top folder is only known once every file has been read.
+    pub(super) fn place(&mut self, file: Arc<str>) {
+        self.symbols.iter_mut().for_each(|symbol| symbol.location.file = file.clone());
+        self.augmentations.iter_mut().for_each(|(_, added)| added.place(file.clone()));
+        self.fault.iter_mut().for_each(|fault| fault.file = file.to_string());
+        self.file = file;
+    }
+
+    /// Whether a generator wrote some of it.
+    pub(super) fn is_generated(&self) -> bool {
+        self.symbols.iter().any(|symbol| symbol.kind.is_pulumi() && !symbol.hand_written)
+    }
+
+    /// Turns each path to a module into one from the root, given the unit's own.
+    pub(super) fn anchor(&mut self, own: &str) {
+        let targets =
+            self.scope.values_mut().chain(self.exports.values_mut()).chain(self.unlisted.values_mut());
+        let modules =
+            targets.chain(self.nested_exports.values_mut()).chain(&mut self.assigned).filter_map(|target| {
+                match target {
+                    Target::Module(module) | Target::Imported { module, .. } => Some(module),
+                    Target::Local(_) | Target::Absolute(_) | Target::Alias(_) => None,
+                }
+            });
+        for module in
+            modules.chain(&mut self.star_imports).chain(&mut self.star_exports).chain(&mut self.references)
+        {
+            if !module.starts_with(ABSOLUTE) {
+                *module = locate(own, module);
+            }
+        }
     }
 }
 

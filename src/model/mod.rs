@@ -4,18 +4,30 @@
 //! are part of the snapshot and report formats.
 
 mod docs;
+mod flow;
+mod meaning;
+mod notation;
 mod package;
+mod shape;
+mod signature;
+pub(crate) mod standard;
 mod surface;
 mod symbol;
 mod types;
 mod version;
 
 pub(crate) use docs::{Docs, trimmed_lines};
+pub(crate) use flow::Flow;
+pub(crate) use meaning::{INDEXED, TYPE_OF, VALUE};
 pub use package::Language;
 pub(crate) use package::{Floor, Package};
+pub(crate) use shape::{SELF, Shape};
+pub(crate) use signature::{Field, Parameter, Passing, Signature, Variable};
 pub(crate) use surface::{Flaw, FlawKind, Gap, Spelling, Surface};
-pub(crate) use symbol::{Accepts, Kind, Location, Member, Side, Symbol, Twin, TwinForm};
-pub(crate) use types::{Primitive, Type};
+pub(crate) use symbol::{
+    Accepts, CALL, CONSTRUCT, Kind, Location, Member, STRING_INDEX, Side, Symbol, Traits, Twin, TwinForm,
+};
+pub(crate) use types::{Primitive, SLOT, Type};
 pub(crate) use version::VersionNumber;
 
 /// An identifier or a dotted path. Most are short enough to need no allocation.
@@ -77,4 +89,8 @@ pub(crate) fn shown(name: &str) -> &str {
 
 pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

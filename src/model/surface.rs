@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Location, Member, Name, Package, Symbol, Type, shown};
+use super::{Kind, Language, Location, Member, Name, Package, Symbol, Type, shown};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Surface {
@@ -36,10 +36,25 @@ impl Surface {
 
     /// What `type A = B` stands for, if `B` is declared in this package. Any other symbol is itself.
     pub fn unaliased<'a>(&'a self, symbol: &'a Symbol) -> &'a Symbol {
-        match &symbol.value {
-            Some(Type::Named(target)) if symbol.kind == Kind::Alias => self.get(target).unwrap_or(symbol),
-            _ => symbol,
-        }
+        const LONGEST_CHAIN: usize = 8;
+        let target = |symbol: &&'a Symbol| match &symbol.value {
+            Some(Type::Named(target)) if symbol.kind == Kind::Alias => self.get(target),
+            _ => None,
+        };
+        std::iter::successors(Some(symbol), target).take(LONGEST_CHAIN).last().unwrap_or(symbol)
+    }
+
+    pub fn is_typescript(&self) -> bool {
+        self.package.language == Language::TypeScript
+    }
+
+    /// Whether it is a Pulumi provider's, and not an ordinary library.
+    pub fn is_generated(&self) -> bool {
+        self.symbols.iter().any(|symbol| symbol.kind.is_pulumi() && !symbol.hand_written)
+    }
+
+    pub fn constructor_name(&self) -> &'static str {
+        if self.is_typescript() { "constructor" } else { "__init__" }
     }
 
     pub fn members(&self) -> impl Iterator<Item = (&Symbol, &Member)> {

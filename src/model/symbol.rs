@@ -4,7 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Docs, Name, Type};
+use super::{Docs, Name, Type, Variable};
+
+/// The members that stand for TypeScript's call, construct and index signatures.
+pub(crate) const CALL: &str = "()";
+pub(crate) const CONSTRUCT: &str = "new()";
+pub(crate) const STRING_INDEX: &str = "[string]";
 
 /// What a symbol belongs to. `WidgetArgs` and `WidgetState` are of the kind `Resource`, like `Widget`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -17,6 +22,7 @@ pub(crate) enum Kind {
     Enum,
     Config,
     Class,
+    /// A type that values have by their members: an interface, a TypedDict or a Protocol.
     Interface,
     /// A function or method that is ordinary code, not a call to a provider.
     Callable,
@@ -47,6 +53,11 @@ impl Kind {
     /// True for what the generator writes from a schema.
     pub fn is_pulumi(self) -> bool {
         matches!(self, Self::Resource | Self::Function | Self::Method | Self::Type | Self::Config)
+    }
+
+    /// True for what any library may declare. An enum is the same in generated code, and is neither.
+    pub fn is_ordinary(self) -> bool {
+        matches!(self, Self::Class | Self::Interface | Self::Callable | Self::Alias | Self::Constant)
     }
 
     /// True for what programs use directly, false for the types that they reach through those.
@@ -114,6 +125,8 @@ pub(crate) struct Symbol {
     pub name: Name,
     /// Further paths under which the same declaration is exported.
     pub other_names: Vec<Name>,
+    /// Paths that reach it without being API, as where a module imports it for its own use. Their loss is no change.
+    pub incidental_names: Box<[Name]>,
     /// True where no program can write `name`: an inline or unexported type, or the inputs of a
     /// resource that has no Args class. Only its members are API.
     pub anonymous: bool,
@@ -134,10 +147,14 @@ pub(crate) struct Symbol {
     pub location: Location,
     /// The parameters that calls may pass by position, in order.
     pub positional: Vec<Name>,
-    /// What a function returns, a constant holds or an alias stands for.
+    /// What a provider's function returns or an alias stands for, or the type of a constant or ordinary function.
     pub value: Option<Type>,
-    /// The text of each overload of a function whose parameters are not modelled.
-    pub signatures: Vec<Name>,
+    pub bases: Box<[Type]>,
+    pub type_parameters: Box<[Variable]>,
+    /// A class that is constructed from its fields: a dataclass, an attrs or pydantic class, or a NamedTuple.
+    pub is_record: bool,
+    /// A private interface that is used in so many places that its changes are told once, under its private name.
+    pub is_shared: bool,
     /// Whether the code that applies defaults was read, so that a member without one has none.
     pub states_defaults: bool,
     /// A function whose result can also be read without awaiting it.
@@ -165,7 +182,11 @@ impl Symbol {
             location,
             positional: Vec::new(),
             value: None,
-            signatures: Vec::new(),
+            bases: Box::default(),
+            type_parameters: Box::default(),
+            is_record: false,
+            is_shared: false,
+            incidental_names: Box::default(),
             states_defaults: false,
             synchronous: false,
             members: Vec::new(),
@@ -180,13 +201,13 @@ impl Symbol {
             .map(|at| &self.members[at])
     }
 
-    /// Of two members with one name, the later is the one that programs get.
+    /// Of two members with one name, the later is the one that programs get, unless both are overloads.
     pub fn sort_members(&mut self) {
         if !self.members.is_sorted_by(|a, b| a.name < b.name) {
             self.members.sort_by(|a, b| a.name.cmp(&b.name));
             self.members.dedup_by(|later, earlier| {
                 let is_repeated = later.name == earlier.name;
-                if is_repeated {
+                if is_repeated && !earlier.add_overloads(later) {
                     std::mem::swap(later, earlier);
                 }
                 is_repeated
@@ -205,7 +226,41 @@ impl Symbol {
     }
 
     pub fn types(&self) -> impl Iterator<Item = &Type> {
-        self.members.iter().map(|member| &member.ty).chain(&self.value)
+        let bounds = self.type_parameters.iter().flat_map(Variable::types);
+        self.members.iter().map(|member| &member.ty).chain(&self.value).chain(&self.bases).chain(bounds)
+    }
+
+    pub fn types_mut(&mut self) -> impl Iterator<Item = &mut Type> {
+        let bounds = self.type_parameters.iter_mut().flat_map(Variable::types_mut);
+        self.members
+            .iter_mut()
+            .map(|member| &mut member.ty)
+            .chain(&mut self.value)
+            .chain(&mut self.bases)
+            .chain(bounds)
+    }
+
+    /// False for what only stands for a type or has one.
+    pub fn has_members(&self) -> bool {
+        !matches!(self.kind, Kind::Alias | Kind::Constant | Kind::Callable | Kind::Enum)
+    }
+
+    /// True for a private alias, interface or value, which is compared wherever it is used and not by itself.
+    pub fn is_transparent(&self) -> bool {
+        self.anonymous
+            && self.kind.is_ordinary()
+            && self.kind != Kind::Class
+            && self.owner.is_none()
+            && !self.is_shared
+    }
+
+    /// For ordinary symbols: whether they differ in nothing but their names, docs, place and use.
+    pub fn declares_the_same(&self, other: &Self) -> bool {
+        (self.kind, self.is_record, &self.value, &self.bases, &self.type_parameters)
+            == (other.kind, other.is_record, &other.value, &other.bases, &other.type_parameters)
+            && self.positional == other.positional
+            && self.members.len() == other.members.len()
+            && self.members.iter().zip(&other.members).all(|(own, other)| own.declares_the_same(other))
     }
 }
 
@@ -222,18 +277,34 @@ bitflags::bitflags! {
     }
 }
 
-/// A property, a parameter or an enum value. In `wire_name`, `required` and `secret`,
+bitflags::bitflags! {
+    /// What sort of member of ordinary code this is.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+    pub(crate) struct Traits: u8 {
+        const METHOD = 1;
+        const STATIC = 2;
+        const READ_ONLY = 4;
+        const ABSTRACT = 8;
+        /// It is marked as overriding, so a base has it too.
+        const OVERRIDE = 16;
+        /// In a record, its constructor takes it.
+        const FIELD = 32;
+    }
+}
+
+/// A property, a method, a parameter or an enum value. In `wire_name`, `required` and `secret`,
 /// `None` means that the source does not say.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Member {
     pub name: Name,
     pub wire_name: Option<Name>,
-    /// Without its optionality, which is in `required`. An enum value has its literal here.
+    /// Without the absence that `required` allows, though Python's `None` is a value in ordinary code. An enum value has its literal here.
     pub ty: Type,
     pub required: Option<bool>,
     /// Where a schema gives TypeScript a list of required names of its own.
     pub required_in_typescript: Option<bool>,
     pub accepts: Accepts,
+    pub traits: Traits,
     pub secret: Option<bool>,
     pub default: Option<Box<str>>,
     pub deprecated: Option<Box<str>>,
@@ -243,6 +314,13 @@ pub(crate) struct Member {
 }
 
 impl Member {
+    fn add_overloads(&mut self, later: &Self) -> bool {
+        let are_overloads =
+            (self.traits & later.traits).contains(Traits::METHOD) && self.ty.add_overloads(&later.ty);
+        self.deprecated.take_if(|_| are_overloads && later.deprecated.is_none());
+        are_overloads
+    }
+
     /// Whether they differ in nothing but their docs and place.
     pub fn declares_the_same(&self, other: &Self) -> bool {
         let Self {
@@ -252,14 +330,15 @@ impl Member {
             required,
             required_in_typescript,
             accepts,
+            traits,
             secret,
             default,
             deprecated,
             docs: _,
             line: _,
         } = self;
-        (required, required_in_typescript, accepts, secret)
-            == (&other.required, &other.required_in_typescript, &other.accepts, &other.secret)
+        (traits, required, required_in_typescript, accepts, secret)
+            == (&other.traits, &other.required, &other.required_in_typescript, &other.accepts, &other.secret)
             && (name, wire_name, ty, default, deprecated)
                 == (&other.name, &other.wire_name, &other.ty, &other.default, &other.deprecated)
     }
@@ -272,6 +351,7 @@ impl Member {
             required: None,
             required_in_typescript: None,
             accepts: Accepts::empty(),
+            traits: Traits::empty(),
             secret: None,
             default: None,
             deprecated: None,

@@ -1,10 +1,11 @@
 //! Types with the generator's spelling erased: `Input[Sequence[Input[str]]]` is `list<string>`.
 
-use std::fmt::{self, Write};
-
 use serde::{Deserialize, Serialize};
 
-use super::{Name, last_segment, shown};
+use super::{Field, Name, Signature, Variable};
+
+/// Stands for a type within the text of one that is not modelled.
+pub(crate) const SLOT: char = '§';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -15,22 +16,19 @@ pub(crate) enum Primitive {
     Boolean,
     Asset,
     Archive,
-    /// `None` or `undefined`.
+    /// `None` or `null`.
     Null,
-}
-
-impl Primitive {
-    fn name(self) -> &'static str {
-        match self {
-            Self::String => "string",
-            Self::Integer => "integer",
-            Self::Number => "number",
-            Self::Boolean => "boolean",
-            Self::Asset => "asset",
-            Self::Archive => "archive",
-            Self::Null => "null",
-        }
-    }
+    Undefined,
+    /// A result that is not meant to be used.
+    Void,
+    Bytes,
+    BigInt,
+    Symbol,
+    /// TypeScript's `object`: anything but a primitive.
+    Object,
+    Never,
+    /// Any value, of which nothing may be assumed: `unknown`, and Python's `object`.
+    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,10 +49,92 @@ pub(crate) enum Type {
     Named(Name),
     /// Source text that is not modelled. A change to it is "unknown", never "compatible".
     Opaque(Name),
+    /// A generic type and then its arguments, or opaque text and then what belongs in each [`SLOT`].
+    Applied(Box<[Type]>),
+    Tuple(Box<[Type]>),
+    /// Flat and sorted, like a union.
+    Intersection(Box<[Type]>),
+    /// One signature for each overload.
+    Function(Box<[Signature]>),
+    /// An object type without a name, its fields sorted.
+    Object(Box<[Field]>),
+    Variable(Box<Variable>),
 }
 
 impl Type {
     pub const NULL: Self = Self::Primitive(Primitive::Null);
+
+    pub const UNDEFINED: Self = Self::Primitive(Primitive::Undefined);
+
+    pub fn applied(head: Self, arguments: impl IntoIterator<Item = Self>) -> Self {
+        match [head].into_iter().chain(arguments).collect::<Vec<_>>() {
+            mut parts if parts.len() == 1 => parts.remove(0),
+            parts => Self::Applied(parts.into()),
+        }
+    }
+
+    pub fn generic(name: &str, arguments: impl IntoIterator<Item = Self>) -> Self {
+        Self::applied(Self::Named(name.into()), arguments)
+    }
+
+    pub fn function(signature: Signature) -> Self {
+        Self::Function([signature].into())
+    }
+
+    pub fn intersection(types: impl IntoIterator<Item = Self>) -> Self {
+        let flat = |ty| if let Self::Intersection(parts) = ty { parts.into_vec() } else { vec![ty] };
+        let mut parts: Vec<_> = types.into_iter().flat_map(flat).collect();
+        parts.sort();
+        parts.dedup();
+        if parts.len() > 1 { Self::Intersection(parts.into()) } else { parts.pop().unwrap_or(Self::Any) }
+    }
+
+    /// False unless both are functions.
+    pub fn add_overloads(&mut self, later: &Self) -> bool {
+        let (Self::Function(own), Self::Function(later)) = (self, later) else { return false };
+        *own = own.iter().chain(later.iter().filter(|later| !own.contains(later))).cloned().collect();
+        true
+    }
+
+    /// The name of a named type, and its arguments.
+    pub fn as_named(&self) -> Option<(&Name, &[Self])> {
+        match self {
+            Self::Named(name) => Some((name, &[])),
+            Self::Applied(parts) => {
+                if let [Self::Named(name), arguments @ ..] = &**parts {
+                    Some((name, arguments))
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// The text of an opaque type, and what belongs in its slots.
+    pub fn as_opaque(&self) -> Option<(&Name, &[Self])> {
+        match self {
+            Self::Opaque(text) => Some((text, &[])),
+            Self::Applied(parts) => {
+                if let [Self::Opaque(text), slots @ ..] = &**parts {
+                    Some((text, slots))
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// The primitive of a literal. Any other type is itself.
+    pub fn widened(self) -> Self {
+        if let Self::Literal(primitive, _) = self { Self::Primitive(primitive) } else { self }
+    }
+
+    /// The text of a string literal.
+    pub fn as_string(&self) -> Option<Name> {
+        if let Self::Literal(Primitive::String, json) = self { serde_json::from_str(json).ok() } else { None }
+    }
 
     pub fn list(element: Self) -> Self {
         Self::List(Box::new(element))
@@ -98,38 +178,50 @@ impl Type {
         }
     }
 
-    /// Splits `T | null` into `T` and whether null was there.
-    pub fn without_null(self) -> (Self, bool) {
+    /// Splits `T | absent` into `T` and whether `absent` was there.
+    pub fn without(self, absent: &Self) -> (Self, bool) {
         match self {
-            Self::Union(arms) if arms.contains(&Self::NULL) => {
-                (Self::union(arms.into_iter().filter(|arm| *arm != Self::NULL)), true)
+            Self::Union(arms) if arms.contains(absent) => {
+                (Self::union(arms.into_iter().filter(|arm| arm != absent)), true)
             }
             other => (other, false),
         }
     }
 
-    fn parts(&self) -> &[Self] {
+    /// The types directly inside a container, a union or the like, in a fixed order.
+    pub fn parts(&self) -> &[Self] {
         match self {
             Self::List(inner) | Self::Map(inner) => std::slice::from_ref(inner),
-            Self::Union(arms) => arms,
-            Self::Unstated
-            | Self::Any
-            | Self::Primitive(_)
-            | Self::Literal(..)
-            | Self::Named(_)
-            | Self::Opaque(_) => &[],
+            Self::Union(parts) | Self::Applied(parts) | Self::Tuple(parts) | Self::Intersection(parts) => {
+                parts
+            }
+            _ => &[],
         }
+    }
+
+    fn any_inside<'a>(&'a self, test: &mut impl FnMut(&'a Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::Function(overloads) => {
+                    overloads.iter().flat_map(Signature::types).any(|ty| ty.any_inside(test))
+                }
+                Self::Object(fields) => fields.iter().any(|field| field.ty.any_inside(test)),
+                Self::Variable(variable) => variable.types().any(|ty| ty.any_inside(test)),
+                _ => self.parts().iter().any(|part| part.any_inside(test)),
+            }
     }
 
     pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
-        test(self) || self.parts().iter().any(|part| part.contains(test))
+        self.any_inside(&mut |part| test(part))
     }
 
     pub fn for_each_name<'a>(&'a self, visit: &mut impl FnMut(&'a Name)) {
-        match self {
-            Self::Named(name) => visit(name),
-            _ => self.parts().iter().for_each(|part| part.for_each_name(visit)),
-        }
+        self.any_inside(&mut |part| {
+            if let Self::Named(name) = part {
+                visit(name);
+            }
+            false
+        });
     }
 
     /// Each symbol that the type mentions.
@@ -143,6 +235,9 @@ impl Type {
     pub fn way_to(&self, wanted: &str) -> Option<Name> {
         let step = match self {
             Self::Named(name) => return (name == wanted).then(Name::default),
+            Self::Function(_) | Self::Object(_) | Self::Variable(_) => {
+                return self.names().iter().any(|name| *name == wanted).then(Name::default);
+            }
             Self::List(_) => "[]",
             Self::Map(_) => "{}",
             _ => "",
@@ -162,36 +257,26 @@ impl Type {
             Self::Union(arms) => {
                 *self = Self::union(std::mem::take(arms).into_iter().map(|arm| arm.rewrite(replace)));
             }
-            _ => {}
+            Self::Intersection(parts) => {
+                *self =
+                    Self::intersection(std::mem::take(parts).into_iter().map(|part| part.rewrite(replace)));
+            }
+            Self::Applied(parts) | Self::Tuple(parts) => {
+                parts.iter_mut().for_each(|part| part.rewrite_in_place(replace))
+            }
+            Self::Function(overloads) => overloads
+                .iter_mut()
+                .flat_map(Signature::types_mut)
+                .for_each(|ty| ty.rewrite_in_place(replace)),
+            Self::Object(fields) => fields.iter_mut().for_each(|field| field.ty.rewrite_in_place(replace)),
+            Self::Variable(variable) => variable.types_mut().for_each(|ty| ty.rewrite_in_place(replace)),
+            Self::Unstated
+            | Self::Any
+            | Self::Primitive(_)
+            | Self::Literal(..)
+            | Self::Named(_)
+            | Self::Opaque(_) => {}
         }
         *self = replace(std::mem::replace(self, Self::Unstated));
-    }
-}
-
-/// `{}` gives the last segment of each name, and `{:#}` whole paths.
-impl fmt::Display for Type {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unstated => out.write_str("unstated"),
-            Self::Any => out.write_str("any"),
-            Self::Primitive(primitive) => out.write_str(primitive.name()),
-            Self::Literal(_, text) | Self::Opaque(text) => out.write_str(text),
-            Self::Named(name) => {
-                out.write_str(shown(if out.alternate() { name } else { last_segment(name) }))
-            }
-            Self::List(inner) | Self::Map(inner) => {
-                out.write_str(if matches!(self, Self::List(_)) { "list" } else { "map" })?;
-                if **inner == Self::Unstated {
-                    return Ok(());
-                }
-                out.write_char('<')?;
-                inner.fmt(out)?;
-                out.write_char('>')
-            }
-            Self::Union(arms) => arms.iter().enumerate().try_for_each(|(index, arm)| {
-                out.write_str(if index == 0 { "" } else { " | " })?;
-                arm.fmt(out)
-            }),
-        }
     }
 }

@@ -42,6 +42,9 @@ fn shortened(text: &str) -> String {
 
 /// What sort of thing changed, in lower case.
 pub(crate) fn noun(change: &Change) -> &'static str {
+    if let Some(noun) = change.member_noun {
+        return noun;
+    }
     match (change.kind, &change.member, change.side) {
         (Kind::Package, Some(_), _) if change.what == (What::FloorRaised { runtime: true }) => "runtime",
         (Kind::Package, Some(_), _) => "dependency",
@@ -70,6 +73,7 @@ fn because(evidence: Evidence) -> &'static str {
         Evidence::LetterCase => "only letter case differs",
         Evidence::Plural => "singular and plural",
         Evidence::Shape => "same shape",
+        Evidence::Position => "same position",
         Evidence::Owner => "same role",
     }
 }
@@ -131,7 +135,17 @@ fn words(change: &Change, style: Style) -> Words {
             }
         }
         What::Retyped(_) if change.kind == Kind::Enum => changed("value"),
-        What::Retyped(_) if had.is_none() => say("has a new overload", &format!("new overload {new}")),
+        What::OverloadAdded => say("has a new overload", new),
+        What::Retyped(_) if change.is_of_result => {
+            say(&changed("result").predicate, &format!("result {arrow}"))
+        }
+        What::PassingLost { by_position: true } => alike("can no longer be passed by position"),
+        What::PassingLost { by_position: false } => alike("can no longer be passed by name"),
+        What::Absorbed => say(&format!("gave way to {new}"), &arrow),
+        What::BaseRemoved => alike(&format!("no longer extends {old}")),
+        What::TypeParameters => changed("type parameters"),
+        What::NowReadOnly => say("is now read-only", "can no longer be assigned"),
+        What::Binding => say(&format!("is now {new}"), &arrow),
         What::Retyped(_)
             if matches!(change.kind, Kind::Function | Kind::Method) && change.member.is_none() =>
         {

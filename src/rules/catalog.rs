@@ -7,17 +7,17 @@ rules! {
 
     // Symbols and modules
     SYMBOL_ADDED = "symbol-added", Compatible {
-        summary: "A resource, function, type or enum is new.",
+        summary: "A resource, class, function, constant or type is new.",
         explanation: "No existing program mentions it.",
         remedy: "Nothing to do.",
     }
     SYMBOL_REMOVED = "symbol-removed", Breaking {
-        summary: "A resource, function, type or enum is gone.",
+        summary: "A resource, class, function, constant or type is gone.",
         explanation: "Programs that import or name it fail.",
         remedy: "Keep it and deprecate it, or release a major version.",
     }
     SYMBOL_RENAMED = "symbol-renamed", Breaking {
-        summary: "A resource, function, type or enum has a new name.",
+        summary: "A resource, class, function, constant or type has a new name.",
         explanation: "Programs that use the old name fail, even where an alias keeps their live resources. \
             The finding gives the evidence that the two names are one thing.",
         remedy: "Keep the old name as a deprecated copy, or release a major version.",
@@ -174,8 +174,8 @@ rules! {
     }
     TYPE_UNKNOWN = "type-unknown", Risky {
         summary: "A type changed, and the two cannot be compared.",
-        explanation: "One of them comes from another package or uses syntax that is not modelled, as the \
-            signature of a hand-written TypeScript function does. The finding shows both.",
+        explanation: "One of them comes from another package or uses syntax that is not modelled, as a \
+            conditional or mapped type does. The finding shows both.",
         remedy: "Compare the two by eye.",
     }
     ENUM_VALUE_ADDED = "enum-value-added", Compatible {
@@ -258,11 +258,48 @@ rules! {
             by keyword are not affected.",
         remedy: "Mention it in the release notes, and advise keyword arguments.",
     }
+    PARAMETER_PASSING_NARROWED = "parameter-passing-narrowed", Breaking {
+        summary: "A Python parameter became keyword-only or positional-only.",
+        explanation: "Calls that pass it the other way fail.",
+        remedy: "Accept both ways for a while, or release a major version.",
+    }
+    PARAMETER_ABSORBED = "parameter-absorbed", Risky {
+        summary: "A parameter gave way to `*args` or `**kwargs`, or one of those to named parameters.",
+        explanation: "The signature no longer tells whether the calls that worked still do.",
+        remedy: "Check what the function does with such arguments.",
+    }
+    OVERLOAD_ADDED = "overload-added", Compatible {
+        summary: "A function or method has a further overload.",
+        explanation: "Calls that match the others work as before.",
+        remedy: "Nothing to do.",
+    }
     RESULT_NO_LONGER_SYNCHRONOUS = "result-no-longer-synchronous", Breaking {
         summary: "A function's result can no longer be read without awaiting it.",
         explanation: "Its type went from `Promise<R> & R` to `Promise<R>`, so programs that read a \
             property at once stop compiling.",
         remedy: "Release a major version.",
+    }
+
+    // Classes and generics
+    BASE_REMOVED = "base-removed", Breaking {
+        summary: "A class no longer extends another.",
+        explanation: "Programs that test for the base, catch it or use its members fail.",
+        remedy: "Keep the base, or release a major version.",
+    }
+    STATIC_CHANGED = "static-changed", Breaking {
+        summary: "A member moved between a class and its instances.",
+        explanation: "Programs look for it where it was.",
+        remedy: "Offer it in both places for a while, or release a major version.",
+    }
+    NOW_READ_ONLY = "now-read-only", Risky {
+        summary: "A property of a class can no longer be assigned.",
+        explanation: "Programs that only read it work as before, and those that set it fail.",
+        remedy: "Keep a setter, or mention it in the release notes.",
+    }
+    TYPE_PARAMETERS_CHANGED = "type-parameters-changed", Breaking {
+        summary: "A generic type takes fewer arguments, or needs more.",
+        explanation: "Programs that write the type with its old arguments stop type-checking.",
+        remedy: "Give each new type parameter a default and keep the old ones, or release a major version.",
     }
 
     // Deprecation

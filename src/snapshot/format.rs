@@ -8,13 +8,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{
-    Accepts, Docs, Flaw, Gap, Kind, Location, Member, Name, Package, Primitive, Side, Spelling, Surface,
-    Symbol, Twin, Type,
+    Accepts, Docs, Flaw, Gap, Kind, Location, Member, Name, Package, Side, Spelling, Surface, Symbol, Traits,
+    Twin, Type, Variable, is_default,
 };
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
 
 /// Declares a struct whose fields after the `;` are left out of the file where they have their default.
 macro_rules! stored {
@@ -58,98 +54,39 @@ stored!(StoredSymbol {
     replace_on_changes: Option<Vec<Name>>,
     deprecated: Option<Box<str>>,
     positional: Vec<Name>,
-    value: Option<StoredType>,
-    signatures: Vec<Name>,
+    value: Option<Type>,
+    bases: Box<[Type]>,
+    type_parameters: Box<[Variable]>,
+    is_record: bool,
+    is_shared: bool,
     defaults_unstated: bool,
     synchronous: bool,
     members: BTreeMap<Name, StoredMember>,
 });
 
 stored!(StoredMember {
-    r#type: StoredType;
+    r#type: Type;
     required: Option<bool>,
     required_in_typescript: Option<bool>,
     wire_name: Option<Name>,
     accepts: Accepts,
+    traits: Traits,
     secret: Option<bool>,
     default: Option<Box<str>>,
     deprecated: Option<Box<str>>,
 });
 
-stored!(Source { file: Arc<str>, line: u32; docs: (u32, Box<str>), members: BTreeMap<Name, MemberSource> });
+stored!(Source { file: Arc<str>, line: u32; docs: (u32, Box<str>), members: BTreeMap<Name, MemberSource>, incidental_names: Box<[Name]> });
 
 /// A line number, the checksum of the docs, and their first sentence.
 type MemberSource = (u32, u32, Box<str>);
-
-#[derive(PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum StoredType {
-    Unstated,
-    Any,
-    String,
-    Integer,
-    Number,
-    Boolean,
-    Asset,
-    Archive,
-    Null,
-    Literal(Primitive, Name),
-    List(Box<StoredType>),
-    Map(Box<StoredType>),
-    Union(Vec<StoredType>),
-    Ref(Name),
-    Opaque(Name),
-}
-
-impl From<Type> for StoredType {
-    fn from(ty: Type) -> Self {
-        match ty {
-            Type::Unstated => Self::Unstated,
-            Type::Any => Self::Any,
-            Type::Primitive(Primitive::String) => Self::String,
-            Type::Primitive(Primitive::Integer) => Self::Integer,
-            Type::Primitive(Primitive::Number) => Self::Number,
-            Type::Primitive(Primitive::Boolean) => Self::Boolean,
-            Type::Primitive(Primitive::Asset) => Self::Asset,
-            Type::Primitive(Primitive::Archive) => Self::Archive,
-            Type::Primitive(Primitive::Null) => Self::Null,
-            Type::Literal(primitive, text) => Self::Literal(primitive, text),
-            Type::List(element) => Self::List(Box::new((*element).into())),
-            Type::Map(value) => Self::Map(Box::new((*value).into())),
-            Type::Union(arms) => Self::Union(arms.into_iter().map(Self::from).collect()),
-            Type::Named(name) => Self::Ref(name),
-            Type::Opaque(text) => Self::Opaque(text),
-        }
-    }
-}
-
-impl From<StoredType> for Type {
-    fn from(stored: StoredType) -> Self {
-        match stored {
-            StoredType::Unstated => Self::Unstated,
-            StoredType::Any => Self::Any,
-            StoredType::String => Self::Primitive(Primitive::String),
-            StoredType::Integer => Self::Primitive(Primitive::Integer),
-            StoredType::Number => Self::Primitive(Primitive::Number),
-            StoredType::Boolean => Self::Primitive(Primitive::Boolean),
-            StoredType::Asset => Self::Primitive(Primitive::Asset),
-            StoredType::Archive => Self::Primitive(Primitive::Archive),
-            StoredType::Null => Self::NULL,
-            StoredType::Literal(primitive, text) => Self::Literal(primitive, text),
-            StoredType::List(element) => Self::list((*element).into()),
-            StoredType::Map(value) => Self::map((*value).into()),
-            StoredType::Union(arms) => Self::union(arms.into_iter().map(Self::from)),
-            StoredType::Ref(name) => Self::Named(name),
-            StoredType::Opaque(text) => Self::Opaque(text),
-        }
-    }
-}
 
 pub(super) fn stored_symbol(symbol: &Symbol) -> impl Serialize {
     let Symbol {
         name: _,
         docs: _,
         location: _,
+        incidental_names: _,
         other_names,
         anonymous,
         hand_written,
@@ -163,7 +100,10 @@ pub(super) fn stored_symbol(symbol: &Symbol) -> impl Serialize {
         deprecated,
         positional,
         value,
-        signatures,
+        bases,
+        type_parameters,
+        is_record,
+        is_shared,
         states_defaults,
         synchronous,
         members,
@@ -181,8 +121,11 @@ pub(super) fn stored_symbol(symbol: &Symbol) -> impl Serialize {
         replace_on_changes: replace_on_changes.clone(),
         deprecated: deprecated.clone(),
         positional: positional.clone(),
-        value: value.clone().map(StoredType::from),
-        signatures: signatures.clone(),
+        value: value.clone(),
+        bases: bases.clone(),
+        type_parameters: type_parameters.clone(),
+        is_record: *is_record,
+        is_shared: *is_shared,
         defaults_unstated: !states_defaults,
         synchronous: *synchronous,
         members: members.iter().map(|member| (member.name.clone(), stored_member(member))).collect(),
@@ -199,23 +142,27 @@ fn stored_member(member: &Member) -> StoredMember {
         required,
         required_in_typescript,
         accepts,
+        traits,
         secret,
         default,
         deprecated,
     } = member;
     StoredMember {
-        r#type: ty.clone().into(),
+        r#type: ty.clone(),
         required: *required,
         required_in_typescript: *required_in_typescript,
         wire_name: wire_name.clone(),
         accepts: *accepts,
+        traits: *traits,
         secret: *secret,
         default: default.clone(),
         deprecated: deprecated.clone(),
     }
 }
 
-pub(super) fn stored_source(Symbol { location, docs, members, .. }: &Symbol) -> impl Serialize {
+pub(super) fn stored_source(
+    Symbol { location, docs, members, incidental_names, .. }: &Symbol,
+) -> impl Serialize {
     let member = |Member { name, line, docs, .. }: &Member| {
         (name.clone(), (*line, docs.digest, docs.summary().into()))
     };
@@ -224,6 +171,7 @@ pub(super) fn stored_source(Symbol { location, docs, members, .. }: &Symbol) -> 
         line: location.line,
         docs: (docs.digest, docs.summary().into()),
         members: members.iter().map(member).collect(),
+        incidental_names: incidental_names.clone(),
     }
 }
 
@@ -261,6 +209,7 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Symbol {
             required_in_typescript,
             wire_name,
             accepts,
+            traits,
             secret,
             default,
             deprecated,
@@ -270,10 +219,11 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Symbol {
         Member {
             name,
             wire_name,
-            ty: r#type.into(),
+            ty: r#type,
             required,
             required_in_typescript,
             accepts,
+            traits,
             secret,
             default,
             deprecated,
@@ -298,8 +248,12 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Symbol {
         docs: Docs::of(&source.docs.1, source.docs.0),
         location: Location { file: source.file, line: source.line },
         positional: stored.positional,
-        value: stored.value.map(Type::from),
-        signatures: stored.signatures,
+        value: stored.value,
+        bases: stored.bases,
+        type_parameters: stored.type_parameters,
+        is_record: stored.is_record,
+        is_shared: stored.is_shared,
+        incidental_names: source.incidental_names,
         states_defaults: !stored.defaults_unstated,
         synchronous: stored.synchronous,
     }

@@ -8,6 +8,7 @@
 
 mod format;
 mod layout;
+mod types;
 mod writer;
 
 use serde::Deserialize;

@@ -84,7 +84,7 @@ fn plugin_version<'a>(
     Ok(json.pointer(pointer).and_then(Value::as_str).map(|version| (path, version.to_owned())))
 }
 
-pub(super) fn flaws(package: &Package, manifests: &Manifests, root: &str) -> Result<Vec<Flaw>, Problem> {
+pub(super) fn flaws(package: &Package, manifests: &Manifests) -> Result<Vec<Flaw>, Problem> {
     let mut flaws = Vec::new();
     let number = |text| VersionNumber::meaningful(text, package.language);
     if let Some((path, plugin)) = plugin_version(package, manifests)?
@@ -101,7 +101,8 @@ pub(super) fn flaws(package: &Package, manifests: &Manifests, root: &str) -> Res
     }
     if package.language == Language::Python
         && package.manifest.is_some()
-        && !manifests.contains_key(&format!("{root}py.typed"))
+        && !manifests.keys().any(|path| path.ends_with("py.typed"))
+        && !package.name.as_ref().is_some_and(|name| name.starts_with("types-") || name.ends_with("stubs"))
     {
         let cause = "it has no py.typed, so type checkers ignore its annotations".to_owned();
         flaws.push(Flaw::new(FlawKind::Untyped, "package", cause, None));

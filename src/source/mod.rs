@@ -6,6 +6,7 @@
 //! Invariant: nothing is executed or unpacked to disk, and no code is parsed here.
 
 mod directory;
+mod entry_points;
 mod git;
 mod layout;
 mod limits;
@@ -14,6 +15,7 @@ mod registry;
 mod spec;
 mod tarball;
 mod text;
+mod top_modules;
 mod whole;
 mod zipfile;
 
@@ -76,6 +78,9 @@ pub(crate) struct Contents<T> {
     pub root: String,
     /// What the reader made of each code file, by its path below `root`.
     pub files: BTreeMap<String, T>,
+    /// What is imported by each subpath, "" being the package itself: the path below `root` of a TypeScript
+    /// file, or of Python's main package where `root` is the folder above it.
+    pub entries: Vec<(String, String)>,
     /// The path and bytes of `setup.py`, where nothing else describes the package.
     pub setup_script: Option<(String, Vec<u8>)>,
     /// What is wrong with its manifests.
@@ -153,6 +158,7 @@ impl<T: Send> Reader<'_, T> {
                 package,
                 root: String::new(),
                 files,
+                entries: Vec::new(),
                 setup_script: None,
                 flaws: Vec::new(),
             }))

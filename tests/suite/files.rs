@@ -54,7 +54,7 @@ fn each_file_has_a_status_and_a_class() {
     let expected = [
         "added docs README.md +1 -0",
         "renamed code data/b.txt +1 -0",
-        "removed code gone.py +0 -1",
+        "removed api gone.py +0 -1",
         "changed code logo.png +0 -0",
         "changed api pulumi_acme/compute/_enums.py +1 -1",
         "changed code pulumi_acme/compute/get_image.py +2 -2",

@@ -86,7 +86,7 @@ fn bad_input_is_refused_with_the_file_the_cause_and_a_remedy() {
         ("page.whl", b"<!DOCTYPE html><title>404</title>".to_vec(), "web page"),
         ("README.md", b"# Acme".to_vec(), "not a package"),
         ("photos.zip", zip(&vec![("cat.jpg".to_owned(), vec![1])], ""), "no Python code"),
-        ("blank.py", b"import os\n".to_vec(), "declares no"),
+        ("blank.py", b"import os\n".to_vec(), "anything public"),
         ("broken.d.ts", b"export interface A {\n  b: ;\n}".to_vec(), "line 2"),
     ];
     for (name, bytes, cause) in cases {
@@ -94,21 +94,6 @@ fn bad_input_is_refused_with_the_file_the_cause_and_a_remedy() {
         run_diff(PYTHON[0], tree.path(name), &[]).refused(&[name, cause]);
     }
     run_diff("no/such.whl", PYTHON[0], &[]).refused(&["no/such.whl", "no such file"]);
-}
-
-#[test]
-fn an_ordinary_library_is_refused_even_if_it_has_types() {
-    let python = "from typing import TypedDict\nclass Options(TypedDict):\n    size: int\ndef run(): ...";
-    let typescript =
-        "export interface Options { size: number }\nexport declare function run(o: Options): void;";
-    let libraries = [
-        Tree::of(&[("lib/__init__.py", "from .core import *"), ("lib/core.py", python)]),
-        Tree::of(&[("index.d.ts", "export * from './core';"), ("core.d.ts", typescript)]),
-        Tree::of(&[("package.json", r#"{"name": "lib"}"#), ("index.d.ts", typescript)]),
-    ];
-    for library in &libraries {
-        run_diff(library, library, &[]).refused(&["declares no Pulumi"]);
-    }
 }
 
 #[test]

@@ -166,9 +166,12 @@ fn hand_written_code_is_compared_as_far_as_it_can_be() {
     assert_eq!(changes(&old, &mixin("onBoot(label: string): void;")), NOTHING);
     assert_eq!(
         changes(&old, &mixin("onBoot(name: string): void; onBoot(): void;")),
-        ["input-widened compute.Server.onBoot"]
+        ["overload-added compute.Server.onBoot"]
     );
-    assert_eq!(changes(&old, &mixin("onBoot(name: number): void;")), ["type-unknown compute.Server.onBoot"]);
+    assert_eq!(
+        changes(&old, &mixin("onBoot(name: number): void;")),
+        ["input-retyped compute.Server.onBoot.name"]
+    );
     assert_eq!(changes(&old, &mixin("")), ["symbol-removed compute.Server.onBoot"]);
 }
 

@@ -56,7 +56,8 @@ pub(super) fn read(
     spellings: &mut BTreeSet<Spelling>,
 ) -> Annotation {
     let mut reader = Reader { scope, spellings, optionals: 0, key_required: None, accepts: Accepts::empty() };
-    let (ty, optional) = annotation.map_or(Type::Unstated, |expr| reader.convert(expr, false)).without_null();
+    let (ty, optional) =
+        annotation.map_or(Type::Unstated, |expr| reader.convert(expr, false)).without(&Type::NULL);
     Annotation {
         ty,
         optional,

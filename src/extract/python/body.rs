@@ -39,6 +39,12 @@ pub(super) fn may_matter(statement: &str) -> bool {
         && SEARCH.as_ref().is_none_or(|search| search.is_match(statement))
 }
 
+/// Whether a statement in a method may give its instance an attribute.
+pub(super) fn may_set_attribute(statement: &str) -> bool {
+    memchr::memrchr(b'=', statement.as_bytes()).is_some_and(|equals| statement[..equals].contains("self."))
+        || (statement.starts_with("self.") && statement.contains(':'))
+}
+
 #[derive(Default)]
 pub(super) struct Body {
     pub behaviour: Behaviour,

@@ -1,4 +1,4 @@
-//! Reads a module's classes: nested input and output types, dict twins, enums and ordinary classes.
+//! Reads a module's classes: nested input and output types, dict twins, enums and config.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::annotation::{self, Annotation};
 use super::body::Body;
 use super::imports::{self, CONFIG_CLASS};
+use super::ordinary;
 use super::syntax::{Class, Expr, Function, Parameter, Simple, Stmt, decorator, docstring};
 use crate::extract::unit::Unit;
 use crate::model::{Docs, Kind, Location, Member, Name, Side, Spelling, Symbol, Twin, TwinForm, Type, join};
@@ -19,6 +20,8 @@ const CONFIG: &str = "config";
 pub(super) struct Declarations {
     pub file: Arc<str>,
     pub unit: Unit,
+    /// Whether the file may hold generated code.
+    pub is_pulumi: bool,
     /// By their addresses, which the `Rc` keeps from being used again.
     pub converted: FxHashMap<*const Expr, (Rc<Expr>, Annotation, BTreeSet<Spelling>)>,
 }
@@ -78,7 +81,10 @@ impl Declarations {
             statements.iter().filter_map(|s| if let Stmt::Class(class) = s { Some(class) } else { None });
         // Resources and functions adopt their Args and result classes, so those are read first.
         let (resources, others): (Vec<_>, Vec<_>) = classes.partition(|class| {
-            class.has_base(|base| matches!(base, "CustomResource" | "ComponentResource" | "ProviderResource"))
+            self.is_pulumi
+                && class.has_base(|base| {
+                    matches!(base, "CustomResource" | "ComponentResource" | "ProviderResource")
+                })
         });
         self.unit.reserve(others.len() + 3 * resources.len());
         for class in others {
@@ -87,11 +93,14 @@ impl Declarations {
         for class in resources {
             class.unread.is_empty().then(|| self.resource(class))?;
         }
+        for overloads in ordinary::by_name(statements.iter().copied()) {
+            self.function(&overloads, "");
+        }
         for statement in statements {
-            match statement {
-                Stmt::Function(function) if !function.name.starts_with('_') => self.function(function, ""),
-                Stmt::Simple { line, simple } => self.assignment(simple, *line),
-                _ => {}
+            if let Stmt::Simple { line, simple } = statement
+                && !self.assignment(simple, *line)
+            {
+                self.variable(simple, *line);
             }
         }
         self.pair_twins();
@@ -103,12 +112,13 @@ impl Declarations {
 
     pub fn class(&mut self, class: &Class, outer: &str) {
         let name = join(outer, &class.name);
-        let has = |wanted| decorator(&class.decorators, wanted).is_some();
-        let awaited = class.name.strip_prefix("Awaitable");
+        let has = |wanted| self.is_pulumi && decorator(&class.decorators, wanted).is_some();
+        let awaited = class.name.strip_prefix("Awaitable").filter(|_| self.is_pulumi);
         if class.name == CONFIG_CLASS {
             return self.config_class(class);
         }
-        if class.has_base(|base| Some(base) == awaited) || (name.starts_with('_') && name.ends_with("State"))
+        if class.has_base(|base| Some(base) == awaited)
+            || (name.starts_with('_') && name.ends_with("State") && has("input_type"))
         {
             return;
         }
@@ -116,28 +126,28 @@ impl Declarations {
             (Kind::Type, Side::Input, self.inputs(class))
         } else if has("output_type") {
             (Kind::Type, Side::Output, self.outputs(class))
-        } else if class.has_base(|base| base == "TypedDict") {
+        } else if self.is_pulumi && name.ends_with("ArgsDict") && class.has_base(|base| base == "TypedDict") {
             (Kind::Type, Side::Input, self.attributes(class))
-        } else if class.has_base(|base| matches!(base, "Enum" | "StrEnum" | "IntEnum")) {
+        } else if class.has_base(|base| matches!(base, "Enum" | "StrEnum" | "IntEnum" | "Flag" | "IntFlag")) {
             (Kind::Enum, Side::Enum, enum_values(class))
         } else if let Some(members) = unannotated_result(class) {
             (Kind::Type, Side::Output, members)
         } else {
-            self.methods(class, &name, &[]);
-            (Kind::Class, Side::Output, self.outputs(class))
+            return self.ordinary_class(class, &name);
         };
         let symbol = self.symbol(&name, kind, side, class.line);
-        self.unit.declare(Symbol { members, docs: prose(docstring(&class.body)), ..symbol });
+        let mut symbol = Symbol { members, docs: prose(docstring(&class.body)), ..symbol };
+        if kind == Kind::Enum && !self.is_pulumi {
+            symbol.deprecated = ordinary::deprecation(&class.decorators);
+        }
+        self.unit.declare(symbol);
     }
 
-    /// Declares the class's public methods, other than those in `except`.
-    pub fn methods(&mut self, class: &Class, name: &str, except: &[&str]) {
-        for function in class.functions() {
-            let is_public = !function.name.starts_with('_') || function.name == "__init__";
-            let is_accessor = is_property(function) || function.has_decorator("setter");
-            if is_public && !is_accessor && !except.contains(&function.name.as_str()) {
-                self.function(function, name);
-            }
+    /// Declares the public methods of a resource, other than those in `except`.
+    pub fn methods(&mut self, class: &Class, except: &[&str]) {
+        let is_method = |statement: &&Stmt| matches!(statement, Stmt::Function(f) if !f.name.starts_with('_') && !is_property(f) && !f.has_decorator("setter") && !except.contains(&f.name.as_str()));
+        for overloads in ordinary::by_name(class.body.iter().filter(is_method)) {
+            self.function(&overloads, &class.name);
         }
     }
 
@@ -153,7 +163,7 @@ impl Declarations {
         let parameters = constructor.parameters.iter().skip(1).enumerate();
         parameters
             .map(|(index, parameter)| {
-                let mut member = self.parameter(parameter, Some(!parameter.has_default));
+                let mut member = self.parameter(parameter, Some(parameter.is_required()));
                 // Getters come in the order of the parameters, so the search ends at once.
                 let mut candidates = getters.get(index).into_iter().chain(&getters);
                 if let Some(getter) = candidates.find(|getter| getter.name == parameter.name) {
@@ -233,8 +243,11 @@ impl Declarations {
     }
 
     /// The oldest SDKs assign config variables at the top of a module, and keep wire names in a table.
-    fn assignment(&mut self, simple: &Simple, line: u32) {
-        let Simple::Assign { target: Expr::Path(name), value: Some(value), .. } = simple else { return };
+    /// False for any other statement.
+    fn assignment(&mut self, simple: &Simple, line: u32) -> bool {
+        let Simple::Assign { target: Expr::Path(name), value: Some(value), .. } = simple else {
+            return false;
+        };
         if let Expr::Dict(entries) = value
             && name.ends_with("SNAKE_TO_CAMEL_CASE_TABLE")
         {
@@ -245,16 +258,20 @@ impl Declarations {
         }
         let mut body = Body::default();
         body.expression(value, None);
-        if body.config.is_some() {
+        let is_config = self.is_pulumi && body.config.is_some();
+        if is_config {
             self.config_variable(Member::new(name.clone(), Type::Unstated, line), body);
         }
+        is_config
     }
 
     fn pair_twins(&mut self) {
         for index in 0..self.unit.symbols.len() {
             let symbol = &self.unit.symbols[index];
             let main = symbol.name.strip_suffix("Dict").and_then(|name| self.unit.find(name));
-            if let Some(main) = main.filter(|main| main.side == Side::Input && symbol.side == Side::Input) {
+            if let Some(main) = main.filter(|main| {
+                main.side == Side::Input && symbol.side == Side::Input && symbol.kind == Kind::Type
+            }) {
                 let twin = Twin { form: TwinForm::Dict, of: main.name.clone() };
                 self.unit.symbols[index].twin = Some(twin);
                 self.unit.spellings.insert(Spelling::DictTwins);
@@ -283,7 +300,8 @@ fn enum_values(class: &Class) -> Vec<Member> {
         };
         let ty = value.as_literal().unwrap_or_else(|| Type::Opaque(value.to_string().into()));
         let docs = Docs::new(docstring(&class.body[index + 1..]));
-        (name != "pulumi_type").then(|| Member { docs, ..Member::new(name.clone(), ty, *line) })
+        (name != "pulumi_type" && !(name.starts_with('_') && name.ends_with('_')) && !name.starts_with("__"))
+            .then(|| Member { docs, ..Member::new(name.clone(), ty, *line) })
     };
     class.body.iter().enumerate().filter_map(value).collect()
 }

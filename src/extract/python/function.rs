@@ -1,4 +1,4 @@
-//! Reads functions and methods: those that call the provider, their `_output` twins, and ordinary ones.
+//! Reads functions and methods: those that call the provider, and their `_output` twins.
 
 use super::body::Body;
 use super::declarations::{Declarations, lookup, prose};
@@ -9,25 +9,28 @@ use crate::model::{
 
 impl Declarations {
     /// `class` is empty for a function at the top of its module.
-    pub fn function(&mut self, function: &Function, class: &str) {
+    pub fn function(&mut self, overloads: &[&Function], class: &str) {
+        let Some(function) = overloads.last() else { return };
         let name = join(class, &function.name);
-        let body = Body::of([&function.body]);
+        let body = Body::of([&function.body].into_iter().filter(|_| self.is_pulumi));
         let main = name.strip_suffix("_output").and_then(|main| self.unit.find(main)).filter(|main| {
             main.kind == Kind::Function
                 && (function.has_decorator("lift_output_func") || main.token == body.behaviour.token)
         });
         let main = main.map(|main| main.name.clone());
-        let kind = match (body.behaviour.token.is_some() && function.name != "__init__") || main.is_some() {
+        let kind = match (body.behaviour.token.is_some() && !function.name.starts_with('_')) || main.is_some()
+        {
             true if class.is_empty() => Kind::Function,
             true => Kind::Method,
-            false => Kind::Callable,
+            false => return self.ordinary_function(overloads, &name, !class.is_empty()),
         };
         let has_receiver = !class.is_empty() && !function.has_decorator("staticmethod");
         let parameters = function.parameters.iter().skip(usize::from(has_receiver));
-        let parameters: Vec<_> = parameters.filter(|p| kind == Kind::Callable || p.name != "opts").collect();
+        let parameters: Vec<_> = parameters.filter(|p| p.name != "opts").collect();
 
         let mut symbol = self.symbol(&name, kind, Side::Input, function.line);
-        symbol.positional = parameters.iter().filter(|p| p.positional).map(|p| p.name.clone()).collect();
+        symbol.positional =
+            parameters.iter().filter(|p| p.passing.is_by_position()).map(|p| p.name.clone()).collect();
         if let Some(main) = main {
             return self.output_twin(symbol, main, &parameters);
         }
@@ -36,7 +39,7 @@ impl Declarations {
         for parameter in parameters {
             // A provider function gives every parameter a default, so only its twin can tell.
             let required =
-                (kind != Kind::Function || !parameter.has_default).then_some(!parameter.has_default);
+                (kind != Kind::Function || parameter.is_required()).then_some(parameter.is_required());
             let mut member = self.parameter(parameter, required);
             member.wire_name = lookup(&body.wire_names, &parameter.name).cloned();
             member.docs =
@@ -48,10 +51,8 @@ impl Declarations {
             let returns = self.annotation(Some(returns));
             if returns.optional { Type::union([returns.ty, Type::NULL]) } else { returns.ty }
         });
-        if kind != Kind::Callable {
-            (symbol.token, symbol.deprecated) = (body.behaviour.token, body.warning);
-            self.adopt_result(&mut symbol);
-        }
+        (symbol.token, symbol.deprecated) = (body.behaviour.token, body.warning);
+        self.adopt_result(&mut symbol);
         self.unit.declare(symbol);
     }
 

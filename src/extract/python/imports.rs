@@ -1,66 +1,145 @@
 //! Works out which names a Python module binds and which it exports.
 
+use rustc_hash::FxHashSet;
+
 use super::syntax::{Expr, Simple, Stmt};
-use crate::extract::unit::{THE_MODULE, Target, Unit, head_and_rest};
+use crate::extract::unit::{ABSOLUTE, THE_MODULE, Target, Unit, head_and_rest};
 use crate::model::{Name, join, last_segment};
 
 /// The class whose properties are the provider's config. `config/__init__.py` becomes an instance of it.
 pub(super) const CONFIG_CLASS: &str = "_ExportableConfig";
 
-/// A module's statements, with every `if` and `try` branch that can run laid end to end.
-pub(super) fn flatten<'s, 'a>(statements: &'s [Stmt<'a>], out: &mut Vec<&'s Stmt<'a>>) {
-    for statement in statements {
-        match statement {
-            Stmt::Block { test, .. } if test.as_deref() == Some(&Expr::Bool(false)) => {}
-            Stmt::Block { body, .. } => flatten(body, out),
-            other => out.push(other),
-        }
+fn bound_name<'s>(statement: &'s Stmt) -> Option<&'s str> {
+    match statement {
+        Stmt::Class(class) => Some(&class.name),
+        Stmt::Function(function) => Some(&function.name),
+        Stmt::Simple { simple, .. } => match &**simple {
+            Simple::Assign { target, .. } => target.as_path().filter(|name| *name != "__all__"),
+            Simple::Import { module: name, alias } | Simple::From { name, alias, .. } => {
+                Some(alias.as_deref().unwrap_or(name)).filter(|name| *name != "*")
+            }
+            Simple::Alias { name, .. } => Some(name),
+            Simple::Evaluate(_) | Simple::Delete(_) => None,
+        },
+        Stmt::Docstring(_) | Stmt::Block { .. } => None,
     }
 }
 
-pub(super) fn bind_names(statements: &[&Stmt], is_package: bool, unit: &mut Unit) {
-    let mut listed: Option<Vec<&str>> = None;
+/// The statements of a module or class, with every `if` and `try` branch that can run laid end to end.
+///
+/// With `first_wins`, a branch does not rebind what an earlier branch has bound: the first is the one for
+/// type checkers or for the usual case, and the others are stand-ins.
+pub(super) fn flatten<'s, 'a>(statements: &'s [Stmt<'a>], first_wins: bool) -> Vec<&'s Stmt<'a>> {
+    let (mut flat, mut bound) = (Vec::with_capacity(statements.len()), FxHashSet::default());
     for statement in statements {
         match statement {
-            Stmt::Class(class) => unit.bind(&class.name, Target::Local(class.name.clone()), false),
-            Stmt::Function(function) => {
-                unit.bind(&function.name, Target::Local(function.name.clone()), false)
+            Stmt::Block { test, .. } if test.as_deref() == Some(&Expr::Bool(false)) => {}
+            Stmt::Block { test, body } => {
+                let is_run_time = matches!(test.as_deref(), Some(Expr::Other(test)) if test.starts_with("not ") && test.ends_with("TYPE_CHECKING"));
+                let mut branch = flatten(body, first_wins);
+                branch.retain(|statement| bound_name(statement).is_none_or(|name| !bound.contains(name)));
+                bound.extend(
+                    branch
+                        .iter()
+                        .filter(|_| first_wins && !is_run_time)
+                        .filter_map(|statement| bound_name(statement)),
+                );
+                flat.extend(branch);
             }
-            Stmt::Simple { simple, .. } => match &**simple {
-                Simple::Assign { target: Expr::Path(name), value: Some(value), .. } => match name.as_str() {
-                    "__all__" => listed.get_or_insert_default().extend(value.strings()),
-                    "_submodules" => value.strings().for_each(|name| bind_submodule(name, unit)),
-                    _ => bind_assignment(name, value, unit),
-                },
-                import => bind_import(import, unit),
+            other => flat.push(other),
+        }
+    }
+    flat
+}
+
+/// What `__all__` holds.
+#[derive(Default)]
+struct Listed<'s> {
+    names: Vec<&'s str>,
+    is_stated: bool,
+    /// Some of it is only known at run time.
+    is_computed: bool,
+}
+
+impl<'s> Listed<'s> {
+    fn add(&mut self, value: &'s Expr) {
+        self.is_stated = true;
+        self.is_computed |= !matches!(value, Expr::Sequence(items) if items.iter().all(|item| item.as_str().is_some()))
+            && value.as_str().is_none();
+        self.names.extend(value.strings().chain(value.as_str()));
+    }
+}
+
+pub(super) fn bind_names(statements: &[&Stmt], unit: &mut Unit) {
+    let mut listed = Listed::default();
+    // Imports and assignments that say by their form that they pass a name on.
+    let mut passed_on = FxHashSet::default();
+    for statement in statements {
+        let Stmt::Simple { simple, .. } = statement else {
+            bound_name(statement)
+                .into_iter()
+                .for_each(|name| unit.bind(name, Target::Local(name.into()), false));
+            continue;
+        };
+        match &**simple {
+            Simple::Assign { target: Expr::Path(name), value, .. } => match (name.as_str(), value) {
+                ("__all__", Some(value)) => listed.add(value),
+                ("_submodules", Some(value)) => {
+                    for name in value.strings() {
+                        unit.bind(name, Target::Module(name.into()), false);
+                        passed_on.insert(name);
+                    }
+                }
+                _ if name.contains('.') => {}
+                _ => {
+                    bind_assignment(name, value.as_ref(), unit);
+                    passed_on.insert(name);
+                }
             },
-            Stmt::Docstring(_) | Stmt::Block { .. } => {}
-        }
-    }
-    if is_package {
-        // The oldest SDKs list their submodules in `__all__`, beside star imports of everything else.
-        for name in listed.take().unwrap_or_default() {
-            if !unit.scope.contains_key(name) && !name.contains(char::is_uppercase) {
-                bind_submodule(name, unit);
+            Simple::Assign { target: Expr::Sequence(targets), .. } => {
+                targets
+                    .iter()
+                    .filter_map(Expr::as_path)
+                    .filter(|name| !name.contains('.'))
+                    .for_each(|name| bind_assignment(name, None, unit));
+            }
+            Simple::Evaluate(Expr::Call(call))
+                if matches!(call.callee.as_path(), Some("__all__.extend" | "__all__.append")) =>
+            {
+                call.arguments.iter().for_each(|argument| listed.add(argument));
+            }
+            Simple::Alias { name, .. } => unit.bind(name, Target::Local(name.clone()), false),
+            Simple::Delete(name) => drop(unit.scope.remove(name)),
+            import => {
+                if let Simple::From { name, alias: Some(alias), .. } = import
+                    && name == alias
+                {
+                    passed_on.insert(name);
+                }
+                bind_import(import, unit);
             }
         }
-        unit.star_exports.extend(unit.star_imports.iter().cloned());
     }
-    let names: Vec<Name> = match listed {
-        Some(listed) => listed.into_iter().map(Name::from).collect(),
-        None => (unit.scope.iter())
-            .filter(|(name, target)| {
-                !name.starts_with('_') && (is_package || matches!(target, Target::Local(_)))
-            })
-            .map(|(name, _)| name.clone())
-            .collect(),
-    };
-    for name in names {
-        let through_star =
-            || unit.star_imports.last().map(|m| Target::Imported { module: m.clone(), name: name.clone() });
-        if let Some(target) = unit.scope.get(&name).cloned().or_else(through_star) {
-            unit.exports.insert(name, target);
-        }
+    unit.lists_exports = listed.is_stated && !listed.is_computed;
+    if !unit.lists_exports {
+        let is_own = |name: &Name, target: &Target| {
+            matches!(target, Target::Local(_)) || passed_on.contains(name.as_str())
+        };
+        let own = unit.scope.iter().filter(|(name, target)| !name.starts_with('_') && is_own(name, target));
+        unit.exports.extend(own.map(|(name, target)| (name.clone(), target.clone())));
+        unit.star_exports.clone_from(&unit.star_imports);
+    }
+    for name in listed.names {
+        unit.exports
+            .insert(name.into(), unit.scope.get(name).cloned().unwrap_or_else(|| Target::Alias(name.into())));
+    }
+}
+
+/// Notes what else can be imported from the module. Nothing does so from a generated one.
+pub(super) fn note_unlisted(unit: &mut Unit) {
+    if !unit.is_generated() {
+        let others = unit.scope.iter().filter(|(name, _)| !unit.exports.contains_key(*name));
+        unit.unlisted.extend(others.map(|(name, target)| (name.clone(), target.clone())));
     }
 }
 
@@ -71,16 +150,16 @@ pub(super) fn export_config(name: &str, unit: &mut Unit) {
     unit.exports.insert("outputs".into(), Target::Module("outputs".into()));
 }
 
-fn bind_submodule(name: &str, unit: &mut Unit) {
-    unit.bind(name, Target::Module(name.into()), false);
-}
-
-fn bind_assignment(name: &str, value: &Expr, unit: &mut Unit) {
-    let lazy =
-        value.as_call().filter(|call| call.name() == "lazy_import").and_then(|call| call.first_string());
-    let target = match (lazy, value.as_path().and_then(|other| unit.scope.get(other))) {
+fn bind_assignment(name: &str, value: Option<&Expr>, unit: &mut Unit) {
+    let lazy = value
+        .and_then(Expr::as_call)
+        .filter(|call| call.name() == "lazy_import")
+        .and_then(|call| call.first_string());
+    let target = match (lazy, value.and_then(Expr::as_path).and_then(|other| unit.scope.get(other))) {
         (Some(module), _) => Target::Module(last_segment(module).into()),
         (None, Some(same)) => same.clone(),
+        // As in `f = decorated(f)`.
+        (None, None) if unit.scope.contains_key(name) => return,
         (None, None) => Target::Local(name.into()),
     };
     unit.bind(name, target, false);
@@ -95,7 +174,9 @@ fn bind_import(import: &Simple, unit: &mut Unit) {
             let package = head_and_rest(module).0;
             unit.bind(package, Target::Absolute(package.into()), false);
         }
-        Simple::From { level: 0, name, .. } if name == "*" => {}
+        Simple::From { level: 0, module, name, .. } if name == "*" => {
+            unit.star_imports.push(format!("{ABSOLUTE}{module}").into())
+        }
         Simple::From { level: 0, module, name, alias } => {
             unit.bind(alias.as_ref().unwrap_or(name), Target::Absolute(join(module, name)), false);
         }
@@ -110,6 +191,6 @@ fn bind_import(import: &Simple, unit: &mut Unit) {
                 ),
             }
         }
-        Simple::Assign { .. } | Simple::Evaluate(_) => {}
+        _ => {}
     }
 }

@@ -27,6 +27,8 @@ impl<'a> Line<'a> {
     }
 }
 
+const TAB: usize = 8;
+const DEEPEST_TEMPLATE: usize = 50;
 const IN_SIGNATURES: ByteSet = ByteSet::of(b"'\"()[]{},=:");
 
 /// Brackets are only counted: where their kinds do not match, whatever reads that statement will refuse it.
@@ -35,8 +37,16 @@ pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
     let mut lines = Vec::with_capacity(bytes.len() / 64);
     let (mut at, mut number, mut depth) = (0, 1, 0);
     while at < bytes.len() {
-        let indent = indentation(&bytes[at..]);
+        let mut indent = indentation(&bytes[at..]);
         at += indent;
+        while let Some(blank @ (b' ' | b'\t' | b'\x0c')) = bytes.get(at) {
+            indent = match blank {
+                b' ' => indent + 1,
+                b'\t' => (indent / TAB + 1) * TAB,
+                _ => 0,
+            };
+            at += 1;
+        }
         let (start, first_number) = (at, number);
         let (mut comment, mut opening_string_end) = (None, None);
         loop {
@@ -55,7 +65,7 @@ pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
                 Some(&quote) => {
                     // Most strings are short, and hold no escape and no line end to count.
                     let short = nearby(bytes, at + 1, [quote, b'\\', b'\n'])
-                        .filter(|&end| end > at + 1 && bytes[end] == quote);
+                        .filter(|&end| end > at + 1 && bytes[end] == quote && !is_template(bytes, at));
                     let end = short.map_or_else(|| string_end(bytes, at), |end| Some(end + 1))?;
                     if at == start {
                         opening_string_end = Some(end);
@@ -69,9 +79,7 @@ pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
             at += 1;
         }
         let text = source[start..comment.unwrap_or(at)].trim_ascii_end();
-        if text.starts_with(['\t', '\x0c']) {
-            return None;
-        }
+
         if !text.is_empty() {
             let is_string = opening_string_end == Some(start + text.len());
             lines.push(Line { text, start, indent: indent as u32, number: first_number, is_string });
@@ -91,6 +99,62 @@ fn quote_length(bytes: &[u8], start: usize) -> usize {
 
 /// The offset just past the string whose opening quote is at `start`.
 fn string_end(bytes: &[u8], start: usize) -> Option<usize> {
+    if is_template(bytes, start) { template_end(bytes, start, 0) } else { plain_string_end(bytes, start) }
+}
+
+/// Whether the quote at `start` opens an f-string or a t-string.
+#[inline]
+fn is_template(bytes: &[u8], start: usize) -> bool {
+    let letters = bytes[..start].iter().rev().take(3).take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    let is_mark = |byte: &u8| b"fFtT".contains(byte);
+    match &bytes[start - letters..start] {
+        [mark] | [b'r' | b'R', mark] | [mark, b'r' | b'R'] => is_mark(mark),
+        _ => false,
+    }
+}
+
+/// Whether there is an f-string or a t-string, in which the syntax may be newer than the parser.
+pub(super) fn has_template(text: &str) -> bool {
+    memchr::memchr2_iter(b'"', b'\'', text.as_bytes()).any(|quote| is_template(text.as_bytes(), quote))
+}
+
+/// The fields of a template are code, which may use the same quotes again.
+fn template_end(bytes: &[u8], start: usize, depth: usize) -> Option<usize> {
+    let quotes = &bytes[start..start + quote_length(bytes, start)];
+    let mut at = start + quotes.len();
+    loop {
+        at = match bytes.get(at..)? {
+            rest if rest.starts_with(quotes) => return Some(at + quotes.len()),
+            [b'\n', ..] if quotes.len() == 1 => return None,
+            [b'\\', b'{', ..] => at + 1,
+            [b'{', b'{', ..] | [b'\\', ..] => at + 2,
+            [b'{', ..] => field_end(bytes, at + 1, depth + 1)?,
+            _ => at + 1,
+        };
+    }
+}
+
+fn field_end(bytes: &[u8], mut at: usize, depth: usize) -> Option<usize> {
+    let (mut brackets, mut is_format) = (0_usize, false);
+    while depth < DEEPEST_TEMPLATE {
+        match bytes.get(at)? {
+            b'}' if brackets == 0 => return Some(at + 1),
+            b'{' if is_format => at = field_end(bytes, at + 1, depth + 1)? - 1,
+            _ if is_format => {}
+            b':' if brackets == 0 => is_format = true,
+            b'(' | b'[' | b'{' => brackets += 1,
+            b')' | b']' | b'}' => brackets = brackets.checked_sub(1)?,
+            b'#' => at += memchr(b'\n', &bytes[at..])?,
+            b'\'' | b'"' if is_template(bytes, at) => at = template_end(bytes, at, depth)? - 1,
+            b'\'' | b'"' => at = plain_string_end(bytes, at)? - 1,
+            _ => {}
+        }
+        at += 1;
+    }
+    None
+}
+
+fn plain_string_end(bytes: &[u8], start: usize) -> Option<usize> {
     let quote = bytes[start];
     let length = quote_length(bytes, start);
     let mut at = start + length;
@@ -156,7 +220,7 @@ mod tests {
 
     #[test]
     fn doubtful_text_is_left_to_the_parser() {
-        for source in ["f(", ")", "'open\n'", "'''open", "if x:\n\ty", "a \\ b", "'\\"] {
+        for source in ["f(", ")", "'open\n'", "'''open", "f'{a'", "a \\ b", "'\\"] {
             assert_eq!(logical_lines(source), None, "{source}");
         }
     }

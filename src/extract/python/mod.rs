@@ -1,7 +1,8 @@
-//! Reads Python SDKs, of every generator era.
+//! Reads Python packages: Pulumi's of every generator era, and ordinary ones.
 //!
-//! `skeleton` or `parser` gives a file's `syntax`; `imports`, `declarations`, `resource` and
-//! `function` turn that into a unit; `settle` finishes what needs the whole package.
+//! `skeleton` or `parser` gives a file's `syntax`; `imports` and `declarations` turn that into a unit, with
+//! `resource` and `function` for generated code and `ordinary` for the rest; `modules` and `settle` do
+//! what needs the whole package.
 
 mod annotation;
 mod body;
@@ -9,7 +10,10 @@ mod declarations;
 mod function;
 mod imports;
 mod lines;
+mod modules;
+mod ordinary;
 mod parser;
+mod pieces;
 mod plain;
 mod resource;
 mod settle;
@@ -23,16 +27,21 @@ use std::ops::Range;
 
 use super::sharing::Reuse;
 use super::unit::Unit;
-use super::{Parsing, link};
-use crate::model::{Name, Surface};
+use super::{Parsing, direction, link, mentions_pulumi, private};
+use crate::model::Surface;
 use declarations::Declarations;
 pub(super) use setup::describe_from_setup;
 use syntax::Stmt;
 
-const ENTRY: &str = "__init__";
-
 pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<Unit, String> {
-    let by_skeleton = || unit(path, source, &skeleton::statements(&lines::logical_lines(source)?)?, reuse);
+    let by_skeleton = || {
+        unit(
+            path,
+            source,
+            &skeleton::statements(&lines::logical_lines(source)?, mentions_pulumi(source))?,
+            reuse,
+        )
+    };
     match (parsing == Parsing::Skeleton).then(by_skeleton).flatten() {
         Some(unit) => Ok(unit),
         None => Ok(unit(path, source, &parser::statements(source, 1)?, Reuse::default()).unwrap_or_default()),
@@ -41,15 +50,17 @@ pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> 
 
 /// `None` if a class that the skeleton left unread needs the parser after all.
 fn unit(path: &str, source: &str, statements: &[Stmt], mut reuse: Reuse) -> Option<Unit> {
-    let mut top_level = Vec::new();
-    imports::flatten(statements, &mut top_level);
+    let is_pulumi = mentions_pulumi(source);
+    let top_level = imports::flatten(statements, !is_pulumi);
     let mut declarations =
-        Declarations { file: path.into(), unit: Unit::default(), converted: Default::default() };
-    let is_package = module_path(path).rsplit('/').next() == Some(ENTRY);
-    imports::bind_names(&top_level, is_package, &mut declarations.unit);
+        Declarations { file: path.into(), unit: Unit::default(), converted: Default::default(), is_pulumi };
+
+    imports::bind_names(&top_level, &mut declarations.unit);
     reuse.bind_to_scope(&declarations.unit, annotation::is_known_word);
     declarations
         .module(&top_level, |declarations, class| unread::declare(class, source, &reuse, declarations))?;
+    imports::note_unlisted(&mut declarations.unit);
+    declarations.unit.served = ordinary::served_names(source, &top_level);
     Some(declarations.unit)
 }
 
@@ -60,25 +71,15 @@ pub(super) fn code_spans(source: &str) -> Option<Vec<Range<usize>>> {
     Some(code.map(|line| line.start..line.start + line.text.len()).collect())
 }
 
-fn module_path(file: &str) -> &str {
-    file.rsplit_once('.').map_or(file, |(module, _)| module)
-}
-
-pub(super) fn assemble(files: BTreeMap<String, Unit>, surface: &mut Surface) {
-    let mut units = BTreeMap::new();
-    // `x.py` sorts before `x.pyi` and wins: a generated stub has other names than the code.
-    for (path, unit) in files {
-        units.entry(Name::from(module_path(&path))).or_insert(unit);
-    }
-    let packages: Vec<_> =
-        units.keys().filter_map(|path| path.strip_suffix("/__init__")).map(Name::from).collect();
-    for shadowed in packages {
-        units.remove(&shadowed);
-    }
+pub(super) fn assemble(files: BTreeMap<String, Unit>, entries: &[(String, String)], surface: &mut Surface) {
+    let (mut units, plan) = modules::arrange(files, entries.first().map_or("", |(_, home)| home), surface);
     let wire_names: rustc_hash::FxHashMap<_, _> =
         units.values_mut().flat_map(|unit| unit.wire_names.drain()).collect();
-    link::link(units, ENTRY, surface);
+    link::link(units, &plan, surface);
     settle::name_implied_args(surface);
     settle::fill_wire_names(surface, &wire_names);
     settle::merge_input_forms(surface);
+    ordinary::settle(surface);
+    private::settle(surface);
+    direction::settle(surface, |_| None);
 }

@@ -6,9 +6,9 @@ use rustpython_parser::ast::{self, Ranged};
 use rustpython_parser::{Mode, ParseError};
 
 use super::lines;
-use super::syntax::{Call, Class, Expr, Function, Parameter, Simple, Stmt};
+use super::syntax::{Call, Class, Expr, Function, Parameter, Simple, Stmt, TypeParameter};
 use crate::extract::unit::LineIndex;
-use crate::model::{Name, join};
+use crate::model::{Name, Passing, join};
 
 /// Parses statements that start on `first_line` of their file.
 pub(super) fn statements(source: &str, first_line: u32) -> Result<Vec<Stmt<'_>>, String> {
@@ -28,6 +28,22 @@ pub(super) fn expression(source: &str) -> Option<Expr> {
         ast::Mod::Expression(parsed) => Some(lower(&parsed.body, &source)),
         _ => None,
     }
+}
+
+/// The parser has two types with the same fields for functions.
+macro_rules! function {
+    ($lowering:ident, $f:ident, $is_async:literal) => {
+        Stmt::Function(Box::new(Function {
+            name: $f.name.as_str().into(),
+            line: $lowering.line($f),
+            decorators: $f.decorator_list.iter().map(|decorator| $lowering.shared(decorator)).collect(),
+            is_async: $is_async,
+            type_parameters: type_parameters(&$f.type_params, $lowering.source),
+            parameters: $lowering.parameters(&$f.args),
+            returns: $f.returns.as_deref().map(|returns| $lowering.shared(returns)),
+            body: $lowering.body(&$f.body),
+        }))
+    };
 }
 
 struct Lowering<'a> {
@@ -54,30 +70,13 @@ impl<'a> Lowering<'a> {
         use ast::Stmt as S;
         let block = |body: &[ast::Stmt]| Stmt::Block { test: None, body: self.statements(body) };
         match statement {
-            S::FunctionDef(f) => {
-                out.push(self.function(
-                    &f.name,
-                    self.line(f),
-                    &f.decorator_list,
-                    &f.args,
-                    &f.returns,
-                    &f.body,
-                ));
-            }
-            S::AsyncFunctionDef(f) => {
-                out.push(self.function(
-                    &f.name,
-                    self.line(f),
-                    &f.decorator_list,
-                    &f.args,
-                    &f.returns,
-                    &f.body,
-                ));
-            }
+            S::FunctionDef(f) => out.push(function!(self, f, false)),
+            S::AsyncFunctionDef(f) => out.push(function!(self, f, true)),
             S::ClassDef(class) => out.push(Stmt::Class(Box::new(Class {
                 name: class.name.as_str().into(),
                 line: self.line(class),
                 decorators: class.decorator_list.iter().map(|d| self.shared(d)).collect(),
+                type_parameters: type_parameters(&class.type_params, self.source),
                 bases: class.bases.iter().map(|base| lower(base, self.source)).collect(),
                 total: !class.keywords.iter().any(|keyword| {
                     keyword.arg.as_deref() == Some("total")
@@ -101,6 +100,18 @@ impl<'a> Lowering<'a> {
                 out.extend([block(&attempt.orelse), block(&attempt.finalbody)]);
             }
             S::With(with) => out.push(block(&with.body)),
+            S::AsyncWith(with) => out.push(block(&with.body)),
+            S::AsyncFor(each) => out.extend([block(&each.body), block(&each.orelse)]),
+            S::TryStar(attempt) => {
+                let handlers = attempt.handlers.iter().map(|ast::ExceptHandler::ExceptHandler(h)| &h.body);
+                out.extend(
+                    [&attempt.body]
+                        .into_iter()
+                        .chain(handlers)
+                        .chain([&attempt.orelse, &attempt.finalbody])
+                        .map(|body| block(body)),
+                );
+            }
             S::For(each) => out.extend([block(&each.body), block(&each.orelse)]),
             S::While(repeat) => out.extend([block(&repeat.body), block(&repeat.orelse)]),
             S::Match(choice) => out.extend(choice.cases.iter().map(|case| block(&case.body))),
@@ -115,41 +126,46 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn function(
-        &self,
-        name: &str,
-        line: u32,
-        decorators: &[ast::Expr],
-        arguments: &ast::Arguments,
-        returns: &Option<Box<ast::Expr>>,
-        body: &[ast::Stmt],
-    ) -> Stmt<'a> {
-        let parameter = |stars: &str, argument: &ast::Arg, has_default, positional| Parameter {
+    fn parameters(&self, arguments: &ast::Arguments) -> Vec<Parameter> {
+        let parameter = |stars: &str, argument: &ast::Arg, default: Option<&ast::Expr>, passing| Parameter {
             name: Name::from(stars) + argument.arg.as_str(),
             line: self.line(argument),
             annotation: argument.annotation.as_deref().map(|annotation| self.shared(annotation)),
-            has_default,
-            positional,
+            default: default.map(|default| self.shared(default)),
+            passing,
         };
-        let positional = arguments.posonlyargs.iter().chain(&arguments.args);
-        let parameters = positional
-            .map(|a| parameter("", &a.def, a.default.is_some(), true))
-            .chain(arguments.vararg.iter().map(|a| parameter("*", a, true, false)))
-            .chain(arguments.kwonlyargs.iter().map(|a| parameter("", &a.def, a.default.is_some(), false)))
-            .chain(arguments.kwarg.iter().map(|a| parameter("**", a, true, false)));
+        let named = |a: &ast::ArgWithDefault, passing| parameter("", &a.def, a.default.as_deref(), passing);
+        (arguments.posonlyargs.iter().map(|a| named(a, Passing::Position)))
+            .chain(arguments.args.iter().map(|a| named(a, Passing::Either)))
+            .chain(arguments.vararg.iter().map(|a| parameter("*", a, None, Passing::Rest)))
+            .chain(arguments.kwonlyargs.iter().map(|a| named(a, Passing::Keyword)))
+            .chain(arguments.kwarg.iter().map(|a| parameter("**", a, None, Passing::Keywords)))
+            .collect()
+    }
+
+    fn body(&self, body: &[ast::Stmt]) -> Vec<Stmt<'a>> {
         let mut statements = self.statements(body);
         if body.first().is_none_or(|first| lines::whole_string(text_of(first, self.source)).is_none()) {
             statements.retain(|statement| !matches!(statement, Stmt::Docstring(_)));
         }
-        Stmt::Function(Box::new(Function {
-            name: name.into(),
-            line,
-            decorators: decorators.iter().map(|decorator| self.shared(decorator)).collect(),
-            parameters: parameters.collect(),
-            returns: returns.as_deref().map(|returns| self.shared(returns)),
-            body: statements,
-        }))
+        statements
     }
+}
+
+fn type_parameters(parameters: &[ast::TypeParam], source: &str) -> Vec<TypeParameter> {
+    let lowered = parameters.iter().map(|parameter| {
+        let (name, bound) = match parameter {
+            ast::TypeParam::TypeVar(variable) => (&variable.name, variable.bound.as_deref()),
+            ast::TypeParam::ParamSpec(variable) => (&variable.name, None),
+            ast::TypeParam::TypeVarTuple(variable) => (&variable.name, None),
+        };
+        TypeParameter {
+            name: name.as_str().into(),
+            bound: bound.map(|bound| Rc::new(lower(bound, source))),
+            default: None,
+        }
+    });
+    lowered.collect()
 }
 
 fn simple(statement: &ast::Stmt, source: &str) -> Vec<Simple> {
@@ -176,7 +192,20 @@ fn simple(statement: &ast::Stmt, source: &str) -> Vec<Simple> {
             })
             .collect(),
         S::Assign(s) => s.targets.iter().map(|target| assign(target, None, Some(&s.value))).collect(),
-        S::AugAssign(s) => vec![assign(&s.target, None, Some(&s.value))],
+        // Only `__all__ +=` says anything new.
+        S::AugAssign(s) if expr(&s.target).as_path() == Some("__all__") => {
+            vec![assign(&s.target, None, Some(&s.value))]
+        }
+        S::Delete(s) => s
+            .targets
+            .iter()
+            .filter_map(|target| Some(Simple::Delete(expr(target).as_path()?.into())))
+            .collect(),
+        S::TypeAlias(s) => vec![Simple::Alias {
+            name: expr(&s.name).last_name().into(),
+            parameters: type_parameters(&s.type_params, source),
+            value: Rc::new(expr(&s.value)),
+        }],
         S::AnnAssign(s) => vec![assign(&s.target, Some(&s.annotation), s.value.as_deref())],
         S::Expr(s) => vec![Simple::Evaluate(expr(&s.value))],
         S::Return(ast::StmtReturn { value, .. }) | S::Raise(ast::StmtRaise { exc: value, .. }) => {
@@ -249,6 +278,11 @@ fn lower(expr: &ast::Expr, source: &str) -> Expr {
             match (one(&compare.left), &compare.ops[..], compare.comparators.first().map(one)) {
                 (Expr::Path(name), [ast::CmpOp::Is], Some(Expr::None)) => Expr::IsNone(name),
                 (Expr::Path(name), [ast::CmpOp::IsNot], Some(Expr::None)) => Expr::IsNotNone(name),
+                (Expr::Path(name), [ast::CmpOp::Eq], Some(Expr::Str(text)))
+                    if name == "__name__" && &*text == "__main__" =>
+                {
+                    Expr::Bool(false)
+                }
                 _ => other(),
             }
         }

@@ -63,7 +63,7 @@ impl Declarations {
                 self.class(result, &class.name);
             }
         }
-        self.methods(class, &class.name, &GENERATED_METHODS);
+        self.methods(class, &GENERATED_METHODS);
     }
 
     fn part(&self, resource: &Symbol, name: &str, side: Side, line: u32) -> Symbol {
@@ -97,7 +97,7 @@ impl Declarations {
         let mut inputs = self.part(resource, IMPLIED_ARGS, Side::Input, constructor.line);
         inputs.anonymous = true;
         for parameter in properties(constructor) {
-            let required = !parameter.has_default || body.required.contains(&parameter.name);
+            let required = parameter.is_required() || body.required.contains(&parameter.name);
             let mut member = self.like_output(resource, parameter, required);
             member.deprecated = lookup(&body.deprecated, &parameter.name).cloned();
             inputs.members.push(member);
@@ -112,7 +112,7 @@ impl Declarations {
 
     fn state(&mut self, resource: &Symbol, get: &Function) {
         let mut state = self.part(resource, "get", Side::State, get.line);
-        state.members = properties(get).map(|p| self.like_output(resource, p, !p.has_default)).collect();
+        state.members = properties(get).map(|p| self.like_output(resource, p, p.is_required())).collect();
         self.unit.declare(state);
     }
 

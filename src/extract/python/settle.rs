@@ -50,7 +50,10 @@ pub(super) fn merge_input_forms(surface: &mut Surface) {
     let is_output =
         |ty: &Type| matches!(ty, Type::Named(name) if last_segment(parent_path(name)) == "outputs");
 
-    let inputs = surface.symbols.iter_mut().filter(|symbol| matches!(symbol.side, Side::Input | Side::State));
+    let inputs = surface
+        .symbols
+        .iter_mut()
+        .filter(|symbol| symbol.kind.is_pulumi() && matches!(symbol.side, Side::Input | Side::State));
     for member in inputs.flat_map(|symbol| &mut symbol.members) {
         if !member.ty.contains(&|part| matches!(part, Type::Named(_))) {
             continue;

@@ -7,46 +7,37 @@
 //! Invariant: the API read from a skeleton equals the API read from `parser::statements`.
 //! On any doubt this returns `None`, and the caller parses the whole file.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
+use super::body;
 use super::lines::{self, Line};
-use super::syntax::{Class, Expr, Function, Parameter, Simple, Stmt};
-use super::{body, parser, plain};
+use super::pieces::{Memory, class_arguments, is_identifier};
+use super::syntax::{Class, Expr, Function, Stmt};
 use crate::extract::scan::{NAME, count_line_ends};
 
-/// Longer texts rarely repeat.
-const LONGEST_REMEMBERED: usize = 200;
-const MOST_REMEMBERED: usize = 1024;
 /// Python's own limit.
 const DEEPEST_INDENTATION: usize = 100;
 
-#[derive(Default)]
-struct Memory {
-    expressions: FxHashMap<Box<str>, Rc<Expr>>,
-    statements: FxHashMap<Box<str>, Rc<[Rc<Simple>]>>,
+struct Cutter<'m> {
+    memory: &'m mut Memory,
+    /// Whether the file may hold generated code, whose bodies say something of the API.
+    is_pulumi: bool,
 }
 
-thread_local! {
-    static MEMORY: RefCell<Memory> = RefCell::default();
-}
-
-pub(super) fn statements<'a>(lines: &'a [Line<'a>]) -> Option<Vec<Stmt<'a>>> {
+pub(super) fn statements<'a>(lines: &'a [Line<'a>], is_pulumi: bool) -> Option<Vec<Stmt<'a>>> {
     if lines.first().is_some_and(|first| first.indent > 0) {
         return None;
     }
-    MEMORY.with_borrow_mut(|memory| memory.block(lines, Context::Module, 0))
+    Memory::with(|memory| Cutter { memory, is_pulumi }.block(lines, Context::Module, 0))
 }
 
 /// A class with the body that was left unread. Taken one at a time, their syntax stays in the cache.
 pub(super) fn complete<'a>(class: &Class<'a>) -> Option<Class<'a>> {
     let is_output = class.decorators.first().is_some_and(|decorator| decorator.last_name() == "output_type");
-    let context = if is_output { Context::Outputs } else { Context::Class };
-    let body = MEMORY.with_borrow_mut(|memory| memory.block(class.unread, context, 1))?;
+    let context = if is_output { Context::Outputs } else { Context::Inputs };
+    let body = Memory::with(|memory| Cutter { memory, is_pulumi: true }.block(class.unread, context, 1))?;
     let (name, decorators, bases) = (class.name.clone(), class.decorators.clone(), class.bases.clone());
-    Some(Class { name, decorators, bases, body, unread: &[], ..*class })
+    Some(Class { name, decorators, type_parameters: Vec::new(), bases, body, unread: &[], ..*class })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,34 +45,13 @@ enum Context {
     /// Here and in a class, every statement counts.
     Module,
     Class,
+    /// A generated input class, whose setters repeat its getters.
+    Inputs,
     /// A generated output class, whose API is in its properties.
     Outputs,
     Body,
     /// Directly under `if name is None:` in a body, where a default is assigned.
     Fallback,
-}
-
-fn remembered<T: Clone>(
-    known: &mut FxHashMap<Box<str>, T>,
-    text: &str,
-    parse: impl FnOnce() -> Option<T>,
-) -> Option<T> {
-    if let Some(parsed) = known.get(text) {
-        return Some(parsed.clone());
-    }
-    let parsed = parse()?;
-    if text.len() <= LONGEST_REMEMBERED {
-        if known.len() == MOST_REMEMBERED {
-            known.clear();
-        }
-        known.insert(text.into(), parsed.clone());
-    }
-    Some(parsed)
-}
-
-fn is_identifier(text: &str) -> bool {
-    text.starts_with(|first: char| !first.is_ascii_digit())
-        && (NAME.holds_all(text) || text.chars().all(|c| c == '_' || c.is_alphanumeric()))
 }
 
 /// The word that opens a compound statement, the rest of its header, and what follows the colon.
@@ -104,14 +74,7 @@ fn compound(text: &str) -> Option<(&str, &str, &str)> {
     (!rest.starts_with(char::is_alphanumeric)).then(|| (word, &rest[..colon], &rest[colon + 1..]))
 }
 
-impl Memory {
-    fn expression(&mut self, text: &str) -> Option<Rc<Expr>> {
-        let text = Some(text.trim_ascii()).filter(|text| !text.is_empty())?;
-        remembered(&mut self.expressions, text, || {
-            plain::expression(text).or_else(|| parser::expression(text)).map(Rc::new)
-        })
-    }
-
+impl Cutter<'_> {
     /// Reads lines that belong to one block, the first of which sets its indentation.
     fn block<'a>(
         &mut self,
@@ -139,7 +102,13 @@ impl Memory {
                             Suite::Inline(Line { text: inline, number, is_string: false, ..*line })
                         }
                     };
-                    let header = Header { word, text, line: line.number, depth };
+                    let header = Header {
+                        word,
+                        text,
+                        is_async: line.text.starts_with("async "),
+                        line: line.number,
+                        depth,
+                    };
                     statements.extend(self.compound(
                         &header,
                         std::mem::take(&mut decorators),
@@ -176,26 +145,18 @@ impl Memory {
     fn simple<'a>(&mut self, line: &Line<'a>, context: Context, out: &mut Vec<Stmt<'a>>) -> Option<()> {
         if let Some(text) = line.docstring() {
             out.push(Stmt::Docstring(text));
-        } else if context != Context::Body || body::may_matter(line.text) {
-            let parsed = remembered(&mut self.statements, line.text, || {
-                if let Some(simple) = plain::statement(line.text) {
-                    return Some([Rc::new(simple)].into());
-                }
-                let simple =
-                    |statement| if let Stmt::Simple { simple, .. } = statement { Some(simple) } else { None };
-                Some(parser::statements(line.text, 1).ok()?.into_iter().filter_map(simple).collect())
-            });
-            match parsed {
-                Some(parsed) => {
-                    out.extend(
-                        parsed
-                            .iter()
-                            .map(|simple| Stmt::Simple { line: line.number, simple: simple.clone() }),
-                    );
-                }
+            return Some(());
+        }
+        let is_declaration = !matches!(context, Context::Body | Context::Fallback);
+        let is_needed = is_declaration || (self.is_pulumi && body::may_matter(line.text));
+        if is_needed || context == Context::Fallback || body::may_set_attribute(line.text) {
+            match self.memory.statements(line.text) {
+                Some(parsed) => out.extend(
+                    parsed.iter().map(|simple| Stmt::Simple { line: line.number, simple: simple.clone() }),
+                ),
                 // Syntax newer than the parser is no reason to give up on a file, unless it may hide API.
-                None if context == Context::Fallback && !body::may_matter(line.text) => {}
-                None => return None,
+                None if is_needed => return None,
+                None => {}
             }
         }
         Some(())
@@ -213,30 +174,41 @@ impl Memory {
         if !matches!(header.word, "def" | "class") {
             let is_test = matches!(header.word, "if" | "elif");
             let context = match context {
-                Context::Module | Context::Class | Context::Outputs => context,
-                _ if is_test && header.text.ends_with(" is None") => Context::Fallback,
+                Context::Module | Context::Class | Context::Inputs | Context::Outputs => context,
+                _ if self.is_pulumi && is_test && header.text.ends_with(" is None") => Context::Fallback,
                 _ => Context::Body,
             };
             let body = self.suite(body, context, depth).filter(|_| decorators.is_empty())?;
             if body.is_empty() {
                 return Some(None);
             }
-            let test = if is_test { Some(self.expression(header.text)?) } else { None };
+            let in_body = || {
+                matches!(context, Context::Body | Context::Fallback)
+                    .then(|| Rc::new(Expr::Other(header.text.into())))
+            };
+            let test =
+                if is_test { Some(self.memory.expression(header.text).or_else(in_body)?) } else { None };
             return Some(Some(Stmt::Block { test, body }));
         }
         let text = header.text.trim_ascii_start();
-        let (name, signature) = text.split_at(text.bytes().take_while(|&byte| byte != b'(').count());
+        let (name, signature) = text.split_at(text.bytes().take_while(|byte| !b"([".contains(byte)).count());
         let name = Some(name.trim_ascii_end()).filter(|name| is_identifier(name))?;
-        // A setter repeats its getter, and a private state class repeats `get()`.
-        let is_repetition = decorators.iter().any(|line| line.text.ends_with(".setter"))
-            || (header.word == "class" && name.starts_with('_') && name.ends_with("State"));
-        let is_plumbing =
-            context == Context::Outputs && decorators.iter().all(|line| line.text == "@staticmethod");
-        if is_repetition || is_plumbing || matches!(context, Context::Body | Context::Fallback) {
+        let is_decorated = |ending: &str| decorators.iter().any(|line| line.text.ends_with(ending));
+        let is_skipped = match context {
+            Context::Body | Context::Fallback => true,
+            Context::Inputs => is_decorated(".setter"),
+            Context::Outputs => decorators.iter().all(|line| line.text == "@staticmethod"),
+            // A private state class repeats `get()`.
+            Context::Module | Context::Class => {
+                name.starts_with('_') && name.ends_with("State") && is_decorated("pulumi.input_type")
+            }
+        };
+        if is_skipped {
             return Some(None);
         }
         let decorators: Vec<_> =
-            decorators.iter().map(|line| self.expression(&line.text[1..])).collect::<Option<_>>()?;
+            decorators.iter().map(|line| self.memory.expression(&line.text[1..])).collect::<Option<_>>()?;
+        let (type_parameters, signature) = self.memory.type_parameters(signature)?;
         if header.word == "class" {
             let (bases, total) = class_arguments(signature)?;
             let is_generated_type = match (&decorators[..], &bases[..]) {
@@ -245,7 +217,9 @@ impl Memory {
                 _ => false,
             };
             let (body, unread) = match body {
-                Suite::Indented(lines) if is_generated_type && context == Context::Module => {
+                Suite::Indented(lines)
+                    if is_generated_type && self.is_pulumi && context == Context::Module =>
+                {
                     (Vec::new(), lines)
                 }
                 _ => (self.suite(body, Context::Class, depth)?, &[][..]),
@@ -254,6 +228,7 @@ impl Memory {
                 name: name.into(),
                 line: header.line,
                 decorators,
+                type_parameters,
                 bases,
                 total,
                 body,
@@ -261,82 +236,22 @@ impl Memory {
             }))));
         }
         // Its parameters repeat the constructor's.
-        let (parameters, returns) = if name == "_internal_init" {
+        let (parameters, returns) = if name == "_internal_init" && self.is_pulumi {
             (Vec::new(), None)
         } else {
-            self.signature(signature, header.line)?
+            self.memory.signature(signature, header.line)?
         };
         let body = self.suite(body, Context::Body, depth)?;
         Some(Some(Stmt::Function(Box::new(Function {
             name: name.into(),
             line: header.line,
             decorators,
+            is_async: header.is_async,
+            type_parameters,
             parameters,
             returns,
             body,
         }))))
-    }
-
-    /// Reads `(a: A = 1, *, b) -> R`.
-    fn signature(&mut self, text: &str, mut line: u32) -> Option<(Vec<Parameter>, Option<Rc<Expr>>)> {
-        if memchr::memchr2(b'#', b'\\', text.as_bytes()).is_some()
-            || (text.contains("lambda") && (text.contains("lambda ") || text.contains("lambda:")))
-        {
-            let source = format!("def f{text}: ...");
-            let Stmt::Function(function) = parser::statements(&source, line).ok()?.pop()? else {
-                return None;
-            };
-            return Some((function.parameters, function.returns));
-        }
-        let mut rest = text.strip_prefix('(')?;
-        let mut parameters = Vec::with_capacity(1);
-        let mut positional = true;
-        loop {
-            let (piece, after) = rest.split_at(lines::find_outermost(rest, b",)")?);
-            let declaration = piece.trim_ascii_start();
-            let start = line + count_line_ends(&piece.as_bytes()[..piece.len() - declaration.len()]);
-            line = start + count_line_ends(declaration.as_bytes());
-            positional &= !declaration.starts_with('*');
-            match declaration.trim_ascii_end() {
-                "" if after.starts_with(')') => {}
-                "*" | "/" => {}
-                declaration => parameters.push(self.parameter(declaration, start, positional)?),
-            }
-            rest = &after[1..];
-            if after.starts_with(')') {
-                break;
-            }
-        }
-        match rest.trim_ascii() {
-            "" => Some((parameters, None)),
-            returns => Some((parameters, Some(self.expression(returns.strip_prefix("->")?)?))),
-        }
-    }
-
-    fn parameter(&mut self, text: &str, line: u32, positional: bool) -> Option<Parameter> {
-        let (declaration, has_default) = match text.strip_suffix(" = None") {
-            Some(declaration) if memchr::memchr(b'=', declaration.as_bytes()).is_none() => {
-                (declaration, true)
-            }
-            _ => match lines::find_outermost(text, b"=") {
-                Some(equals) => (&text[..equals], self.expression(&text[equals + 1..]).map(|_| true)?),
-                None => (text, false),
-            },
-        };
-        let (name, annotation) = match declaration.bytes().position(|byte| byte == b':') {
-            Some(colon) => {
-                (declaration[..colon].trim_ascii_end(), Some(self.expression(&declaration[colon + 1..])?))
-            }
-            None => (declaration.trim_ascii_end(), None),
-        };
-        let has_default = has_default || name.starts_with('*');
-        is_identifier(name.trim_start_matches('*')).then(|| Parameter {
-            name: name.into(),
-            line,
-            annotation,
-            has_default,
-            positional,
-        })
     }
 }
 
@@ -351,19 +266,7 @@ struct Header<'a> {
     word: &'a str,
     /// Between the word and the colon.
     text: &'a str,
+    is_async: bool,
     line: u32,
     depth: usize,
-}
-
-/// The bases in `(Base, total=False)`, and whether the class is total.
-fn class_arguments(text: &str) -> Option<(Vec<Expr>, bool)> {
-    let inside = text.trim_ascii().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    match inside {
-        None if text.trim_ascii().is_empty() => Some((Vec::new(), true)),
-        Some(base) if base.split('.').all(is_identifier) => Some((vec![Expr::Path(base.into())], true)),
-        _ => match parser::statements(&format!("class C{text}: ..."), 1).ok()?.pop()? {
-            Stmt::Class(class) => Some((class.bases, class.total)),
-            _ => None,
-        },
-    }
 }

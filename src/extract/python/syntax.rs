@@ -4,7 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::lines::Line;
-use crate::model::{Name, Type};
+use crate::model::{Name, Passing, Type};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Expr {
@@ -149,6 +149,20 @@ pub(super) enum Simple {
     },
     /// An expression alone, or after `return` or `raise`.
     Evaluate(Expr),
+    /// `type Name[T] = value`.
+    Alias {
+        name: Name,
+        parameters: Vec<TypeParameter>,
+        value: Rc<Expr>,
+    },
+    Delete(Name),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct TypeParameter {
+    pub name: Name,
+    pub bound: Option<Rc<Expr>>,
+    pub default: Option<Rc<Expr>>,
 }
 
 #[derive(Debug)]
@@ -173,6 +187,8 @@ pub(super) struct Function<'a> {
     pub name: Name,
     pub line: u32,
     pub decorators: Vec<Rc<Expr>>,
+    pub is_async: bool,
+    pub type_parameters: Vec<TypeParameter>,
     pub parameters: Vec<Parameter>,
     pub returns: Option<Rc<Expr>>,
     pub body: Vec<Stmt<'a>>,
@@ -184,8 +200,14 @@ pub(super) struct Parameter {
     pub name: Name,
     pub line: u32,
     pub annotation: Option<Rc<Expr>>,
-    pub has_default: bool,
-    pub positional: bool,
+    pub default: Option<Rc<Expr>>,
+    pub passing: Passing,
+}
+
+impl Parameter {
+    pub fn is_required(&self) -> bool {
+        self.default.is_none() && !matches!(self.passing, Passing::Rest | Passing::Keywords)
+    }
 }
 
 #[derive(Debug)]
@@ -193,6 +215,7 @@ pub(super) struct Class<'a> {
     pub name: Name,
     pub line: u32,
     pub decorators: Vec<Rc<Expr>>,
+    pub type_parameters: Vec<TypeParameter>,
     pub bases: Vec<Expr>,
     pub total: bool,
     pub body: Vec<Stmt<'a>>,

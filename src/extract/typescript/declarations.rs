@@ -2,53 +2,73 @@
 
 use swc_common::{Span, Spanned};
 use swc_ecma_ast::{
-    Accessibility, ClassDecl, ClassMember, Decl, Expr, ModuleDecl, ModuleItem, Pat, Prop, PropOrSpread, Stmt,
-    TsEnumDecl, TsEnumMemberId, TsInterfaceDecl, TsModuleDecl, TsModuleName, TsNamespaceBody, TsType,
-    TsTypeAnn, TsTypeElement, VarDeclarator,
+    Decl, DefaultDecl, Expr, ModuleDecl, ModuleItem, Pat, Prop, PropOrSpread, Stmt, TsEnumDecl,
+    TsEnumMemberId, TsModuleDecl, TsModuleName, TsNamespaceBody, TsType, TsTypeAliasDecl, TsTypeAnn,
+    VarDeclarator,
 };
 
 use super::code::{literal, unwrapped};
 use super::comment::Comment;
-use super::parser::{File, expression_path, property_name, string_of};
-use super::properties::{Holder, Templates};
+use super::merging::merge;
+use super::modules::{is_declarations, module_of};
+use super::parser::{File, expression_path, property_name};
+use super::properties::Templates;
 use super::{CONFIG, imports, roles};
 use crate::extract::sharing::Reuse;
-use crate::extract::unit::{THE_MODULE, Target, Unit};
-use crate::model::{Kind, Location, Member, Name, Side, Symbol, Type, join};
+use crate::extract::unit::{DEFAULT, THE_MODULE, Target, Unit};
+use crate::model::{
+    Kind, Location, Member, Name, Side, Symbol, Traits, Type, VALUE, Variable, copy_name, join,
+};
 
 pub(super) struct Declarations<'a> {
     pub file: &'a File<'a>,
     pub unit: Unit,
+    /// Whether the file may hold generated code.
+    pub is_pulumi: bool,
     /// Interfaces that a resource or function names as its inputs, state or result.
     pub parts: Vec<roles::Part>,
+    /// The type parameters in scope, the innermost last.
+    pub variables: Vec<Variable>,
     pub templates: Templates,
     pub reuse: Reuse<'a>,
 }
 
 /// With whether a property that was cut from the file needs the parser after all.
-pub(super) fn read<'a>(file: &'a File<'a>, reuse: Reuse<'a>) -> (Unit, bool) {
+pub(super) fn read<'a>(file: &'a File<'a>, is_pulumi: bool, reuse: Reuse<'a>) -> (Unit, bool) {
     let items = &file.module.body;
-    let mut declarations = Declarations::new(file);
+    let mut declarations = Declarations::new(file, is_pulumi);
     declarations.unit.reserve(file.cut_bodies());
+    declarations.unit.is_script = items.iter().all(ModuleItem::is_stmt);
     imports::bind_imports(items, &mut declarations.unit);
     declarations.reuse = reuse;
     declarations.reuse.bind_to_scope(&declarations.unit, |name| name == "pulumi");
-    declarations.items(items, "", file.path.ends_with(".d.ts") && !imports::has_export_list(items));
+    declarations.items(items, "", is_declarations(&file.path));
     let Declarations { mut unit, parts, templates, .. } = declarations;
-    imports::bind_exports(items, &mut unit);
+    // What a `declare module` block mentions, it may find in the file around it.
+    for (_, added) in &mut unit.augmentations {
+        for (name, target) in &unit.scope {
+            let outer =
+                if let Target::Local(_) = target { Target::Alias(name.clone()) } else { target.clone() };
+            added.scope.entry(name.clone()).or_insert(outer);
+        }
+    }
     roles::adopt_parts(parts, &mut unit);
     (unit, templates.is_in_doubt)
 }
 
+/// Where a declaration stands.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    namespace: &'a str,
+    exported: bool,
+    /// With the `export` keyword, before which the doc comment stands.
+    span: Span,
+}
+
 impl<'a> Declarations<'a> {
-    fn new(file: &'a File<'a>) -> Self {
-        Self {
-            file,
-            unit: Unit::default(),
-            parts: Vec::new(),
-            templates: Templates::default(),
-            reuse: Reuse::default(),
-        }
+    fn new(file: &'a File<'a>, is_pulumi: bool) -> Self {
+        let (unit, parts, variables, templates, reuse) = Default::default();
+        Self { file, unit, is_pulumi, parts, variables, templates, reuse }
     }
 
     pub fn symbol(&self, name: &str, kind: Kind, side: Side, span: Span) -> Symbol {
@@ -61,35 +81,75 @@ impl<'a> Declarations<'a> {
         Symbol { docs, deprecated, ..self.symbol(name, kind, side, span) }
     }
 
-    fn items(&mut self, items: &[ModuleItem], namespace: &str, exports_all: bool) {
+    /// In an ambient block, all declarations are exported unless it lists its exports.
+    fn items(&mut self, items: &[ModuleItem], namespace: &str, is_ambient: bool) {
+        let exports_all = is_ambient && !imports::has_export_list(items);
         for item in items {
-            let (declaration, exported) = match item {
-                ModuleItem::ModuleDecl(ModuleDecl::ExportDecl(export)) => (&export.decl, true),
-                ModuleItem::Stmt(Stmt::Decl(declaration)) => (declaration, exports_all),
-                _ => continue,
-            };
-            let is_internal = !self.file.path.ends_with(".d.ts") && self.file.is_internal(item.span());
-            if !is_internal && (exported || namespace.is_empty()) {
-                self.declaration(declaration, Site { namespace, exported, span: item.span() });
+            let site = |exported| Site { namespace, exported, span: item.span() };
+            match item {
+                _ if !is_declarations(&self.file.path) && self.file.is_internal(item.span()) => {}
+                ModuleItem::ModuleDecl(ModuleDecl::ExportDecl(export)) => {
+                    self.declaration(&export.decl, site(true))
+                }
+                ModuleItem::ModuleDecl(ModuleDecl::ExportDefaultDecl(export)) => {
+                    self.default(&export.decl, site(false))
+                }
+                ModuleItem::ModuleDecl(ModuleDecl::ExportDefaultExpr(export))
+                    if expression_path(&export.expr).is_none() =>
+                {
+                    let value = Some(self.type_of_value(Some(&export.expr)));
+                    let name = self.introduce(DEFAULT, site(true));
+                    self.unit.declare(Symbol {
+                        value,
+                        ..self.documented(&name, Kind::Constant, Side::Output, item.span())
+                    });
+                }
+                ModuleItem::Stmt(Stmt::Decl(declaration)) => self.declaration(declaration, site(exports_all)),
+                _ => {}
             }
         }
+        imports::bind_exports(items, namespace, &mut self.unit);
     }
 
     /// Puts a declared name in scope, and returns it with its namespace.
     fn introduce(&mut self, name: &str, site: Site) -> Name {
+        let full = join(site.namespace, name);
         if site.namespace.is_empty() {
             self.templates.is_in_doubt |= self.pulumi_name(name).is_some();
             self.unit.bind(name, Target::Local(name.into()), site.exported);
+        } else if !site.exported {
+            self.unit.hidden.extend([copy_name(&full, VALUE), full.clone()]);
         }
-        join(site.namespace, name)
+        full
+    }
+
+    fn default(&mut self, declaration: &DefaultDecl, site: Site) {
+        let ident = match declaration {
+            DefaultDecl::Class(class) => class.ident.as_ref(),
+            DefaultDecl::Fn(function) => function.ident.as_ref(),
+            DefaultDecl::TsInterfaceDecl(interface) => Some(&interface.id),
+        };
+        let name = self.introduce(ident.map_or(DEFAULT, |ident| &ident.sym), site);
+        match declaration {
+            DefaultDecl::Class(class) => self.class(&name, &class.class, site.span),
+            DefaultDecl::Fn(function) => self.function(&name, &function.function, site.span),
+            DefaultDecl::TsInterfaceDecl(interface) => self.interface(&name, interface, site.span),
+        }
+        self.unit.exports.insert(DEFAULT.into(), Target::Local(name));
     }
 
     fn declaration(&mut self, declaration: &Decl, site: Site) {
         match declaration {
-            Decl::TsInterface(interface) => self.interface(interface, site),
-            Decl::Class(class) => self.class(class, site),
+            Decl::TsInterface(interface) => {
+                let name = self.introduce(&interface.id.sym, site);
+                self.interface(&name, interface, site.span);
+            }
+            Decl::Class(class) => {
+                let name = self.introduce(&class.ident.sym, site);
+                self.class(&name, &class.class, site.span);
+            }
             // These apply a type's defaults for the SDK itself.
-            Decl::Fn(function) if function.ident.sym.ends_with("ProvideDefaults") => {}
+            Decl::Fn(function) if self.is_pulumi && function.ident.sym.ends_with("ProvideDefaults") => {}
             Decl::Fn(function) => {
                 let name = self.introduce(&function.ident.sym, site);
                 self.function(&name, &function.function, site.span);
@@ -97,172 +157,95 @@ impl<'a> Declarations<'a> {
             Decl::Var(variables) => variables.decls.iter().for_each(|variable| self.variable(variable, site)),
             Decl::TsEnum(declared) => self.enumeration(declared, site),
             Decl::TsModule(module) => self.module(module, site),
-            Decl::TsTypeAlias(alias) => {
-                if self.re_exports(&alias.id.sym, &alias.type_ann, site) {
-                    return;
-                }
-                let name = self.introduce(&alias.id.sym, site);
-                // A generated enum is a constant and an alias of the same name.
-                if self.unit.find(&name).is_none_or(|constant| constant.kind != Kind::Enum) {
-                    let value = Some(self.type_at(&alias.type_ann, &join(&name, "value")).0);
-                    self.unit.declare(Symbol {
-                        value,
-                        ..self.documented(&name, Kind::Alias, Side::Both, site.span)
-                    });
-                }
-            }
+            Decl::TsTypeAlias(alias) => self.alias(alias, site),
             Decl::Using(_) => {}
         }
     }
 
+    fn alias(&mut self, alias: &TsTypeAliasDecl, site: Site) {
+        if alias.type_params.is_some() || !self.re_exports(&alias.id.sym, &alias.type_ann, site) {
+            let name = self.introduce(&alias.id.sym, site);
+            let (type_parameters, value) =
+                self.with_variables(alias.type_params.as_deref(), false, |reader| {
+                    Some(reader.plain(&alias.type_ann))
+                });
+            let symbol = Symbol {
+                value,
+                type_parameters: type_parameters.into(),
+                ..self.documented(&name, Kind::Alias, Side::Both, site.span)
+            };
+            merge(&mut self.unit, symbol);
+        }
+    }
+
     fn re_exports(&mut self, name: &str, ty: &TsType, site: Site) -> bool {
-        let target = imports::re_export(ty).filter(|_| site.namespace.is_empty());
+        let target =
+            imports::re_export(ty).filter(|_| site.namespace.is_empty() && self.unit.find(name).is_none());
         target.map(|target| self.unit.bind(name, target, site.exported)).is_some()
     }
 
     fn module(&mut self, module: &TsModuleDecl, site: Site) {
         let Some(mut body) = module.body.as_ref() else { return };
-        let exports_all = module.declare || self.file.path.ends_with(".d.ts");
-        match &module.id {
-            TsModuleName::Ident(ident) if !module.global => {
-                let mut namespace = self.introduce(&ident.sym, site);
+        let is_ambient = module.declare || is_declarations(&self.file.path);
+        match (&module.id, body) {
+            (TsModuleName::Ident(ident), _) => {
+                let mut namespace =
+                    self.introduce(&ident.sym, Site { exported: site.exported || module.global, ..site });
                 while let TsNamespaceBody::TsNamespaceDecl(inner) = body {
                     (namespace, body) = (join(&namespace, &inner.id.sym), &inner.body);
                 }
                 if let TsNamespaceBody::TsModuleBlock(block) = body {
-                    self.items(&block.body, &namespace, exports_all);
+                    self.items(&block.body, &namespace, is_ambient);
                 }
             }
-            TsModuleName::Str(specifier) => {
-                if let (Some(target), TsNamespaceBody::TsModuleBlock(block)) =
-                    (imports::relative(specifier), body)
-                {
-                    let mut added = Declarations::new(self.file);
-                    added.items(&block.body, "", true);
-                    self.templates.is_in_doubt |= added.templates.is_in_doubt;
-                    self.unit.augmentations.push((target, added.unit.symbols));
-                }
+            (TsModuleName::Str(specifier), TsNamespaceBody::TsModuleBlock(block)) => {
+                let mut added = Declarations::new(self.file, false);
+                imports::bind_imports(&block.body, &mut added.unit);
+                added.items(&block.body, "", true);
+                self.templates.is_in_doubt |= added.templates.is_in_doubt;
+                self.unit.augmentations.push((specifier.value.to_string_lossy().into(), added.unit));
             }
-            TsModuleName::Ident(_) => {}
+            (TsModuleName::Str(_), TsNamespaceBody::TsNamespaceDecl(_)) => {}
         }
-    }
-
-    fn interface(&mut self, interface: &TsInterfaceDecl, site: Site) {
-        let name = self.introduce(&interface.id.sym, site);
-        let members = self.interface_members(&interface.body, &name, self.file.line(site.span));
-        if let Some(earlier) = self.unit.find_mut(&name) {
-            earlier.members.extend(members);
-            let line = earlier.location.line;
-            return drop(self.unit.texts.remove(&line));
-        }
-        let bases: Vec<_> = interface.extends.iter().map(|base| self.file.text(base.span)).collect();
-        let value = (!bases.is_empty()).then(|| Type::Opaque(format!("extends {}", bases.join(", ")).into()));
-        self.unit.declare(Symbol {
-            members,
-            value,
-            ..self.documented(&name, Kind::Interface, Side::Both, site.span)
-        });
-    }
-
-    /// The properties of an interface or object type. Its methods become symbols of their own.
-    pub fn members(&mut self, elements: &[TsTypeElement], outer: &str) -> Vec<Member> {
-        let key = |key: &Expr| string_of(key).or_else(|| expression_path(key));
-        let mut members = Vec::new();
-        for element in elements {
-            match element {
-                TsTypeElement::TsPropertySignature(property) => {
-                    let Some(name) = key(&property.key) else { continue };
-                    let member = self.member(&name, outer, property.type_ann.as_deref(), property.span);
-                    members.push(self.as_property(
-                        member,
-                        Holder::Interface,
-                        property.optional,
-                        property.readonly,
-                    ));
-                }
-                TsTypeElement::TsMethodSignature(method) => {
-                    if let Some(name) = key(&method.key) {
-                        self.method_signature(&join(outer, &name), method);
-                    }
-                }
-                _ => {}
-            }
-        }
-        members
-    }
-
-    fn class(&mut self, declared: &ClassDecl, site: Site) {
-        let name = self.introduce(&declared.ident.sym, site);
-        let base = declared
-            .class
-            .super_class
-            .as_deref()
-            .and_then(expression_path)
-            .and_then(|b| self.pulumi_name(&b));
-        let kind = if base.as_ref().is_some_and(|base| base.ends_with("Resource")) {
-            Kind::Resource
-        } else {
-            Kind::Class
-        };
-        let mut class = self.documented(&name, kind, Side::Output, site.span);
-        // Until it shows an `isInstance`, as every generated component does.
-        class.hand_written = base.is_some_and(|base| base == "ComponentResource");
-        for member in &declared.class.body {
-            let (accessibility, span) = match member {
-                ClassMember::ClassProp(property) => (property.accessibility, property.span),
-                ClassMember::Method(method) => (method.accessibility, method.span),
-                ClassMember::Constructor(constructor) => (constructor.accessibility, constructor.span),
-                _ => continue,
-            };
-            if accessibility.is_some_and(|a| a != Accessibility::Public) || self.file.is_internal(span) {
-                continue;
-            }
-            match member {
-                ClassMember::ClassProp(property) if !property.is_static => {
-                    if let Some(key) = property_name(&property.key) {
-                        let output = self.member(&key, &name, property.type_ann.as_deref(), span);
-                        class.members.push(self.as_property(
-                            output,
-                            Holder::Class,
-                            property.is_optional,
-                            property.readonly,
-                        ));
-                    }
-                }
-                ClassMember::Method(method) => self.method(&mut class, method),
-                ClassMember::Constructor(constructor) => self.constructor(&class, constructor),
-                _ => {}
-            }
-        }
-        self.restore_properties(declared.class.span, Holder::Class, &mut class.members);
-        self.unit.declare(class);
     }
 
     fn variable(&mut self, variable: &VarDeclarator, site: Site) {
         let Pat::Ident(binding) = &variable.name else { return };
         let annotation = binding.type_ann.as_deref();
-        if !site.exported || annotation.is_some_and(|a| self.re_exports(&binding.id.sym, &a.type_ann, site)) {
+        if annotation.is_some_and(|a| {
+            a.type_ann.is_ts_type_query() && self.re_exports(&binding.id.sym, &a.type_ann, site)
+        }) {
             return;
         }
-        if self.file.path.trim_end_matches(".ts").trim_end_matches(".d").ends_with("config/vars") {
-            return self.config_variable(&binding.id.sym, annotation, site.span);
+        if self.is_pulumi && module_of(&self.file.path).ends_with("config/vars") {
+            return site
+                .exported
+                .then(|| self.config_variable(&binding.id.sym, annotation, site.span))
+                .unwrap_or_default();
         }
         let name = self.introduce(&binding.id.sym, site);
         let values = match (annotation.map(|annotation| &*annotation.type_ann), variable.init.as_deref()) {
-            (Some(TsType::TsTypeLit(object)), _) => self.members(&object.members, &name),
+            (Some(TsType::TsTypeLit(object)), _) => self.members(&object.members, None),
             (None, Some(Expr::TsConstAssertion(constant))) => self.object_values(&constant.expr),
             _ => Vec::new(),
         };
         let symbol = if !values.is_empty() && values.iter().all(|value| matches!(value.ty, Type::Literal(..)))
         {
-            let members =
-                values.into_iter().map(|value| Member { wire_name: None, required: None, ..value }).collect();
+            let members = values
+                .into_iter()
+                .map(|value| Member { required: None, traits: Traits::empty(), ..value })
+                .collect();
             Symbol { members, ..self.documented(&name, Kind::Enum, Side::Enum, site.span) }
         } else {
-            let value = Some(self.annotation(annotation, &join(&name, "value")).0);
-            Symbol { value, ..self.documented(&name, Kind::Constant, Side::Output, site.span) }
+            // The value of a constant, such as a version, may change.
+            let value = if annotation.is_some() {
+                self.annotation(annotation).widened()
+            } else {
+                self.type_of_value(variable.init.as_deref())
+            };
+            Symbol { value: Some(value), ..self.documented(&name, Kind::Constant, Side::Output, site.span) }
         };
-        self.unit.declare(symbol);
+        merge(&mut self.unit, symbol);
     }
 
     fn config_variable(&mut self, name: &str, annotation: Option<&TsTypeAnn>, span: Span) {
@@ -270,7 +253,7 @@ impl<'a> Declarations<'a> {
             self.unit.declare(self.symbol(CONFIG, Kind::Config, Side::Output, span));
             self.unit.exports.insert(THE_MODULE.into(), Target::Local(CONFIG.into()));
         }
-        let member = self.member(name, CONFIG, annotation, span);
+        let member = self.member(name, Some(CONFIG), annotation, span);
         self.unit.find_mut(CONFIG).into_iter().for_each(|config| config.members.push(member.clone()));
     }
 
@@ -305,15 +288,6 @@ impl<'a> Declarations<'a> {
             members: members.collect(),
             ..self.documented(&name, Kind::Enum, Side::Enum, site.span)
         };
-        self.unit.declare(symbol);
+        merge(&mut self.unit, symbol);
     }
-}
-
-/// Where a declaration stands.
-#[derive(Clone, Copy)]
-struct Site<'a> {
-    namespace: &'a str,
-    exported: bool,
-    /// With the `export` keyword, before which the doc comment stands.
-    span: Span,
 }

@@ -5,18 +5,19 @@ use swc_ecma_ast::{
     TsModuleRef, TsType, TsTypeQueryExpr,
 };
 
-use super::parser::entity_path;
-use crate::extract::unit::{Target, Unit};
+use super::modules::module_of;
+use super::parser::{entity_path, expression_path};
+use crate::extract::unit::{ABSOLUTE, DEFAULT, Target, Unit};
 use crate::model::{Name, join};
 
 /// The module that a specifier names, if it is one of this package's.
-pub(super) fn relative(specifier: &Str) -> Option<Name> {
+fn relative(specifier: &Str) -> Option<Name> {
     let path = specifier.value.to_string_lossy();
-    path.starts_with('.').then(|| path.strip_suffix(".js").unwrap_or(&path).into())
+    path.starts_with('.').then(|| module_of(&path))
 }
 
 /// An empty `name` is the module itself.
-fn imported(specifier: &Str, name: &str) -> Target {
+pub(super) fn imported(specifier: &Str, name: &str) -> Target {
     match relative(specifier) {
         Some(module) if name.is_empty() => Target::Module(module),
         Some(module) => Target::Imported { module, name: name.into() },
@@ -44,7 +45,7 @@ pub(super) fn bind_imports(items: &[ModuleItem], unit: &mut Unit) {
                 for specifier in &import.specifiers {
                     let (local, name) = match specifier {
                         ImportSpecifier::Namespace(all) => (&all.local, Name::default()),
-                        ImportSpecifier::Default(default) => (&default.local, "default".into()),
+                        ImportSpecifier::Default(default) => (&default.local, DEFAULT.into()),
                         ImportSpecifier::Named(one) => (
                             &one.local,
                             one.imported.as_ref().map_or_else(|| one.local.sym.as_str().into(), export_name),
@@ -54,22 +55,44 @@ pub(super) fn bind_imports(items: &[ModuleItem], unit: &mut Unit) {
                 }
             }
             ModuleDecl::TsImportEquals(import) => {
-                if let TsModuleRef::TsExternalModuleRef(module) = &import.module_ref {
-                    unit.bind(&import.id.sym, imported(&module.expr, ""), import.is_export);
-                }
+                unit.bind(&import.id.sym, aliased(&import.module_ref), import.is_export)
             }
             _ => {}
         }
     }
 }
 
-/// Call this once the file's own declarations are in scope.
-pub(super) fn bind_exports(items: &[ModuleItem], unit: &mut Unit) {
+/// The target of `import name = ...`.
+fn aliased(reference: &TsModuleRef) -> Target {
+    match reference {
+        TsModuleRef::TsExternalModuleRef(module) => imported(&module.expr, ""),
+        TsModuleRef::TsEntityName(name) => Target::Alias(entity_path(name)),
+    }
+}
+
+/// Call this once the declarations of the file or namespace are in scope.
+pub(super) fn bind_exports(items: &[ModuleItem], namespace: &str, unit: &mut Unit) {
+    let export = |unit: &mut Unit, public: &str, target: Target| {
+        let nested = join(namespace, public);
+        match target {
+            _ if namespace.is_empty() => drop(unit.exports.insert(public.into(), target)),
+            Target::Alias(name) if name == public && unit.find(&nested).is_some() => {
+                _ = unit.hidden.remove(&nested)
+            }
+            _ => drop(unit.nested_exports.insert(nested, target)),
+        }
+    };
+    let named = |unit: &Unit, name: Name| {
+        unit.scope.get(&name).filter(|_| namespace.is_empty()).cloned().unwrap_or(Target::Alias(name))
+    };
     for declaration in declarations(items) {
         match declaration {
-            ModuleDecl::ExportAll(all) => unit.star_exports.extend(relative(&all.src)),
-            ModuleDecl::ExportNamed(export) => {
-                for specifier in &export.specifiers {
+            ModuleDecl::ExportAll(all) => {
+                let absolute = || format!("{ABSOLUTE}{}", all.src.value.to_string_lossy()).into();
+                unit.star_exports.push(relative(&all.src).unwrap_or_else(absolute));
+            }
+            ModuleDecl::ExportNamed(list) => {
+                for specifier in &list.specifiers {
                     let (public, name) = match specifier {
                         ExportSpecifier::Named(one) => {
                             (export_name(one.exported.as_ref().unwrap_or(&one.orig)), export_name(&one.orig))
@@ -77,28 +100,46 @@ pub(super) fn bind_exports(items: &[ModuleItem], unit: &mut Unit) {
                         ExportSpecifier::Namespace(all) => (export_name(&all.name), Name::default()),
                         ExportSpecifier::Default(_) => continue,
                     };
-                    let target = match &export.src {
-                        Some(specifier) => Some(imported(specifier, &name)),
-                        None => unit.scope.get(&name).cloned(),
-                    };
-                    unit.exports.extend(target.map(|target| (public, target)));
+                    let target = list
+                        .src
+                        .as_ref()
+                        .map_or_else(|| named(unit, name.clone()), |specifier| imported(specifier, &name));
+                    export(unit, &public, target);
                 }
+            }
+            ModuleDecl::ExportDefaultExpr(default) if let Some(path) = expression_path(&default.expr) => {
+                let target = named(unit, path);
+                export(unit, DEFAULT, target);
+            }
+            ModuleDecl::TsExportAssignment(assignment) => {
+                unit.assigned = expression_path(&assignment.expr).map(|path| named(unit, path))
+            }
+            ModuleDecl::TsImportEquals(import) if !namespace.is_empty() => {
+                export(unit, &import.id.sym, aliased(&import.module_ref))
             }
             _ => {}
         }
     }
 }
 
-/// A declaration file with no `export { ... }` of any kind exports all that it declares.
 pub(super) fn has_export_list(items: &[ModuleItem]) -> bool {
-    declarations(items)
-        .any(|declaration| matches!(declaration, ModuleDecl::ExportNamed(_) | ModuleDecl::ExportAll(_)))
+    use ModuleDecl::{ExportAll, ExportDefaultExpr, ExportNamed, TsExportAssignment};
+    declarations(items).any(|declaration| {
+        matches!(declaration, ExportNamed(_) | ExportAll(_) | ExportDefaultExpr(_) | TsExportAssignment(_))
+    })
+}
+
+/// The files that the comments at the top of a file refer to.
+pub(super) fn references(source: &str) -> Vec<Name> {
+    let directives = memchr::memmem::find_iter(source.as_bytes(), "<reference path=")
+        .filter(|&at| source[..at].trim_ascii_end().ends_with("///"));
+    directives.filter_map(|at| source[at..].split(['"', '\'']).nth(1)).map(module_of).collect()
 }
 
 /// The lazy index re-exports through `import("./widget").Widget` and `typeof import("./widget").Widget`.
 pub(super) fn re_export(ty: &TsType) -> Option<Target> {
     let TsImportType { arg, qualifier, .. } = match ty {
-        TsType::TsImportType(import) => import,
+        TsType::TsImportType(import) if import.type_args.is_none() => import,
         TsType::TsTypeQuery(query) => match &query.expr_name {
             TsTypeQueryExpr::Import(import) => import,
             TsTypeQueryExpr::TsEntityName(_) => return None,

@@ -1,4 +1,4 @@
-//! Reads TypeScript SDKs: declarations from `.d.ts` or `.ts`, and behaviour from `.js` or the same `.ts`.
+//! Reads TypeScript packages: declarations from `.d.ts` or `.ts`, and behaviour from `.js` or the same `.ts`.
 
 mod annotation;
 mod callables;
@@ -8,9 +8,13 @@ mod declarations;
 mod excerpt;
 mod imports;
 mod lines;
+mod members;
+mod merging;
+mod modules;
 mod parser;
 mod properties;
 mod roles;
+mod signatures;
 mod skeleton;
 
 use std::collections::BTreeMap;
@@ -20,53 +24,68 @@ use rustc_hash::FxHashMap;
 use super::behaviour::Behaviour;
 use super::sharing::Reuse;
 use super::unit::Unit;
-use super::{Parsing, link};
+use super::{Parsing, link, mentions_pulumi, private};
 use crate::model::{Kind, Name, Surface, join, last_segment, parent_path};
+use modules::{is_declarations, module_of};
 pub(super) use parser::code_spans;
 
-const ENTRY: &str = "index";
+/// A longer script that does not mention Pulumi is some bundle, and says nothing of the API.
+const LONGEST_OTHER_SCRIPT: usize = 2048;
 /// The name of the symbol, and of the behaviour, that holds the provider's config variables.
 const CONFIG: &str = "config";
 
 pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<Unit, String> {
-    if parsing == Parsing::Skeleton
-        && let Some(unit) = read_by_shortcut(path, source, reuse)
-    {
-        return Ok(unit);
-    }
-    let file = parser::parse(path, source)?;
-    let mut unit =
-        if path.ends_with(".js") { Unit::default() } else { declarations::read(&file, Reuse::default()).0 };
-    if !path.ends_with(".d.ts") {
-        unit.behaviours = Some(code::behaviours(&file.module));
-    }
-    Ok(unit)
-}
-
-fn read_by_shortcut(path: &str, source: &str, reuse: Reuse) -> Option<Unit> {
+    // Nested types and config may do without any import of Pulumi.
+    let is_pulumi = mentions_pulumi(source)
+        || ["input", "output", "types/input", "types/output", "config/vars"].contains(&&*module_of(path));
     if path.ends_with(".js") {
-        return read(path, &excerpt::of(source)?, Parsing::Whole, reuse).ok();
+        let behaviours = |source: &str| {
+            Ok(Unit {
+                behaviours: Some(code::behaviours(&parser::parse(path, source)?.module)),
+                ..Unit::default()
+            })
+        };
+        if !is_pulumi && source.len() > LONGEST_OTHER_SCRIPT {
+            return Ok(Unit::default());
+        }
+        let excerpt = (parsing == Parsing::Skeleton).then(|| excerpt::of(source)).flatten();
+        return excerpt.and_then(|excerpt| behaviours(&excerpt).ok()).map_or_else(|| behaviours(source), Ok);
     }
-    let (text, cuts) = path.ends_with(".d.ts").then(|| skeleton::of(source))??;
-    let (unit, is_in_doubt) = declarations::read(&parser::parse_skeleton(path, &text, cuts)?, reuse);
-    (!is_in_doubt).then_some(unit)
+    let by_skeleton = || {
+        let (text, cuts) = skeleton::of(source)?;
+        let (unit, is_in_doubt) =
+            declarations::read(&parser::parse_skeleton(path, &text, cuts)?, is_pulumi, reuse);
+        (!is_in_doubt).then_some(unit)
+    };
+    let unit = match (parsing == Parsing::Skeleton && is_declarations(path)).then(by_skeleton).flatten() {
+        Some(unit) => unit,
+        None => {
+            let file = parser::parse(path, source)?;
+            let behaviours = (is_pulumi && !is_declarations(path)).then(|| code::behaviours(&file.module));
+            Unit { behaviours, ..declarations::read(&file, is_pulumi, Reuse::default()).0 }
+        }
+    };
+    Ok(Unit { references: imports::references(source), ..unit })
 }
 
-pub(super) fn assemble(files: BTreeMap<String, Unit>, surface: &mut Surface) {
+pub(super) fn assemble(files: BTreeMap<String, Unit>, entries: &[(String, String)], surface: &mut Surface) {
     let (mut units, mut scripts) = (BTreeMap::new(), BTreeMap::new());
+    let is_generated = files.values().any(Unit::is_generated);
     for (path, unit) in files {
-        // `x.d.ts` sorts before `x.ts`, which replaces it as the fuller account.
-        match path.strip_suffix(".js") {
-            Some(module) => scripts.insert(Name::from(module), unit),
-            None => units.insert(Name::from(path.trim_end_matches(".ts").trim_end_matches(".d")), unit),
-        };
+        let module = module_of(&path);
+        // `x.d.ts` sorts before `x.ts`, which says more of generated code and less of any other.
+        if path.ends_with(".js") {
+            scripts.insert(module, unit);
+        } else if is_generated || !units.contains_key(&module) {
+            units.insert(module, unit);
+        }
     }
     for (module, unit) in &mut units {
+        unit.anchor(module);
         let mut behaviours = unit.behaviours.take();
         // A script only matters to the API where its declarations have some of their own.
-        if let Some(script) =
-            scripts.remove(module).filter(|_| behaviours.is_none() && !unit.symbols.is_empty())
-        {
+        let matters = is_generated && behaviours.is_none() && !unit.symbols.is_empty();
+        if let Some(script) = scripts.remove(module).filter(|_| matters) {
             behaviours = script.behaviours;
             unit.fault = script.fault;
         }
@@ -74,8 +93,12 @@ pub(super) fn assemble(files: BTreeMap<String, Unit>, surface: &mut Surface) {
             apply(&behaviours, unit);
         }
     }
-    link::link(units, ENTRY, surface);
-    roles::settle_sides(surface);
+    let plan = modules::arrange(&mut units, entries, &surface.package);
+    link::link(units, &plan, surface);
+    if !plan.is_generated {
+        private::settle(surface);
+    }
+    roles::settle_sides(surface, plan.is_generated);
     roles::pair_lifted_types(surface);
 }
 

@@ -1,6 +1,5 @@
 //! Runs swc on one file, and answers questions about positions in it: lines, text and doc comments.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
@@ -13,8 +12,9 @@ use swc_ecma_parser::error::{Error, SyntaxError};
 use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax};
 
 use super::comment::Comment;
+use super::modules::is_declarations;
 use crate::extract::unit::LineIndex;
-use crate::model::{Name, join};
+use crate::model::{Name, SLOT, join};
 
 /// swc keeps position 0 for nodes that have no source.
 const START: u32 = 1;
@@ -98,7 +98,8 @@ fn syntax_of(path: &str) -> Syntax {
     match path.ends_with(".js") {
         true => Syntax::Es(EsSyntax::default()),
         false => Syntax::Typescript(TsSyntax {
-            dts: path.ends_with(".d.ts"),
+            dts: is_declarations(path),
+            tsx: path.ends_with(".tsx"),
             decorators: true,
             ..TsSyntax::default()
         }),
@@ -166,19 +167,24 @@ impl<'a> File<'a> {
         self.cuts.line_numbers.get(line as usize).copied().unwrap_or(line)
     }
 
-    /// A node's source on one line, without comments.
-    pub fn text(&self, span: Span) -> String {
+    /// A node's source on one line, without comments, and with a slot in place of each of these parts.
+    pub fn text(&self, span: Span, slots: &[Span]) -> String {
         static COMMENT_OR_STRING: LazyLock<Option<Regex>> = LazyLock::new(|| {
             Regex::new(r#"(?s)/\*.*?\*/|//[^\n]*|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`)"#)
                 .ok()
         });
-        let mut code = Cow::from(self.source.get(offset(span.lo)..offset(span.hi)).unwrap_or_default());
+        let starts = [span.lo].into_iter().chain(slots.iter().map(|slot| slot.hi));
+        let pieces = starts.zip(slots.iter().map(|slot| slot.lo).chain([span.hi]));
+        let pieces = pieces.map(|(start, end)| {
+            self.source.get(offset(start)..offset(end)).unwrap_or_default().replace(SLOT, "?")
+        });
+        let mut code = pieces.collect::<Vec<_>>().join(&SLOT.to_string());
         if (code.contains("/*") || code.contains("//"))
             && let Some(pattern) = &*COMMENT_OR_STRING
         {
             let keep_strings =
                 |found: &Captures| found.get(1).map_or(" ", |string| string.as_str()).to_owned();
-            code = pattern.replace_all(&code, keep_strings).into_owned().into();
+            code = pattern.replace_all(&code, keep_strings).into_owned();
         }
         code.split_whitespace().collect::<Vec<_>>().join(" ")
     }

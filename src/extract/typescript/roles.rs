@@ -1,8 +1,7 @@
 //! Decides what each interface is for. TypeScript declares inputs, state, results and nested types
 //! alike, so the role comes from who uses it.
 
-use rustc_hash::FxHashMap;
-
+use crate::extract::direction;
 use crate::extract::unit::{Unit, head_and_rest};
 use crate::model::{Kind, Name, Side, Spelling, Surface, Symbol, Twin, TwinForm, last_segment};
 
@@ -33,6 +32,11 @@ pub(super) fn adopt_parts(parts: Vec<Part>, unit: &mut Unit) {
             parts.iter().find(|other| Some(&other.owner) == main.as_ref() && other.side == part.side);
         let hand_written = unit.find(&part.owner).is_some_and(|owner| owner.hand_written);
         if let Some(symbol) = unit.find_mut(&part.name).filter(|symbol| symbol.kind == Kind::Interface) {
+            // What is inherited or generic takes the comparison of ordinary code, which still gets its side from here.
+            if !symbol.bases.is_empty() || !symbol.type_parameters.is_empty() {
+                (symbol.side, symbol.owner) = (part.side, Some(part.owner.clone()));
+                continue;
+            }
             (symbol.kind, symbol.side, symbol.hand_written) = (part.kind, part.side, hand_written);
             symbol.owner = Some(main.unwrap_or_else(|| part.owner.clone()));
             symbol.twin =
@@ -49,62 +53,34 @@ pub(super) fn adopt_parts(parts: Vec<Part>, unit: &mut Unit) {
 }
 
 /// Generated nested types have their side in their path. Any other type takes the sides of its users.
-pub(super) fn settle_sides(surface: &mut Surface) {
-    for symbol in surface.symbols.iter_mut().filter(|symbol| symbol.kind == Kind::Interface) {
+pub(super) fn settle_sides(surface: &mut Surface, is_generated: bool) {
+    let is_plain = |symbol: &Symbol| {
+        symbol.kind == Kind::Interface
+            && symbol.bases.is_empty()
+            && symbol.type_parameters.is_empty()
+            && symbol.members.iter().all(|member| member.wire_name.is_some())
+    };
+    for symbol in
+        surface.symbols.iter_mut().filter(|symbol| (is_generated || surface.is_partial) && is_plain(symbol))
+    {
         let holder = match symbol.name.strip_prefix("types.").map(|rest| head_and_rest(rest).0) {
             Some(module @ ("input" | "output")) => module,
             _ => head_and_rest(symbol.location.file.rsplit('/').next().unwrap_or_default()).0,
         };
-        for (word, side) in [("input", Side::Input), ("output", Side::Output)] {
-            if holder == word {
-                (symbol.kind, symbol.side) = (Kind::Type, side);
-            }
+        if let Some(side) = [Side::Input, Side::Output].into_iter().find(|side| side.word() == holder) {
+            (symbol.kind, symbol.side) = (Kind::Type, side);
         }
     }
-    let is_open = |symbol: &Symbol| matches!(symbol.kind, Kind::Interface | Kind::Alias);
-    if !surface.symbols.iter().any(is_open) {
-        return;
-    }
-    let mut sides: Vec<Option<Side>> =
-        surface.symbols.iter().map(|s| (!is_open(s)).then_some(s.side)).collect();
-    let mut pending: Vec<_> = (0..sides.len()).filter(|&index| sides[index].is_some()).collect();
-    spread(surface, &mut sides, &mut pending, is_open);
     // Nothing uses these, as in a lone file, so their names and members are all there is to go by.
-    for (index, symbol) in surface.symbols.iter().enumerate().filter(|(_, symbol)| !symbol.anonymous) {
-        if sides[index].is_none() {
-            sides[index] = apparent_side(symbol);
-            pending.extend(sides[index].map(|_| index));
-        }
-    }
-    spread(surface, &mut sides, &mut pending, is_open);
-    for (symbol, side) in surface.symbols.iter_mut().zip(sides) {
-        symbol.side = side.unwrap_or(Side::Both);
-        if symbol.kind == Kind::Interface && symbol.anonymous {
-            symbol.kind = Kind::Type;
-        }
-    }
-}
-
-fn spread(
-    surface: &Surface,
-    sides: &mut [Option<Side>],
-    pending: &mut Vec<usize>,
-    is_open: fn(&Symbol) -> bool,
-) {
-    let open: FxHashMap<_, _> =
-        surface.symbols.iter().enumerate().filter(|(_, s)| is_open(s)).map(|(at, s)| (&s.name, at)).collect();
-    while let Some(user) = pending.pop() {
-        let side = sides[user].map(|side| if side == Side::State { Side::Input } else { side });
-        let mut mentioned: Vec<usize> = Vec::new();
-        surface.symbols[user]
-            .types()
-            .for_each(|ty| ty.for_each_name(&mut |name| mentioned.extend(open.get(name))));
-        for used in mentioned {
-            let merged = if sides[used].is_none() || sides[used] == side { side } else { Some(Side::Both) };
-            if std::mem::replace(&mut sides[used], merged) != merged {
-                pending.push(used);
-            }
-        }
+    direction::settle(surface, |symbol| {
+        apparent_side(symbol).filter(|_| is_plain(symbol) && !symbol.members.is_empty())
+    });
+    for symbol in surface
+        .symbols
+        .iter_mut()
+        .filter(|symbol| symbol.anonymous && is_plain(symbol) && !symbol.members.is_empty())
+    {
+        (symbol.kind, symbol.hand_written) = (Kind::Type, !is_generated);
     }
 }
 

@@ -12,7 +12,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use swc_ecma_ast::{TsKeywordTypeKind as Keyword, TsType, TsTypeElement, TsUnionOrIntersectionType};
+use swc_ecma_ast::{
+    TsFnParam, TsKeywordTypeKind as Keyword, TsType, TsTypeElement, TsUnionOrIntersectionType,
+};
 
 use super::lines::{Line, code_lines};
 use super::parser::{self, CutBody, Cuts, HOLE, Property};
@@ -133,6 +135,10 @@ fn template(ty: &str) -> Option<(Rc<TsType>, &str)> {
     Some((template?, filling))
 }
 
+fn is_string(ty: &TsType) -> bool {
+    ty.as_ts_keyword_type().is_some_and(|keyword| keyword.kind == Keyword::TsStringKeyword)
+}
+
 /// Whether a type can be converted without looking at its text or its place.
 fn is_plain(ty: &TsType) -> bool {
     match ty {
@@ -143,6 +149,7 @@ fn is_plain(ty: &TsType) -> bool {
                 | Keyword::TsBooleanKeyword
                 | Keyword::TsUndefinedKeyword
                 | Keyword::TsAnyKeyword
+                | Keyword::TsNullKeyword
         ),
         TsType::TsParenthesizedType(inner) => is_plain(&inner.type_ann),
         TsType::TsArrayType(array) => is_plain(&array.elem_type),
@@ -150,7 +157,7 @@ fn is_plain(ty: &TsType) -> bool {
             union.types.iter().all(|arm| is_plain(arm))
         }
         TsType::TsTypeLit(object) => matches!(&object.members[..],
-            [TsTypeElement::TsIndexSignature(index)] if index.type_ann.as_ref().is_some_and(|value| is_plain(&value.type_ann))),
+            [TsTypeElement::TsIndexSignature(index)] if matches!(&index.params[..], [TsFnParam::Ident(key)] if key.type_ann.as_ref().is_some_and(|key| is_string(&key.type_ann))) && index.type_ann.as_ref().is_some_and(|value| is_plain(&value.type_ann))),
         TsType::TsTypeRef(reference) => match reference.type_params.as_ref().map(|list| &list.params[..]) {
             None => parser::entity_path(&reference.type_name)
                 .split_once(HOLE)

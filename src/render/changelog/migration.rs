@@ -29,10 +29,13 @@ pub(super) fn advice(entry: &Entry) -> Vec<String> {
             "Update your imports.".to_owned()
         }
         What::Renamed(_) => "Use the new name.".to_owned(),
+        What::Added { .. } | What::NowRequired if change.member_noun == Some("method") => {
+            "Implement it in your own classes and objects.".to_owned()
+        }
         What::Added { .. } | What::NowRequired => "Set it wherever you leave it out.".to_owned(),
         What::NowOptional => "Check that it has a value before you use it.".to_owned(),
         What::Retyped(_) if change.kind == Kind::Enum => {
-            "Preview your stacks, as they will send the new value.".to_owned()
+            "Check whatever stores or receives its value.".to_owned()
         }
         What::Retyped(Retype { relation: Relation::Unknown, .. }) => {
             "Check your uses against the new type.".to_owned()
@@ -58,9 +61,19 @@ pub(super) fn advice(entry: &Entry) -> Vec<String> {
         }
         What::ParametersShifted if change.member.is_some() => "Pass its arguments by keyword.".to_owned(),
         What::ParametersShifted => "Check calls that pass arguments by position.".to_owned(),
+        What::PassingLost { by_position: true } => "Pass it by keyword.".to_owned(),
+        What::PassingLost { by_position: false } => "Pass it by position.".to_owned(),
+        What::Absorbed => "Check that the arguments that you pass are still taken.".to_owned(),
+        What::BaseRemoved => {
+            format!("Check where you catch it, test for it or use it as {}.", value(&change.old))
+        }
+        What::TypeParameters => "Update its type arguments.".to_owned(),
+        What::NowReadOnly => "Stop assigning to it.".to_owned(),
+        What::Binding => "Look it up in its new place.".to_owned(),
         What::NoLongerSynchronous => "Add `await`, or use `.then()`.".to_owned(),
         What::FloorRaised { .. } => format!("Upgrade {} first.", code(&change.declared_name())),
         What::Token { .. }
+        | What::OverloadAdded
         | What::ReplacementRemoved
         | What::Deprecated
         | What::Undeprecated
@@ -91,9 +104,11 @@ fn without(change: &Change, is_passed: bool, is_read: bool) -> &'static str {
             "Before you upgrade, delete these resources or remove them from your stacks' state."
         }
         (Kind::Module, _) => {
-            "Before you upgrade, remove its resources from your stacks and its imports from your code."
+            "Before you upgrade, remove its imports from your code, and any of its resources from your stacks."
         }
         (Kind::Enum, Some(_)) => "Choose another value.",
+        (_, Some(_)) if change.member_noun == Some("method") => "Stop calling it.",
+        (_, Some(_)) if change.member_noun == Some("parameter") => "Stop passing it.",
         (_, Some(_)) if is_passed && is_read => "Stop setting and reading it.",
         (_, Some(_)) if is_read => "Stop reading it.",
         (_, Some(_)) => "Stop setting it.",

@@ -1,0 +1,161 @@
+//! Compares what a type is declared with apart from its members: its bases, its type parameters and the
+//! order of a record's fields.
+
+use super::super::differences::draft;
+use super::super::relation::relate;
+use super::super::{Both, Change, Relation, Retype, Version, What};
+use super::{Comparer, Spot};
+use crate::model::{Kind, Member, Name, Shape, Side, Symbol, Traits, Type, Variable};
+
+/// What the standard containers, exceptions, streams and emitters have, and classes commonly override.
+const USUALLY_INHERITED: [&str; 32] = [
+    "get",
+    "keys",
+    "items",
+    "values",
+    "update",
+    "pop",
+    "popitem",
+    "setdefault",
+    "clear",
+    "copy",
+    "append",
+    "extend",
+    "insert",
+    "remove",
+    "args",
+    "read",
+    "write",
+    "close",
+    "flush",
+    "name",
+    "message",
+    "cause",
+    "stack",
+    "toString",
+    "on",
+    "once",
+    "off",
+    "emit",
+    "addListener",
+    "removeListener",
+    "model_config",
+    "Config",
+];
+
+/// Whether a class with a base in another package is likely to have this member without declaring it.
+pub(super) fn is_usually_inherited(member: &Member) -> bool {
+    member.traits.contains(Traits::OVERRIDE)
+        || member.name.starts_with("__")
+        || USUALLY_INHERITED.contains(&member.name.as_str())
+}
+
+fn listed(types: &[Type]) -> Option<String> {
+    (!types.is_empty())
+        .then(|| format!("extends {}", types.iter().map(Type::to_string).collect::<Vec<_>>().join(", ")))
+}
+
+impl Comparer<'_> {
+    pub fn bases(
+        &mut self,
+        spot: &Spot,
+        shapes: Both<&Shape>,
+        holders: Option<Both<&Symbol>>,
+    ) -> Vec<Change> {
+        let mut changes = Vec::new();
+        let classes =
+            holders.filter(|holders| holders.old.kind == Kind::Class && holders.new.kind == Kind::Class);
+        let lost = |base: &Type| spot.tie(draft(What::BaseRemoved).between(Some(base), None::<&str>));
+        for (name, _) in shapes.old.ancestors.iter().filter(|_| classes.is_some()).filter_map(Type::as_named)
+        {
+            let is_class =
+                self.surfaces.old.get(name).is_some_and(|old| old.kind == Kind::Class && !old.anonymous);
+            let base =
+                self.pairing.counterpart(Version::Old, name).map(|base| self.surfaces.new.unaliased(base));
+            let is_kept = |base: &Symbol| {
+                base.anonymous
+                    || shapes.new.inherits_from(&base.name)
+                    || classes.is_some_and(|c| c.new.name == base.name)
+            };
+            changes.extend(
+                (is_class && base.is_some_and(|base| !is_kept(base)))
+                    .then(|| lost(&Type::Named(name.clone()))),
+            );
+        }
+        let unknown = shapes.map(|shape| &shape.unknown_bases[..]);
+        let is_same = |old, new| {
+            relate(Both { old, new }, Side::Output, self.surfaces, self.pairing).relation == Relation::Same
+        };
+        let gone: Vec<_> = unknown
+            .old
+            .iter()
+            .filter(|old| !unknown.new.iter().any(|new| is_same(old, new)))
+            .cloned()
+            .collect();
+        let come: Vec<_> = unknown
+            .new
+            .iter()
+            .filter(|new| !unknown.old.iter().any(|old| is_same(old, new)))
+            .cloned()
+            .collect();
+        let side = if classes.is_some() { Side::Output } else { spot.side };
+        match (&gone[..], &come[..]) {
+            ([], []) => {}
+            ([], _) if side == Side::Output => {}
+            (_, []) if classes.is_some() && unknown.new.is_empty() => changes.extend(gone.iter().map(lost)),
+            ([old], [new])
+                if old.as_named().map(|(name, _)| name) == new.as_named().map(|(name, _)| name) =>
+            {
+                changes.extend(self.retype(&spot.on(side), Both { old, new }));
+            }
+            _ => changes
+                .push(spot.tie(draft(What::Retyped(Retype::UNKNOWN)).between(listed(&gone), listed(&come)))),
+        }
+        if let Some(records) =
+            classes.filter(|c| c.old.is_record && c.new.is_record && spot.side != Side::Output)
+        {
+            changes.extend(
+                super::parameters::shifted(records.map(|record| record.positional.iter().collect()))
+                    .map(|change| spot.tie(change)),
+            );
+        }
+        changes
+    }
+
+    pub fn type_parameters(&mut self, spot: &Spot, Both { old, new }: Both<&[Variable]>) -> Vec<Change> {
+        // Python takes a generic class without any arguments.
+        let may_be_bare = old.is_empty() && !self.surfaces.old.is_typescript();
+        let least = |all: &[Variable]| all.iter().filter(|variable| variable.default.is_none()).count();
+        if new.len() < old.len() || (least(new) > least(old) && !may_be_bare) {
+            let listed = |all: &[Variable]| {
+                let names: Vec<_> =
+                    all.iter().map(|v| v.name.clone() + if v.default.is_some() { "?" } else { "" }).collect();
+                (!all.is_empty()).then(|| format!("<{}>", names.join(", ")))
+            };
+            return vec![spot.tie(draft(What::TypeParameters).between(listed(old), listed(new)))];
+        }
+        let mut changes = self.bounds(spot, Side::Input, Both { old, new });
+        for (old, new) in old.iter().zip(new) {
+            if let Some((was, is)) = old.default.as_ref().zip(new.default.as_ref())
+                && relate(Both { old: was, new: is }, Side::Output, self.surfaces, self.pairing).relation
+                    != Relation::Same
+            {
+                changes
+                    .push(at(spot, old, Side::Input).tie(draft(What::Default).between(Some(was), Some(is))));
+            }
+        }
+        changes
+    }
+
+    pub fn bounds(&mut self, spot: &Spot, side: Side, Both { old, new }: Both<&[Variable]>) -> Vec<Change> {
+        let retyped = old.iter().zip(new).filter_map(|(old, new)| {
+            let bounds = Both { old, new }.map(|variable| variable.bound.as_ref().unwrap_or(&Type::Any));
+            self.retype(&at(spot, old, side), bounds)
+        });
+        retyped.collect()
+    }
+}
+
+fn at(spot: &Spot, variable: &Variable, side: Side) -> Spot {
+    spot.inner(&(Name::from("<") + &variable.name + ">"), "type parameter", side)
+}

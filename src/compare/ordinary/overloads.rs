@@ -1,0 +1,148 @@
+//! Decides which overload of a function is which, from the side of the programs that call it.
+
+use super::super::differences::draft;
+use super::super::{Both, Change, Retype, What};
+use super::{Comparer, Spot};
+use crate::model::{Parameter, Passing, Side, Signature, Surface, Type, standard};
+
+/// Whether programs that worked go on working for certain.
+pub(super) fn is_safe(change: &Change) -> bool {
+    match change.what {
+        What::Retyped(retype) => retype.is_safe(change.judged_as),
+        What::Added { required } => !required,
+        What::NowOptional => change.judged_as == Side::Input,
+        What::NowRequired => change.judged_as == Side::Output,
+        What::Default | What::Deprecated | What::Undeprecated | What::OverloadAdded => true,
+        _ => false,
+    }
+}
+
+/// Lower for the likelier successor. An overload that takes the same calls is likelier than one with the same result.
+fn distance(changes: &[Change]) -> (usize, usize) {
+    let harms = changes.iter().filter(|change| !is_safe(change));
+    (harms.map(|change| if change.side == Side::Output { 1 } else { 2 }).sum(), changes.len())
+}
+
+/// With the keys of `**kwargs: Unpack[Options]` as parameters.
+fn unpacked(signature: &Signature, surface: &Surface) -> Signature {
+    let expand = |parameter: &Parameter| {
+        let options = match parameter.ty.as_named() {
+            Some((name, [options])) if name == standard::UNPACK && parameter.passing == Passing::Keywords => {
+                surface.shape(options)
+            }
+            _ => None,
+        };
+        let Some(options) = options else { return vec![parameter.clone()] };
+        let keys = options
+            .members
+            .into_iter()
+            .map(|key| Parameter::new(key.name, key.ty, Passing::Keyword, key.required == Some(true)));
+        keys.collect()
+    };
+    let parameters = signature.parameters.iter().flat_map(expand).collect();
+    Signature {
+        parameters,
+        type_parameters: signature.type_parameters.clone(),
+        returns: signature.returns.clone(),
+    }
+}
+
+/// One signature that takes whatever any overload does, and how many of its parameters vary among them.
+fn merged(overloads: &[Signature]) -> Option<(Signature, usize)> {
+    let mut merged = overloads.iter().max_by_key(|overload| overload.parameters.len())?.clone();
+    let mut varying = 0;
+    for (at, parameter) in merged.parameters.iter_mut().enumerate() {
+        let twin = |overload: &Signature| match parameter.passing.is_by_name() {
+            true => overload.keyword(&parameter.name).cloned(),
+            false => overload.parameters.get(at).cloned(),
+        };
+        let twins: Vec<_> = overloads.iter().map(twin).collect();
+        varying +=
+            usize::from(twins.iter().any(|twin| twin.as_ref().is_none_or(|twin| twin.ty != parameter.ty)));
+        parameter.required = twins.iter().all(|twin| twin.as_ref().is_some_and(|twin| twin.required));
+        parameter.ty = Type::union(twins.into_iter().flatten().map(|twin| twin.ty));
+    }
+    merged.returns = Type::union(overloads.iter().map(|overload| overload.returns.clone()));
+    Some((merged, varying))
+}
+
+impl Comparer<'_> {
+    pub fn overloads(&mut self, spot: &Spot, overloads: Both<&[Signature]>) -> Vec<Change> {
+        let old: Vec<_> = overloads.old.iter().map(|old| unpacked(old, self.surfaces.old)).collect();
+        let new: Vec<_> = overloads.new.iter().map(|new| unpacked(new, self.surfaces.new)).collect();
+        let (mut changes, mut is_matched) = (Vec::<Change>::new(), vec![false; new.len()]);
+        for (place, old) in old.iter().enumerate() {
+            let Some((successor, mut found)) = self.successor(spot, old, &new, place) else { continue };
+            is_matched[successor] = true;
+            // What one signature took may now be spread over several.
+            if new.len() > 1
+                && distance(&found).0 > 0
+                && let Some((merged, varying)) = merged(&new)
+                && self.attempt(spot, old, &merged).iter().all(is_safe)
+            {
+                let unsure = draft(What::Retyped(Retype::UNKNOWN))
+                    .between(Some(old), Some(Type::Function(overloads.new.into())));
+                found = (varying > 1).then(|| spot.tie(unsure)).into_iter().collect();
+            }
+            for change in found {
+                let told = changes.iter_mut().find(|told| {
+                    (&told.symbol, &told.member, told.what.word())
+                        == (&change.symbol, &change.member, change.what.word())
+                });
+                match told {
+                    Some(told) if is_safe(told) && !is_safe(&change) => *told = change,
+                    Some(_) => {}
+                    None => changes.push(change),
+                }
+            }
+        }
+        let further: Vec<_> = overloads
+            .new
+            .iter()
+            .zip(is_matched)
+            .filter(|(_, is_matched)| !is_matched)
+            .map(|(new, _)| new.clone())
+            .collect();
+        if !further.is_empty() && new.len() > old.len() {
+            changes.push(
+                spot.tie(
+                    draft(What::OverloadAdded).between(None::<&str>, Some(Type::Function(further.into()))),
+                ),
+            );
+        }
+        changes
+    }
+
+    fn successor(
+        &mut self,
+        spot: &Spot,
+        old: &Signature,
+        new: &[Signature],
+        place: usize,
+    ) -> Option<(usize, Vec<Change>)> {
+        let likeliest = new.iter().position(|new| new == old).unwrap_or(place);
+        let mut best: Option<(usize, Vec<Change>)> = None;
+        for at in [likeliest]
+            .into_iter()
+            .filter(|&at| at < new.len())
+            .chain((0..new.len()).filter(|&at| at != likeliest))
+        {
+            let found = self.attempt(spot, old, &new[at]);
+            if found.is_empty() {
+                return Some((at, found));
+            }
+            if best.as_ref().is_none_or(|(_, best)| distance(&found) < distance(best)) {
+                best = Some((at, found));
+            }
+        }
+        best
+    }
+
+    /// Compares two signatures as if no other had been, as most attempts are thrown away.
+    fn attempt(&mut self, spot: &Spot, old: &Signature, new: &Signature) -> Vec<Change> {
+        let entered = self.entered.clone();
+        let changes = self.signature(spot, Both { old, new });
+        self.entered = entered;
+        changes
+    }
+}

@@ -1,0 +1,195 @@
+//! Whether a type fits another of a different name: as a kind of it, or by its elements, members or signatures.
+
+use super::fit::{Check, Fit, all, any};
+use crate::model::{
+    CALL, Kind, Member, Passing, Primitive, STRING_INDEX, Shape, Side, Signature, Surface, Traits, Type,
+    standard,
+};
+
+/// Whether a type may be an alias of anything at all.
+fn is_unknown(surface: &Surface, ty: &Type) -> bool {
+    let is_foreign = |name: &str| surface.get(name).is_none() && !standard::is_known(name);
+    ty.as_opaque().is_some()
+        || ty.as_named().is_some_and(|(name, _)| is_foreign(name) && surface.shape(ty).is_none())
+}
+
+fn is_absence(ty: &Type) -> bool {
+    matches!(ty, Type::Primitive(Primitive::Null | Primitive::Undefined | Primitive::Void))
+}
+
+impl Check<'_> {
+    pub fn fits_by_structure(&mut self, from: &Type, to: &Type) -> Fit {
+        use Type::{Function, Intersection, List, Map, Tuple};
+        let is_typescript = self.source().is_typescript();
+        let is_plain = |ty: &Type| matches!(ty, Type::Primitive(_) | Type::Literal(..) | Type::Any);
+        match (from, to) {
+            _ if is_absence(from) && to.as_opaque().is_none() => Fit::No,
+            (List(from), List(to)) | (Map(from), Map(to)) => self.fits(from, to),
+            (Tuple(from), Tuple(to)) if from.len() == to.len() => {
+                all(from.iter().zip(to).map(|(from, to)| self.fits(from, to)))
+            }
+            (Tuple(elements), List(to)) if is_typescript => {
+                all(elements.iter().map(|element| self.fits(element, to)))
+            }
+            (Function(from), Function(to)) => {
+                all(to.iter().map(|wanted| any(from.iter().map(|given| self.fits_signature(given, wanted)))))
+            }
+            (_, Type::Object(fields)) if fields.is_empty() => Fit::Yes,
+            (_, Type::Primitive(Primitive::Object)) if !is_unknown(self.source(), from) => {
+                (!is_plain(from)).into()
+            }
+            _ => {
+                let fit = self.once(from, to, |check| check.fits_by_members(from, to));
+                let by_parts = match (from, to) {
+                    _ if fit == Fit::Yes => return fit,
+                    (_, Intersection(parts))
+                        if self.target().shape(to).is_none_or(|shape| shape.members.is_empty()) =>
+                    {
+                        all(parts.iter().map(|part| self.fits(from, part)))
+                    }
+                    (Intersection(parts), _) if self.target().shape(to).is_none() => {
+                        any(parts.iter().map(|part| self.fits(part, to)))
+                    }
+                    _ => self.fits_as_standard(from, to),
+                };
+                fit.max(by_parts)
+            }
+        }
+    }
+
+    fn fits_as_standard(&mut self, from: &Type, to: &Type) -> Fit {
+        let is_closed = |ty: &Type| matches!(ty, Type::Primitive(_) | Type::Literal(..) | Type::Tuple(_));
+        if let Some(((given, arguments), (wanted, parameters))) =
+            standard::as_generic(from).zip(standard::as_generic(to))
+            && !is_closed(to)
+            && self.target().get(wanted).is_none()
+            && standard::is_known(wanted)
+            && standard::is_kind_of(given, wanted)
+        {
+            return all(arguments.iter().zip(&*parameters).map(|(given, wanted)| self.fits(given, wanted)));
+        }
+        // A name of another package is taken to be no list or map.
+        let is_container = |ty: &Type| matches!(ty, Type::List(_) | Type::Map(_) | Type::Any);
+        let is_name = |ty: &Type| matches!(ty, Type::Named(_));
+        let differ_in_kind = (is_container(from) && is_name(to))
+            || (is_container(to) && is_name(from))
+            || is_absence(to) && is_name(from);
+        let is_open = is_unknown(self.source(), from) || is_unknown(self.target(), to);
+        if is_open && !(differ_in_kind && (self.is_generated() || is_absence(to) || *from == Type::Any)) {
+            Fit::Unknown
+        } else {
+            Fit::No
+        }
+    }
+
+    fn fits_by_members(&mut self, from: &Type, to: &Type) -> Fit {
+        let Some(given) = self.source().shape(from) else { return Fit::No };
+        let inherited = given.ancestors.iter().filter_map(|ancestor| self.fits_by_name(ancestor, to)).max();
+        let wanted = self.target().shape(to);
+        let is_standard_wanted = wanted.is_none() || matches!(to, Type::Map(_));
+        let foreign =
+            any(given.unknown_bases.iter().filter(|_| is_standard_wanted).map(|base| self.fits(base, to)));
+        let by_descent = inherited.unwrap_or(Fit::No).max(foreign);
+        let symbols =
+            (self.source().declaration(from).map(|(s, _)| s), self.target().declaration(to).map(|(s, _)| s));
+        // TypeScript tells types apart by structure. Python does so by name, but for these, and so must a schema.
+        let is_structural = match self.source().is_typescript() {
+            true => symbols
+                .0
+                .into_iter()
+                .chain(symbols.1)
+                .all(|symbol| symbol.kind.is_ordinary() || !symbol.kind.is_entry_point()),
+            false => symbols.1.is_some_and(|to| {
+                to.kind == Kind::Interface
+                    || (to.kind == Kind::Class
+                        && to.anonymous
+                        && symbols.0.is_some_and(|from| from.anonymous))
+            }),
+        };
+        let values = standard::as_generic(to)
+            .filter(|(name, _)| matches!(to, Type::Map(_)) || *name == "typing.Mapping");
+        by_descent.max(match (wanted, values) {
+            _ if by_descent == Fit::Yes => Fit::Yes,
+            (_, Some((_, arguments))) if self.is_keyed(symbols.0.map(|symbol| symbol.kind), &given) => {
+                let value = arguments.get(1).unwrap_or(&Type::Unstated);
+                all(given.members.iter().map(|member| self.fits(&member.ty, value)))
+            }
+            (Some(wanted), _) if is_structural => self.fits_shape(&given, &wanted),
+            _ => Fit::No,
+        })
+    }
+
+    /// Whether values of an ordinary type are plain dicts or objects.
+    fn is_keyed(&self, kind: Option<Kind>, shape: &Shape) -> bool {
+        matches!(kind, None | Some(Kind::Interface))
+            && shape.members.iter().all(|member| !member.traits.contains(Traits::METHOD))
+    }
+
+    /// An object literal may not have an unknown key, and a reader may not lose one.
+    fn fits_shape(&mut self, given: &Shape, wanted: &Shape) -> Fit {
+        let is_read = self.side != Side::Input && self.side != Side::State;
+        let is_passed = self.side != Side::Output;
+        let constructor = self.source().constructor_name();
+        let is_of_instances =
+            |member: &&Member| member.name != constructor && !member.traits.contains(Traits::STATIC);
+        let is_literal =
+            given.members.iter().all(|member| !member.traits.contains(Traits::METHOD) && member.name != CALL);
+        let if_missing = |other: &Shape| if other.unknown_bases.is_empty() { Fit::No } else { Fit::Unknown };
+        let keys = given
+            .members
+            .iter()
+            .filter(|member| is_passed && is_literal && wanted.member(&member.name).is_none());
+        let keys = all(keys.filter(is_of_instances).map(|member| match wanted.member(STRING_INDEX) {
+            Some(index) => self.fits(&member.ty, &index.ty),
+            None => if_missing(wanted),
+        }));
+        if keys == Fit::No {
+            return keys;
+        }
+        let bases = all(wanted.unknown_bases.iter().map(|wanted| {
+            any(given.unknown_bases.iter().map(|base| self.fits(base, wanted))).max(Fit::Unknown)
+        }));
+        let members = all(wanted.members.iter().filter(is_of_instances).map(|wanted| {
+            match given.member(&wanted.name) {
+                None if !is_read && wanted.required != Some(true) => Fit::Yes,
+                None => if_missing(given),
+                Some(given) if wanted.required == Some(true) && given.required == Some(false) => Fit::No,
+                Some(given) if !wanted.accepts.contains(given.accepts) => Fit::No,
+                Some(given) => self.fits(&given.ty, &wanted.ty),
+            }
+        }));
+        keys.min(bases).min(members)
+    }
+
+    /// Whether `given` takes every call that `wanted` does, and returns what that promises.
+    fn fits_signature(&mut self, given: &Signature, wanted: &Signature) -> Fit {
+        // A JavaScript function ignores the arguments that it does not name.
+        let if_untaken = Fit::from(self.source().is_typescript());
+        let mut by_position = given.positional();
+        let mut taken = Vec::new();
+        let parameters = all(wanted.parameters.iter().map(|passed| {
+            let taker = match passed.passing {
+                Passing::Position | Passing::Either => by_position.next().or(given.catch_all(Passing::Rest)),
+                Passing::Keyword => given.keyword(&passed.name).or(given.catch_all(Passing::Keywords)),
+                Passing::Rest | Passing::Keywords => given.catch_all(passed.passing),
+            };
+            let Some(taker) = taker else {
+                return if passed.ty == Type::Unstated { Fit::Yes } else { if_untaken };
+            };
+            taken.push(taker);
+            if taker.required && !passed.required {
+                Fit::No
+            } else {
+                self.is_fitted_by(&taker.ty, &passed.ty)
+            }
+        }));
+        let mut others =
+            given.parameters.iter().filter(|own| !taken.iter().any(|taker| std::ptr::eq(*taker, *own)));
+        let others = match wanted.catch_all(Passing::Rest) {
+            Some(rest) => all(others.map(|own| self.is_fitted_by(&own.ty, &rest.ty))),
+            None => others.all(|own| !own.required).into(),
+        };
+        let fit = parameters.min(others);
+        if fit == Fit::No { fit } else { fit.min(self.fits(&given.returns, &wanted.returns)) }
+    }
+}

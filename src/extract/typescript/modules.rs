@@ -1,0 +1,144 @@
+//! Decides which files are a package's modules and which are its roots, and merges what files declare for each other.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::merging::augment;
+use crate::extract::link::stand_in_for_root;
+use crate::extract::resolve::Plan;
+use crate::extract::unit::{Unit, below, locate};
+use crate::model::{Name, Package, Symbol};
+
+pub(super) const ENTRY: &str = "index";
+/// What each ending of a file or specifier becomes in the name of a module.
+const ENDINGS: [(&str, &str); 10] = [
+    (".d.ts", ""),
+    (".d.mts", ".mjs"),
+    (".d.cts", ".cjs"),
+    (".ts", ""),
+    (".tsx", ""),
+    (".js", ""),
+    (".jsx", ""),
+    (".mts", ".mjs"),
+    (".cts", ".cjs"),
+    ("/", ""),
+];
+
+pub(super) fn module_of(path: &str) -> Name {
+    ENDINGS
+        .iter()
+        .find_map(|(ending, kept)| Some(Name::from(path.strip_suffix(ending)?) + kept))
+        .unwrap_or_else(|| path.into())
+}
+
+pub(super) fn is_declarations(path: &str) -> bool {
+    [".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| path.ends_with(ending))
+}
+
+/// What programs import a package by. `@types/a__b` declares `@a/b`.
+fn import_name(package: &Package) -> Option<String> {
+    let name = package.name.as_deref()?;
+    Some(match name.strip_prefix("@types/") {
+        Some(declared) if declared.contains("__") => format!("@{}", declared.replace("__", "/")),
+        declared => declared.unwrap_or(name).to_owned(),
+    })
+}
+
+/// The units are anchored.
+pub(super) fn arrange(
+    units: &mut BTreeMap<Name, Unit>,
+    entries: &[(String, String)],
+    package: &Package,
+) -> Plan {
+    let is_generated = units.values().any(Unit::is_generated);
+    let mut plan = Plan { entry: ENTRY, is_generated, is_typescript: true, ..Plan::default() };
+    let mut subpaths: BTreeMap<String, Name> =
+        entries.iter().map(|(subpath, file)| (subpath.clone(), module_of(file))).collect();
+    let only = units.keys().next().filter(|_| units.len() == 1).cloned();
+    if let Some(only) = only.filter(|_| subpaths.is_empty()) {
+        subpaths.insert(String::new(), only);
+    } else if subpaths.get("").is_some_and(|main| main == ENTRY) || subpaths.is_empty() {
+        stand_in_for_root(units, "", ENTRY);
+        subpaths.insert(String::new(), ENTRY.into());
+    }
+    let name = import_name(package);
+    let referenced = referenced(units, subpaths.values());
+    merge_scripts(units, &referenced, subpaths.get(""));
+    let mut blocks = Vec::new();
+    for (module, unit) in units.iter_mut() {
+        let is_ambient = unit.is_script && referenced.contains(module);
+        blocks.extend(
+            unit.augmentations
+                .drain(..)
+                .map(|(specifier, added)| (module.clone(), is_ambient, specifier, added)),
+        );
+    }
+    let ambient: BTreeSet<_> = blocks.iter().filter(|block| block.1).map(|block| block.2.clone()).collect();
+    let name = name.or_else(|| ambient.first().filter(|_| ambient.len() == 1).map(Name::to_string));
+    let mut augmented = BTreeSet::new();
+    for (holder, is_ambient, specifier, mut added) in blocks {
+        let own = name
+            .as_deref()
+            .and_then(|name| specifier.strip_prefix(name))
+            .filter(|rest| rest.is_empty() || rest.starts_with('/'));
+        let subpath = own.map_or(&*specifier, |rest| rest.trim_start_matches('/'));
+        let target = if specifier.starts_with('.') {
+            let module = locate(&holder, &module_of(&specifier));
+            [module.clone(), below(&module, ENTRY)].into_iter().find(|module| units.contains_key(module))
+        } else if is_ambient && !specifier.contains('*') {
+            let module =
+                subpaths.entry(subpath.to_owned()).or_insert_with(|| format!("declared {specifier}").into());
+            units
+                .entry(module.clone())
+                .or_insert_with(|| Unit { file: added.file.clone(), ..Unit::default() });
+            plan.own.insert(specifier.clone(), module.clone());
+            Some(module.clone())
+        } else {
+            subpaths
+                .get(subpath)
+                .filter(|_| own.is_some() && units.get(&holder).is_some_and(|unit| !unit.is_script))
+                .cloned()
+        };
+        if let Some(unit) = target.as_ref().and_then(|target| units.get_mut(target)) {
+            added.anchor(&holder);
+            augment(unit, added, &holder);
+            augmented.extend(target);
+        }
+    }
+    for module in augmented.iter().chain(subpaths.get("")) {
+        units.get_mut(module).into_iter().flat_map(|unit| &mut unit.symbols).for_each(Symbol::sort_members);
+    }
+    for (subpath, module) in subpaths {
+        plan.own.extend(
+            name.as_deref().map(|name| (below(name, &subpath).trim_end_matches('/').into(), module.clone())),
+        );
+        plan.roots.push((subpath.replace('/', ".").into(), module));
+    }
+    plan.also_read = referenced.into_iter().collect();
+    plan
+}
+
+/// The entry points, and the files that `/// <reference path>` leads to from them.
+fn referenced<'a>(units: &BTreeMap<Name, Unit>, entries: impl Iterator<Item = &'a Name>) -> BTreeSet<Name> {
+    let (mut found, mut pending) = (BTreeSet::new(), entries.cloned().collect::<Vec<_>>());
+    while let Some(module) = pending.pop() {
+        if let Some(unit) = units.get(&module)
+            && found.insert(module)
+        {
+            pending.extend(unit.references.iter().cloned());
+        }
+    }
+    found
+}
+
+/// Where the main file is a script, the scripts that it refers to share its global scope.
+fn merge_scripts(units: &mut BTreeMap<Name, Unit>, referenced: &BTreeSet<Name>, main: Option<&Name>) {
+    let Some(main) = main.filter(|main| units.get(*main).is_some_and(|unit| unit.is_script)) else { return };
+    for module in referenced.iter().filter(|module| *module != main) {
+        let script = units.get(module).filter(|unit| unit.is_script && !unit.symbols.is_empty());
+        if let Some(script) = script.map(|script| Unit { augmentations: Vec::new(), ..script.clone() })
+            && let Some(unit) = units.get_mut(main)
+        {
+            augment(unit, script, module);
+        }
+    }
+}

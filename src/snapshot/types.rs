@@ -1,0 +1,94 @@
+//! The stored shape of a type: the name of a primitive, or an object with one key.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::model::{Field, Name, Primitive, Signature, Type, Variable};
+
+/// Declares `Stored` with a variant for each primitive, so that it is written as a bare word.
+macro_rules! stored_type {
+    ($($primitive:ident),*) => {
+        #[derive(Serialize, Deserialize)]
+        #[serde(rename_all = "lowercase")]
+        enum Stored<'a> {
+            Unstated,
+            Any,
+            $($primitive,)*
+            Literal(Primitive, Cow<'a, Name>),
+            List(Cow<'a, Box<Type>>),
+            Map(Cow<'a, Box<Type>>),
+            Union(Cow<'a, [Type]>),
+            Ref(Cow<'a, Name>),
+            Opaque(Cow<'a, Name>),
+            Applied(Cow<'a, [Type]>),
+            Tuple(Cow<'a, [Type]>),
+            Intersection(Cow<'a, [Type]>),
+            Function(Cow<'a, [Signature]>),
+            Fields(Cow<'a, [Field]>),
+            Variable(Cow<'a, Box<Variable>>),
+        }
+
+        impl<'a> From<&'a Type> for Stored<'a> {
+            fn from(ty: &'a Type) -> Self {
+                use Cow::Borrowed;
+                match ty {
+                    Type::Unstated => Self::Unstated,
+                    Type::Any => Self::Any,
+                    $(Type::Primitive(Primitive::$primitive) => Self::$primitive,)*
+                    Type::Literal(primitive, text) => Self::Literal(*primitive, Borrowed(text)),
+                    Type::List(element) => Self::List(Borrowed(element)),
+                    Type::Map(value) => Self::Map(Borrowed(value)),
+                    Type::Union(arms) => Self::Union(Borrowed(arms)),
+                    Type::Named(name) => Self::Ref(Borrowed(name)),
+                    Type::Opaque(text) => Self::Opaque(Borrowed(text)),
+                    Type::Applied(parts) => Self::Applied(Borrowed(parts)),
+                    Type::Tuple(elements) => Self::Tuple(Borrowed(elements)),
+                    Type::Intersection(parts) => Self::Intersection(Borrowed(parts)),
+                    Type::Function(overloads) => Self::Function(Borrowed(overloads)),
+                    Type::Object(fields) => Self::Fields(Borrowed(fields)),
+                    Type::Variable(variable) => Self::Variable(Borrowed(variable)),
+                }
+            }
+        }
+
+        impl From<Stored<'_>> for Type {
+            fn from(stored: Stored) -> Self {
+                match stored {
+                    Stored::Unstated => Self::Unstated,
+                    Stored::Any => Self::Any,
+                    $(Stored::$primitive => Self::Primitive(Primitive::$primitive),)*
+                    Stored::Literal(primitive, text) => Self::Literal(primitive, text.into_owned()),
+                    Stored::List(element) => Self::List(element.into_owned()),
+                    Stored::Map(value) => Self::Map(value.into_owned()),
+                    Stored::Union(arms) => Self::union(arms.into_owned()),
+                    Stored::Ref(name) => Self::Named(name.into_owned()),
+                    Stored::Opaque(text) => Self::Opaque(text.into_owned()),
+                    Stored::Applied(parts) => Self::Applied(parts.into_owned().into()),
+                    Stored::Tuple(elements) => Self::Tuple(elements.into_owned().into()),
+                    Stored::Intersection(parts) => Self::intersection(parts.into_owned()),
+                    Stored::Function(overloads) => Self::Function(overloads.into_owned().into()),
+                    Stored::Fields(fields) => Self::Object(fields.into_owned().into()),
+                    Stored::Variable(variable) => Self::Variable(variable.into_owned()),
+                }
+            }
+        }
+    };
+}
+
+stored_type!(
+    String, Integer, Number, Boolean, Asset, Archive, Null, Undefined, Void, Bytes, BigInt, Symbol, Object,
+    Never, Unknown
+);
+
+impl Serialize for Type {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Stored::from(self).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Type {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Stored::deserialize(deserializer).map(Self::from)
+    }
+}

@@ -113,29 +113,13 @@ impl<'a> Analysis<'a> {
         }
         self.progress.expect_releases(specs.len());
         on_all_cores(|| {
-            let (mut previous, mut first_error, mut has_compared): (Option<(&Spec, Surface)>, _, _) =
-                (None, None, false);
+            let (mut previous, mut first_error, mut has_compared) = (None, None, false);
             for batch in specs.chunks(rayon::current_num_threads()) {
                 let surfaces: Vec<_> = batch.par_iter().map(|spec| self.read(spec)).collect();
                 for (spec, surface) in batch.iter().zip(surfaces) {
-                    let compared = surface.and_then(|new| {
-                        let report =
-                            previous.as_ref().map(|(before, old)| self.compare((before, old), (spec, &new)));
-                        Ok((report.transpose()?, new))
-                    });
-                    match compared {
-                        Ok((report, surface)) => {
-                            has_compared |= report.is_some();
-                            let version =
-                                surface.package.version.clone().unwrap_or_else(|| spec.version_or_label());
-                            visit(
-                                version,
-                                report.map_or(Step::First(&surface), |report| {
-                                    Step::Next(&surface, Box::new(report))
-                                }),
-                            );
-                            previous = Some((spec, surface));
-                        }
+                    match surface.and_then(|surface| self.step(previous.as_ref(), spec, surface, &mut visit))
+                    {
+                        Ok(surface) => has_compared |= previous.replace((spec, surface)).is_some(),
                         Err(error) => {
                             first_error.get_or_insert_with(|| error.clone());
                             visit(spec.version_or_label(), Step::Unreadable(error));
@@ -146,6 +130,24 @@ impl<'a> Analysis<'a> {
             }
             first_error.filter(|_| !has_compared).map_or(Ok(()), Err)
         })
+    }
+
+    /// Visits one release of a series, and gives its surface back for the next.
+    fn step(
+        &self,
+        previous: Option<&(&Spec, Surface)>,
+        spec: &Spec,
+        surface: Surface,
+        visit: &mut impl FnMut(String, Step),
+    ) -> Result<Surface, Error> {
+        let step = match previous {
+            Some((before, old)) => {
+                Step::Next(&surface, Box::new(self.compare((before, old), (spec, &surface))?))
+            }
+            None => Step::First(&surface),
+        };
+        visit(surface.package.version.clone().unwrap_or_else(|| spec.version_or_label()), step);
+        Ok(surface)
     }
 
     /// Without an old version, every file is new.

@@ -245,7 +245,7 @@ pub(super) struct Reading {
     /// Which SDK to take from a directory that holds both
     #[arg(long, value_enum)]
     language: Option<LanguageName>,
-    /// Parse every Python statement, not only declarations; much slower, for the same report
+    /// Parse every file of both versions whole; much slower, for the same report
     #[arg(long)]
     parse_all: bool,
     #[command(flatten)]

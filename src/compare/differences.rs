@@ -9,10 +9,8 @@ use super::members::{self, MemberPairs};
 use super::pairing::Pairing;
 use super::relation::{Relation, Retype, relate};
 use super::renames::outline;
-use super::{Both, Change, Evidence, Version, What, gaps, ordinary};
-use crate::model::{
-    Accepts, Kind, Location, Member, Name, Side, Surface, Symbol, Type, VALUE, copy_name, shown,
-};
+use super::{Both, Change, Evidence, Version, What, gaps, names, ordinary};
+use crate::model::{Accepts, Kind, Location, Member, Name, Side, Surface, Symbol, Type, shown};
 
 /// How many names the note on docs gives.
 const DOCS_EXAMPLES: usize = 3;
@@ -111,7 +109,7 @@ impl<'a> Differences<'a> {
     }
 
     pub fn of_pair(&mut self, symbols: Both<&'a Symbol>, evidence: Evidence) -> Vec<Change> {
-        let mut changes = self.names(symbols, evidence);
+        let mut changes = names::changes(symbols, evidence, self.pairing);
         changes.retain(|change| change.what != What::Removed || !self.exports_are_unknown);
         self.with_declarations(changes, symbols, evidence)
     }
@@ -168,7 +166,7 @@ impl<'a> Differences<'a> {
             && let Some(main) = main(self)
         {
             let led = members::pair(main, self.surfaces, None);
-            let told = [self.names(main, evidence), self.of_contents(main, &led)].concat();
+            let told = [names::changes(main, evidence, self.pairing), self.of_contents(main, &led)].concat();
             changes.retain(|change| !told.iter().any(|main| repeats(change, main)));
         }
         changes
@@ -213,34 +211,6 @@ impl<'a> Differences<'a> {
             }
         }
         changes
-    }
-
-    fn names(&self, Both { old, new }: Both<&Symbol>, evidence: Evidence) -> Vec<Change> {
-        let is_kept = |name: &Name| {
-            (!new.anonymous && new.names().any(|kept| kept == name))
-                || (!old.kind.is_pulumi() && self.is_still_reached(old, name))
-        };
-        if old.anonymous {
-            Vec::new()
-        } else if new.anonymous || old.names().any(is_kept) {
-            let lost = old.names().filter(|name| !is_kept(name));
-            lost.map(|name| Change { symbol: Some(name.clone()), ..draft(What::Removed) }).collect()
-        } else {
-            vec![Change { renamed_to: Some(new.name.clone()), ..draft(What::Renamed(evidence)) }]
-        }
-    }
-
-    fn is_still_reached(&self, old: &Symbol, name: &Name) -> bool {
-        let reached = |name: &str| self.pairing.reached_by(Version::New, name).is_some();
-        let is_value = matches!(old.kind, Kind::Constant | Kind::Callable);
-        old.incidental_names.contains(name)
-            || reached(name)
-            || (is_value
-                && (reached(&copy_name(name, VALUE))
-                    || self
-                        .pairing
-                        .counterpart(Version::Old, &old.name)
-                        .is_some_and(|new| new.names().any(|kept| kept == shown(name)))))
     }
 
     fn note_docs(&mut self, Both { old, new }: Both<&'a Symbol>) {

@@ -10,6 +10,7 @@ mod gaps;
 mod graph;
 mod members;
 mod modules;
+mod names;
 mod ordinary;
 mod package;
 mod pairing;

@@ -5,7 +5,7 @@ mod structure;
 
 use super::pairing::Pairing;
 use super::{Both, Version};
-use crate::model::{Side, Surface, Type};
+use crate::model::{Primitive, Side, Surface, Type};
 use fit::{Check, Fit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,13 +62,13 @@ pub(super) fn relate(types: Both<&Type>, side: Side, surfaces: Both<&Surface>, p
         (Fit::No, Fit::No) => Relation::Unrelated,
         (Fit::Unknown, _) | (_, Fit::Unknown) => Relation::Unknown,
     };
-    let mut essence = Essence { surfaces, has_any: Both { old: false, new: false }, only_literals: true };
+    let mut essence = Essence { surfaces, has_any: Both { old: false, new: false }, only_literals: None };
     essence.collect(types, DEEPEST_ESSENCE);
     let through = if essence.has_any.old != essence.has_any.new {
         Through::Any
     } else if fits.0.min(fits.1) == Fit::Unknown {
         Through::Unknown
-    } else if essence.only_literals {
+    } else if essence.only_literals == Some(true) {
         Through::Literals
     } else {
         Through::Other
@@ -82,7 +82,7 @@ const DEEPEST_ESSENCE: usize = 6;
 struct Essence<'a> {
     surfaces: Both<&'a Surface>,
     has_any: Both<bool>,
-    only_literals: bool,
+    only_literals: Option<bool>,
 }
 
 impl Essence<'_> {
@@ -100,11 +100,25 @@ impl Essence<'_> {
                 .for_each(|parts| self.collect(parts, depth));
         }
         let is_literal = |ty: &Type| matches!(ty, Type::Literal(..));
-        let has_any = |arms: &[&Type]| arms.iter().any(|arm| arm.contains(&|part| *part == Type::Any));
-        self.has_any =
-            Both { old: self.has_any.old || has_any(&own.old), new: self.has_any.new || has_any(&own.new) };
-        self.only_literals &= own.old.iter().chain(&own.new).all(|arm| is_literal(arm))
+        let has = |arms: &[&Type], wanted: Type| arms.contains(&&wanted);
+        let is_bare =
+            has(&own.old, Type::Any) || has(&own.new, Type::Any) || own.old.is_empty() || own.new.is_empty();
+        let has_any = |arms: &[&Type]| {
+            if is_bare {
+                has(arms, Type::Any)
+            } else {
+                arms.iter().any(|arm| arm.contains(&|part| *part == Type::Any))
+            }
+        };
+        if !has(&own.new, Type::Primitive(Primitive::Unknown)) {
+            self.has_any = Both {
+                old: self.has_any.old || has_any(&own.old),
+                new: self.has_any.new || has_any(&own.new),
+            };
+        }
+        let are_literals = own.old.iter().chain(&own.new).all(|arm| is_literal(arm))
             && [types.old, types.new].iter().all(|ty| ty.arms().iter().any(is_literal));
+        self.only_literals = Some(are_literals && self.only_literals != Some(false));
     }
 }
 

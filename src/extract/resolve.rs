@@ -61,6 +61,8 @@ pub(super) struct Plan {
     pub roots: Vec<(Name, Name)>,
     /// The modules of this package by the names under which others import them.
     pub own: FxHashMap<Name, Name>,
+    /// The module that holds the global names of a package that declares them.
+    pub globals: Option<Name>,
     /// Further modules that belong to the API, so that a fault in one is a gap.
     pub also_read: Vec<Name>,
     /// The folder whose name is left out of private names.
@@ -216,7 +218,9 @@ impl<'a> Resolver<'a> {
             None if self.plan.is_typescript && file.positions.contains_key(name) => {
                 Some(Place::Declared(unit, name.into()))
             }
-            None => self.through_stars(&file.star_imports, name, trail),
+            None => self
+                .through_stars(&file.star_imports, name, trail)
+                .or_else(|| self.exported(self.enter(self.plan.globals.as_ref()?)?, name, trail)),
         }
     }
 

@@ -168,6 +168,14 @@ impl Unit {
         self.file = file;
     }
 
+    /// Adds the names of the block or file around it. `declared` gives the way to what that declares.
+    pub(super) fn see_scope(&mut self, outer: &FxHashMap<Name, Target>, declared: impl Fn(&Name) -> Target) {
+        for (name, target) in outer {
+            let outer = || if let Target::Local(_) = target { declared(name) } else { target.clone() };
+            self.scope.entry(name.clone()).or_insert_with(outer);
+        }
+    }
+
     /// Whether a generator wrote some of it.
     pub(super) fn is_generated(&self) -> bool {
         self.symbols.iter().any(|symbol| symbol.kind.is_pulumi() && !symbol.hand_written)

@@ -76,6 +76,9 @@ impl Surface {
         if let Some((text, slots)) = ty.as_opaque() {
             return self.evaluated(text, slots, depth.checked_sub(1)?);
         }
+        if let Type::Intersection(parts) = ty {
+            return distributed(parts);
+        }
         let (name, arguments) = ty.as_named()?;
         let Some(symbol) = self.get(name) else { return self.undeclared(name, arguments) };
         match symbol.kind {
@@ -146,4 +149,13 @@ impl Surface {
             _ => None,
         }
     }
+}
+
+/// `(A | B) & C` is `A & C | B & C`.
+fn distributed(parts: &[Type]) -> Option<Type> {
+    let is_union = |part: &&Type| matches!(part, Type::Union(_));
+    let [union] = parts.iter().filter(is_union).collect::<Vec<_>>()[..] else { return None };
+    let with_others =
+        |arm: &Type| Type::intersection(parts.iter().filter(|part| !is_union(part)).chain([arm]).cloned());
+    Some(Type::union(union.arms().iter().map(with_others)))
 }

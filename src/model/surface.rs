@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Language, Location, Member, Name, Package, Symbol, Type, shown};
+use super::{Kind, Language, Location, Member, Name, Package, Symbol, TYPE_OF, Type, shown};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Surface {
@@ -39,6 +39,13 @@ impl Surface {
         const LONGEST_CHAIN: usize = 8;
         let target = |symbol: &&'a Symbol| match &symbol.value {
             Some(Type::Named(target)) if symbol.kind == Kind::Alias => self.get(target),
+            // `const A: typeof B`, where `B` is a class.
+            Some(value)
+                if let Some((text, [Type::Named(class)])) = value.as_opaque()
+                    && text == TYPE_OF =>
+            {
+                self.get(class).filter(|class| class.kind == Kind::Class && symbol.kind == Kind::Constant)
+            }
             _ => None,
         };
         std::iter::successors(Some(symbol), target).take(LONGEST_CHAIN).last().unwrap_or(symbol)

@@ -63,6 +63,12 @@ fn how_it_is_declared_is_no_change() {
             "declare function m(a: 1): void;\nexport interface A { m: typeof m }",
             &[],
         ),
+        (
+            "export interface A { a?: 'x' }",
+            "export type X = 'x' | undefined;\nexport interface A { a?: X }",
+            &["symbol-added X"],
+        ),
+        ("declare class B {}\nexport declare const A: typeof B;", "export declare class A {}", &[]),
         ("export declare const VERSION = '1';", "export declare const VERSION = '2';", &[]),
         ("export class A { m(): this }", "declare class B { m(): this }\nexport class A extends B {}", &[]),
     ]);
@@ -131,6 +137,32 @@ fn functions() {
             "export function f<T>(a: T): void;",
             "export function f<T extends string>(a: T): void;",
             &["input-narrowed f.<T>"],
+        ),
+        ("export function f(): any;", "export function f(): unknown;", &["output-widened f"]),
+        (
+            "export function f(on: (a: any) => void): void;",
+            "export function f(on: (a: unknown) => void): void;",
+            &["input-narrowed f.on"],
+        ),
+        (
+            "export interface A { m(a: 1): void }",
+            "export interface A { m(a: 1): void; m(a: 1, b: 2): void }",
+            &["overload-added A.m"],
+        ),
+        (
+            "export interface A { m(a: 1): void }",
+            "export interface A { m(a?: 1): void }",
+            &["input-now-optional A.m.a"],
+        ),
+        (
+            "export function f(a: 1 | 2, b: 1 | 2): void;",
+            "export function f(a: 1, b: 1): void;\nexport function f(a: 2, b: 2): void;",
+            &["overload-added f", "type-unknown f"],
+        ),
+        (
+            "declare global { var a: 1; var b: 1 }",
+            "declare global { var a: 1 }",
+            &["symbol-removed global.b"],
         ),
         ("export function f(a: Thing): void;", "export function f(a: Gadget): void;", &["type-unknown f.a"]),
         (

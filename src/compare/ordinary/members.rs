@@ -208,7 +208,9 @@ impl<'a> Comparer<'a> {
                 member.ty.clone()
             }
         });
-        let mut changes = self.types(spot, types.as_ref());
+        let is_optional =
+            is_typescript && (is_moot || [old, new].iter().all(|member| member.required == Some(false)));
+        let mut changes = self.types(&Spot { is_optional, ..spot.clone() }, types.as_ref());
         let mut tell =
             |what, side| changes.push(Change { judged_as: side, ..spot.typed(what, types.as_ref()) });
         let side = if is_attribute { Side::Input } else { spot.side };

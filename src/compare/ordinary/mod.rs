@@ -54,6 +54,8 @@ struct Spot {
     side: Side,
     locations: Both<Location>,
     depth: usize,
+    /// Whether it may be `undefined` in both versions, whatever its types say.
+    is_optional: bool,
 }
 
 impl Spot {
@@ -66,6 +68,7 @@ impl Spot {
             side,
             locations: self.locations.clone(),
             depth: self.depth + 1,
+            is_optional: false,
         }
     }
 
@@ -99,7 +102,7 @@ impl<'a> Comparer<'a> {
             old: self.surfaces.old.unaliased(declared.old),
             new: self.surfaces.new.unaliased(declared.new),
         };
-        let are_aliases = declared.old.kind == Kind::Alias && declared.new.kind == Kind::Alias;
+        let are_aliases = declared.old.kind == declared.new.kind && !declared.old.has_members();
         let are_ordinary = targets.old.kind.is_ordinary() && targets.new.kind.is_ordinary();
         let symbols = if are_aliases || !are_ordinary { declared } else { targets };
         let is_value = symbols.map(|symbol| matches!(symbol.kind, Kind::Callable | Kind::Constant));
@@ -113,6 +116,7 @@ impl<'a> Comparer<'a> {
             },
             locations: symbols.map(|symbol| symbol.location.clone()),
             depth: 0,
+            is_optional: false,
         };
         let mut changes = self.type_parameters(&spot, symbols.map(|symbol| &*symbol.type_parameters));
         let types = symbols.map(|symbol| symbol.value.clone().unwrap_or_else(|| symbol.as_type()));
@@ -168,10 +172,23 @@ impl<'a> Comparer<'a> {
                 && matches!(spot.side, Side::Output | Side::Both)
             {
                 let mut changes = self.overloads(&spot.on(Side::Output), Both { old, new });
-                // Programs that write such a function themselves may break where callers do not.
-                if spot.side == Side::Both && changes.iter().all(overloads::is_safe) {
-                    let for_authors = self.retype(&spot.on(Side::Input), opened.as_ref());
-                    changes.extend(for_authors.filter(|change| !overloads::is_safe(change)));
+                if spot.side == Side::Both
+                    && changes.iter().all(overloads::is_safe)
+                    && let ([old], [new]) = (&**old, &**new)
+                {
+                    // Programs that write such a function themselves may break where callers do not. TypeScript
+                    // lets the parameters of their methods be narrower.
+                    let is_method = self.surfaces.old.is_typescript()
+                        && spot.member.as_ref().is_some_and(|(_, noun)| *noun == "method");
+                    let written = if is_method {
+                        Both { old: &old.returns, new: &new.returns }
+                    } else {
+                        opened.as_ref()
+                    };
+                    let for_authors = self
+                        .retype(&spot.on(Side::Input), written)
+                        .filter(|change| !overloads::is_safe(change));
+                    changes.extend(for_authors.map(|change| Change { is_of_result: is_method, ..change }));
                 }
                 return changes;
             }
@@ -247,7 +264,9 @@ impl<'a> Comparer<'a> {
         let shape = |version| {
             self.surfaces.get(version).shape(types.get(version)).filter(|shape| !shape.members.is_empty())
         };
-        is_inline.then(|| Some(Both { old: shape(Version::Old)?, new: shape(Version::New)? }))?
+        let shapes =
+            is_inline.then(|| Some(Both { old: shape(Version::Old)?, new: shape(Version::New)? }))??;
+        (shapes.old.unknown_bases.len() == shapes.new.unknown_bases.len()).then_some(shapes)
     }
 
     /// A type that flows both ways is judged for each, and the way that it harms is the one that is told.
@@ -257,7 +276,11 @@ impl<'a> Comparer<'a> {
         } else {
             std::slice::from_ref(&spot.side)
         };
-        let verdicts = sides.iter().map(|&side| (side, relate(types, side, self.surfaces, self.pairing)));
+        let whole = types.map(|ty| {
+            Type::union([ty.clone()].into_iter().chain(spot.is_optional.then_some(Type::UNDEFINED)))
+        });
+        let verdicts =
+            sides.iter().map(|&side| (side, relate(whole.as_ref(), side, self.surfaces, self.pairing)));
         let (judged_as, retype) = verdicts
             .filter(|(_, retype)| retype.relation != Relation::Same)
             .max_by_key(|(side, retype)| (!retype.is_safe(*side), retype.relation != Relation::Unknown))?;

@@ -74,15 +74,25 @@ impl Comparer<'_> {
         for (place, old) in old.iter().enumerate() {
             let Some((successor, mut found)) = self.successor(spot, old, &new, place) else { continue };
             is_matched[successor] = true;
-            // What one signature took may now be spread over several.
             if new.len() > 1
-                && distance(&found).0 > 0
-                && let Some((merged, varying)) = merged(&new)
-                && self.attempt(spot, old, &merged).iter().all(is_safe)
+                && let Some((merged, varying)) = merged(&new).filter(|_| distance(&found).0 > 0)
             {
-                let unsure = draft(What::Retyped(Retype::UNKNOWN))
-                    .between(Some(old), Some(Type::Function(overloads.new.into())));
-                found = (varying > 1).then(|| spot.tie(unsure)).into_iter().collect();
+                // What one signature took may now be spread over several, and then no parameter has lost anything.
+                let of_all = self.attempt(spot, old, &merged);
+                let is_harmed = |change: &Change| {
+                    of_all.iter().any(|other| {
+                        !is_safe(other) && (&other.symbol, &other.member) == (&change.symbol, &change.member)
+                    })
+                };
+                let is_spread = found
+                    .iter()
+                    .any(|change| change.side == Side::Input && !is_safe(change) && !is_harmed(change));
+                if is_spread {
+                    found.retain(|change| change.side == Side::Input && is_harmed(change));
+                    let unsure = draft(What::Retyped(Retype::UNKNOWN))
+                        .between(Some(old), Some(Type::Function(overloads.new.into())));
+                    found.extend((varying > 1 || !of_all.iter().all(is_safe)).then(|| spot.tie(unsure)));
+                }
             }
             for change in found {
                 let told = changes.iter_mut().find(|told| {

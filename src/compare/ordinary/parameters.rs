@@ -106,7 +106,8 @@ impl Comparer<'_> {
                 draft(What::Retyped(Retype::UNRELATED)).between(sort(is_async.old), sort(is_async.new)),
             ));
         } else {
-            let found = self.types(&Spot { depth: spot.depth + 1, ..spot.clone() }, returns);
+            let found =
+                self.types(&Spot { depth: spot.depth + 1, is_optional: false, ..spot.clone() }, returns);
             let own_member = spot.member.as_ref().map(|(member, _)| member);
             let is_own = |change: &Change| {
                 change.symbol.as_ref() == Some(&spot.symbol) && change.member.as_ref() == own_member
@@ -132,7 +133,9 @@ impl Comparer<'_> {
         } else {
             old.ty.clone()
         };
-        let mut changes = self.types(spot, Both { old: &stated, new: types.new });
+        let is_optional = self.surfaces.old.is_typescript() && !old.required && !new.required;
+        let mut changes =
+            self.types(&Spot { is_optional, ..spot.clone() }, Both { old: &stated, new: types.new });
         if old.required != new.required {
             changes.push(spot.typed(if new.required { What::NowRequired } else { What::NowOptional }, types));
         }

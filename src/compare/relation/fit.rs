@@ -123,9 +123,11 @@ impl<'a> Check<'a> {
         use Type::{Any, Literal, Map, Named, Unstated, Variable};
         let is_bare_dict = |ty: &Type| matches!(ty, Map(value) if **value == Unstated);
         match (from, to) {
+            // What programs could use as anything, they can no longer use at all.
+            (Type::Primitive(Unknown), Any) if (self.from, self.side) == (Version::New, Side::Output) => {
+                Fit::No
+            }
             (Unstated | Type::Primitive(Never), _) | (_, Unstated | Any) => Fit::Yes,
-            // What could be used as anything can no longer be used at all.
-            (Any, Type::Primitive(Unknown)) if self.side == Side::Output => Fit::No,
             (_, Type::Primitive(Unknown | Void))
             | (Type::Primitive(Void), Type::Primitive(Null | Undefined)) => Fit::Yes,
             // The oldest SDKs write `dict` for an object, a map and anything at all.
@@ -164,6 +166,15 @@ impl<'a> Check<'a> {
             return is_same.then_some(Fit::Yes);
         }
         let ((a, given), (b, wanted)) = from.as_named().zip(to.as_named())?;
+        let old = if self.from == Version::Old { a } else { b };
+        // Its module still gives something by that name, and does not say what.
+        if self
+            .pairing
+            .counterpart(Version::Old, old)
+            .is_some_and(|new| new.anonymous && new.value == Some(Type::Unstated))
+        {
+            return Some(Fit::Yes);
+        }
         let symbols = (self.source().get(a), self.target().get(b));
         let is_same = if symbols.0.into_iter().chain(symbols.1).any(Symbol::is_transparent) {
             self.pairing.is_unchanged(&Type::Named(a.clone()), &Type::Named(b.clone()))
@@ -184,7 +195,10 @@ impl<'a> Check<'a> {
             )
         };
         let fit = all((0..given.len().max(wanted.len())).map(|at| {
+            let bound = symbols.0.and_then(|symbol| symbol.type_parameters.get(at)?.bound.clone());
             let (given, wanted) = (argument(symbols.0, at, given), argument(symbols.1, at, wanted));
+            // Whatever `any` stands for here is within the bound.
+            let given = bound.filter(|_| given == Type::Any).unwrap_or(given);
             match symbols.1 {
                 Some(symbol) if self.target().only_takes(symbol, at) => self.is_fitted_by(&given, &wanted),
                 None if !standard::is_standard(a) => {

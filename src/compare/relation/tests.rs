@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::compare::graph::Graph;
-use crate::model::{Kind, Language, Location, Member, Package, Primitive, Symbol};
+use crate::model::{Kind, Language, Location, Member, Package, Symbol};
 
 const STRING: Type = Type::Primitive(Primitive::String);
 const INTEGER: Type = Type::Primitive(Primitive::Integer);

@@ -91,17 +91,14 @@ pub(super) fn bind_names(statements: &[&Stmt], unit: &mut Unit) {
                     }
                 }
                 _ if name.contains('.') => {}
-                _ => {
-                    bind_assignment(name, value.as_ref(), unit);
-                    passed_on.insert(name);
-                }
+                _ => passed_on.extend(bind_assignment(name, value.as_ref(), unit).then_some(name.as_str())),
             },
             Simple::Assign { target: Expr::Sequence(targets), .. } => {
                 targets
                     .iter()
                     .filter_map(Expr::as_path)
                     .filter(|name| !name.contains('.'))
-                    .for_each(|name| bind_assignment(name, None, unit));
+                    .for_each(|name| _ = bind_assignment(name, None, unit));
             }
             Simple::Evaluate(Expr::Call(call))
                 if matches!(call.callee.as_path(), Some("__all__.extend" | "__all__.append")) =>
@@ -150,7 +147,8 @@ pub(super) fn export_config(name: &str, unit: &mut Unit) {
     unit.exports.insert("outputs".into(), Target::Module("outputs".into()));
 }
 
-fn bind_assignment(name: &str, value: Option<&Expr>, unit: &mut Unit) {
+/// False if the name keeps its meaning.
+fn bind_assignment(name: &str, value: Option<&Expr>, unit: &mut Unit) -> bool {
     let lazy = value
         .and_then(Expr::as_call)
         .filter(|call| call.name() == "lazy_import")
@@ -159,10 +157,11 @@ fn bind_assignment(name: &str, value: Option<&Expr>, unit: &mut Unit) {
         (Some(module), _) => Target::Module(last_segment(module).into()),
         (None, Some(same)) => same.clone(),
         // As in `f = decorated(f)`.
-        (None, None) if unit.scope.contains_key(name) => return,
+        (None, None) if unit.scope.contains_key(name) => return false,
         (None, None) => Target::Local(name.into()),
     };
     unit.bind(name, target, false);
+    true
 }
 
 fn bind_import(import: &Simple, unit: &mut Unit) {

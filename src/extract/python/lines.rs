@@ -136,7 +136,8 @@ fn template_end(bytes: &[u8], start: usize, depth: usize) -> Option<usize> {
 
 fn field_end(bytes: &[u8], mut at: usize, depth: usize) -> Option<usize> {
     let (mut brackets, mut is_format) = (0_usize, false);
-    while depth < DEEPEST_TEMPLATE {
+    (depth < DEEPEST_TEMPLATE).then_some(())?;
+    loop {
         match bytes.get(at)? {
             b'}' if brackets == 0 => return Some(at + 1),
             b'{' if is_format => at = field_end(bytes, at + 1, depth + 1)? - 1,
@@ -151,7 +152,6 @@ fn field_end(bytes: &[u8], mut at: usize, depth: usize) -> Option<usize> {
         }
         at += 1;
     }
-    None
 }
 
 fn plain_string_end(bytes: &[u8], start: usize) -> Option<usize> {

@@ -10,7 +10,7 @@ use swc_ecma_ast::{
 use super::code::{literal, unwrapped};
 use super::comment::Comment;
 use super::merging::merge;
-use super::modules::{is_declarations, module_of};
+use super::modules::{GLOBAL, is_declarations, module_of};
 use super::parser::{File, expression_path, property_name};
 use super::properties::Templates;
 use super::{CONFIG, imports, roles};
@@ -46,11 +46,7 @@ pub(super) fn read<'a>(file: &'a File<'a>, is_pulumi: bool, reuse: Reuse<'a>) ->
     let Declarations { mut unit, parts, templates, .. } = declarations;
     // What a `declare module` block mentions, it may find in the file around it.
     for (_, added) in &mut unit.augmentations {
-        for (name, target) in &unit.scope {
-            let outer =
-                if let Target::Local(_) = target { Target::Alias(name.clone()) } else { target.clone() };
-            added.scope.entry(name.clone()).or_insert(outer);
-        }
+        added.see_scope(&unit.scope, |name| Target::Alias(name.clone()));
     }
     roles::adopt_parts(parts, &mut unit);
     (unit, templates.is_in_doubt)
@@ -188,9 +184,11 @@ impl<'a> Declarations<'a> {
         let Some(mut body) = module.body.as_ref() else { return };
         let is_ambient = module.declare || is_declarations(&self.file.path);
         match (&module.id, body) {
+            (_, TsNamespaceBody::TsModuleBlock(block)) if module.global => {
+                self.augmentation(GLOBAL, &block.body)
+            }
             (TsModuleName::Ident(ident), _) => {
-                let mut namespace =
-                    self.introduce(&ident.sym, Site { exported: site.exported || module.global, ..site });
+                let mut namespace = self.introduce(&ident.sym, site);
                 while let TsNamespaceBody::TsNamespaceDecl(inner) = body {
                     (namespace, body) = (join(&namespace, &inner.id.sym), &inner.body);
                 }
@@ -199,14 +197,23 @@ impl<'a> Declarations<'a> {
                 }
             }
             (TsModuleName::Str(specifier), TsNamespaceBody::TsModuleBlock(block)) => {
-                let mut added = Declarations::new(self.file, false);
-                imports::bind_imports(&block.body, &mut added.unit);
-                added.items(&block.body, "", true);
-                self.templates.is_in_doubt |= added.templates.is_in_doubt;
-                self.unit.augmentations.push((specifier.value.to_string_lossy().into(), added.unit));
+                self.augmentation(&specifier.value.to_string_lossy(), &block.body)
             }
             (TsModuleName::Str(_), TsNamespaceBody::TsNamespaceDecl(_)) => {}
         }
+    }
+
+    fn augmentation(&mut self, specifier: &str, items: &[ModuleItem]) {
+        let mut added = Declarations::new(self.file, false);
+        imports::bind_imports(items, &mut added.unit);
+        added.items(items, "", true);
+        self.templates.is_in_doubt |= added.templates.is_in_doubt;
+        // A `global` block inside finds this block's names by importing it.
+        for (inner, mut global) in std::mem::take(&mut added.unit.augmentations) {
+            global.see_scope(&added.unit.scope, |name| Target::Absolute(join(specifier, name)));
+            self.unit.augmentations.push((inner, global));
+        }
+        self.unit.augmentations.push((specifier.into(), added.unit));
     }
 
     fn variable(&mut self, variable: &VarDeclarator, site: Site) {
@@ -218,10 +225,10 @@ impl<'a> Declarations<'a> {
             return;
         }
         if self.is_pulumi && module_of(&self.file.path).ends_with("config/vars") {
-            return site
-                .exported
-                .then(|| self.config_variable(&binding.id.sym, annotation, site.span))
-                .unwrap_or_default();
+            if site.exported {
+                self.config_variable(&binding.id.sym, annotation, site.span);
+            }
+            return;
         }
         let name = self.introduce(&binding.id.sym, site);
         let values = match (annotation.map(|annotation| &*annotation.type_ann), variable.init.as_deref()) {

@@ -9,6 +9,8 @@ use crate::extract::unit::{Unit, below, locate};
 use crate::model::{Name, Package, Symbol};
 
 pub(super) const ENTRY: &str = "index";
+/// The specifier of a `declare global` block, and the prefix of its names in a package that is a module.
+pub(super) const GLOBAL: &str = "global";
 /// What each ending of a file or specifier becomes in the name of a module.
 const ENDINGS: [(&str, &str); 10] = [
     (".d.ts", ""),
@@ -72,9 +74,15 @@ pub(super) fn arrange(
                 .map(|(specifier, added)| (module.clone(), is_ambient, specifier, added)),
         );
     }
-    let ambient: BTreeSet<_> = blocks.iter().filter(|block| block.1).map(|block| block.2.clone()).collect();
+    let ambient: BTreeSet<_> =
+        blocks.iter().filter(|block| block.1 && block.2 != GLOBAL).map(|block| block.2.clone()).collect();
     let name = name.or_else(|| ambient.first().filter(|_| ambient.len() == 1).map(Name::to_string));
     let mut augmented = BTreeSet::new();
+    // Other files may be copies for another compiler or module system.
+    let main_folder = subpaths.get("").map(|main| locate(main, "")).unwrap_or_default();
+    let is_beside_main = |module: &Name| referenced.contains(module) || locate(module, "") == main_folder;
+    plan.globals =
+        subpaths.get("").filter(|main| units.get(*main).is_some_and(|unit| unit.is_script)).cloned();
     for (holder, is_ambient, specifier, mut added) in blocks {
         let own = name
             .as_deref()
@@ -84,9 +92,13 @@ pub(super) fn arrange(
         let target = if specifier.starts_with('.') {
             let module = locate(&holder, &module_of(&specifier));
             [module.clone(), below(&module, ENTRY)].into_iter().find(|module| units.contains_key(module))
-        } else if is_ambient && !specifier.contains('*') {
+        } else if specifier == GLOBAL && plan.globals.is_some() {
+            plan.globals.clone().filter(|_| referenced.contains(&holder))
+        } else if (is_ambient && !specifier.contains('*'))
+            || (specifier == GLOBAL && !is_generated && is_beside_main(&holder))
+        {
             let module =
-                subpaths.entry(subpath.to_owned()).or_insert_with(|| format!("declared {specifier}").into());
+                subpaths.entry(subpath.to_owned()).or_insert_with(|| format!("({specifier})").into());
             units
                 .entry(module.clone())
                 .or_insert_with(|| Unit { file: added.file.clone(), ..Unit::default() });

@@ -117,8 +117,14 @@ impl Declarations {
     pub fn ordinary_function(&mut self, definitions: &[&Function], name: &str, is_method: bool) {
         let Some(first) = definitions.first() else { return };
         let docs = definitions.iter().map(|function| docstring(&function.body)).find(|docs| !docs.is_empty());
+        // These make something else of a function, which programs do not call with its parameters.
+        let is_replaced = ["command", "group", "fixture"].iter().any(|name| first.has_decorator(name));
         self.unit.declare(Symbol {
-            value: Some(self.types().function(definitions, is_method)),
+            value: Some(if is_replaced {
+                Type::Unstated
+            } else {
+                self.types().function(definitions, is_method)
+            }),
             deprecated: deprecation_of(definitions),
             docs: prose(docs.unwrap_or_default()),
             ..self.symbol(name, Kind::Callable, Side::Output, first.line)

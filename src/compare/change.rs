@@ -81,6 +81,7 @@ pub(crate) enum What {
     BaseRemoved,
     TypeParameters,
     NowReadOnly,
+    NowAbstract,
     /// A member moved between a class and its instances.
     Binding,
     NoLongerSynchronous,
@@ -119,6 +120,7 @@ impl What {
             Self::OverloadAdded => "overload",
             Self::BaseRemoved => "base",
             Self::TypeParameters => "generics",
+            Self::NowAbstract => "abstract",
             Self::NowReadOnly => "read-only",
             Self::Binding => "static",
             Self::NoLongerSynchronous => "now-async",

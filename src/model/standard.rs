@@ -16,7 +16,7 @@ const DICT: &str = "builtins.dict";
 const TEXT: &str = "builtins.str";
 
 /// Each type with those directly above it, which take as many of its arguments as they need.
-const KINDS_OF: [(&str, &[&str]); 31] = [
+const KINDS_OF: [(&str, &[&str]); 39] = [
     (LIST, &["typing.MutableSequence", READONLY_ARRAY]),
     (TUPLE, &["typing.Sequence", READONLY_ARRAY]),
     (TEXT, &["typing.Sequence", "globalThis.Iterable"]),
@@ -39,6 +39,14 @@ const KINDS_OF: [(&str, &[&str]); 31] = [
     ("typing.AsyncGenerator", &["typing.AsyncIterator"]),
     ("typing.AsyncIterator", &["typing.AsyncIterable"]),
     (COROUTINE, &["typing.Awaitable"]),
+    ("KeyError", &["LookupError"]),
+    ("IndexError", &["LookupError"]),
+    ("NotImplementedError", &["RuntimeError"]),
+    ("TimeoutError", &["OSError"]),
+    ("ConnectionError", &["OSError"]),
+    ("FileNotFoundError", &["OSError"]),
+    ("Exception", &["BaseException"]),
+    ("ModuleNotFoundError", &["ImportError"]),
     ("datetime.datetime", &["datetime.date"]),
     ("pathlib.Path", &["pathlib.PurePath", "os.PathLike"]),
     (READONLY_ARRAY, &["globalThis.Iterable", "globalThis.ArrayLike"]),
@@ -63,6 +71,24 @@ const OTHER_CLASSES: [&str; 11] = [
     "globalThis.RegExp",
     "globalThis.URL",
     "globalThis.Uint8Array",
+];
+
+/// Python's built-in exceptions, which are known by their bare names. Each is a kind of `Exception`.
+const EXCEPTIONS: [&str; 14] = [
+    "AttributeError",
+    "ConnectionError",
+    "FileNotFoundError",
+    "ImportError",
+    "IndexError",
+    "KeyError",
+    "LookupError",
+    "ModuleNotFoundError",
+    "NotImplementedError",
+    "OSError",
+    "RuntimeError",
+    "TimeoutError",
+    "TypeError",
+    "ValueError",
 ];
 
 /// The other names under which Python offers a type.
@@ -98,12 +124,17 @@ pub(crate) fn canonical(name: Name) -> Name {
 /// Whether it is sure to be no alias of a primitive or of another known type.
 pub(crate) fn is_known(name: &str) -> bool {
     OTHER_CLASSES.contains(&name)
+        || EXCEPTIONS.contains(&name)
         || KINDS_OF.iter().any(|(kind, above)| *kind == name || above.contains(&name))
 }
 
 pub(crate) fn is_kind_of(name: &str, wanted: &str) -> bool {
     let above = KINDS_OF.iter().filter(|(kind, _)| *kind == name).flat_map(|(_, above)| *above);
-    name == wanted || above.into_iter().any(|above| is_kind_of(above, wanted))
+    name == wanted
+        || above
+            .copied()
+            .chain(EXCEPTIONS.contains(&name).then_some("Exception"))
+            .any(|above| is_kind_of(above, wanted))
 }
 
 /// A container under its standard name, with its arguments.

@@ -153,6 +153,8 @@ pub(crate) struct Symbol {
     pub type_parameters: Box<[Variable]>,
     /// A class that is constructed from its fields: a dataclass, an attrs or pydantic class, or a NamedTuple.
     pub is_record: bool,
+    /// A TypeScript class that only its subclasses can construct.
+    pub is_abstract: bool,
     /// A private interface that is used in so many places that its changes are told once, under its private name.
     pub is_shared: bool,
     /// Whether the code that applies defaults was read, so that a member without one has none.
@@ -185,6 +187,7 @@ impl Symbol {
             bases: Box::default(),
             type_parameters: Box::default(),
             is_record: false,
+            is_abstract: false,
             is_shared: false,
             incidental_names: Box::default(),
             states_defaults: false,
@@ -258,7 +261,7 @@ impl Symbol {
     pub fn declares_the_same(&self, other: &Self) -> bool {
         (self.kind, self.is_record, &self.value, &self.bases, &self.type_parameters)
             == (other.kind, other.is_record, &other.value, &other.bases, &other.type_parameters)
-            && self.positional == other.positional
+            && (&self.positional, self.is_abstract) == (&other.positional, other.is_abstract)
             && self.members.len() == other.members.len()
             && self.members.iter().zip(&other.members).all(|(own, other)| own.declares_the_same(other))
     }
@@ -282,6 +285,7 @@ bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
     pub(crate) struct Traits: u8 {
         const METHOD = 1;
+        /// Also marks the values of a TypeScript `enum`, which no literal can stand in for.
         const STATIC = 2;
         const READ_ONLY = 4;
         const ABSTRACT = 8;

@@ -144,6 +144,7 @@ fn words(change: &Change, style: Style) -> Words {
         What::Absorbed => say(&format!("gave way to {new}"), &arrow),
         What::BaseRemoved => alike(&format!("no longer extends {old}")),
         What::TypeParameters => changed("type parameters"),
+        What::NowAbstract => alike("can only be constructed through a subclass"),
         What::NowReadOnly => say("is now read-only", "can no longer be assigned"),
         What::Binding => say(&format!("is now {new}"), &arrow),
         What::Retyped(_)

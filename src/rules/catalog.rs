@@ -291,6 +291,11 @@ rules! {
         explanation: "Programs look for it where it was.",
         remedy: "Offer it in both places for a while, or release a major version.",
     }
+    NOW_ABSTRACT = "now-abstract", Breaking {
+        summary: "A class became abstract, or its constructor protected.",
+        explanation: "Programs that construct it stop compiling.",
+        remedy: "Keep it constructible, or release a major version.",
+    }
     NOW_READ_ONLY = "now-read-only", Risky {
         summary: "A property of a class can no longer be assigned.",
         explanation: "Programs that only read it work as before, and those that set it fail.",

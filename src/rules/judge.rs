@@ -90,6 +90,7 @@ fn rule(change: &Change, flow: Flow) -> &'static Rule {
         What::OverloadAdded => OVERLOAD_ADDED,
         What::BaseRemoved => BASE_REMOVED,
         What::TypeParameters => TYPE_PARAMETERS_CHANGED,
+        What::NowAbstract => NOW_ABSTRACT,
         What::NowReadOnly => NOW_READ_ONLY,
         What::Binding => STATIC_CHANGED,
         What::NoLongerSynchronous => RESULT_NO_LONGER_SYNCHRONOUS,

@@ -62,6 +62,13 @@ fn parameters() {
         ("def f(a, /): ...", "def f(b, /): ...", &[]),
         ("def f(a): ...", "def f(a, /): ...", &["parameter-passing-narrowed f.a"]),
         ("def f(a, b): ...", "def f(b, a): ...", &["parameters-shifted f"]),
+        ("def f(a, **k): ...", "def f(a, b, **k): ...", &["required-input-added f.b"]),
+        (
+            "def f(*args, **k): ...",
+            "def f(a): ...",
+            &["input-added f.a", "parameter-absorbed f.**k", "parameter-absorbed f.*args"],
+        ),
+        ("def f(a: bool): ...", "def f(a: int): ...", &["input-widened f.a"]),
         ("def f(*args): ...", "def f(): ...", &["input-removed f.*args"]),
         ("def f(a: Sequence[int]): ...", "def f(a: list[int]): ...", &["input-narrowed f.a"]),
         ("def f(a: list[int]): ...", "def f(a: Iterable[float]): ...", &["input-widened f.a"]),
@@ -83,6 +90,9 @@ fn results_and_members() {
         ("def f() -> int: ...", "def f() -> Optional[int]: ...", &["output-widened f"]),
         ("def f() -> Thing: ...", "def f() -> Thing | None: ...", &["output-widened f"]),
         ("def f(): ...", "async def f(): ...", &["output-retyped f"]),
+        ("async def f() -> int: ...", "def f(): ...", &["output-retyped f"]),
+        ("class A(Exception): ...", "class A(KeyError): ...", &[]),
+        ("class A(KeyError): ...", "class A(Exception): ...", &["base-removed A"]),
         ("def f() -> None: ...", "def f() -> int: ...", &["output-narrowed f"]),
         ("class A:\n def m(self) -> int: ...", "class A:\n def m(self) -> str: ...", &["output-retyped A.m"]),
         (
@@ -165,6 +175,16 @@ fn records_are_constructed_from_their_fields() {
             "class A(pydantic.BaseModel):\n a: int\ndef f() -> A: ...",
             "class A(pydantic.BaseModel):\n a: int = 1\n b: int\ndef f() -> A: ...",
             &["output-added A.b"],
+        ),
+        (
+            "@dataclass\nclass A:\n a: int",
+            "@dataclass(kw_only=True, frozen=True)\nclass A:\n a: int",
+            &["now-read-only A.a", "parameter-passing-narrowed A.a"],
+        ),
+        (
+            "class A(pydantic.BaseModel):\n a: int = 1",
+            "class A(pydantic.BaseModel):\n a: Annotated[int, pydantic.Field(default=1)]",
+            &[],
         ),
         (
             "class P(Protocol): ...\ndef f(p: P): ...",

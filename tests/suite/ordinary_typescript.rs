@@ -164,6 +164,16 @@ fn functions() {
             "declare global { var a: 1 }",
             &["symbol-removed global.b"],
         ),
+        (
+            "export function f<T>(a: T): T;",
+            "export function f<T, U>(a: T): T;",
+            &["type-parameters-changed f"],
+        ),
+        (
+            "export function f(a: 'x'): void;",
+            "export enum E { X = 'x' }\nexport function f(a: E): void;",
+            &["input-narrowed f.a", "symbol-added E"],
+        ),
         ("export function f(a: Thing): void;", "export function f(a: Gadget): void;", &["type-unknown f.a"]),
         (
             "export type A<T> = T extends 1 ? 2 : 3;",

@@ -50,6 +50,10 @@ pub(super) fn is_usually_inherited(member: &Member) -> bool {
         || USUALLY_INHERITED.contains(&member.name.as_str())
 }
 
+fn is_decided(change: &Change) -> bool {
+    !matches!(change.what, What::Retyped(Retype { relation: Relation::Unknown, .. }))
+}
+
 fn listed(types: &[Type]) -> Option<String> {
     (!types.is_empty())
         .then(|| format!("extends {}", types.iter().map(Type::to_string).collect::<Vec<_>>().join(", ")))
@@ -104,9 +108,17 @@ impl Comparer<'_> {
             ([], _) if side == Side::Output => {}
             (_, []) if classes.is_some() && unknown.new.is_empty() => changes.extend(gone.iter().map(lost)),
             ([old], [new])
-                if old.as_named().map(|(name, _)| name) == new.as_named().map(|(name, _)| name) =>
+                if let Some(change) = self.retype(&spot.on(side), Both { old, new })
+                    && is_decided(&change) =>
             {
-                changes.extend(self.retype(&spot.on(side), Both { old, new }));
+                let is_same_head =
+                    old.as_named().map(|(name, _)| name) == new.as_named().map(|(name, _)| name);
+                let is_safe = super::overloads::is_safe(&change);
+                changes.extend(if is_same_head || classes.is_none() {
+                    Some(change)
+                } else {
+                    (!is_safe).then(|| lost(old))
+                });
             }
             _ => changes
                 .push(spot.tie(draft(What::Retyped(Retype::UNKNOWN)).between(listed(&gone), listed(&come)))),
@@ -118,11 +130,22 @@ impl Comparer<'_> {
                 super::parameters::shifted(records.map(|record| record.positional.iter().collect()))
                     .map(|change| spot.tie(change)),
             );
+            let by_name_only =
+                records.old.positional.iter().filter(|name| !records.new.positional.contains(name));
+            let is_own_field = |name: &&Name| {
+                records.new.member(name).is_some_and(|field| field.traits.contains(Traits::FIELD))
+            };
+            changes.extend(by_name_only.filter(is_own_field).map(|name| {
+                spot.inner(name, "property", Side::Input).tie(draft(What::PassingLost { by_position: true }))
+            }));
+        }
+        if classes.is_some_and(|c| c.new.is_abstract && !c.old.is_abstract && !c.old.anonymous) {
+            changes.push(spot.tie(draft(What::NowAbstract)));
         }
         changes
     }
 
-    pub fn type_parameters(&mut self, spot: &Spot, Both { old, new }: Both<&[Variable]>) -> Vec<Change> {
+    pub fn arity(&self, spot: &Spot, Both { old, new }: Both<&[Variable]>) -> Option<Change> {
         // Python takes a generic class without any arguments.
         let may_be_bare = old.is_empty() && !self.surfaces.old.is_typescript();
         let least = |all: &[Variable]| all.iter().filter(|variable| variable.default.is_none()).count();
@@ -132,7 +155,14 @@ impl Comparer<'_> {
                     all.iter().map(|v| v.name.clone() + if v.default.is_some() { "?" } else { "" }).collect();
                 (!all.is_empty()).then(|| format!("<{}>", names.join(", ")))
             };
-            return vec![spot.tie(draft(What::TypeParameters).between(listed(old), listed(new)))];
+            return Some(spot.tie(draft(What::TypeParameters).between(listed(old), listed(new))));
+        }
+        None
+    }
+
+    pub fn type_parameters(&mut self, spot: &Spot, Both { old, new }: Both<&[Variable]>) -> Vec<Change> {
+        if let Some(change) = self.arity(spot, Both { old, new }) {
+            return vec![change];
         }
         let mut changes = self.bounds(spot, Side::Input, Both { old, new });
         for (old, new) in old.iter().zip(new) {

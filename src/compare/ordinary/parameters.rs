@@ -68,14 +68,10 @@ impl Comparer<'_> {
             });
         }
         for (position, parameter) in added() {
-            let catch_all = old.catch_all(if parameter.passing == Passing::Position {
-                Passing::Rest
-            } else {
-                Passing::Keywords
-            });
             // An untyped wrapper may have needed it all along.
-            let required = parameter.required
-                && catch_all.is_none_or(|all| !matches!(all.ty, Type::Unstated | Type::Any));
+            let is_wrapper = matches!(&old.parameters[..], [.., rest, keywords] if rest.passing == Passing::Rest && keywords.passing == Passing::Keywords)
+                && new.catch_all(Passing::Rest).is_none();
+            let required = parameter.required && !is_wrapper;
             changes.push(at(parameter, position).tie(typed(
                 What::Added { required },
                 None,
@@ -96,11 +92,15 @@ impl Comparer<'_> {
                 .into_iter()
                 .filter(|_| old.type_parameters.len() == new.type_parameters.len()),
         );
+        // Only TypeScript's calls can give type arguments.
+        if self.surfaces.old.is_typescript() && !old.type_parameters.is_empty() {
+            changes.extend(self.arity(spot, signatures.map(|signature| &signature.type_parameters[..])));
+        }
         let returns = signatures.map(|signature| &signature.returns);
         let is_async = returns.map(|ty| ty.as_named().is_some_and(|(name, _)| name == standard::COROUTINE));
         // Even without annotations, a result that must be awaited is another thing.
-        let is_unsaid = |ty: &Type| *ty == Type::Unstated || ty.parts().last() == Some(&Type::Unstated);
-        if is_async.old != is_async.new && is_unsaid(returns.old) && is_unsaid(returns.new) {
+        if is_async.old != is_async.new && (*returns.old == Type::Unstated || *returns.new == Type::Unstated)
+        {
             let sort = |is_async| Some(if is_async { "async" } else { "not async" });
             changes.push(spot.tie(
                 draft(What::Retyped(Retype::UNRELATED)).between(sort(is_async.old), sort(is_async.new)),

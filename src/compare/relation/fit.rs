@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::super::pairing::Pairing;
 use super::super::{Both, Version};
-use crate::model::{Kind, Primitive, Side, Surface, Symbol, Type, last_segment, standard};
+use crate::model::{Kind, Language, Primitive, Side, Surface, Symbol, Traits, Type, last_segment, standard};
 
 /// A generic type may grow at each step, so that no question ever repeats.
 const DEEPEST: usize = 40;
@@ -119,7 +119,7 @@ impl<'a> Check<'a> {
     }
 
     fn fits_arm(&mut self, from: &Type, to: &Type) -> Fit {
-        use Primitive::{Integer, Never, Null, Number, Undefined, Unknown, Void};
+        use Primitive::{Boolean, Integer, Never, Null, Number, Undefined, Unknown, Void};
         use Type::{Any, Literal, Map, Named, Unstated, Variable};
         let is_bare_dict = |ty: &Type| matches!(ty, Map(value) if **value == Unstated);
         match (from, to) {
@@ -133,6 +133,9 @@ impl<'a> Check<'a> {
             // The oldest SDKs write `dict` for an object, a map and anything at all.
             (dict, Named(_)) | (Named(_) | Any, dict) if is_bare_dict(dict) && self.is_generated() => {
                 Fit::Yes
+            }
+            (Type::Primitive(Boolean) | Literal(Boolean, _), Type::Primitive(Integer | Number)) => {
+                (!self.is_generated() && self.source().package.language == Language::Python).into()
             }
             (Variable(from), Variable(to)) => from.is_same(to).into(),
             (Variable(_), _) => Fit::No,
@@ -226,9 +229,12 @@ impl<'a> Check<'a> {
         if self.source().meaning(from).is_some() {
             return Fit::No;
         }
-        // Python's enums are known by name.
-        let is_nominal = !self.target().is_typescript()
-            && self.target().declaration(to).is_some_and(|(s, _)| s.kind == Kind::Enum);
+        // An enum is known by name, unless it is only TypeScript's constant with an alias of its values.
+        let is_nominal = self.target().declaration(to).is_some_and(|(symbol, _)| {
+            let is_declared =
+                symbol.members.first().is_some_and(|value| value.traits.contains(Traits::STATIC));
+            symbol.kind == Kind::Enum && (is_declared || !self.target().is_typescript())
+        });
         match self.target().meaning(to).filter(|_| !is_nominal) {
             Some(meaning) => self.once(from, to, |check| check.fits(from, &meaning)),
             None => self.fits_by_structure(from, to),

@@ -289,7 +289,7 @@ impl<'a> Declarations<'a> {
                 TsEnumMemberId::Ident(ident) => ident.sym.as_str().into(),
                 TsEnumMemberId::Str(text) => text.value.to_string_lossy(),
             };
-            self.enum_value(&key, member.init.as_deref(), member.span)
+            Member { traits: Traits::STATIC, ..self.enum_value(&key, member.init.as_deref(), member.span) }
         });
         let symbol = Symbol {
             members: members.collect(),

@@ -172,6 +172,8 @@ impl Declarations<'_> {
                 .for_each(|member| reader.class_member(&mut class, member).unwrap_or_default());
         });
         class.type_parameters = type_parameters.into();
+        let is_protected = |member: &ClassMember| matches!(member, ClassMember::Constructor(own) if own.accessibility == Some(Accessibility::Protected));
+        class.is_abstract = declared.is_abstract || declared.body.iter().any(is_protected);
         let generated = resource.map(|_| name);
         self.restore_properties(declared.span, Holder::Class, generated.is_some(), &mut class.members);
         let is_static = |member: &Member| member.traits.contains(Traits::STATIC);

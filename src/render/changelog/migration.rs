@@ -68,6 +68,7 @@ pub(super) fn advice(entry: &Entry) -> Vec<String> {
             format!("Check where you catch it, test for it or use it as {}.", value(&change.old))
         }
         What::TypeParameters => "Update its type arguments.".to_owned(),
+        What::NowAbstract => "Construct a subclass in its place.".to_owned(),
         What::NowReadOnly => "Stop assigning to it.".to_owned(),
         What::Binding => "Look it up in its new place.".to_owned(),
         What::NoLongerSynchronous => "Add `await`, or use `.then()`.".to_owned(),

@@ -90,7 +90,10 @@ impl Declarations {
                 } else {
                     Docs::default()
                 };
-                members.push(Member { docs, ..member });
+                let is_frozen =
+                    option("frozen") || record.is_some_and(|record| record.last_name() == "frozen");
+                let traits = member.traits | if is_frozen { Traits::READ_ONLY } else { Traits::empty() };
+                members.push(Member { docs, traits, ..member });
             }
         }
         let has_initialiser = methods.iter().any(|definitions| definitions[0].name == "__init__");
@@ -143,7 +146,17 @@ impl Fields<'_> {
     ) -> Member {
         let wrappers = self.wrappers(annotation);
         let is_wrapped = |wanted: &str| wrappers.iter().any(|wrapper| wrapper == wanted);
-        let call = value.and_then(Expr::as_call).filter(|call| FIELD_FUNCTIONS.contains(&call.name()));
+        // pydantic also takes a field's settings from `Annotated`.
+        let annotated = if let Some(Expr::Subscript(_, parts)) = annotation.filter(|_| value.is_none()) {
+            &parts[..]
+        } else {
+            &[]
+        };
+        let call = value
+            .into_iter()
+            .chain(annotated)
+            .filter_map(Expr::as_call)
+            .find(|call| FIELD_FUNCTIONS.contains(&call.name()));
         let option = |name| call.and_then(|call| call.keyword(name));
         let default = match call {
             Some(call) => {

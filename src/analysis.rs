@@ -187,7 +187,7 @@ impl<'a> Analysis<'a> {
         self.extract(spec, self.open((spec, self.download(spec)?), None, None)?)
     }
 
-    fn extract(&self, spec: &Spec, opened: Opened<Unit>) -> Result<Surface, Error> {
+    fn extract(&self, spec: &Spec, opened: Opened<Box<Unit>>) -> Result<Surface, Error> {
         let surface = match opened {
             Opened::Code(contents) => extract::surface(*contents),
             Opened::Json { name, text } => snapshot::read(&text)
@@ -210,7 +210,7 @@ impl<'a> Analysis<'a> {
         (spec, download): (&Spec, Vec<u8>),
         other_language: Option<Language>,
         sharing: Option<Sharing>,
-    ) -> Result<Opened<Unit>, Error> {
+    ) -> Result<Opened<Box<Unit>>, Error> {
         let language =
             LanguageChoice { required: self.options.language, preferred: spec.language().or(other_language) };
         let code = &UnitReader { parsing: self.options.parsing, sharing };

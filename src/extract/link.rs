@@ -14,7 +14,7 @@ use crate::model::{Flaw, FlawKind, Gap, Kind, Location, Name, Surface, Symbol};
 pub(super) const HELPERS: [&str; 4] = ["utilities", "_utilities", "tables", "_tables"];
 
 /// Fills in the surface's symbols, gaps and spellings. The units are anchored.
-pub(super) fn link(mut units: BTreeMap<Name, Unit>, plan: &Plan, surface: &mut Surface) {
+pub(super) fn link(mut units: BTreeMap<Name, Box<Unit>>, plan: &Plan, surface: &mut Surface) {
     for helper in HELPERS.iter().filter(|_| plan.is_generated) {
         units.remove(&below(&plan.home, helper));
     }
@@ -85,7 +85,7 @@ fn gather(declared: Vec<Vec<Symbol>>, kept: &[Vec<bool>]) -> Vec<Symbol> {
 }
 
 /// Without a readable root module, as for a lone file, everything beside it counts as exported.
-pub(super) fn stand_in_for_root(units: &mut BTreeMap<Name, Unit>, folder: &str, entry: &str) {
+pub(super) fn stand_in_for_root(units: &mut BTreeMap<Name, Box<Unit>>, folder: &str, entry: &str) {
     let root = below(folder, entry);
     if units.get(&root).is_some_and(|root| root.fault.is_none()) {
         return;

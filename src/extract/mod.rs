@@ -54,13 +54,14 @@ impl UnitReader<'_> {
     }
 }
 
-impl CodeReader<Unit> for UnitReader<'_> {
-    fn recall(&self, path: &str, packed: &[u8]) -> Option<Unit> {
+/// Units pass through several maps, and are too large to be moved about.
+impl CodeReader<Box<Unit>> for UnitReader<'_> {
+    fn recall(&self, path: &str, packed: &[u8]) -> Option<Box<Unit>> {
         let reuse = self.reuse(path);
         reuse.unit(reuse.fingerprint(&[path_end(path).as_bytes(), packed, &[]]))
     }
 
-    fn read(&self, path: &str, bytes: &[u8], packed: Option<&[u8]>) -> Unit {
+    fn read(&self, path: &str, bytes: &[u8], packed: Option<&[u8]>) -> Box<Unit> {
         let (reuse, path) = (self.reuse(path), path_end(path));
         let fingerprint = match packed {
             Some(packed) => reuse.fingerprint(&[path.as_bytes(), packed, &[]]),
@@ -68,7 +69,7 @@ impl CodeReader<Unit> for UnitReader<'_> {
         };
         reuse
             .unit(fingerprint)
-            .unwrap_or_else(|| Unit { fingerprint, ..read_file(path, bytes, self.parsing, reuse) })
+            .unwrap_or_else(|| Box::new(Unit { fingerprint, ..read_file(path, bytes, self.parsing, reuse) }))
     }
 }
 
@@ -96,7 +97,7 @@ fn path_end(path: &str) -> &str {
     path.rmatch_indices('/').nth(1).map_or(path, |(slash, _)| &path[slash + 1..])
 }
 
-pub(crate) fn surface(contents: Contents<Unit>) -> Result<Surface, Problem> {
+pub(crate) fn surface(contents: Contents<Box<Unit>>) -> Result<Surface, Problem> {
     let Contents { mut package, root, mut files, entries, setup_script, flaws } = contents;
     let is_lone_file = files.len() == 1;
     files.iter_mut().for_each(|(path, unit)| unit.place(format!("{root}{path}").into()));

@@ -72,7 +72,7 @@ pub(super) struct Plan {
 }
 
 pub(super) struct Resolver<'a> {
-    pub units: &'a [(Name, Unit)],
+    pub units: &'a [(Name, Box<Unit>)],
     by_path: FxHashMap<&'a str, usize>,
     pub plan: &'a Plan,
     /// Which units a lookup has entered. A broken file that none enters is dead, and no gap.
@@ -80,7 +80,7 @@ pub(super) struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(units: &'a [(Name, Unit)], plan: &'a Plan) -> Self {
+    pub fn new(units: &'a [(Name, Box<Unit>)], plan: &'a Plan) -> Self {
         let by_path = units.iter().enumerate().map(|(index, (path, _))| (path.as_str(), index)).collect();
         Self { units, by_path, plan, entered: units.iter().map(|_| AtomicBool::new(false)).collect() }
     }

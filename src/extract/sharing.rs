@@ -18,7 +18,7 @@ pub(crate) struct Sharing<'a> {
     /// Random, so that nobody can prepare two texts with one fingerprint.
     key: [u64; 4],
     /// The old version's units, by their paths below its root, once they are read.
-    earlier: Option<&'a BTreeMap<String, Unit>>,
+    earlier: Option<&'a BTreeMap<String, Box<Unit>>>,
 }
 
 impl<'a> Sharing<'a> {
@@ -27,14 +27,14 @@ impl<'a> Sharing<'a> {
         Self { key: std::array::from_fn(|index| random.hash_one(index)), earlier: None }
     }
 
-    pub fn after(self, earlier: Option<&'a BTreeMap<String, Unit>>) -> Self {
+    pub fn after(self, earlier: Option<&'a BTreeMap<String, Box<Unit>>>) -> Self {
         Self { earlier, ..self }
     }
 
     /// What can be had for one file. The root of its source may not be known yet.
     pub(super) fn of_file(self, path: &str) -> Reuse<'a> {
         let mut ends = [path].into_iter().chain(path.match_indices('/').map(|(slash, _)| &path[slash + 1..]));
-        let earlier = ends.find_map(|end| self.earlier?.get(end));
+        let earlier = ends.find_map(|end| self.earlier?.get(end)).map(Box::as_ref);
         Reuse { hasher: Some(HighwayHasher::new(Key(self.key))), earlier }
     }
 }
@@ -56,8 +56,11 @@ impl Reuse<'_> {
         Some(hasher.finalize128())
     }
 
-    pub fn unit(&self, fingerprint: Option<Fingerprint>) -> Option<Unit> {
-        self.earlier.filter(|earlier| fingerprint.is_some() && earlier.fingerprint == fingerprint).cloned()
+    pub fn unit(&self, fingerprint: Option<Fingerprint>) -> Option<Box<Unit>> {
+        self.earlier
+            .filter(|earlier| fingerprint.is_some() && earlier.fingerprint == fingerprint)
+            .cloned()
+            .map(Box::new)
     }
 
     /// From here on, fingerprints also cover what the unit imports from other packages, and those of its

@@ -134,6 +134,7 @@ impl Unit {
         self.augmentations.iter_mut().for_each(|(_, added)| added.tidy());
         self.symbols.iter_mut().for_each(Symbol::sort_members);
         self.symbols.shrink_to_fit();
+        self.positions.shrink_to_fit();
         let mut mentioned = FxHashMap::default();
         for ty in self.symbols.iter().flat_map(Symbol::types) {
             ty.for_each_name(&mut |name| mentioned.extend(self.scope.remove_entry(head_and_rest(name).0)));

@@ -20,6 +20,8 @@ use crate::model::{Kind, Location, Name, Shape, Side, Surface, Symbol, Type, joi
 
 /// How far inline and private types are followed before they are compared as wholes.
 const DEEPEST: usize = 8;
+/// The same for one symbol in all, as overloads multiply the ways at each level.
+const MOST_DESCENTS: usize = 100_000;
 
 pub(super) fn changes<'a>(
     symbols: Both<&'a Symbol>,
@@ -31,8 +33,13 @@ pub(super) fn changes<'a>(
             .into_iter()
             .collect();
     if !pairing.is_untouched(symbols) {
-        let mut comparer =
-            Comparer { surfaces, pairing, entered: FxHashSet::default(), shapes: FxHashMap::default() };
+        let mut comparer = Comparer {
+            surfaces,
+            pairing,
+            entered: FxHashSet::default(),
+            descents: 0,
+            shapes: FxHashMap::default(),
+        };
         changes.extend(comparer.symbols(symbols));
     }
     changes
@@ -43,6 +50,7 @@ struct Comparer<'a> {
     pairing: &'a Pairing<'a>,
     /// The private types that were opened for the member at hand, each of which is told once.
     entered: FxHashSet<(Type, Type, Side)>,
+    descents: usize,
     shapes: FxHashMap<(Version, &'a str), Rc<Shape<'a>>>,
 }
 
@@ -167,10 +175,17 @@ impl<'a> Comparer<'a> {
         }
         let opened = self.opened(types);
         let core = self.core(opened.clone());
-        if spot.depth < DEEPEST {
+        self.descents += 1;
+        if spot.depth < DEEPEST && self.descents < MOST_DESCENTS {
             if let (Type::Function(old), Type::Function(new)) = (&core.old, &core.new)
                 && matches!(spot.side, Side::Output | Side::Both)
             {
+                // A private function type may return itself.
+                if core.old != *types.old
+                    && !self.entered.insert((core.old.clone(), core.new.clone(), spot.side))
+                {
+                    return Vec::new();
+                }
                 let mut changes = self.overloads(&spot.on(Side::Output), Both { old, new });
                 if spot.side == Side::Both
                     && changes.iter().all(overloads::is_safe)

@@ -71,6 +71,7 @@ impl<'s> Listed<'s> {
 }
 
 pub(super) fn bind_names(statements: &[&Stmt], unit: &mut Unit) {
+    unit.scope.reserve(statements.len());
     let mut listed = Listed::default();
     // Imports and assignments that say by their form that they pass a name on.
     let mut passed_on = FxHashSet::default();

@@ -34,7 +34,7 @@ const IN_SIGNATURES: ByteSet = ByteSet::of(b"'\"()[]{},=:");
 /// Brackets are only counted: where their kinds do not match, whatever reads that statement will refuse it.
 pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
     let bytes = source.as_bytes();
-    let mut lines = Vec::with_capacity(bytes.len() / 64);
+    let mut lines = Vec::with_capacity(bytes.len() / 96);
     let (mut at, mut number, mut depth) = (0, 1, 0);
     while at < bytes.len() {
         let mut indent = indentation(&bytes[at..]);

@@ -71,7 +71,11 @@ pub(super) fn code_spans(source: &str) -> Option<Vec<Range<usize>>> {
     Some(code.map(|line| line.start..line.start + line.text.len()).collect())
 }
 
-pub(super) fn assemble(files: BTreeMap<String, Unit>, entries: &[(String, String)], surface: &mut Surface) {
+pub(super) fn assemble(
+    files: BTreeMap<String, Box<Unit>>,
+    entries: &[(String, String)],
+    surface: &mut Surface,
+) {
     let (mut units, plan) = modules::arrange(files, entries.first().map_or("", |(_, home)| home), surface);
     let wire_names: rustc_hash::FxHashMap<_, _> =
         units.values_mut().flat_map(|unit| unit.wire_names.drain()).collect();

@@ -26,11 +26,11 @@ fn is_within(module: &str, folder: &str) -> bool {
 
 /// The anchored units by module. `home` is the folder of the main package, if the root is above it.
 pub(super) fn arrange(
-    files: BTreeMap<String, Unit>,
+    files: BTreeMap<String, Box<Unit>>,
     home: &str,
     surface: &Surface,
-) -> (BTreeMap<Name, Unit>, Plan) {
-    let is_generated = files.values().any(Unit::is_generated);
+) -> (BTreeMap<Name, Box<Unit>>, Plan) {
+    let is_generated = files.values().any(|unit| unit.is_generated());
     let mut units = BTreeMap::new();
     for (path, mut unit) in files {
         let module = Name::from(
@@ -79,7 +79,7 @@ fn public_name(module: &str, home: &str) -> Option<Name> {
 }
 
 /// Each module by its dotted name. A namespace is not among them, as other packages share it.
-fn own_modules(units: &BTreeMap<Name, Unit>, prefix: &str) -> FxHashMap<Name, Name> {
+fn own_modules(units: &BTreeMap<Name, Box<Unit>>, prefix: &str) -> FxHashMap<Name, Name> {
     let paths = units.keys().map(|module| package_of(module).unwrap_or(module));
     paths
         .map(|path| (join(prefix, &path.replace('/', ".")), path.into()))
@@ -88,7 +88,7 @@ fn own_modules(units: &BTreeMap<Name, Unit>, prefix: &str) -> FxHashMap<Name, Na
 }
 
 /// For a package in a folder that may be called anything, the name by which it most often imports its own modules.
-fn own_name(units: &BTreeMap<Name, Unit>) -> Option<Name> {
+fn own_name(units: &BTreeMap<Name, Box<Unit>>) -> Option<Name> {
     let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
     let targets = units
         .values()

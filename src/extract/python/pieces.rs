@@ -48,9 +48,6 @@ pub(super) fn is_identifier(text: &str) -> bool {
 }
 
 fn simple_statements(text: &str) -> Option<Rc<[Rc<Simple>]>> {
-    if let Some(simple) = plain::statement(text) {
-        return Some([Rc::new(simple)].into());
-    }
     let simple = |statement| if let Stmt::Simple { simple, .. } = statement { Some(simple) } else { None };
     match parser::statements(text, 1) {
         Ok(statements) => Some(statements.into_iter().filter_map(simple).collect()),
@@ -85,6 +82,10 @@ impl Memory {
     }
 
     pub fn statements(&mut self, text: &str) -> Option<Rc<[Rc<Simple>]>> {
+        // A plain statement is seldom repeated, and is read as quickly as it would be stored.
+        if let Some(simple) = plain::statement(text) {
+            return Some([Rc::new(simple)].into());
+        }
         remembered(&mut self.statements, text, || simple_statements(text)).or_else(|| {
             let alias = text.strip_prefix("type ")?;
             let (name, rest) = alias.split_at(NAME.span(alias));

@@ -68,9 +68,13 @@ pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> 
     Ok(Unit { references: imports::references(source), ..unit })
 }
 
-pub(super) fn assemble(files: BTreeMap<String, Unit>, entries: &[(String, String)], surface: &mut Surface) {
+pub(super) fn assemble(
+    files: BTreeMap<String, Box<Unit>>,
+    entries: &[(String, String)],
+    surface: &mut Surface,
+) {
     let (mut units, mut scripts) = (BTreeMap::new(), BTreeMap::new());
-    let is_generated = files.values().any(Unit::is_generated);
+    let is_generated = files.values().any(|unit| unit.is_generated());
     for (path, unit) in files {
         let module = module_of(&path);
         // `x.d.ts` sorts before `x.ts`, which says more of generated code and less of any other.

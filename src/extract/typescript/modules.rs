@@ -47,11 +47,11 @@ fn import_name(package: &Package) -> Option<String> {
 
 /// The units are anchored.
 pub(super) fn arrange(
-    units: &mut BTreeMap<Name, Unit>,
+    units: &mut BTreeMap<Name, Box<Unit>>,
     entries: &[(String, String)],
     package: &Package,
 ) -> Plan {
-    let is_generated = units.values().any(Unit::is_generated);
+    let is_generated = units.values().any(|unit| unit.is_generated());
     let mut plan = Plan { entry: ENTRY, is_generated, is_typescript: true, ..Plan::default() };
     let mut subpaths: BTreeMap<String, Name> =
         entries.iter().map(|(subpath, file)| (subpath.clone(), module_of(file))).collect();
@@ -101,7 +101,7 @@ pub(super) fn arrange(
                 subpaths.entry(subpath.to_owned()).or_insert_with(|| format!("({specifier})").into());
             units
                 .entry(module.clone())
-                .or_insert_with(|| Unit { file: added.file.clone(), ..Unit::default() });
+                .or_insert_with(|| Box::new(Unit { file: added.file.clone(), ..Unit::default() }));
             plan.own.insert(specifier.clone(), module.clone());
             Some(module.clone())
         } else {
@@ -130,7 +130,10 @@ pub(super) fn arrange(
 }
 
 /// The entry points, and the files that `/// <reference path>` leads to from them.
-fn referenced<'a>(units: &BTreeMap<Name, Unit>, entries: impl Iterator<Item = &'a Name>) -> BTreeSet<Name> {
+fn referenced<'a>(
+    units: &BTreeMap<Name, Box<Unit>>,
+    entries: impl Iterator<Item = &'a Name>,
+) -> BTreeSet<Name> {
     let (mut found, mut pending) = (BTreeSet::new(), entries.cloned().collect::<Vec<_>>());
     while let Some(module) = pending.pop() {
         if let Some(unit) = units.get(&module)
@@ -143,11 +146,11 @@ fn referenced<'a>(units: &BTreeMap<Name, Unit>, entries: impl Iterator<Item = &'
 }
 
 /// Where the main file is a script, the scripts that it refers to share its global scope.
-fn merge_scripts(units: &mut BTreeMap<Name, Unit>, referenced: &BTreeSet<Name>, main: Option<&Name>) {
+fn merge_scripts(units: &mut BTreeMap<Name, Box<Unit>>, referenced: &BTreeSet<Name>, main: Option<&Name>) {
     let Some(main) = main.filter(|main| units.get(*main).is_some_and(|unit| unit.is_script)) else { return };
     for module in referenced.iter().filter(|module| *module != main) {
         let script = units.get(module).filter(|unit| unit.is_script && !unit.symbols.is_empty());
-        if let Some(script) = script.map(|script| Unit { augmentations: Vec::new(), ..script.clone() })
+        if let Some(script) = script.map(|script| Unit { augmentations: Vec::new(), ..Unit::clone(script) })
             && let Some(unit) = units.get_mut(main)
         {
             augment(unit, script, module);

@@ -15,6 +15,7 @@ pub fn repeated(wheel: &Path, copies: usize, folder: &Path) -> Outcome<PathBuf> 
     let mut source = ZipArchive::new(BufReader::new(File::open(wheel)?))?;
     let mut target = ZipWriter::new(BufWriter::new(File::create(&path)?));
     target.start_file("repeated/_utilities.py", SimpleFileOptions::default())?;
+    target.start_file("repeated/provider.py", SimpleFileOptions::default())?;
     target.start_file("repeated/__init__.py", SimpleFileOptions::default())?;
     (0..copies).try_for_each(|copy| writeln!(target, "from . import copy{copy}"))?;
     let package = downloads::import_name(wheel) + "/";

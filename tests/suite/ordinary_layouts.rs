@@ -2,6 +2,8 @@
 
 use crate::support::*;
 
+type Texts<'a> = &'a [(&'a str, &'a str)];
+
 const WHEEL: (&str, &str) = ("lib-1.dist-info/METADATA", "Name: lib\nVersion: 1\n");
 const OLD: &str = "def f(a: int, b: int): ...\n";
 
@@ -13,7 +15,7 @@ fn without_parameter(files: &[(&str, &str)]) -> Vec<String> {
 
 #[test]
 fn python_names_are_the_shortest_public_ones() {
-    let cases: [(&[(&str, &str)], &[&str]); 10] = [
+    let cases: [(Texts, &[&str]); 10] = [
         (&[WHEEL, ("lib/__init__.py", "from ._impl import f"), ("lib/_impl.py", OLD)], &["f"]),
         (&[WHEEL, ("lib/__init__.py", "from lib.core import *"), ("lib/core.py", OLD)], &["f"]),
         (
@@ -96,7 +98,7 @@ fn a_move_is_no_change_while_every_import_works() {
 fn typescript_entry_points() {
     const F: &str = "export declare function f(a: 1, b: 2): void;";
     const AMBIENT: &str = "declare module 'lib' { namespace N { function f(a: 1, b: 2): void; } }";
-    let cases: [(&str, &[(&str, &str)], &[&str]); 10] = [
+    let cases: [(&str, Texts, &[&str]); 10] = [
         (
             r#""types": "t/main.d.ts""#,
             &[("t/main.d.ts", "export * from './a.js';"), ("t/a.d.ts", F), ("t/dead.d.ts", F)],

@@ -21,17 +21,16 @@ pub(super) struct Traits {
 
 impl Traits {
     pub fn of(surface: &Surface) -> Self {
-        let is_generated = |symbol: &Symbol| symbol.kind.is_pulumi() && !symbol.hand_written;
         let on =
-            |side| surface.members().filter(move |(symbol, _)| symbol.side == side && is_generated(symbol));
+            |side| surface.members().filter(move |(symbol, _)| symbol.side == side && symbol.is_generated());
         let deprecates = |side| on(side).any(|(_, member)| member.deprecated.is_some());
         let outputs = || on(Side::Output).filter(|(symbol, _)| symbol.kind == Kind::Resource);
         let optional = outputs().filter(|(_, member)| member.required == Some(false)).count();
         let entry_points =
             || surface.symbols.iter().filter(|symbol| symbol.is_principal() && symbol.kind.is_entry_point());
-        let own = entry_points().filter(|symbol| !is_generated(symbol) && symbol.kind != Kind::Constant);
+        let own = entry_points().filter(|symbol| !symbol.is_generated() && symbol.kind != Kind::Constant);
         Self {
-            is_generated: entry_points().any(is_generated),
+            is_generated: entry_points().any(Symbol::is_generated),
             hand_written: own
                 .flat_map(|symbol| symbol.token.clone().into_iter().chain([loose(&symbol.name)]))
                 .collect(),

@@ -7,17 +7,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Both;
 use crate::model::{Name, Surface, Symbol};
 
-fn is_private(symbol: &&Symbol) -> bool {
-    symbol.anonymous && symbol.kind.is_ordinary()
-}
-
 pub(super) fn changed<'a>(Both { old, new }: Both<&'a Surface>) -> FxHashSet<&'a Name> {
     let differs = |other: &'a Surface| {
         move |symbol: &&Symbol| {
-            !other.get(&symbol.name).filter(is_private).is_some_and(|twin| twin.declares_the_same(symbol))
+            !other
+                .get(&symbol.name)
+                .filter(|symbol| symbol.is_private())
+                .is_some_and(|twin| twin.declares_the_same(symbol))
         }
     };
-    let private = |surface: &'a Surface| surface.symbols.iter().filter(is_private);
+    let private = |surface: &'a Surface| surface.symbols.iter().filter(|symbol| symbol.is_private());
     let mut pending: Vec<_> =
         private(old).filter(differs(new)).chain(private(new).filter(differs(old))).map(|s| &s.name).collect();
     let mut users: FxHashMap<&Name, Vec<&Name>> = FxHashMap::default();

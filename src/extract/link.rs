@@ -53,8 +53,7 @@ pub(super) fn link(mut units: BTreeMap<Name, Box<Unit>>, plan: &Plan, surface: &
 }
 
 fn dead_modules(declared: &[Vec<Symbol>], kept: &[Vec<bool>], resolver: &Resolver) -> Vec<Flaw> {
-    let is_generated =
-        |symbol: &&Symbol| (symbol.kind.is_pulumi() && !symbol.hand_written) || symbol.kind == Kind::Enum;
+    let is_generated = |symbol: &&Symbol| symbol.is_generated() || symbol.kind == Kind::Enum;
     let is_dead = |&unit: &usize| {
         resolver.plan.is_generated && !resolver.was_entered(unit) && !kept[unit].contains(&true)
     };

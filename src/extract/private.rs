@@ -7,12 +7,8 @@ use crate::model::{Kind, Name, Surface, Symbol, Type};
 /// A private interface with more users than this is compared by itself.
 const MOST_USERS: usize = 3;
 
-fn is_private(symbol: &Symbol) -> bool {
-    symbol.anonymous && symbol.kind.is_ordinary()
-}
-
 pub(super) fn settle(surface: &mut Surface) {
-    if surface.symbols.iter().any(is_private) {
+    if surface.symbols.iter().any(Symbol::is_private) {
         take_names_of_aliases(surface);
         mark_shared(surface);
     }
@@ -63,7 +59,7 @@ fn mark_shared(surface: &mut Surface) {
         .symbols
         .iter()
         .enumerate()
-        .filter(|(_, symbol)| is_private(symbol) && symbol.kind == Kind::Interface);
+        .filter(|(_, symbol)| symbol.is_private() && symbol.kind == Kind::Interface);
     let mut users: FxHashMap<&Name, (usize, usize)> =
         interfaces.map(|(at, symbol)| (&symbol.name, (at, 0))).collect();
     if users.is_empty() {

@@ -74,7 +74,7 @@ impl Publisher<'_> {
         for sibling in symbol.owner.iter_mut().chain(symbol.twin.iter_mut().map(|twin| &mut twin.of)) {
             *sibling = self.name_of(Place::Declared(unit, std::mem::take(sibling)));
         }
-        let is_generated = symbol.kind.is_pulumi() && !symbol.hand_written && !symbol.anonymous;
+        let is_generated = symbol.is_generated() && !symbol.anonymous;
         let has_globals = self.resolver.plan.is_typescript && symbol.kind.is_ordinary();
         let mut missing = Vec::new();
         for ty in symbol.types_mut().filter(|ty| ty.contains(&|part| matches!(part, Type::Named(_)))) {

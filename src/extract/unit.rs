@@ -179,7 +179,7 @@ impl Unit {
 
     /// Whether a generator wrote some of it.
     pub(super) fn is_generated(&self) -> bool {
-        self.symbols.iter().any(|symbol| symbol.kind.is_pulumi() && !symbol.hand_written)
+        self.symbols.iter().any(Symbol::is_generated)
     }
 
     /// Turns each path to a module into one from the root, given the unit's own.

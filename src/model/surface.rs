@@ -57,7 +57,7 @@ impl Surface {
 
     /// Whether it is a Pulumi provider's, and not an ordinary library.
     pub fn is_generated(&self) -> bool {
-        self.symbols.iter().any(|symbol| symbol.kind.is_pulumi() && !symbol.hand_written)
+        self.symbols.iter().any(Symbol::is_generated)
     }
 
     pub fn constructor_name(&self) -> &'static str {

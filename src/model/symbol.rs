@@ -223,6 +223,16 @@ impl Symbol {
         std::iter::once(&self.name).chain(&self.other_names)
     }
 
+    /// Whether a Pulumi generator wrote it.
+    pub fn is_generated(&self) -> bool {
+        self.kind.is_pulumi() && !self.hand_written
+    }
+
+    /// True for ordinary code that programs cannot name.
+    pub fn is_private(&self) -> bool {
+        self.anonymous && self.kind.is_ordinary()
+    }
+
     /// True for a resource or function itself, false for its inputs, state, result and twins.
     pub fn is_principal(&self) -> bool {
         self.owner.is_none() && self.twin.is_none()
@@ -250,11 +260,7 @@ impl Symbol {
 
     /// True for a private alias, interface or value, which is compared wherever it is used and not by itself.
     pub fn is_transparent(&self) -> bool {
-        self.anonymous
-            && self.kind.is_ordinary()
-            && self.kind != Kind::Class
-            && self.owner.is_none()
-            && !self.is_shared
+        self.is_private() && self.kind != Kind::Class && self.owner.is_none() && !self.is_shared
     }
 
     /// For ordinary symbols: whether they differ in nothing but their names, docs, place and use.

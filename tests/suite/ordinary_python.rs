@@ -59,6 +59,18 @@ fn parameters() {
         ("def f(a=1): ...", "def f(a): ...", &["input-now-required f.a"]),
         ("def f(a=1): ...", "def f(a=2): ...", &["default-changed f.a"]),
         ("def f(a): ...", "def f(b): ...", &["input-renamed f.a"]),
+        ("def f[R](a, b: R) -> R: ...", "def f[T, R](a: T, b: R) -> R: ...", &[]),
+        (
+            "def f(a: typing.AnyStr | None): ...",
+            "@typing.overload\ndef f(a: str): ...\n@typing.overload\ndef f(a: None): ...\ndef f(a): ...",
+            &["overload-added f", "type-unknown f"],
+        ),
+        ("def f(wait=1): ...", "def f(wait_seconds=1): ...", &["input-renamed f.wait"]),
+        (
+            "def f(loud=True): ...",
+            "def f(strict=True): ...",
+            &["input-added f.strict", "input-removed f.loud"],
+        ),
         ("def f(a, /): ...", "def f(b, /): ...", &[]),
         ("def f(a): ...", "def f(a, /): ...", &["parameter-passing-narrowed f.a"]),
         ("def f(a, b): ...", "def f(b, a): ...", &["parameters-shifted f"]),

@@ -31,6 +31,7 @@ fn known_breaks_are_found() {
 fn ordinary_libraries() {
     assert_has("pypi:httpx@0.27.2", "pypi:httpx@0.28.0", "input-narrowed Request.__init__.method");
     assert_has("pypi:click@8.1.8", "pypi:click@8.2.0", "symbol-removed HelpOption");
+    assert_has("pypi:click@8.1.8", "pypi:click@8.2.0", "input-removed testing.CliRunner.__init__.mix_stderr");
     assert_has("npm:commander@11.0.0", "npm:commander@11.1.0", "output-widened Command.executableDir");
     assert_has("npm:@types/ws@7.4.7", "npm:@types/ws@8.2.0", "input-added ServerOptions.skipUTF8Validation");
     let respelled = rows(&diff("pypi:packaging@24.0", "pypi:packaging@24.1"));

@@ -1,9 +1,9 @@
 //! Decides which overload of a function is which, from the side of the programs that call it.
 
 use super::super::differences::draft;
-use super::super::{Both, Change, Retype, What};
+use super::super::{Both, Change, Relation, Retype, Through, What};
 use super::{Comparer, Spot};
-use crate::model::{Parameter, Passing, Side, Signature, Surface, Type, standard};
+use crate::model::{Parameter, Passing, Side, Signature, Surface, Type, Variable, standard};
 
 /// Whether programs that worked go on working for certain.
 pub(super) fn is_safe(change: &Change) -> bool {
@@ -15,6 +15,31 @@ pub(super) fn is_safe(change: &Change) -> bool {
         What::Default | What::Deprecated | What::Undeprecated | What::OverloadAdded => true,
         _ => false,
     }
+}
+
+fn is_sure_harm(change: &Change) -> bool {
+    let is_unsure =
+        |Retype { relation, through }| relation == Relation::Unknown || through == Through::Unknown;
+    !is_safe(change) && !matches!(change.what, What::Retyped(retype) if is_unsure(retype))
+}
+
+/// Python's calls cannot give type arguments, so a new variable among the old ones does not move them.
+fn with_variables_of(old: &Signature, mut new: Signature) -> Signature {
+    let place = |variable: &mut Variable| {
+        let kept = old.type_parameters.iter().find(|kept| kept.name == variable.name);
+        variable.position = kept.map_or(old.type_parameters.len() + variable.position, |kept| kept.position);
+    };
+    for ty in new.types_mut() {
+        ty.rewrite_in_place(&mut |mut part| {
+            if let Type::Variable(variable) = &mut part
+                && variable.of_function
+            {
+                place(variable);
+            }
+            part
+        });
+    }
+    new
 }
 
 /// Lower for the likelier successor. An overload that takes the same calls is likelier than one with the same result.
@@ -81,7 +106,8 @@ impl Comparer<'_> {
                 let of_all = self.attempt(spot, old, &merged);
                 let is_harmed = |change: &Change| {
                     of_all.iter().any(|other| {
-                        !is_safe(other) && (&other.symbol, &other.member) == (&change.symbol, &change.member)
+                        is_sure_harm(other)
+                            && (&other.symbol, &other.member) == (&change.symbol, &change.member)
                     })
                 };
                 let is_spread = found
@@ -151,7 +177,14 @@ impl Comparer<'_> {
     /// Compares two signatures as if no other had been, as most attempts are thrown away.
     fn attempt(&mut self, spot: &Spot, old: &Signature, new: &Signature) -> Vec<Change> {
         let entered = self.entered.clone();
-        let changes = self.signature(spot, Both { old, new });
+        let (was, is) = (&old.type_parameters, &new.type_parameters);
+        let keeps_names =
+            |a: &[Variable], b: &[Variable]| a.iter().all(|own| b.iter().any(|other| other.name == own.name));
+        let is_shifted = !self.surfaces.old.is_typescript()
+            && was.len() != is.len()
+            && (keeps_names(was, is) || keeps_names(is, was));
+        let aligned = is_shifted.then(|| with_variables_of(old, new.clone()));
+        let changes = self.signature(spot, Both { old, new: aligned.as_ref().unwrap_or(new) });
         self.entered = entered;
         changes
     }

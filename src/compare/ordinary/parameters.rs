@@ -19,6 +19,15 @@ pub(super) fn shifted(names: Both<Vec<&Name>>) -> Option<Change> {
     Some(draft(What::ParametersShifted).between(listed(&names.old), listed(&names.new)))
 }
 
+/// An optional parameter often takes the place of one that was dropped, so there the names must be alike too.
+fn may_be_renamed(Both { old, new }: Both<&Parameter>) -> bool {
+    let (was, is) = (old.name.trim_matches('_'), new.name.trim_matches('_'));
+    old.required
+        || was.starts_with(is)
+        || is.starts_with(was)
+        || was.split('_').any(|word| is.split('_').any(|other| word == other))
+}
+
 /// For each old parameter, the position of the new one that takes its arguments.
 fn successors(Both { old, new }: Both<&Signature>) -> Vec<Option<usize>> {
     let is_named = |parameter: &Parameter| parameter.passing.is_by_name();
@@ -34,7 +43,9 @@ fn successors(Both { old, new }: Both<&Signature>) -> Vec<Option<usize>> {
                     .filter(|_| is_named(parameter))
             };
             let is_free = |new: &Parameter| {
-                !is_named(parameter) || old.parameters.iter().all(|old| old.name != new.name)
+                !is_named(parameter)
+                    || (old.parameters.iter().all(|old| old.name != new.name)
+                        && (!is_named(new) || may_be_renamed(Both { old: parameter, new })))
             };
             let in_place = new.parameters.get(at).filter(|new| {
                 parameter.passing.is_by_position() && new.passing.is_by_position() && is_free(new)

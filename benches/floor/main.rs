@@ -70,17 +70,19 @@ fn main() -> Outcome<()> {
     }
     let with_peers = !arguments.iter().any(|argument| argument == "--no-peers");
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("floor");
-    let mut jobs = table(&["Job", "Floor", "CPU", "× floor (goal)", "Wall / CPU", "Peak MiB (goal)"]);
+    let mut jobs =
+        table(&["Job", "Floor", "CPU", "× floor (goal)", "× on one thread", "Wall / CPU", "Peak MiB (goal)"]);
     let mut peers = table(&["Job", "Peer", "CPU", "× sdkdrift", "Peak MiB"]);
     for job in &JOBS {
         eprintln!("{}", job.title);
         let archives = downloads::archives(job.packages, &folder)?;
-        let (floor, cost) = against_floor(&archives, &folder)?;
+        let (floor, cost, alone) = against_floor(&archives, &folder)?;
         jobs.add_row([
             job.title.to_owned(),
             format!("{floor:.3} s"),
             format!("{:.2} s", cost.cpu),
             format!("{:.1} ({})", cost.cpu / floor, job.most_floors),
+            format!("{:.1}", alone.cpu / floor),
             format!("{:.0} %", 100.0 * cost.wall / cost.cpu),
             format!("{:.0} ({})", cost.mebibytes, job.most_mebibytes),
         ]);
@@ -108,24 +110,26 @@ fn table(header: &[&str]) -> Table {
     table
 }
 
-fn sdkdrift(sources: &[PathBuf], folder: &Path) -> Outcome<Cost> {
+fn sdkdrift(sources: &[PathBuf]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sdkdrift"));
     match sources {
         [_] => command.arg("snapshot"),
         _ => command.args(["diff", "--format=json", "--severity=note"]),
     };
-    Cost::of(command.args(sources), folder)
+    command.args(sources);
+    command
 }
 
-/// The two take turns, so that a busy spell of the machine slows both.
-fn against_floor(archives: &[PathBuf], folder: &Path) -> Outcome<(f64, Cost)> {
-    let (mut floors, mut costs) = (Vec::new(), Vec::new());
+/// The floor, and the cost on all threads and on one. They take turns, so that a busy spell of the machine slows all.
+fn against_floor(archives: &[PathBuf], folder: &Path) -> Outcome<(f64, Cost, Cost)> {
+    let (mut floors, mut costs, mut alone) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..RUNS {
         let printed = Command::new(std::env::current_exe()?).arg(INFLATE).args(archives).output()?.stdout;
         floors.push(String::from_utf8(printed)?.trim().parse()?);
-        costs.push(sdkdrift(archives, folder)?);
+        costs.push(Cost::of(&mut sdkdrift(archives), folder)?);
+        alone.push(Cost::of(sdkdrift(archives).env("RAYON_NUM_THREADS", "1"), folder)?);
     }
-    Ok((median(floors), Cost::median(&costs)))
+    Ok((median(floors), Cost::median(&costs), Cost::median(&alone)))
 }
 
 fn growth(wheels: &[PathBuf], folder: &Path) -> Outcome<Table> {
@@ -142,7 +146,9 @@ fn growth(wheels: &[PathBuf], folder: &Path) -> Outcome<Table> {
     let mut growth = table(&["Diff of", "CPU", "Peak MiB"]);
     for (title, sources) in inputs {
         eprintln!("{title}");
-        let cost = Cost::median(&(0..RUNS).map(|_| sdkdrift(&sources, folder)).collect::<Outcome<Vec<_>>>()?);
+        let cost = Cost::median(
+            &(0..RUNS).map(|_| Cost::of(&mut sdkdrift(&sources), folder)).collect::<Outcome<Vec<_>>>()?,
+        );
         growth.add_row([title, format!("{:.2} s", cost.cpu), format!("{:.0}", cost.mebibytes)]);
     }
     Ok(growth)

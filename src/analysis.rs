@@ -9,6 +9,7 @@ use crate::error::{Error, Problem};
 use crate::extract::{self, Parsing, Sharing, Unit, UnitReader};
 use crate::files::{self, FileReport};
 use crate::history::Step;
+use crate::impact::{self, Impact};
 use crate::model::{Language, Surface, VersionNumber};
 use crate::progress::Progress;
 use crate::report::{Release, Report, listed};
@@ -53,6 +54,44 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn diff(&self, old: &Path, new: &Path) -> Result<Report, Error> {
+        self.with_both(old, new, |old, new| self.compare(old, new))
+    }
+
+    pub fn impact(
+        &self,
+        old: &Path,
+        new: &Path,
+        program: &[PathBuf],
+        import_name: Option<String>,
+    ) -> Result<Impact, Error> {
+        let packages = [old, new];
+        self.with_both(old, new, |old, new| {
+            let (releases, package) = (self.releases(old, new)?, &old.1.package);
+            if package.language == Language::Schema {
+                return Err(Problem::new(
+                    "it is a schema, which no program imports",
+                    "give the Python or TypeScript SDK",
+                )
+                .about(old.0));
+            }
+            let unnamed = || {
+                Problem::new("it does not state its name", "say how it is imported, with --import-name")
+                    .about(old.0)
+            };
+            let import_name = import_name.or_else(|| package.imported_as()).ok_or_else(unnamed)?;
+            let files = source::program_files(program, package.language, &packages)?;
+            Ok(compare::compare_then(old.1, new.1, |comparison, versions| {
+                impact::impact(Report::new(releases.0, releases.1, comparison), versions, import_name, files)
+            }))
+        })
+    }
+
+    fn with_both<T: Send>(
+        &self,
+        old: &Path,
+        new: &Path,
+        work: impl FnOnce((&Spec, &Surface), (&Spec, &Surface)) -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
         let (old, new) = (spec(old)?, spec(new)?);
         on_all_cores(|| {
             let downloads = rayon::join(|| self.download(&old), || self.download(&new));
@@ -62,11 +101,11 @@ impl<'a> Analysis<'a> {
                 self.open((&new, downloads.1?), old.language(), Some(sharing.after(before.files())))?;
             let (before, after) = rayon::join(|| self.extract(&old, before), || self.extract(&new, after));
             let (before, after) = (before?, after?);
-            let report = self.compare((&old, &before), (&new, &after));
+            let done = work((&old, &before), (&new, &after));
             if self.options.exits_afterwards {
                 std::mem::forget((before, after));
             }
-            report
+            done
         })
     }
 
@@ -220,14 +259,18 @@ impl<'a> Analysis<'a> {
     }
 
     fn compare(&self, old: (&Spec, &Surface), new: (&Spec, &Surface)) -> Result<Report, Error> {
+        let releases = self.releases(old, new)?;
+        Ok(Report::new(releases.0, releases.1, compare::compare(old.1, new.1)))
+    }
+
+    fn releases(&self, old: (&Spec, &Surface), new: (&Spec, &Surface)) -> Result<(Release, Release), Error> {
         let languages = (old.1.package.language, new.1.package.language);
         if languages.0 != languages.1 {
             let cause = format!("it is {}, but {} is {}", languages.1, old.0, languages.0);
             let help = "give two versions of one SDK; comparing languages is the job of `sdkdrift audit`";
             return Err(Problem::new(cause, help).about(new.0));
         }
-        let releases = (release(old, &self.options.old_version), release(new, &self.options.new_version));
-        Ok(Report::new(releases.0, releases.1, compare::compare(old.1, new.1)))
+        Ok((release(old, &self.options.old_version), release(new, &self.options.new_version)))
     }
 }
 

@@ -24,6 +24,7 @@ mod extract;
 mod files;
 mod gate;
 mod history;
+mod impact;
 mod model;
 mod progress;
 mod render;

@@ -51,6 +51,9 @@ pub(super) enum Command {
     /// Show how the API drifted, release by release
     #[command(after_help = examples(&["sdkdrift history pypi:pulumi-tls@4.0.0..5.0.0 --symbol CertRequest.key_algorithm"]))]
     History(super::history::Arguments),
+    /// List the lines of your program that an upgrade breaks
+    #[command(after_help = examples(&["sdkdrift impact pypi:pulumi-docker@3.6.1 pypi:pulumi-docker@4.2.4 infra/"]))]
+    Impact(super::impact::Arguments),
     /// Write the API as one JSON file, to commit as a baseline
     #[command(after_help = examples(&["sdkdrift snapshot sdk/python --output api.json"]))]
     Snapshot(Snapshot),

@@ -12,7 +12,8 @@ use super::output::{Destination, unwritable};
 use crate::atomic::buffered;
 use crate::audit::Audit;
 use crate::error::{Error, Problem};
-use crate::render::{Bulletin, github, html, json, junit, markdown, matrix, sarif, table};
+use crate::impact::Impact;
+use crate::render::{Bulletin, github, html, impact, json, junit, markdown, matrix, sarif, table};
 use crate::report::View;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -53,6 +54,7 @@ impl FromStr for Request {
 pub(super) enum Document<'a> {
     Diff(&'a View<'a>),
     Audit(&'a Audit),
+    Impact(&'a Impact),
 }
 
 impl Document<'_> {
@@ -60,6 +62,7 @@ impl Document<'_> {
         match self {
             Self::Diff(view) => view.into(),
             Self::Audit(audit) => audit.into(),
+            Self::Impact(found) => found.into(),
         }
     }
 
@@ -67,6 +70,7 @@ impl Document<'_> {
         match self {
             Self::Diff(view) => markdown::write(view, limit, out),
             Self::Audit(audit) => matrix::markdown(audit, limit, out),
+            Self::Impact(found) => impact::markdown(found, limit, out),
         }
     }
 }
@@ -104,6 +108,14 @@ impl<'a> Outputs<'a> {
         Ok(Self { reporting, planned })
     }
 
+    pub fn without_html(self) -> Result<Self, Error> {
+        if self.planned.iter().any(|(format, _)| *format == Format::Html) {
+            return Err(Problem::new("this command has no HTML report", "choose another format")
+                .about("--format html"));
+        }
+        Ok(self)
+    }
+
     pub fn uses_standard_output(&self) -> bool {
         self.planned.iter().any(|(_, destination)| destination.is_standard_output())
     }
@@ -118,6 +130,9 @@ impl<'a> Outputs<'a> {
                 (Format::Json, Document::Audit(audit)) => matrix::json(audit, out),
                 (Format::Html, Document::Diff(view)) => html::write(&view.into(), out),
                 (Format::Html, Document::Audit(audit)) => html::write(&audit.into(), out),
+                (Format::Table, Document::Impact(found)) => impact::table(found, terminal, out),
+                (Format::Json, Document::Impact(found)) => impact::json(found, out),
+                (Format::Html, Document::Impact(_)) => Err(io::ErrorKind::Unsupported.into()),
                 (Format::Markdown, _) => document.markdown(markdown::COMMENT_BYTES, out),
                 (Format::Github, _) => github::write(&document.bulletin(), out),
                 (Format::Sarif, _) => sarif::write(&document.bulletin(), out),

@@ -6,6 +6,7 @@ mod changelog;
 mod files;
 mod formats;
 mod history;
+mod impact;
 mod output;
 
 use std::ffi::OsString;
@@ -38,6 +39,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(Command::Check(arguments)) => check(&arguments),
         Ok(Command::Changelog(arguments)) => changelog::run(&arguments).map(|()| SUCCESS),
         Ok(Command::History(arguments)) => history::run(&arguments).map(|()| SUCCESS),
+        Ok(Command::Impact(arguments)) => impact::run(&arguments),
         Ok(Command::Audit(arguments)) => audit(&arguments),
         Ok(Command::Files(arguments)) => files::run(&arguments).map(|()| SUCCESS),
         Ok(Command::Snapshot(arguments)) => snapshot(&arguments),

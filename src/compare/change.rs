@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Retype;
+use super::renames::outline;
 use crate::model::{Accepts, Kind, Location, Name, Side, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -159,8 +160,10 @@ pub(crate) struct Change {
     /// The type, or whatever else changed, as text.
     pub old: Option<String>,
     pub new: Option<String>,
-    /// The old and new type without their names, which is alike for a property's input and output.
-    pub outline: [Option<Type>; 2],
+    /// The old and new type, where those are what `old` and `new` show.
+    pub types: [Option<Type>; 2],
+    /// How many positional parameters are where they were, if the others shifted.
+    pub positions_kept: usize,
     pub location: Option<(Version, Location)>,
     /// The shortest ways from a resource or function to the change.
     pub paths: Vec<String>,
@@ -192,7 +195,8 @@ impl Change {
             renamed_to: None,
             old: None,
             new: None,
-            outline: [None, None],
+            types: [None, None],
+            positions_kept: 0,
             location: None,
             paths: Vec::new(),
             more_paths: 0,
@@ -206,6 +210,16 @@ impl Change {
 
     pub(super) fn between(self, old: Option<impl ToString>, new: Option<impl ToString>) -> Self {
         Self { old: old.map(|old| old.to_string()), new: new.map(|new| new.to_string()), ..self }
+    }
+
+    /// The old and new type without their names, which is alike for a property's input and output.
+    pub fn outline(&self) -> [Option<Type>; 2] {
+        self.types.each_ref().map(|ty| ty.as_ref().map(outline))
+    }
+
+    pub fn changes_outline(&self) -> bool {
+        let [old, new] = self.outline();
+        old != new
     }
 
     /// `compute.WidgetArgs.size`, a dependency's name, or `package`.

@@ -8,7 +8,7 @@ use super::era::{Era, Statement};
 use super::members::{self, MemberPairs};
 use super::pairing::Pairing;
 use super::relation::{Relation, Retype, relate};
-use super::renames::outline;
+
 use super::{Both, Change, Evidence, Version, What, gaps, names, ordinary};
 use crate::model::{Accepts, Kind, Location, Member, Name, Side, Surface, Symbol, Type, shown};
 
@@ -53,8 +53,7 @@ pub(super) fn typed(what: What, old: Option<&Type>, new: Option<&Type>) -> Chang
             .filter(|arm| !is_shared(arm))
             .fold("…".to_owned(), |text, arm| text + " | " + &spell(arm)),
     };
-    Change { outline: [old.map(outline), new.map(outline)], ..draft(what) }
-        .between(old.map(text), new.map(text))
+    Change { types: [old.cloned(), new.cloned()], ..draft(what) }.between(old.map(text), new.map(text))
 }
 
 pub(super) fn added_member(symbol: &Symbol, member: &Member) -> Change {
@@ -181,6 +180,10 @@ impl<'a> Differences<'a> {
         }
 
         changes.extend((old.synchronous && !new.synchronous).then(|| draft(What::NoLongerSynchronous)));
+        if !self.surfaces.new.is_typescript() && new.is_apart_from_values() && !old.is_apart_from_values() {
+            let mixed_in = old.members.first().map(|value| value.ty.clone().widened());
+            changes.extend(mixed_in.map(|base| draft(What::BaseRemoved).between(Some(base), None::<&str>)));
+        }
         changes.extend(shifted_parameters(symbols, members));
         if old.twin.is_none() {
             changes.extend(deprecation(old.deprecated.as_deref(), new.deprecated.as_deref()));
@@ -188,7 +191,12 @@ impl<'a> Differences<'a> {
             changes.extend(replacements(symbols));
             self.note_docs(symbols);
         }
-        for member in &members.removed {
+        let is_inherited = |member: &Member| {
+            new.kind == Kind::Resource
+                && new.is_principal()
+                && (member.name == "urn" || (member.name == "id" && !new.is_component))
+        };
+        for member in members.removed.iter().filter(|member| !is_inherited(member)) {
             changes.push(at_member(typed(What::Removed, Some(&member.ty), None), Version::Old, old, member));
         }
         changes.extend(members.added.iter().map(|member| added_member(new, member)));
@@ -325,7 +333,7 @@ impl<'a> Differences<'a> {
 /// Whether a twin's change is the one that its main form has.
 fn repeats(twin: &Change, main: &Change) -> bool {
     let is_same = match (twin.what, main.what) {
-        (What::Retyped(_), What::Retyped(_)) => twin.outline == main.outline,
+        (What::Retyped(_), What::Retyped(_)) => twin.outline() == main.outline(),
         (What::Added { required }, What::Added { required: main }) => main || !required,
         (What::Renamed(_), What::Renamed(_)) | (What::FormLost(_), What::Retyped(_)) => true,
         (twin, main) => twin == main,
@@ -359,10 +367,11 @@ fn shifted_parameters(Both { old, new }: Both<&Symbol>, members: &MemberPairs) -
         new.positional.iter().position(|parameter| parameter == renamed.unwrap_or(name))
     };
     let kept = old.positional.iter().enumerate().filter_map(|(was, name)| Some((was, position(name)?)));
-    let (_, (_, moved_to)) =
+    let (_, (positions_kept, moved_to)) =
         kept.enumerate().find(|&(among_kept, (was, is))| is != was && is != among_kept)?;
     let listed = |symbol: &Symbol| Some(format!("({})", symbol.positional.join(", ")));
-    let change = draft(What::ParametersShifted).between(listed(old), listed(new));
+    let change =
+        Change { positions_kept, ..draft(What::ParametersShifted) }.between(listed(old), listed(new));
     Some(match members.added.iter().find(|added| new.positional[..moved_to].contains(&added.name)) {
         Some(cause) => at_member(change, Version::New, new, cause),
         None => change,

@@ -19,9 +19,9 @@ mod relation;
 mod renames;
 mod symbols;
 
-use crate::model::{Gap, Surface};
+use crate::model::{Gap, Side, Surface, Symbol, Type};
 pub(crate) use change::{Change, Evidence, Role, Version, What};
-pub(crate) use relation::{Relation, Retype, Through};
+pub(crate) use relation::{Fit, Relation, Retype, Through};
 
 /// One thing for each of the two versions.
 #[derive(Clone, Copy)]
@@ -54,6 +54,15 @@ pub(crate) struct Comparison {
 }
 
 pub(crate) fn compare(old: &Surface, new: &Surface) -> Comparison {
+    compare_then(old, new, |comparison, _| comparison)
+}
+
+/// Lets `then` ask further questions while it is still known which symbol became which.
+pub(crate) fn compare_then<T>(
+    old: &Surface,
+    new: &Surface,
+    then: impl FnOnce(Comparison, Versions) -> T,
+) -> T {
     let surfaces = Both { old, new };
     let graphs = rayon::join(|| graph::Graph::new(old), || graph::Graph::new(new));
     let graphs = Both { old: &graphs.0, new: &graphs.1 };
@@ -62,5 +71,32 @@ pub(crate) fn compare(old: &Surface, new: &Surface) -> Comparison {
     changes.extend(modules::changes(surfaces, &pairing));
     changes.extend(package::changes(&old.package, &new.package));
 
-    Comparison { changes, gaps: gaps::that_differ(surfaces) }
+    then(Comparison { changes, gaps: gaps::that_differ(surfaces) }, Versions { old, new, pairing: &pairing })
+}
+
+/// Two versions whose symbols are paired.
+#[derive(Clone, Copy)]
+pub(crate) struct Versions<'a> {
+    pub old: &'a Surface,
+    pub new: &'a Surface,
+    pairing: &'a pairing::Pairing<'a>,
+}
+
+impl<'a> Versions<'a> {
+    pub fn get(&self, version: Version) -> &'a Surface {
+        Both { old: self.old, new: self.new }.get(version)
+    }
+
+    pub fn successor(&self, old: &Symbol) -> Option<&'a Symbol> {
+        self.pairing.counterpart(Version::Old, &old.name)
+    }
+
+    /// Whether a value can be passed as another type, each being of either version.
+    pub fn fits(&self, value: (Version, &Type), wanted: (Version, &Type)) -> Fit {
+        let surfaces = match value.0 {
+            Version::Old => Both { old: self.old, new: self.get(wanted.0) },
+            Version::New => Both { old: self.get(wanted.0), new: self.new },
+        };
+        relation::Check::new(value.0, Side::Input, surfaces, self.pairing).fits(value.1, wanted.1)
+    }
 }

@@ -6,7 +6,8 @@ mod structure;
 use super::pairing::Pairing;
 use super::{Both, Version};
 use crate::model::{Primitive, Side, Surface, Type};
-use fit::{Check, Fit};
+pub(super) use fit::Check;
+pub(crate) use fit::Fit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Relation {
@@ -40,7 +41,7 @@ impl Retype {
     pub(super) const UNRELATED: Self = Self { relation: Relation::Unrelated, through: Through::Other };
 
     /// Whether programs that pass such a value, or those that read one, go on working for certain.
-    pub(super) fn is_safe(self, side: Side) -> bool {
+    pub(crate) fn is_safe(self, side: Side) -> bool {
         match self.relation {
             Relation::Same => true,
             Relation::Wider => side == Side::Input,

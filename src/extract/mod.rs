@@ -10,6 +10,7 @@ pub(crate) mod churn;
 mod direction;
 mod link;
 mod private;
+pub(crate) mod program;
 mod public;
 mod publish;
 mod python;
@@ -28,7 +29,7 @@ use crate::source::{self, CodeReader, Contents};
 use sharing::Reuse;
 pub(crate) use sharing::Sharing;
 use unit::Fault;
-pub(crate) use unit::Unit;
+pub(crate) use unit::{DEFAULT, Unit};
 
 /// How much of each file goes through the parser.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -31,7 +31,7 @@ pub(super) enum Target {
 /// Starts the name of a type or module that is in full, and is not looked up in its file.
 pub(super) const ABSOLUTE: char = '/';
 /// The name of what a TypeScript module exports by default.
-pub(super) const DEFAULT: &str = "default";
+pub(crate) const DEFAULT: &str = "default";
 
 #[derive(Clone, Debug)]
 pub(super) struct Fault {

@@ -91,7 +91,9 @@ impl Surface {
             {
                 Some(symbol.instance(base, arguments))
             }
-            Kind::Enum => Some(Type::union(symbol.members.iter().map(|value| value.ty.clone()))),
+            Kind::Enum if self.is_typescript() || !symbol.is_apart_from_values() => {
+                Some(Type::union(symbol.members.iter().map(|value| value.ty.clone())))
+            }
             _ => None,
         }
     }

@@ -89,6 +89,15 @@ pub(crate) struct Package {
 }
 
 impl Package {
+    /// What programs import it by. `@types/a__b` declares `@a/b`.
+    pub fn imported_as(&self) -> Option<String> {
+        let name = self.import_name.as_deref()?;
+        Some(match name.strip_prefix("@types/") {
+            Some(declared) if declared.contains("__") => format!("@{}", declared.replace("__", "/")),
+            declared => declared.unwrap_or(name).to_owned(),
+        })
+    }
+
     pub fn unnamed(language: Language) -> Self {
         Self {
             language,

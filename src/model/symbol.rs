@@ -155,6 +155,8 @@ pub(crate) struct Symbol {
     pub is_record: bool,
     /// A TypeScript class that only its subclasses can construct.
     pub is_abstract: bool,
+    /// A resource that only groups others, and so inherits no `id`.
+    pub is_component: bool,
     /// A private interface that is used in so many places that its changes are told once, under its private name.
     pub is_shared: bool,
     /// Whether the code that applies defaults was read, so that a member without one has none.
@@ -188,6 +190,7 @@ impl Symbol {
             type_parameters: Box::default(),
             is_record: false,
             is_abstract: false,
+            is_component: false,
             is_shared: false,
             incidental_names: Box::default(),
             states_defaults: false,
@@ -253,6 +256,13 @@ impl Symbol {
             .chain(bounds)
     }
 
+    /// True for a TypeScript `enum`, for which no literal can stand in, and for a Python one that mixes in no `str` or
+    /// `int`, which cannot stand in for a literal either.
+    pub fn is_apart_from_values(&self) -> bool {
+        self.kind == Kind::Enum
+            && self.members.first().is_some_and(|value| value.traits.contains(Traits::STATIC))
+    }
+
     /// False for what only stands for a type or has one.
     pub fn has_members(&self) -> bool {
         !matches!(self.kind, Kind::Alias | Kind::Constant | Kind::Callable | Kind::Enum)
@@ -291,7 +301,7 @@ bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
     pub(crate) struct Traits: u8 {
         const METHOD = 1;
-        /// Also marks the values of a TypeScript `enum`, which no literal can stand in for.
+        /// Also marks the values of an enum that stands apart from them: see [`Symbol::is_apart_from_values`].
         const STATIC = 2;
         const READ_ONLY = 4;
         const ABSTRACT = 8;

@@ -1,8 +1,9 @@
-//! What the CI formats need of a diff or an audit, so that each is written once for both.
+//! What the CI formats need of a diff, an audit or an impact, so that each is written once for all.
 
 use crate::audit::Audit;
 use crate::compare::Version;
-use crate::report::{Entry, Outcome, Report, View};
+use crate::impact::{Impact, Verdict};
+use crate::report::{Entry, Outcome, Report, Style, View, fingerprint};
 use crate::rules::{Rule, Severity};
 
 /// How loudly CI should report something.
@@ -138,6 +139,37 @@ impl From<&Audit> for Bulletin {
             conclusions: vec![audit.verdict()],
             outcome: Some(audit.outcome()),
             warnings: audit.warnings.clone(),
+            unread: unread.collect(),
+            items: items.collect(),
+        }
+    }
+}
+
+impl From<&Impact> for Bulletin {
+    fn from(impact: &Impact) -> Self {
+        let unread = impact.all_gaps().map(|(holder, gap)| Unread {
+            place: Place { file: gap.file.clone(), line: 1, is_current: true },
+            message: format!("{} ({holder}) was not read: {}", gap.file, gap.reason),
+        });
+        let items = impact.uses.iter().map(|at| {
+            let finding = impact.finding(at);
+            Item {
+                level: if at.verdict == Verdict::Breaks { Level::Error } else { Level::Warning },
+                rule: finding.rule,
+                severity: at.verdict.words().to_owned(),
+                is_notable: true,
+                subject: format!("{}:{} {}", at.file, at.line, finding.change.declared_name()),
+                message: super::impact::message(impact, at, Style::PLAIN),
+                place: Some(Place { file: at.file.clone(), line: at.line, is_current: true }),
+                accepted: None,
+                fingerprint: fingerprint(&[&finding.fingerprint(), &at.file, at.text.trim()]),
+            }
+        });
+        Self {
+            title: impact.report.title(),
+            conclusions: vec![impact.verdict()],
+            outcome: Some(impact.outcome()),
+            warnings: Vec::new(),
             unread: unread.collect(),
             items: items.collect(),
         }

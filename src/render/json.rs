@@ -50,7 +50,7 @@ struct Gap<'a> {
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
+pub(super) struct Row<'a> {
     change: &'a str,
     rule: &'a str,
     severity: Severity,
@@ -81,9 +81,13 @@ struct Location<'a> {
 
 /// Each row is built as it is written, so a large report is not held twice.
 fn rows<S: Serializer>(findings: &[&Finding], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(findings.iter().map(|finding| {
+    serializer.collect_seq(findings.iter().copied().map(Row::from))
+}
+
+impl<'a> From<&'a Finding> for Row<'a> {
+    fn from(finding: &'a Finding) -> Self {
         let change = &finding.change;
-        Row {
+        Self {
             change: change.what.word(),
             rule: finding.rule_id(),
             severity: finding.severity(),
@@ -107,7 +111,7 @@ fn rows<S: Serializer>(findings: &[&Finding], serializer: S) -> Result<S::Ok, S:
             accepted: finding.accepted.as_deref(),
             fails_gate: finding.objection,
         }
-    }))
+    }
 }
 
 pub(crate) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {

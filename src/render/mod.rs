@@ -8,6 +8,7 @@ pub(crate) mod files;
 pub(crate) mod github;
 pub(crate) mod history;
 pub(crate) mod html;
+pub(crate) mod impact;
 pub(crate) mod json;
 pub(crate) mod junit;
 

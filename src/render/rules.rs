@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::text::wrap;
-use crate::rules::{Command, Rule, Severity};
+use crate::rules::{Command, Package, Proofs, Rule, Severity};
 
 /// The rules of each command and severity, under a heading.
 fn grouped<'a>(rules: &[&'a Rule]) -> impl Iterator<Item = (String, Vec<&'a Rule>)> {
@@ -21,9 +21,10 @@ fn grouped<'a>(rules: &[&'a Rule]) -> impl Iterator<Item = (String, Vec<&'a Rule
 }
 
 pub(crate) fn json(rules: &[&Rule], out: &mut dyn Write) -> io::Result<()> {
+    let mut proofs = Proofs::new();
     let describe = |rule: &&Rule| {
         let Rule { id, command, summary, explanation, remedy, .. } = rule;
-        json!({"id": id, "command": command, "severity": rule.grade(), "summary": summary, "explanation": explanation, "remedy": remedy})
+        json!({"id": id, "command": command, "severity": rule.grade(), "summary": summary, "explanation": explanation, "remedy": remedy, "programs": proofs.take(rule)})
     };
     super::json::pretty(&rules.iter().map(describe).collect::<Vec<_>>(), out)
 }
@@ -45,7 +46,29 @@ pub(crate) fn list(rules: &[&Rule], width: usize, out: &mut dyn Write) -> io::Re
 pub(crate) fn explain(rule: &Rule, width: usize, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{} ({})\n", rule.id, rule.grade())?;
     writeln!(out, "{}\n", wrap(&format!("{} {}", rule.summary, rule.explanation), width))?;
-    writeln!(out, "{}", wrap(&format!("What to do: {}", rule.remedy), width))
+    writeln!(out, "{}", wrap(&format!("What to do: {}", rule.remedy), width))?;
+    for (language, proof) in Proofs::new().take(rule) {
+        writeln!(out, "\nIn {language}, with the package as `sdk`:")?;
+        let outcome = if proof.fails { "and fails on the new" } else { "and on the new" };
+        let heading = format!("This type-checks on the old version, {outcome}");
+        for (heading, text) in
+            [("Old", files(&proof.old)), ("New", files(&proof.new)), (&heading, proof.program)]
+        {
+            writeln!(out, "  {heading}:\n{}", textwrap::indent(&text, "    "))?;
+        }
+    }
+    Ok(())
+}
+
+fn files(package: &Package) -> String {
+    match package {
+        Package::MainFile(text) => text.clone(),
+        Package::Files(files) => files
+            .iter()
+            .map(|(path, text)| format!("{path}:\n{}", textwrap::indent(text, "  ")))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    }
 }
 
 pub(crate) fn markdown(rules: &[&Rule], out: &mut dyn Write) -> io::Result<()> {

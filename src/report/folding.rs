@@ -113,7 +113,7 @@ fn is_same_change(a: &Change, b: &Change) -> bool {
         return a.member == b.member;
     }
     let is_same_text = match a.what {
-        What::Retyped(_) => a.outline == b.outline,
+        What::Retyped(_) => a.outline() == b.outline(),
         What::FormLost(_) => a.what == b.what,
         What::Default | What::WireName | What::Secrecy => (&a.old, &a.new) == (&b.old, &b.new),
         _ => a.renamed_to == b.renamed_to,

@@ -2,6 +2,7 @@
 //!
 //! Invariant: order, counts and the verdict are settled here, so no two formats can disagree.
 
+mod advice;
 mod digest;
 mod entry;
 mod filter;
@@ -17,6 +18,7 @@ use serde::Serialize;
 use crate::compare::{Comparison, Version, What};
 use crate::model::{Gap, Language, VersionNumber};
 use crate::rules::Severity;
+pub(crate) use advice::advice;
 pub(crate) use digest::Digest;
 pub(crate) use entry::Entry;
 pub(crate) use filter::{Filter, Pattern};

@@ -126,9 +126,9 @@ fn words(change: &Change, style: Style) -> Words {
             let name = (style.code)(change.renamed_to.as_deref().unwrap_or_default());
             let renamed =
                 say(&format!("was renamed to {name}"), &format!("now {name} ({})", because(evidence)));
-            match change.outline[0] == change.outline[1] {
-                true => renamed,
-                false => say(
+            match change.changes_outline() {
+                false => renamed,
+                true => say(
                     &format!("{} and {}", renamed.predicate, changed("type").predicate),
                     &format!("{}; {arrow}", renamed.detail),
                 ),

@@ -73,7 +73,9 @@ rules! {
     INPUT_WIDENED = "input-widened", Compatible {
         summary: "An input accepts more values.",
         explanation: "Every value that was accepted still is, as when `integer` becomes `number` or a \
-            union gains an arm.",
+            union gains an arm. A Python type checker may still refuse a variable that is declared as the old \
+            `list`, `dict` or TypedDict, as it takes mutable containers only with exactly their type. Such programs \
+            run as before, and literals pass.",
         remedy: "Nothing to do.",
     }
     INPUT_NARROWED = "input-narrowed", Breaking {
@@ -145,7 +147,9 @@ rules! {
     }
     OUTPUT_NARROWED = "output-narrowed", Compatible {
         summary: "An output can hold fewer values.",
-        explanation: "Every value that it gives is one that programs already handle.",
+        explanation: "Every value that it gives is one that programs already handle. A result that was `None` or \
+            `void` counts as unused, so it may become anything. Python's mutable containers count as for \
+            `input-widened`.",
         remedy: "Nothing to do.",
     }
     OUTPUT_NARROWED_FROM_ANY = "output-narrowed-from-any", Risky {
@@ -180,12 +184,14 @@ rules! {
     }
     ENUM_VALUE_ADDED = "enum-value-added", Compatible {
         summary: "An enum, or a union of literals, has a new value.",
-        explanation: "Programs that use the other values work as before.",
+        explanation: "Programs that use the other values work as before. A checker refuses only those that \
+            spell out all the values, in a union or an exhaustive `switch`, and SDKs add values too often for that \
+            to count.",
         remedy: "Nothing to do.",
     }
     ENUM_VALUE_REMOVED = "enum-value-removed", Breaking {
         summary: "An enum, or a union of literals, has lost a value.",
-        explanation: "Programs that pass it or compare against it fail.",
+        explanation: "Programs that pass it or compare against it fail, so it breaks on either side.",
         remedy: "Keep it and deprecate it, or release a major version.",
     }
     ENUM_VALUE_RENAMED = "enum-value-renamed", Breaking {

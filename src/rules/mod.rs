@@ -21,6 +21,7 @@ macro_rules! rules {
 pub(crate) mod audit;
 mod catalog;
 mod judge;
+mod proof;
 
 use std::fmt;
 
@@ -29,6 +30,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Problem, nearest};
 
 pub(crate) use judge::judge;
+pub(crate) use proof::{Package, Proofs};
 
 /// What a change does to programs written against the old version. The order is from mild to grave.
 #[derive(

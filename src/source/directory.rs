@@ -40,10 +40,14 @@ impl Directory {
 }
 
 fn is_someone_elses(entry: &DirEntry, scope: layout::Scope) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    let is_installed =
-        || matches!(&*name, "node_modules" | "__pycache__") || entry.path().join("pyvenv.cfg").exists();
-    scope.is_clutter(&name) || (entry.file_type().is_dir() && is_installed())
+    scope.is_clutter(&entry.file_name().to_string_lossy())
+        || (entry.file_type().is_dir() && is_installed(entry.path()))
+}
+
+/// Whether a folder is a virtual environment, or otherwise holds what a tool put there.
+pub(super) fn is_installed(folder: &Path) -> bool {
+    ["node_modules", "__pycache__", "site-packages"].iter().any(|name| folder.ends_with(name))
+        || ["pyvenv.cfg", "conda-meta"].iter().any(|mark| folder.join(mark).exists())
 }
 
 fn unreadable(what: &str, error: impl std::fmt::Display) -> Problem {

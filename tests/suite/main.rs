@@ -2,6 +2,7 @@
 
 mod audit;
 mod changelog;
+mod checkers;
 mod cli;
 mod config;
 mod docs;
@@ -12,6 +13,7 @@ mod gate;
 mod git;
 mod history;
 mod html;
+mod impact;
 mod ordinary_layouts;
 mod ordinary_python;
 mod ordinary_typescript;

@@ -219,3 +219,17 @@ fn new_syntax_in_a_body_is_no_gap() {
         (vec!["required-input-added A.m.b".to_owned()], &serde_json::json!([]))
     );
 }
+
+#[test]
+fn only_an_enum_that_mixes_in_its_values_stands_for_them() {
+    let with = |bases: &str, parameter: &str| {
+        format!("class E({bases}): A = 'a'\nEither = t.Union[E, int]\ndef f(a: {parameter}): ...")
+    };
+    let (plain, mixed) = ("enum.Enum", "str, enum.Enum");
+    check(&[
+        (&with(plain, "E"), &with(plain, "str"), &["input-retyped f.a"]),
+        (&with(mixed, "E"), &with(mixed, "str"), &["input-widened f.a"]),
+        (&with(mixed, "E"), &with(mixed, "Either"), &["input-widened f.a"]),
+        (&with(mixed, "E"), &with(plain, "E"), &["base-removed E"]),
+    ]);
+}

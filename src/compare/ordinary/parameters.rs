@@ -12,11 +12,15 @@ pub(super) fn shifted(names: Both<Vec<&Name>>) -> Option<Change> {
         .iter()
         .enumerate()
         .filter_map(|(was, name)| Some((was, names.new.iter().position(|new| new == name)?)));
-    kept.enumerate().find(|&(among_kept, (was, is))| is != was && is != among_kept)?;
+    let (_, (positions_kept, _)) =
+        kept.enumerate().find(|&(among_kept, (was, is))| is != was && is != among_kept)?;
     let listed = |names: &[&Name]| {
         Some(format!("({})", names.iter().map(|name| name.as_str()).collect::<Vec<_>>().join(", ")))
     };
-    Some(draft(What::ParametersShifted).between(listed(&names.old), listed(&names.new)))
+    Some(
+        Change { positions_kept, ..draft(What::ParametersShifted) }
+            .between(listed(&names.old), listed(&names.new)),
+    )
 }
 
 /// An optional parameter often takes the place of one that was dropped, so there the names must be alike too.

@@ -4,14 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::super::pairing::Pairing;
 use super::super::{Both, Version};
-use crate::model::{Kind, Language, Primitive, Side, Surface, Symbol, Traits, Type, last_segment, standard};
+use crate::model::{Kind, Language, Primitive, Side, Surface, Symbol, Type, last_segment, standard};
 
 /// A generic type may grow at each step, so that no question ever repeats.
 const DEEPEST: usize = 40;
 const MOST_QUESTIONS: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fit {
+pub(crate) enum Fit {
     No,
     Unknown,
     Yes,
@@ -35,7 +35,7 @@ pub(super) fn any(fits: impl IntoIterator<Item = Fit>) -> Fit {
 }
 
 /// Asks whether types of the version `from` fit types of the other.
-pub(super) struct Check<'a> {
+pub(in crate::compare) struct Check<'a> {
     from: Version,
     pub side: Side,
     surfaces: Both<&'a Surface>,
@@ -226,17 +226,18 @@ impl<'a> Check<'a> {
     }
 
     fn fits_by_meaning(&mut self, from: &Type, to: &Type) -> Fit {
-        if self.source().meaning(from).is_some() {
+        let is_enum = self.source().declaration(from).is_some_and(|(symbol, _)| symbol.kind == Kind::Enum);
+        if !is_enum && self.source().meaning(from).is_some() {
             return Fit::No;
         }
         // An enum is known by name, unless it is only TypeScript's constant with an alias of its values.
         let is_nominal = self.target().declaration(to).is_some_and(|(symbol, _)| {
-            let is_declared =
-                symbol.members.first().is_some_and(|value| value.traits.contains(Traits::STATIC));
-            symbol.kind == Kind::Enum && (is_declared || !self.target().is_typescript())
+            symbol.is_apart_from_values() || (symbol.kind == Kind::Enum && !self.target().is_typescript())
         });
         match self.target().meaning(to).filter(|_| !is_nominal) {
             Some(meaning) => self.once(from, to, |check| check.fits(from, &meaning)),
+            // Its values are tried next.
+            None if is_enum && self.source().meaning(from).is_some() => Fit::No,
             None => self.fits_by_structure(from, to),
         }
     }

@@ -13,8 +13,8 @@ fn is_unknown(surface: &Surface, ty: &Type) -> bool {
         || ty.as_named().is_some_and(|(name, _)| is_foreign(name) && surface.shape(ty).is_none())
 }
 
-fn is_absence(ty: &Type) -> bool {
-    matches!(ty, Type::Primitive(Primitive::Null | Primitive::Undefined | Primitive::Void))
+fn is_data(shape: &Shape) -> bool {
+    shape.members.iter().all(|member| !member.traits.contains(Traits::METHOD) && member.name != CALL)
 }
 
 impl Check<'_> {
@@ -23,7 +23,7 @@ impl Check<'_> {
         let is_typescript = self.source().is_typescript();
         let is_plain = |ty: &Type| matches!(ty, Type::Primitive(_) | Type::Literal(..) | Type::Any);
         match (from, to) {
-            _ if is_absence(from) && to.as_opaque().is_none() => Fit::No,
+            _ if from.is_absence() && to.as_opaque().is_none() => Fit::No,
             (List(from), List(to)) | (Map(from), Map(to)) => self.fits(from, to),
             (Tuple(from), Tuple(to)) if from.len() == to.len() => {
                 all(from.iter().zip(to).map(|(from, to)| self.fits(from, to)))
@@ -73,9 +73,9 @@ impl Check<'_> {
         let is_name = |ty: &Type| matches!(ty, Type::Named(_));
         let differ_in_kind = (is_container(from) && is_name(to))
             || (is_container(to) && is_name(from))
-            || is_absence(to) && is_name(from);
+            || to.is_absence() && is_name(from);
         let is_open = is_unknown(self.source(), from) || is_unknown(self.target(), to);
-        if is_open && !(differ_in_kind && (self.is_generated() || is_absence(to) || *from == Type::Any)) {
+        if is_open && !(differ_in_kind && (self.is_generated() || to.is_absence() || *from == Type::Any)) {
             Fit::Unknown
         } else {
             Fit::No
@@ -121,8 +121,7 @@ impl Check<'_> {
 
     /// Whether values of an ordinary type are plain dicts or objects.
     fn is_keyed(&self, kind: Option<Kind>, shape: &Shape) -> bool {
-        matches!(kind, None | Some(Kind::Interface))
-            && shape.members.iter().all(|member| !member.traits.contains(Traits::METHOD))
+        matches!(kind, None | Some(Kind::Interface)) && is_data(shape)
     }
 
     /// An object literal may not have an unknown key, and a reader may not lose one.
@@ -132,8 +131,18 @@ impl Check<'_> {
         let constructor = self.source().constructor_name();
         let is_of_instances =
             |member: &&Member| member.name != constructor && !member.traits.contains(Traits::STATIC);
-        let is_literal =
-            given.members.iter().all(|member| !member.traits.contains(Traits::METHOD) && member.name != CALL);
+        let is_literal = is_data(given);
+        // TypeScript refuses an instance or a function that has none of the keys of a type which requires nothing.
+        let is_stranger = |member: &Member| {
+            member.required == Some(false) && given.member(&member.name).is_none() && member.ty != Type::Any
+        };
+        if !is_literal
+            && given.unknown_bases.is_empty()
+            && !wanted.members.is_empty()
+            && wanted.members.iter().all(is_stranger)
+        {
+            return Fit::No;
+        }
         let if_missing = |other: &Shape| if other.unknown_bases.is_empty() { Fit::No } else { Fit::Unknown };
         let keys = given
             .members

@@ -12,7 +12,9 @@ use super::imports::{self, CONFIG_CLASS};
 use super::ordinary;
 use super::syntax::{Class, Expr, Function, Parameter, Simple, Stmt, decorator, docstring};
 use crate::extract::unit::Unit;
-use crate::model::{Docs, Kind, Location, Member, Name, Side, Spelling, Symbol, Twin, TwinForm, Type, join};
+use crate::model::{
+    Docs, Kind, Location, Member, Name, Side, Spelling, Symbol, Traits, Twin, TwinForm, Type, join,
+};
 
 const CONFIG: &str = "config";
 
@@ -138,6 +140,8 @@ impl Declarations {
         let symbol = self.symbol(&name, kind, side, class.line);
         let mut symbol = Symbol { members, docs: prose(docstring(&class.body)), ..symbol };
         if kind == Kind::Enum && !self.is_pulumi {
+            let is_plain = class.bases.iter().all(|base| matches!(base.last_name(), "Enum" | "Flag"));
+            symbol.members.iter_mut().for_each(|value| value.traits.set(Traits::STATIC, is_plain));
             symbol.deprecated = ordinary::deprecation(&class.decorators);
         }
         self.unit.declare(symbol);

@@ -15,6 +15,7 @@ mod ordinary;
 mod parser;
 mod pieces;
 mod plain;
+pub(super) mod program;
 mod resource;
 mod settle;
 mod setup;

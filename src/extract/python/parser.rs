@@ -1,7 +1,9 @@
-//! The one seam to rustpython-parser: source text in, `syntax` out.
+//! The seam to rustpython-parser: source text in, `syntax` out. Only `program` also sees its tree.
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 
+use regex::{Captures, Regex};
 use rustpython_parser::ast::{self, Ranged};
 use rustpython_parser::{Mode, ParseError};
 
@@ -13,12 +15,66 @@ use crate::model::{Name, Passing, join};
 /// Parses statements that start on `first_line` of their file.
 pub(super) fn statements(source: &str, first_line: u32) -> Result<Vec<Stmt<'_>>, String> {
     let lowering = Lowering { source, lines: LineIndex::new(source, first_line) };
-    let explain =
-        |error: ParseError| format!("line {}: {}", lowering.lines.line(error.offset.into()), error.error);
-    match rustpython_parser::parse(source, Mode::Module, "").map_err(explain)? {
-        ast::Mod::Module(module) => Ok(lowering.statements(&module.body)),
-        _ => Ok(Vec::new()),
+    Ok(lowering.statements(&module(source).map_err(|error| explain(&error, &lowering.lines))?))
+}
+
+fn module(source: &str) -> Result<Vec<ast::Stmt>, ParseError> {
+    Ok(rustpython_parser::parse(source, Mode::Module, "")?
+        .module()
+        .map(|module| module.body)
+        .unwrap_or_default())
+}
+
+fn explain(error: &ParseError, lines: &LineIndex) -> String {
+    format!("line {}: {}", lines.line(error.offset.into()), error.error)
+}
+
+/// The parser's own tree, bodies and all.
+pub(super) fn whole_module(source: &str) -> Result<Vec<ast::Stmt>, String> {
+    module(source)
+        .or_else(|error| module(&requoted(source)).map_err(|_| explain(&error, &LineIndex::new(source, 1))))
+}
+
+/// The parser predates f-strings that reuse their own quote within braces, so there it gets the other one.
+fn requoted(source: &str) -> String {
+    static FORMATTED: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let quoted = |quote| format!(r"{quote}(?:\\.|\{{\{{|\{{[^{{}}\n]*\}}|[^{quote}\n])+{quote}");
+        Regex::new(&format!(r"\b(?i:r?fr?)(?:{}|{})", quoted('"'), quoted('\''))).ok()
+    });
+    let swap = |found: &Captures| {
+        let quote = if found[0].ends_with('"') { ['"', '\''] } else { ['\'', '"'] };
+        let parts = found[0].split_inclusive(['{', '}']);
+        let swapped = |part: &str| {
+            if part.ends_with('}') { part.replace(quote[0], &quote[1].to_string()) } else { part.to_owned() }
+        };
+        parts.map(swapped).collect::<String>()
+    };
+    FORMATTED
+        .as_ref()
+        .map_or_else(|| source.to_owned(), |pattern| pattern.replace_all(source, swap).into_owned())
+}
+
+/// An expression whose text starts at this offset of its file.
+pub(super) fn expression_at(source: &str, offset: usize) -> Option<ast::Expr> {
+    let parsed = rustpython_parser::parse_starts_at(source, Mode::Expression, "", offset.try_into().ok()?);
+    Some(*parsed.ok()?.expression()?.body)
+}
+
+/// Each parameter with its default.
+pub(super) fn parameters_of(
+    arguments: &ast::Arguments,
+) -> impl Iterator<Item = (&ast::Arg, Option<&ast::Expr>, Passing)> {
+    fn named(
+        all: &[ast::ArgWithDefault],
+        passing: Passing,
+    ) -> impl Iterator<Item = (&ast::Arg, Option<&ast::Expr>, Passing)> {
+        all.iter().map(move |each| (&each.def, each.default.as_deref(), passing))
     }
+    named(&arguments.posonlyargs, Passing::Position)
+        .chain(named(&arguments.args, Passing::Either))
+        .chain(arguments.vararg.as_deref().map(|rest| (rest, None, Passing::Rest)))
+        .chain(named(&arguments.kwonlyargs, Passing::Keyword))
+        .chain(arguments.kwarg.as_deref().map(|rest| (rest, None, Passing::Keywords)))
 }
 
 pub(super) fn expression(source: &str) -> Option<Expr> {
@@ -127,20 +183,19 @@ impl<'a> Lowering<'a> {
     }
 
     fn parameters(&self, arguments: &ast::Arguments) -> Vec<Parameter> {
-        let parameter = |stars: &str, argument: &ast::Arg, default: Option<&ast::Expr>, passing| Parameter {
-            name: Name::from(stars) + argument.arg.as_str(),
+        let stars = |passing| match passing {
+            Passing::Rest => "*",
+            Passing::Keywords => "**",
+            _ => "",
+        };
+        let parameters = parameters_of(arguments).map(|(argument, default, passing)| Parameter {
+            name: Name::from(stars(passing)) + argument.arg.as_str(),
             line: self.line(argument),
             annotation: argument.annotation.as_deref().map(|annotation| self.shared(annotation)),
             default: default.map(|default| self.shared(default)),
             passing,
-        };
-        let named = |a: &ast::ArgWithDefault, passing| parameter("", &a.def, a.default.as_deref(), passing);
-        (arguments.posonlyargs.iter().map(|a| named(a, Passing::Position)))
-            .chain(arguments.args.iter().map(|a| named(a, Passing::Either)))
-            .chain(arguments.vararg.iter().map(|a| parameter("*", a, None, Passing::Rest)))
-            .chain(arguments.kwonlyargs.iter().map(|a| named(a, Passing::Keyword)))
-            .chain(arguments.kwarg.iter().map(|a| parameter("**", a, None, Passing::Keywords)))
-            .collect()
+        });
+        parameters.collect()
     }
 
     fn body(&self, body: &[ast::Stmt]) -> Vec<Stmt<'a>> {

@@ -33,6 +33,7 @@ impl Declarations {
         let mut resource = self.symbol(&class.name, Kind::Resource, Side::Output, class.line);
         resource.members = self.outputs(class);
         resource.sort_members();
+        resource.is_component = class.has_base(|base| base == "ComponentResource");
         resource.hand_written = constructors
             .iter()
             .any(|f| f.parameters.first().is_some_and(|receiver| receiver.name != "__self__"));

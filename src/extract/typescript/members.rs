@@ -159,7 +159,8 @@ impl Declarations<'_> {
             span,
         );
         // Until it shows an `isInstance`, as every generated component does.
-        class.hand_written = resource.as_ref().is_some_and(|base| base == "ComponentResource");
+        class.is_component = resource.as_ref().is_some_and(|base| base == "ComponentResource");
+        class.hand_written = class.is_component;
         let (type_parameters, ()) = self.with_variables(declared.type_params.as_deref(), false, |reader| {
             let base = base.filter(|_| resource.is_none()).map(|base| match base {
                 Ok(path) => reader.applied(&path, declared.super_type_params.as_deref()),

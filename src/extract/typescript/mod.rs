@@ -12,6 +12,7 @@ mod members;
 mod merging;
 mod modules;
 mod parser;
+pub(super) mod program;
 mod properties;
 mod roles;
 mod signatures;

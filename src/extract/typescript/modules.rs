@@ -36,15 +36,6 @@ pub(super) fn is_declarations(path: &str) -> bool {
     [".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| path.ends_with(ending))
 }
 
-/// What programs import a package by. `@types/a__b` declares `@a/b`.
-fn import_name(package: &Package) -> Option<String> {
-    let name = package.name.as_deref()?;
-    Some(match name.strip_prefix("@types/") {
-        Some(declared) if declared.contains("__") => format!("@{}", declared.replace("__", "/")),
-        declared => declared.unwrap_or(name).to_owned(),
-    })
-}
-
 /// The units are anchored.
 pub(super) fn arrange(
     units: &mut BTreeMap<Name, Box<Unit>>,
@@ -62,7 +53,7 @@ pub(super) fn arrange(
         stand_in_for_root(units, "", ENTRY);
         subpaths.insert(String::new(), ENTRY.into());
     }
-    let name = import_name(package);
+    let name = package.imported_as();
     let referenced = referenced(units, subpaths.values());
     merge_scripts(units, &referenced, subpaths.get(""));
     let mut blocks = Vec::new();

@@ -62,11 +62,10 @@ pub(super) struct Property<'a> {
 }
 
 pub(super) fn parse<'a>(path: &str, source: &'a str) -> Result<File<'a>, String> {
-    let is_script = path.ends_with(".js");
     let syntax = syntax_of(path);
     let comments = SingleThreadedComments::default();
     let lines = LineIndex::new(source, 1);
-    match parse_from(source, 0, syntax, (!is_script).then_some(&comments)) {
+    match parse_from(source, 0, syntax, syntax.typescript().then_some(&comments)) {
         Ok(module) => Ok(File { path: path.into(), module, source, lines, comments, cuts: Cuts::default() }),
         Err(error) => {
             // swc backs out of a faulty `export` and blames the next word. From there it finds the fault.
@@ -95,8 +94,8 @@ pub(super) fn lone_type(text: &str) -> Option<TsType> {
 }
 
 fn syntax_of(path: &str) -> Syntax {
-    match path.ends_with(".js") {
-        true => Syntax::Es(EsSyntax::default()),
+    match path.ends_with("js") || path.ends_with(".jsx") {
+        true => Syntax::Es(EsSyntax { jsx: true, decorators: true, ..EsSyntax::default() }),
         false => Syntax::Typescript(TsSyntax {
             dts: is_declarations(path),
             tsx: path.ends_with(".tsx"),
@@ -157,7 +156,7 @@ fn is_malformed(error: &SyntaxError) -> bool {
     )
 }
 
-fn offset(position: BytePos) -> usize {
+pub(super) fn offset(position: BytePos) -> usize {
     position.0.saturating_sub(START) as usize
 }
 

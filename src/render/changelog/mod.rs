@@ -1,6 +1,5 @@
 //! Release notes in the form of Keep a Changelog, with the breaking changes first.
 
-mod migration;
 mod prepend;
 
 use std::collections::BTreeMap;
@@ -133,7 +132,7 @@ fn items(entry: &Entry, group: Option<&str>) -> Vec<String> {
     }
     item += &elsewhere(entry);
     if entry.severity >= Severity::Risky {
-        item.extend(migration::advice(entry).iter().flat_map(|advice| [" ", advice]));
+        item.extend(crate::report::advice(entry, MARKDOWN).iter().flat_map(|advice| [" ", advice]));
     }
     vec![item]
 }

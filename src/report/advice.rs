@@ -1,12 +1,11 @@
 //! Tells the SDK's users what to change in their programs.
 
+use super::{Entry, Style};
 use crate::compare::{Change, Relation, Retype, What};
 use crate::model::{Accepts, Kind, Side, Type};
-use crate::render::markup::{code, prose};
-use crate::report::Entry;
 
 /// Sentences for a breaking or risky entry.
-pub(super) fn advice(entry: &Entry) -> Vec<String> {
+pub(crate) fn advice(entry: &Entry, Style { code, prose }: Style) -> Vec<String> {
     let change = entry.change();
     let changes = || entry.findings.iter().map(|finding| &finding.change);
     let has = |side| changes().any(|other| other.member.is_some() && other.side == side);
@@ -84,7 +83,7 @@ pub(super) fn advice(entry: &Entry) -> Vec<String> {
     }];
     let is_retyped = match change.what {
         What::Retyped(_) => advice[0].is_empty(),
-        What::Renamed(_) => change.outline[0] != change.outline[1],
+        What::Renamed(_) => change.changes_outline(),
         _ => false,
     };
     advice.extend(is_retyped.then(|| for_new_type(change, is_passed, is_read).to_owned()));
@@ -119,7 +118,7 @@ fn without(change: &Change, is_passed: bool, is_read: bool) -> &'static str {
 
 fn for_new_type(change: &Change, is_passed: bool, is_read: bool) -> &'static str {
     let is_list_of = |list: &Option<Type>, one: &Option<Type>| one.clone().map(Type::list) == *list;
-    let [old, new] = &change.outline;
+    let [old, new] = &change.outline();
     let choose = |both, passed, read| {
         if is_passed && is_read {
             both

@@ -1,0 +1,71 @@
+//! Finds the lines of a user's program that the findings of a diff touch.
+//!
+//! The program is followed, not run: `flow` gives each expression a `value` that says where it came from, so a
+//! name is a hit only if it leads to the SDK. `calls` and `library` follow the program's own functions and the
+//! standard ones, and `names`, `invoke`, `inputs` and `outputs` hold each use of the SDK against the findings.
+//!
+//! Invariant: where a value that cannot be followed meets a change, the line is listed to be checked by hand.
+
+mod calls;
+mod fit;
+mod flow;
+mod inputs;
+mod invoke;
+mod library;
+mod modules;
+mod names;
+mod outputs;
+mod report;
+mod sdk;
+mod tracer;
+mod value;
+
+use rayon::prelude::*;
+
+use crate::compare::Versions;
+use crate::extract::program::{self, Stmt};
+use crate::model::{Gap, Language};
+use crate::report::Report;
+use crate::source::{self, ProgramFile};
+pub(crate) use report::{Impact, Use, Verdict};
+
+struct File {
+    found: ProgramFile,
+    text: String,
+    body: Vec<Stmt>,
+    fault: Option<String>,
+}
+
+impl File {
+    fn read(found: ProgramFile, language: Language) -> Self {
+        let read = source::decode(&found.bytes)
+            .and_then(|text| Ok((program::read(language, &found.path, &text)?, text.into_owned())));
+        match read {
+            Ok((body, text)) => Self { found, text, body, fault: None },
+            Err(reason) => Self { found, text: String::new(), body: Vec::new(), fault: Some(reason) },
+        }
+    }
+}
+
+pub(crate) fn impact(
+    report: Report,
+    versions: Versions,
+    import_name: String,
+    files: Vec<ProgramFile>,
+) -> Impact {
+    let files: Vec<_> = files.into_par_iter().map(|found| File::read(found, report.old.language)).collect();
+    let sdk = sdk::Sdk::new(versions, report.findings(), &import_name);
+    let tracer::Trace { hits, is_imported, abandoned } = tracer::Tracer::new(&sdk, &files).trace();
+    let gaps = files.iter().enumerate().filter_map(|(index, file)| {
+        let too_involved =
+            || abandoned.contains(&index).then(|| "it has too many calls to follow".to_owned());
+        let reason = file.fault.clone().or_else(too_involved)?;
+        Some(Gap { file: file.found.path.clone(), reason, digest: String::new() })
+    });
+    let uses = hits.into_iter().map(|((site, finding), verdict)| {
+        let file = &files[site.file];
+        Use::new(&file.found.path, &file.text, site.span, finding, verdict)
+    });
+    let unimported = (!is_imported).then_some(import_name);
+    Impact::new(report, uses.collect(), gaps.collect(), files.len(), unimported)
+}

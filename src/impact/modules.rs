@@ -1,0 +1,116 @@
+//! Follows imports: of the SDK, and among the program's own files.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::tracer::{Frame, Tracer};
+use super::value::{Site, Sort, Value};
+use super::{File, Verdict};
+use crate::compare::What;
+use crate::extract::program::EXPORTS;
+use crate::model::Name;
+
+const SCRIPT_ENDINGS: [&str; 8] = [".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"];
+
+pub(super) struct Modules<'a> {
+    /// Each file by its path without an ending, and each folder above one, with its index file if it has one.
+    by_path: BTreeMap<PathBuf, Option<usize>>,
+    files: &'a [File],
+    /// The scope of each file that has started.
+    scopes: Vec<Option<usize>>,
+}
+
+impl<'a> Modules<'a> {
+    pub fn new(files: &'a [File]) -> Self {
+        let mut by_path = BTreeMap::new();
+        for (index, file) in files.iter().enumerate() {
+            let module = file.found.place.with_extension("");
+            module
+                .ancestors()
+                .skip(1)
+                .for_each(|folder| _ = by_path.entry(folder.to_owned()).or_insert(None));
+            let is_index = module.ends_with("__init__") || module.ends_with("index");
+            by_path
+                .extend(module.parent().filter(|_| is_index).map(|folder| (folder.to_owned(), Some(index))));
+            by_path.insert(module, Some(index));
+        }
+        Self { by_path, files, scopes: vec![None; files.len()] }
+    }
+
+    fn folder(&self, file: usize) -> &'a Path {
+        self.files[file].found.place.parent().unwrap_or(Path::new(""))
+    }
+
+    fn script(&self, from: usize, specifier: &str) -> Option<usize> {
+        let bare =
+            SCRIPT_ENDINGS.iter().find_map(|ending| specifier.strip_suffix(ending)).unwrap_or(specifier);
+        let mut path = self.folder(from).to_owned();
+        for step in bare.split('/').filter(|step| !matches!(*step, "" | ".")) {
+            if step == ".." { _ = path.pop() } else { path.push(step) }
+        }
+        self.by_path.get(&path).copied().flatten().filter(|_| specifier.starts_with('.'))
+    }
+
+    /// Which folders are on Python's path is not known, so those above the file are tried, and their `src`.
+    fn python(&self, from: usize, specifier: &str) -> Option<PathBuf> {
+        let name = specifier.trim_start_matches('.');
+        let below = PathBuf::from_iter(name.split('.').filter(|step| !step.is_empty()));
+        let mut folders = self.folder(from).ancestors();
+        let candidates: Vec<_> = match specifier.len() - name.len() {
+            0 => folders.flat_map(|folder| [folder.join(&below), folder.join("src").join(&below)]).collect(),
+            dots => folders.nth(dots - 1).map(|folder| folder.join(&below)).into_iter().collect(),
+        };
+        candidates.into_iter().find(|module| self.by_path.contains_key(module))
+    }
+}
+
+impl Tracer<'_> {
+    /// Runs a file unless it has started, and gives its scope.
+    pub fn run_file(&mut self, file: usize) -> usize {
+        if let Some(scope) = self.modules.scopes[file] {
+            return scope;
+        }
+        let scope = self.new_scope(None);
+        self.modules.scopes[file] = Some(scope);
+        let outer =
+            std::mem::replace(&mut self.frame, Frame { file, scope, base: scope, ..Frame::default() });
+        let (steps, tested) = (self.steps, std::mem::take(&mut self.tested));
+        if self.sdk.is_typescript() {
+            let exports = self.container(Sort::Object, Vec::new(), Site { file, ..Site::default() });
+            self.bind(scope, EXPORTS, exports);
+        }
+        for statement in &self.files[file].body {
+            self.steps = 0;
+            self.statement(statement);
+        }
+        (self.frame, self.steps, self.tested) = (outer, steps, tested);
+        scope
+    }
+
+    pub fn import(&mut self, specifier: &str, at: Site) -> Value {
+        if let Some(steps) = self.sdk.steps_to(specifier) {
+            self.trace.is_imported = true;
+            for (finding, change) in self.sdk.rows_of(&[Name::default()], None) {
+                if let What::Renamed(_) = change.what {
+                    self.hit((at, finding), Verdict::Breaks);
+                }
+            }
+            return steps.fold(Value::Path(Name::default()), |module, step| self.member(&module, step, at));
+        }
+        let own = match self.sdk.is_typescript() {
+            true => self.modules.script(at.file, specifier).and_then(|file| {
+                let scope = self.run_file(file);
+                self.lookup_in(scope, EXPORTS, at)
+            }),
+            false => self.modules.python(at.file, specifier).map(Value::Module),
+        };
+        own.unwrap_or_else(|| Value::Foreign(specifier.into()))
+    }
+
+    pub fn member_of_module(&mut self, module: &Path, name: &str, at: Site) -> Value {
+        let scope = self.modules.by_path.get(module).copied().flatten().map(|file| self.run_file(file));
+        let declared = scope.and_then(|scope| self.lookup_in(scope, name, at));
+        let submodule = || Some(module.join(name)).filter(|path| self.modules.by_path.contains_key(path));
+        declared.or_else(|| submodule().map(Value::Module)).unwrap_or(Value::Unknown)
+    }
+}

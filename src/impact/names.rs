@@ -1,0 +1,88 @@
+//! Follows a dotted path into the SDK, and finds the names on it that are gone.
+
+use super::Verdict;
+use super::tracer::Tracer;
+use super::value::{Site, Typed, Value};
+use crate::compare::What;
+use crate::extract::DEFAULT;
+use crate::model::{Kind, Name, Symbol, Type, join};
+
+impl Tracer<'_> {
+    pub fn step_into(&mut self, path: &str, name: &str, at: Site) -> Value {
+        let (full, owner) =
+            (join(path, name), self.sdk.symbol(path).map(|owner| self.sdk.old().unaliased(owner)));
+        if let Some(symbol) = self.sdk.symbol(&full) {
+            self.mention(&full, at);
+            let is_value = self.sdk.old().unaliased(symbol).kind == Kind::Constant;
+            return if is_value { self.constant(symbol, at) } else { Value::Path(full) };
+        }
+        match owner {
+            Some(values) if values.kind == Kind::Enum => self.enum_value(values, name, at),
+            Some(class)
+                if name == self.sdk.old().constructor_name()
+                    || (class.kind == Kind::Resource && name == "get") =>
+            {
+                Value::Path(full)
+            }
+            Some(class)
+                if let typed = Typed::new(class.as_type(), Vec::new())
+                    && self.declares(&typed, name) =>
+            {
+                self.read(&typed, Some(name), at, false)
+            }
+            _ if self.sdk.is_module(&full) => {
+                self.mention(&full, at);
+                Value::Path(full)
+            }
+            _ if name == DEFAULT => Value::Path(path.into()),
+            _ => Value::Unknown,
+        }
+    }
+
+    /// Notes that the program writes this path.
+    pub fn mention(&mut self, path: &str, at: Site) {
+        let declared = self.sdk.symbol(path).map(|symbol| self.sdk.names(symbol)).unwrap_or_default();
+        for (finding, change) in self.sdk.rows_of(&[vec![Name::from(path)], declared].concat(), None) {
+            match change.what {
+                // Another of the symbol's names may be the one that is gone.
+                What::Removed | What::Renamed(_)
+                    if change.symbol.as_deref() == Some(path) || !self.sdk.still_has(path) =>
+                {
+                    self.hit((at, finding), Verdict::Breaks);
+                }
+                What::TypeParameters | What::BaseRemoved => self.hit((at, finding), Verdict::Check),
+                What::Retyped(_) if change.types[1].is_none() => self.hit((at, finding), Verdict::Check),
+                _ => {}
+            }
+        }
+    }
+
+    fn constant(&mut self, symbol: &Symbol, at: Site) -> Value {
+        let names = self.sdk.names(symbol);
+        let ty = symbol.value.clone().unwrap_or(Type::Unstated);
+        let rows = if matches!(ty, Type::Function(_)) { Vec::new() } else { self.sdk.rows_of(&names, None) };
+        let doubts = self.doubts(&rows, at);
+        self.output(Typed { doubts, ..Typed::new(ty, names) }, at)
+    }
+
+    fn enum_value(&mut self, values: &Symbol, name: &str, at: Site) -> Value {
+        let Some(value) = values.member(name) else { return Value::Unknown };
+        for (finding, change) in self.sdk.rows_of(&self.sdk.names(values), Some(name)) {
+            self.hit(
+                (at, finding),
+                if let What::Retyped(_) = change.what { Verdict::Risky } else { Verdict::Breaks },
+            );
+        }
+        Value::Typed(
+            Typed::new(
+                Type::Named(if self.sdk.is_typescript() {
+                    join(&values.name, &value.name)
+                } else {
+                    values.name.clone()
+                }),
+                Vec::new(),
+            )
+            .into(),
+        )
+    }
+}

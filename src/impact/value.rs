@@ -1,0 +1,203 @@
+//! What is known of a value in the user's program.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use crate::extract::program::Span;
+use crate::model::{Name, Type};
+
+/// Beyond this many, the further things that a value may be count as unknown.
+const MOST_ARMS: usize = 32;
+const MOST_ENTRIES: usize = 10_000;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Site {
+    pub file: usize,
+    pub span: Span,
+}
+
+impl Site {
+    pub fn contains(self, other: Self) -> bool {
+        self.file == other.file && self.span.start <= other.span.start && other.span.end <= self.span.end
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Value {
+    Unknown,
+    /// An argument from a caller that is not in the program. Its declared type is all there is to it.
+    Outside,
+    Plain(Type),
+    /// A builtin, or something of another package, by its dotted name.
+    Foreign(Name),
+    /// A Python module of the program, by its path without an ending.
+    Module(PathBuf),
+    /// A module, class or function of the SDK, as it is written after the package's name.
+    Path(Name),
+    Typed(Rc<Typed>),
+    /// A Pulumi Output.
+    Output(Rc<Value>),
+    /// One of the tracer's containers.
+    Container(usize),
+    /// One of the tracer's closures.
+    Function(usize),
+    /// Flat. Without arms, it is nothing yet.
+    Either(Rc<[Value]>),
+}
+
+impl Value {
+    pub fn either(values: impl IntoIterator<Item = Self>) -> Self {
+        let mut arms = Vec::new();
+        for value in values {
+            for arm in value.arms() {
+                let arm = if arms.len() < MOST_ARMS { arm } else { &Self::Unknown };
+                arms.extend((!arms.contains(arm)).then(|| arm.clone()));
+            }
+        }
+        if arms.len() == 1 { arms.remove(0) } else { Self::Either(arms.into()) }
+    }
+
+    pub fn arms(&self) -> &[Self] {
+        if let Self::Either(arms) = self { arms } else { std::slice::from_ref(self) }
+    }
+
+    pub fn lifted(&self) -> Self {
+        Self::Output(self.unlifted().into())
+    }
+
+    pub fn unlifted(&self) -> Self {
+        Self::either(
+            self.arms()
+                .iter()
+                .map(|arm| if let Self::Output(inner) = arm { (**inner).clone() } else { arm.clone() }),
+        )
+    }
+
+    pub fn is_absent(&self) -> bool {
+        matches!(self, Self::Plain(ty) if ty.is_absence())
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        matches!(self, Self::Unknown | Self::Outside | Self::Foreign(_))
+    }
+
+    pub fn as_string(&self) -> Option<Name> {
+        if let Self::Plain(ty) = self { ty.as_string() } else { None }
+    }
+
+    /// The value with each of its parts that the SDK has typed passed through `change`.
+    pub fn with_typed(&self, change: &mut impl FnMut(&mut Typed)) -> Self {
+        Self::either(self.arms().iter().map(|arm| match arm {
+            Self::Output(inner) => inner.with_typed(change).lifted(),
+            Self::Typed(typed) => {
+                let mut typed = Typed::clone(typed);
+                change(&mut typed);
+                Self::Typed(typed.into())
+            }
+            other => other.clone(),
+        }))
+    }
+}
+
+/// A value, or a place for one, that has a type of the old version.
+#[derive(Clone, PartialEq)]
+pub(super) struct Typed {
+    pub ty: Type,
+    /// The symbols under which findings tell of its members, if its type has no name.
+    pub names: Vec<Name>,
+    /// True for `Partial<T>` and the like, which may lack what `T` requires.
+    pub is_partial: bool,
+    pub doubts: Vec<Doubt>,
+}
+
+impl Typed {
+    pub fn new(ty: Type, names: Vec<Name>) -> Self {
+        Self { ty, names, is_partial: false, doubts: Vec::new() }
+    }
+
+    pub fn part(&self, ty: &Type) -> Self {
+        Self::new(ty.clone(), self.names.clone())
+    }
+}
+
+/// A use, and the finding that it may be touched by.
+pub(super) type Hit = (Site, usize);
+
+/// An output whose type changed was read. What is done with it decides whether that breaks.
+#[derive(Clone, PartialEq)]
+pub(super) struct Doubt {
+    pub read: Hit,
+    /// What the value is in the new version.
+    pub new: Type,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sort {
+    List,
+    Object,
+    /// Stands for its instances too.
+    Class,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Key {
+    Position,
+    Name(Name),
+    Computed,
+    /// Its value holds further elements, which could not be listed.
+    Elements,
+    /// The same for keys.
+    Entries,
+}
+
+/// An element, a property or an argument.
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub key: Key,
+    pub value: Value,
+    pub key_at: Site,
+    pub value_at: Site,
+    /// What put it into its container: itself, or a spread.
+    pub through: Site,
+}
+
+impl Entry {
+    pub fn new(key: Key, value: Value, at: Site) -> Self {
+        Self { key, value, key_at: at, value_at: at, through: at }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        if let Key::Name(name) = &self.key { Some(name) } else { None }
+    }
+}
+
+/// A list, dict, object or class that the program builds.
+#[derive(Clone)]
+pub(super) struct Container {
+    pub sort: Sort,
+    pub entries: Vec<Entry>,
+    pub at: Site,
+}
+
+impl Container {
+    pub fn push(&mut self, entry: Entry) {
+        match self.entries.len() {
+            0..MOST_ENTRIES => self.entries.push(entry),
+            MOST_ENTRIES => self.entries.push(Entry::new(Key::Entries, Value::Unknown, self.at)),
+            _ => {}
+        }
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.entries.retain(|entry| entry.name() != Some(name));
+    }
+}
+
+/// The argument at this position, unless a spread comes before it.
+pub(super) fn nth(entries: &[Entry], position: usize) -> Option<&Entry> {
+    entries.iter().take_while(|entry| entry.key == Key::Position).nth(position)
+}
+
+pub(super) fn named<'e>(entries: &'e [Entry], name: &str) -> Option<&'e Entry> {
+    entries.iter().rfind(|entry| entry.name() == Some(name))
+}

@@ -1,0 +1,305 @@
+//! `impact`. In each program, a comment marks the lines to be listed: `!` breaks, `~` is risky, `?` is to be checked.
+
+use crate::support::*;
+
+const EXAMPLE: &str = "fixtures/programs/acme/main.py";
+
+fn impact([old, new]: [&str; 2], program: &Tree, flags: &[&str]) -> Run {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    finish(
+        command()
+            .arg("impact")
+            .args([root.join(old), root.join(new)])
+            .arg(".")
+            .args(flags)
+            .current_dir(program.path("")),
+    )
+}
+
+#[track_caller]
+fn check(versions: [&str; 2], files: &[(&str, &str)]) {
+    let marks = [("breaks", '!'), ("risky", '~'), ("check", '?')];
+    let run = impact(
+        versions,
+        &Tree::of(files),
+        &["--format=json", "--import-name=sdk"][..if versions[0].contains("acme") { 1 } else { 2 }],
+    );
+    let report: serde_json::Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+    crate::docs::assert_matches("docs/impact.schema.json", &report);
+    assert_eq!(report["gaps"], serde_json::json!([]));
+    let uses: Vec<_> =
+        findings(&report).iter().flat_map(|finding| finding["uses"].as_array().unwrap()).collect();
+    let mut wrong = Vec::new();
+    for (file, text) in files {
+        for (line, text) in (1..).zip(text.lines()) {
+            let has = |verdict| {
+                uses.iter().any(|at| at["file"] == *file && at["line"] == line && at["verdict"] == verdict)
+            };
+            let found = marks.iter().find(|(verdict, _)| has(*verdict));
+            let expected = marks.iter().find(|(_, mark)| {
+                text.ends_with(&format!("# {mark}")) || text.ends_with(&format!("// {mark}"))
+            });
+            wrong.extend((found != expected).then(|| format!("{file}:{line} is {found:?}: {text}")));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    assert_eq!(run.code, i32::from(uses.iter().any(|at| at["verdict"] == "breaks")));
+}
+
+#[track_caller]
+fn check_library(main: &str, [old, new]: [&str; 2], program: (&str, &str)) {
+    let [old, new] = [old, new].map(|text| Tree::new().with(main, text));
+    check([old.path("").to_str().unwrap(), new.path("").to_str().unwrap()], &[program]);
+}
+
+#[test]
+fn python_inputs() {
+    let program = r#"
+import json, pulumi_acme.compute as c
+import pulumi_acme
+from pulumi_acme.compute.server import Server as Machine
+from pulumi_acme.compute import *
+ok = dict(name="a", zone="b", port=1)
+c.Server("a", **ok)
+c.Server("a", name="a", zone="b")  # ~
+c.Server("a", name="a", port=1)  # !
+c.Server("a", name="a", zone=None, port=1)  # !
+pulumi_acme.compute.Server("a", **ok, firewall_rules=[])  # !
+Machine("a", ServerArgs(**ok))
+Machine("a", args=ServerArgs(name="a", port=1))  # !
+Machine("a", **ok, disks=[c.ServerDiskArgs(size_gb=1, legacy_bus=True)])  # !
+Machine("a", **ok, disks=[{"sizeGb": 1, "legacyBus": True}])  # !
+Machine(
+    "a",
+    disks=[{"size_gb": size,
+            "legacy_bus": True} for size in (1, 2)],  # !
+    **ok)
+unrelated = {"legacy_bus": True, "firewall_rules": []}
+print(unrelated["legacy_bus"], json.firewall_rules)
+disk = {"size_gb": 1}
+disk["legacy_bus"] = True  # !
+more = []
+more.append(disk)
+Machine("a", **ok, disks=more)  # !
+for each in range(2):
+    spec = {"legacy_bus": True}
+    spec = {"size_gb": 1}
+    Machine("a", **ok, disks=[spec])
+Machine("a", **ok, disks=json.loads("[]"))  # ?
+Machine("a", **json.loads("{}"))  # ?
+Machine("a", **ok, image=json.loads("1"))
+def forward(**inputs):
+    return Machine("a", name="a", port=1, **inputs)  # ?
+def made(**inputs):
+    return Machine("a", **ok, **inputs)  # !
+made(firewall_rules=[])  # !
+def shadowed(Machine):
+    Machine("a", firewall_rules=[])
+class Special(Machine):
+    def __init__(self):
+        super().__init__("a", name="a", port=1)  # !
+Machine.get("a", "id", firewall_rules=[])  # !
+Machine.get("a", "id")
+"#;
+    check(PYTHON, &[("main.py", program)]);
+}
+
+#[test]
+fn python_outputs_and_files() {
+    let network = r#"
+import pulumi_acme
+def make():
+    return pulumi_acme.compute.Server("a", name="a", zone="b", port=1)
+server = make()
+class Group:
+    def __init__(self):
+        self.first = make()
+    @property
+    def leader(self):
+        return self.first
+"#;
+    let program = r#"
+import pulumi
+from infra.network import server, Group
+from infra import network
+from pulumi_acme import compute
+server.address
+server.firewall_rules  # !
+network.make().disks[0].legacy_bus  # !
+Group().leader.firewall_rules  # !
+server.disks.apply(lambda disks: [disk.size_gb for disk in disks])
+server.disks.apply(lambda disks: [disk["legacy_bus"] for disk in disks])  # !
+pulumi.Output.all(server.name, server.disks).apply(lambda all: all[1][0].legacy_bus)  # !
+pulumi.Output.all(a=server.name, b=server.disks).apply(lambda all: all["a"].legacy_bus)
+def typed(disk: "compute.outputs.ServerDisk | None", others: list[compute.Server], anything):
+    print(f"{disk.legacy_bus} {ok["key"]}")  # !
+    anything.legacy_bus
+    for other in others:
+        getattr(other, anything)  # ?
+        other.firewall_rules  # !
+"#;
+    check(PYTHON, &[("main.py", program), ("infra/network.py", network), ("infra/__init__.py", "")]);
+}
+
+#[test]
+fn typescript_and_javascript() {
+    let program = r#"
+import * as acme from "@acme/acme";
+import { Server as Machine } from "@acme/acme/compute/server";
+import sdk = require("@acme/acme");
+import { server, make } from "./lib/index.js";
+const ok = { name: "a", zone: "b", port: 1 };
+new acme.compute.Server("a", ok);
+new sdk.compute.Server("a", { name: "a", port: 1 }); // !
+new Machine("a", { ...ok, disks: [1, 2].map((sizeGb) => ({ sizeGb, legacyBus: true })) }); // !
+new Machine("a", { ...ok, ...JSON.parse("{}") }); // ?
+new Machine("a", { ...ok, [process.argv[2]]: 1 }); // ?
+const unrelated = { legacyBus: true, firewallRules: [] };
+console.log(unrelated.firewallRules);
+const disk: acme.types.input.compute.ServerDisk = { sizeGb: 1, legacyBus: true }; // !
+const partial: Partial<acme.compute.ServerArgs> = { name: "a" };
+interface Options { main: Machine; args: acme.compute.ServerArgs }
+export function build({ main, args }: Options, extra: Partial<acme.compute.ServerArgs>) {
+    new Machine("a", args);
+    new Machine("a", { ...args, name: "b" });
+    new Machine("a", { name: "b", ...extra }); // ?
+    return main.firewallRules; // !
+}
+const { address, disks } = server;
+disks.apply((all) => all?.map((each) => each.sizeGb));
+disks.apply((all) => all?.map((each) => each.legacyBus)); // !
+make().firewallRules; // !
+{ const server = unrelated; server.firewallRules; }
+"#;
+    let script = r#"
+const { compute } = require("@acme/acme");
+function make() { return new compute.Server("a", { name: "a", zone: "b", port: 1 }); }
+module.exports = { make, server: make() };
+const view = <b>{make().firewallRules}</b>; // !
+"#;
+    check(TYPESCRIPT, &[("index.ts", program), ("lib/index.js", script)]);
+}
+
+#[test]
+fn a_changed_type_breaks_only_the_uses_that_it_does_not_fit() {
+    let api = |wait, owner, name, mode| {
+        format!(
+            "export interface Owner {{ id: string }}\nexport interface Job {{ owner: {owner}; name{name}: string }}\n\
+             export type Mode = {mode};\nexport function run(options: {{ wait?: {wait}; mode?: Mode }}): Promise<Job>;\n\
+             export function label(name: string): void;"
+        )
+    };
+    let program = r#"
+import { run, label } from "sdk";
+run({ wait: 1, mode: "fast" });
+run({ wait: "1s" }); // !
+run({ wait: process.env.WAIT }); // ?
+run({ mode: "slow" }); // !
+async function main() {
+    const job = await run({});
+    job.owner.id; // !
+    console.log(job.owner); // ?
+    label(job.name ?? "none");
+    label(job.name); // !
+    const name = job.name;
+    name.trim(); // !
+}
+run({}).then((job) => { if (job.name) label(job.name); });
+"#;
+    let versions = [
+        api("number | string", "Owner", "", "'fast' | 'slow'"),
+        api("number", "Owner[]", "?", "'fast' | 'safe' | 'x'"),
+    ];
+    check_library("index.d.ts", [&versions[0], &versions[1]], ("main.ts", program));
+}
+
+#[test]
+fn ordinary_classes() {
+    let old = "import abc, dataclasses\nclass Base:\n    def get(self, url: str, verify: bool = True, *, proxy: str = '') -> 'Reply': ...\n\
+        class Client(Base):\n    def __init__(self, key: str = ''): ...\n@dataclasses.dataclass\nclass Reply:\n    text: str\n    raw: bytes\n\
+        class Hook(abc.ABC): ...\n";
+    let new = old
+        .replace(", verify: bool = True, *, proxy: str = ''", ", *, verify: bool = True")
+        .replace("key: str = ''", "key: str")
+        .replace("    raw: bytes\n", "")
+        .replace("ABC): ...", "ABC):\n    @abc.abstractmethod\n    def close(self): ...");
+    let program = r#"
+import sdk
+sdk.Client()  # !
+with sdk.Client("key") as client:
+    client.get("url", verify=False).text
+    client.get("url", False)  # !
+    client.get("url", proxy="p")  # !
+    client.get("url").raw  # !
+class Idle(sdk.Hook): ...  # !
+class Ready(sdk.Hook):
+    def close(self): ...
+"#;
+    check_library("sdk/__init__.py", [old, &new], ("main.py", program));
+}
+
+#[test]
+fn programs_that_never_end_are_followed_to_an_end() {
+    let program = "from other import *\nfrom pulumi_acme import compute\ndef again(x): return again([x])\nagain(1)\n\
+        loop = {}\nloop['disks'] = [loop]\ncompute.Server('a', name='a', zone='b', port=1, **loop)\nmissing";
+    check(PYTHON, &[("main.py", program), ("other.py", "from main import *")]);
+    let doubling: String =
+        (0..40).map(|level| format!("def f{level}(): f{0}(); f{0}()\n", level + 1)).collect();
+    let run = impact(PYTHON, &Tree::new().with("main.py", doubling + "f0()"), &[]);
+    assert!(
+        run.code == 2 && run.stderr.contains("main.py: it was not read: it has too many calls"),
+        "{}",
+        run.stderr
+    );
+}
+
+const BROKEN: &str = "import pulumi_acme\npulumi_acme.compute.Server('a')";
+
+#[test]
+fn only_the_program_s_own_files_are_read() {
+    let files = [
+        ("env/pyvenv.cfg", ""),
+        ("env/lib/a.py", BROKEN),
+        ("node_modules/a.py", BROKEN),
+        ("out/a.py", BROKEN),
+        (".gitignore", "out/"),
+    ];
+    let program = Tree::of(&files).with("main.py", "import pulumi_acme");
+    assert!(
+        impact(PYTHON, &program, &[])
+            .prose()
+            .ends_with("3 breaking changes, and none was found in use in 1 file.")
+    );
+    assert_eq!(impact(PYTHON, &program, &["out/a.py"]).code, 1);
+}
+
+#[test]
+fn nothing_passes_in_silence() {
+    let unread = Tree::new().with("main.py", "import pulumi_acme").with("bad.py", "def (");
+    let run = impact(PYTHON, &unread, &[]);
+    assert!(run.code == 2 && run.stderr.contains("bad.py: it was not read: line 1"), "{}", run.stderr);
+    assert!(impact(PYTHON, &unread, &["--allow-gaps"]).success().contains("Not read (program): bad.py"));
+    let run = impact(PYTHON, &Tree::new().with("main.py", "import other"), &[]);
+    assert!(run.code == 0 && run.stderr.contains("nothing imports pulumi_acme"), "{}", run.stderr);
+    impact(TYPESCRIPT, &unread, &[]).refused(&["no TypeScript code"]);
+    impact(PYTHON, &unread, &["missing"]).refused(&["missing"]);
+    impact(SCHEMA, &unread, &[]).refused(&["it is a schema"]);
+    impact(PYTHON, &unread, &["--format=html"]).refused(&["no HTML"]);
+}
+
+#[test]
+fn formats() {
+    let example = |format: &str| run(&["impact", PYTHON[0], PYTHON[1], EXAMPLE, "--format", format]).stdout;
+    assert!(
+        std::fs::read_to_string("docs/impact.md").unwrap().contains(&example("table")),
+        "docs/impact.md should show:\n{}",
+        example("table")
+    );
+    insta::assert_snapshot!([example("markdown"), example("github")].join("\n"));
+    let sarif: serde_json::Value = serde_json::from_str(&example("sarif")).unwrap();
+    let place = &sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+    assert_eq!(
+        (&place["artifactLocation"]["uri"], &place["region"]["startLine"]),
+        (&EXAMPLE.into(), &6.into())
+    );
+}

@@ -42,6 +42,25 @@ impl<'a> Tracer<'a> {
         results
     }
 
+    /// Leaves a call out. The function is run later with unknown arguments, and these may be used in any way.
+    fn postpone(&mut self, closure: usize, arguments: &[Entry]) -> Value {
+        let Closure { at, .. } = self.closures[closure];
+        if self.postponed.insert(at) {
+            self.called.remove(&at);
+            self.closures.push(self.closures[closure]);
+        }
+        for argument in arguments {
+            self.escape(&argument.value);
+            argument
+                .value
+                .unlifted()
+                .arms()
+                .iter()
+                .for_each(|arm| self.may_read_any_member(arm, argument.value_at));
+        }
+        Value::Unknown
+    }
+
     /// Runs each function that nothing in the program was seen to call.
     pub fn run_uncalled(&mut self) {
         let mut next = 0;
@@ -60,8 +79,13 @@ impl<'a> Tracer<'a> {
         if self.running.contains(&at) {
             return Value::Unknown;
         }
+        if let Some(arguments) = arguments.filter(|_| self.is_short_of_steps()) {
+            return self.postpone(closure, arguments);
+        }
         self.running.push(at);
-        self.called.insert(at);
+        if arguments.is_none() || !self.postponed.contains(&at) {
+            self.called.insert(at);
+        }
         let (scope, tested) = (self.new_scope(Some(scope)), self.tested.len());
         let outer = std::mem::replace(
             &mut self.frame,
@@ -77,6 +101,7 @@ impl<'a> Tracer<'a> {
                     Some(None) => {
                         Entry::new(Key::Position, default.unwrap_or(Value::Plain(Type::UNDEFINED)), at)
                     }
+                    None if tracer.postponed.contains(&at) => Entry::new(Key::Position, Value::Unknown, at),
                     None => Entry::new(Key::Position, Value::Outside, at),
                 };
                 let value = tracer.with_annotation(entry, parameter.example.as_ref());

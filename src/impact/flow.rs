@@ -314,7 +314,10 @@ impl<'a> Tracer<'a> {
                 self.output(typed.part(part), at)
             }
             (_, _, Some(_)) => self.element(arm, at),
-            (_, _, None) => self.member_by_unknown_name(arm, at),
+            (_, _, None) => {
+                self.may_read_any_member(arm, at);
+                self.element(arm, at)
+            }
         }))
     }
 
@@ -322,7 +325,10 @@ impl<'a> Tracer<'a> {
     pub fn example(&mut self, ty: &Value, at: Site) -> Value {
         Value::either(ty.arms().iter().map(|arm| match arm {
             Value::Path(path) => match self.sdk.symbol(path) {
-                Some(symbol) => Value::Typed(Typed::new(Type::Named(symbol.name.clone()), Vec::new()).into()),
+                Some(symbol) => {
+                    self.mention_as_base(symbol, at);
+                    Value::Typed(Typed::new(Type::Named(symbol.name.clone()), Vec::new()).into())
+                }
                 None => Value::Unknown,
             },
             Value::Foreign(name) => self.builtin_type(name, at),

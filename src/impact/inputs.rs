@@ -193,12 +193,12 @@ impl Tracer<'_> {
                 .iter()
                 .filter(|(_, change)| is_newly_required(change) || (!is_partial && may_reject_input(change)))
             {
-                self.hit((spread.key_at, finding), Verdict::Check);
+                self.hit((spread.through, finding), Verdict::Check);
             }
             for member in
                 form.members.iter().filter(|member| !is_partial && !given.contains(&member.name.as_str()))
             {
-                self.pass_unknown(&form.slot(member), spread.key_at);
+                self.pass_unknown(&form.slot(member), spread.through);
             }
         }
         for (finding, change) in rows.into_iter().filter(|_| unlisted.is_empty() && !form.is_partial) {

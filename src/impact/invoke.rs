@@ -34,6 +34,7 @@ impl<'a> Tracer<'a> {
                 What::Token { .. } if symbol.kind == Kind::Resource => {
                     self.hit((at, finding), Verdict::Breaks)
                 }
+                What::BaseRemoved => self.hit((at, finding), Verdict::Check),
                 What::NowAbstract => self.hit((at, finding), Verdict::Breaks),
                 What::Token { .. } | What::AliasRemoved => self.hit((at, finding), Verdict::Risky),
                 _ => {}

@@ -58,7 +58,7 @@ pub(crate) fn impact(
     let tracer::Trace { hits, is_imported, abandoned } = tracer::Tracer::new(&sdk, &files).trace();
     let gaps = files.iter().enumerate().filter_map(|(index, file)| {
         let too_involved =
-            || abandoned.contains(&index).then(|| "it has too many calls to follow".to_owned());
+            || abandoned.contains(&index).then(|| "its values are too involved to follow".to_owned());
         let reason = file.fault.clone().or_else(too_involved)?;
         Some(Gap { file: file.found.path.clone(), reason, digest: String::new() })
     });

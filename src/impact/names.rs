@@ -50,11 +50,18 @@ impl Tracer<'_> {
                 {
                     self.hit((at, finding), Verdict::Breaks);
                 }
-                What::TypeParameters | What::BaseRemoved => self.hit((at, finding), Verdict::Check),
-                What::Retyped(_) if change.types[1].is_none() => self.hit((at, finding), Verdict::Check),
+                What::TypeParameters => self.hit((at, finding), Verdict::Check),
+                What::Retyped(_) if change.types[1].is_none() && change.kind != Kind::Callable => {
+                    self.hit((at, finding), Verdict::Check)
+                }
                 _ => {}
             }
         }
+    }
+
+    /// The program asks for a class, as `except` does, which others may no longer extend.
+    pub fn mention_as_base(&mut self, class: &Symbol, at: Site) {
+        self.sdk.lost_heirs(class).for_each(|finding| self.hit((at, finding), Verdict::Check));
     }
 
     fn constant(&mut self, symbol: &Symbol, at: Site) -> Value {

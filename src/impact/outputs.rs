@@ -3,14 +3,14 @@
 //! Reading an output that is gone breaks. Reading one whose type changed only raises a doubt, which travels with
 //! the value until something is done with it that either still works or cannot.
 
+use rustc_hash::FxHashSet;
+
 use super::Verdict;
 use super::sdk::Row;
 use super::tracer::Tracer;
-use super::value::{Doubt, Hit, Site, Typed, Value};
+use super::value::{Doubt, Hit, Site, Sort, Typed, Value};
 use crate::compare::{Fit, Through, Version, What};
 use crate::model::{Kind, Primitive, Side, Surface, Type, join, standard};
-
-const DEEPEST_ESCAPE: usize = 3;
 
 /// What taking a member, or without a name an element, gives of one arm.
 enum Part {
@@ -207,8 +207,7 @@ impl Tracer<'_> {
         None
     }
 
-    /// `value[key]`, where the key is not known.
-    pub fn member_by_unknown_name(&mut self, of: &Value, at: Site) -> Value {
+    pub fn may_read_any_member(&mut self, of: &Value, at: Site) {
         if let Value::Typed(typed) = of {
             for arm in self.sdk.open(&typed.ty).0 {
                 let Some(shape) = self.sdk.old().shape(&arm) else { continue };
@@ -218,7 +217,6 @@ impl Tracer<'_> {
                     .for_each(|&(finding, _)| self.hit((at, finding), Verdict::Check));
             }
         }
-        self.element(of, at)
     }
 
     /// Drops each doubt for which `change` gives the old type, and gives the others their new one.
@@ -304,20 +302,23 @@ impl Tracer<'_> {
 
     /// The value goes where it cannot be followed.
     pub fn escape(&mut self, value: &Value) {
-        let mut level = vec![value.clone()];
-        for _ in 0..DEEPEST_ESCAPE {
-            for value in std::mem::take(&mut level).iter().map(Value::unlifted) {
-                for arm in value.arms() {
-                    match arm {
-                        Value::Typed(typed) => typed
-                            .doubts
-                            .iter()
-                            .for_each(|doubt| self.conclude(doubt.read, Fit::Unknown, doubt.read.0)),
-                        Value::Container(container) => level.extend(
+        let (mut pending, mut seen) = (vec![value.clone()], FxHashSet::default());
+        while let Some(value) = pending.pop().filter(|_| !self.reads.is_empty()) {
+            for arm in value.unlifted().arms() {
+                match arm {
+                    Value::Typed(typed) => typed
+                        .doubts
+                        .iter()
+                        .for_each(|doubt| self.conclude(doubt.read, Fit::Unknown, doubt.read.0)),
+                    // What a class holds is mostly for its own use.
+                    Value::Container(container)
+                        if self.containers[*container].sort != Sort::Class && seen.insert(*container) =>
+                    {
+                        pending.extend(
                             self.containers[*container].entries.iter().map(|entry| entry.value.clone()),
-                        ),
-                        _ => {}
+                        );
                     }
+                    _ => {}
                 }
             }
         }

@@ -228,6 +228,15 @@ impl<'a> Sdk<'a> {
         rows
     }
 
+    /// The findings that some class no longer extends this one.
+    pub fn lost_heirs(&self, base: &Symbol) -> impl Iterator<Item = usize> + use<'a> {
+        let (findings, name) = (self.findings, Name::from(last_segment(&base.name)));
+        let is_heir = move |change: &Change| {
+            change.what == What::BaseRemoved && change.old.as_deref().map(last_segment) == Some(&name)
+        };
+        (0..findings.len()).filter(move |&index| is_heir(&findings[index].change))
+    }
+
     /// The arms of an old type once its aliases are opened, and the findings that those aliases changed.
     pub fn open(&self, ty: &Type) -> (Vec<Type>, Vec<Row<'a>>) {
         let (mut pending, mut arms, mut rows) = (ty.arms().to_vec(), Vec::new(), Vec::new());

@@ -10,10 +10,11 @@ use super::{File, Verdict, modules};
 use crate::extract::program::{Function, Span};
 use crate::model::Name;
 
-/// For one statement at the top of a file. Calls can multiply at each level.
-pub(super) const MOST_STEPS: usize = 300_000;
-/// Of calls, imports and containers within each other.
-const DEEPEST: usize = 64;
+/// For one statement at the top of a file. Calls can multiply at each level, and so can containers.
+const STEPS_FOR_CALLS: usize = 30_000;
+const MOST_STEPS: usize = 1_000_000;
+/// Of calls and containers within each other.
+const DEEPEST: usize = 128;
 
 #[derive(Default)]
 pub(super) struct Trace {
@@ -63,6 +64,8 @@ pub(super) struct Tracer<'a> {
     /// The functions that are running, and all that have.
     pub running: Vec<Site>,
     pub called: BTreeSet<Site>,
+    /// The functions of which some call was not followed.
+    pub postponed: BTreeSet<Site>,
     pub frame: Frame,
     /// The findings whose outputs the running functions have tested for absence.
     pub tested: Vec<usize>,
@@ -77,7 +80,7 @@ pub(super) struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     pub fn new(sdk: &'a Sdk<'a>, files: &'a [File]) -> Self {
-        let (scopes, containers, closures, running, called, frame, tested, reads, open, trace) =
+        let (scopes, containers, closures, running, called, postponed, frame, tested, reads, open, trace) =
             Default::default();
         let modules = modules::Modules::new(files);
         Self {
@@ -89,6 +92,7 @@ impl<'a> Tracer<'a> {
             closures,
             running,
             called,
+            postponed,
             frame,
             tested,
             reads,
@@ -122,6 +126,10 @@ impl<'a> Tracer<'a> {
             let known = self.trace.hits.entry((site, finding)).or_insert(verdict);
             *known = verdict.max(*known);
         }
+    }
+
+    pub fn is_short_of_steps(&self) -> bool {
+        self.steps > STEPS_FOR_CALLS || self.depth > DEEPEST / 2
     }
 
     /// Takes one step further in. `None` once the steps or the depth have run out.

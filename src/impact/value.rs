@@ -9,6 +9,7 @@ use crate::model::{Name, Type};
 /// Beyond this many, the further things that a value may be count as unknown.
 const MOST_ARMS: usize = 32;
 const MOST_ENTRIES: usize = 10_000;
+const RECENT_ENTRIES: usize = 200;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Site {
@@ -180,7 +181,13 @@ pub(super) struct Container {
 }
 
 impl Container {
+    /// What one place of the program adds time and again, as a function does at each call, is one entry.
     pub fn push(&mut self, entry: Entry) {
+        let is_repeated = |earlier: &&mut Entry| earlier.key_at == entry.key_at && earlier.key == entry.key;
+        if let Some(earlier) = self.entries.iter_mut().rev().take(RECENT_ENTRIES).find(is_repeated) {
+            earlier.value = Value::either([earlier.value.clone(), entry.value]);
+            return;
+        }
         match self.entries.len() {
             0..MOST_ENTRIES => self.entries.push(entry),
             MOST_ENTRIES => self.entries.push(Entry::new(Key::Entries, Value::Unknown, self.at)),

@@ -244,13 +244,9 @@ fn programs_that_never_end_are_followed_to_an_end() {
         loop = {}\nloop['disks'] = [loop]\ncompute.Server('a', name='a', zone='b', port=1, **loop)\nmissing";
     check(PYTHON, &[("main.py", program), ("other.py", "from main import *")]);
     let doubling: String =
-        (0..40).map(|level| format!("def f{level}(): f{0}(); f{0}()\n", level + 1)).collect();
-    let run = impact(PYTHON, &Tree::new().with("main.py", doubling + "f0()"), &[]);
-    assert!(
-        run.code == 2 && run.stderr.contains("main.py: it was not read: it has too many calls"),
-        "{}",
-        run.stderr
-    );
+        (0..40).map(|level| format!("def f{level}(**a): f{0}(**a); f{0}(**a)\n", level + 1)).collect();
+    let last = "import pulumi_acme\ndef f40(**all): pulumi_acme.compute.Server('a', **all)  # ?\nf0(name='a', zone='b', port=1)";
+    check(PYTHON, &[("main.py", &(doubling + last))]);
 }
 
 const BROKEN: &str = "import pulumi_acme\npulumi_acme.compute.Server('a')";

@@ -10,6 +10,7 @@ use crate::extract::{self, Parsing, Sharing, Unit, UnitReader};
 use crate::files::{self, FileReport};
 use crate::history::Step;
 use crate::impact::{self, Impact};
+use crate::limits::Limits;
 use crate::model::{Language, Surface, VersionNumber};
 use crate::progress::Progress;
 use crate::report::{Release, Report, listed};
@@ -26,6 +27,7 @@ pub struct Options {
     /// Which SDK to take from a source that holds both.
     pub language: Option<Language>,
     pub(crate) parsing: Parsing,
+    pub(crate) limits: Limits,
     /// Then nothing is gained by freeing the surfaces, which takes a tenth of the time.
     pub(crate) exits_afterwards: bool,
     pub(crate) registry: RegistryOptions,
@@ -50,7 +52,7 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn surface(&self, source: &Path) -> Result<Surface, Error> {
-        on_all_cores(|| self.read(&spec(source)?))
+        on_all_cores(self.options.limits, || self.read(&spec(source)?))
     }
 
     pub fn diff(&self, old: &Path, new: &Path) -> Result<Report, Error> {
@@ -79,10 +81,16 @@ impl<'a> Analysis<'a> {
                     .about(old.0)
             };
             let import_name = import_name.or_else(|| package.imported_as()).ok_or_else(unnamed)?;
-            let files = source::program_files(program, package.language, &packages)?;
-            Ok(compare::compare_then(old.1, new.1, |comparison, versions| {
-                impact::impact(Report::new(releases.0, releases.1, comparison), versions, import_name, files)
-            }))
+            let files = source::program_files(program, package.language, &packages, self.options.limits)?;
+            compare::compare_then(old.1, new.1, |comparison, versions| {
+                impact::impact(
+                    Report::new(releases.0, releases.1, comparison),
+                    versions,
+                    import_name,
+                    files,
+                    self.options.limits,
+                )
+            })
         })
     }
 
@@ -93,7 +101,7 @@ impl<'a> Analysis<'a> {
         work: impl FnOnce((&Spec, &Surface), (&Spec, &Surface)) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
         let (old, new) = (spec(old)?, spec(new)?);
-        on_all_cores(|| {
+        on_all_cores(self.options.limits, || {
             let downloads = rayon::join(|| self.download(&old), || self.download(&new));
             let sharing = Sharing::new();
             let before = self.open((&old, downloads.0?), new.language(), Some(sharing))?;
@@ -111,7 +119,7 @@ impl<'a> Analysis<'a> {
 
     pub fn audit(&self, sources: &[PathBuf]) -> Result<Audit, Error> {
         let specs: Vec<_> = sources.iter().map(|source| spec(source)).collect::<Result<_, _>>()?;
-        on_all_cores(|| {
+        on_all_cores(self.options.limits, || {
             let surfaces: Vec<_> = specs.par_iter().map(|spec| self.read(spec)).collect();
             let mut columns: Vec<(Column, Surface)> = Vec::new();
             for (spec, surface) in specs.iter().zip(surfaces) {
@@ -151,7 +159,7 @@ impl<'a> Analysis<'a> {
             return Err(Problem::new("it names fewer than two releases", help).about(named));
         }
         self.progress.expect_releases(specs.len());
-        on_all_cores(|| {
+        on_all_cores(self.options.limits, || {
             let (mut previous, mut first_error, mut has_compared) = (None, None, false);
             for batch in specs.chunks(rayon::current_num_threads()) {
                 let surfaces: Vec<_> = batch.par_iter().map(|spec| self.read(spec)).collect();
@@ -197,8 +205,10 @@ impl<'a> Analysis<'a> {
         settings: &files::Settings,
     ) -> Result<FileReport, Error> {
         let (old, new) = (old.map(spec).transpose()?, spec(new)?);
-        let read = |spec: &Spec| every_file(spec, &self.registries).map_err(|problem| problem.about(spec));
-        on_all_cores(|| {
+        let read = |spec: &Spec| {
+            every_file(spec, &self.registries, self.options.limits).map_err(|problem| problem.about(spec))
+        };
+        on_all_cores(self.options.limits, || {
             let (before, after) = rayon::join(|| old.as_ref().map(read).transpose(), || read(&new));
             let title = old.iter().chain([&new]).map(Spec::label).collect::<Vec<_>>().join(" → ");
             Ok(files::compare(title, &before?.unwrap_or_default(), &after?, settings))
@@ -208,7 +218,7 @@ impl<'a> Analysis<'a> {
     /// Compares a source with the newest published release below its version.
     pub fn diff_with_previous(&self, new: &Path) -> Result<Report, Error> {
         let new = spec(new)?;
-        on_all_cores(|| {
+        on_all_cores(self.options.limits, || {
             let after = self.read(&new)?;
             let package = &after.package;
             let version = self.options.new_version.as_deref().or(package.version.as_deref());
@@ -228,7 +238,7 @@ impl<'a> Analysis<'a> {
 
     fn extract(&self, spec: &Spec, opened: Opened<Box<Unit>>) -> Result<Surface, Error> {
         let surface = match opened {
-            Opened::Code(contents) => extract::surface(*contents),
+            Opened::Code(contents) => extract::surface(*contents, self.options.limits),
             Opened::Json { name, text } => snapshot::read(&text)
                 .and_then(|stored| stored.map_or_else(|| extract::schema::read(&name, &text), Ok)),
         };
@@ -252,8 +262,8 @@ impl<'a> Analysis<'a> {
     ) -> Result<Opened<Box<Unit>>, Error> {
         let language =
             LanguageChoice { required: self.options.language, preferred: spec.language().or(other_language) };
-        let code = &UnitReader { parsing: self.options.parsing, sharing };
-        Reader { language, progress: self.progress, code }
+        let code = &UnitReader::new(self.options.parsing, self.options.limits, sharing);
+        Reader { language, limits: self.options.limits, progress: self.progress, code }
             .open(spec, download)
             .map_err(|problem| problem.about(spec))
     }

@@ -22,9 +22,13 @@ mod config;
 mod error;
 mod extract;
 mod files;
+#[cfg(any(fuzzing, test))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod gate;
 mod history;
 mod impact;
+mod limits;
 mod model;
 mod progress;
 mod render;

@@ -9,6 +9,7 @@ use crate::analysis::Options;
 use crate::config::{Config, FailOn};
 use crate::error::Error;
 use crate::extract::Parsing;
+use crate::limits::Limits;
 use crate::model::{Language, VersionNumber};
 use crate::report::{Filter, Pattern};
 use crate::rules::Severity;
@@ -270,6 +271,8 @@ pub(super) struct Fetching {
     /// Use only what is in the cache
     #[arg(long)]
     offline: bool,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 impl Reading {
@@ -295,6 +298,7 @@ impl Fetching {
                 cache_dir: self.cache_dir.as_deref().map(Path::to_owned),
                 offline: self.offline,
             },
+            limits: self.limits,
             ..Options::default()
         }
     }

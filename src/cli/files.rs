@@ -55,14 +55,15 @@ pub(super) fn run(arguments: &Files) -> Result<(), Error> {
         arguments.path.is_empty()
             || enclosing.any(|outer| arguments.path.iter().any(|glob| glob.is_match(outer)))
     };
+    let options = arguments.fetching.options();
     let settings = Settings {
+        limits: options.limits,
         wants: &is_wanted,
         hides_docs: arguments.hide_docs,
         makes_patch: arguments.patch,
         time_limit: Duration::from_secs(arguments.time_limit.into()),
     };
-    let report =
-        super::analyse(&arguments.fetching.options(), |analysis| analysis.files(old, new, &settings))?;
+    let report = super::analyse(&options, |analysis| analysis.files(old, new, &settings))?;
     destination.write(|out| match arguments.format {
         Format::Json => json(&report, out),
         Format::Table if arguments.patch => patch(&report, destination.is_terminal(), out),

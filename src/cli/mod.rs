@@ -34,22 +34,29 @@ const COULD_NOT_ANALYSE: u8 = 2;
 
 /// Runs the `sdkdrift` command with these arguments, the first of which is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    let outcome = match Cli::try_parse_from(arguments).map(|cli| cli.command) {
-        Ok(Command::Diff(arguments)) => diff(&arguments),
-        Ok(Command::Check(arguments)) => check(&arguments),
-        Ok(Command::Changelog(arguments)) => changelog::run(&arguments).map(|()| SUCCESS),
-        Ok(Command::History(arguments)) => history::run(&arguments).map(|()| SUCCESS),
-        Ok(Command::Impact(arguments)) => impact::run(&arguments),
-        Ok(Command::Audit(arguments)) => audit(&arguments),
-        Ok(Command::Files(arguments)) => files::run(&arguments).map(|()| SUCCESS),
-        Ok(Command::Snapshot(arguments)) => snapshot(&arguments),
-        Ok(Command::Explain(arguments)) => explain(&arguments),
+    let command = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli.command,
         Err(usage) => {
             // With nowhere left to print, the exit code is all that can be said.
             let _ = usage.print();
-            Ok(if usage.use_stderr() { COULD_NOT_ANALYSE } else { SUCCESS })
+            return ExitCode::from(if usage.use_stderr() { COULD_NOT_ANALYSE } else { SUCCESS });
         }
     };
+    // A panic becomes a gap or an error, which says all that the usual message would.
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        std::panic::set_hook(Box::new(|_| {}));
+    }
+    let outcome = threads::with_large_stack(|| match &command {
+        Command::Diff(arguments) => diff(arguments),
+        Command::Check(arguments) => check(arguments),
+        Command::Changelog(arguments) => changelog::run(arguments).map(|()| SUCCESS),
+        Command::History(arguments) => history::run(arguments).map(|()| SUCCESS),
+        Command::Impact(arguments) => impact::run(arguments),
+        Command::Audit(arguments) => audit(arguments),
+        Command::Files(arguments) => files::run(arguments).map(|()| SUCCESS),
+        Command::Snapshot(arguments) => snapshot(arguments),
+        Command::Explain(arguments) => explain(arguments),
+    });
     ExitCode::from(outcome.unwrap_or_else(|error| {
         tell(&format!("error: {error}"));
         COULD_NOT_ANALYSE
@@ -143,7 +150,7 @@ fn snapshot(Snapshot { source, output, reading, .. }: &Snapshot) -> Result<u8, E
     surface.gaps.iter().for_each(|gap| {
         warn(&format!("{} was not read, and is recorded as a gap: {}", gap.file, gap.reason))
     });
-    let threads = threads::pool()?;
+    let threads = threads::pool(reading.options().limits)?;
     // The process is about to end, and freeing a large surface takes a second.
     let surface = std::mem::ManuallyDrop::new(surface);
     destination.write(|out| snapshot::write(&surface, &threads, out))?;

@@ -9,6 +9,7 @@ use clap::ColorChoice;
 use crate::atomic::{buffered, replace};
 use crate::error::{Error, Problem};
 use crate::render::table::Terminal;
+use crate::source;
 
 const USUAL_WIDTH: usize = 80;
 const WIDTHS: std::ops::RangeInclusive<usize> = 50..=140;
@@ -33,7 +34,11 @@ impl<'a> Destination<'a> {
         let file = file.filter(|file| *file != Path::new("-"));
         if let Some(file) = file
             && let Ok(existing) = file.canonicalize()
-            && inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing))
+            && inputs.iter().any(|input| {
+                input.canonicalize().is_ok_and(|input| {
+                    input == existing || (existing.starts_with(input) && source::is_read(&existing))
+                })
+            })
         {
             return Err(
                 Problem::new("it is one of the inputs", "write to another file").about(file.display())

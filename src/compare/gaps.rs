@@ -12,7 +12,9 @@ pub(super) fn that_differ(surfaces: Both<&Surface>) -> Vec<(Version, Gap)> {
     let of = |version: Version| {
         let (own, other) = (*surfaces.get(version), *surfaces.get(version.other()));
         let is_same = move |gap: &Gap, twin: &Gap| {
-            twin.digest == gap.digest && other.within_root(&twin.file) == own.within_root(&gap.file)
+            !gap.digest.is_empty()
+                && twin.digest == gap.digest
+                && other.within_root(&twin.file) == own.within_root(&gap.file)
         };
         let differing = own.gaps.iter().filter(move |gap| !other.gaps.iter().any(|twin| is_same(gap, twin)));
         differing.map(move |gap| (version, gap.clone()))

@@ -71,7 +71,7 @@ fn version(text: &str) -> Result<String, Problem> {
     VersionNumber::parse(text, Language::Python).map(|_| text.to_owned()).ok_or_else(problem)
 }
 
-pub(super) fn parse(text: &str) -> Result<Config, (usize, Problem)> {
+pub(crate) fn parse(text: &str) -> Result<Config, (usize, Problem)> {
     let line_of =
         |span: Range<usize>| 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
     let config = || -> Result<Config, Mistake> {

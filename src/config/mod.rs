@@ -1,6 +1,6 @@
 //! `sdkdrift.toml`: a project's own severities, accepted changes and gate settings.
 
-mod file;
+pub(crate) mod file;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -2,20 +2,23 @@
 
 use rustc_hash::FxHashMap;
 
+use super::guard::guarded;
 use super::link::HELPERS;
 use super::unit::{LineIndex, Target, Unit};
 use super::{Parsing, python, read_file, typescript};
+use crate::limits::Limits;
 use crate::model::{Docs, Language, Name};
 use crate::source::code_language;
 
 /// For each line, whether it is blank or holds nothing but a docstring or comment. In a file that is not
 /// code, or that cannot be read, no line does.
-pub(crate) fn doc_lines(path: &str, text: &str) -> Vec<bool> {
-    let code = match code_language(path) {
+pub(crate) fn doc_lines(path: &str, text: &str, limits: Limits) -> Vec<bool> {
+    let spans = || match code_language(path) {
         Some(Language::Python) => python::code_spans(text),
         Some(Language::TypeScript) => typescript::code_spans(path, text),
         Some(Language::Schema) | None => None,
     };
+    let code = guarded(path, limits, || Ok(spans())).ok().flatten();
     let mut is_doc = vec![code.is_some(); text.split_inclusive('\n').count()];
     let lines = LineIndex::new(text, 0);
     for span in code.into_iter().flatten() {
@@ -33,7 +36,7 @@ pub(crate) fn doc_lines(path: &str, text: &str) -> Vec<bool> {
 }
 
 /// An absent file is given as empty. One that cannot be read may have changed anything.
-pub(crate) fn declares_the_same(path: &str, old: &[u8], new: &[u8]) -> bool {
+pub(crate) fn declares_the_same(path: &str, old: &[u8], new: &[u8], limits: Limits) -> bool {
     let name = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
     if code_language(path).is_none()
         || (HELPERS.contains(&name)
@@ -42,13 +45,14 @@ pub(crate) fn declares_the_same(path: &str, old: &[u8], new: &[u8]) -> bool {
         return true;
     }
     let [old, new] = [old, new].map(|bytes| {
-        let mut unit = read_file(path, bytes, Parsing::Skeleton, Default::default());
+        let mut unit = read_file(path, bytes, Parsing::Skeleton, limits, Default::default())
+            .ok()
+            .filter(|unit| unit.fault.is_none())?;
         unit.place(path.into());
         forget_docs(&mut unit);
-        unit
+        Some(unit)
     });
-    let is_read = |unit: &Unit| unit.fault.is_none();
-    is_read(&old) && is_read(&new) && declared(&old) == declared(&new)
+    old.zip(new).is_some_and(|(old, new)| declared(&old) == declared(&new))
 }
 
 fn forget_docs(unit: &mut Unit) {
@@ -60,7 +64,7 @@ fn forget_docs(unit: &mut Unit) {
 }
 
 /// What a unit, and each module that it adds to, gives to the API.
-fn declared(unit: &Unit) -> Vec<impl PartialEq> {
+pub(super) fn declared(unit: &Unit) -> Vec<impl PartialEq> {
     let all = [unit].into_iter().chain(unit.augmentations.iter().map(|(_, added)| added));
     all.map(|u| {
         (&u.symbols, &u.exports, &u.nested_exports, &u.assigned, &u.star_exports, &u.behaviours, imported(u))

@@ -8,6 +8,7 @@
 mod behaviour;
 pub(crate) mod churn;
 mod direction;
+pub(crate) mod guard;
 mod link;
 mod private;
 pub(crate) mod program;
@@ -21,11 +22,15 @@ mod sharing;
 mod typescript;
 mod unit;
 
+use std::sync::OnceLock;
+
 use sha2::{Digest, Sha256};
 
 use crate::error::Problem;
+use crate::limits::Limits;
 use crate::model::{Language, Signature, Surface, Symbol, Type, hex};
 use crate::source::{self, CodeReader, Contents};
+use guard::{Refusal, guarded};
 use sharing::Reuse;
 pub(crate) use sharing::Sharing;
 use unit::Fault;
@@ -42,11 +47,18 @@ pub(crate) enum Parsing {
 }
 
 pub(crate) struct UnitReader<'a> {
-    pub parsing: Parsing,
-    pub sharing: Option<Sharing<'a>>,
+    parsing: Parsing,
+    limits: Limits,
+    sharing: Option<Sharing<'a>>,
+    /// Once one file has taken too long, no other is started.
+    refusal: OnceLock<Problem>,
 }
 
-impl UnitReader<'_> {
+impl<'a> UnitReader<'a> {
+    pub fn new(parsing: Parsing, limits: Limits, sharing: Option<Sharing<'a>>) -> Self {
+        Self { parsing, limits, sharing, refusal: OnceLock::new() }
+    }
+
     fn reuse(&self, path: &str) -> Reuse<'_> {
         self.sharing
             .filter(|_| self.parsing == Parsing::Skeleton)
@@ -62,30 +74,72 @@ impl CodeReader<Box<Unit>> for UnitReader<'_> {
         reuse.unit(reuse.fingerprint(&[path_end(path).as_bytes(), packed, &[]]))
     }
 
-    fn read(&self, path: &str, bytes: &[u8], packed: Option<&[u8]>) -> Box<Unit> {
-        let (reuse, path) = (self.reuse(path), path_end(path));
+    fn read(&self, path: &str, bytes: &[u8], packed: Option<&[u8]>) -> Result<Box<Unit>, Problem> {
+        if let Some(refusal) = self.refusal.get() {
+            return Err(refusal.clone());
+        }
+        let (reuse, end) = (self.reuse(path), path_end(path));
         let fingerprint = match packed {
-            Some(packed) => reuse.fingerprint(&[path.as_bytes(), packed, &[]]),
-            None => reuse.fingerprint(&[path.as_bytes(), &[], bytes]),
+            Some(packed) => reuse.fingerprint(&[end.as_bytes(), packed, &[]]),
+            None => reuse.fingerprint(&[end.as_bytes(), &[], bytes]),
         };
-        reuse
-            .unit(fingerprint)
-            .unwrap_or_else(|| Box::new(Unit { fingerprint, ..read_file(path, bytes, self.parsing, reuse) }))
+        if let Some(unit) = reuse.unit(fingerprint) {
+            return Ok(unit);
+        }
+        let unit = read_file(end, bytes, self.parsing, self.limits, reuse)
+            .map_err(|problem| self.refusal.get_or_init(|| problem).clone())?;
+        Ok(Box::new(Unit { fingerprint, ..unit }))
+    }
+
+    fn link(&self, path: &str) -> Box<Unit> {
+        Box::new(unread(
+            path,
+            "it is a link that is not followed, or no regular file".to_owned(),
+            String::new(),
+        ))
     }
 }
 
-/// A file that cannot be read gives an empty unit with a fault, never an error.
-fn read_file(path: &str, bytes: &[u8], parsing: Parsing, reuse: Reuse) -> Unit {
-    let read = source::decode(bytes).and_then(|text| match source::code_language(path) {
-        Some(Language::Python) => python::read(path, &text, parsing, reuse),
-        _ => typescript::read(path, &text, parsing, reuse),
+fn unread(path: &str, reason: String, digest: String) -> Unit {
+    Unit { fault: Some(Fault { file: path.to_owned(), reason, digest }), ..Unit::default() }
+}
+
+/// A file that cannot be read gives an empty unit with a fault. The error is for one that takes too long.
+fn read_file(
+    path: &str,
+    bytes: &[u8],
+    parsing: Parsing,
+    limits: Limits,
+    reuse: Reuse,
+) -> Result<Unit, Problem> {
+    let read = guarded(path, limits, || {
+        let text = source::decode(bytes)?;
+        let mut unit = match source::code_language(path) {
+            Some(Language::Python) => python::read(path, &text, parsing, reuse)?,
+            _ => typescript::read(path, &text, parsing, reuse)?,
+        };
+        unit.tidy();
+        Ok(unit)
     });
-    let mut unit = read.unwrap_or_else(|reason| {
-        let digest = hex(&Sha256::digest(bytes));
-        Unit { fault: Some(Fault { file: path.to_owned(), reason, digest }), ..Unit::default() }
-    });
-    unit.tidy();
-    unit
+    read.or_else(|refusal| match refusal {
+        Refusal::Unreadable(reason) => Ok(unread(path, reason, hex(&Sha256::digest(bytes)))),
+        Refusal::OutOfTime(problem) => Err(problem),
+    })
+}
+
+/// Where the parser reads a file whole, the skeleton must give the same.
+#[cfg(any(fuzzing, test))]
+pub(crate) fn assert_both_ways_agree(path: &str, bytes: &[u8]) {
+    let read = |parsing| {
+        read_file(path, bytes, parsing, Limits::default(), Reuse::default()).expect("it is parsed in time")
+    };
+    let (cut, whole) = (read(Parsing::Skeleton), read(Parsing::Whole));
+    if whole.fault.is_none() {
+        assert!(
+            cut.fault.is_none() && churn::declared(&cut) == churn::declared(&whole),
+            "{cut:#?}\nis not\n{whole:#?}"
+        );
+    }
 }
 
 /// Whether a file may hold what a Pulumi generator wrote.
@@ -98,12 +152,17 @@ fn path_end(path: &str) -> &str {
     path.rmatch_indices('/').nth(1).map_or(path, |(slash, _)| &path[slash + 1..])
 }
 
-pub(crate) fn surface(contents: Contents<Box<Unit>>) -> Result<Surface, Problem> {
+pub(crate) fn surface(contents: Contents<Box<Unit>>, limits: Limits) -> Result<Surface, Problem> {
     let Contents { mut package, root, mut files, entries, setup_script, flaws } = contents;
     let is_lone_file = files.len() == 1;
     files.iter_mut().for_each(|(path, unit)| unit.place(format!("{root}{path}").into()));
     if let Some((path, bytes)) = setup_script {
-        python::describe_from_setup(&mut package, &path, &bytes);
+        // A script that cannot be read leaves the package undescribed.
+        if let Err(Refusal::OutOfTime(problem)) =
+            guarded(&path, limits, || python::describe_from_setup(&mut package, &path, &bytes))
+        {
+            return Err(problem);
+        }
     }
     let mut surface = Surface {
         flaws,

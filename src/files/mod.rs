@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::extract::churn;
+use crate::limits::Limits;
 use crate::source::{self, Files};
 use pairing::Pair;
 
@@ -19,6 +20,7 @@ pub(crate) struct Settings<'a> {
     pub makes_patch: bool,
     /// For the diff of one file.
     pub time_limit: Duration,
+    pub limits: Limits,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -96,7 +98,7 @@ fn describe(pair: &Pair, old: &Files, new: &Files, settings: &Settings) -> FileC
         || (status == Status::Changed && diff.as_ref().is_some_and(|diff| diff.is_docs_only))
     {
         Class::Docs
-    } else if churn::declares_the_same(path, before, after) {
+    } else if churn::declares_the_same(path, before, after, settings.limits) {
         Class::Code
     } else {
         Class::Api

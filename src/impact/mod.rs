@@ -23,7 +23,10 @@ mod value;
 use rayon::prelude::*;
 
 use crate::compare::Versions;
+use crate::error::Error;
+use crate::extract::guard::{Refusal, guarded};
 use crate::extract::program::{self, Stmt};
+use crate::limits::Limits;
 use crate::model::{Gap, Language};
 use crate::report::Report;
 use crate::source::{self, ProgramFile};
@@ -37,12 +40,17 @@ struct File {
 }
 
 impl File {
-    fn read(found: ProgramFile, language: Language) -> Self {
-        let read = source::decode(&found.bytes)
-            .and_then(|text| Ok((program::read(language, &found.path, &text)?, text.into_owned())));
+    fn read(found: ProgramFile, language: Language, limits: Limits) -> Result<Self, Error> {
+        let read = guarded(&found.path, limits, || {
+            let text = source::decode(&found.bytes)?;
+            Ok((program::read(language, &found.path, &text)?, text.into_owned()))
+        });
         match read {
-            Ok((body, text)) => Self { found, text, body, fault: None },
-            Err(reason) => Self { found, text: String::new(), body: Vec::new(), fault: Some(reason) },
+            Ok((body, text)) => Ok(Self { found, text, body, fault: None }),
+            Err(Refusal::Unreadable(reason)) => {
+                Ok(Self { found, text: String::new(), body: Vec::new(), fault: Some(reason) })
+            }
+            Err(Refusal::OutOfTime(problem)) => Err(problem.about(found.path)),
         }
     }
 }
@@ -52,8 +60,12 @@ pub(crate) fn impact(
     versions: Versions,
     import_name: String,
     files: Vec<ProgramFile>,
-) -> Impact {
-    let files: Vec<_> = files.into_par_iter().map(|found| File::read(found, report.old.language)).collect();
+    limits: Limits,
+) -> Result<Impact, Error> {
+    let files: Vec<_> = files
+        .into_par_iter()
+        .map(|found| File::read(found, report.old.language, limits))
+        .collect::<Result<_, _>>()?;
     let sdk = sdk::Sdk::new(versions, report.findings(), &import_name);
     let tracer::Trace { hits, is_imported, abandoned } = tracer::Tracer::new(&sdk, &files).trace();
     let gaps = files.iter().enumerate().filter_map(|(index, file)| {
@@ -67,5 +79,5 @@ pub(crate) fn impact(
         Use::new(&file.found.path, &file.text, site.span, finding, verdict)
     });
     let unimported = (!is_imported).then_some(import_name);
-    Impact::new(report, uses.collect(), gaps.collect(), files.len(), unimported)
+    Ok(Impact::new(report, uses.collect(), gaps.collect(), files.len(), unimported))
 }

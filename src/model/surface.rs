@@ -79,7 +79,7 @@ impl Surface {
 pub(crate) struct Gap {
     pub file: String,
     pub reason: String,
-    /// A hash of the file, to tell whether both versions hold the same one.
+    /// A hash of the file, to tell whether both versions hold the same one. Empty if its bytes were not seen.
     pub digest: String,
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::limits::Budget;
+use super::budget::Budget;
 use super::{Store, layout, metadata, tidy_path};
 use crate::error::Problem;
 use crate::model::Package;
@@ -15,27 +15,52 @@ pub(super) struct Directory {
     files: Vec<(String, u64)>,
     /// Where each of `files` is on disk.
     places: Vec<PathBuf>,
+    links: Vec<String>,
 }
 
 impl Directory {
-    pub fn open(top: &Path, scope: layout::Scope) -> Result<Self, Problem> {
+    pub fn open(top: &Path, scope: layout::Scope, budget: &Budget) -> Result<Self, Problem> {
         let real_top = top.canonicalize().map_err(super::unreadable)?;
-        let (mut files, mut places) = (Vec::new(), Vec::new());
-        let walk = WalkDir::new(&real_top).sort_by(|a, b| a.file_name().cmp(b.file_name())).into_iter();
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_someone_elses(entry, scope)) {
-            let place = entry.map_err(|error| unreadable("a folder", error))?.into_path();
-            let path = tidy_path(&place.strip_prefix(&real_top).unwrap_or(&place).to_string_lossy());
-            if !scope.reads(&path) {
+        let mut found = Self { files: Vec::new(), places: Vec::new(), links: Vec::new() };
+        let path_of =
+            |place: &Path| tidy_path(&place.strip_prefix(&real_top).unwrap_or(place).to_string_lossy());
+        let mut walk = WalkDir::new(&real_top)
+            .follow_links(true)
+            .sort_by(|a, b| a.file_name().cmp(b.file_name()))
+            .into_iter();
+        while let Some(entry) = walk.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                // What a link to a folder above it leads to is read under its own name.
+                Err(error) if error.loop_ancestor().is_some() => continue,
+                Err(error) if error.path().is_some_and(Path::is_symlink) => {
+                    found.links.extend(error.path().map(path_of));
+                    continue;
+                }
+                Err(error) => return Err(unreadable("a folder", error)),
+            };
+            let (path, is_folder) = (path_of(entry.path()), entry.file_type().is_dir());
+            budget.admit(&path)?;
+            let is_foreign = entry.depth() > 0 && is_someone_elses(&entry, scope);
+            let leads_out = entry.path_is_symlink()
+                && !entry.path().canonicalize().is_ok_and(|target| target.starts_with(&real_top));
+            if is_folder && (is_foreign || leads_out) {
+                walk.skip_current_dir();
+                let indexes =
+                    layout::entry_files().filter(|index| !is_foreign && entry.path().join(index).exists());
+                found.links.extend(indexes.map(|index| format!("{path}/{index}")));
+            } else if is_folder || is_foreign || !scope.reads(&path) {
                 continue;
-            }
-            // A link may stand for a file of the package, but never for one outside it.
-            let inside = place.canonicalize().ok().filter(|target| target.starts_with(&real_top));
-            if let Some(metadata) = inside.and_then(|target| target.metadata().ok()).filter(|m| m.is_file()) {
-                files.push((path, metadata.len()));
-                places.push(place);
+            } else if leads_out || !entry.file_type().is_file() {
+                found.links.push(path);
+            } else {
+                found
+                    .files
+                    .push((path.clone(), entry.metadata().map_err(|error| unreadable(&path, error))?.len()));
+                found.places.push(entry.into_path());
             }
         }
-        Ok(Self { files, places })
+        Ok(found)
     }
 }
 
@@ -55,6 +80,10 @@ fn unreadable(what: &str, error: impl std::fmt::Display) -> Problem {
 }
 
 impl Store for Directory {
+    fn links(&self) -> &[String] {
+        &self.links
+    }
+
     fn list(&self) -> &[(String, u64)] {
         &self.files
     }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
-use super::limits::Budget;
+use super::budget::Budget;
 use super::{Store, layout};
 use crate::error::Problem;
 
@@ -17,6 +17,7 @@ pub(super) struct Tree {
     files: Vec<(String, u64)>,
     /// The object id of each of `files`.
     ids: Vec<String>,
+    links: Vec<String>,
     /// One `git cat-file` serves every file.
     reader: Mutex<(Child, BufReader<ChildStdout>)>,
 }
@@ -47,7 +48,12 @@ fn object_id(name: &str) -> Result<Option<String>, Problem> {
 }
 
 /// As in `git show`, a path starts at the top of the repository, or with `./` at the current folder.
-pub(super) fn open(revision: &str, path: &str, scope: layout::Scope) -> Result<Object, Problem> {
+pub(super) fn open(
+    revision: &str,
+    path: &str,
+    scope: layout::Scope,
+    budget: &Budget,
+) -> Result<Object, Problem> {
     let top = object_id(&format!("{revision}^{{tree}}"))?.ok_or_else(|| {
         let help =
             "check its name; a shallow clone needs `git fetch --tags`, or `fetch-depth: 0` in GitHub Actions";
@@ -61,26 +67,33 @@ pub(super) fn open(revision: &str, path: &str, scope: layout::Scope) -> Result<O
         return Ok(Object::File(git(&["cat-file", "blob", &id])?.map_err(failed)?));
     }
     let listing = git(&["ls-tree", "-r", "-z", "--long", "--full-tree", &id])?.map_err(failed)?;
-    let (mut files, mut ids) = (Vec::new(), Vec::new());
+    let (mut files, mut ids, mut links) = (Vec::new(), Vec::new(), Vec::new());
     for (about, path) in
         String::from_utf8_lossy(&listing).split('\0').filter_map(|entry| entry.split_once('\t'))
     {
-        // Other modes are links and submodules.
-        if let ["100644" | "100755", _, id, size] = about.split_whitespace().collect::<Vec<_>>()[..]
-            && !scope.is_clutter(path)
-        {
-            files.push((path.to_owned(), size.parse().unwrap_or(0)));
-            ids.push(id.to_owned());
+        budget.admit(path)?;
+        match about.split_whitespace().collect::<Vec<_>>()[..] {
+            _ if scope.is_clutter(path) => {}
+            ["100644" | "100755", _, id, size] => {
+                files.push((path.to_owned(), size.parse().unwrap_or(0)));
+                ids.push(id.to_owned());
+            }
+            // A link or a submodule.
+            _ => links.push(path.to_owned()),
         }
     }
     let mut command = Command::new("git");
     command.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.spawn().map_err(cannot_run)?;
     let answers = BufReader::new(child.stdout.take().ok_or_else(|| failed("it gave no output"))?);
-    Ok(Object::Folder(Tree { files, ids, reader: Mutex::new((child, answers)) }))
+    Ok(Object::Folder(Tree { files, ids, links, reader: Mutex::new((child, answers)) }))
 }
 
 impl Store for Tree {
+    fn links(&self) -> &[String] {
+        &self.links
+    }
+
     fn list(&self) -> &[(String, u64)] {
         &self.files
     }

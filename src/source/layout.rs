@@ -36,6 +36,11 @@ pub(crate) fn code_language(path: &str) -> Option<Language> {
     }
 }
 
+/// The names of the files that stand for their folder.
+pub(super) fn entry_files() -> impl Iterator<Item = &'static str> {
+    PYTHON_ENTRY.iter().chain(TYPESCRIPT_ENTRY).copied()
+}
+
 pub(super) fn lone_file_language(name: &str) -> Option<Language> {
     code_language(name).filter(|_| !name.ends_with(".js"))
 }

@@ -5,11 +5,11 @@
 //!
 //! Invariant: nothing is executed or unpacked to disk, and no code is parsed here.
 
+mod budget;
 mod directory;
 mod entry_points;
 mod git;
 mod layout;
-mod limits;
 mod metadata;
 mod program;
 mod registry;
@@ -28,11 +28,12 @@ use positioned_io::ReadAt;
 use rayon::prelude::*;
 
 use crate::error::Problem;
+use crate::limits::Limits;
 use crate::model::{Flaw, Language, Package};
 use crate::progress::Progress;
+use budget::Budget;
 pub(crate) use layout::{LanguageChoice, code_language, is_manifest};
 use layout::{Layout, Scope};
-use limits::Budget;
 pub(crate) use metadata::{python_dependencies, python_floor};
 pub(crate) use program::{ProgramFile, program_files};
 pub(crate) use registry::{Inclusion, Registries, RegistryOptions};
@@ -46,7 +47,7 @@ const WHAT_IS_READ: &str = "give a wheel, an sdist, an npm tarball, an SDK direc
 /// How to open a source, and what to make of each code file's path and bytes.
 pub(crate) struct Reader<'a, T> {
     pub language: LanguageChoice,
-
+    pub limits: Limits,
     pub progress: &'a Progress,
     pub code: &'a dyn CodeReader<T>,
 }
@@ -54,7 +55,9 @@ pub(crate) struct Reader<'a, T> {
 pub(crate) trait CodeReader<T>: Sync {
     /// What it made of the file before, if it knows these packed bytes. Then they are not unpacked.
     fn recall(&self, path: &str, packed: &[u8]) -> Option<T>;
-    fn read(&self, path: &str, bytes: &[u8], packed: Option<&[u8]>) -> T;
+    fn read(&self, path: &str, bytes: &[u8], packed: Option<&[u8]>) -> Result<T, Problem>;
+    /// What stands for a file that is only a link, and is not followed.
+    fn link(&self, path: &str) -> T;
 }
 
 pub(crate) enum Opened<T> {
@@ -93,6 +96,8 @@ pub(crate) struct Contents<T> {
 trait Store: Sync {
     /// Each file's path, with `/` between folders, and its size as stored.
     fn list(&self) -> &[(String, u64)];
+    /// The links that are not followed, and whatever else is no file.
+    fn links(&self) -> &[String];
     fn read(&self, index: usize, budget: &Budget) -> Result<Vec<u8>, Problem>;
 
     /// Where a file is compressed by itself, all that decides what `read` gives.
@@ -104,18 +109,21 @@ trait Store: Sync {
 impl<T: Send> Reader<'_, T> {
     /// A published release comes with its `download`.
     pub fn open(&self, spec: &Spec, download: Vec<u8>) -> Result<Opened<T>, Problem> {
-        let in_memory = |name: &str, bytes: Vec<u8>| self.read_file(name, &bytes[..], bytes.len() as u64);
+        let budget = &Budget::new(self.limits);
+        let in_memory =
+            |name: &str, bytes: Vec<u8>| self.read_file(name, &bytes[..], bytes.len() as u64, budget);
         match spec {
             Spec::Published(_) if zipfile::is_zip(&download) => {
-                self.read_store(&zipfile::Zip::open(&download, Scope::Api)?).map(Opened::from)
+                self.read_store(&zipfile::Zip::open(&download, Scope::Api, budget)?, budget).map(Opened::from)
             }
             Spec::Published(_) => in_memory("", download),
-            Spec::Git { revision, path } => match git::open(revision, path, Scope::Api)? {
-                git::Object::Folder(tree) => self.read_store(&tree).map(Opened::from),
+            Spec::Git { revision, path } => match git::open(revision, path, Scope::Api, budget)? {
+                git::Object::Folder(tree) => self.read_store(&tree, budget).map(Opened::from),
                 git::Object::File(bytes) => in_memory(path.rsplit('/').next().unwrap_or(path), bytes),
             },
             Spec::Path(path) if path.is_dir() => {
-                let mut contents = self.read_store(&directory::Directory::open(path, Scope::Api)?)?;
+                let mut contents =
+                    self.read_store(&directory::Directory::open(path, Scope::Api, budget)?, budget)?;
                 if contents.root.is_empty() && contents.package.language == Language::Python {
                     directory::describe_from_parent(path, &mut contents.package)?;
                 }
@@ -127,34 +135,39 @@ impl<T: Send> Reader<'_, T> {
                 let mut head = [0; 4];
                 // A pipe cannot be read at an offset, and goes on to be read whole.
                 if size > 0 && file.read_exact_at(0, &mut head).is_ok() && zipfile::is_zip(&head) {
-                    return self.read_store(&zipfile::Zip::open(&file, Scope::Api)?).map(Opened::from);
+                    return self
+                        .read_store(&zipfile::Zip::open(&file, Scope::Api, budget)?, budget)
+                        .map(Opened::from);
                 }
-                self.read_file(&path.file_name().unwrap_or_default().to_string_lossy(), file, size)
+                self.read_file(&path.file_name().unwrap_or_default().to_string_lossy(), file, size, budget)
             }
         }
     }
 
     /// Archives and JSON are known by their content, and source files by their name.
-    fn read_file(&self, name: &str, mut file: impl Read + Send, size: u64) -> Result<Opened<T>, Problem> {
+    fn read_file(
+        &self,
+        name: &str,
+        mut file: impl Read + Send,
+        size: u64,
+        budget: &Budget,
+    ) -> Result<Opened<T>, Problem> {
         let mut head = Vec::new();
         file.by_ref().take(512).read_to_end(&mut head).map_err(unreadable)?;
         let mut file = head.as_slice().chain(file);
-        let mut whole = || {
-            let mut bytes = Vec::with_capacity(size.min(limits::LARGEST_DOWNLOAD) as usize);
-            file.read_to_end(&mut bytes).map(|_| bytes).map_err(unreadable)
-        };
+        let mut whole = || budget.read_whole(&mut file, size)?.map_err(unreadable);
         // Past a byte-order mark, and the zeros of UTF-16.
         let first_mark = head.iter().find(|byte| byte.is_ascii_graphic());
         if head.is_empty() {
             Err(Problem::new("the file is empty", "download or build it again"))
         } else if zipfile::is_zip(&head) {
-            self.read_store(&zipfile::Zip::open(&whole()?, Scope::Api)?).map(Opened::from)
+            self.read_store(&zipfile::Zip::open(&whole()?, Scope::Api, budget)?, budget).map(Opened::from)
         } else if tarball::is_tarball(&head) {
             self.progress.expect(size);
-            tarball::read(self, file, &head).map(Opened::from)
+            tarball::read(self, file, &head, budget).map(Opened::from)
         } else if let Some(language) = layout::lone_file_language(name) {
-            let bytes = Budget::default().read(name, file, size)?.map_err(unreadable)?;
-            let files = BTreeMap::from([(name.to_owned(), self.code.read(name, &bytes, None))]);
+            let bytes = budget.read(name, file, size)?.map_err(unreadable)?;
+            let files = BTreeMap::from([(name.to_owned(), self.code.read(name, &bytes, None)?)]);
             let package = Package::unnamed(language);
             Ok(Opened::from(Contents {
                 package,
@@ -175,13 +188,15 @@ impl<T: Send> Reader<'_, T> {
         }
     }
 
-    fn read_store(&self, store: &impl Store) -> Result<Contents<T>, Problem> {
+    fn read_store(&self, store: &impl Store, budget: &Budget) -> Result<Contents<T>, Problem> {
         let paths = || store.list().iter().map(|(path, _)| path.as_str());
-        let layout = Layout::find(paths(), self.language)?;
-        let budget = Budget::default();
+        let links = || store.links().iter().map(String::as_str).filter(|path| code_language(path).is_some());
+        let layout = Layout::find(paths().chain(links()), self.language)?;
         let mut manifests = BTreeMap::new();
         for (index, path) in paths().enumerate().filter(|(_, path)| layout.may_describe(path)) {
-            manifests.insert(path.to_owned(), store.read(index, &budget)?);
+            if manifests.insert(path.to_owned(), store.read(index, budget)?).is_some() {
+                return Err(duplicated(path));
+            }
         }
         let code: Vec<_> =
             store.list().iter().enumerate().filter(|(_, (path, _))| layout.holds(path)).collect();
@@ -193,14 +208,21 @@ impl<T: Send> Reader<'_, T> {
                 let packed = store.packed(index);
                 let read = match packed.as_ref().and_then(|packed| self.code.recall(path, packed)) {
                     Some(recalled) => recalled,
-                    None => self.code.read(path, &store.read(index, &budget)?, packed.as_deref()),
+                    None => self.code.read(path, &store.read(index, budget)?, packed.as_deref())?,
                 };
                 self.progress.advance(*size);
                 Ok((path.clone(), read))
             })
             .collect();
-        layout.assemble(files.into_iter().collect::<Result<_, _>>()?, manifests)
+        let links =
+            links().filter(|path| layout.holds(path)).map(|path| Ok((path.to_owned(), self.code.link(path))));
+        layout.assemble(files.into_iter().chain(links).collect::<Result<_, _>>()?, manifests)
     }
+}
+
+/// Whether a file in a directory would be read as code or as a manifest.
+pub(crate) fn is_read(file: &std::path::Path) -> bool {
+    Scope::Api.reads(&file.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// Empty for a source that is on this machine.

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use ignore::{DirEntry, WalkBuilder};
 
+use super::budget::Budget;
 use super::directory::is_installed;
-use super::limits::Budget;
 use super::{code_language, unreadable};
 use crate::error::{Error, Problem};
+use crate::limits::Limits;
 use crate::model::Language;
 
 pub(crate) struct ProgramFile {
@@ -31,9 +32,10 @@ pub(crate) fn program_files(
     paths: &[PathBuf],
     language: Language,
     packages: &[&Path],
+    limits: Limits,
 ) -> Result<Vec<ProgramFile>, Error> {
     let packages: Vec<_> = packages.iter().filter_map(|package| package.canonicalize().ok()).collect();
-    let (mut files, budget) = (BTreeMap::new(), Budget::default());
+    let (mut files, budget) = (BTreeMap::new(), Budget::new(limits));
     for top in paths {
         let fail = |cause: &dyn std::fmt::Display| {
             Problem::new(cause, "give the files or folders of your program").about(top.display())

@@ -1,5 +1,6 @@
 //! Sdists and npm packages. A tar file has no index, so it is read once, front to back.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -7,14 +8,16 @@ use std::sync::{Mutex, PoisonError};
 
 use flate2::bufread::GzDecoder;
 
+use super::budget::Budget;
 use super::layout::{self, Layout, Scope};
-use super::limits::Budget;
 use super::{Contents, Reader, damaged, duplicated, tidy_path};
 use crate::error::Problem;
 
 /// How many unpacked files may wait for a reader.
 const QUEUE: usize = 16;
 const BUFFER: usize = 1 << 17;
+/// For what stands before an entry, apart from its name.
+const HEADER_BYTES: u64 = 1 << 20;
 const TAR_BLOCK: u64 = 512;
 
 fn is_gzip(head: &[u8]) -> bool {
@@ -29,34 +32,39 @@ pub(super) fn read<T: Send>(
     reader: &Reader<T>,
     file: impl Read + Send,
     head: &[u8],
+    budget: &Budget,
 ) -> Result<Contents<T>, Problem> {
     let mut manifests = BTreeMap::new();
     let (code, waiting) = (Mutex::new(Vec::new()), AtomicUsize::new(0));
-    let read = |path: String, bytes: &[u8]| {
-        let read = reader.code.read(&path, bytes, None);
+    let read = |path: String, bytes: Option<Vec<u8>>| {
+        let read =
+            bytes.map_or_else(|| Ok(reader.code.link(&path)), |bytes| reader.code.read(&path, &bytes, None));
         code.lock().unwrap_or_else(PoisonError::into_inner).push((path, read));
     };
     let paths = rayon::scope(|scope| {
         let (read, waiting) = (&read, &waiting);
-        unpack(reader.progress.track(file), head, Scope::Api, |path, bytes| {
-            if layout::is_manifest(&path) {
+        unpack(reader.progress.track(file), head, Scope::Api, budget, |path, bytes| {
+            if let Some(bytes) = bytes.as_ref().filter(|_| layout::is_manifest(&path)) {
                 manifests.insert(path.clone(), bytes.clone());
             }
             match layout::code_language(&path) {
                 None => {}
                 // Every other thread is busy, so this one reads what it unpacks.
-                Some(_) if waiting.load(Ordering::Relaxed) >= QUEUE => read(path, &bytes),
+                Some(_) if waiting.load(Ordering::Relaxed) >= QUEUE => read(path, bytes),
                 Some(_) => {
                     waiting.fetch_add(1, Ordering::Relaxed);
                     scope.spawn(move |_| {
                         waiting.fetch_sub(1, Ordering::Relaxed);
-                        read(path, &bytes);
+                        read(path, bytes);
                     });
                 }
             }
         })
     })?;
-    let code = code.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut code = code.into_inner().unwrap_or_else(PoisonError::into_inner);
+    code.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    let code: Vec<_> =
+        code.into_iter().map(|(path, read)| Ok((path, read?))).collect::<Result<_, Problem>>()?;
     if let Some(pair) = paths.windows(2).find(|pair| pair[0] == pair[1] && manifests.contains_key(&pair[0])) {
         return Err(duplicated(&pair[0]));
     }
@@ -71,62 +79,98 @@ pub(super) fn read<T: Send>(
     )
 }
 
-/// Hands each file in scope to `take`, and returns the paths of all files, sorted. `head` is how `file` starts.
+/// Hands each file in scope to `take`, a link without bytes, and returns the paths of all files, sorted. `head` is
+/// how `file` starts.
 pub(super) fn unpack(
     file: impl Read,
     head: &[u8],
     scope: Scope,
-    mut take: impl FnMut(String, Vec<u8>),
+    budget: &Budget,
+    mut take: impl FnMut(String, Option<Vec<u8>>),
 ) -> Result<Vec<String>, Problem> {
     let stored = BufReader::with_capacity(BUFFER, file);
     let stream: Box<dyn Read> =
         if is_gzip(head) { Box::new(Members(Some(GzDecoder::new(stored)))) } else { Box::new(stored) };
-    let budget = Budget::default();
     let mut paths: Vec<String> = Vec::new();
-    let mut archive =
-        tar::Archive::new(Forward { stream: BufReader::with_capacity(BUFFER, stream), position: 0 });
-    for entry in archive.entries_with_seek().map_err(damaged)? {
-        let entry = entry.map_err(|error| match paths.last() {
-            Some(last) => damaged(format!("after {last}: {error}")),
-            None => damaged("it does not start as a tar file"),
-        })?;
-        let path = tidy_path(&String::from_utf8_lossy(&entry.path_bytes()));
-        if !entry.header().entry_type().is_file() || scope.is_clutter(&path) {
-            continue;
-        }
-        paths.push(path.clone());
-        if scope.reads(&path) {
-            let size = entry.size();
+    let allowance = &Cell::new(0);
+    let mut archive = tar::Archive::new(Forward {
+        stream: BufReader::with_capacity(BUFFER, stream),
+        position: 0,
+        allowance,
+    });
+    let mut entries = archive.entries_with_seek().map_err(damaged)?;
+    loop {
+        // The tar crate would hold a long name of any size in memory.
+        let for_headers = budget.limits.max_name_length + HEADER_BYTES;
+        allowance.set(for_headers);
+        let entry = match entries.next() {
+            None if allowance.get() > 0 => break,
+            Some(Ok(entry)) => entry,
+            Some(Err(error)) if allowance.get() > 0 => {
+                return Err(paths.last().map_or_else(
+                    || damaged("it does not start as a tar file"),
+                    |last| damaged(format!("after {last}: {error}")),
+                ));
+            }
+            _ => return Err(budget.name_too_long("an entry's header")),
+        };
+        budget.spend(for_headers - allowance.replace(u64::MAX))?;
+        let (path, size, kind) = (
+            tidy_path(&String::from_utf8_lossy(&entry.path_bytes())),
+            entry.size(),
+            entry.header().entry_type(),
+        );
+        budget.admit(&path)?;
+        let is_file = kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse();
+        let is_listed =
+            (is_file || layout::code_language(&path).is_some()) && !kind.is_dir() && !scope.is_clutter(&path);
+        paths.extend(is_listed.then(|| path.clone()));
+        if is_listed && is_file && scope.reads(&path) {
             let bytes =
                 budget.read(&path, entry, size)?.map_err(|error| damaged(format!("{path}: {error}")))?;
             if bytes.len() as u64 != size {
                 return Err(damaged(format!("it ends inside {path}")));
             }
-            take(path, bytes);
+            take(path, Some(bytes));
+        } else {
+            budget.spend(size)?;
+            if is_listed && !is_file {
+                take(path, None);
+            }
         }
     }
     // The tar crate stops at the first of two closing blocks, or at a cut between entries. Reading on
     // tells those apart, and makes gzip verify its checksum.
-    if io::copy(&mut archive.into_inner(), &mut io::sink()).map_err(damaged)? < TAR_BLOCK {
+    let mut rest = archive.into_inner().stream;
+    let mut skip = || io::copy(&mut (&mut rest).take(BUFFER as u64), &mut io::sink()).map_err(damaged);
+    if skip()? < TAR_BLOCK {
         return Err(damaged("its end marker is missing"));
+    }
+    while let skipped @ 1.. = skip()? {
+        budget.spend(skipped)?;
     }
     paths.sort();
     Ok(paths)
 }
 
 /// Lets the tar crate skip ahead in a stream. Without `Seek` it clears a large buffer for every entry.
-struct Forward<R> {
+struct Forward<'a, R> {
     stream: R,
     position: u64,
+    /// How much more may be read.
+    allowance: &'a Cell<u64>,
 }
 
-impl<R: Read> Read for Forward<R> {
+impl<R: Read> Read for Forward<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.stream.read(buffer).inspect(|&count| self.position += count as u64)
+        let count = (&mut self.stream).take(self.allowance.get()).read(buffer)?;
+        self.position += count as u64;
+        self.allowance.set(self.allowance.get() - count as u64);
+        Ok(count)
     }
 }
 
-impl<R: BufRead> Seek for Forward<R> {
+impl<R: BufRead> Seek for Forward<'_, R> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let SeekFrom::Current(distance @ 0..) = to else { return Err(io::ErrorKind::Unsupported.into()) };
         let distance = distance.unsigned_abs();

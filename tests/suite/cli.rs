@@ -115,6 +115,49 @@ fn output_goes_to_a_file_but_never_over_an_input() {
 }
 
 #[test]
+fn output_spares_the_code_in_a_directory_and_an_earlier_report() {
+    let tree = Tree::copy_of(PYTHON[1]).with("report.txt", "earlier");
+    run_diff(PYTHON[0], &tree, &[&tree.flag("--output", "pulumi_acme/provider.py")])
+        .refused(&["one of the inputs"]);
+    run_diff("missing", &tree, &[&tree.flag("--output", "report.txt")]).refused(&["missing"]);
+    assert_eq!(tree.read("report.txt"), "earlier");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
+    let to = |out: std::process::Stdio| {
+        finish(
+            command()
+                .args(["check", PYTHON[0], PYTHON[1], "--old-version=1.0.0", "--new-version=1.0.1"])
+                .stdout(out),
+        )
+    };
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let closed = to(writer.into());
+    assert_eq!((closed.code, closed.stderr.as_str()), (1, ""), "the gate still fails");
+    to(std::fs::File::create("/dev/full").unwrap().into()).refused(&["standard output", "No space left"]);
+    run_diff(PYTHON[0], PYTHON[1], &["--output=/dev/full"]).refused(&["/dev/full", "No space left"]);
+
+    // The shell's limit on a file's size stands for a disk that fills up halfway.
+    let tree = Tree::new().with("report.json", "earlier");
+    let mut shell = std::process::Command::new("sh");
+    shell.args([
+        "-c",
+        "trap '' XFSZ; ulimit -f 1; exec \"$@\"",
+        "sh",
+        env!("CARGO_BIN_EXE_sdkdrift"),
+        "diff",
+        PYTHON[0],
+        PYTHON[1],
+    ]);
+    finish(shell.args(["--format=json", &tree.flag("--output", "report.json")]))
+        .refused(&["report.json", "cannot be written"]);
+    assert_eq!(files_in(&tree), [("report.json".to_owned(), b"earlier".to_vec())]);
+}
+
+#[test]
 fn explain_lists_rules_and_corrects_a_misspelt_one() {
     let list = run(&["explain"]).success();
     assert!(list.contains("input-now-required") && list.lines().all(|line| line.chars().count() <= 80));

@@ -160,3 +160,34 @@ fn two_formats_may_not_share_a_place() {
         .refused(&["standard output", "sarif=api.sarif"]);
     assert!(run_diff(PYTHON[0], PYTHON[1], &["-f", "yaml"]).stderr.contains("the formats are table, json"));
 }
+
+#[test]
+fn no_command_lets_a_control_character_through() {
+    let (old, new) = hostile();
+    let new = new.with("\u{1b}[2J.js", "\u{1b}[2J").edited("package.json", "0.0.38", "0.0.38\\u001b[2J");
+    let program = Tree::new().with(
+        "\u{1b}[2J.ts",
+        format!("import * as sdk from '@acme/acme';\nnew sdk.compute.Server('a', {{}}); // {HOSTILE}"),
+    );
+    let [old, new, program] = [&old, &new, &program].map(|tree| tree.path("").display().to_string());
+    let commands: [&[&str]; 8] = [
+        &["diff", &old, &new],
+        &["check", &old, &new],
+        &["changelog", &old, &new],
+        &["history", &old, &new],
+        &["files", &old, &new],
+        &["audit", &old, PYTHON[0]],
+        &["impact", &old, &new, &program],
+        &["impact", &old, &new, &program, "--format=markdown"],
+    ];
+    for arguments in commands {
+        let run = run(arguments);
+        assert!(
+            !run.stdout.is_empty() && !(run.stdout.clone() + &run.stderr).contains('\u{1b}'),
+            "{arguments:?}: {}{}",
+            run.stdout,
+            run.stderr
+        );
+    }
+    assert_inert(&run(commands[7]).stdout);
+}

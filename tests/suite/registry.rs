@@ -147,6 +147,19 @@ fn the_cache_serves_offline_and_heals_itself() {
 }
 
 #[test]
+fn parallel_runs_share_the_cache() {
+    let server = index(false);
+    let user = User::of(&server);
+    std::thread::scope(|scope| {
+        for _ in 0..6 {
+            scope.spawn(|| assert_eq!(user.fetch(OLD, &[]).success(), "0.0.37"));
+        }
+    });
+    assert_eq!(user.fetch(OLD, &["--offline"]).success(), "0.0.37");
+    assert_eq!(files_in(&user.home).len(), 2, "a list of releases and an archive, and no draft");
+}
+
+#[test]
 fn what_is_transient_is_retried_and_a_wrong_checksum_is_never_kept() {
     let server = index(false);
     let sound = Reply::ok(wheel(PYTHON[0], "0.0.37"));

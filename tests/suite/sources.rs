@@ -69,34 +69,6 @@ fn setup_py_gives_the_version_and_floors() {
 }
 
 #[test]
-fn bad_input_is_refused_with_the_file_the_cause_and_a_remedy() {
-    let (wheel, sdist) = (wheel(PYTHON[0], "0.0.37"), sdist(PYTHON[0], "0.0.37"));
-    let plain = tar(&files_in(PYTHON[0]), "acme/");
-    let flipped = |bytes: &[u8], at: usize| [&bytes[..at], &[!bytes[at]], &bytes[at + 1..]].concat();
-    let twice = [files_in(PYTHON[0]), files_in(PYTHON[1])].concat();
-    let cases: [(&str, Vec<u8>, &str); 13] = [
-        ("empty.whl", vec![], "is empty"),
-        ("cut.whl", wheel[..wheel.len() / 2].to_vec(), "cut short"),
-        ("flipped.whl", flipped(&wheel, 80), "damaged"),
-        ("cut.tar.gz", sdist[..sdist.len() / 2].to_vec(), "cut short"),
-        ("checksum.tar.gz", flipped(&sdist, sdist.len() - 6), "damaged"),
-        ("between-entries.tar", plain[..plain.len() - 1024].to_vec(), "end marker"),
-        ("twice.tar", tar(&twice, "acme/"), "twice"),
-        ("text.gz", gzip(b"hello"), "tar file"),
-        ("page.whl", b"<!DOCTYPE html><title>404</title>".to_vec(), "web page"),
-        ("README.md", b"# Acme".to_vec(), "not a package"),
-        ("photos.zip", zip(&vec![("cat.jpg".to_owned(), vec![1])], ""), "no Python code"),
-        ("blank.py", b"import os\n".to_vec(), "anything public"),
-        ("broken.d.ts", b"export interface A {\n  b: ;\n}".to_vec(), "line 2"),
-    ];
-    for (name, bytes, cause) in cases {
-        let tree = Tree::new().with(name, bytes);
-        run_diff(PYTHON[0], tree.path(name), &[]).refused(&[name, cause]);
-    }
-    run_diff("no/such.whl", PYTHON[0], &[]).refused(&["no/such.whl", "no such file"]);
-}
-
-#[test]
 fn two_languages_are_refused_with_a_pointer_to_audit() {
     run_diff(PYTHON[0], TYPESCRIPT[1], &[]).refused(&["Python", "TypeScript", "sdkdrift audit"]);
 }

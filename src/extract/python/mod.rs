@@ -21,6 +21,7 @@ mod settle;
 mod setup;
 mod skeleton;
 mod syntax;
+mod tokens;
 mod unread;
 
 use std::collections::BTreeMap;

@@ -1,4 +1,4 @@
-//! The seam to rustpython-parser: source text in, `syntax` out. Only `program` also sees its tree.
+//! The seam to rustpython-parser: source text in, `syntax` out. Only `tokens` and `program` also know it.
 
 use std::rc::Rc;
 use std::sync::LazyLock;
@@ -7,8 +7,8 @@ use regex::{Captures, Regex};
 use rustpython_parser::ast::{self, Ranged};
 use rustpython_parser::{Mode, ParseError};
 
-use super::lines;
 use super::syntax::{Call, Class, Expr, Function, Parameter, Simple, Stmt, TypeParameter};
+use super::{lines, tokens};
 use crate::extract::unit::LineIndex;
 use crate::model::{Name, Passing, join};
 
@@ -19,10 +19,7 @@ pub(super) fn statements(source: &str, first_line: u32) -> Result<Vec<Stmt<'_>>,
 }
 
 fn module(source: &str) -> Result<Vec<ast::Stmt>, ParseError> {
-    Ok(rustpython_parser::parse(source, Mode::Module, "")?
-        .module()
-        .map(|module| module.body)
-        .unwrap_or_default())
+    Ok(tokens::parse(source, Mode::Module, 0.into())?.module().map(|module| module.body).unwrap_or_default())
 }
 
 fn explain(error: &ParseError, lines: &LineIndex) -> String {
@@ -56,7 +53,7 @@ fn requoted(source: &str) -> String {
 
 /// An expression whose text starts at this offset of its file.
 pub(super) fn expression_at(source: &str, offset: usize) -> Option<ast::Expr> {
-    let parsed = rustpython_parser::parse_starts_at(source, Mode::Expression, "", offset.try_into().ok()?);
+    let parsed = tokens::parse(source, Mode::Expression, offset.try_into().ok()?);
     Some(*parsed.ok()?.expression()?.body)
 }
 
@@ -80,7 +77,7 @@ pub(super) fn parameters_of(
 pub(super) fn expression(source: &str) -> Option<Expr> {
     // Brackets let an expression span lines, as it may have in its file.
     let source = format!("({source}\n)");
-    match rustpython_parser::parse(&source, Mode::Expression, "").ok()? {
+    match tokens::parse(&source, Mode::Expression, 0.into()).ok()? {
         ast::Mod::Expression(parsed) => Some(lower(&parsed.body, &source)),
         _ => None,
     }
@@ -324,7 +321,12 @@ fn lower(expr: &ast::Expr, source: &str) -> Expr {
                 .collect(),
         })),
         E::BinOp(binary) if binary.op == ast::Operator::BitOr => {
-            Expr::BitOr(vec![one(&binary.left), one(&binary.right)])
+            let mut arms = match one(&binary.left) {
+                Expr::BitOr(arms) => arms,
+                first => vec![first],
+            };
+            arms.push(one(&binary.right));
+            Expr::BitOr(arms)
         }
         E::BoolOp(boolean) if boolean.op == ast::BoolOp::Or => Expr::Or(all(&boolean.values)),
         E::BoolOp(boolean) => Expr::And(all(&boolean.values)),

@@ -6,9 +6,13 @@ use crate::model::Package;
 use crate::source;
 
 /// What the script computes, or fails to say, stays unstated.
-pub(in crate::extract) fn describe_from_setup(package: &mut Package, path: &str, bytes: &[u8]) {
-    let Ok(text) = source::decode(bytes) else { return };
-    let Ok(statements) = parser::statements(&text, 1) else { return };
+pub(in crate::extract) fn describe_from_setup(
+    package: &mut Package,
+    path: &str,
+    bytes: &[u8],
+) -> Result<(), String> {
+    let text = source::decode(bytes)?;
+    let statements = parser::statements(&text, 1)?;
     let simple = || {
         statements
             .iter()
@@ -18,7 +22,7 @@ pub(in crate::extract) fn describe_from_setup(package: &mut Package, path: &str,
         Simple::Evaluate(Expr::Call(call)) if call.name() == "setup" => Some(call),
         _ => None,
     }) else {
-        return;
+        return Ok(());
     };
     let argument = |keyword| {
         let given = setup.keyword(keyword)?;
@@ -35,4 +39,5 @@ pub(in crate::extract) fn describe_from_setup(package: &mut Package, path: &str,
     package.runtime = string("python_requires").and_then(source::python_floor);
     package.dependencies =
         argument("install_requires").map(|list| source::python_dependencies(list.strings()));
+    Ok(())
 }

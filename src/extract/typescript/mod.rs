@@ -17,6 +17,7 @@ mod properties;
 mod roles;
 mod signatures;
 mod skeleton;
+mod tokens;
 
 use std::collections::BTreeMap;
 

@@ -13,6 +13,7 @@ use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax};
 
 use super::comment::Comment;
 use super::modules::is_declarations;
+use super::tokens::Guarded;
 use crate::extract::unit::LineIndex;
 use crate::model::{Name, SLOT, join};
 
@@ -130,7 +131,7 @@ fn parse_from(
 ) -> Result<Module, Error> {
     let position = |offset: usize| BytePos(START + offset as u32);
     let input = StringInput::new(&source[start..], position(start), position(source.len()));
-    let mut parser = Parser::new_from(Lexer::new(syntax, EsVersion::latest(), input, comments));
+    let mut parser = Parser::new_from(Guarded::new(Lexer::new(syntax, EsVersion::latest(), input, comments)));
     let module = parser.parse_module()?;
     // After most errors that it recovers from, swc has the whole tree. After these it has guessed.
     parser.take_errors().into_iter().find(|error| is_malformed(error.kind())).map_or(Ok(module), Err)

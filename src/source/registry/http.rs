@@ -10,7 +10,8 @@ use url::Url;
 use super::settings::{Settings, variable, without_credentials};
 use crate::error::Problem;
 use crate::progress::Progress;
-use crate::source::limits::LARGEST_DOWNLOAD;
+
+const LARGEST_DOWNLOAD: u64 = 2048 * crate::limits::MIB;
 
 const ATTEMPTS: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);

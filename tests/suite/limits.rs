@@ -1,0 +1,247 @@
+//! Packages that are too large, too deep or circular. Each run has a cap on its memory and its CPU time.
+#![cfg(unix)]
+
+use std::ffi::OsStr;
+use std::os::unix::fs::symlink;
+use std::process::Command;
+
+use crate::support::*;
+
+const GIB: u64 = 1 << 30;
+
+/// Most of the memory is address space for the stacks of a debug build.
+fn capped(command: &str, old: impl AsRef<OsStr>, new: impl AsRef<OsStr>, flags: &[&str]) -> Run {
+    let mut shell = Command::new("sh");
+    shell.args([
+        "-c",
+        "ulimit -v 4000000; ulimit -t 60; exec \"$@\"",
+        "sh",
+        env!("CARGO_BIN_EXE_sdkdrift"),
+        command,
+    ]);
+    finish(shell.arg(old).arg(new).args(flags).env("RAYON_NUM_THREADS", "1"))
+}
+
+/// A tarball whose first entry has this much of zeros.
+fn bomb(name: &str, kind: tar::EntryType, size: u64) -> Vec<u8> {
+    let mut header = tar::Header::new_gnu();
+    header.set_path(name).unwrap();
+    header.set_entry_type(kind);
+    header.set_size(size);
+    header.set_cksum();
+    [gzip(header.as_bytes()), gzip(&vec![0; 1 << 22]).repeat((size >> 22) as usize + 1)].concat()
+}
+
+#[test]
+fn what_is_too_large_is_refused_with_its_limit_and_flag() {
+    let (small, zeros) = (wheel(PYTHON[0], "0.0.37"), vec![("a/b.py".to_owned(), vec![b'\n'; 3 << 20])]);
+    let mut understated = zip(&zeros, "");
+    let directory = memchr::memmem::rfind(&understated, b"PK\x01\x02").unwrap();
+    understated[directory + 24..directory + 28].copy_from_slice(&9_u32.to_le_bytes());
+    let long = vec![(format!("{}.py", "a/".repeat(600)), Vec::new())];
+    let cases: [(Vec<u8>, &[&str], &str, &str); 10] = [
+        (bomb("a/b.py", tar::EntryType::Regular, 5 * GIB), &[], "256 MiB", "--max-file-size"),
+        (bomb("a/name", tar::EntryType::GNULongName, 5 * GIB), &[], "1024 bytes", "--max-name-length"),
+        (bomb("a/pax", tar::EntryType::XHeader, 5 * GIB), &[], "1024 bytes", "--max-name-length"),
+        (
+            [sdist(PYTHON[0], "0.0.37"), gzip(&vec![0; 3 << 20])].concat(),
+            &["--max-unpacked=2"],
+            "2 MiB",
+            "--max-unpacked",
+        ),
+        (zip(&zeros, ""), &["--max-unpacked=2"], "2 MiB", "--max-unpacked"),
+        (understated, &["--max-file-size=2"], "b.py", "damaged"),
+        (zip(&long, ""), &[], "1024 bytes", "--max-name-length"),
+        (gzip(&tar(&long, "")), &[], "1024 bytes", "--max-name-length"),
+        (small, &["--max-entries=5"], "5 entries", "--max-entries"),
+        (sdist(PYTHON[0], "0.0.37"), &["--max-entries=5"], "5 entries", "--max-entries"),
+    ];
+    for (bytes, flags, limit, flag) in cases {
+        let tree = Tree::new().with("large", bytes);
+        for command in ["check", "files"] {
+            capped(command, tree.path("large"), tree.path("large"), flags).refused(&["large", limit, flag]);
+        }
+    }
+    let skipped = Tree::new().with("large", bomb("a/film.mp4", tar::EntryType::Regular, 5 * GIB));
+    capped("check", skipped.path("large"), PYTHON[1], &[]).refused(&["4096 MiB", "--max-unpacked"]);
+    capped("check", PYTHON[0], PYTHON[1], &["--max-entries=5"]).refused(&["5 entries"]);
+    let json = Tree::new().with("a.json", format!("{{{}}}", " ".repeat(3 << 20)));
+    capped("check", json.path("a.json"), PYTHON[1], &["--max-unpacked=2"])
+        .refused(&["2 MiB", "--max-unpacked"]);
+}
+
+/// The file, what stands before the nesting, each level's start, the core, each level's end, and what follows.
+const NESTINGS: [[&str; 6]; 22] = [
+    ["a.py", "x: ", "list[", "int", "]", ""],
+    ["a.py", "x: '", "list[", "int", "]", "'"],
+    ["a.py", "x: ", "", "int", "|A", ""],
+    ["a.py", "x = ", "-", "1", "", ""],
+    ["a.py", "x = ", "", "a", "()", ""],
+    ["a.py", "x = ", "", "a", ".b[c]", ""],
+    ["a.py", "x: ", "", "a", ".b", ""],
+    ["a.py", "x = ", "lambda a, b: ", "1", "", ""],
+    ["a.py", "x = ", "a if b else ", "1", "", ""],
+    ["a.py", "x = f'{", "", "a", "+a", "}'"],
+    ["a.d.ts", "export type X = ", "{ a: ", "string", "}", ""],
+    ["a.d.ts", "export interface X { a: ", "Array<", "string", ">", " }"],
+    ["a.d.ts", "export interface X {\n  a: ", "", "string", "[]", ";\n}"],
+    ["a.d.ts", "export type X = ", "() => ", "string", "", ""],
+    ["a.d.ts", "export type X = ", "keyof ", "string", "", ""],
+    ["a.d.ts", "export type X = ", "", "a", ".b", ""],
+    ["a.d.ts", "export type X = ", "`${", "string", "}`", ""],
+    ["a.d.ts", "export ", "namespace a { ", "const b: 1;", "}", ""],
+    ["a.ts", "export const x = ", "", "a", "!", ""],
+    ["a.ts", "export const x = ", "", "a", "<b, c>()", ""],
+    ["a.ts", "export const x = ", "", "a", " as\nB<c, d>", ""],
+    ["a.ts", "export const x = 1; ", "if (a) b, c; else ", "d", "", ""],
+];
+
+fn nested([file, before, open, core, close, after]: [&str; 6], levels: usize) -> Tree {
+    let plain = if file == "a.py" { "y = 1\n" } else { "export declare const y: 1;\n" };
+    let text = format!("{plain}{before}{}{core}{}{after}\n", open.repeat(levels), close.repeat(levels));
+    Tree::new().with(&format!("old/{file}"), plain).with(&format!("new/{file}"), text)
+}
+
+fn check_nested(nesting: [&str; 6], levels: usize, flags: &[&str]) -> Run {
+    let tree = nested(nesting, levels);
+    capped(
+        "check",
+        tree.path(&format!("old/{}", nesting[0])),
+        tree.path(&format!("new/{}", nesting[0])),
+        flags,
+    )
+}
+
+#[test]
+fn what_nests_too_deep_is_refused_with_its_limit_and_flag() {
+    for nesting in NESTINGS {
+        for flags in [&[][..], &["--parse-all"]] {
+            let run = check_nested(nesting, 200_000, flags);
+            assert!(
+                run.code == 2 && run.stderr.contains("limit of 500 that --max-depth sets"),
+                "{nesting:?} {flags:?}: {}",
+                run.stderr
+            );
+        }
+    }
+    assert_eq!(check_nested(NESTINGS[0], 600, &[]).code, 2);
+    check_nested(NESTINGS[0], 600, &["--max-depth=700"]).success();
+}
+
+#[test]
+fn nesting_near_the_limit_overflows_nothing() {
+    for nesting in NESTINGS {
+        check_nested(nesting, 400, &[]).success();
+        for levels in [3_000, 8_000, 24_000] {
+            let run = check_nested(nesting, levels, &[]);
+            assert!(
+                run.code == 0 || run.stderr.contains("--max-depth"),
+                "{nesting:?} at {levels}: {}",
+                run.stderr
+            );
+        }
+    }
+}
+
+#[test]
+fn a_parser_that_takes_too_long_is_stopped() {
+    let text = format!("export type X = {}?{};", "[infer U extends ".repeat(40), " ? 1 : 0]".repeat(40));
+    let tree = Tree::new().with("index.d.ts", text);
+    capped("check", &tree, &tree, &["--max-parse-time=1"]).refused(&[
+        "index.d.ts",
+        "1 s",
+        "--max-parse-time",
+    ]);
+}
+
+#[test]
+fn circles_end() {
+    let python = |ty: &str| {
+        Tree::of(&[
+            ("lib/__init__.py", "from .a import *\nfrom .b import X as X"),
+            (
+                "lib/a.py",
+                &format!(
+                    "from .b import *\nfrom .b import Y as X\nP = list['Q']\nQ = P | {ty}\nclass A(B):\n    own: P"
+                ),
+            ),
+            (
+                "lib/b.py",
+                "from .a import *\nfrom .a import X as Y\nclass B(A): ...\n_R = _S\n_S = _R\ndef f(r: _R): ...",
+            ),
+        ])
+    };
+    let typescript = |ty: &str| {
+        Tree::of(&[
+            ("index.d.ts", "export * from './a'; export * as again from './index'; export { X } from './b';"),
+            (
+                "a.d.ts",
+                &format!(
+                    "export * from './index'; export {{ X as Y }} from './b'; export type Q = Q[] | {ty}; type R = S; type S = R;"
+                ),
+            ),
+            (
+                "b.d.ts",
+                "export { Y as X } from './a'; export interface A extends B {} interface B extends A { grows: G<A> } type G<T> = G<T[]>;",
+            ),
+        ])
+    };
+    for [old, new] in [[python("int"), python("str")], [typescript("number"), typescript("string")]] {
+        assert!(
+            rows(&capped("diff", &old, &new, &["--format=json"]).json())
+                .iter()
+                .any(|row| row.ends_with("-retyped Q"))
+        );
+    }
+}
+
+#[test]
+fn a_link_is_followed_within_a_source_and_is_otherwise_a_gap() {
+    let outside = Tree::copy_of(PYTHON[0]);
+    let linked = |target: &dyn AsRef<OsStr>| {
+        let tree = Tree::copy_of(PYTHON[0]);
+        std::fs::rename(tree.path("pulumi_acme/provider.py"), tree.path("kept.txt")).unwrap();
+        symlink(target.as_ref(), tree.path("pulumi_acme/provider.py")).unwrap();
+        symlink("..", tree.path("pulumi_acme/up")).unwrap();
+        tree
+    };
+    assert_eq!(changes(&outside, &linked(&"../kept.txt")), NOTHING);
+    let with_folder = Tree::copy_of(PYTHON[0]);
+    std::fs::remove_dir_all(with_folder.path("pulumi_acme/compute")).unwrap();
+    symlink(outside.path("pulumi_acme/compute"), with_folder.path("pulumi_acme/compute")).unwrap();
+
+    let mut files = files_in(PYTHON[0]);
+    files.retain(|(path, _)| !path.ends_with("provider.py"));
+    let (mut header, plain) = (tar::Header::new_gnu(), tar(&files, "acme/"));
+    header.set_entry_type(tar::EntryType::Symlink);
+    header.set_size(0);
+    let mut tarball = tar::Builder::new(plain[..plain.len() - 1024].to_vec());
+    tarball
+        .append_link(&mut header, "acme/pulumi_acme/provider.py", outside.path("pulumi_acme/provider.py"))
+        .unwrap();
+    let mut wheel = zip::ZipWriter::new_append(std::io::Cursor::new(zip(&files, ""))).unwrap();
+    wheel
+        .add_symlink("pulumi_acme/provider.py", "../a.py", zip::write::SimpleFileOptions::default())
+        .unwrap();
+    let archives = Tree::new()
+        .with("a.tar", tarball.into_inner().unwrap())
+        .with("a.whl", wheel.finish().unwrap().into_inner());
+
+    let trees = [
+        linked(&outside.path("pulumi_acme/provider.py")),
+        linked(&"provider.py"),
+        linked(&"missing"),
+        with_folder,
+    ];
+    for source in
+        trees.iter().map(|tree| tree.path("")).chain(["a.tar", "a.whl"].map(|name| archives.path(name)))
+    {
+        // The same link in both versions may still lead to different files.
+        let run = capped("check", &source, &source, &[]);
+        assert!(
+            run.code == 2 && run.stderr.contains("it is a link that is not followed"),
+            "{source:?}: {}",
+            run.stderr
+        );
+    }
+}

@@ -66,7 +66,7 @@ impl<'a> Tracer<'a> {
         let mut next = 0;
         while let Some(closure) = self.closures.get(next) {
             if !self.called.contains(&closure.at) {
-                self.steps = 0;
+                self.count_steps_anew();
                 self.run_closure(next, None);
             }
             next += 1;

@@ -108,7 +108,7 @@ impl Tracer<'_> {
             "getattr" if arguments.len() == 2 => {
                 self.index(&argument(0)?, &[argument(1)?], arguments[1].value_at)
             }
-            "str" | "String" => some(Primitive::String),
+            "str" | "String" | "json.dumps" | "JSON.stringify" => some(Primitive::String),
             "int" => some(Primitive::Integer),
             _ => return None,
         })

@@ -80,7 +80,7 @@ impl Tracer<'_> {
             self.bind(scope, EXPORTS, exports);
         }
         for statement in &self.files[file].body {
-            self.steps = 0;
+            self.count_steps_anew();
             self.statement(statement);
         }
         (self.frame, self.steps, self.tested) = (outer, steps, tested);

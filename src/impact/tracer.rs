@@ -12,6 +12,9 @@ use crate::model::Name;
 
 /// For one statement at the top of a file. Calls can multiply at each level, and so can containers.
 const STEPS_FOR_CALLS: usize = 30_000;
+/// In a program that has used this many in all, each further statement gets only a few.
+const STEPS_FOR_ALL_CALLS: usize = 3_000_000;
+const FEW_STEPS: usize = 300;
 const MOST_STEPS: usize = 1_000_000;
 /// Of calls and containers within each other.
 const DEEPEST: usize = 128;
@@ -74,6 +77,7 @@ pub(super) struct Tracer<'a> {
     /// The containers that are being passed.
     pub open: FxHashSet<usize>,
     pub steps: usize,
+    earlier_steps: usize,
     depth: usize,
     pub trace: Trace,
 }
@@ -98,6 +102,7 @@ impl<'a> Tracer<'a> {
             reads,
             open,
             steps: 0,
+            earlier_steps: 0,
             depth: 0,
             trace,
         }
@@ -128,8 +133,13 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    pub fn count_steps_anew(&mut self) {
+        self.earlier_steps += std::mem::take(&mut self.steps);
+    }
+
     pub fn is_short_of_steps(&self) -> bool {
-        self.steps > STEPS_FOR_CALLS || self.depth > DEEPEST / 2
+        self.steps > (if self.earlier_steps < STEPS_FOR_ALL_CALLS { STEPS_FOR_CALLS } else { FEW_STEPS })
+            || self.depth > DEEPEST / 2
     }
 
     /// Takes one step further in. `None` once the steps or the depth have run out.

@@ -12,6 +12,7 @@
 //! # Ok::<(), sdkdrift::Error>(())
 //! ```
 #![warn(missing_docs)]
+#![cfg_attr(not(test), warn(unused_crate_dependencies))]
 
 mod analysis;
 mod atomic;
@@ -40,7 +41,12 @@ mod threads;
 
 use std::path::Path;
 
+// The binary's allocator.
+use mimalloc as _;
+
 pub use analysis::Options;
+// Only for the binary, and no part of the API.
+#[doc(hidden)]
 pub use cli::run;
 pub use error::Error;
 pub use model::Language;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::formats::Request;
@@ -18,12 +19,14 @@ use crate::source::RegistryOptions;
 const SOURCES: &str = "A source is a wheel, an sdist, an npm tarball, a directory, a .py, .d.ts or .ts file, \
     a schema.json, a snapshot, pypi:NAME@VERSION, npm:NAME@VERSION or git:REV:PATH.";
 
+const EXIT_CODES: &str = "The exit code is 0 for success, 1 if check, audit or impact finds a fault, and 2 if a source could not be analysed.";
+
 fn examples(lines: &[&str]) -> String {
     format!("{SOURCES}\n\nExamples:\n  {}", lines.join("\n  "))
 }
 
 #[derive(Parser)]
-#[command(name = "sdkdrift", version, about, max_term_width = 100)]
+#[command(name = "sdkdrift", version, about, max_term_width = 100, after_help = EXIT_CODES)]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -35,7 +38,9 @@ pub(super) enum Command {
     #[command(after_help = examples(&["sdkdrift diff pypi:pulumi-tls@4.11.1 pypi:pulumi-tls@latest --severity risky"]))]
     Diff(Diff),
     /// Fail if the changes need a higher version number than the release has
-    #[command(allow_missing_positional = true, after_help = examples(&[
+    ///
+    /// Without OLD, NEW is compared with the newest published release below it.
+    #[command(override_usage = "sdkdrift check [OPTIONS] [OLD] <NEW>", after_help = examples(&[
         "sdkdrift check sdk/python --new-version 1.5.0",
         "sdkdrift check git:origin/main:sdk/nodejs sdk/nodejs --format github",
     ]))]
@@ -47,7 +52,9 @@ pub(super) enum Command {
     #[command(after_help = examples(&["sdkdrift audit sdk/python sdk/nodejs provider/schema.json", "sdkdrift audit pypi:pulumi-tls@latest"]))]
     Audit(Audit),
     /// List the files and lines that changed
-    #[command(allow_missing_positional = true, after_help = examples(&["sdkdrift files old.whl new.whl --hide-docs --patch --path '*/compute/*'"]))]
+    ///
+    /// Without OLD, every file is new.
+    #[command(override_usage = "sdkdrift files [OPTIONS] [OLD] <NEW>", after_help = examples(&["sdkdrift files old.whl new.whl --hide-docs --patch --path '*/compute/*'"]))]
     Files(super::files::Files),
     /// Show how the API drifted, release by release
     #[command(after_help = examples(&["sdkdrift history pypi:pulumi-tls@4.0.0..5.0.0 --symbol CertRequest.key_algorithm"]))]
@@ -61,6 +68,14 @@ pub(super) enum Command {
     /// List the rules, or explain one
     #[command(after_help = "Example:\n  sdkdrift explain input-now-required")]
     Explain(Explain),
+    /// Write the completions for a shell
+    #[command(
+        after_help = "Example:\n  sdkdrift completions fish > ~/.config/fish/completions/sdkdrift.fish"
+    )]
+    Completions(super::manual::Completions),
+    /// Write the man pages
+    #[command(after_help = "Example:\n  sdkdrift man ~/.local/share/man/man1")]
+    Man(super::manual::Man),
 }
 
 #[derive(Args)]
@@ -77,12 +92,27 @@ pub(super) struct Diff {
     pub comparing: Comparing,
 }
 
+// clap can leave out a first positional argument too, but then refuses two after `--`.
+#[derive(Args)]
+pub(super) struct OneOrTwo {
+    /// The earlier version, or NEW if it stands alone
+    #[arg(value_name = "OLD")]
+    first: PathBuf,
+    /// The later version
+    #[arg(value_name = "NEW")]
+    second: Option<PathBuf>,
+}
+
+impl OneOrTwo {
+    pub fn old_and_new(&self) -> (Option<&PathBuf>, &PathBuf) {
+        self.second.as_ref().map_or((None, &self.first), |new| (Some(&self.first), new))
+    }
+}
+
 #[derive(Args)]
 pub(super) struct Check {
-    /// The earlier version [default: the newest published release below NEW]
-    pub old: Option<PathBuf>,
-    /// The version to be released
-    pub new: PathBuf,
+    #[command(flatten)]
+    pub sources: OneOrTwo,
     /// The mildest change that counts as a break [default: breaking]
     #[arg(long, value_enum, value_name = "LEVEL")]
     pub fail_on: Option<FailOn>,
@@ -184,7 +214,7 @@ pub(super) struct Reporting {
 #[derive(Args)]
 pub(super) struct Selection {
     /// List changes of this severity and graver ones
-    #[arg(long, value_enum, default_value_t = Severity::Compatible, value_name = "LEVEL")]
+    #[arg(long, value_parser = severity(), default_value_t = Severity::Compatible, value_name = "LEVEL")]
     severity: Severity,
     /// List only changes in this module, resource, type or property; `*` matches any text; repeatable
     #[arg(long, value_name = "PATTERN")]
@@ -309,6 +339,13 @@ enum LanguageName {
     Python,
     #[value(alias = "nodejs")]
     Typescript,
+}
+
+/// `ValueEnum` would make clap a part of the library's public API.
+fn severity() -> impl TypedValueParser<Value = Severity> {
+    PossibleValuesParser::new(Severity::GRAVEST_FIRST.map(Severity::word)).try_map(|word| {
+        Severity::GRAVEST_FIRST.into_iter().find(|level| level.word() == word).ok_or("no such level")
+    })
 }
 
 fn version(text: &str) -> Result<String, &'static str> {

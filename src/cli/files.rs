@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{Args, ColorChoice, ValueEnum};
 use globset::{Glob, GlobMatcher};
 
-use super::args::Fetching;
+use super::args::{Fetching, OneOrTwo};
 use super::output::Destination;
 use crate::error::Error;
 use crate::files::Settings;
@@ -14,10 +14,8 @@ use crate::render::files::{json, patch, table};
 
 #[derive(Args)]
 pub(super) struct Files {
-    /// The earlier version [default: nothing, so that every file is new]
-    old: Option<PathBuf>,
-    /// The later version
-    new: PathBuf,
+    #[command(flatten)]
+    sources: OneOrTwo,
     /// Write unified diffs that `git apply` takes; in JSON, add each file's `hunks`
     #[arg(long)]
     patch: bool,
@@ -48,7 +46,8 @@ enum Format {
 }
 
 pub(super) fn run(arguments: &Files) -> Result<(), Error> {
-    let (old, new) = (arguments.old.as_deref(), arguments.new.as_path());
+    let (old, new) = arguments.sources.old_and_new();
+    let old = old.map(PathBuf::as_path);
     let destination = Destination::new(arguments.output.as_deref(), &[old.unwrap_or(new), new])?;
     let is_wanted = |path: &str| {
         let mut enclosing = path.match_indices('/').map(|(slash, _)| &path[..slash]).chain([path]);

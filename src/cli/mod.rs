@@ -7,6 +7,7 @@ mod files;
 mod formats;
 mod history;
 mod impact;
+mod manual;
 mod output;
 
 use std::ffi::OsString;
@@ -56,6 +57,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Files(arguments) => files::run(arguments).map(|()| SUCCESS),
         Command::Snapshot(arguments) => snapshot(arguments),
         Command::Explain(arguments) => explain(arguments),
+        Command::Completions(arguments) => manual::completions(arguments).map(|()| SUCCESS),
+        Command::Man(arguments) => manual::man(arguments).map(|()| SUCCESS),
     });
     ExitCode::from(outcome.unwrap_or_else(|error| {
         tell(&format!("error: {error}"));
@@ -94,12 +97,13 @@ fn diff(Diff { old, new, reporting, selection, comparing }: &Diff) -> Result<u8,
 }
 
 fn check(
-    Check { old, new, fail_on, allow_gaps, reporting, selection, comparing }: &Check,
+    Check { sources, fail_on, allow_gaps, reporting, selection, comparing }: &Check,
 ) -> Result<u8, Error> {
+    let (old, new) = sources.old_and_new();
     let mut config = comparing.configuring.config()?;
     config.fail_on = fail_on.unwrap_or(config.fail_on);
     config.allow_gaps |= allow_gaps;
-    let outputs = Outputs::plan(reporting, &inputs(old.iter().chain([new]), &config))?;
+    let outputs = Outputs::plan(reporting, &inputs(old.into_iter().chain([new]), &config))?;
     let mut report = analyse(&comparing.options(), |analysis| match old {
         Some(old) => analysis.diff(old, new),
         None => analysis.diff_with_previous(new),

@@ -4,19 +4,17 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use super::drafts::{added_member, at_member, deprecation, draft, typed};
 use super::era::{Era, Statement};
 use super::members::{self, MemberPairs};
 use super::pairing::Pairing;
 use super::relation::{Relation, Retype, relate};
 
 use super::{Both, Change, Evidence, Version, What, gaps, names, ordinary};
-use crate::model::{Accepts, Kind, Location, Member, Name, Side, Surface, Symbol, Type, shown};
+use crate::model::{Accepts, Kind, Member, Name, Side, Surface, Symbol, Type, shown};
 
 /// How many names the note on docs gives.
 const DOCS_EXAMPLES: usize = 3;
-/// Beyond this many, the arms that two unions share are left out of their text.
-const MOST_SHARED_ARMS: usize = 4;
-
 pub(super) struct Differences<'a> {
     pub surfaces: Both<&'a Surface>,
     pub pairing: &'a Pairing<'a>,
@@ -27,43 +25,6 @@ pub(super) struct Differences<'a> {
     exports_are_unknown: bool,
     /// The symbols whose docs differ, by the name of their owner if they have one.
     redocumented: BTreeSet<&'a str>,
-}
-
-/// A change that is not yet tied to its symbol.
-pub(super) fn draft(what: What) -> Change {
-    Change::new(what, Kind::Type)
-}
-
-fn at_member(change: Change, version: Version, symbol: &Symbol, member: &Member) -> Change {
-    let location = Location { file: symbol.location.file.clone(), line: member.line };
-    Change { member: Some(member.name.clone()), location: Some((version, location)), ..change }
-}
-
-pub(super) fn typed(what: What, old: Option<&Type>, new: Option<&Type>) -> Change {
-    let [old, new] = [old, new].map(|ty| ty.filter(|ty| **ty != Type::Unstated));
-    let looks_unchanged = old != new && old.map(Type::to_string) == new.map(Type::to_string);
-    let spell = |ty: &Type| if looks_unchanged { format!("{ty:#}") } else { ty.to_string() };
-    let is_shared =
-        |arm: &Type| old != new && [old, new].iter().all(|ty| ty.is_some_and(|ty| ty.arms().contains(arm)));
-    let text = |ty: &Type| match ty.arms().iter().filter(|arm| is_shared(arm)).count() {
-        0..=MOST_SHARED_ARMS => spell(ty),
-        _ => ty
-            .arms()
-            .iter()
-            .filter(|arm| !is_shared(arm))
-            .fold("…".to_owned(), |text, arm| text + " | " + &spell(arm)),
-    };
-    Change { types: [old.cloned(), new.cloned()], ..draft(what) }.between(old.map(text), new.map(text))
-}
-
-pub(super) fn added_member(symbol: &Symbol, member: &Member) -> Change {
-    let what = What::Added { required: member.required == Some(true) };
-    at_member(typed(what, None, Some(&member.ty)), Version::New, symbol, member)
-}
-
-pub(super) fn deprecation(old: Option<&str>, new: Option<&str>) -> Option<Change> {
-    let what = if new.is_some() { What::Deprecated } else { What::Undeprecated };
-    (old.is_some() != new.is_some()).then(|| draft(what).between(old, new))
 }
 
 /// The names that `wanted` accepts, as one text.

@@ -5,6 +5,7 @@
 mod change;
 mod declaration;
 mod differences;
+mod drafts;
 mod era;
 mod gaps;
 mod graph;

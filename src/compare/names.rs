@@ -1,6 +1,6 @@
 //! Finds the names that a symbol of both versions has lost or changed.
 
-use super::differences::draft;
+use super::drafts::draft;
 use super::pairing::Pairing;
 use super::{Both, Change, Evidence, Version, What};
 use crate::model::{Kind, Name, Symbol, shown};

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::differences::{Differences, added_member, draft};
+use super::differences::Differences;
+use super::drafts::{added_member, draft};
 use super::graph::{Graph, Paths};
 use super::pairing::{Fate, Pairing};
 use super::{Both, Change, Evidence, Role, Version, What, declaration};

@@ -5,9 +5,6 @@ use super::value::{Container, Key, Sort, Value};
 use crate::compare::{Fit, Version};
 use crate::model::{Primitive, Shape, Type};
 
-/// Examples are small, unless a type holds itself.
-const DEEPEST_EXAMPLE: usize = 4;
-
 impl Tracer<'_> {
     /// With the types that the value's parts have after the upgrade.
     pub fn fits(&mut self, value: &Value, wanted: (Version, &Type)) -> Fit {
@@ -100,28 +97,5 @@ impl Tracer<'_> {
         } else {
             keys.min(if_unlisted(object.entries.iter().all(|entry| entry.name().is_some())))
         }
-    }
-
-    /// The old type that an example stands for, if it can be written as one.
-    pub fn type_of(&self, example: &Value) -> Option<Type> {
-        self.type_within(example, DEEPEST_EXAMPLE)
-    }
-
-    fn type_within(&self, example: &Value, depth: usize) -> Option<Type> {
-        let example = example.unlifted();
-        let arms = example.arms().iter().map(|arm| match arm {
-            Value::Plain(ty) => Some(ty.clone()),
-            Value::Typed(typed) => Some(typed.ty.clone()),
-            Value::Container(container) if let [only] = &self.containers[*container].entries[..] => {
-                let inner = self.type_within(&only.value, depth.checked_sub(1)?)?;
-                match only.key {
-                    Key::Position => Some(Type::list(inner)),
-                    Key::Computed => Some(Type::map(inner)),
-                    _ => None,
-                }
-            }
-            _ => None,
-        });
-        arms.collect::<Option<Vec<_>>>().filter(|arms| !arms.is_empty()).map(Type::union)
     }
 }

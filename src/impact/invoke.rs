@@ -11,17 +11,13 @@ use crate::model::{
     parent_path,
 };
 
-fn instance(symbol: &Symbol) -> Typed {
-    Typed::new(Type::Named(symbol.name.clone()), Vec::new())
-}
-
 impl<'a> Tracer<'a> {
     pub fn invoke(&mut self, path: &str, arguments: &[Entry], at: Site) -> Value {
         let (sdk, name) = (self.sdk, last_segment(path));
         let owner = sdk.symbol(parent_path(path)).map(|owner| sdk.old().unaliased(owner));
         if let Some(resource) = owner.filter(|owner| owner.kind == Kind::Resource && name == "get") {
             self.pass_part(sdk.part(resource, Side::State), 2, arguments, at);
-            return Value::Typed(instance(resource).into());
+            return Value::Typed(Typed::instance(resource).into());
         }
         let symbol = owner.filter(|_| name == sdk.old().constructor_name()).or_else(|| sdk.symbol(path));
         let Some(symbol) = symbol.or_else(|| sdk.main_export().filter(|_| path.is_empty())) else {
@@ -56,7 +52,7 @@ impl<'a> Tracer<'a> {
             }
             _ => self.construct_type(symbol, arguments, at),
         }
-        Value::Typed(instance(symbol).into())
+        Value::Typed(Typed::instance(symbol).into())
     }
 
     /// TypeScript passes inputs as one object at `position`. Python passes them as keywords, or else as an Args class.
@@ -68,7 +64,7 @@ impl<'a> Tracer<'a> {
                 .value
                 .arms()
                 .iter()
-                .all(|arm| matches!(arm, Value::Typed(typed) if typed.ty == instance(part).ty)),
+                .all(|arm| matches!(arm, Value::Typed(typed) if typed.ty == Typed::instance(part).ty)),
             _ => false,
         };
         let by_position = nth(arguments, position);
@@ -83,7 +79,7 @@ impl<'a> Tracer<'a> {
                 || (part.side == Side::Input && entry.value.is_unknown() && !arguments.iter().any(is_keyed))
         };
         if let Some(whole) = candidate.filter(is_whole).filter(|whole| !whole.value.is_absent()) {
-            return self.pass(whole, &instance(part));
+            return self.pass(whole, &Typed::instance(part));
         }
         let twin = part
             .owner
@@ -124,7 +120,7 @@ impl<'a> Tracer<'a> {
 
     /// An Args class, a TypedDict, a record or any other class.
     fn construct_type(&mut self, symbol: &Symbol, arguments: &[Entry], at: Site) {
-        let whole = instance(symbol);
+        let whole = Typed::instance(symbol);
         let Some(shape) = self.sdk.old().shape(&whole.ty) else { return };
         let (mut names, constructor) =
             (self.sdk.holders(&whole, &whole.ty, &shape), self.sdk.old().constructor_name());

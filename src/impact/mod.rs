@@ -6,6 +6,7 @@
 //!
 //! Invariant: where a value that cannot be followed meets a change, the line is listed to be checked by hand.
 
+mod annotations;
 mod calls;
 mod fit;
 mod flow;
@@ -15,6 +16,7 @@ mod library;
 mod modules;
 mod names;
 mod outputs;
+mod parts;
 mod report;
 mod sdk;
 mod tracer;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use crate::extract::program::Span;
-use crate::model::{Name, Type};
+use crate::model::{Name, Symbol, Type};
 
 /// Beyond this many, the further things that a value may be count as unknown.
 const MOST_ARMS: usize = 32;
@@ -114,6 +114,10 @@ pub(super) struct Typed {
 impl Typed {
     pub fn new(ty: Type, names: Vec<Name>) -> Self {
         Self { ty, names, is_partial: false, doubts: Vec::new() }
+    }
+
+    pub fn instance(symbol: &Symbol) -> Self {
+        Self::new(Type::Named(symbol.name.clone()), Vec::new())
     }
 
     pub fn part(&self, ty: &Type) -> Self {

@@ -33,9 +33,7 @@ pub(crate) use judge::judge;
 pub(crate) use proof::{Package, Proofs};
 
 /// What a change does to programs written against the old version. The order is from mild to grave.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
@@ -52,6 +50,15 @@ pub enum Severity {
 }
 
 impl Severity {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Compatible => "compatible",
+            Self::Risky => "risky",
+            Self::Breaking => "breaking",
+        }
+    }
+
     pub(crate) fn audit_word(self) -> &'static str {
         match self {
             Self::Breaking => "error",
@@ -65,12 +72,7 @@ impl Severity {
 
 impl fmt::Display for Severity {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(match self {
-            Self::Note => "note",
-            Self::Compatible => "compatible",
-            Self::Risky => "risky",
-            Self::Breaking => "breaking",
-        })
+        out.pad(self.word())
     }
 }
 

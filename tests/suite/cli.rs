@@ -129,7 +129,7 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
     let to = |out: std::process::Stdio| {
         finish(
             command()
-                .args(["check", PYTHON[0], PYTHON[1], "--old-version=1.0.0", "--new-version=1.0.1"])
+                .args(["check", PYTHON[0], PYTHON[1], "--old-version=1.0.0", "--new-version=1.1.0"])
                 .stdout(out),
         )
     };
@@ -170,4 +170,23 @@ fn wrong_usage_is_exit_2() {
     assert_eq!(run(&["diff", PYTHON[0]]).code, 2);
     assert_eq!(run(&[]).code, 2);
     assert_eq!(run(&["--help"]).code, 0);
+}
+
+#[test]
+fn each_command_has_an_example_a_man_page_and_completions() {
+    let pages = Tree::new();
+    run(&["man", pages.path("man1").to_str().unwrap()]).success();
+    let (help, completions) = (run(&["--help"]).success(), run(&["completions", "bash"]).success());
+    let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let commands: Vec<_> = listed
+        .filter_map(|line| line.split(' ').nth(2))
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
+    assert!(commands.contains(&"impact") && completions.contains("--max-depth"));
+    for name in commands {
+        let example = format!("  sdkdrift {name} ");
+        assert!(run(&[name, "--help"]).success().contains(&example), "{name}");
+        assert!(pages.read(&format!("man1/sdkdrift-{name}.1")).contains(&example), "{name}");
+        assert!(completions.contains(&format!("sdkdrift,{name})")), "{name}");
+    }
 }

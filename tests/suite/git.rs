@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::support::*;
 
-fn git(tree: &Tree, arguments: &str) -> String {
+pub fn git(tree: &Tree, arguments: &str) -> String {
     let mut command = Command::new("git");
     command.args(["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]);
     finish(command.args(arguments.split(' ')).current_dir(tree.path(""))).success()

@@ -1,5 +1,6 @@
 //! Tests of the real binary. They are one crate, so that they link once.
 
+mod action;
 mod audit;
 mod changelog;
 mod checkers;

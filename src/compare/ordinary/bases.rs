@@ -1,7 +1,7 @@
 //! Compares what a type is declared with apart from its members: its bases, its type parameters and the
 //! order of a record's fields.
 
-use super::super::differences::draft;
+use super::super::drafts::draft;
 use super::super::relation::relate;
 use super::super::{Both, Change, Relation, Retype, Version, What};
 use super::{Comparer, Spot};

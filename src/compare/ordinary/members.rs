@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::super::differences::{deprecation, draft, typed};
+use super::super::drafts::{deprecation, draft, typed};
 use super::super::{Both, Change, Retype, Version, What, members};
 use super::{Comparer, Spot};
 use crate::model::{Accepts, Kind, Member, Parameter, Passing, Shape, Side, Signature, Symbol, Traits, Type};

@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::differences::{deprecation, draft, typed};
+use super::drafts::{deprecation, draft, typed};
 use super::pairing::{Pairing, unpacks};
 use super::relation::{own_arms, relate};
 use super::{Both, Change, Relation, Retype, Version, What};

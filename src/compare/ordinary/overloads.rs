@@ -1,6 +1,6 @@
 //! Decides which overload of a function is which, from the side of the programs that call it.
 
-use super::super::differences::draft;
+use super::super::drafts::draft;
 use super::super::{Both, Change, Relation, Retype, Through, What};
 use super::{Comparer, Spot};
 use crate::model::{Parameter, Passing, Side, Signature, Surface, Type, Variable, standard};

@@ -1,6 +1,6 @@
 //! Compares two signatures of a function that programs call, parameter by parameter.
 
-use super::super::differences::{draft, typed};
+use super::super::drafts::{draft, typed};
 use super::super::{Both, Change, Evidence, Retype, What};
 use super::{Comparer, Spot};
 use crate::model::{Name, Parameter, Passing, Side, Signature, Type, standard};

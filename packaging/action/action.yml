@@ -1,0 +1,37 @@
+name: sdkdrift
+description: Fail a pull request whose API changes need a higher version number, and write the summary
+inputs:
+  path:
+    description: The SDK's folder, such as sdk/python
+    required: true
+  old:
+    description: The source to compare with. By default the pull request's base, or else the previous published release
+  new-version:
+    description: The version to be released, where the SDK holds a placeholder
+  old-version:
+    description: The same for the old source
+  fail-on:
+    description: The mildest change that counts as a break, which is breaking, risky or any
+  config:
+    description: The config file. By default the nearest sdkdrift.toml
+outputs:
+  reports:
+    description: A folder with api.json, api.sarif and comment.md
+    value: ${{ steps.check.outputs.reports }}
+runs:
+  using: composite
+  steps:
+    - id: check
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/run"'
+      env:
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_OLD: ${{ inputs.old }}
+        INPUT_NEW_VERSION: ${{ inputs.new-version }}
+        INPUT_OLD_VERSION: ${{ inputs.old-version }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        BASE_COMMIT: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+        GH_TOKEN: ${{ github.token }}

@@ -34,12 +34,30 @@ impl<'a> Tracer<'a> {
             }
             Value::Foreign(name) if let Some(result) = self.standard_function(name, arguments, at) => result,
             _ => {
-                arguments.iter().for_each(|argument| self.escape(&argument.value));
+                for argument in arguments {
+                    self.escape(&argument.value);
+                    // Whoever gets a class or function of the SDK may call it with anything.
+                    if matches!(&argument.value, Value::Path(path) if self.sdk.symbol(path).is_some()) {
+                        self.call(
+                            &argument.value,
+                            &[Entry::new(Key::Entries, Value::Unknown, argument.value_at)],
+                            argument.value_at,
+                        );
+                    }
+                }
                 Value::Unknown
             }
         }));
         self.frame.passed_at = outer;
         results
+    }
+
+    pub fn call_with(&mut self, callee: &Value, values: impl IntoIterator<Item = Value>, at: Site) -> Value {
+        self.call(
+            callee,
+            &values.into_iter().map(|value| Entry::new(Key::Position, value, at)).collect::<Vec<_>>(),
+            at,
+        )
     }
 
     /// Leaves a call out. The function is run later with unknown arguments, and these may be used in any way.

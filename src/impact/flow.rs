@@ -209,10 +209,17 @@ impl<'a> Tracer<'a> {
                 self.evaluate(value)
             }
             Form::Other(operands) => {
-                for operand in operands {
-                    let value = self.evaluate(operand);
-                    self.escape(&value);
+                let values: Vec<_> = operands.iter().map(|operand| self.evaluate(operand)).collect();
+                let is_list = |value: &Value| matches!(value, Value::Container(list) if self.containers[*list].sort == Sort::List);
+                // The one thing to do with two lists is to join them.
+                if values.len() == 2 && values.iter().all(is_list) {
+                    return self.merged(
+                        Sort::List,
+                        values.into_iter().map(|list| Entry::new(Key::Elements, list, at)),
+                        at,
+                    );
                 }
+                values.iter().for_each(|value| self.escape(value));
                 Value::Unknown
             }
         }

@@ -235,8 +235,8 @@ impl<'a> Tracer<'a> {
         let arguments = signature
             .positional()
             .map(|parameter| self.output(Typed::new(parameter.ty.clone(), names.to_vec()), at));
-        let arguments: Vec<_> = arguments.map(|value| Entry::new(Key::Position, value, at)).collect();
-        let result = self.call(&function.value, &arguments, at);
+        let arguments: Vec<_> = arguments.collect();
+        let result = self.call_with(&function.value, arguments, at);
         if matches!(result, Value::Container(container) if self.containers[container].sort != Sort::Class) {
             self.pass(
                 &Entry { value: result, ..function.clone() },

@@ -34,7 +34,11 @@ impl Tracer<'_> {
             "Output" => first.lifted(),
             "Input" | "InputType" | "Promise" | "Awaitable" | "Annotated" | "Final" | "ClassVar"
             | "Readonly" | "Required" | "NotRequired" | "NonNullable" => first,
-            "Partial" | "Pick" | "Omit" => first.with_typed(&mut |typed| typed.is_partial = true),
+            kind @ ("Partial" | "Pick" | "Omit") => {
+                let keys = arguments.get(1).filter(|_| kind == "Pick").into_iter().flat_map(Value::arms);
+                keys.filter_map(Value::as_string).for_each(|key| drop(self.member(&first, &key, at)));
+                first.with_typed(&mut |typed| typed.is_partial = true)
+            }
             "list" | "List" | "Sequence" | "Iterable" | "set" | "Set" | "Array" | "ReadonlyArray" => {
                 self.list([first], at)
             }
@@ -47,7 +51,7 @@ impl Tracer<'_> {
         }
     }
 
-    fn merged(&mut self, sort: Sort, entries: impl IntoIterator<Item = Entry>, at: Site) -> Value {
+    pub fn merged(&mut self, sort: Sort, entries: impl IntoIterator<Item = Entry>, at: Site) -> Value {
         let mut all = Container { sort, entries: Vec::new(), at };
         entries.into_iter().for_each(|entry| self.add(&mut all, entry));
         self.container(sort, all.entries, at)
@@ -90,11 +94,35 @@ impl Tracer<'_> {
             }
             "typing.cast" => argument(1)?,
             "Promise.all" => self.awaited(&argument(0)?),
-            "list" | "tuple" | "set" | "sorted" | "reversed" | "iter" | "Array.from" | "Object.values" => {
+            "Map" | "Set" | "list" | "set" if arguments.is_empty() => self.list([], at),
+            "list" | "tuple" | "set" | "Set" | "sorted" | "reversed" | "iter" | "Array.from"
+            | "Object.values" | "next" | "min" | "max" => {
                 let element = self.element(&argument(0)?, at);
-                self.list([element], at)
+                named(arguments, "key")
+                    .into_iter()
+                    .for_each(|key| drop(self.call_with(&key.value, [element.clone()], at)));
+                if matches!(name, "next" | "min" | "max") { element } else { self.list([element], at) }
             }
-            "next" => self.element(&argument(0)?, at),
+            "map" | "filter" => {
+                let element = self.element(&argument(1)?, at);
+                let result = self.call_with(&argument(0)?, [element.clone()], at);
+                self.list([if name == "map" { result } else { element }], at)
+            }
+            "Map" | "Object.fromEntries" => {
+                let pair = self.element(&argument(0)?, at);
+                let value = self.index(&pair, &[Value::Plain(Type::number_literal(1.0))], at);
+                self.container(Sort::Object, vec![Entry::new(Key::Computed, value, at)], at)
+            }
+            // Its later calls may add anything.
+            "functools.partial" => {
+                let given = [arguments.get(1..)?, &[Entry::new(Key::Entries, Value::Unknown, at)]].concat();
+                self.call(&argument(0)?, &given, at);
+                Value::Unknown
+            }
+            "isinstance" | "issubclass" => {
+                self.example(&argument(1)?, at);
+                some(Primitive::Boolean)
+            }
             "len" => {
                 self.element(&argument(0)?, at);
                 some(Primitive::Integer)
@@ -160,9 +188,7 @@ impl Tracer<'_> {
             return None;
         }
         let first = nth(arguments, 0);
-        let call_back = |tracer: &mut Self, value| {
-            Some(tracer.call(&first?.value, &[Entry::new(Key::Position, value, at)], at))
-        };
+        let call_back = |tracer: &mut Self, value| Some(tracer.call_with(&first?.value, [value], at));
         Some(match (name, receiver) {
             ("apply", _) => call_back(self, receiver.unlifted())?.lifted(),
             ("then", _) => {
@@ -179,6 +205,10 @@ impl Tracer<'_> {
                     "find" => element,
                     _ => Value::Unknown,
                 }
+            }
+            ("reduce", _) => {
+                let element = self.element(receiver, at);
+                self.call_with(&first?.value, [Value::Unknown, element], at)
             }
             ("get" | "at", _) => self.index(receiver, &[first?.value.clone()], first?.value_at),
             ("values" | "slice", _) => {

@@ -44,23 +44,34 @@ impl<'a> Modules<'a> {
     fn script(&self, from: usize, specifier: &str) -> Option<usize> {
         let bare =
             SCRIPT_ENDINGS.iter().find_map(|ending| specifier.strip_suffix(ending)).unwrap_or(specifier);
+        if !specifier.starts_with('.') {
+            let below = bare.strip_prefix("@/").or_else(|| bare.strip_prefix("~/"))?;
+            return self.by_path[&self.in_project(from, Path::new(below))?];
+        }
         let mut path = self.folder(from).to_owned();
         for step in bare.split('/').filter(|step| !matches!(*step, "" | ".")) {
             if step == ".." { _ = path.pop() } else { path.push(step) }
         }
-        self.by_path.get(&path).copied().flatten().filter(|_| specifier.starts_with('.'))
+        self.by_path.get(&path).copied().flatten()
     }
 
-    /// Which folders are on Python's path is not known, so those above the file are tried, and their `src`.
     fn python(&self, from: usize, specifier: &str) -> Option<PathBuf> {
         let name = specifier.trim_start_matches('.');
         let below = PathBuf::from_iter(name.split('.').filter(|step| !step.is_empty()));
-        let mut folders = self.folder(from).ancestors();
-        let candidates: Vec<_> = match specifier.len() - name.len() {
-            0 => folders.flat_map(|folder| [folder.join(&below), folder.join("src").join(&below)]).collect(),
-            dots => folders.nth(dots - 1).map(|folder| folder.join(&below)).into_iter().collect(),
-        };
-        candidates.into_iter().find(|module| self.by_path.contains_key(module))
+        match specifier.len() - name.len() {
+            0 => self.in_project(from, &below),
+            dots => Some(self.folder(from).ancestors().nth(dots - 1)?.join(below))
+                .filter(|module| self.by_path.contains_key(module)),
+        }
+    }
+
+    /// Where the project starts is not known, so the folders above the file are tried, and their `src`.
+    fn in_project(&self, from: usize, below: &Path) -> Option<PathBuf> {
+        let mut candidates = self
+            .folder(from)
+            .ancestors()
+            .flat_map(|folder| [folder.join(below), folder.join("src").join(below)]);
+        candidates.find(|module| self.by_path.contains_key(module))
     }
 }
 

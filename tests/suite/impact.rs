@@ -100,6 +100,10 @@ class Special(Machine):
         super().__init__("a", name="a", port=1)  # !
 Machine.get("a", "id", firewall_rules=[])  # !
 Machine.get("a", "id")
+import functools
+functools.partial(Machine, firewall_rules=[])  # !
+json.register(Machine)  # ?
+isinstance(ok, Machine)
 "#;
     check(PYTHON, &[("main.py", program)]);
 }
@@ -131,6 +135,11 @@ server.disks.apply(lambda disks: [disk.size_gb for disk in disks])
 server.disks.apply(lambda disks: [disk["legacy_bus"] for disk in disks])  # !
 pulumi.Output.all(server.name, server.disks).apply(lambda all: all[1][0].legacy_bus)  # !
 pulumi.Output.all(a=server.name, b=server.disks).apply(lambda all: all["a"].legacy_bus)
+def each():
+    yield server
+sorted(each(), key=lambda one: one.firewall_rules)  # !
+some = [server]
+list(map(lambda one: one.firewall_rules, some + some))  # !
 def typed(disk: "compute.outputs.ServerDisk | None", others: list[compute.Server], anything):
     print(f"{disk.legacy_bus} {ok["key"]}")  # !
     anything.legacy_bus
@@ -169,6 +178,14 @@ const { address, disks } = server;
 disks.apply((all) => all?.map((each) => each.sizeGb));
 disks.apply((all) => all?.map((each) => each.legacyBus)); // !
 make().firewallRules; // !
+interface Early { late: Late }
+interface Late { one: Machine }
+const read = <T extends Early>(early: T) => early.late.one.firewallRules; // !
+type Some = Pick<acme.compute.ServerArgs, "name" | "firewallRules">; // !
+const byName = new Map();
+byName.set("a", require("@/lib").server);
+byName.get("a").firewallRules; // !
+[server].reduce((count, one) => count + one.firewallRules, 0); // !
 { const server = unrelated; server.firewallRules; }
 "#;
     let script = r#"

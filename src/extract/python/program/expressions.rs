@@ -98,6 +98,12 @@ fn comprehension(loops: &[ast::Comprehension], result: Form, at: Span) -> Form {
     Form::Call { callee: callee.into(), arguments: Vec::new() }
 }
 
+/// A generator counts as returning a list.
+fn yielded(values: Expr) -> Form {
+    let sent = Expr::unknown(values.span);
+    Form::After(vec![Stmt::Return(values)], sent.into())
+}
+
 fn constant(value: &ast::Constant) -> Form {
     match value {
         ast::Constant::None => Form::Plain(Type::NULL),
@@ -202,9 +208,11 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
         }
         E::UnaryOp(ast::ExprUnaryOp { operand: value, .. })
         | E::FormattedValue(ast::ExprFormattedValue { value, .. })
-        | E::YieldFrom(ast::ExprYieldFrom { value, .. })
         | E::Starred(ast::ExprStarred { value, .. }) => Form::Other(vec![expression(value)]),
-        E::Yield(given) => Form::Other(given.value.as_deref().map(expression).into_iter().collect()),
+        E::Yield(given) => {
+            yielded(Form::List(given.value.as_deref().map(element).into_iter().collect()).at(at))
+        }
+        E::YieldFrom(given) => yielded(expression(&given.value)),
         E::Slice(_) => Form::Other(Vec::new()),
     };
     form.at(at)

@@ -11,11 +11,16 @@ use crate::model::Passing;
 /// Each parameter has a temporary name, and the body starts by binding its pattern.
 fn lowered<'a>(
     patterns: impl Iterator<Item = &'a ast::Pat>,
+    generics: Option<&ast::TsTypeParamDecl>,
     returns: Option<&ast::TsTypeAnn>,
     body: Vec<Stmt>,
     at: Span,
 ) -> Expr {
-    let (mut parameters, mut start) = (Vec::new(), Vec::new());
+    let bound = |variable: &ast::TsTypeParam| {
+        Some(Stmt::Declare(variable.name.sym.as_str().into(), types::example(variable.constraint.as_ref()?)))
+    };
+    let mut start: Vec<_> = generics.into_iter().flat_map(|all| &all.params).filter_map(bound).collect();
+    let mut parameters = Vec::new();
     for pattern in patterns {
         let name = temporary(span(pattern)) + "()";
         start.extend(bind(pattern, Some(Expr::name(&name, span(pattern))), Stmt::Declare));
@@ -33,7 +38,13 @@ fn body(body: Option<&ast::FunctionBody>) -> Vec<Stmt> {
 
 pub(super) fn function(function: &ast::Function) -> Expr {
     let patterns = function.params.iter().map(|parameter| &parameter.pat);
-    lowered(patterns, function.return_type.as_deref(), body(function.body.as_ref()), span(function))
+    lowered(
+        patterns,
+        function.type_params.as_deref(),
+        function.return_type.as_deref(),
+        body(function.body.as_ref()),
+        span(function),
+    )
 }
 
 pub(super) fn arrow(arrow: &ast::ArrowExpr) -> Expr {
@@ -41,7 +52,13 @@ pub(super) fn arrow(arrow: &ast::ArrowExpr) -> Expr {
         ast::ArrowFunctionBody::FunctionBody(block) => body(Some(block)),
         ast::ArrowFunctionBody::Expr(result) => vec![Stmt::Return(expression(result))],
     };
-    lowered(arrow.params.iter(), arrow.return_type.as_deref(), body, span(arrow))
+    lowered(
+        arrow.params.iter(),
+        arrow.type_params.as_deref(),
+        arrow.return_type.as_deref(),
+        body,
+        span(arrow),
+    )
 }
 
 fn own(name: &str, value: Expr) -> Stmt {
@@ -66,7 +83,7 @@ fn constructor(constructor: &ast::Constructor) -> Expr {
         });
     }
     start.extend(body(constructor.body.as_ref()));
-    lowered(patterns.iter(), None, start, span(constructor))
+    lowered(patterns.iter(), None, None, start, span(constructor))
 }
 
 pub(super) fn class(class: &ast::Class) -> Expr {

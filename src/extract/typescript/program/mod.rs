@@ -52,7 +52,17 @@ fn items(items: &[ast::ModuleItem]) -> Vec<Stmt> {
         I::ModuleDecl(declared) => import_or_export(declared),
         I::Stmt(inner) => statement(inner),
     });
-    lowered.collect()
+    let declarations = items.iter().filter_map(|item| match item {
+        I::ModuleDecl(D::ExportDecl(exported)) => Some(&exported.decl),
+        _ => item.as_stmt()?.as_decl(),
+    });
+    empty_interfaces(declarations).chain(lowered).collect()
+}
+
+/// Interfaces may mention each other in any order, so all exist before any is filled.
+fn empty_interfaces<'a>(declarations: impl Iterator<Item = &'a ast::Decl>) -> impl Iterator<Item = Stmt> {
+    let names = declarations.filter_map(ast::Decl::as_ts_interface).map(|interface| &interface.id);
+    names.map(|name| Stmt::Declare(name.sym.as_str().into(), Form::Object(Vec::new()).at(span(name))))
 }
 
 fn import_or_export(declared: &ast::ModuleDecl) -> Vec<Stmt> {
@@ -130,7 +140,9 @@ fn import_or_export(declared: &ast::ModuleDecl) -> Vec<Stmt> {
 fn statements(body: &[ast::Stmt]) -> Vec<Stmt> {
     let mut ordered: Vec<_> = body.iter().collect();
     ordered.sort_by_key(|statement| turn(statement.as_decl()));
-    ordered.into_iter().flat_map(statement).collect()
+    empty_interfaces(body.iter().filter_map(ast::Stmt::as_decl))
+        .chain(ordered.into_iter().flat_map(statement))
+        .collect()
 }
 
 fn statement(whole: &ast::Stmt) -> Vec<Stmt> {
@@ -174,7 +186,13 @@ fn declaration(declared: &ast::Decl) -> Vec<Stmt> {
         D::Using(all) => return variables(&all.decls, Stmt::Declare),
         D::Fn(function) => (&function.ident, functions::function(&function.function)),
         D::Class(class) => (&class.ident, functions::class(&class.class)),
-        D::TsInterface(interface) => (&interface.id, types::interface(interface)),
+        D::TsInterface(interface) => {
+            let (name, at) = (&interface.id, span(&interface.id));
+            let callee = Expr::name(&name.sym, at).member("update", at).into();
+            let fill =
+                Form::Call { callee, arguments: vec![Item::Plain(types::interface(interface))] }.at(at);
+            (name, Form::After(vec![Stmt::Evaluate(fill)], Expr::name(&name.sym, at).into()).at(at))
+        }
         D::TsTypeAlias(alias) => (&alias.id, types::example(&alias.type_ann)),
         D::TsEnum(values) => (&values.id, Expr::unknown(span(values))),
         D::TsModule(namespace) => {

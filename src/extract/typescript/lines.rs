@@ -63,7 +63,7 @@ pub(super) fn code_lines(source: &str) -> Option<Vec<Line<'_>>> {
             at += 1;
         }
         let text = source[start..end.unwrap_or(at)].trim_ascii_end();
-        if text.starts_with(char::is_whitespace) {
+        if text.starts_with(|first: char| first.is_whitespace() || first == '\u{feff}') {
             return None;
         }
         if !text.is_empty() {

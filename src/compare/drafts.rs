@@ -21,7 +21,7 @@ pub(super) fn typed(what: What, old: Option<&Type>, new: Option<&Type>) -> Chang
     let looks_unchanged = old != new && old.map(Type::to_string) == new.map(Type::to_string);
     let spell = |ty: &Type| if looks_unchanged { format!("{ty:#}") } else { ty.to_string() };
     let is_shared =
-        |arm: &Type| old != new && [old, new].iter().all(|ty| ty.is_some_and(|ty| ty.arms().contains(arm)));
+        |arm: &Type| old != new && [old, new].iter().all(|ty| ty.is_some_and(|ty| ty.has_arm(arm)));
     let text = |ty: &Type| match ty.arms().iter().filter(|arm| is_shared(arm)).count() {
         0..=MOST_SHARED_ARMS => spell(ty),
         _ => ty

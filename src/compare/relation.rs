@@ -126,8 +126,7 @@ impl Essence<'_> {
 /// The arms of each type that the other lacks.
 pub(super) fn own_arms(types: Both<&Type>) -> Both<Vec<&Type>> {
     let own = |version: Version| {
-        let others = types.get(version.other()).arms();
-        types.get(version).arms().iter().filter(|arm| others.binary_search(arm).is_err()).collect()
+        types.get(version).arms().iter().filter(|arm| !types.get(version.other()).has_arm(arm)).collect()
     };
     Both { old: own(Version::Old), new: own(Version::New) }
 }

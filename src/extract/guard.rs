@@ -14,7 +14,7 @@ use crate::limits::{Limits, exceeded};
 
 /// `a.b.c` and `a | b | c` nest without brackets. Each level of depth allows this much of such a chain.
 const LINKS_FOR_A_LEVEL: u64 = 200;
-const TOKENS_BETWEEN_CLOCKS: u32 = 4096;
+const STEPS_BETWEEN_CLOCKS: u32 = 1024;
 /// A parser's own recursion gets one part of the stack, as what walks its tree may need more.
 const PARTS_OF_STACK: usize = 8;
 
@@ -34,7 +34,7 @@ struct Watch {
 thread_local! {
     static WATCH: Cell<Option<Watch>> = const { Cell::new(None) };
     static EXCESS: Cell<Option<Excess>> = const { Cell::new(None) };
-    static TOKENS: Cell<u32> = const { Cell::new(0) };
+    static STEPS: Cell<u32> = const { Cell::new(0) };
 }
 
 pub(crate) enum Refusal {
@@ -127,18 +127,23 @@ impl Gauge {
             Step::LastingLink => self.lasting += OPERATOR,
         }
         self.tallest = self.tallest.max(self.links + self.inner);
-        let Limits { max_depth, max_parse_time, .. } = watch.limits;
-        TOKENS.set(TOKENS.get().wrapping_add(1));
+        let max_depth = watch.limits.max_depth;
         if self.depth > max_depth
             || self.lasting + self.tallest > max_depth * LINKS_FOR_A_LEVEL
             || watch.stack_start.abs_diff(stack_position()) > watch.limits.stack_bytes() / PARTS_OF_STACK
         {
             EXCESS.set(Some(Excess::Depth));
-        } else if TOKENS.get().is_multiple_of(TOKENS_BETWEEN_CLOCKS)
-            && watch.start.elapsed() > Duration::from_secs(max_parse_time)
-        {
-            EXCESS.set(Some(Excess::Time));
         }
-        EXCESS.get().is_none()
+        may_go_on()
     }
+}
+
+/// Counts a step of work. False once a limit has been passed.
+pub(super) fn may_go_on() -> bool {
+    STEPS.set(STEPS.get().wrapping_add(1));
+    let is_late = |watch: Watch| watch.start.elapsed() > Duration::from_secs(watch.limits.max_parse_time);
+    if STEPS.get().is_multiple_of(STEPS_BETWEEN_CLOCKS) && WATCH.get().is_some_and(is_late) {
+        EXCESS.set(Some(Excess::Time));
+    }
+    EXCESS.get().is_none()
 }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::public::{Names, public_names};
 use super::publish::{Published, publish};
-use super::resolve::{Plan, Resolver};
+use super::resolve::{LONGEST_CHAIN, Plan, Resolver};
 use super::unit::{Unit, below};
 use crate::model::{Flaw, FlawKind, Gap, Kind, Location, Name, Surface, Symbol};
 
@@ -33,6 +33,11 @@ pub(super) fn link(mut units: BTreeMap<Name, Box<Unit>>, plan: &Plan, surface: &
             digest: fault.digest.clone(),
         }));
     }
+    surface.gaps.extend(resolver.gave_up().then(|| Gap {
+        file: units.first().map(|(_, unit)| unit.file.to_string()).unwrap_or_default(),
+        reason: format!("a name of its package passes through more than {LONGEST_CHAIN} imports and aliases"),
+        digest: String::new(),
+    }));
     drop(paths);
     drop(units);
     kept.push(vec![true; stand_ins.len()]);

@@ -9,6 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::unit::{ABSOLUTE, DEFAULT, Target, Unit, below, head_and_rest, locate};
 use crate::model::{Name, ancestors, join, last_segment};
 
+/// Stars may lead to one module along exponentially many ways.
+const MOST_STEPS: usize = 100_000;
+pub(super) const LONGEST_CHAIN: usize = 1000;
+
 /// Where a name leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Place {
@@ -27,23 +31,6 @@ pub(super) enum Place {
 pub(super) struct Trail {
     open: Vec<(usize, Name)>,
     steps: usize,
-}
-
-impl Trail {
-    /// Stars may lead to one module along exponentially many ways.
-    const MOST_STEPS: usize = 100_000;
-
-    /// `None` if this lookup is already under way.
-    fn enter<T>(&mut self, unit: usize, name: &str, look_up: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        self.steps += 1;
-        if self.steps > Self::MOST_STEPS || self.open.iter().any(|open| open.0 == unit && open.1 == name) {
-            return None;
-        }
-        self.open.push((unit, name.into()));
-        let found = look_up(self);
-        self.open.pop();
-        Some(found)
-    }
 }
 
 pub(super) struct Exports<'a> {
@@ -77,12 +64,46 @@ pub(super) struct Resolver<'a> {
     pub plan: &'a Plan,
     /// Which units a lookup has entered. A broken file that none enters is dead, and no gap.
     entered: Vec<AtomicBool>,
+    /// Whether some name passes through too many imports and aliases to be followed.
+    gave_up: AtomicBool,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(units: &'a [(Name, Box<Unit>)], plan: &'a Plan) -> Self {
         let by_path = units.iter().enumerate().map(|(index, (path, _))| (path.as_str(), index)).collect();
-        Self { units, by_path, plan, entered: units.iter().map(|_| AtomicBool::new(false)).collect() }
+        Self {
+            units,
+            by_path,
+            plan,
+            gave_up: false.into(),
+            entered: units.iter().map(|_| AtomicBool::new(false)).collect(),
+        }
+    }
+
+    pub fn gave_up(&self) -> bool {
+        self.gave_up.load(Ordering::Relaxed)
+    }
+
+    /// `None` if this lookup is already under way.
+    fn look_up<T>(
+        &self,
+        trail: &mut Trail,
+        unit: usize,
+        name: &str,
+        find: impl FnOnce(&mut Trail) -> T,
+    ) -> Option<T> {
+        trail.steps += 1;
+        if trail.open.len() == LONGEST_CHAIN || self.gave_up() {
+            self.gave_up.store(true, Ordering::Relaxed);
+            return None;
+        }
+        if trail.steps > MOST_STEPS || trail.open.iter().any(|open| open.0 == unit && open.1 == name) {
+            return None;
+        }
+        trail.open.push((unit, name.into()));
+        let found = find(trail);
+        trail.open.pop();
+        Some(found)
     }
 
     pub fn was_entered(&self, unit: usize) -> bool {
@@ -155,14 +176,16 @@ impl<'a> Resolver<'a> {
 
     pub fn assigned(&self, unit: usize, trail: &mut Trail) -> Option<Place> {
         let target = self.units[unit].1.assigned.as_ref()?;
-        trail.enter(unit, "=", |trail| self.follow(unit, target, trail))
+        self.look_up(trail, unit, "=", |trail| self.follow(unit, target, trail))
     }
 
     /// Where a namespace's export of this name leads, if it is from elsewhere.
     pub fn nested_export(&self, unit: usize, name: &str, trail: &mut Trail) -> Option<Place> {
         match self.units[unit].1.nested_exports.get(name)? {
-            Target::Alias(path) => trail.enter(unit, name, |trail| self.within(unit, name, path, trail)),
-            target => trail.enter(unit, name, |trail| self.follow(unit, target, trail)),
+            Target::Alias(path) => {
+                self.look_up(trail, unit, name, |trail| self.within(unit, name, path, trail))
+            }
+            target => self.look_up(trail, unit, name, |trail| self.follow(unit, target, trail)),
         }
     }
 
@@ -199,14 +222,16 @@ impl<'a> Resolver<'a> {
             return if is_itself {
                 Some(assigned)
             } else {
-                trail.enter(unit, name, |trail| self.descend(assigned, name, trail))
+                self.look_up(trail, unit, name, |trail| self.descend(assigned, name, trail))
             };
         }
         match file.unlisted.get(name) {
-            Some(target) => trail.enter(unit, name, |trail| self.follow(unit, target, trail)),
+            Some(target) => self.look_up(trail, unit, name, |trail| self.follow(unit, target, trail)),
             None if file.positions.contains_key(name) => Some(Place::Declared(unit, name.into())),
             None if file.star_imports.is_empty() || self.plan.is_generated => None,
-            None => trail.enter(unit, name, |trail| self.through_stars(&file.star_imports, name, trail))?,
+            None => {
+                self.look_up(trail, unit, name, |trail| self.through_stars(&file.star_imports, name, trail))?
+            }
         }
     }
 
@@ -228,9 +253,11 @@ impl<'a> Resolver<'a> {
         let file = &self.units[unit].1;
         match file.exports.get(name) {
             Some(Target::Local(name)) => Some(Place::Declared(unit, name.clone())),
-            Some(target) => trail.enter(unit, name, |trail| self.follow(unit, target, trail)),
+            Some(target) => self.look_up(trail, unit, name, |trail| self.follow(unit, target, trail)),
             None if file.star_exports.is_empty() || name == DEFAULT => None,
-            None => trail.enter(unit, name, |trail| self.through_stars(&file.star_exports, name, trail))?,
+            None => {
+                self.look_up(trail, unit, name, |trail| self.through_stars(&file.star_exports, name, trail))?
+            }
         }
     }
 
@@ -248,7 +275,8 @@ impl<'a> Resolver<'a> {
                 None => Place::Foreign(path.clone()),
             },
             Target::Alias(path) => {
-                match trail.enter(unit, &join("=", path), |trail| self.within(unit, "", path, trail)) {
+                match self.look_up(trail, unit, &join("=", path), |trail| self.within(unit, "", path, trail))
+                {
                     // The `__all__` of a package may list its submodules.
                     Some(Place::Unbound(name)) if !self.plan.is_typescript => {
                         Place::Path(locate(&self.units[unit].0, &name))

@@ -1,7 +1,11 @@
 //! What a type stands for within its surface: the value of an alias, of `typeof`, `keyof` or an index.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::standard::GLOBAL;
-use super::{Kind, Primitive, Surface, Symbol, Type, copy_name, last_segment, parent_path};
+use super::{Kind, Primitive, SLOT, Surface, Symbol, Type, copy_name, last_segment, parent_path};
 
 pub(crate) const TYPE_OF: &str = "typeof §";
 const KEY_OF: &str = "keyof §";
@@ -10,12 +14,21 @@ pub(crate) const INDEXED: &str = "§[§]";
 pub(crate) const VALUE: &str = "value";
 /// Aliases may go round in a circle.
 const LONGEST_CHAIN: usize = 16;
+/// In parts. A generic type may multiply its arguments at each step.
+const LARGEST_INSTANCE: usize = 100_000;
 
 impl Symbol {
     /// One of its types with these arguments in place of its type parameters.
     pub fn instance(&self, ty: &Type, arguments: &[Type]) -> Type {
         if self.type_parameters.is_empty() {
             return ty.clone();
+        }
+        let uses = ty.count(&|part| matches!(part, Type::Variable(_)));
+        if uses * arguments.iter().map(|argument| argument.count(&|_| true)).sum::<usize>() > LARGEST_INSTANCE
+        {
+            // It equals another only if it has the same arguments, and its declaration has not changed.
+            let text = compact_str::format_compact!("{SLOT}<{:x}>", FxBuildHasher.hash_one((ty, arguments)));
+            return Type::applied(Type::Opaque(text), [Type::Named(self.name.clone())]);
         }
         ty.clone().rewrite(&mut |part| match part {
             Type::Variable(variable) if !variable.of_function => self.argument(variable.position, arguments),

@@ -203,6 +203,19 @@ impl Type {
         }
     }
 
+    pub fn has_arm(&self, arm: &Self) -> bool {
+        self.arms().binary_search(arm).is_ok()
+    }
+
+    /// The arms that are no literals. Those stand together, and there may be thousands of them.
+    pub fn arms_but_literals(&self) -> impl Iterator<Item = &Self> {
+        let arms = self.arms();
+        let (before, rest) = arms.split_at(
+            arms.partition_point(|arm| matches!(arm, Self::Unstated | Self::Any | Self::Primitive(_))),
+        );
+        before.iter().chain(&rest[rest.partition_point(|arm| matches!(arm, Self::Literal(..)))..])
+    }
+
     /// Splits `T | absent` into `T` and whether `absent` was there.
     pub fn without(self, absent: &Self) -> (Self, bool) {
         match self {
@@ -238,6 +251,15 @@ impl Type {
 
     pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
         self.any_inside(&mut |part| test(part))
+    }
+
+    pub fn count(&self, test: &impl Fn(&Self) -> bool) -> usize {
+        let mut count = 0;
+        self.any_inside(&mut |part| {
+            count += usize::from(test(part));
+            false
+        });
+        count
     }
 
     pub fn for_each_name<'a>(&'a self, visit: &mut impl FnMut(&'a Name)) {

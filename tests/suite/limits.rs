@@ -196,6 +196,29 @@ fn circles_end() {
 }
 
 #[test]
+fn what_multiplies_or_never_ends_is_not_called_unchanged() {
+    let generics = |ty: &str| {
+        let levels: String =
+            (0..60).map(|level| format!("type A{}<T> = A{level}<[T, T, T, T]>;", level + 1)).collect();
+        Tree::new().with(
+            "index.d.ts",
+            format!("type A0<T> = [T, {ty}]; {levels} export function f(a: A60<1>): void; export {{}};"),
+        )
+    };
+    let report = capped("diff", generics("number"), generics("string"), &["--format=json"]).json();
+    assert!(matches!(&rows(&report)[..], [row] if row.ends_with(" f.a")), "{report}");
+
+    let link =
+        |tree: Tree, at: usize| tree.with(&format!("lib/_m{at}.py"), format!("from ._m{} import X", at + 1));
+    let chain = (0..1100)
+        .fold(Tree::new(), link)
+        .with("lib/__init__.py", "from ._m0 import X\ny = 1")
+        .with("lib/_m1100.py", "X = 1");
+    let run = capped("check", &chain, &chain, &[]);
+    assert!(run.code == 2 && run.stderr.contains("more than 1000 imports"), "{}", run.stderr);
+}
+
+#[test]
 fn a_link_is_followed_within_a_source_and_is_otherwise_a_gap() {
     let outside = Tree::copy_of(PYTHON[0]);
     let linked = |target: &dyn AsRef<OsStr>| {

@@ -236,11 +236,8 @@ impl<'a> Comparer<'a> {
     fn core(&self, mut types: Both<Type>) -> Both<Type> {
         for _ in 0..DEEPEST {
             let mut own = own_arms(types.as_ref());
-            for arm in types
-                .old
-                .arms()
-                .iter()
-                .filter(|arm| types.new.arms().contains(arm) && !self.pairing.is_settled(arm))
+            for arm in
+                types.old.arms().iter().filter(|arm| types.new.has_arm(arm) && !self.pairing.is_settled(arm))
             {
                 own.old.push(arm);
                 own.new.push(arm);

@@ -2,7 +2,7 @@
 
 use super::super::drafts::draft;
 use super::super::{Both, Change, Relation, Retype, Through, What};
-use super::{Comparer, Spot};
+use super::{Comparer, MOST_DESCENTS, Spot};
 use crate::model::{Parameter, Passing, Side, Signature, Surface, Type, Variable, standard};
 
 /// Whether programs that worked go on working for certain.
@@ -96,14 +96,13 @@ impl Comparer<'_> {
         let old: Vec<_> = overloads.old.iter().map(|old| unpacked(old, self.surfaces.old)).collect();
         let new: Vec<_> = overloads.new.iter().map(|new| unpacked(new, self.surfaces.new)).collect();
         let (mut changes, mut is_matched) = (Vec::<Change>::new(), vec![false; new.len()]);
+        let merged = (new.len() > 1).then(|| merged(&new)).flatten();
         for (place, old) in old.iter().enumerate() {
             let Some((successor, mut found)) = self.successor(spot, old, &new, place) else { continue };
             is_matched[successor] = true;
-            if new.len() > 1
-                && let Some((merged, varying)) = merged(&new).filter(|_| distance(&found).0 > 0)
-            {
+            if let Some((merged, varying)) = merged.as_ref().filter(|_| distance(&found).0 > 0) {
                 // What one signature took may now be spread over several, and then no parameter has lost anything.
-                let of_all = self.attempt(spot, old, &merged);
+                let of_all = self.attempt(spot, old, merged);
                 let is_harmed = |change: &Change| {
                     of_all.iter().any(|other| {
                         is_sure_harm(other)
@@ -117,7 +116,7 @@ impl Comparer<'_> {
                     found.retain(|change| change.side == Side::Input && is_harmed(change));
                     let unsure = draft(What::Retyped(Retype::UNKNOWN))
                         .between(Some(old), Some(Type::Function(overloads.new.into())));
-                    found.extend((varying > 1 || !of_all.iter().all(is_safe)).then(|| spot.tie(unsure)));
+                    found.extend((*varying > 1 || !of_all.iter().all(is_safe)).then(|| spot.tie(unsure)));
                 }
             }
             for change in found {
@@ -156,7 +155,8 @@ impl Comparer<'_> {
         new: &[Signature],
         place: usize,
     ) -> Option<(usize, Vec<Change>)> {
-        let likeliest = new.iter().position(|new| new == old).unwrap_or(place);
+        let alike = || new.iter().position(|new| new.parameters == old.parameters);
+        let likeliest = new.iter().position(|new| new == old).or_else(alike).unwrap_or(place);
         let mut best: Option<(usize, Vec<Change>)> = None;
         for at in [likeliest]
             .into_iter()
@@ -164,7 +164,7 @@ impl Comparer<'_> {
             .chain((0..new.len()).filter(|&at| at != likeliest))
         {
             let found = self.attempt(spot, old, &new[at]);
-            if found.is_empty() {
+            if found.is_empty() || (self.descents > MOST_DESCENTS && best.is_none()) {
                 return Some((at, found));
             }
             if best.as_ref().is_none_or(|(_, best)| distance(&found) < distance(best)) {

@@ -78,15 +78,18 @@ impl<'a> Check<'a> {
         if let Type::Union(arms) = from {
             return all(arms.iter().map(|arm| self.fits(arm, to)));
         }
-        let has_arm = |arm: &Type| to.arms().binary_search(arm).is_ok();
-        let has_both_booleans = || [true, false].map(Type::boolean_literal).iter().all(has_arm);
-        if (has_arm(from)
+
+        let has_both_booleans = || [true, false].map(Type::boolean_literal).iter().all(|arm| to.has_arm(arm));
+        if (to.has_arm(from)
             && (self.pairing.is_settled(from) || self.fits_by_name(from, from) == Some(Fit::Yes)))
             || (*from == Type::Primitive(Primitive::Boolean) && has_both_booleans())
         {
             return Fit::Yes;
         }
-        let direct = any(to.arms().iter().map(|arm| self.fits_arm(from, arm)));
+        let direct = match from {
+            Type::Literal(..) => any(to.arms_but_literals().map(|arm| self.fits_arm(from, arm))),
+            _ => any(to.arms().iter().map(|arm| self.fits_arm(from, arm))),
+        };
         if direct == Fit::Yes {
             return direct;
         }

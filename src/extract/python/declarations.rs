@@ -11,6 +11,7 @@ use super::body::Body;
 use super::imports::{self, CONFIG_CLASS};
 use super::ordinary;
 use super::syntax::{Class, Expr, Function, Parameter, Simple, Stmt, decorator, docstring};
+use crate::extract::guard;
 use crate::extract::unit::Unit;
 use crate::model::{
     Docs, Kind, Location, Member, Name, Side, Spelling, Symbol, Traits, Twin, TwinForm, Type, join,
@@ -99,6 +100,7 @@ impl Declarations {
             self.function(&overloads, "");
         }
         for statement in statements {
+            guard::may_go_on().then_some(())?;
             if let Stmt::Simple { line, simple } = statement
                 && !self.assignment(simple, *line)
             {

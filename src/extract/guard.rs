@@ -91,6 +91,8 @@ impl Step {
 }
 
 const OPERATOR: u64 = 4;
+/// swc takes quadratic time over a chain of `else if`.
+const LASTING: u64 = 25;
 
 /// A bound on the height of the tree within the innermost brackets. A copy is cheap, for parsers that backtrack.
 #[derive(Clone, Default)]
@@ -124,7 +126,7 @@ impl Gauge {
             }
             Step::Separator => (self.links, self.inner) = (0, 0),
             Step::Link(weight) => self.links += weight,
-            Step::LastingLink => self.lasting += OPERATOR,
+            Step::LastingLink => self.lasting += LASTING,
         }
         self.tallest = self.tallest.max(self.links + self.inner);
         let max_depth = watch.limits.max_depth;

@@ -132,7 +132,7 @@ fn what_nests_too_deep_is_refused_with_its_limit_and_flag() {
 fn nesting_near_the_limit_overflows_nothing() {
     for nesting in NESTINGS {
         check_nested(nesting, 400, &[]).success();
-        for levels in [3_000, 8_000, 24_000] {
+        for levels in [3_000, 10_000, 24_000] {
             let run = check_nested(nesting, levels, &[]);
             assert!(
                 run.code == 0 || run.stderr.contains("--max-depth"),
@@ -205,7 +205,8 @@ fn what_multiplies_or_never_ends_is_not_called_unchanged() {
             format!("type A0<T> = [T, {ty}]; {levels} export function f(a: A60<1>): void; export {{}};"),
         )
     };
-    let report = capped("diff", generics("number"), generics("string"), &["--format=json"]).json();
+    let [old, new] = ["number", "string"].map(generics);
+    let report = capped("diff", &old, &new, &["--format=json"]).json();
     assert!(matches!(&rows(&report)[..], [row] if row.ends_with(" f.a")), "{report}");
 
     let link =

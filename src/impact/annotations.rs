@@ -26,9 +26,11 @@ impl Tracer<'_> {
         let is_vague = example.arms().iter().any(Value::is_unknown);
         let kept: Vec<_> =
             entry.value.arms().iter().filter(|arm| is_vague || is_kept(arm)).cloned().collect();
-        let is_empty = |arm: &Value| {
-            arm.is_absent()
-                || matches!(arm, Value::Container(list) if self.containers[*list].entries.is_empty() && self.containers[*list].sort == Sort::Class)
+        let is_empty = |arm: &Value| match arm {
+            Value::Container(list) => {
+                self.containers[*list].sort == Sort::List && self.containers[*list].entries.is_empty()
+            }
+            _ => arm.is_absent(),
         };
         let is_complete = kept.len() == entry.value.arms().len() && !kept.iter().all(is_empty);
         Value::either(kept.into_iter().chain((!is_complete).then_some(example)))

@@ -34,7 +34,7 @@ impl Directory {
                 // What a link to a folder above it leads to is read under its own name.
                 Err(error) if error.loop_ancestor().is_some() => continue,
                 Err(error) if error.path().is_some_and(Path::is_symlink) => {
-                    found.links.extend(error.path().map(path_of));
+                    found.links.extend(error.path().map(path_of).filter(|path| !scope.is_clutter(path)));
                     continue;
                 }
                 Err(error) => return Err(unreadable("a folder", error)),

@@ -182,6 +182,9 @@ interface Early { late: Late }
 interface Late { one: Machine }
 const read = <T extends Early>(early: T) => early.late.one.firewallRules; // !
 type Some = Pick<acme.compute.ServerArgs, "name" | "firewallRules">; // !
+const filled: Machine[] = [];
+filled.push(JSON.parse("{}"));
+filled[0].firewallRules; // !
 const byName = new Map();
 byName.set("a", require("@/lib").server);
 byName.get("a").firewallRules; // !

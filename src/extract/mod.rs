@@ -178,7 +178,7 @@ pub(crate) fn surface(contents: Contents<Box<Unit>>, limits: Limits) -> Result<S
     }
     Err(match surface.gaps.first() {
         Some(gap) => Problem::new(
-            format!("no API could be read: {} does not parse ({})", gap.file, gap.reason),
+            format!("no API could be read ({}: {})", gap.file, gap.reason),
             "correct that file, or download the package again",
         ),
         None if surface.is_typescript() => {

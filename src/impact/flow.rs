@@ -4,7 +4,7 @@ use super::tracer::{Closure, Tracer};
 use super::value::{Container, Entry, Key, Site, Sort, Typed, Value};
 
 use crate::extract::program::{EXPORTS, Expr, Form, Item, Stmt};
-use crate::model::{Name, Primitive, Type, join};
+use crate::model::{Name, Primitive, join};
 
 impl<'a> Tracer<'a> {
     pub fn run(&mut self, body: &'a [Stmt]) {
@@ -179,13 +179,13 @@ impl<'a> Tracer<'a> {
             Form::Test(value) => {
                 let value = self.evaluate(value);
                 self.test(&value);
-                Value::Plain(Type::Primitive(Primitive::Boolean))
+                Value::some(Primitive::Boolean)
             }
             Form::Comparison(both) => {
                 let (left, right) = (self.evaluate(&both[0]), self.evaluate(&both[1]));
                 self.compare(&left, &right, self.site(both[1].span));
                 self.compare(&right, &left, self.site(both[0].span));
-                Value::Plain(Type::Primitive(Primitive::Boolean))
+                Value::some(Primitive::Boolean)
             }
             Form::Await(value) => {
                 let value = self.evaluate(value);

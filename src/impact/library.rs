@@ -8,17 +8,13 @@ fn is_pulumi(name: &str) -> bool {
     name.starts_with("pulumi.") || name.starts_with("@pulumi/pulumi.")
 }
 
-fn some(primitive: Primitive) -> Value {
-    Value::Plain(Type::Primitive(primitive))
-}
-
 impl Tracer<'_> {
     pub fn builtin_type(&mut self, name: &str, at: Site) -> Value {
         match name {
-            "str" => some(Primitive::String),
-            "int" => some(Primitive::Integer),
-            "float" => some(Primitive::Number),
-            "bool" => some(Primitive::Boolean),
+            "str" => Value::some(Primitive::String),
+            "int" => Value::some(Primitive::Integer),
+            "float" => Value::some(Primitive::Number),
+            "bool" => Value::some(Primitive::Boolean),
             "list" => self.list([Value::Unknown], at),
             _ => Value::Unknown,
         }
@@ -67,15 +63,15 @@ impl Tracer<'_> {
                 // What a stack's config holds is not known, but its type is.
                 method if parent_path(name).ends_with("Config") => {
                     match method.to_lowercase().replace('_', "").as_str() {
-                        "get" | "require" => Some(some(Primitive::String)),
-                        "getint" | "requireint" => Some(some(Primitive::Integer)),
+                        "get" | "require" => Some(Value::some(Primitive::String)),
+                        "getint" | "requireint" => Some(Value::some(Primitive::Integer)),
                         "getnumber" | "requirenumber" | "getfloat" | "requirefloat" => {
-                            Some(some(Primitive::Number))
+                            Some(Value::some(Primitive::Number))
                         }
                         "getbool" | "requirebool" | "getboolean" | "requireboolean" => {
-                            Some(some(Primitive::Boolean))
+                            Some(Value::some(Primitive::Boolean))
                         }
-                        "getsecret" | "requiresecret" => Some(some(Primitive::String).lifted()),
+                        "getsecret" | "requiresecret" => Some(Value::some(Primitive::String).lifted()),
                         _ => None,
                     }
                 }
@@ -121,11 +117,11 @@ impl Tracer<'_> {
             }
             "isinstance" | "issubclass" => {
                 self.example(&argument(1)?, at);
-                some(Primitive::Boolean)
+                Value::some(Primitive::Boolean)
             }
             "len" => {
                 self.element(&argument(0)?, at);
-                some(Primitive::Integer)
+                Value::some(Primitive::Integer)
             }
             "enumerate" | "Object.entries" => self.pairs(&argument(0)?, at),
             "zip" => {
@@ -136,8 +132,8 @@ impl Tracer<'_> {
             "getattr" if arguments.len() == 2 => {
                 self.index(&argument(0)?, &[argument(1)?], arguments[1].value_at)
             }
-            "str" | "String" | "json.dumps" | "JSON.stringify" => some(Primitive::String),
-            "int" => some(Primitive::Integer),
+            "str" | "String" | "json.dumps" | "JSON.stringify" => Value::some(Primitive::String),
+            "int" => Value::some(Primitive::Integer),
             _ => return None,
         })
     }

@@ -23,7 +23,7 @@ impl Tracer<'_> {
                 Value::Unknown if name == DEFAULT => arm.clone(),
                 found => found,
             },
-            Value::Plain(ty) if ty.is_absence() => Value::either([]),
+            _ if arm.is_absent() => Value::either([]),
             _ => Value::Unknown,
         }))
     }
@@ -75,7 +75,7 @@ impl Tracer<'_> {
                 }))
             }
             Value::Path(path) if self.sdk.symbol(path).is_some() => self.example(arm, at),
-            Value::Plain(ty) if ty.is_absence() => Value::either([]),
+            _ if arm.is_absent() => Value::either([]),
             _ => Value::Unknown,
         }))
     }

@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::value::Typed;
 use crate::compare::{Change, Versions, What};
 use crate::model::{
-    Kind, Member, Name, Shape, Side, Surface, Symbol, Type, ancestors, join, last_segment, parent_path, shown,
+    Kind, Member, Name, Shape, Side, Surface, Symbol, TwinForm, Type, ancestors, join, last_segment,
+    parent_path, shown,
 };
 use crate::report::Finding;
 use crate::rules::Severity;
@@ -25,6 +26,8 @@ pub(super) struct Sdk<'a> {
     findings: &'a [Finding],
     /// The findings about each symbol, and under "" those about the package.
     about: FxHashMap<&'a str, Vec<usize>>,
+    /// The findings that a class lost a base.
+    lost_bases: Vec<Row<'a>>,
     old_paths: FxHashMap<Name, &'a Symbol>,
     new_paths: FxHashMap<Name, &'a Symbol>,
     modules: FxHashSet<Name>,
@@ -56,16 +59,23 @@ impl<'a> Sdk<'a> {
             about.entry(finding.symbol().unwrap_or_default()).or_default().push(index);
         }
         let old_paths = paths(versions.old, import_name);
-        let parts =
-            versions.old.symbols.iter().filter(|symbol| {
-                symbol.name != join(symbol.owner.as_deref().unwrap_or_default(), "__init__")
-            });
+        let parts = versions
+            .old
+            .symbols
+            .iter()
+            .filter(|symbol| symbol.twin.as_ref().is_none_or(|twin| twin.form != TwinForm::Constructor));
         Self {
             versions,
             is_generated: versions.old.is_generated(),
             import_name,
             findings,
             about,
+            lost_bases: findings
+                .iter()
+                .map(|finding| &finding.change)
+                .enumerate()
+                .filter(|(_, change)| change.what == What::BaseRemoved)
+                .collect(),
             modules: old_paths.keys().flat_map(|path| ancestors(path)).map(Name::from).collect(),
             old_paths,
             new_paths: paths(versions.new, import_name),
@@ -229,12 +239,12 @@ impl<'a> Sdk<'a> {
     }
 
     /// The findings that some class no longer extends this one.
-    pub fn lost_heirs(&self, base: &Symbol) -> impl Iterator<Item = usize> + use<'a> {
-        let (findings, name) = (self.findings, Name::from(last_segment(&base.name)));
-        let is_heir = move |change: &Change| {
-            change.what == What::BaseRemoved && change.old.as_deref().map(last_segment) == Some(&name)
-        };
-        (0..findings.len()).filter(move |&index| is_heir(&findings[index].change))
+    pub fn lost_heirs(&self, base: &Symbol) -> impl Iterator<Item = usize> {
+        let name = Some(last_segment(&base.name));
+        self.lost_bases
+            .iter()
+            .filter(move |(_, change)| change.old.as_deref().map(last_segment) == name)
+            .map(|(finding, _)| *finding)
     }
 
     /// The arms of an old type once its aliases are opened, and the findings that those aliases changed.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use crate::extract::program::Span;
-use crate::model::{Name, Symbol, Type};
+use crate::model::{Name, Primitive, Symbol, Type};
 
 /// Beyond this many, the further things that a value may be count as unknown.
 const MOST_ARMS: usize = 32;
@@ -56,6 +56,10 @@ impl Value {
             }
         }
         if arms.len() == 1 { arms.remove(0) } else { Self::Either(arms.into()) }
+    }
+
+    pub fn some(primitive: Primitive) -> Self {
+        Self::Plain(Type::Primitive(primitive))
     }
 
     pub fn arms(&self) -> &[Self] {

@@ -107,8 +107,12 @@ impl Client {
                 items.filter_map(|item| if let PemItem::Certificate(one) = item { Some(one) } else { None }),
             );
         }
+        // ureq's own choice is aws-lc, which takes far longer to compile.
+        let tls = TlsConfig::builder()
+            .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into())
+            .root_certs(RootCerts::new_with_certs(&roots));
         let config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots)).build())
+            .tls_config(tls.build())
             .user_agent(concat!("sdkdrift/", env!("CARGO_PKG_VERSION")))
             .http_status_as_error(false)
             .max_redirects(0)

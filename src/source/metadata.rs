@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
-use mailparse::MailHeaderMap;
 use pep440_rs::{Operator, VersionSpecifiers};
 use pep508_rs::{Requirement, VersionOrUrl};
 use serde_json::Value;
 
+use super::core_metadata::Fields;
 use super::text::decode;
 use crate::error::Problem;
 use crate::model::{Flaw, FlawKind, Floor, Language, Location, Package, VersionNumber};
@@ -111,14 +111,13 @@ pub(super) fn flaws(package: &Package, manifests: &Manifests) -> Result<Vec<Flaw
 }
 
 fn read_core_metadata(package: &mut Package, path: &str, text: &str) -> Result<(), Problem> {
-    let (headers, _) = mailparse::parse_headers(text.as_bytes()).map_err(|error| malformed(path, error))?;
+    let fields = Fields::parse(text).map_err(|error| malformed(path, error))?;
     package.manifest = Some(path.to_owned());
-    package.name = headers.get_first_value("Name");
-    package.version = headers.get_first_value("Version");
-    package.runtime = headers.get_first_value("Requires-Python").and_then(|bounds| python_floor(&bounds));
-    let required = headers.get_all_values("Requires-Dist");
-    package.dependencies =
-        (!required.is_empty()).then(|| python_dependencies(required.iter().map(String::as_str)));
+    package.name = fields.values("Name").next().map(str::to_owned);
+    package.version = fields.values("Version").next().map(str::to_owned);
+    package.runtime = fields.values("Requires-Python").next().and_then(python_floor);
+    let mut required = fields.values("Requires-Dist").peekable();
+    package.dependencies = required.peek().is_some().then(|| python_dependencies(required));
     Ok(())
 }
 

@@ -6,6 +6,7 @@
 //! Invariant: nothing is executed or unpacked to disk, and no code is parsed here.
 
 mod budget;
+mod core_metadata;
 mod directory;
 mod entry_points;
 mod git;

@@ -13,10 +13,13 @@
 //! ```
 #![warn(missing_docs)]
 #![cfg_attr(not(test), warn(unused_crate_dependencies))]
+// Much of the core is reached only through commands. The build with them still finds what is dead.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod atomic;
 mod audit;
+#[cfg(feature = "cli")]
 mod cli;
 mod compare;
 mod config;
@@ -32,6 +35,7 @@ mod impact;
 mod limits;
 mod model;
 mod progress;
+#[cfg(feature = "cli")]
 mod render;
 mod report;
 mod rules;
@@ -42,10 +46,12 @@ mod threads;
 use std::path::Path;
 
 // The binary's allocator.
+#[cfg(feature = "cli")]
 use mimalloc as _;
 
 pub use analysis::Options;
 // Only for the binary, and no part of the API.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run;
 pub use error::Error;

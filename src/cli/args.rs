@@ -6,11 +6,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::formats::Request;
+use super::limits::LimitFlags;
 use crate::analysis::Options;
 use crate::config::{Config, FailOn};
 use crate::error::Error;
 use crate::extract::Parsing;
-use crate::limits::Limits;
 use crate::model::{Language, VersionNumber};
 use crate::report::{Filter, Pattern};
 use crate::rules::Severity;
@@ -302,7 +302,7 @@ pub(super) struct Fetching {
     #[arg(long)]
     offline: bool,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitFlags,
 }
 
 impl Reading {
@@ -328,7 +328,7 @@ impl Fetching {
                 cache_dir: self.cache_dir.as_deref().map(Path::to_owned),
                 offline: self.offline,
             },
-            limits: self.limits,
+            limits: self.limits.into(),
             ..Options::default()
         }
     }

@@ -7,6 +7,7 @@ mod files;
 mod formats;
 mod history;
 mod impact;
+mod limits;
 mod manual;
 mod output;
 

@@ -17,7 +17,8 @@ use crate::source;
 pub(crate) const FILE_NAME: &str = "sdkdrift.toml";
 
 /// The mildest change that the gate treats as a break.
-#[derive(Clone, Copy, Debug, Default, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum FailOn {
     #[default]

@@ -45,9 +45,9 @@ mod threads;
 
 use std::path::Path;
 
-// The binary's allocator.
+// The binary's allocator, and two crates that Cargo.toml names only for their features.
 #[cfg(feature = "cli")]
-use mimalloc as _;
+use {getrandom as _, idna as _, mimalloc as _};
 
 pub use analysis::Options;
 // Only for the binary, and no part of the API.

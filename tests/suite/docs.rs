@@ -24,10 +24,14 @@ fn assert_matches_schema(report: &serde_json::Value) {
 }
 
 pub fn assert_matches(schema: &str, report: &serde_json::Value) {
-    let schema = serde_json::from_str(&read_to_string(schema).unwrap()).unwrap();
-    let errors: Vec<_> =
-        jsonschema::validator_for(&schema).unwrap().iter_errors(report).map(|e| e.to_string()).collect();
-    assert_eq!(errors, NOTHING);
+    assert_eq!(validate(&read_to_string(schema).unwrap(), report), Ok(()));
+}
+
+pub fn validate(schema: &str, report: &serde_json::Value) -> Result<(), String> {
+    let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
+    compiler.add_resource("urn:schema", serde_json::from_str(schema).unwrap()).unwrap();
+    let root = compiler.compile("urn:schema", &mut schemas).unwrap();
+    schemas.validate(report, root).map_err(|error| format!("{error:#}"))
 }
 
 #[test]

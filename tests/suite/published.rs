@@ -5,6 +5,7 @@
 use std::io::Read;
 use std::process::Command;
 
+use crate::docs::validate;
 use crate::support::*;
 
 fn assert_has(old: &str, new: &str, row: &str) {
@@ -99,7 +100,6 @@ fn sarif_follows_the_published_schema() {
         .unwrap();
     // One of its patterns has a stray bracket, which a strict engine refuses.
     let schema = schema.replace("{2}]?$", "{2}$");
-    let validator = jsonschema::validator_for(&serde_json::from_str(&schema).unwrap()).unwrap();
 
     let (old, new) = crate::formats::hostile();
     let new = new
@@ -108,8 +108,8 @@ fn sarif_follows_the_published_schema() {
     let sarif =
         run_check(&old, &new, &["--format=sarif", "--severity=note", &new.flag("--config", "c.toml")]).stdout;
     let sarif = serde_json::from_str(&sarif).unwrap();
-    assert_eq!(validator.iter_errors(&sarif).map(|error| error.to_string()).collect::<Vec<_>>(), NOTHING);
-    assert!(!validator.is_valid(&serde_json::json!({"version": "2.1.0"})));
+    assert_eq!(validate(&schema, &sarif), Ok(()));
+    assert!(validate(&schema, &serde_json::json!({"version": "2.1.0"})).is_err());
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod cli;
 mod config;
 mod damage;
 mod docs;
+mod edits;
 mod files;
 mod formats;
 mod gaps;

@@ -253,15 +253,3 @@ pub fn sdist(fixture: &str, version: &str) -> Vec<u8> {
 pub fn npm_tarball(fixture: impl AsRef<OsStr>) -> Vec<u8> {
     gzip(&tar(&files_in(fixture), "package/"))
 }
-
-/// Checks pairs of one file's old and new text against their rows, and names every pair that is off.
-#[track_caller]
-pub fn assert_rows(file: &str, preamble: &str, cases: &[(&str, &str, &[&str])]) {
-    let package = |text: &str| Tree::new().with(file, format!("{preamble}\n{text}\n"));
-    let wrong = cases.iter().filter_map(|(old, new, expected)| {
-        let found = changes(&package(old), &package(new));
-        (found != *expected).then(|| format!("{old}\n  →\n{new}\ngives {found:?}\n  not {expected:?}\n"))
-    });
-    let wrong: Vec<_> = wrong.collect();
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-}

@@ -183,18 +183,3 @@ fn an_interface_may_become_an_alias_of_an_equal_one() {
         package(&format!("{args}export type Policy = Document;\nexport interface Document {{ id: string }}"));
     assert_eq!(changes(&old, &new), ["symbol-added Document"]);
 }
-
-#[test]
-fn only_a_component_loses_its_id() {
-    let resource =
-        |base: &str, id: &str| format!("export declare class Job extends pulumi.{base}Resource {{ {id} }}");
-    let old = resource("Component", "readonly id: pulumi.Output<string>;");
-    assert_rows(
-        "index.d.ts",
-        "import * as pulumi from '@pulumi/pulumi';",
-        &[
-            (&old, &resource("Custom", ""), &[]),
-            (&old, &resource("Component", ""), &["output-removed Job.id"]),
-        ],
-    );
-}

@@ -3,16 +3,17 @@
 use std::path::Path;
 
 use crate::model::Surface;
-use crate::{compare, config, extract, snapshot, source, threads};
+use crate::pulumi::schema;
+use crate::{compare, config, lang, snapshot, source, threads};
 
 /// Runs one target on one input, and panics if it finds a fault.
 pub fn run(target: &str, bytes: &[u8]) {
     let text = &String::from_utf8_lossy(bytes);
     match target {
-        "python" => extract::assert_both_ways_agree("compute/server.py", bytes),
+        "python" => lang::assert_both_ways_agree("compute/server.py", bytes),
         "typescript" => ["types/input.d.ts", "compute/server.js"]
             .iter()
-            .for_each(|path| extract::assert_both_ways_agree(path, bytes)),
+            .for_each(|path| lang::assert_both_ways_agree(path, bytes)),
         "spec" => drop(
             source::Spec::parse(Path::new(&**text))
                 .map(|spec| (spec.to_string(), spec.label(), spec.version_or_label())),
@@ -20,7 +21,7 @@ pub fn run(target: &str, bytes: &[u8]) {
         "config" => drop(config::file::parse(text)),
         "snapshot" => {
             let read = snapshot::read(text)
-                .and_then(|stored| stored.map_or_else(|| extract::schema::read("schema.json", text), Ok));
+                .and_then(|stored| stored.map_or_else(|| schema::read("schema.json", text), Ok));
             read.iter().for_each(assert_stands_for_itself);
         }
         _ => panic!("there is no target {target}"),

@@ -16,7 +16,6 @@
 // Much of the core is reached only through commands. The build with them still finds what is dead.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod analysis;
 mod atomic;
 mod audit;
 #[cfg(feature = "cli")]
@@ -24,7 +23,6 @@ mod cli;
 mod compare;
 mod config;
 mod error;
-mod extract;
 mod files;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
@@ -32,9 +30,14 @@ pub mod fuzzing;
 mod gate;
 mod history;
 mod impact;
+mod lang;
 mod limits;
+mod line_index;
+mod link;
+mod load;
 mod model;
 mod progress;
+mod pulumi;
 #[cfg(feature = "cli")]
 mod render;
 mod report;
@@ -42,6 +45,8 @@ mod rules;
 mod snapshot;
 mod source;
 mod threads;
+mod types;
+mod words;
 
 use std::path::Path;
 
@@ -49,7 +54,7 @@ use std::path::Path;
 #[cfg(feature = "cli")]
 use {getrandom as _, idna as _, mimalloc as _};
 
-pub use analysis::Options;
+pub use load::Options;
 // Only for the binary, and no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -66,5 +71,5 @@ pub use rules::Severity;
 ///
 /// If a source cannot be opened or holds no API, or the two are in different languages.
 pub fn diff(old: impl AsRef<Path>, new: impl AsRef<Path>, options: &Options) -> Result<Report, Error> {
-    analysis::Analysis::new(options, &progress::Progress::default()).diff(old.as_ref(), new.as_ref())
+    load::Analysis::new(options, &progress::Progress::default()).diff(old.as_ref(), new.as_ref())
 }

@@ -10,10 +10,10 @@ use super::grouping::{Group, group, loose, present, stem};
 use super::report::Observation;
 use super::traits::Traits;
 use crate::model::{
-    Kind, Location, Name, Side, Surface, Symbol, VersionNumber, last_segment, parent_path, shown,
+    Kind, Location, Name, Side, Surface, Symbol, VersionNumber, display_name, last_segment, parent_path,
 };
-use crate::report::listed;
 use crate::rules::{Rule, audit as rules};
+use crate::words::listed;
 
 /// Symbols whose members are to be compared, and the way to them.
 pub(super) struct Visit<'a> {
@@ -282,7 +282,7 @@ impl<'a> Checker<'a> {
             let first = present(&symbols).next().filter(|_| present(&symbols).any(is_compared));
             if let Some((_, first)) = first {
                 self.pending.push_back(Visit {
-                    root: shown(&first.name).into(),
+                    root: display_name(&first.name).into(),
                     path: Name::default(),
                     side: first.side,
                     symbols,

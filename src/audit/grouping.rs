@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{Name, last_segment, shown, without_type_namespace};
+use crate::model::{Name, display_name, last_segment, without_type_namespace};
 
 /// One place for each source.
 pub(super) type Group<'a, T> = Vec<Option<&'a T>>;
@@ -59,10 +59,14 @@ pub(super) fn present<'a, T>(group: &[Option<&'a T>]) -> impl Iterator<Item = (u
 /// A name without what each language adds or changes: case, `_`, `$` and TypeScript's `types.` path.
 pub(super) fn loose(name: &str) -> Name {
     let name = without_type_namespace(name);
-    shown(name).chars().filter(|c| c.is_alphanumeric() || *c == '.').flat_map(char::to_lowercase).collect()
+    display_name(name)
+        .chars()
+        .filter(|c| c.is_alphanumeric() || *c == '.')
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// A nested type's own name, without the endings that SDKs give it.
 pub(super) fn stem(name: &str) -> Name {
-    loose(last_segment(shown(name)).trim_end_matches("Args").trim_end_matches("Result"))
+    loose(last_segment(display_name(name)).trim_end_matches("Args").trim_end_matches("Result"))
 }

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use crate::model::{Gap, Language, Location, Name, Side, join};
-use crate::report::{Outcome, Release, counted, fingerprint, listed};
+use crate::report::{Outcome, Release, fingerprint};
 use crate::rules::{Rule, Severity};
+use crate::words::{counted, listed};
 
 pub(crate) struct Column {
     pub release: Release,

@@ -7,10 +7,10 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::formats::Request;
 use super::limits::LimitFlags;
-use crate::analysis::Options;
 use crate::config::{Config, FailOn};
 use crate::error::Error;
-use crate::extract::Parsing;
+use crate::lang::Parsing;
+use crate::load::Options;
 use crate::model::{Language, VersionNumber};
 use crate::report::{Filter, Pattern};
 use crate::rules::Severity;

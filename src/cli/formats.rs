@@ -13,7 +13,7 @@ use crate::atomic::buffered;
 use crate::audit::Audit;
 use crate::error::{Error, Problem};
 use crate::impact::Impact;
-use crate::render::{Bulletin, github, html, impact, json, junit, markdown, matrix, sarif, table};
+use crate::render::{CiReport, github, html, impact, json, junit, markdown, matrix, sarif, table};
 use crate::report::View;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -58,7 +58,7 @@ pub(super) enum Document<'a> {
 }
 
 impl Document<'_> {
-    fn bulletin(self) -> Bulletin {
+    fn ci_report(self) -> CiReport {
         match self {
             Self::Diff(view) => view.into(),
             Self::Audit(audit) => audit.into(),
@@ -134,9 +134,9 @@ impl<'a> Outputs<'a> {
                 (Format::Json, Document::Impact(found)) => impact::json(found, out),
                 (Format::Html, Document::Impact(_)) => Err(io::ErrorKind::Unsupported.into()),
                 (Format::Markdown, _) => document.markdown(markdown::COMMENT_BYTES, out),
-                (Format::Github, _) => github::write(&document.bulletin(), out),
-                (Format::Sarif, _) => sarif::write(&document.bulletin(), out),
-                (Format::Junit, _) => junit::write(&document.bulletin(), out),
+                (Format::Github, _) => github::write(&document.ci_report(), out),
+                (Format::Sarif, _) => sarif::write(&document.ci_report(), out),
+                (Format::Junit, _) => junit::write(&document.ci_report(), out),
             })?;
         }
         let wants_summary = self.planned.iter().any(|(format, _)| *format == Format::Github);

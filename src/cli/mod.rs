@@ -18,9 +18,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::analysis::{Analysis, Options};
 use crate::config::Config;
 use crate::error::{Error, Problem};
+use crate::load::{Analysis, Options};
 use crate::model::Gap;
 use crate::progress::Progress;
 use crate::report::Outcome;

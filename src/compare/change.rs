@@ -2,32 +2,9 @@
 
 use serde::Serialize;
 
-use super::Retype;
+use super::relation::Retype;
 use super::renames::outline;
-use crate::model::{Accepts, Kind, Location, Name, Side, Type};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Version {
-    Old,
-    New,
-}
-
-impl Version {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Old => "old",
-            Self::New => "new",
-        }
-    }
-
-    pub fn other(self) -> Self {
-        match self {
-            Self::Old => Self::New,
-            Self::New => Self::Old,
-        }
-    }
-}
+use crate::model::{Accepts, Kind, Location, Name, Side, Type, Version};
 
 /// Why two names are taken for one thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -48,7 +25,7 @@ pub(crate) enum Evidence {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum What {
+pub(crate) enum ChangeKind {
     Added {
         required: bool,
     },
@@ -94,7 +71,7 @@ pub(crate) enum What {
     Generator,
 }
 
-impl What {
+impl ChangeKind {
     /// The `change` field of a finding.
     pub fn word(self) -> &'static str {
         match self {
@@ -143,7 +120,7 @@ pub(crate) enum Role {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Change {
-    pub what: What,
+    pub what: ChangeKind,
     pub kind: Kind,
     pub side: Side,
     /// As `side`, but `State` for an input type that only state reaches.
@@ -181,7 +158,7 @@ pub(crate) struct Change {
 }
 
 impl Change {
-    pub(super) fn new(what: What, kind: Kind) -> Self {
+    pub(super) fn new(what: ChangeKind, kind: Kind) -> Self {
         Self {
             what,
             kind,

@@ -1,12 +1,12 @@
 //! Writes a symbol or one of its members as a short declaration, the same for every language.
 
-use crate::model::{Member, Side, Symbol, Type, shown};
+use crate::model::{Member, Side, Symbol, Type, display_name};
 
 const MOST_MEMBERS: usize = 25;
 
 /// With `member`, only that one is shown, if the symbol has it.
 pub(super) fn write(symbol: &Symbol, member: Option<&str>) -> String {
-    let mut lines = vec![format!("{} {}", symbol.kind.noun(), shown(&symbol.name))];
+    let mut lines = vec![format!("{} {}", symbol.kind.noun(), display_name(&symbol.name))];
     let shown_members = match member {
         Some(name) => symbol.member(name).map(std::slice::from_ref).unwrap_or_default(),
         None => {

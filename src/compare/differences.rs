@@ -4,21 +4,21 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use super::change::{Change, ChangeKind, Evidence};
 use super::drafts::{added_member, at_member, deprecation, draft, typed};
-use super::era::{Era, Statement};
+use super::matching::Matching;
 use super::members::{self, MemberPairs};
-use super::pairing::Pairing;
 use super::relation::{Relation, Retype, relate};
-
-use super::{Both, Change, Evidence, Version, What, gaps, names, ordinary};
-use crate::model::{Accepts, Kind, Member, Name, Side, Surface, Symbol, Type, shown};
+use super::{gaps, names, ordinary};
+use crate::model::{Accepts, Both, Kind, Member, Name, Side, Surface, Symbol, Type, Version, display_name};
+use crate::pulumi::generator::{GeneratorFeature, GeneratorSupport};
 
 /// How many names the note on docs gives.
 const DOCS_EXAMPLES: usize = 3;
 pub(super) struct Differences<'a> {
     pub surfaces: Both<&'a Surface>,
-    pub pairing: &'a Pairing<'a>,
-    era: Era<'a>,
+    pub matching: &'a Matching<'a>,
+    generators: GeneratorSupport<'a>,
     /// Every token that a resource of the new version answers to.
     live_tokens: FxHashSet<&'a Name>,
     /// An unread index of the new version may still export a symbol under a name that seems lost.
@@ -34,14 +34,14 @@ fn some_of(names: &[Name], wanted: impl Fn(&Name) -> bool) -> Option<String> {
 }
 
 impl<'a> Differences<'a> {
-    pub fn new(surfaces: Both<&'a Surface>, pairing: &'a Pairing<'a>) -> Self {
+    pub fn new(surfaces: Both<&'a Surface>, matching: &'a Matching<'a>) -> Self {
         let live_tokens =
             surfaces.new.symbols.iter().flat_map(|s| s.token.iter().chain(&s.aliases)).collect();
         let exports_are_unknown = gaps::has_unread_index(surfaces.new);
         Self {
             surfaces,
-            pairing,
-            era: Era::new(surfaces),
+            matching,
+            generators: GeneratorSupport::new(surfaces),
             live_tokens,
             exports_are_unknown,
             redocumented: BTreeSet::new(),
@@ -57,20 +57,20 @@ impl<'a> Differences<'a> {
         {
             names.push_str(&format!(" and {more} more"));
         }
-        let habits = self.era.habits().map(listed);
-        [(What::Docs, None, documented), (What::Generator, habits.old, habits.new)]
+        let habits = self.generators.habits().map(listed);
+        [(ChangeKind::Docs, None, documented), (ChangeKind::Generator, habits.old, habits.new)]
             .into_iter()
             .filter(|(_, old, new)| old.is_some() || new.is_some())
             .map(|(what, old, new)| Change::new(what, Kind::Package).between(old, new))
     }
 
     fn both_versions_of(&self, name: &str) -> Option<Both<&'a Symbol>> {
-        Some(Both { old: self.surfaces.old.get(name)?, new: self.pairing.counterpart(Version::Old, name)? })
+        Some(Both { old: self.surfaces.old.get(name)?, new: self.matching.counterpart(Version::Old, name)? })
     }
 
     pub fn of_pair(&mut self, symbols: Both<&'a Symbol>, evidence: Evidence) -> Vec<Change> {
-        let mut changes = names::changes(symbols, evidence, self.pairing);
-        changes.retain(|change| change.what != What::Removed || !self.exports_are_unknown);
+        let mut changes = names::changes(symbols, evidence, self.matching);
+        changes.retain(|change| change.what != ChangeKind::Removed || !self.exports_are_unknown);
         self.with_declarations(changes, symbols, evidence)
     }
 
@@ -83,14 +83,16 @@ impl<'a> Differences<'a> {
     ) -> Vec<Change> {
         if symbols.old.kind.is_ordinary() && symbols.new.kind.is_ordinary() {
             self.note_docs(symbols);
-            changes.extend(ordinary::changes(symbols, self.surfaces, self.pairing));
+            changes.extend(ordinary::changes(symbols, self.surfaces, self.matching));
             return changes;
         }
         if (symbols.old.kind == Kind::Callable) != (symbols.new.kind == Kind::Callable) {
             let sort = |symbol: &Symbol| {
                 Some(if symbol.kind.is_pulumi() { "a call to the provider" } else { "ordinary code" })
             };
-            changes.push(draft(What::Retyped(Retype::UNKNOWN)).between(sort(symbols.old), sort(symbols.new)));
+            changes.push(
+                draft(ChangeKind::Retyped(Retype::UNKNOWN)).between(sort(symbols.old), sort(symbols.new)),
+            );
             return changes;
         }
         // A declaration that became an alias of another is compared with that other.
@@ -126,7 +128,7 @@ impl<'a> Differences<'a> {
             && let Some(main) = main(self)
         {
             let led = members::pair(main, self.surfaces, None);
-            let told = [names::changes(main, evidence, self.pairing), self.of_contents(main, &led)].concat();
+            let told = [names::changes(main, evidence, self.matching), self.of_contents(main, &led)].concat();
             changes.retain(|change| !told.iter().any(|main| repeats(change, main)));
         }
         changes
@@ -140,10 +142,12 @@ impl<'a> Differences<'a> {
             changes.extend(self.value(Both { old: old_value, new: new_value }, side));
         }
 
-        changes.extend((old.synchronous && !new.synchronous).then(|| draft(What::NoLongerSynchronous)));
+        changes.extend((old.synchronous && !new.synchronous).then(|| draft(ChangeKind::NoLongerSynchronous)));
         if !self.surfaces.new.is_typescript() && new.is_apart_from_values() && !old.is_apart_from_values() {
             let mixed_in = old.members.first().map(|value| value.ty.clone().widened());
-            changes.extend(mixed_in.map(|base| draft(What::BaseRemoved).between(Some(base), None::<&str>)));
+            changes.extend(
+                mixed_in.map(|base| draft(ChangeKind::BaseRemoved).between(Some(base), None::<&str>)),
+            );
         }
         changes.extend(shifted_parameters(symbols, members));
         if old.twin.is_none() {
@@ -158,18 +162,23 @@ impl<'a> Differences<'a> {
                 && (member.name == "urn" || (member.name == "id" && !new.is_component))
         };
         for member in members.removed.iter().filter(|member| !is_inherited(member)) {
-            changes.push(at_member(typed(What::Removed, Some(&member.ty), None), Version::Old, old, member));
+            changes.push(at_member(
+                typed(ChangeKind::Removed, Some(&member.ty), None),
+                Version::Old,
+                old,
+                member,
+            ));
         }
         changes.extend(members.added.iter().map(|member| added_member(new, member)));
         for &(pair, evidence) in &members.paired {
-            if pair.old.declares_the_same(pair.new) && self.pairing.is_settled(&pair.old.ty) {
+            if pair.old.declares_the_same(pair.new) && self.matching.is_settled(&pair.old.ty) {
                 continue;
             }
             let at_new = |change| at_member(change, Version::New, new, pair.new);
             match evidence {
                 Some(evidence) => {
                     let change =
-                        at_new(typed(What::Renamed(evidence), Some(&pair.old.ty), Some(&pair.new.ty)));
+                        at_new(typed(ChangeKind::Renamed(evidence), Some(&pair.old.ty), Some(&pair.new.ty)));
                     changes.push(Change {
                         member: Some(pair.old.name.clone()),
                         renamed_to: change.member,
@@ -190,12 +199,12 @@ impl<'a> Differences<'a> {
                 .is_some_and(|other| other.docs.digest != member.docs.digest)
         };
         if old.docs.digest != new.docs.digest || old.members.iter().enumerate().any(is_redocumented) {
-            self.redocumented.insert(shown(new.owner.as_ref().unwrap_or(&new.name)));
+            self.redocumented.insert(display_name(new.owner.as_ref().unwrap_or(&new.name)));
         }
     }
 
     fn value(&mut self, types: Both<&Type>, side: Side) -> Option<Change> {
-        let what = What::Retyped(self.retype(types, side)?);
+        let what = ChangeKind::Retyped(self.retype(types, side)?);
         Some(Change { side, judged_as: side, ..typed(what, Some(types.old), Some(types.new)) })
     }
 
@@ -205,12 +214,14 @@ impl<'a> Differences<'a> {
         };
         let mut changes = Vec::new();
         if old_token != new_token {
-            let what = What::Token { aliased: new.aliases.contains(old_token) };
+            let what = ChangeKind::Token { aliased: new.aliases.contains(old_token) };
             changes.push(draft(what).between(Some(old_token), Some(new_token)));
         }
         // An alias that has moved to another resource still keeps old stacks whole.
         let dropped = some_of(&old.aliases, |alias| !self.live_tokens.contains(alias));
-        changes.extend(dropped.map(|dropped| draft(What::AliasRemoved).between(Some(dropped), None::<&str>)));
+        changes.extend(
+            dropped.map(|dropped| draft(ChangeKind::AliasRemoved).between(Some(dropped), None::<&str>)),
+        );
         changes
     }
 
@@ -219,10 +230,10 @@ impl<'a> Differences<'a> {
         let mut changes = Vec::new();
         let typed = |what| typed(what, Some(&old.ty), Some(&new.ty));
         let retype = self.retype(Both { old: &old.ty, new: &new.ty }, symbol.side);
-        changes.extend(retype.map(|retype| typed(What::Retyped(retype))));
+        changes.extend(retype.map(|retype| typed(ChangeKind::Retyped(retype))));
         match (old.required, new.required) {
-            (Some(false), Some(true)) => changes.push(typed(What::NowRequired)),
-            (Some(true), Some(false)) => changes.push(typed(What::NowOptional)),
+            (Some(false), Some(true)) => changes.push(typed(ChangeKind::NowRequired)),
+            (Some(true), Some(false)) => changes.push(typed(ChangeKind::NowOptional)),
             _ => changes.extend(typescript_requiredness(Both { old, new }, symbol.side)),
         }
         let takes_anything = new.ty.contains(&|part| matches!(part, Type::Any | Type::Unstated));
@@ -238,45 +249,52 @@ impl<'a> Differences<'a> {
                 ((old.accepts - new.accepts) & comparable)
                     .iter()
                     .next()
-                    .map(|form| typed(What::FormLost(form))),
+                    .map(|form| typed(ChangeKind::FormLost(form))),
             );
         }
         if symbol.twin.is_some() {
             return changes;
         }
         if old.wire_name.as_ref().zip(new.wire_name.as_ref()).is_some_and(|(old, new)| old != new) {
-            changes.push(draft(What::WireName).between(old.wire_name.as_ref(), new.wire_name.as_ref()));
+            changes.push(draft(ChangeKind::WireName).between(old.wire_name.as_ref(), new.wire_name.as_ref()));
         }
         if old.default != new.default && symbols.old.states_defaults && symbols.new.states_defaults {
-            changes.push(draft(What::Default).between(old.default.as_ref(), new.default.as_ref()));
+            changes.push(draft(ChangeKind::Default).between(old.default.as_ref(), new.default.as_ref()));
         }
         let is_output = symbol.side == Side::Output;
         if let Some((was, is)) = old.secret.zip(new.secret).filter(|(was, is)| was != is)
-            && !self.era.explains(if is_output { Statement::SecretOutputs } else { Statement::SecretInputs })
+            && !self.generators.explains(if is_output {
+                GeneratorFeature::SecretOutputs
+            } else {
+                GeneratorFeature::SecretInputs
+            })
         {
             let word = |secret| Some(if secret { "secret" } else { "not secret" });
-            changes.push(draft(What::Secrecy).between(word(was), word(is)));
+            changes.push(draft(ChangeKind::Secrecy).between(word(was), word(is)));
         }
         let deprecation = deprecation(old.deprecated.as_deref(), new.deprecated.as_deref());
-        changes
-            .extend(deprecation.filter(|_| !(is_output && self.era.explains(Statement::DeprecatedOutputs))));
+        changes.extend(
+            deprecation
+                .filter(|_| !(is_output && self.generators.explains(GeneratorFeature::DeprecatedOutputs))),
+        );
         changes
     }
 
     /// `None` where the type is the same but for its spelling, or a rename that has its own row.
     fn retype(&mut self, types: Both<&Type>, side: Side) -> Option<Retype> {
-        if self.pairing.is_unchanged(types.old, types.new) {
+        if self.matching.is_unchanged(types.old, types.new) {
             return None;
         }
-        let types = types.map(|ty| if side == Side::Enum { ty.clone() } else { self.era.blur(ty) });
+        let types = types
+            .map(|ty| if side == Side::Enum { ty.clone() } else { self.generators.erase_unsupported(ty) });
         let renamed = types.old.clone().rewrite(&mut |part| match part {
-            Type::Named(name) => Type::Named(self.pairing.new_name(Version::Old, &name).into()),
+            Type::Named(name) => Type::Named(self.matching.new_name(Version::Old, &name).into()),
             other => other,
         });
-        if self.pairing.is_unchanged(&renamed, &types.new) {
+        if self.matching.is_unchanged(&renamed, &types.new) {
             return None;
         }
-        let retype = relate(Both { old: &types.old, new: &types.new }, side, self.surfaces, self.pairing);
+        let retype = relate(Both { old: &types.old, new: &types.new }, side, self.surfaces, self.matching);
         let is_vague = |version| {
             types.get(version).contains(&|part| match part {
                 Type::Unstated => true,
@@ -294,9 +312,10 @@ impl<'a> Differences<'a> {
 /// Whether a twin's change is the one that its main form has.
 fn repeats(twin: &Change, main: &Change) -> bool {
     let is_same = match (twin.what, main.what) {
-        (What::Retyped(_), What::Retyped(_)) => twin.outline() == main.outline(),
-        (What::Added { required }, What::Added { required: main }) => main || !required,
-        (What::Renamed(_), What::Renamed(_)) | (What::FormLost(_), What::Retyped(_)) => true,
+        (ChangeKind::Retyped(_), ChangeKind::Retyped(_)) => twin.outline() == main.outline(),
+        (ChangeKind::Added { required }, ChangeKind::Added { required: main }) => main || !required,
+        (ChangeKind::Renamed(_), ChangeKind::Renamed(_))
+        | (ChangeKind::FormLost(_), ChangeKind::Retyped(_)) => true,
         (twin, main) => twin == main,
     };
     // A constructor writes `resource_name_` for a property that has the name of its own parameter.
@@ -313,7 +332,7 @@ fn typescript_requiredness(members: Both<&Member>, side: Side) -> Option<Change>
         members.old.required_in_typescript.is_some() || members.new.required_in_typescript.is_some();
     let is_harmful = required.old != required.new && required.old == (side == Side::Output);
     (is_stated && is_harmful)
-        .then(|| draft(What::TypeScriptRequiredness).between(word(required.old), word(required.new)))
+        .then(|| draft(ChangeKind::TypeScriptRequiredness).between(word(required.old), word(required.new)))
 }
 
 /// The change is to the new parameter that pushed the others along, if there is one. A shift that only
@@ -332,7 +351,7 @@ fn shifted_parameters(Both { old, new }: Both<&Symbol>, members: &MemberPairs) -
         kept.enumerate().find(|&(among_kept, (was, is))| is != was && is != among_kept)?;
     let listed = |symbol: &Symbol| Some(format!("({})", symbol.positional.join(", ")));
     let change =
-        Change { positions_kept, ..draft(What::ParametersShifted) }.between(listed(old), listed(new));
+        Change { positions_kept, ..draft(ChangeKind::ParametersShifted) }.between(listed(old), listed(new));
     Some(match members.added.iter().find(|added| new.positional[..moved_to].contains(&added.name)) {
         Some(cause) => at_member(change, Version::New, new, cause),
         None => change,
@@ -358,7 +377,8 @@ fn replacements(symbols: Both<&Symbol>) -> Vec<Change> {
         };
         let (dropped, gained) = (only(old, new), only(new, old));
         if dropped.is_some() || gained.is_some() {
-            let what = if gained.is_some() { What::ReplacementAdded } else { What::ReplacementRemoved };
+            let what =
+                if gained.is_some() { ChangeKind::ReplacementAdded } else { ChangeKind::ReplacementRemoved };
             changes.push(at_member(draft(what).between(dropped, gained), Version::New, symbols.new, member));
         }
     }

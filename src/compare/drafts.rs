@@ -1,13 +1,13 @@
 //! Starts changes, which `symbols` later ties to their names and paths.
 
-use super::{Change, Version, What};
-use crate::model::{Kind, Location, Member, Symbol, Type};
+use super::change::{Change, ChangeKind};
+use crate::model::{Kind, Location, Member, Symbol, Type, Version};
 
 /// Beyond this many, the arms that two unions share are left out of their text.
 const MOST_SHARED_ARMS: usize = 4;
 
 /// A change that is not yet tied to its symbol.
-pub(super) fn draft(what: What) -> Change {
+pub(super) fn draft(what: ChangeKind) -> Change {
     Change::new(what, Kind::Type)
 }
 
@@ -16,7 +16,7 @@ pub(super) fn at_member(change: Change, version: Version, symbol: &Symbol, membe
     Change { member: Some(member.name.clone()), location: Some((version, location)), ..change }
 }
 
-pub(super) fn typed(what: What, old: Option<&Type>, new: Option<&Type>) -> Change {
+pub(super) fn typed(what: ChangeKind, old: Option<&Type>, new: Option<&Type>) -> Change {
     let [old, new] = [old, new].map(|ty| ty.filter(|ty| **ty != Type::Unstated));
     let looks_unchanged = old != new && old.map(Type::to_string) == new.map(Type::to_string);
     let spell = |ty: &Type| if looks_unchanged { format!("{ty:#}") } else { ty.to_string() };
@@ -34,11 +34,11 @@ pub(super) fn typed(what: What, old: Option<&Type>, new: Option<&Type>) -> Chang
 }
 
 pub(super) fn added_member(symbol: &Symbol, member: &Member) -> Change {
-    let what = What::Added { required: member.required == Some(true) };
+    let what = ChangeKind::Added { required: member.required == Some(true) };
     at_member(typed(what, None, Some(&member.ty)), Version::New, symbol, member)
 }
 
 pub(super) fn deprecation(old: Option<&str>, new: Option<&str>) -> Option<Change> {
-    let what = if new.is_some() { What::Deprecated } else { What::Undeprecated };
+    let what = if new.is_some() { ChangeKind::Deprecated } else { ChangeKind::Undeprecated };
     (old.is_some() != new.is_some()).then(|| draft(what).between(old, new))
 }

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Both, Version};
-use crate::model::{Gap, Surface};
+use crate::model::{Both, Gap, Surface, Version};
 
 const INDEXES: [&str; 2] = ["__init__", "index"];
 

@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::change::Evidence;
 use super::renames::{distinctive_shape, initials, unique_matches, without_case, without_plurals};
-use super::{Both, Evidence, Version};
-use crate::model::{Member, Side, Surface, Symbol};
+use crate::model::{Both, Member, Side, Surface, Symbol, Version};
 
 #[derive(Default)]
 pub(super) struct MemberPairs<'a> {

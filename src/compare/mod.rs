@@ -6,47 +6,22 @@ mod change;
 mod declaration;
 mod differences;
 mod drafts;
-mod era;
 mod gaps;
 mod graph;
+mod matching;
 mod members;
 mod modules;
 mod names;
 mod ordinary;
 mod package;
-mod pairing;
 mod private;
 mod relation;
 mod renames;
 mod symbols;
 
-use crate::model::{Gap, Side, Surface, Symbol, Type};
-pub(crate) use change::{Change, Evidence, Role, Version, What};
+use crate::model::{Both, Gap, Side, Surface, Symbol, Type, Version};
+pub(crate) use change::{Change, ChangeKind, Evidence, Role};
 pub(crate) use relation::{Fit, Relation, Retype, Through};
-
-/// One thing for each of the two versions.
-#[derive(Clone, Copy)]
-struct Both<T> {
-    old: T,
-    new: T,
-}
-
-impl<T> Both<T> {
-    fn get(&self, version: Version) -> &T {
-        match version {
-            Version::Old => &self.old,
-            Version::New => &self.new,
-        }
-    }
-
-    fn as_ref(&self) -> Both<&T> {
-        Both { old: &self.old, new: &self.new }
-    }
-
-    fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Both<U> {
-        Both { old: convert(self.old), new: convert(self.new) }
-    }
-}
 
 pub(crate) struct Comparison {
     pub changes: Vec<Change>,
@@ -67,12 +42,15 @@ pub(crate) fn compare_then<T>(
     let surfaces = Both { old, new };
     let graphs = rayon::join(|| graph::Graph::new(old), || graph::Graph::new(new));
     let graphs = Both { old: &graphs.0, new: &graphs.1 };
-    let pairing = pairing::Pairing::new(surfaces, graphs);
-    let mut changes = symbols::changes(surfaces, graphs, &pairing);
-    changes.extend(modules::changes(surfaces, &pairing));
+    let matching = matching::Matching::new(surfaces, graphs);
+    let mut changes = symbols::changes(surfaces, graphs, &matching);
+    changes.extend(modules::changes(surfaces, &matching));
     changes.extend(package::changes(&old.package, &new.package));
 
-    then(Comparison { changes, gaps: gaps::that_differ(surfaces) }, Versions { old, new, pairing: &pairing })
+    then(
+        Comparison { changes, gaps: gaps::that_differ(surfaces) },
+        Versions { old, new, matching: &matching },
+    )
 }
 
 /// Two versions whose symbols are paired.
@@ -80,7 +58,7 @@ pub(crate) fn compare_then<T>(
 pub(crate) struct Versions<'a> {
     pub old: &'a Surface,
     pub new: &'a Surface,
-    pairing: &'a pairing::Pairing<'a>,
+    matching: &'a matching::Matching<'a>,
 }
 
 impl<'a> Versions<'a> {
@@ -89,7 +67,7 @@ impl<'a> Versions<'a> {
     }
 
     pub fn successor(&self, old: &Symbol) -> Option<&'a Symbol> {
-        self.pairing.counterpart(Version::Old, &old.name)
+        self.matching.counterpart(Version::Old, &old.name)
     }
 
     /// Whether a value can be passed as another type, each being of either version.
@@ -98,6 +76,6 @@ impl<'a> Versions<'a> {
             Version::Old => Both { old: self.old, new: self.get(wanted.0) },
             Version::New => Both { old: self.get(wanted.0), new: self.new },
         };
-        relation::Check::new(value.0, Side::Input, surfaces, self.pairing).fits(value.1, wanted.1)
+        relation::Check::new(value.0, Side::Input, surfaces, self.matching).fits(value.1, wanted.1)
     }
 }

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pairing::{Fate, Pairing};
-use super::{Both, Change, Evidence, Version, What};
-use crate::model::{Kind, Surface, ancestors, parent_path};
+use super::change::{Change, ChangeKind, Evidence};
+use super::matching::{Match, Matching};
+use crate::model::{Both, Kind, Surface, Version, ancestors, parent_path};
 
 /// Each module of one version that the other lacks, with the positions of its resources and functions.
 fn only_in<'a>(
     version: Version,
     surfaces: Both<&'a Surface>,
-    pairing: &Pairing,
+    matching: &Matching,
 ) -> BTreeMap<&'a str, Vec<usize>> {
     let (own, other) = (*surfaces.get(version), *surfaces.get(version.other()));
     let also_exported: FxHashSet<_> = other
@@ -28,7 +28,7 @@ fn only_in<'a>(
         other.symbols.get(first).is_some_and(|symbol| symbol.name.starts_with(&prefix))
             || also_exported.contains(module)
 // A class is no module, whatever is declared inside it.
-|| (!pairing.is_generated() && [Version::Old, Version::New].iter().any(|&version| pairing.reached_by(version, module).is_some()))
+|| (!matching.is_generated() && [Version::Old, Version::New].iter().any(|&version| matching.reached_by(version, module).is_some()))
     };
     let mut is_in_other = FxHashMap::default();
     let mut modules: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -36,36 +36,36 @@ fn only_in<'a>(
         if symbol.is_principal()
             && !symbol.anonymous
             && (matches!(symbol.kind, Kind::Resource | Kind::Function)
-                || (!pairing.is_generated() && pairing.fate(version, at) == Fate::Alone))
+                || (!matching.is_generated() && matching.match_of(version, at) == Match::Alone))
         {
             ancestors(&symbol.name)
                 .filter(|&m| !*is_in_other.entry(m).or_insert_with(|| is_module(m)))
                 .for_each(|m| modules.entry(m).or_default().push(at));
         }
     }
-    modules.retain(|_, contents| contents.iter().all(|&at| pairing.fate(version, at) != Fate::Unknown));
+    modules.retain(|_, contents| contents.iter().all(|&at| matching.match_of(version, at) != Match::Unknown));
     modules
 }
 
-pub(super) fn changes(surfaces: Both<&Surface>, pairing: &Pairing) -> Vec<Change> {
+pub(super) fn changes(surfaces: Both<&Surface>, matching: &Matching) -> Vec<Change> {
     let change = |what, version, module: &str, contents: &[usize]| Change {
         symbol: Some(module.into()),
         location: contents.first().map(|&at| (version, surfaces.get(version).symbols[at].location.clone())),
         ..Change::new(what, Kind::Module)
     };
-    let mut added = only_in(Version::New, surfaces, pairing);
+    let mut added = only_in(Version::New, surfaces, matching);
     let mut changes = Vec::new();
-    for (module, contents) in only_in(Version::Old, surfaces, pairing) {
-        changes.push(match destination(module, &contents, surfaces, pairing) {
+    for (module, contents) in only_in(Version::Old, surfaces, matching) {
+        changes.push(match destination(module, &contents, surfaces, matching) {
             Some((target, evidence, moved)) => {
                 added.remove(target);
-                let moved = change(What::Renamed(evidence), Version::New, module, &[moved]);
+                let moved = change(ChangeKind::Renamed(evidence), Version::New, module, &[moved]);
                 Change { renamed_to: Some(target.into()), ..moved }
             }
-            None => change(What::Removed, Version::Old, module, &contents),
+            None => change(ChangeKind::Removed, Version::Old, module, &contents),
         });
     }
-    let what = What::Added { required: false };
+    let what = ChangeKind::Added { required: false };
     changes.extend(added.iter().map(|(module, contents)| change(what, Version::New, module, contents)));
     changes
 }
@@ -75,11 +75,11 @@ fn destination<'a>(
     module: &str,
     contents: &[usize],
     surfaces: Both<&'a Surface>,
-    pairing: &Pairing,
+    matching: &Matching,
 ) -> Option<(&'a str, Evidence, usize)> {
     let mut votes: BTreeMap<&str, (usize, Evidence, usize)> = BTreeMap::new();
     for &at in contents {
-        if let Fate::Paired(new, evidence) = pairing.fate(Version::Old, at) {
+        if let Match::Paired(new, evidence) = matching.match_of(Version::Old, at) {
             let submodule = &parent_path(&surfaces.old.symbols[at].name)[module.len()..];
             let target = parent_path(&surfaces.new.symbols[new].name).strip_suffix(submodule);
             if let Some(target) = target.filter(|target| !target.is_empty()) {

@@ -4,8 +4,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Both;
-use crate::model::{Name, Surface, Symbol};
+use crate::model::{Both, Name, Surface, Symbol};
 
 pub(super) fn changed<'a>(Both { old, new }: Both<&'a Surface>) -> FxHashSet<&'a Name> {
     let differs = |other: &'a Surface| {

@@ -9,8 +9,7 @@ use std::hash::Hash;
 use heck::ToSnakeCase;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Both, Version};
-use crate::model::{Name, Surface, Type};
+use crate::model::{Both, Name, Surface, Type, Version};
 
 /// The pairs of one old and one new candidate that have a key to themselves, in the order of the old.
 pub(super) fn unique_matches<K: Eq + Hash, I: IntoIterator<Item = K>>(

@@ -2,19 +2,20 @@
 
 use rustc_hash::FxHashMap;
 
+use super::change::{Change, ChangeKind, Evidence, Role};
+use super::declaration;
 use super::differences::Differences;
 use super::drafts::{added_member, draft};
 use super::graph::{Graph, Paths};
-use super::pairing::{Fate, Pairing};
-use super::{Both, Change, Evidence, Role, Version, What, declaration};
-use crate::model::{Kind, Name, Side, Surface, Symbol, copy_name, shown};
+use super::matching::{Match, Matching};
+use crate::model::{Both, Kind, Name, Side, Surface, Symbol, Version, copy_name, display_name};
 
 pub(super) fn changes<'a>(
     surfaces: Both<&'a Surface>,
     graphs: Both<&'a Graph<'a>>,
-    pairing: &'a Pairing<'a>,
+    matching: &'a Matching<'a>,
 ) -> Vec<Change> {
-    let mut differences = Differences::new(surfaces, pairing);
+    let mut differences = Differences::new(surfaces, matching);
     let mut placer = Placer { surfaces, graphs, paths: FxHashMap::default() };
     let mut changes = Vec::new();
     for (old, symbol) in surfaces.old.symbols.iter().enumerate() {
@@ -25,15 +26,15 @@ pub(super) fn changes<'a>(
                 .filter(|_| !symbol.kind.is_pulumi() && !symbol.anonymous)
                 .find_map(|name| graphs.new.reached_by(name))
         };
-        let fate = match pairing.fate(Version::Old, old) {
+        let found = match matching.match_of(Version::Old, old) {
             // These are compared where they are used or extended, if anywhere.
             _ if symbol.is_transparent() || (symbol.anonymous && symbol.side == Side::None) => continue,
-            Fate::Alone => merged().map_or(Fate::Alone, |new| Fate::Paired(new, Evidence::Owner)),
-            fate => fate,
+            Match::Alone => merged().map_or(Match::Alone, |new| Match::Paired(new, Evidence::Owner)),
+            found => found,
         };
         let (drafts, new) =
-            match fate {
-                Fate::Paired(new, evidence) => {
+            match found {
+                Match::Paired(new, evidence) => {
                     let mut drafts =
                         differences.of_pair(Both { old: symbol, new: &surfaces.new.symbols[new] }, evidence);
                     // One of its names may now lead to a declaration of its own.
@@ -52,7 +53,7 @@ pub(super) fn changes<'a>(
                                 name.clone()
                                     + own
                                         .as_deref()
-                                        .and_then(|own| own.strip_prefix(shown(&symbol.name)))
+                                        .and_then(|own| own.strip_prefix(display_name(&symbol.name)))
                                         .unwrap_or_default()
                             };
                             drafts.extend(found.into_iter().map(|draft| Change {
@@ -63,19 +64,19 @@ pub(super) fn changes<'a>(
                     }
                     (drafts, Some(new))
                 }
-                Fate::Alone if only_changed_sides(symbol, surfaces.new) => continue,
-                Fate::Alone => (removed(symbol, pairing).into_iter().collect(), None),
-                Fate::Unknown => continue,
+                Match::Alone if only_changed_sides(symbol, surfaces.new) => continue,
+                Match::Alone => (removed(symbol, matching).into_iter().collect(), None),
+                Match::Unknown => continue,
             };
         changes.extend(drafts.into_iter().map(|draft| placer.place(draft, (Version::Old, old), new)));
     }
     for (new, symbol) in surfaces.new.symbols.iter().enumerate() {
-        if pairing.fate(Version::New, new) == Fate::Alone
+        if matching.match_of(Version::New, new) == Match::Alone
             && symbol.twin.is_none()
             && (symbol.kind.is_pulumi() || symbol.names().all(|name| graphs.old.reached_by(name).is_none()))
             && !only_changed_sides(symbol, surfaces.old)
         {
-            let drafts = added(symbol, pairing).into_iter();
+            let drafts = added(symbol, matching).into_iter();
             changes.extend(drafts.map(|draft| placer.place(draft, (Version::New, new), None)));
         }
     }
@@ -86,22 +87,22 @@ pub(super) fn changes<'a>(
 /// Whether this is a schema type's copy for one side, and the other version uses the type on the other.
 /// The property that starts or stops using it is the change.
 fn only_changed_sides(symbol: &Symbol, other: &Surface) -> bool {
-    let copies = [Side::Input, Side::Output].map(|side| copy_name(shown(&symbol.name), side.word()));
+    let copies = [Side::Input, Side::Output].map(|side| copy_name(display_name(&symbol.name), side.word()));
     copies.contains(&symbol.name) && copies.iter().any(|copy| other.get(copy).is_some())
 }
 
-fn removed(symbol: &Symbol, pairing: &Pairing) -> Option<Change> {
+fn removed(symbol: &Symbol, matching: &Matching) -> Option<Change> {
     let went_with_main =
-        symbol.twin.as_ref().is_some_and(|twin| pairing.counterpart(Version::Old, &twin.of).is_none());
-    (!symbol.anonymous && !went_with_main).then(|| draft(What::Removed))
+        symbol.twin.as_ref().is_some_and(|twin| matching.counterpart(Version::Old, &twin.of).is_none());
+    (!symbol.anonymous && !went_with_main).then(|| draft(ChangeKind::Removed))
 }
 
-fn added(symbol: &Symbol, pairing: &Pairing) -> Vec<Change> {
+fn added(symbol: &Symbol, matching: &Matching) -> Vec<Change> {
     let mut changes: Vec<_> =
-        (!symbol.anonymous).then(|| draft(What::Added { required: false })).into_iter().collect();
+        (!symbol.anonymous).then(|| draft(ChangeKind::Added { required: false })).into_iter().collect();
     // A function that took nothing now has inputs, and calls that pass none may fail.
     let had_owner =
-        symbol.owner.as_ref().is_some_and(|owner| pairing.counterpart(Version::New, owner).is_some());
+        symbol.owner.as_ref().is_some_and(|owner| matching.counterpart(Version::New, owner).is_some());
     if had_owner && symbol.side == Side::Input {
         changes.extend(
             symbol.members.iter().filter(|m| m.required == Some(true)).map(|m| added_member(symbol, m)),
@@ -122,7 +123,7 @@ impl<'a> Placer<'a> {
         let (version, position) = at;
         let symbol = &self.surfaces.get(version).symbols[position];
         change.kind = symbol.kind;
-        let own_name = shown(&symbol.name);
+        let own_name = display_name(&symbol.name);
         // A parameter or an inline type's property is told by the member that holds it.
         let inner = change.symbol.as_deref().and_then(|name| name.strip_prefix(own_name)?.strip_prefix('.'));
         let holder = inner
@@ -130,9 +131,9 @@ impl<'a> Placer<'a> {
             .or_else(|| change.member.clone());
         let is_elsewhere = change.symbol.as_ref().is_some_and(|name| name != own_name)
             && !(symbol.kind.is_pulumi() || self.graphs.old.is_generated && symbol.kind == Kind::Enum);
-        change.symbol = Some(shown(change.symbol.as_ref().unwrap_or(&symbol.name)).into());
+        change.symbol = Some(display_name(change.symbol.as_ref().unwrap_or(&symbol.name)).into());
         if change.member.is_none() {
-            change.renamed_to = change.renamed_to.map(|name| shown(&name).into());
+            change.renamed_to = change.renamed_to.map(|name| display_name(&name).into());
         }
         if change.side == Side::None {
             (change.side, change.judged_as) = (symbol.side, self.graphs.get(version).side(position));
@@ -143,12 +144,12 @@ impl<'a> Placer<'a> {
             (None, None) => Role::Principal,
         };
         let survivor =
-            new.filter(|_| change.what != What::Removed).map(|new| &self.surfaces.new.symbols[new]);
+            new.filter(|_| change.what != ChangeKind::Removed).map(|new| &self.surfaces.new.symbols[new]);
         let declared = survivor.map_or((version, &symbol.location), |new| (Version::New, &new.location));
         change.location.get_or_insert_with(|| (declared.0, declared.1.clone()));
 
         let member_of = |symbol: &'a Symbol| symbol.member(holder.as_ref()?);
-        if let What::Added { .. } = change.what {
+        if let ChangeKind::Added { .. } = change.what {
             let symbol = survivor.unwrap_or(symbol);
             let docs = if change.member.is_none() {
                 Some(&symbol.docs)

@@ -4,8 +4,7 @@ use std::time::Instant;
 
 use similar::{Algorithm, DiffOp, DiffTag, TextDiff};
 
-use super::Settings;
-use crate::extract::churn;
+use super::{Settings, classify};
 
 #[derive(Default)]
 pub(super) struct Diff {
@@ -18,7 +17,7 @@ pub(super) struct Diff {
 }
 
 pub(super) fn diff(path: &str, old: &str, new: &str, settings: &Settings) -> Diff {
-    let is_doc = [old, new].map(|text| churn::doc_lines(path, text, settings.limits));
+    let is_doc = [old, new].map(|text| classify::doc_lines(path, text, settings.limits));
     // git ends a line at `\n` alone, and similar would also end one at `\r`.
     let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let [old_code, new_code] = [(&old, &is_doc[0]), (&new, &is_doc[1])]

@@ -1,5 +1,6 @@
 //! Compares two versions of a package file by file and line by line.
 
+mod classify;
 mod lines;
 mod pairing;
 
@@ -8,7 +9,6 @@ use std::time::Duration;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::extract::churn;
 use crate::limits::Limits;
 use crate::source::{self, Files};
 use pairing::Pair;
@@ -98,7 +98,7 @@ fn describe(pair: &Pair, old: &Files, new: &Files, settings: &Settings) -> FileC
         || (status == Status::Changed && diff.as_ref().is_some_and(|diff| diff.is_docs_only))
     {
         Class::Docs
-    } else if churn::declares_the_same(path, before, after, settings.limits) {
+    } else if classify::declares_the_same(path, before, after, settings.limits) {
         Class::Code
     } else {
         Class::Api

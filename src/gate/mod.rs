@@ -5,12 +5,13 @@ mod step;
 
 use rustc_hash::FxHashSet;
 
-use crate::compare::{Role, What};
+use crate::compare::{ChangeKind, Role};
 use crate::config::{Config, FailOn};
 use crate::error::Problem;
 use crate::model::Kind;
-use crate::report::{Bump, Entry, Finding, Gate, Objection, Outcome, Report, counted};
+use crate::report::{Bump, Entry, Finding, Gate, Objection, Outcome, Report};
 use crate::rules::Severity;
+use crate::words::counted;
 use step::Step;
 
 /// Marks the findings that stop the release, and gives the outcome.
@@ -46,7 +47,7 @@ pub(crate) fn check(
     let breaks = count(&is_break);
     let removals = count(&|finding| finding.objection == Some(Objection::NotDeprecated));
     let additions = count(&|f| {
-        matches!(f.change.what, What::Added { .. }) && f.change.kind != Kind::Package && !is_break(f)
+        matches!(f.change.what, ChangeKind::Added { .. }) && f.change.kind != Kind::Package && !is_break(f)
     });
     if additions > 0 && step.bump() == Some(Bump::Patch) {
         warnings.push(format!(
@@ -115,7 +116,8 @@ fn unannounced_removals<'a>(entry: &Entry<'a>) -> Vec<&'a Finding> {
         (Some(_), _) => true,
         (None, kind) => kind.is_entry_point() && finding.change.role == Role::Principal,
     };
-    let is_removal = |finding: &&Finding| matches!(finding.change.what, What::Removed | What::Renamed(_));
+    let is_removal =
+        |finding: &&Finding| matches!(finding.change.what, ChangeKind::Removed | ChangeKind::Renamed(_));
     let mut removals: Vec<_> =
         entry.findings.iter().copied().filter(is_removal).filter(can_be_deprecated).collect();
     // Generators mark a property's input and leave its output or state unmarked.

@@ -4,13 +4,14 @@ mod presence;
 
 use serde::Serialize;
 
-use crate::compare::What;
+use crate::compare::ChangeKind;
 use crate::config::Config;
 use crate::error::Error;
 use crate::gate;
 use crate::model::Surface;
-use crate::report::{Bump, Counts, Digest, Filter, Outcome, Pattern, Report, counted, listed};
+use crate::report::{Bump, Counts, EntrySummary, Filter, Outcome, Pattern, Report};
 use crate::rules::Severity;
+use crate::words::{counted, listed};
 
 /// How many of a release's entries are kept, gravest first.
 const MOST_ENTRIES: usize = 50;
@@ -40,7 +41,7 @@ pub(crate) struct Row {
     /// When symbols are followed: `present` at the start, or `appeared` or `gone` with what holds them.
     pub presence: Option<&'static str>,
     /// What breaks or may break, or when symbols are followed, all that happened to them.
-    pub changes: Vec<Digest>,
+    pub changes: Vec<EntrySummary>,
     pub more_changes: usize,
 }
 
@@ -84,14 +85,17 @@ impl History {
                     row.made_bump.is_some() && gate.is_some_and(|gate| gate.outcome == Outcome::Failed);
                 let view = report.view(&self.filter);
                 let is_told = view.entries.iter().any(|entry| {
-                    matches!(entry.change().what, What::Added { .. } | What::Removed | What::Renamed(_))
+                    matches!(
+                        entry.change().what,
+                        ChangeKind::Added { .. } | ChangeKind::Removed | ChangeKind::Renamed(_)
+                    )
                 });
                 row.presence = self.note_presence(surface).filter(|_| !is_told && !report.has_gaps());
                 row.previous =
                     self.rows.iter().rfind(|row| row.error.is_none()).map(|row| row.version.clone());
                 (row.counts, row.required_bump, row.gaps) =
                     (Some(view.entry_counts), Some(report.required_bump()), report.gaps.len());
-                row.changes = view.entries.iter().take(MOST_ENTRIES).map(Digest::from).collect();
+                row.changes = view.entries.iter().take(MOST_ENTRIES).map(EntrySummary::from).collect();
                 row.more_changes = view.entries.len() - row.changes.len();
             }
         }

@@ -1,13 +1,13 @@
 //! Whether a release has what a pattern names. A property that comes with its resource has no finding
 //! of its own, so only this can tell when it appeared.
 
-use crate::model::{Surface, Symbol, ancestors, join, shown};
+use crate::model::{Surface, Symbol, ancestors, display_name, join};
 use crate::report::Pattern;
 
 pub(super) fn is_in(surface: &Surface, pattern: &Pattern) -> bool {
     let holder = |symbol: &Symbol| symbol.owner.clone().unwrap_or_else(|| symbol.name.clone());
     let is_declared = |symbol: &Symbol| {
-        let names = [shown(&symbol.name).into(), holder(symbol)];
+        let names = [display_name(&symbol.name).into(), holder(symbol)];
         names.iter().any(|name| {
             pattern.holds(name)
                 || symbol.members.iter().any(|member| pattern.holds(&join(name, &member.name)))

@@ -49,7 +49,7 @@ impl Tracer<'_> {
                 let ty = ty.unwrap_or_else(|| Type::union(typed.map(|typed| typed.ty.clone())));
                 self.pass(entry, &Typed { is_partial, ..Typed::new(ty, Vec::new()) });
             }
-            (Some(ty), None) => self.settle(&entry.value, &ty, entry.value_at),
+            (Some(ty), None) => self.check_pending_read(&entry.value, &ty, entry.value_at),
             (None, None) => {}
         }
         let containers = |value: &Value| -> Vec<usize> {

@@ -2,7 +2,7 @@
 
 use super::tracer::{Closure, Frame, Tracer};
 use super::value::{Entry, Key, Site, Sort, Value, named, nth};
-use crate::extract::program::{Expr, Form, Item, Parameter, SUPER, Stmt, THIS};
+use crate::lang::program::{Expr, Form, Item, Parameter, SUPER, Stmt, THIS};
 use crate::model::{Passing, Type};
 
 impl<'a> Tracer<'a> {

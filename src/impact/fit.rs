@@ -2,8 +2,9 @@
 
 use super::tracer::Tracer;
 use super::value::{Container, Key, Sort, Value};
-use crate::compare::{Fit, Version};
-use crate::model::{Primitive, Shape, Type};
+use crate::compare::Fit;
+use crate::model::{Primitive, Type, Version};
+use crate::types::Shape;
 
 impl Tracer<'_> {
     /// With the types that the value's parts have after the upgrade.

@@ -2,8 +2,7 @@
 
 use super::tracer::{Closure, Tracer};
 use super::value::{Container, Entry, Key, Site, Sort, Typed, Value};
-
-use crate::extract::program::{EXPORTS, Expr, Form, Item, Stmt};
+use crate::lang::program::{EXPORTS, Expr, Form, Item, Stmt};
 use crate::model::{Name, Primitive, join};
 
 impl<'a> Tracer<'a> {

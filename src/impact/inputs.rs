@@ -1,11 +1,12 @@
 //! Holds what a program passes against the changes to what the SDK takes.
 
-use super::Verdict;
+use super::report::Verdict;
 use super::sdk::{Row, may_reject_input};
 use super::tracer::Tracer;
 use super::value::{Container, Entry, Key, Site, Sort, Typed, Value, named, nth};
-use crate::compare::{Change, Fit, Version, What};
-use crate::model::{Accepts, Kind, Member, Name, Shape, Side, Type, join};
+use crate::compare::{Change, ChangeKind, Fit};
+use crate::model::{Accepts, Kind, Member, Name, Side, Type, Version, join};
+use crate::types::Shape;
 
 /// The keys of an object or the parameters of a function.
 pub(super) struct Form<'m> {
@@ -32,7 +33,7 @@ impl<'m> Form<'m> {
 }
 
 fn is_newly_required(change: &Change) -> bool {
-    matches!(change.what, What::NowRequired | What::Added { required: true })
+    matches!(change.what, ChangeKind::NowRequired | ChangeKind::Added { required: true })
         && change.judged_as != Side::Output
 }
 
@@ -50,7 +51,7 @@ impl Tracer<'_> {
             let (arms, aliases) = tracer.sdk.open(&wanted.ty);
             aliases.into_iter().for_each(|row| tracer.judge(row, entry));
             for value in entry.value.arms() {
-                tracer.settle(value, &wanted.ty, entry.value_at);
+                tracer.check_pending_read(value, &wanted.ty, entry.value_at);
                 for plain in value.unlifted().arms() {
                     tracer.pass_value(&Entry { value: plain.clone(), ..entry.clone() }, wanted, &arms);
                 }
@@ -167,15 +168,16 @@ impl Tracer<'_> {
             let own: Vec<_> =
                 rows.iter().copied().filter(|(_, change)| change.member.as_deref() == Some(name)).collect();
             self.passing(entry, |tracer| own.iter().for_each(|&row| tracer.judge(row, entry)));
-            let is_replaced =
-                own.iter().any(|(_, change)| matches!(change.what, What::Removed | What::Retyped(_)));
+            let is_replaced = own
+                .iter()
+                .any(|(_, change)| matches!(change.what, ChangeKind::Removed | ChangeKind::Retyped(_)));
             if let Some(member) = member.filter(|_| !is_replaced) {
                 self.pass(entry, &form.slot(member));
             }
         }
         for &(finding, change) in rows.iter().chain(&self.sdk.rows_of_function(&form.names)) {
             if let Some(moved) =
-                nth(entries, change.positions_kept).filter(|_| change.what == What::ParametersShifted)
+                nth(entries, change.positions_kept).filter(|_| change.what == ChangeKind::ParametersShifted)
             {
                 self.hit((moved.value_at, finding), Verdict::Breaks);
             }
@@ -203,7 +205,7 @@ impl Tracer<'_> {
         }
         for (finding, change) in rows.into_iter().filter(|_| unlisted.is_empty() && !form.is_partial) {
             match change.what {
-                What::Default => self.hit((at, finding), Verdict::Risky),
+                ChangeKind::Default => self.hit((at, finding), Verdict::Risky),
                 _ if is_newly_required(change) || self.sdk.is_renamed_to_required(change) => {
                     self.hit((at, finding), Verdict::Breaks)
                 }
@@ -216,18 +218,20 @@ impl Tracer<'_> {
     fn judge(&mut self, (finding, change): Row, entry: &Entry) {
         let is_by_position = entry.key == Key::Position;
         let (at, verdict) = match change.what {
-            What::Removed => (entry.key_at, Some(Verdict::Breaks)),
-            What::Renamed(_) if !is_by_position => (entry.key_at, Some(Verdict::Breaks)),
-            What::PassingLost { by_position } if by_position == is_by_position => {
+            ChangeKind::Removed => (entry.key_at, Some(Verdict::Breaks)),
+            ChangeKind::Renamed(_) if !is_by_position => (entry.key_at, Some(Verdict::Breaks)),
+            ChangeKind::PassingLost { by_position } if by_position == is_by_position => {
                 (entry.key_at, Some(Verdict::Breaks))
             }
-            What::Retyped(retype) if retype.is_safe(Side::Input) => return,
-            What::Retyped(_) | What::Renamed(_) => {
+            ChangeKind::Retyped(retype) if retype.is_safe(Side::Input) => return,
+            ChangeKind::Retyped(_) | ChangeKind::Renamed(_) => {
                 (entry.value_at, self.against_new_type(change, &entry.value))
             }
-            What::FormLost(form) => (entry.value_at, self.uses_form(&entry.value, form)),
-            What::WireName => (entry.key_at, Some(Verdict::Check)),
-            What::Secrecy | What::ReplacementAdded | What::Absorbed => (entry.key_at, Some(Verdict::Risky)),
+            ChangeKind::FormLost(form) => (entry.value_at, self.uses_form(&entry.value, form)),
+            ChangeKind::WireName => (entry.key_at, Some(Verdict::Check)),
+            ChangeKind::Secrecy | ChangeKind::ReplacementAdded | ChangeKind::Absorbed => {
+                (entry.key_at, Some(Verdict::Risky))
+            }
             _ => return,
         };
         verdict.into_iter().for_each(|verdict| self.hit((at, finding), verdict));
@@ -235,10 +239,10 @@ impl Tracer<'_> {
 
     fn against_new_type(&mut self, change: &Change, value: &Value) -> Option<Verdict> {
         let [Some(old), Some(new)] = &change.types else {
-            return matches!(change.what, What::Retyped(_)).then_some(Verdict::Check);
+            return matches!(change.what, ChangeKind::Retyped(_)).then_some(Verdict::Check);
         };
         match self.fits(value, (Version::New, new)) {
-            _ if old == new && !matches!(change.what, What::Retyped(_)) => None,
+            _ if old == new && !matches!(change.what, ChangeKind::Retyped(_)) => None,
             Fit::Yes => None,
             // What did not seem to fit before is not understood well enough.
             Fit::No if self.fitted(value, old) != Fit::No => Some(Verdict::Breaks),
@@ -286,7 +290,7 @@ impl Tracer<'_> {
             let form =
                 Form { is_partial: true, ..Form::new(&shape.members, self.sdk.holders(of, &arm, &shape)) };
             for (finding, change) in self.sdk.rows_of(&form.names, entry.name()) {
-                if matches!(change.what, What::NowReadOnly | What::Binding) {
+                if matches!(change.what, ChangeKind::NowReadOnly | ChangeKind::Binding) {
                     self.hit((entry.key_at, finding), Verdict::Breaks);
                 }
             }

@@ -1,14 +1,14 @@
 //! Matches the arguments of a call into the SDK with what it takes, and gives its result.
 
-use super::Verdict;
 use super::inputs::Form;
+use super::report::Verdict;
 use super::sdk::Row;
 use super::tracer::Tracer;
 use super::value::{Entry, Key, Site, Sort, Typed, Value, named, nth};
-use crate::compare::{Fit, Version, What};
+use crate::compare::{ChangeKind, Fit};
 use crate::model::{
-    CALL, CONSTRUCT, Kind, Member, Name, Passing, Side, Signature, Symbol, Traits, Type, join, last_segment,
-    parent_path,
+    CALL, CONSTRUCT, Kind, Member, Name, Passing, Side, Signature, Symbol, Traits, Type, Version, join,
+    last_segment, parent_path,
 };
 
 impl<'a> Tracer<'a> {
@@ -27,12 +27,14 @@ impl<'a> Tracer<'a> {
         let names = sdk.names(symbol);
         for (finding, change) in sdk.rows_of(&names, None) {
             match change.what {
-                What::Token { .. } if symbol.kind == Kind::Resource => {
+                ChangeKind::Token { .. } if symbol.kind == Kind::Resource => {
                     self.hit((at, finding), Verdict::Breaks)
                 }
-                What::BaseRemoved => self.hit((at, finding), Verdict::Check),
-                What::NowAbstract => self.hit((at, finding), Verdict::Breaks),
-                What::Token { .. } | What::AliasRemoved => self.hit((at, finding), Verdict::Risky),
+                ChangeKind::BaseRemoved => self.hit((at, finding), Verdict::Check),
+                ChangeKind::NowAbstract => self.hit((at, finding), Verdict::Breaks),
+                ChangeKind::Token { .. } | ChangeKind::AliasRemoved => {
+                    self.hit((at, finding), Verdict::Risky)
+                }
                 _ => {}
             }
         }
@@ -109,7 +111,7 @@ impl<'a> Tracer<'a> {
     fn result(&mut self, mut result: Typed, rows: &[Row], at: Site) -> Value {
         for &(finding, change) in rows {
             match change.what {
-                What::Retyped(_) if !change.is_of_result && !change.kind.is_pulumi() => {
+                ChangeKind::Retyped(_) if !change.is_of_result && !change.kind.is_pulumi() => {
                     self.hit((at, finding), Verdict::Check)
                 }
                 _ => result.doubts.extend(self.doubts(&[(finding, change)], at)),

@@ -26,8 +26,8 @@ use rayon::prelude::*;
 
 use crate::compare::Versions;
 use crate::error::Error;
-use crate::extract::guard::{Refusal, guarded};
-use crate::extract::program::{self, Stmt};
+use crate::lang::limiter::{Refusal, guarded};
+use crate::lang::program::{self, Stmt};
 use crate::limits::Limits;
 use crate::model::{Gap, Language};
 use crate::report::Report;

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::File;
+use super::report::Verdict;
 use super::tracer::{Frame, Tracer};
 use super::value::{Site, Sort, Value};
-use super::{File, Verdict};
-use crate::compare::What;
-use crate::extract::program::EXPORTS;
+use crate::compare::ChangeKind;
+use crate::lang::program::EXPORTS;
 use crate::model::Name;
 
 const SCRIPT_ENDINGS: [&str; 8] = [".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"];
@@ -102,7 +103,7 @@ impl Tracer<'_> {
         if let Some(steps) = self.sdk.steps_to(specifier) {
             self.trace.is_imported = true;
             for (finding, change) in self.sdk.rows_of(&[Name::default()], None) {
-                if let What::Renamed(_) = change.what {
+                if let ChangeKind::Renamed(_) = change.what {
                     self.hit((at, finding), Verdict::Breaks);
                 }
             }

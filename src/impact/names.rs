@@ -1,10 +1,10 @@
 //! Follows a dotted path into the SDK, and finds the names on it that are gone.
 
-use super::Verdict;
+use super::report::Verdict;
 use super::tracer::Tracer;
 use super::value::{Site, Typed, Value};
-use crate::compare::What;
-use crate::extract::DEFAULT;
+use crate::compare::ChangeKind;
+use crate::link::file_api::DEFAULT;
 use crate::model::{Kind, Name, Symbol, Type, join};
 
 impl Tracer<'_> {
@@ -45,13 +45,13 @@ impl Tracer<'_> {
         for (finding, change) in self.sdk.rows_of(&[vec![Name::from(path)], declared].concat(), None) {
             match change.what {
                 // Another of the symbol's names may be the one that is gone.
-                What::Removed | What::Renamed(_)
+                ChangeKind::Removed | ChangeKind::Renamed(_)
                     if change.symbol.as_deref() == Some(path) || !self.sdk.still_has(path) =>
                 {
                     self.hit((at, finding), Verdict::Breaks);
                 }
-                What::TypeParameters => self.hit((at, finding), Verdict::Check),
-                What::Retyped(_) if change.types[1].is_none() && change.kind != Kind::Callable => {
+                ChangeKind::TypeParameters => self.hit((at, finding), Verdict::Check),
+                ChangeKind::Retyped(_) if change.types[1].is_none() && change.kind != Kind::Callable => {
                     self.hit((at, finding), Verdict::Check)
                 }
                 _ => {}
@@ -77,7 +77,7 @@ impl Tracer<'_> {
         for (finding, change) in self.sdk.rows_of(&self.sdk.names(values), Some(name)) {
             self.hit(
                 (at, finding),
-                if let What::Retyped(_) = change.what { Verdict::Risky } else { Verdict::Breaks },
+                if let ChangeKind::Retyped(_) = change.what { Verdict::Risky } else { Verdict::Breaks },
             );
         }
         Value::Typed(

@@ -5,12 +5,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Verdict;
+use super::report::Verdict;
 use super::sdk::Row;
 use super::tracer::Tracer;
 use super::value::{Doubt, Hit, Site, Sort, Typed, Value};
-use crate::compare::{Fit, Through, Version, What};
-use crate::model::{Kind, Primitive, Side, Surface, Type, join, standard};
+use crate::compare::{ChangeKind, Fit, Through};
+use crate::model::{Kind, Primitive, Side, Surface, Type, Version, join};
+use crate::types::standard;
 
 /// What taking a member, or without a name an element, gives of one arm.
 enum Part {
@@ -83,11 +84,13 @@ impl Tracer<'_> {
         let doubts = rows.iter().filter_map(|&(finding, change)| {
             let new = change.types[1].clone().unwrap_or(Type::Unstated);
             let new = match change.what {
-                What::Retyped(retype) if !retype.is_safe(Side::Output) || retype.through == Through::Any => {
+                ChangeKind::Retyped(retype)
+                    if !retype.is_safe(Side::Output) || retype.through == Through::Any =>
+                {
                     new
                 }
-                What::NowOptional => Type::union([new, Type::UNDEFINED]),
-                What::NoLongerSynchronous => Type::generic("globalThis.Promise", [new]),
+                ChangeKind::NowOptional => Type::union([new, Type::UNDEFINED]),
+                ChangeKind::NoLongerSynchronous => Type::generic("globalThis.Promise", [new]),
                 _ => return None,
             };
             self.reads.entry((at, finding)).or_default();
@@ -158,15 +161,19 @@ impl Tracer<'_> {
         for &(finding, change) in &rows {
             match change.what {
                 // The program may have told the arms apart.
-                What::Removed | What::Renamed(_) if is_one_of_many => self.hit((at, finding), Verdict::Check),
-                What::Removed | What::Renamed(_) | What::Binding => self.hit((at, finding), Verdict::Breaks),
-                What::Secrecy => self.hit((at, finding), Verdict::Risky),
+                ChangeKind::Removed | ChangeKind::Renamed(_) if is_one_of_many => {
+                    self.hit((at, finding), Verdict::Check)
+                }
+                ChangeKind::Removed | ChangeKind::Renamed(_) | ChangeKind::Binding => {
+                    self.hit((at, finding), Verdict::Breaks)
+                }
+                ChangeKind::Secrecy => self.hit((at, finding), Verdict::Risky),
                 _ => {}
             }
         }
         // A change to a method is weighed at its call.
         rows.retain(|(_, change)| {
-            change.what == What::NowOptional || !matches!(member.ty, Type::Function(_))
+            change.what == ChangeKind::NowOptional || !matches!(member.ty, Type::Function(_))
         });
         let names = holders.iter().map(|holder| join(holder, &member.name)).collect();
         let typed = Typed { doubts: self.doubts(&rows, at), ..Typed::new(member.ty.clone(), names) };
@@ -267,7 +274,7 @@ impl Tracer<'_> {
     }
 
     /// The value is passed where the program or the SDK asks for an old type.
-    pub fn settle(&mut self, value: &Value, wanted: &Type, at: Site) {
+    pub fn check_pending_read(&mut self, value: &Value, wanted: &Type, at: Site) {
         let (wanted, may_lack) = without_absence(wanted);
         for arm in value.arms() {
             let is_lifted = matches!(arm, Value::Output(_));

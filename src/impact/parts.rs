@@ -2,7 +2,7 @@
 
 use super::tracer::Tracer;
 use super::value::{Key, Site, Value, nth};
-use crate::extract::DEFAULT;
+use crate::link::file_api::DEFAULT;
 use crate::model::{Primitive, Type, join};
 
 impl Tracer<'_> {

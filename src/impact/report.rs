@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::extract::program::Span;
+use crate::lang::program::Span;
 use crate::model::Gap;
-use crate::report::{Counts, Entry, Filter, Finding, Outcome, Report, Style, advice, counted, listed};
+use crate::report::{Counts, Entry, Filter, Finding, Outcome, Report, Style, advice};
 use crate::rules::Severity;
+use crate::words::{counted, listed};
 
 /// What a change does to one use. The order is from mild to grave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::value::Typed;
-use crate::compare::{Change, Versions, What};
+use crate::compare::{Change, ChangeKind, Versions};
 use crate::model::{
-    Kind, Member, Name, Shape, Side, Surface, Symbol, TwinForm, Type, ancestors, join, last_segment,
-    parent_path, shown,
+    Kind, Member, Name, Side, Surface, Symbol, TwinForm, Type, ancestors, display_name, join, last_segment,
+    parent_path,
 };
 use crate::report::Finding;
 use crate::rules::Severity;
+use crate::types::Shape;
 
 /// Aliases may go round in a circle.
 const MOST_ALIASES: usize = 256;
@@ -47,7 +48,7 @@ fn paths<'a>(surface: &'a Surface, import_name: &str) -> FxHashMap<Name, &'a Sym
         (if is_nested { symbol.name.clone() } else { join(module, last_segment(&symbol.name)) }, symbol)
     });
     let by_name = public().flat_map(|symbol| {
-        symbol.names().chain(&symbol.incidental_names).map(move |name| (shown(name).into(), symbol))
+        symbol.names().chain(&symbol.incidental_names).map(move |name| (display_name(name).into(), symbol))
     });
     through_file.chain(by_name).collect()
 }
@@ -74,7 +75,7 @@ impl<'a> Sdk<'a> {
                 .iter()
                 .map(|finding| &finding.change)
                 .enumerate()
-                .filter(|(_, change)| change.what == What::BaseRemoved)
+                .filter(|(_, change)| change.what == ChangeKind::BaseRemoved)
                 .collect(),
             modules: old_paths.keys().flat_map(|path| ancestors(path)).map(Name::from).collect(),
             old_paths,
@@ -128,7 +129,7 @@ impl<'a> Sdk<'a> {
         self.old()
             .symbols
             .iter()
-            .find(|symbol| !symbol.anonymous && shown(&symbol.name).eq_ignore_ascii_case(&name))
+            .find(|symbol| !symbol.anonymous && display_name(&symbol.name).eq_ignore_ascii_case(&name))
     }
 
     pub fn still_has(&self, path: &str) -> bool {
@@ -174,7 +175,7 @@ impl<'a> Sdk<'a> {
         [&symbol.name]
             .into_iter()
             .chain(symbol.twin.as_ref().map(|twin| &twin.of))
-            .map(|name| shown(name).into())
+            .map(|name| display_name(name).into())
             .collect()
     }
 
@@ -254,12 +255,12 @@ impl<'a> Sdk<'a> {
         while let Some(arm) = pending.pop() {
             let symbol = self.old().declaration(&arm).map(|(symbol, _)| symbol);
             let is_opened = symbol.is_none_or(|symbol| !symbol.has_members() && symbol.kind != Kind::Enum);
-            match self.old().meaning(&arm).filter(|_| is_opened && steps.next().is_some()) {
+            match self.old().expand_once(&arm).filter(|_| is_opened && steps.next().is_some()) {
                 Some(meaning) => {
                     let own =
                         symbol.map(|symbol| self.rows_of(&self.names(symbol), None)).unwrap_or_default();
                     rows.extend(
-                        own.into_iter().filter(|(_, change)| matches!(change.what, What::Retyped(_))),
+                        own.into_iter().filter(|(_, change)| matches!(change.what, ChangeKind::Retyped(_))),
                     );
                     pending.extend(meaning.arms().iter().cloned());
                 }
@@ -294,10 +295,10 @@ impl<'a> Sdk<'a> {
 pub(super) fn may_reject_input(change: &Change) -> bool {
     change.judged_as != Side::Output
         && match change.what {
-            What::Retyped(retype) => !retype.is_safe(Side::Input),
-            What::Removed | What::Renamed(_) => change.member.is_some(),
-            What::Added { required } => required,
-            What::NowRequired | What::FormLost(_) | What::PassingLost { .. } => true,
+            ChangeKind::Retyped(retype) => !retype.is_safe(Side::Input),
+            ChangeKind::Removed | ChangeKind::Renamed(_) => change.member.is_some(),
+            ChangeKind::Added { required } => required,
+            ChangeKind::NowRequired | ChangeKind::FormLost(_) | ChangeKind::PassingLost { .. } => true,
             _ => false,
         }
 }

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::report::Verdict;
 use super::sdk::Sdk;
 use super::value::{Container, Entry, Hit, Key, Site, Sort, Value};
-use super::{File, Verdict, modules};
-use crate::extract::program::{Function, Span};
+use super::{File, modules};
+use crate::lang::program::{Function, Span};
 use crate::model::Name;
 
 /// For one statement at the top of a file. Calls can multiply at each level, and so can containers.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use crate::extract::program::Span;
+use crate::lang::program::Span;
 use crate::model::{Name, Primitive, Symbol, Type};
 
 /// Beyond this many, the further things that a value may be count as unknown.

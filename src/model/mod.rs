@@ -4,93 +4,28 @@
 //! are part of the snapshot and report formats.
 
 mod docs;
-mod flow;
-mod meaning;
+mod names;
 mod notation;
 mod package;
-mod shape;
 mod signature;
-pub(crate) mod standard;
 mod surface;
 mod symbol;
 mod types;
 mod version;
+mod versions;
 
 pub(crate) use docs::{Docs, trimmed_lines};
-pub(crate) use flow::Flow;
-pub(crate) use meaning::{INDEXED, TYPE_OF, VALUE};
+pub(crate) use names::{
+    Name, VALUE, ancestors, copy_name, display_name, head_and_rest, join, last_segment, parent_path,
+    without_type_namespace,
+};
 pub use package::Language;
 pub(crate) use package::{Floor, Package};
-pub(crate) use shape::{SELF, Shape};
-pub(crate) use signature::{Field, Parameter, Passing, Signature, Variable};
+pub(crate) use signature::{Field, Parameter, Passing, Signature, Variable, is_default};
 pub(crate) use surface::{Flaw, FlawKind, Gap, Spelling, Surface};
 pub(crate) use symbol::{
     Accepts, CALL, CONSTRUCT, Kind, Location, Member, STRING_INDEX, Side, Symbol, Traits, Twin, TwinForm,
 };
 pub(crate) use types::{Primitive, SLOT, Type};
 pub(crate) use version::VersionNumber;
-
-/// An identifier or a dotted path. Most are short enough to need no allocation.
-pub(crate) type Name = compact_str::CompactString;
-
-/// `Widget` of `compute.Widget`.
-pub(crate) fn last_segment(path: &str) -> &str {
-    last_dot(path).map_or(path, |dot| &path[dot + 1..])
-}
-
-/// `compute` of `compute.Widget`; empty at the top of the package.
-pub(crate) fn parent_path(path: &str) -> &str {
-    last_dot(path).map_or("", |dot| &path[..dot])
-}
-
-/// On text as short as a name, this is several times as fast as `rfind`.
-fn last_dot(path: &str) -> Option<usize> {
-    path.bytes().rposition(|byte| byte == b'.')
-}
-
-/// `a` and `a.b` of `a.b.c`, shortest first.
-pub(crate) fn ancestors(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.bytes().enumerate().filter(|(_, byte)| *byte == b'.').map(|(dot, _)| &path[..dot])
-}
-
-/// Joins two dotted paths, either of which may be empty.
-pub(crate) fn join(parent: &str, child: &str) -> Name {
-    if parent.is_empty() || child.is_empty() {
-        return if parent.is_empty() { child } else { parent }.into();
-    }
-    let length = parent.len() + 1 + child.len();
-    if length > size_of::<Name>() {
-        // A name this long is on the heap, and takes over the string's buffer.
-        let mut path = String::with_capacity(length);
-        path.extend([parent, ".", child]);
-        return path.into();
-    }
-    Name::from(parent) + "." + child
-}
-
-/// `compute.Spec` of `types.input.compute.Spec`, which is where TypeScript keeps a module's nested types.
-pub(crate) fn without_type_namespace(name: &str) -> &str {
-    ["types.input.", "types.output.", "types.enums."]
-        .iter()
-        .find_map(|outer| name.strip_prefix(outer))
-        .unwrap_or(name)
-}
-
-/// A schema uses one name for a resource's inputs and outputs, and for a type on both sides. Their
-/// symbols are told apart by a tag: `compute.Spec#input`.
-pub(crate) fn copy_name(name: &str, tag: &str) -> Name {
-    compact_str::format_compact!("{name}#{tag}")
-}
-
-/// A name as users know it, without the tag of a copy.
-pub(crate) fn shown(name: &str) -> &str {
-    name.split_once('#').map_or(name, |(shown, _)| shown)
-}
-
-pub(crate) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
+pub(crate) use versions::{Both, Version};

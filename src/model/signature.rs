@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Member, Name, Traits, Type, is_default};
+use super::names::Name;
+use super::symbol::{Member, Traits};
+use super::types::Type;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -145,4 +147,8 @@ impl Variable {
     pub fn types_mut(&mut self) -> impl Iterator<Item = &mut Type> {
         self.bound.iter_mut().chain(&mut self.default)
     }
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Language, Location, Member, Name, Package, Symbol, TYPE_OF, Type, shown};
+use super::names::{Name, display_name};
+use super::package::{Language, Package};
+use super::symbol::{Location, Member, Symbol};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Surface {
@@ -32,23 +34,6 @@ impl Surface {
 
     pub fn get(&self, name: &str) -> Option<&Symbol> {
         self.position(name).map(|position| &self.symbols[position])
-    }
-
-    /// What `type A = B` stands for, if `B` is declared in this package. Any other symbol is itself.
-    pub fn unaliased<'a>(&'a self, symbol: &'a Symbol) -> &'a Symbol {
-        const LONGEST_CHAIN: usize = 8;
-        let target = |symbol: &&'a Symbol| match &symbol.value {
-            Some(Type::Named(target)) if symbol.kind == Kind::Alias => self.get(target),
-            // `const A: typeof B`, where `B` is a class.
-            Some(value)
-                if let Some((text, [Type::Named(class)])) = value.as_opaque()
-                    && text == TYPE_OF =>
-            {
-                self.get(class).filter(|class| class.kind == Kind::Class && symbol.kind == Kind::Constant)
-            }
-            _ => None,
-        };
-        std::iter::successors(Some(symbol), target).take(LONGEST_CHAIN).last().unwrap_or(symbol)
     }
 
     pub fn is_typescript(&self) -> bool {
@@ -104,7 +89,12 @@ pub(crate) enum FlawKind {
 
 impl Flaw {
     pub fn new(kind: FlawKind, name: &str, cause: String, at: Option<&Location>) -> Self {
-        Self { kind, name: shown(name).into(), cause, place: at.map(|at| (at.file.to_string(), at.line)) }
+        Self {
+            kind,
+            name: display_name(name).into(),
+            cause,
+            place: at.map(|at| (at.file.to_string(), at.line)),
+        }
     }
 }
 

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Docs, Name, Type, Variable};
+use super::docs::Docs;
+use super::names::Name;
+use super::signature::Variable;
+use super::types::Type;
 
 /// The members that stand for TypeScript's call, construct and index signatures.
 pub(crate) const CALL: &str = "()";

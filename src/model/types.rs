@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Field, Name, Signature, Variable, standard};
+use super::names::Name;
+use super::signature::{Field, Signature, Variable};
 
 /// Stands for a type within the text of one that is not modelled.
 pub(crate) const SLOT: char = '§';
@@ -128,27 +129,6 @@ impl Type {
 
     pub fn is_absence(&self) -> bool {
         matches!(self, Self::Primitive(Primitive::Null | Primitive::Undefined | Primitive::Void))
-    }
-
-    /// What a list, a map or another standard container holds.
-    pub fn element(&self) -> Option<Self> {
-        let (name, arguments) =
-            standard::as_generic(self).filter(|_| !matches!(self, Self::Primitive(_) | Self::Literal(..)))?;
-        let is = |kinds: &[&str]| kinds.iter().any(|kind| standard::is_kind_of(name, kind));
-        match &*arguments {
-            [_, value] if is(&["typing.Mapping", "globalThis.ReadonlyMap"]) => Some(value.clone()),
-            [element, ..]
-                if is(&[
-                    "typing.Iterable",
-                    "typing.AsyncIterable",
-                    "globalThis.Iterable",
-                    "globalThis.AsyncIterable",
-                ]) =>
-            {
-                Some(element.clone())
-            }
-            _ => None,
-        }
     }
 
     /// The primitive of a literal. Any other type is itself.

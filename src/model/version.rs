@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::Language;
+use super::package::Language;
 
 #[derive(Clone, Debug)]
 pub(crate) struct VersionNumber {

@@ -9,7 +9,7 @@ use super::json::{FORMAT_VERSION, pretty};
 use super::table::{PADDING, Terminal};
 use super::text::{printable, wrap};
 use crate::files::{Class, FileChange, FileReport, Status};
-use crate::report::{counted, listed};
+use crate::words::{counted, listed};
 
 /// The widths of the status, the class and the two counts.
 const NARROW_COLUMNS: [usize; 4] = [7, 9, 7, 7];

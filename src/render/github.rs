@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::bulletin::{Bulletin, Level};
+use super::ci_report::{CiReport, Level};
 use super::text::printable;
 
 fn data(text: &str) -> String {
@@ -35,17 +35,17 @@ fn command(
     )
 }
 
-pub(crate) fn write(bulletin: &Bulletin, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(ci_report: &CiReport, out: &mut dyn Write) -> io::Result<()> {
     // GitHub shows only the first ten annotations of each level, so the verdict goes first.
-    let title = [("title", format!("sdkdrift: {}", bulletin.title))];
-    let level = if bulletin.has_failed() { Level::Error } else { Level::Information };
-    command(out, level, &title, &bulletin.conclusions.join("\n"))?;
-    bulletin.warnings.iter().try_for_each(|warning| command(out, Level::Warning, &title, warning))?;
-    for unread in &bulletin.unread {
+    let title = [("title", format!("sdkdrift: {}", ci_report.title))];
+    let level = if ci_report.has_failed() { Level::Error } else { Level::Information };
+    command(out, level, &title, &ci_report.conclusions.join("\n"))?;
+    ci_report.warnings.iter().try_for_each(|warning| command(out, Level::Warning, &title, warning))?;
+    for unread in &ci_report.unread {
         let properties = [("file", unread.place.file.clone()), ("title", "not read".to_owned())];
-        command(out, bulletin.level_of_unread(), &properties, &unread.message)?;
+        command(out, ci_report.level_of_unread(), &properties, &unread.message)?;
     }
-    for item in bulletin.items.iter().filter(|item| item.is_notable) {
+    for item in ci_report.items.iter().filter(|item| item.is_notable) {
         let mut properties = Vec::new();
         let mut message = item.message.clone();
         match &item.place {

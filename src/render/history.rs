@@ -9,8 +9,9 @@ use super::json::{FORMAT_VERSION, pretty};
 use super::table::{Terminal, colours};
 use super::text::{printable, wrap};
 use crate::history::{History, Row};
-use crate::report::{Bump, Counts, listed};
+use crate::report::{Bump, Counts};
 use crate::rules::Severity;
+use crate::words::listed;
 
 /// How many of the changes that broke SemVer are named for each release.
 const EXAMPLES: usize = 3;

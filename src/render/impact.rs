@@ -13,8 +13,9 @@ use super::markup::{MARKDOWN, code, plain};
 use super::table::Terminal;
 use super::text::{printable, wrap};
 use crate::impact::{Impact, Use, Verdict};
-use crate::report::{Outcome, Style, counted, noun, sentence};
+use crate::report::{Outcome, Style, noun, sentence};
 use crate::rules::Severity;
+use crate::words::counted;
 
 /// For one line. A spread may reach dozens of changes.
 const MOST_CHANGES: usize = 4;

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use crate::compare::{Evidence, Version, What};
-use crate::model::{Kind, Side};
+use crate::compare::{ChangeKind, Evidence};
+use crate::model::{Kind, Side, Version};
 use crate::report::{Bump, Counts, Finding, Objection, Outcome, Release, View};
 use crate::rules::Severity;
 
@@ -98,7 +98,7 @@ impl<'a> From<&'a Finding> for Row<'a> {
             old: change.old.as_deref(),
             new: change.new.as_deref(),
             renamed_to: change.renamed_to.as_deref(),
-            evidence: if let What::Renamed(evidence) = change.what { Some(evidence) } else { None },
+            evidence: if let ChangeKind::Renamed(evidence) = change.what { Some(evidence) } else { None },
             paths: &change.paths,
             more_paths: change.more_paths,
             location: (change.location.as_ref()).map(|(version, at)| Location {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::bulletin::{Bulletin, Level};
+use super::ci_report::{CiReport, Level};
 use super::text::printable;
 
 const FAILURE: Option<&str> = Some("failure");
@@ -21,24 +21,24 @@ struct Case {
     detail: String,
 }
 
-fn cases(bulletin: &Bulletin) -> Vec<Case> {
+fn cases(ci_report: &CiReport) -> Vec<Case> {
     // Some systems fail a run that has no test at all, so the verdict is always one.
     let verdict = Case {
         group: "verdict".to_owned(),
         name: "verdict".to_owned(),
-        result: FAILURE.filter(|_| bulletin.has_failed()),
-        message: bulletin.conclusions.join(" "),
+        result: FAILURE.filter(|_| ci_report.has_failed()),
+        message: ci_report.conclusions.join(" "),
         detail: String::new(),
     };
-    let gaps_are_allowed = bulletin.outcome.is_some() && bulletin.level_of_unread() != Level::Error;
-    let unread = bulletin.unread.iter().map(|unread| Case {
+    let gaps_are_allowed = ci_report.outcome.is_some() && ci_report.level_of_unread() != Level::Error;
+    let unread = ci_report.unread.iter().map(|unread| Case {
         group: "not-read".to_owned(),
         name: unread.place.file.clone(),
         result: if gaps_are_allowed { SKIPPED } else { ERROR },
         message: unread.message.clone(),
         detail: String::new(),
     });
-    let items = bulletin.items.iter().map(|item| Case {
+    let items = ci_report.items.iter().map(|item| Case {
         group: item.severity.clone(),
         name: format!("{} [{}]", item.subject, item.rule.id),
         result: if item.level == Level::Error {
@@ -53,8 +53,8 @@ fn cases(bulletin: &Bulletin) -> Vec<Case> {
     [verdict].into_iter().chain(unread).chain(items).collect()
 }
 
-pub(crate) fn write(bulletin: &Bulletin, out: &mut dyn Write) -> io::Result<()> {
-    let cases = cases(bulletin);
+pub(crate) fn write(ci_report: &CiReport, out: &mut dyn Write) -> io::Result<()> {
+    let cases = cases(ci_report);
     let count = |result| cases.iter().filter(|case| case.result == result).count().to_string();
     let (tests, failures, errors) = (cases.len().to_string(), count(FAILURE), count(ERROR));
     let counts = [("tests", tests.as_str()), ("failures", &failures), ("errors", &errors)];
@@ -63,7 +63,7 @@ pub(crate) fn write(bulletin: &Bulletin, out: &mut dyn Write) -> io::Result<()> 
     let all = xml.create_element("testsuites").with_attribute(("name", "sdkdrift")).with_attributes(counts);
     all.write_inner_content(|xml| {
         let suite =
-            xml.create_element("testsuite").with_attribute(("name", printable(&bulletin.title).as_str()));
+            xml.create_element("testsuite").with_attribute(("name", printable(&ci_report.title).as_str()));
         let suite = suite.with_attributes(counts).with_attribute(("skipped", count(SKIPPED).as_str()));
         suite.write_inner_content(|xml| cases.iter().try_for_each(|case| write_case(case, xml))).map(drop)
     })?;

@@ -4,8 +4,9 @@
 use std::io::{self, Write};
 
 use super::markup::{MARKDOWN, code, code_block, plain};
-use crate::report::{Entry, Gate, Outcome, View, counted, listed};
+use crate::report::{Entry, Gate, Outcome, View};
 use crate::rules::Severity;
+use crate::words::{counted, listed};
 
 /// GitHub refuses a comment of more than 65,536 characters. A character is at least one byte.
 pub(crate) const COMMENT_BYTES: usize = 65_000;

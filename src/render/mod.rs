@@ -2,8 +2,8 @@
 //!
 //! Invariant: a renderer only reads. Text from a package is escaped for the format that shows it.
 
-mod bulletin;
 pub(crate) mod changelog;
+mod ci_report;
 pub(crate) mod files;
 pub(crate) mod github;
 pub(crate) mod history;
@@ -20,5 +20,5 @@ pub(crate) mod sarif;
 pub(crate) mod table;
 mod text;
 
-pub(crate) use bulletin::Bulletin;
+pub(crate) use ci_report::CiReport;
 pub(crate) use text::printable;

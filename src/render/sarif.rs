@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::bulletin::{Bulletin, Item, Level, Place};
+use super::ci_report::{CiReport, Item, Level, Place};
 use super::json::pretty;
 use super::text::printable;
 use crate::rules::{Rule, Severity};
@@ -74,12 +74,12 @@ fn result(item: &Item, rule_index: Option<usize>) -> Value {
     })
 }
 
-pub(crate) fn write(bulletin: &Bulletin, out: &mut dyn Write) -> io::Result<()> {
-    let rules: BTreeMap<_, _> = bulletin.items.iter().map(|item| (item.rule.id, item.rule)).collect();
+pub(crate) fn write(ci_report: &CiReport, out: &mut dyn Write) -> io::Result<()> {
+    let rules: BTreeMap<_, _> = ci_report.items.iter().map(|item| (item.rule.id, item.rule)).collect();
     let results =
-        bulletin.items.iter().map(|item| result(item, rules.keys().position(|id| *id == item.rule.id)));
-    let unread = bulletin.unread.iter().map(|unread| {
-        let level = word(bulletin.level_of_unread());
+        ci_report.items.iter().map(|item| result(item, rules.keys().position(|id| *id == item.rule.id)));
+    let unread = ci_report.unread.iter().map(|unread| {
+        let level = word(ci_report.level_of_unread());
         json!({ "level": level, "message": message(&unread.message), "locations": [location(&unread.place)] })
     });
     let driver = json!({
@@ -90,11 +90,11 @@ pub(crate) fn write(bulletin: &Bulletin, out: &mut dyn Write) -> io::Result<()> 
     let run = json!({
         "tool": { "driver": driver },
         "invocations": [{
-            "executionSuccessful": bulletin.level_of_unread() != Level::Error,
+            "executionSuccessful": ci_report.level_of_unread() != Level::Error,
             "toolExecutionNotifications": unread.collect::<Value>(),
         }],
         "results": results.collect::<Value>(),
-        "properties": { "verdict": bulletin.conclusions.join(" ") },
+        "properties": { "verdict": ci_report.conclusions.join(" ") },
     });
     pretty(&json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }), out)
 }

@@ -6,8 +6,9 @@ use anstyle::{AnsiColor, Style};
 use comfy_table::{Attribute, Cell, Color, ColumnConstraint, LineStyle, Table, TableStyle, Width};
 
 use super::text::{printable, wrap};
-use crate::report::{self, Gate, Outcome, View, counted};
+use crate::report::{self, Gate, Outcome, View};
 use crate::rules::Severity;
+use crate::words::counted;
 
 /// Fits the longest `change` word.
 const FIRST_COLUMN: usize = 12;

@@ -1,7 +1,8 @@
 //! Tells the SDK's users what to change in their programs.
 
-use super::{Entry, Style};
-use crate::compare::{Change, Relation, Retype, What};
+use super::entry::Entry;
+use super::wording::Style;
+use crate::compare::{Change, ChangeKind, Relation, Retype};
 use crate::model::{Accepts, Kind, Side, Type};
 
 /// Sentences for a breaking or risky entry.
@@ -16,7 +17,7 @@ pub(crate) fn advice(entry: &Entry, Style { code, prose }: Style) -> Vec<String>
     let value = |text: &Option<String>| text.as_deref().map(code).unwrap_or_default();
 
     let mut advice = vec![match change.what {
-        What::Removed => {
+        ChangeKind::Removed => {
             match changes().filter_map(|c| c.was_deprecated.as_deref()).find(|notice| !notice.is_empty()) {
                 Some(notice) if change.kind != Kind::Module => {
                     format!("Its deprecation notice said: {}.", prose(notice).trim_end_matches('.'))
@@ -24,71 +25,73 @@ pub(crate) fn advice(entry: &Entry, Style { code, prose }: Style) -> Vec<String>
                 _ => without(change, is_passed, is_read).to_owned(),
             }
         }
-        What::Renamed(_) if matches!(change.kind, Kind::Module | Kind::Package) => {
+        ChangeKind::Renamed(_) if matches!(change.kind, Kind::Module | Kind::Package) => {
             "Update your imports.".to_owned()
         }
-        What::Renamed(_) => "Use the new name.".to_owned(),
-        What::Added { .. } | What::NowRequired if change.member_noun == Some("method") => {
+        ChangeKind::Renamed(_) => "Use the new name.".to_owned(),
+        ChangeKind::Added { .. } | ChangeKind::NowRequired if change.member_noun == Some("method") => {
             "Implement it in your own classes and objects.".to_owned()
         }
-        What::Added { .. } | What::NowRequired => "Set it wherever you leave it out.".to_owned(),
-        What::NowOptional => "Check that it has a value before you use it.".to_owned(),
-        What::Retyped(_) if change.kind == Kind::Enum => {
+        ChangeKind::Added { .. } | ChangeKind::NowRequired => "Set it wherever you leave it out.".to_owned(),
+        ChangeKind::NowOptional => "Check that it has a value before you use it.".to_owned(),
+        ChangeKind::Retyped(_) if change.kind == Kind::Enum => {
             "Check whatever stores or receives its value.".to_owned()
         }
-        What::Retyped(Retype { relation: Relation::Unknown, .. }) => {
+        ChangeKind::Retyped(Retype { relation: Relation::Unknown, .. }) => {
             "Check your uses against the new type.".to_owned()
         }
-        What::Retyped(_) => String::new(),
-        What::FormLost(Accepts::DICT) => "Pass the Args class in place of a nested dict.".to_owned(),
-        What::FormLost(_) => "Pass a plain value.".to_owned(),
-        What::TypeScriptRequiredness => {
+        ChangeKind::Retyped(_) => String::new(),
+        ChangeKind::FormLost(Accepts::DICT) => "Pass the Args class in place of a nested dict.".to_owned(),
+        ChangeKind::FormLost(_) => "Pass a plain value.".to_owned(),
+        ChangeKind::TypeScriptRequiredness => {
             "Let the TypeScript compiler show you the lines to change.".to_owned()
         }
-        What::WireName => "Update any `ignoreChanges` lists and transforms that name it.".to_owned(),
-        What::Token { .. } if change.kind != Kind::Resource => {
+        ChangeKind::WireName => "Update any `ignoreChanges` lists and transforms that name it.".to_owned(),
+        ChangeKind::Token { .. } if change.kind != Kind::Resource => {
             "Update any test mocks that answer by token.".to_owned()
         }
-        What::AliasRemoved => {
+        ChangeKind::AliasRemoved => {
             "If a stack still has resources of that type, add the alias yourself.".to_owned()
         }
-        What::Default if change.old.is_some() => {
+        ChangeKind::Default if change.old.is_some() => {
             format!("To keep the old behaviour, set it to {}.", value(&change.old))
         }
-        What::Default | What::Secrecy | What::ReplacementAdded => {
+        ChangeKind::Default | ChangeKind::Secrecy | ChangeKind::ReplacementAdded => {
             "Preview your stacks before you update them.".to_owned()
         }
-        What::ParametersShifted if change.member.is_some() => "Pass its arguments by keyword.".to_owned(),
-        What::ParametersShifted => "Check calls that pass arguments by position.".to_owned(),
-        What::PassingLost { by_position: true } => "Pass it by keyword.".to_owned(),
-        What::PassingLost { by_position: false } => "Pass it by position.".to_owned(),
-        What::Absorbed => "Check that the arguments that you pass are still taken.".to_owned(),
-        What::BaseRemoved => {
+        ChangeKind::ParametersShifted if change.member.is_some() => {
+            "Pass its arguments by keyword.".to_owned()
+        }
+        ChangeKind::ParametersShifted => "Check calls that pass arguments by position.".to_owned(),
+        ChangeKind::PassingLost { by_position: true } => "Pass it by keyword.".to_owned(),
+        ChangeKind::PassingLost { by_position: false } => "Pass it by position.".to_owned(),
+        ChangeKind::Absorbed => "Check that the arguments that you pass are still taken.".to_owned(),
+        ChangeKind::BaseRemoved => {
             format!("Check where you catch it, test for it or use it as {}.", value(&change.old))
         }
-        What::TypeParameters => "Update its type arguments.".to_owned(),
-        What::NowAbstract => "Construct a subclass in its place.".to_owned(),
-        What::NowReadOnly => "Stop assigning to it.".to_owned(),
-        What::Binding => "Look it up in its new place.".to_owned(),
-        What::NoLongerSynchronous => "Add `await`, or use `.then()`.".to_owned(),
-        What::FloorRaised { .. } => format!("Upgrade {} first.", code(&change.declared_name())),
-        What::Token { .. }
-        | What::OverloadAdded
-        | What::ReplacementRemoved
-        | What::Deprecated
-        | What::Undeprecated
-        | What::FloorLowered
-        | What::Docs
-        | What::Generator => String::new(),
+        ChangeKind::TypeParameters => "Update its type arguments.".to_owned(),
+        ChangeKind::NowAbstract => "Construct a subclass in its place.".to_owned(),
+        ChangeKind::NowReadOnly => "Stop assigning to it.".to_owned(),
+        ChangeKind::Binding => "Look it up in its new place.".to_owned(),
+        ChangeKind::NoLongerSynchronous => "Add `await`, or use `.then()`.".to_owned(),
+        ChangeKind::FloorRaised { .. } => format!("Upgrade {} first.", code(&change.declared_name())),
+        ChangeKind::Token { .. }
+        | ChangeKind::OverloadAdded
+        | ChangeKind::ReplacementRemoved
+        | ChangeKind::Deprecated
+        | ChangeKind::Undeprecated
+        | ChangeKind::FloorLowered
+        | ChangeKind::Docs
+        | ChangeKind::Generator => String::new(),
     }];
     let is_retyped = match change.what {
-        What::Retyped(_) => advice[0].is_empty(),
-        What::Renamed(_) => change.changes_outline(),
+        ChangeKind::Retyped(_) => advice[0].is_empty(),
+        ChangeKind::Renamed(_) => change.changes_outline(),
         _ => false,
     };
     advice.extend(is_retyped.then(|| for_new_type(change, is_passed, is_read).to_owned()));
     let retokened =
-        changes().filter(|c| c.kind == Kind::Resource && c.what == What::Token { aliased: false });
+        changes().filter(|c| c.kind == Kind::Resource && c.what == ChangeKind::Token { aliased: false });
     advice.push(match retokened.collect::<Vec<_>>()[..] {
         [] => String::new(),
         [one] => format!("To keep live resources, give each an alias to the old token {}.", value(&one.old)),

@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Finding, Objection, Style, counted, listed, wording};
-use crate::compare::{Change, Role, Version, What};
-use crate::model::{Kind, Side};
+use super::finding::Finding;
+use super::gate::Objection;
+use super::wording::{self, Style};
+use crate::compare::{Change, ChangeKind, Role};
+use crate::model::{Kind, Side, Version};
 use crate::rules::Severity;
+use crate::words::{counted, listed};
 
 pub(crate) struct Entry<'a> {
     pub severity: Severity,
@@ -125,8 +128,9 @@ impl<'a> Entry<'a> {
                 false => parts.push(format!("{} {word}", listed(&counts))),
             }
         }
-        let retokened =
-            others.filter(|c| c.kind == Kind::Resource && c.what == What::Token { aliased: false }).count();
+        let retokened = others
+            .filter(|c| c.kind == Kind::Resource && c.what == ChangeKind::Token { aliased: false })
+            .count();
         if retokened > 0 {
             parts.push(format!(
                 "{} changed with no alias, so live resources would be replaced",
@@ -149,5 +153,5 @@ impl<'a> Entry<'a> {
 pub(super) fn is_presence(change: &Change) -> bool {
     change.member.is_none()
         && change.symbol.is_some()
-        && matches!(change.what, What::Added { .. } | What::Removed | What::Renamed(_))
+        && matches!(change.what, ChangeKind::Added { .. } | ChangeKind::Removed | ChangeKind::Renamed(_))
 }

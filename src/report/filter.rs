@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::Finding;
+use super::finding::Finding;
 use crate::model::{ancestors, without_type_namespace};
 use crate::rules::Severity;
 

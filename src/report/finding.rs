@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 
 use sha2::{Digest, Sha256};
 
-use super::{Objection, wording};
+use super::gate::Objection;
+use super::wording;
 use crate::compare::Change;
-use crate::model::hex;
 use crate::rules::{self, Rule, Severity};
+use crate::words::hex;
 
 /// One change to one declared name.
 #[derive(Debug)]

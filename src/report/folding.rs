@@ -8,10 +8,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::entry::is_presence;
+use super::entry::{Entry, is_presence};
 use super::filter::plain_path;
-use super::{Entry, Finding, Style};
-use crate::compare::{Change, Role, What};
+use super::finding::Finding;
+use super::wording::Style;
+use crate::compare::{Change, ChangeKind, Role};
 use crate::model::{Accepts, Kind, ancestors};
 use crate::rules::Severity;
 
@@ -37,7 +38,7 @@ pub(super) fn fold(mut findings: Vec<&Finding>) -> Vec<Entry<'_>> {
     findings.sort_by_cached_key(|finding| {
         let change = &finding.change;
         let stage = match change.what {
-            What::Token { .. } => 3,
+            ChangeKind::Token { .. } => 3,
             _ if !is_presence(change) => 0,
             _ if change.kind == Kind::Module => 1,
             _ => 2,
@@ -79,7 +80,7 @@ struct Folder<'a> {
 impl<'a> Folder<'a> {
     fn add(&mut self, finding: &'a Finding) {
         let places = places(&finding.change);
-        let follows = is_presence(&finding.change) || matches!(finding.change.what, What::Token { .. });
+        let follows = is_presence(&finding.change) || matches!(finding.change.what, ChangeKind::Token { .. });
         let found = places.iter().take(if follows { usize::MAX } else { 1 }).find_map(|place| {
             let outer = ancestors(place).filter(|_| follows).chain([place.as_str()]);
             let mut candidates = outer.filter_map(|path| self.at.get(path)).flatten().copied();
@@ -108,14 +109,17 @@ impl<'a> Folder<'a> {
 fn is_same_change(a: &Change, b: &Change) -> bool {
     if matches!(
         (a.what, b.what),
-        (What::Added { .. }, What::ParametersShifted) | (What::ParametersShifted, What::Added { .. })
+        (ChangeKind::Added { .. }, ChangeKind::ParametersShifted)
+            | (ChangeKind::ParametersShifted, ChangeKind::Added { .. })
     ) {
         return a.member == b.member;
     }
     let is_same_text = match a.what {
-        What::Retyped(_) => a.outline() == b.outline(),
-        What::FormLost(_) => a.what == b.what,
-        What::Default | What::WireName | What::Secrecy => (&a.old, &a.new) == (&b.old, &b.new),
+        ChangeKind::Retyped(_) => a.outline() == b.outline(),
+        ChangeKind::FormLost(_) => a.what == b.what,
+        ChangeKind::Default | ChangeKind::WireName | ChangeKind::Secrecy => {
+            (&a.old, &a.new) == (&b.old, &b.new)
+        }
         _ => a.renamed_to == b.renamed_to,
     };
     a.what.word() == b.what.word() && a.member == b.member && is_same_text
@@ -125,14 +129,14 @@ fn is_same_change(a: &Change, b: &Change) -> bool {
 fn follows_from(finding: &Finding, entry: &Entry) -> bool {
     let (change, cause) = (&finding.change, entry.change());
     let is_explained = match (cause.what, change.what) {
-        (What::Renamed(_), What::Token { .. }) => is_presence(cause),
+        (ChangeKind::Renamed(_), ChangeKind::Token { .. }) => is_presence(cause),
         _ if is_presence(cause) => cause.what.word() == change.what.word(),
         (
-            What::Added { .. }
-            | What::ParametersShifted
-            | What::Removed
-            | What::Renamed(_)
-            | What::Retyped(_),
+            ChangeKind::Added { .. }
+            | ChangeKind::ParametersShifted
+            | ChangeKind::Removed
+            | ChangeKind::Renamed(_)
+            | ChangeKind::Retyped(_),
             _,
         ) => cause.member.is_some() && cause.kind != Kind::Enum && !change.kind.is_entry_point(),
         _ => false,
@@ -147,12 +151,14 @@ fn fold_widespread(entries: Vec<Entry<'_>>) -> Vec<Entry<'_>> {
     for entry in entries {
         let change = entry.change();
         match change.what {
-            What::FormLost(Accepts::DICT) => groups.entry((1, entry.severity, None)).or_default().push(entry),
+            ChangeKind::FormLost(Accepts::DICT) => {
+                groups.entry((1, entry.severity, None)).or_default().push(entry)
+            }
             what if entry.severity < Severity::Breaking
-                && (change.member.is_some() || what == What::ParametersShifted) =>
+                && (change.member.is_some() || what == ChangeKind::ParametersShifted) =>
             {
                 // Each function has other parameters for the same new one to shift.
-                let detail = (what != What::ParametersShifted || change.member.is_none())
+                let detail = (what != ChangeKind::ParametersShifted || change.member.is_none())
                     .then(|| entry.detail(Style::PLAIN));
                 let same = (what.word(), change.kind, &change.member, detail);
                 groups.entry((WIDESPREAD, entry.severity, Some(same))).or_default().push(entry);

@@ -3,29 +3,30 @@
 //! Invariant: order, counts and the verdict are settled here, so no two formats can disagree.
 
 mod advice;
-mod digest;
 mod entry;
 mod filter;
 mod finding;
 mod folding;
 mod gate;
+mod summary;
 mod wording;
 
 use std::fmt;
 
 use serde::Serialize;
 
-use crate::compare::{Comparison, Version, What};
-use crate::model::{Gap, Language, VersionNumber};
+use crate::compare::{ChangeKind, Comparison};
+use crate::model::{Gap, Language, Version, VersionNumber};
 use crate::rules::Severity;
+use crate::words::listed;
 pub(crate) use advice::advice;
-pub(crate) use digest::Digest;
 pub(crate) use entry::Entry;
 pub(crate) use filter::{Filter, Pattern};
 pub use finding::Finding;
 pub(crate) use finding::fingerprint;
 pub(crate) use gate::{Gate, Objection, Outcome};
-pub(crate) use wording::{Style, counted, listed, noun, sentence};
+pub(crate) use summary::EntrySummary;
+pub(crate) use wording::{Style, noun, sentence};
 
 /// The part of a version number that a release must raise, by the rules of SemVer from 1.0 on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -231,7 +232,7 @@ impl<'a> View<'a> {
         };
         if self.entry_counts.api_changes() == 0 {
             let noted = |what| report.findings.iter().any(|finding| finding.change.what == what);
-            let rest = match (noted(What::Docs), noted(What::Generator)) {
+            let rest = match (noted(ChangeKind::Docs), noted(ChangeKind::Generator)) {
                 _ if report.has_gaps() => "",
                 (true, true) => ", only docs and spelling",
                 (true, false) => ", only docs",

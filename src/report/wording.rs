@@ -1,6 +1,6 @@
 //! Puts a change into words: a whole sentence, and a short detail to stand beside its name.
 
-use crate::compare::{Change, Evidence, Role, What};
+use crate::compare::{Change, ChangeKind, Evidence, Role};
 use crate::model::{Accepts, Kind, Side};
 
 /// Longer values, such as the signatures of an overloaded function, are cut for reading.
@@ -19,21 +19,6 @@ impl Style {
     pub const PLAIN: Self = Self { code: str::to_owned, prose: str::to_owned };
 }
 
-/// `1 type`, `2 types`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    let ending = if noun.ends_with('s') { "es" } else { "s" };
-    format!("{count} {noun}{}", if count == 1 { "" } else { ending })
-}
-
-/// `a`, `a and b`, `a, b and c`.
-pub(crate) fn listed(items: &[impl AsRef<str>]) -> String {
-    let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
-    match items.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
-        _ => items.concat(),
-    }
-}
-
 fn shortened(text: &str) -> String {
     text.char_indices()
         .nth(LONGEST_VALUE)
@@ -46,7 +31,9 @@ pub(crate) fn noun(change: &Change) -> &'static str {
         return noun;
     }
     match (change.kind, &change.member, change.side) {
-        (Kind::Package, Some(_), _) if change.what == (What::FloorRaised { runtime: true }) => "runtime",
+        (Kind::Package, Some(_), _) if change.what == (ChangeKind::FloorRaised { runtime: true }) => {
+            "runtime"
+        }
         (Kind::Package, Some(_), _) => "dependency",
         (Kind::Config, Some(_), _) => "config variable",
         (_, Some(_), Side::Input) => "input",
@@ -86,9 +73,12 @@ pub(super) fn message(change: &Change) -> String {
 pub(crate) fn sentence(change: &Change, subject: &str, style: Style) -> String {
     let Words { predicate, detail } = words(change, style);
     let text = match (change.what, change.kind) {
-        (What::Docs, _) => format!("The docs of {detail} changed"),
-        (What::Generator, _) => format!("The generator changed: {detail}"),
-        (What::Renamed(_) | What::FloorRaised { .. } | What::FloorLowered, Kind::Package) => {
+        (ChangeKind::Docs, _) => format!("The docs of {detail} changed"),
+        (ChangeKind::Generator, _) => format!("The generator changed: {detail}"),
+        (
+            ChangeKind::Renamed(_) | ChangeKind::FloorRaised { .. } | ChangeKind::FloorLowered,
+            Kind::Package,
+        ) => {
             format!("The package {predicate}")
         }
         _ => format!("{subject} {predicate}"),
@@ -116,13 +106,15 @@ fn words(change: &Change, style: Style) -> Words {
     let alike = |text: &str| say(text, text);
     let changed = |aspect: &str| say(&format!("changed its {aspect} from {old} to {new}"), &arrow);
     match change.what {
-        What::Added { required: true } if change.side != Side::Output => {
+        ChangeKind::Added { required: true } if change.side != Side::Output => {
             say("was added, and is required", &has.map_or("required".to_owned(), |ty| ty + ", required"))
         }
-        What::Added { .. } => say("was added", &has.unwrap_or_default()),
-        What::Removed => say("was removed", &had.map(|old| format!("was {old}")).unwrap_or_default()),
-        What::Renamed(_) if change.kind == Kind::Package => say(&format!("is now imported as {new}"), &arrow),
-        What::Renamed(evidence) => {
+        ChangeKind::Added { .. } => say("was added", &has.unwrap_or_default()),
+        ChangeKind::Removed => say("was removed", &had.map(|old| format!("was {old}")).unwrap_or_default()),
+        ChangeKind::Renamed(_) if change.kind == Kind::Package => {
+            say(&format!("is now imported as {new}"), &arrow)
+        }
+        ChangeKind::Renamed(evidence) => {
             let name = (style.code)(change.renamed_to.as_deref().unwrap_or_default());
             let renamed =
                 say(&format!("was renamed to {name}"), &format!("now {name} ({})", because(evidence)));
@@ -134,72 +126,74 @@ fn words(change: &Change, style: Style) -> Words {
                 ),
             }
         }
-        What::Retyped(_) if change.kind == Kind::Enum => changed("value"),
-        What::OverloadAdded => say("has a new overload", new),
-        What::Retyped(_) if change.is_of_result => {
+        ChangeKind::Retyped(_) if change.kind == Kind::Enum => changed("value"),
+        ChangeKind::OverloadAdded => say("has a new overload", new),
+        ChangeKind::Retyped(_) if change.is_of_result => {
             say(&changed("result").predicate, &format!("result {arrow}"))
         }
-        What::PassingLost { by_position: true } => alike("can no longer be passed by position"),
-        What::PassingLost { by_position: false } => alike("can no longer be passed by name"),
-        What::Absorbed => say(&format!("gave way to {new}"), &arrow),
-        What::BaseRemoved => alike(&format!("no longer extends {old}")),
-        What::TypeParameters => changed("type parameters"),
-        What::NowAbstract => alike("can only be constructed through a subclass"),
-        What::NowReadOnly => say("is now read-only", "can no longer be assigned"),
-        What::Binding => say(&format!("is now {new}"), &arrow),
-        What::Retyped(_)
+        ChangeKind::PassingLost { by_position: true } => alike("can no longer be passed by position"),
+        ChangeKind::PassingLost { by_position: false } => alike("can no longer be passed by name"),
+        ChangeKind::Absorbed => say(&format!("gave way to {new}"), &arrow),
+        ChangeKind::BaseRemoved => alike(&format!("no longer extends {old}")),
+        ChangeKind::TypeParameters => changed("type parameters"),
+        ChangeKind::NowAbstract => alike("can only be constructed through a subclass"),
+        ChangeKind::NowReadOnly => say("is now read-only", "can no longer be assigned"),
+        ChangeKind::Binding => say(&format!("is now {new}"), &arrow),
+        ChangeKind::Retyped(_)
             if matches!(change.kind, Kind::Function | Kind::Method) && change.member.is_none() =>
         {
             changed("result")
         }
-        What::Retyped(_) => changed("type"),
-        What::NowRequired if change.side == Side::Output => {
+        ChangeKind::Retyped(_) => changed("type"),
+        ChangeKind::NowRequired if change.side == Side::Output => {
             say("is now always present", "now always present")
         }
-        What::NowRequired => say("is now required", "must now be set"),
-        What::NowOptional if change.side == Side::Output => alike("may now be absent"),
-        What::NowOptional => say("is now optional", "may now be left out"),
-        What::FormLost(Accepts::DICT) => alike("no longer accepts a dict"),
-        What::FormLost(Accepts::OUTPUT) => alike("no longer accepts an Output"),
-        What::FormLost(_) => alike("no longer accepts Outputs as elements"),
-        What::TypeScriptRequiredness => {
+        ChangeKind::NowRequired => say("is now required", "must now be set"),
+        ChangeKind::NowOptional if change.side == Side::Output => alike("may now be absent"),
+        ChangeKind::NowOptional => say("is now optional", "may now be left out"),
+        ChangeKind::FormLost(Accepts::DICT) => alike("no longer accepts a dict"),
+        ChangeKind::FormLost(Accepts::OUTPUT) => alike("no longer accepts an Output"),
+        ChangeKind::FormLost(_) => alike("no longer accepts Outputs as elements"),
+        ChangeKind::TypeScriptRequiredness => {
             alike(&format!("is now {} in TypeScript", change.new.as_deref().unwrap_or_default()))
         }
-        What::WireName => changed("wire name"),
-        What::Token { aliased } if change.kind == Kind::Resource => {
+        ChangeKind::WireName => changed("wire name"),
+        ChangeKind::Token { aliased } if change.kind == Kind::Resource => {
             let alias =
                 if aliased { "with an alias" } else { "with no alias, so live resources would be replaced" };
             say(&format!("{}, {alias}", changed("token").predicate), &format!("{arrow}, {alias}"))
         }
-        What::Token { .. } => changed("token"),
-        What::AliasRemoved => alike(&format!("no longer has the alias {old}")),
-        What::Default if had.is_none() => say(&format!("now defaults to {new}"), &arrow),
-        What::Default if has.is_none() => say(&format!("no longer defaults to {old}"), &arrow),
-        What::Default => changed("default"),
-        What::Secrecy if change.new.as_deref() == Some("secret") => say("is now secret", "now secret"),
-        What::Secrecy => say("is no longer secret", "no longer secret"),
-        What::ReplacementAdded => alike("now replaces the resource when it changes"),
-        What::ReplacementRemoved => alike("no longer replaces the resource when it changes"),
-        What::Deprecated => match (style.prose)(&shortened(change.new.as_deref().unwrap_or_default())) {
-            why if why.is_empty() => say("is deprecated", ""),
-            why => say(&format!("is deprecated: {why}"), &why),
-        },
-        What::Undeprecated => say("is no longer deprecated", ""),
-        What::ParametersShifted if change.member.is_some() => say(
+        ChangeKind::Token { .. } => changed("token"),
+        ChangeKind::AliasRemoved => alike(&format!("no longer has the alias {old}")),
+        ChangeKind::Default if had.is_none() => say(&format!("now defaults to {new}"), &arrow),
+        ChangeKind::Default if has.is_none() => say(&format!("no longer defaults to {old}"), &arrow),
+        ChangeKind::Default => changed("default"),
+        ChangeKind::Secrecy if change.new.as_deref() == Some("secret") => say("is now secret", "now secret"),
+        ChangeKind::Secrecy => say("is no longer secret", "no longer secret"),
+        ChangeKind::ReplacementAdded => alike("now replaces the resource when it changes"),
+        ChangeKind::ReplacementRemoved => alike("no longer replaces the resource when it changes"),
+        ChangeKind::Deprecated => {
+            match (style.prose)(&shortened(change.new.as_deref().unwrap_or_default())) {
+                why if why.is_empty() => say("is deprecated", ""),
+                why => say(&format!("is deprecated: {why}"), &why),
+            }
+        }
+        ChangeKind::Undeprecated => say("is no longer deprecated", ""),
+        ChangeKind::ParametersShifted if change.member.is_some() => say(
             &format!("is new, and shifts the positional parameters from {old} to {new}"),
             &format!("new, and not last: {arrow}"),
         ),
-        What::ParametersShifted => changed("positional parameters"),
-        What::NoLongerSynchronous => say("must now be awaited", "its result must now be awaited"),
-        What::FloorRaised { .. } | What::FloorLowered => {
+        ChangeKind::ParametersShifted => changed("positional parameters"),
+        ChangeKind::NoLongerSynchronous => say("must now be awaited", "its result must now be awaited"),
+        ChangeKind::FloorRaised { .. } | ChangeKind::FloorLowered => {
             let name = (style.code)(change.member.as_deref().unwrap_or_default());
             say(
                 &format!("now needs {name} at version {new} or later, where it needed {old}"),
                 &format!("lowest version {arrow}"),
             )
         }
-        What::Docs => say("", new),
-        What::Generator => {
+        ChangeKind::Docs => say("", new),
+        ChangeKind::Generator => {
             let habits = [("now with", &change.new), ("no more", &change.old)];
             let habits =
                 habits.iter().filter_map(|(lead, habits)| Some(format!("{lead} {}", habits.as_ref()?)));

@@ -2,7 +2,7 @@
 
 use super::catalog::*;
 use super::{Rule, Severity};
-use crate::compare::{Change, Relation, Retype, Through, What};
+use crate::compare::{Change, ChangeKind, Relation, Retype, Through};
 use crate::model::{Accepts, Kind, Side};
 
 pub(crate) fn judge(change: &Change) -> &'static Rule {
@@ -33,11 +33,11 @@ fn rule(change: &Change, flow: Flow) -> &'static Rule {
         (_, Some(_)) => by_flow(input, output),
     };
     match change.what {
-        What::Added { required } => {
+        ChangeKind::Added { required } => {
             let input = if required { REQUIRED_INPUT_ADDED } else { INPUT_ADDED };
             presence(DEPENDENCY_ADDED, MODULE_ADDED, SYMBOL_ADDED, ENUM_VALUE_ADDED, input, OUTPUT_ADDED)
         }
-        What::Removed => presence(
+        ChangeKind::Removed => presence(
             DEPENDENCY_REMOVED,
             MODULE_REMOVED,
             SYMBOL_REMOVED,
@@ -45,7 +45,7 @@ fn rule(change: &Change, flow: Flow) -> &'static Rule {
             INPUT_REMOVED,
             OUTPUT_REMOVED,
         ),
-        What::Renamed(_) => presence(
+        ChangeKind::Renamed(_) => presence(
             PACKAGE_RENAMED,
             MODULE_RENAMED,
             SYMBOL_RENAMED,
@@ -53,8 +53,8 @@ fn rule(change: &Change, flow: Flow) -> &'static Rule {
             INPUT_RENAMED,
             OUTPUT_RENAMED,
         ),
-        What::Retyped(_) if change.kind == Kind::Enum => ENUM_VALUE_CHANGED,
-        What::Retyped(Retype { relation, through }) => match (relation, through) {
+        ChangeKind::Retyped(_) if change.kind == Kind::Enum => ENUM_VALUE_CHANGED,
+        ChangeKind::Retyped(Retype { relation, through }) => match (relation, through) {
             (Relation::Same, _) => TYPE_EQUIVALENT,
             (Relation::Unknown, _) => TYPE_UNKNOWN,
             (Relation::Unrelated, _) => by_flow(INPUT_RETYPED, OUTPUT_RETYPED),
@@ -67,37 +67,37 @@ fn rule(change: &Change, flow: Flow) -> &'static Rule {
             (Relation::Narrower, Through::Unknown) => by_flow(TYPE_UNKNOWN, OUTPUT_NARROWED),
             (Relation::Narrower, Through::Other) => by_flow(INPUT_NARROWED, OUTPUT_NARROWED),
         },
-        What::NowRequired => by_flow(INPUT_NOW_REQUIRED, OUTPUT_NOW_REQUIRED),
-        What::NowOptional => by_flow(INPUT_NOW_OPTIONAL, OUTPUT_NOW_OPTIONAL),
-        What::FormLost(Accepts::DICT) => DICT_NO_LONGER_ACCEPTED,
+        ChangeKind::NowRequired => by_flow(INPUT_NOW_REQUIRED, OUTPUT_NOW_REQUIRED),
+        ChangeKind::NowOptional => by_flow(INPUT_NOW_OPTIONAL, OUTPUT_NOW_OPTIONAL),
+        ChangeKind::FormLost(Accepts::DICT) => DICT_NO_LONGER_ACCEPTED,
 
-        What::FormLost(_) => INPUT_NOW_PLAIN,
-        What::TypeScriptRequiredness => TYPESCRIPT_REQUIREDNESS_CHANGED,
-        What::WireName => WIRE_NAME_CHANGED,
-        What::Token { .. } if change.kind != Kind::Resource => FUNCTION_TOKEN_CHANGED,
-        What::Token { aliased: true } => TOKEN_ALIASED,
-        What::Token { aliased: false } => TOKEN_CHANGED,
-        What::AliasRemoved => ALIAS_REMOVED,
-        What::Default => DEFAULT_CHANGED,
-        What::Secrecy => SECRECY_CHANGED,
-        What::ReplacementAdded => REPLACE_ON_CHANGE_ADDED,
-        What::ReplacementRemoved => REPLACE_ON_CHANGE_REMOVED,
-        What::Deprecated => DEPRECATED,
-        What::Undeprecated => UNDEPRECATED,
-        What::ParametersShifted => PARAMETERS_SHIFTED,
-        What::PassingLost { .. } => PARAMETER_PASSING_NARROWED,
-        What::Absorbed => PARAMETER_ABSORBED,
-        What::OverloadAdded => OVERLOAD_ADDED,
-        What::BaseRemoved => BASE_REMOVED,
-        What::TypeParameters => TYPE_PARAMETERS_CHANGED,
-        What::NowAbstract => NOW_ABSTRACT,
-        What::NowReadOnly => NOW_READ_ONLY,
-        What::Binding => STATIC_CHANGED,
-        What::NoLongerSynchronous => RESULT_NO_LONGER_SYNCHRONOUS,
-        What::FloorRaised { runtime: true } => RUNTIME_FLOOR_RAISED,
-        What::FloorRaised { runtime: false } => DEPENDENCY_FLOOR_RAISED,
-        What::FloorLowered => FLOOR_LOWERED,
-        What::Docs => DOCS_CHANGED,
-        What::Generator => GENERATOR_CHANGED,
+        ChangeKind::FormLost(_) => INPUT_NOW_PLAIN,
+        ChangeKind::TypeScriptRequiredness => TYPESCRIPT_REQUIREDNESS_CHANGED,
+        ChangeKind::WireName => WIRE_NAME_CHANGED,
+        ChangeKind::Token { .. } if change.kind != Kind::Resource => FUNCTION_TOKEN_CHANGED,
+        ChangeKind::Token { aliased: true } => TOKEN_ALIASED,
+        ChangeKind::Token { aliased: false } => TOKEN_CHANGED,
+        ChangeKind::AliasRemoved => ALIAS_REMOVED,
+        ChangeKind::Default => DEFAULT_CHANGED,
+        ChangeKind::Secrecy => SECRECY_CHANGED,
+        ChangeKind::ReplacementAdded => REPLACE_ON_CHANGE_ADDED,
+        ChangeKind::ReplacementRemoved => REPLACE_ON_CHANGE_REMOVED,
+        ChangeKind::Deprecated => DEPRECATED,
+        ChangeKind::Undeprecated => UNDEPRECATED,
+        ChangeKind::ParametersShifted => PARAMETERS_SHIFTED,
+        ChangeKind::PassingLost { .. } => PARAMETER_PASSING_NARROWED,
+        ChangeKind::Absorbed => PARAMETER_ABSORBED,
+        ChangeKind::OverloadAdded => OVERLOAD_ADDED,
+        ChangeKind::BaseRemoved => BASE_REMOVED,
+        ChangeKind::TypeParameters => TYPE_PARAMETERS_CHANGED,
+        ChangeKind::NowAbstract => NOW_ABSTRACT,
+        ChangeKind::NowReadOnly => NOW_READ_ONLY,
+        ChangeKind::Binding => STATIC_CHANGED,
+        ChangeKind::NoLongerSynchronous => RESULT_NO_LONGER_SYNCHRONOUS,
+        ChangeKind::FloorRaised { runtime: true } => RUNTIME_FLOOR_RAISED,
+        ChangeKind::FloorRaised { runtime: false } => DEPENDENCY_FLOOR_RAISED,
+        ChangeKind::FloorLowered => FLOOR_LOWERED,
+        ChangeKind::Docs => DOCS_CHANGED,
+        ChangeKind::Generator => GENERATOR_CHANGED,
     }
 }

@@ -28,7 +28,6 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Problem, nearest};
-
 pub(crate) use judge::judge;
 pub(crate) use proof::{Package, Proofs};
 

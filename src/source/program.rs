@@ -8,7 +8,8 @@ use ignore::{DirEntry, WalkBuilder};
 
 use super::budget::Budget;
 use super::directory::is_installed;
-use super::{code_language, unreadable};
+use super::layout::code_language;
+use super::unreadable;
 use crate::error::{Error, Problem};
 use crate::limits::Limits;
 use crate::model::Language;

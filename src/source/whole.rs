@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::budget::Budget;
 use super::layout::{self, Scope};
-use super::{
-    Registries, Spec, Store, WHAT_IS_READ, directory, duplicated, git, tarball, unreadable, zipfile,
-};
+use super::registry::Registries;
+use super::spec::Spec;
+use super::{Store, WHAT_IS_READ, directory, duplicated, git, tarball, unreadable, zipfile};
 use crate::error::Problem;
 use crate::limits::Limits;
 

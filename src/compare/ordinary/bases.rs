@@ -1,11 +1,12 @@
 //! Compares what a type is declared with apart from its members: its bases, its type parameters and the
 //! order of a record's fields.
 
-use super::super::drafts::draft;
-use super::super::relation::relate;
-use super::super::{Both, Change, Relation, Retype, Version, What};
 use super::{Comparer, Spot};
-use crate::model::{Kind, Member, Name, Shape, Side, Symbol, Traits, Type, Variable};
+use crate::compare::change::{Change, ChangeKind};
+use crate::compare::drafts::draft;
+use crate::compare::relation::{Relation, Retype, relate};
+use crate::model::{Both, Kind, Member, Name, Side, Symbol, Traits, Type, Variable, Version};
+use crate::types::Shape;
 
 /// What the standard containers, exceptions, streams and emitters have, and classes commonly override.
 const USUALLY_INHERITED: [&str; 32] = [
@@ -51,7 +52,7 @@ pub(super) fn is_usually_inherited(member: &Member) -> bool {
 }
 
 fn is_decided(change: &Change) -> bool {
-    !matches!(change.what, What::Retyped(Retype { relation: Relation::Unknown, .. }))
+    !matches!(change.what, ChangeKind::Retyped(Retype { relation: Relation::Unknown, .. }))
 }
 
 fn listed(types: &[Type]) -> Option<String> {
@@ -69,13 +70,13 @@ impl Comparer<'_> {
         let mut changes = Vec::new();
         let classes =
             holders.filter(|holders| holders.old.kind == Kind::Class && holders.new.kind == Kind::Class);
-        let lost = |base: &Type| spot.tie(draft(What::BaseRemoved).between(Some(base), None::<&str>));
+        let lost = |base: &Type| spot.tie(draft(ChangeKind::BaseRemoved).between(Some(base), None::<&str>));
         for (name, _) in shapes.old.ancestors.iter().filter(|_| classes.is_some()).filter_map(Type::as_named)
         {
             let is_class =
                 self.surfaces.old.get(name).is_some_and(|old| old.kind == Kind::Class && !old.anonymous);
             let base =
-                self.pairing.counterpart(Version::Old, name).map(|base| self.surfaces.new.unaliased(base));
+                self.matching.counterpart(Version::Old, name).map(|base| self.surfaces.new.unaliased(base));
             let is_kept = |base: &Symbol| {
                 base.anonymous
                     || shapes.new.inherits_from(&base.name)
@@ -88,7 +89,7 @@ impl Comparer<'_> {
         }
         let unknown = shapes.map(|shape| &shape.unknown_bases[..]);
         let is_same = |old, new| {
-            relate(Both { old, new }, Side::Output, self.surfaces, self.pairing).relation == Relation::Same
+            relate(Both { old, new }, Side::Output, self.surfaces, self.matching).relation == Relation::Same
         };
         let gone: Vec<_> = unknown
             .old
@@ -120,8 +121,9 @@ impl Comparer<'_> {
                     (!is_safe).then(|| lost(old))
                 });
             }
-            _ => changes
-                .push(spot.tie(draft(What::Retyped(Retype::UNKNOWN)).between(listed(&gone), listed(&come)))),
+            _ => changes.push(
+                spot.tie(draft(ChangeKind::Retyped(Retype::UNKNOWN)).between(listed(&gone), listed(&come))),
+            ),
         }
         if let Some(records) =
             classes.filter(|c| c.old.is_record && c.new.is_record && spot.side != Side::Output)
@@ -136,11 +138,12 @@ impl Comparer<'_> {
                 records.new.member(name).is_some_and(|field| field.traits.contains(Traits::FIELD))
             };
             changes.extend(by_name_only.filter(is_own_field).map(|name| {
-                spot.inner(name, "property", Side::Input).tie(draft(What::PassingLost { by_position: true }))
+                spot.inner(name, "property", Side::Input)
+                    .tie(draft(ChangeKind::PassingLost { by_position: true }))
             }));
         }
         if classes.is_some_and(|c| c.new.is_abstract && !c.old.is_abstract && !c.old.anonymous) {
-            changes.push(spot.tie(draft(What::NowAbstract)));
+            changes.push(spot.tie(draft(ChangeKind::NowAbstract)));
         }
         changes
     }
@@ -155,7 +158,7 @@ impl Comparer<'_> {
                     all.iter().map(|v| v.name.clone() + if v.default.is_some() { "?" } else { "" }).collect();
                 (!all.is_empty()).then(|| format!("<{}>", names.join(", ")))
             };
-            return Some(spot.tie(draft(What::TypeParameters).between(listed(old), listed(new))));
+            return Some(spot.tie(draft(ChangeKind::TypeParameters).between(listed(old), listed(new))));
         }
         None
     }
@@ -167,11 +170,12 @@ impl Comparer<'_> {
         let mut changes = self.bounds(spot, Side::Input, Both { old, new });
         for (old, new) in old.iter().zip(new) {
             if let Some((was, is)) = old.default.as_ref().zip(new.default.as_ref())
-                && relate(Both { old: was, new: is }, Side::Output, self.surfaces, self.pairing).relation
+                && relate(Both { old: was, new: is }, Side::Output, self.surfaces, self.matching).relation
                     != Relation::Same
             {
-                changes
-                    .push(at(spot, old, Side::Input).tie(draft(What::Default).between(Some(was), Some(is))));
+                changes.push(
+                    at(spot, old, Side::Input).tie(draft(ChangeKind::Default).between(Some(was), Some(is))),
+                );
             }
         }
         changes

@@ -2,10 +2,15 @@
 
 use std::rc::Rc;
 
-use super::super::drafts::{deprecation, draft, typed};
-use super::super::{Both, Change, Retype, Version, What, members};
 use super::{Comparer, Spot};
-use crate::model::{Accepts, Kind, Member, Parameter, Passing, Shape, Side, Signature, Symbol, Traits, Type};
+use crate::compare::change::{Change, ChangeKind};
+use crate::compare::drafts::{deprecation, draft, typed};
+use crate::compare::members;
+use crate::compare::relation::Retype;
+use crate::model::{
+    Accepts, Both, Kind, Member, Parameter, Passing, Side, Signature, Symbol, Traits, Type, Version,
+};
+use crate::types::Shape;
 
 fn noun(member: &Member) -> &'static str {
     if member.traits.contains(Traits::METHOD) { "method" } else { "property" }
@@ -53,9 +58,9 @@ impl<'a> Comparer<'a> {
             if !may_be_inherited && !self.is_told_by_base(&member.name, shapes) {
                 let spot = at(Both { old: Some(member), new: None }, Version::Old, member);
                 let change = match has_new_bases {
-                    true => draft(What::Retyped(Retype::UNKNOWN))
+                    true => draft(ChangeKind::Retyped(Retype::UNKNOWN))
                         .between(Some(&member.ty), Some("whatever its new base gives")),
-                    false => typed(What::Removed, Some(&member.ty), None),
+                    false => typed(ChangeKind::Removed, Some(&member.ty), None),
                 };
                 changes.push(Change { was_deprecated: member.deprecated.clone(), ..spot.tie(change) });
             }
@@ -67,13 +72,13 @@ impl<'a> Comparer<'a> {
                     && holders.is_some_and(|holders| !holders.old.anonymous);
                 let required = is_owed || (member.required == Some(true) && spot.side != Side::Output);
                 let spot = if is_owed { spot.on(Side::Input) } else { spot };
-                let change = spot.tie(typed(What::Added { required }, None, Some(&member.ty)));
+                let change = spot.tie(typed(ChangeKind::Added { required }, None, Some(&member.ty)));
                 changes.push(Change { summary: member.docs.summary().into(), ..change });
             }
         }
         for &(pair, evidence) in &pairs.paired {
             let is_same = pair.old.declares_the_same(pair.new)
-                && self.pairing.is_settled(&pair.old.ty)
+                && self.matching.is_settled(&pair.old.ty)
                 && !super::unpacks(&pair.old.ty);
             if is_same || (evidence.is_none() && self.is_told_by_base(&pair.old.name, shapes)) {
                 continue;
@@ -84,7 +89,7 @@ impl<'a> Comparer<'a> {
             }
             changes.extend(match evidence {
                 Some(evidence) => {
-                    let change = spot.typed(What::Renamed(evidence), pair.map(|member| &member.ty));
+                    let change = spot.typed(ChangeKind::Renamed(evidence), pair.map(|member| &member.ty));
                     vec![Change {
                         renamed_to: Some(pair.new.name.clone()),
                         was_deprecated: pair.old.deprecated.clone(),
@@ -173,7 +178,7 @@ impl<'a> Comparer<'a> {
             return false;
         };
         let other = version.other();
-        let Some(twin) = self.pairing.counterpart(version, &base.name).filter(|twin| !twin.anonymous) else {
+        let Some(twin) = self.matching.counterpart(version, &base.name).filter(|twin| !twin.anonymous) else {
             return false;
         };
         let is_inherited_too = match shapes.get(other).member(name) {
@@ -216,24 +221,24 @@ impl<'a> Comparer<'a> {
         let side = if is_attribute { Side::Input } else { spot.side };
         match (old.required, new.required) {
             _ if is_moot || (is_attribute && !is_given) => {}
-            (Some(false), Some(true)) => tell(What::NowRequired, side),
+            (Some(false), Some(true)) => tell(ChangeKind::NowRequired, side),
             (Some(true), Some(false)) => {
-                tell(What::NowOptional, if may_be_undefined(old) { Side::Input } else { side })
+                tell(ChangeKind::NowOptional, if may_be_undefined(old) { Side::Input } else { side })
             }
             _ => {}
         }
         let (lost, gained) = (old.traits - new.traits, new.traits - old.traits);
         if gained.contains(Traits::ABSTRACT) && holders.is_some_and(|holders| !holders.old.anonymous) {
-            tell(What::NowRequired, Side::Input);
+            tell(ChangeKind::NowRequired, Side::Input);
         }
         if gained.contains(Traits::READ_ONLY)
             && !old.traits.contains(Traits::METHOD)
             && holders.is_some_and(|h| h.old.kind == Kind::Class)
         {
-            tell(What::NowReadOnly, spot.side);
+            tell(ChangeKind::NowReadOnly, spot.side);
         }
         if spot.side != Side::Output && (old.accepts - new.accepts).contains(Accepts::OUTPUT) {
-            tell(What::FormLost(Accepts::OUTPUT), Side::Input);
+            tell(ChangeKind::FormLost(Accepts::OUTPUT), Side::Input);
         }
         // Python finds what is static on an instance too.
         if (lost.contains(Traits::STATIC) && (is_typescript || new.traits.contains(Traits::METHOD)))
@@ -242,10 +247,12 @@ impl<'a> Comparer<'a> {
             let sort = |member: &Member| {
                 Some(if member.traits.contains(Traits::STATIC) { "static" } else { "on instances" })
             };
-            changes.push(spot.tie(draft(What::Binding).between(sort(old), sort(new))));
+            changes.push(spot.tie(draft(ChangeKind::Binding).between(sort(old), sort(new))));
         }
         if is_given && old.default.is_some() && new.default.is_some() && old.default != new.default {
-            changes.push(spot.tie(draft(What::Default).between(old.default.as_ref(), new.default.as_ref())));
+            changes.push(
+                spot.tie(draft(ChangeKind::Default).between(old.default.as_ref(), new.default.as_ref())),
+            );
         }
         changes.extend(
             deprecation(old.deprecated.as_deref(), new.deprecated.as_deref()).map(|change| spot.tie(change)),

@@ -12,11 +12,12 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::change::{Change, ChangeKind};
 use super::drafts::{deprecation, draft, typed};
-use super::pairing::{Pairing, unpacks};
-use super::relation::{own_arms, relate};
-use super::{Both, Change, Relation, Retype, Version, What};
-use crate::model::{Kind, Location, Name, Shape, Side, Surface, Symbol, Type, join, shown, standard};
+use super::matching::{Matching, unpacks};
+use super::relation::{Relation, Retype, own_arms, relate};
+use crate::model::{Both, Kind, Location, Name, Side, Surface, Symbol, Type, Version, display_name, join};
+use crate::types::{Shape, standard};
 
 /// How far inline and private types are followed before they are compared as wholes.
 const DEEPEST: usize = 8;
@@ -26,16 +27,16 @@ const MOST_DESCENTS: usize = 100_000;
 pub(super) fn changes<'a>(
     symbols: Both<&'a Symbol>,
     surfaces: Both<&'a Surface>,
-    pairing: &'a Pairing<'a>,
+    matching: &'a Matching<'a>,
 ) -> Vec<Change> {
     let mut changes: Vec<_> =
         deprecation(symbols.old.deprecated.as_deref(), symbols.new.deprecated.as_deref())
             .into_iter()
             .collect();
-    if !pairing.is_untouched(symbols) {
+    if !matching.is_untouched(symbols) {
         let mut comparer = Comparer {
             surfaces,
-            pairing,
+            matching,
             entered: FxHashSet::default(),
             descents: 0,
             shapes: FxHashMap::default(),
@@ -47,7 +48,7 @@ pub(super) fn changes<'a>(
 
 struct Comparer<'a> {
     surfaces: Both<&'a Surface>,
-    pairing: &'a Pairing<'a>,
+    matching: &'a Matching<'a>,
     /// The private types that were opened for the member at hand, each of which is told once.
     entered: FxHashSet<(Type, Type, Side)>,
     descents: usize,
@@ -85,7 +86,7 @@ impl Spot {
     }
 
     fn tie(&self, change: Change) -> Change {
-        let version = if change.what == What::Removed { Version::Old } else { Version::New };
+        let version = if change.what == ChangeKind::Removed { Version::Old } else { Version::New };
         let (member, member_noun) = self.member.clone().unzip();
         Change {
             symbol: Some(self.symbol.clone()),
@@ -98,7 +99,7 @@ impl Spot {
         }
     }
 
-    fn typed(&self, what: What, types: Both<&Type>) -> Change {
+    fn typed(&self, what: ChangeKind, types: Both<&Type>) -> Change {
         self.tie(typed(what, Some(types.old), Some(types.new)))
     }
 }
@@ -115,7 +116,7 @@ impl<'a> Comparer<'a> {
         let symbols = if are_aliases || !are_ordinary { declared } else { targets };
         let is_value = symbols.map(|symbol| matches!(symbol.kind, Kind::Callable | Kind::Constant));
         let spot = Spot {
-            symbol: shown(&declared.old.name).into(),
+            symbol: display_name(&declared.old.name).into(),
             member: None,
             side: if is_value.old {
                 Side::Output
@@ -163,14 +164,14 @@ impl<'a> Comparer<'a> {
         let retype = if is_sure { Retype::UNRELATED } else { Retype::UNKNOWN };
         vec![
             spot.tie(
-                draft(What::Retyped(retype))
+                draft(ChangeKind::Retyped(retype))
                     .between(Some(symbols.old.kind.noun()), Some(symbols.new.kind.noun())),
             ),
         ]
     }
 
     fn types(&mut self, spot: &Spot, types: Both<&Type>) -> Vec<Change> {
-        if self.pairing.is_unchanged(types.old, types.new) && !unpacks(types.old) {
+        if self.matching.is_unchanged(types.old, types.new) && !unpacks(types.old) {
             return Vec::new();
         }
         let opened = self.opened(types);
@@ -222,7 +223,7 @@ impl<'a> Comparer<'a> {
                 let is_private = surface
                     .declaration(arm)
                     .map_or(arm.as_opaque().is_some(), |(symbol, _)| symbol.is_transparent());
-                let meaning = (is_private && depth > 0).then(|| surface.meaning(arm)).flatten();
+                let meaning = (is_private && depth > 0).then(|| surface.expand_once(arm)).flatten();
                 meaning.map_or_else(|| arm.clone(), |meaning| open(surface, &meaning, depth - 1))
             }))
         }
@@ -237,7 +238,7 @@ impl<'a> Comparer<'a> {
         for _ in 0..DEEPEST {
             let mut own = own_arms(types.as_ref());
             for arm in
-                types.old.arms().iter().filter(|arm| types.new.has_arm(arm) && !self.pairing.is_settled(arm))
+                types.old.arms().iter().filter(|arm| types.new.has_arm(arm) && !self.matching.is_settled(arm))
             {
                 own.old.push(arm);
                 own.new.push(arm);
@@ -292,10 +293,10 @@ impl<'a> Comparer<'a> {
             Type::union([ty.clone()].into_iter().chain(spot.is_optional.then_some(Type::UNDEFINED)))
         });
         let verdicts =
-            sides.iter().map(|&side| (side, relate(whole.as_ref(), side, self.surfaces, self.pairing)));
+            sides.iter().map(|&side| (side, relate(whole.as_ref(), side, self.surfaces, self.matching)));
         let (judged_as, retype) = verdicts
             .filter(|(_, retype)| retype.relation != Relation::Same)
             .max_by_key(|(side, retype)| (!retype.is_safe(*side), retype.relation != Relation::Unknown))?;
-        Some(Change { judged_as, ..spot.typed(What::Retyped(retype), types) })
+        Some(Change { judged_as, ..spot.typed(ChangeKind::Retyped(retype), types) })
     }
 }

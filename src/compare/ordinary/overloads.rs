@@ -1,18 +1,23 @@
 //! Decides which overload of a function is which, from the side of the programs that call it.
 
-use super::super::drafts::draft;
-use super::super::{Both, Change, Relation, Retype, Through, What};
 use super::{Comparer, MOST_DESCENTS, Spot};
-use crate::model::{Parameter, Passing, Side, Signature, Surface, Type, Variable, standard};
+use crate::compare::change::{Change, ChangeKind};
+use crate::compare::drafts::draft;
+use crate::compare::relation::{Relation, Retype, Through};
+use crate::model::{Both, Parameter, Passing, Side, Signature, Surface, Type, Variable};
+use crate::types::standard;
 
 /// Whether programs that worked go on working for certain.
 pub(super) fn is_safe(change: &Change) -> bool {
     match change.what {
-        What::Retyped(retype) => retype.is_safe(change.judged_as),
-        What::Added { required } => !required,
-        What::NowOptional => change.judged_as == Side::Input,
-        What::NowRequired => change.judged_as == Side::Output,
-        What::Default | What::Deprecated | What::Undeprecated | What::OverloadAdded => true,
+        ChangeKind::Retyped(retype) => retype.is_safe(change.judged_as),
+        ChangeKind::Added { required } => !required,
+        ChangeKind::NowOptional => change.judged_as == Side::Input,
+        ChangeKind::NowRequired => change.judged_as == Side::Output,
+        ChangeKind::Default
+        | ChangeKind::Deprecated
+        | ChangeKind::Undeprecated
+        | ChangeKind::OverloadAdded => true,
         _ => false,
     }
 }
@@ -20,7 +25,7 @@ pub(super) fn is_safe(change: &Change) -> bool {
 fn is_sure_harm(change: &Change) -> bool {
     let is_unsure =
         |Retype { relation, through }| relation == Relation::Unknown || through == Through::Unknown;
-    !is_safe(change) && !matches!(change.what, What::Retyped(retype) if is_unsure(retype))
+    !is_safe(change) && !matches!(change.what, ChangeKind::Retyped(retype) if is_unsure(retype))
 }
 
 /// Python's calls cannot give type arguments, so a new variable among the old ones does not move them.
@@ -114,7 +119,7 @@ impl Comparer<'_> {
                     .any(|change| change.side == Side::Input && !is_safe(change) && !is_harmed(change));
                 if is_spread {
                     found.retain(|change| change.side == Side::Input && is_harmed(change));
-                    let unsure = draft(What::Retyped(Retype::UNKNOWN))
+                    let unsure = draft(ChangeKind::Retyped(Retype::UNKNOWN))
                         .between(Some(old), Some(Type::Function(overloads.new.into())));
                     found.extend((*varying > 1 || !of_all.iter().all(is_safe)).then(|| spot.tie(unsure)));
                 }
@@ -139,11 +144,9 @@ impl Comparer<'_> {
             .map(|(new, _)| new.clone())
             .collect();
         if !further.is_empty() && new.len() > old.len() {
-            changes.push(
-                spot.tie(
-                    draft(What::OverloadAdded).between(None::<&str>, Some(Type::Function(further.into()))),
-                ),
-            );
+            changes.push(spot.tie(
+                draft(ChangeKind::OverloadAdded).between(None::<&str>, Some(Type::Function(further.into()))),
+            ));
         }
         changes
     }

@@ -1,9 +1,11 @@
 //! Compares two signatures of a function that programs call, parameter by parameter.
 
-use super::super::drafts::{draft, typed};
-use super::super::{Both, Change, Evidence, Retype, What};
 use super::{Comparer, Spot};
-use crate::model::{Name, Parameter, Passing, Side, Signature, Type, standard};
+use crate::compare::change::{Change, ChangeKind, Evidence};
+use crate::compare::drafts::{draft, typed};
+use crate::compare::relation::Retype;
+use crate::model::{Both, Name, Parameter, Passing, Side, Signature, Type};
+use crate::types::standard;
 
 /// A shift that only a removal causes is part of that removal.
 pub(super) fn shifted(names: Both<Vec<&Name>>) -> Option<Change> {
@@ -18,7 +20,7 @@ pub(super) fn shifted(names: Both<Vec<&Name>>) -> Option<Change> {
         Some(format!("({})", names.iter().map(|name| name.as_str()).collect::<Vec<_>>().join(", ")))
     };
     Some(
-        Change { positions_kept, ..draft(What::ParametersShifted) }
+        Change { positions_kept, ..draft(ChangeKind::ParametersShifted) }
             .between(listed(&names.old), listed(&names.new)),
     )
 }
@@ -88,7 +90,7 @@ impl Comparer<'_> {
                 && new.catch_all(Passing::Rest).is_none();
             let required = parameter.required && !is_wrapper;
             changes.push(at(parameter, position).tie(typed(
-                What::Added { required },
+                ChangeKind::Added { required },
                 None,
                 Some(&parameter.ty),
             )));
@@ -118,7 +120,7 @@ impl Comparer<'_> {
         {
             let sort = |is_async| Some(if is_async { "async" } else { "not async" });
             changes.push(spot.tie(
-                draft(What::Retyped(Retype::UNRELATED)).between(sort(is_async.old), sort(is_async.new)),
+                draft(ChangeKind::Retyped(Retype::UNRELATED)).between(sort(is_async.old), sort(is_async.new)),
             ));
         } else {
             let found =
@@ -139,7 +141,7 @@ impl Comparer<'_> {
         if old.passing.is_by_name() && new.passing.is_by_name() && old.name != new.name {
             return vec![Change {
                 renamed_to: Some(new.name.clone()),
-                ..spot.typed(What::Renamed(Evidence::Position), types)
+                ..spot.typed(ChangeKind::Renamed(Evidence::Position), types)
             }];
         }
         // TypeScript's optional parameters take `undefined` without saying so.
@@ -152,15 +154,20 @@ impl Comparer<'_> {
         let mut changes =
             self.types(&Spot { is_optional, ..spot.clone() }, Both { old: &stated, new: types.new });
         if old.required != new.required {
-            changes.push(spot.typed(if new.required { What::NowRequired } else { What::NowOptional }, types));
+            changes.push(
+                spot.typed(
+                    if new.required { ChangeKind::NowRequired } else { ChangeKind::NowOptional },
+                    types,
+                ),
+            );
         }
         let lost_position = old.passing.is_by_position() && !new.passing.is_by_position();
         if lost_position || (old.passing.is_by_name() && !new.passing.is_by_name()) {
-            changes.push(spot.tie(draft(What::PassingLost { by_position: lost_position })));
+            changes.push(spot.tie(draft(ChangeKind::PassingLost { by_position: lost_position })));
         }
         if let Some((was, is)) = old.default.as_ref().zip(new.default.as_ref()).filter(|(was, is)| was != is)
         {
-            changes.push(spot.tie(draft(What::Default).between(Some(was), Some(is))));
+            changes.push(spot.tie(draft(ChangeKind::Default).between(Some(was), Some(is))));
         }
         changes
     }
@@ -182,12 +189,12 @@ impl Comparer<'_> {
                 self.types(spot, Both { old: &parameter.ty, new: &rest.ty })
             }
             [Some(catch_all)] => {
-                vec![spot.tie(draft(What::Absorbed).between(Some(parameter), Some(catch_all)))]
+                vec![spot.tie(draft(ChangeKind::Absorbed).between(Some(parameter), Some(catch_all)))]
             }
             [] if has_new_ones => {
-                vec![spot.tie(draft(What::Absorbed).between(Some(parameter), Some("named parameters")))]
+                vec![spot.tie(draft(ChangeKind::Absorbed).between(Some(parameter), Some("named parameters")))]
             }
-            _ => vec![spot.tie(typed(What::Removed, Some(&parameter.ty), None))],
+            _ => vec![spot.tie(typed(ChangeKind::Removed, Some(&parameter.ty), None))],
         }
     }
 }

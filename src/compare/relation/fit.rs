@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::super::pairing::Pairing;
-use super::super::{Both, Version};
-use crate::model::{Kind, Language, Primitive, Side, Surface, Symbol, Type, last_segment, standard};
+use crate::compare::matching::Matching;
+use crate::model::{Both, Kind, Language, Primitive, Side, Surface, Symbol, Type, Version, last_segment};
+use crate::types::standard;
 
 /// A generic type may grow at each step, so that no question ever repeats.
 const DEEPEST: usize = 40;
@@ -39,19 +39,19 @@ pub(in crate::compare) struct Check<'a> {
     from: Version,
     pub side: Side,
     surfaces: Both<&'a Surface>,
-    pairing: &'a Pairing<'a>,
+    matching: &'a Matching<'a>,
     /// Questions about named types. One that is still open counts as a yes, so recursive types end.
     settled: FxHashMap<(Version, Side, Type, Type), Fit>,
     depth: usize,
 }
 
 impl<'a> Check<'a> {
-    pub fn new(from: Version, side: Side, surfaces: Both<&'a Surface>, pairing: &'a Pairing<'a>) -> Self {
-        Self { from, side, surfaces, pairing, settled: FxHashMap::default(), depth: 0 }
+    pub fn new(from: Version, side: Side, surfaces: Both<&'a Surface>, matching: &'a Matching<'a>) -> Self {
+        Self { from, side, surfaces, matching, settled: FxHashMap::default(), depth: 0 }
     }
 
     pub fn is_generated(&self) -> bool {
-        self.pairing.is_generated()
+        self.matching.is_generated()
     }
 
     pub fn source(&self) -> &'a Surface {
@@ -72,7 +72,7 @@ impl<'a> Check<'a> {
     }
 
     pub fn fits(&mut self, from: &Type, to: &Type) -> Fit {
-        if self.pairing.is_unchanged(from, to) {
+        if self.matching.is_unchanged(from, to) {
             return Fit::Yes;
         }
         if let Type::Union(arms) = from {
@@ -81,7 +81,7 @@ impl<'a> Check<'a> {
 
         let has_both_booleans = || [true, false].map(Type::boolean_literal).iter().all(|arm| to.has_arm(arm));
         if (to.has_arm(from)
-            && (self.pairing.is_settled(from) || self.fits_by_name(from, from) == Some(Fit::Yes)))
+            && (self.matching.is_settled(from) || self.fits_by_name(from, from) == Some(Fit::Yes)))
             || (*from == Type::Primitive(Primitive::Boolean) && has_both_booleans())
         {
             return Fit::Yes;
@@ -96,7 +96,7 @@ impl<'a> Check<'a> {
         let meaning = if let Type::Variable(variable) = from {
             Some(variable.usual().clone())
         } else {
-            self.source().meaning(from)
+            self.source().expand_once(from)
         };
         let is_other_variable = matches!((from, to), (Type::Variable(_), Type::Variable(_)));
         match meaning.filter(|_| !is_other_variable) {
@@ -156,7 +156,7 @@ impl<'a> Check<'a> {
     where
         'a: 'n,
     {
-        let name = self.pairing.new_name(version, name);
+        let name = self.matching.new_name(version, name);
         self.surfaces.new.get(name).map_or(name, |symbol| &self.surfaces.new.unaliased(symbol).name)
     }
 
@@ -175,7 +175,7 @@ impl<'a> Check<'a> {
         let old = if self.from == Version::Old { a } else { b };
         // Its module still gives something by that name, and does not say what.
         if self
-            .pairing
+            .matching
             .counterpart(Version::Old, old)
             .is_some_and(|new| new.anonymous && new.value == Some(Type::Unstated))
         {
@@ -183,7 +183,7 @@ impl<'a> Check<'a> {
         }
         let symbols = (self.source().get(a), self.target().get(b));
         let is_same = if symbols.0.into_iter().chain(symbols.1).any(Symbol::is_transparent) {
-            self.pairing.is_unchanged(&Type::Named(a.clone()), &Type::Named(b.clone()))
+            self.matching.is_unchanged(&Type::Named(a.clone()), &Type::Named(b.clone()))
         } else {
             // Where one version's file was not read, the path to its type is a guess.
             let is_unread = symbols.0.is_some() != symbols.1.is_some()
@@ -230,17 +230,17 @@ impl<'a> Check<'a> {
 
     fn fits_by_meaning(&mut self, from: &Type, to: &Type) -> Fit {
         let is_enum = self.source().declaration(from).is_some_and(|(symbol, _)| symbol.kind == Kind::Enum);
-        if !is_enum && self.source().meaning(from).is_some() {
+        if !is_enum && self.source().expand_once(from).is_some() {
             return Fit::No;
         }
         // An enum is known by name, unless it is only TypeScript's constant with an alias of its values.
         let is_nominal = self.target().declaration(to).is_some_and(|(symbol, _)| {
             symbol.is_apart_from_values() || (symbol.kind == Kind::Enum && !self.target().is_typescript())
         });
-        match self.target().meaning(to).filter(|_| !is_nominal) {
+        match self.target().expand_once(to).filter(|_| !is_nominal) {
             Some(meaning) => self.once(from, to, |check| check.fits(from, &meaning)),
             // Its values are tried next.
-            None if is_enum && self.source().meaning(from).is_some() => Fit::No,
+            None if is_enum && self.source().expand_once(from).is_some() => Fit::No,
             None => self.fits_by_structure(from, to),
         }
     }

@@ -2,9 +2,9 @@
 
 use super::fit::{Check, Fit, all, any};
 use crate::model::{
-    CALL, Kind, Member, Passing, Primitive, STRING_INDEX, Shape, Side, Signature, Surface, Traits, Type,
-    standard,
+    CALL, Kind, Member, Passing, Primitive, STRING_INDEX, Side, Signature, Surface, Traits, Type,
 };
+use crate::types::{Shape, standard};
 
 /// Whether a type may be an alias of anything at all.
 fn is_unknown(surface: &Surface, ty: &Type) -> bool {

@@ -45,7 +45,7 @@ fn surface(language: Language) -> Surface {
 fn relation_in(language: Language, side: Side, old: &Type, new: &Type) -> Relation {
     let surface = surface(language);
     let (surfaces, graph) = (Both { old: &surface, new: &surface }, Graph::new(&surface));
-    relate(Both { old, new }, side, surfaces, &Pairing::new(surfaces, Both { old: &graph, new: &graph }))
+    relate(Both { old, new }, side, surfaces, &Matching::new(surfaces, Both { old: &graph, new: &graph }))
         .relation
 }
 

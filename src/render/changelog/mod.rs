@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::markup::{MARKDOWN, code, plain, prose};
-use crate::compare::{Change, Role, What};
+use crate::compare::{Change, ChangeKind, Role};
 use crate::model::{Kind, Side};
-use crate::report::{Entry, Report, counted, listed, noun, sentence};
+use crate::report::{Entry, Report, noun, sentence};
 use crate::rules::Severity;
+use crate::words::{counted, listed};
 pub(crate) use prepend::{Insertion, insert};
 
 const UNRELEASED: &str = "Unreleased";
@@ -29,9 +30,9 @@ impl Section {
     fn of(entry: &Entry) -> Self {
         match entry.change().what {
             _ if entry.severity == Severity::Breaking => Self::Breaking,
-            What::Added { .. } if entry.change().kind != Kind::Package => Self::Added,
-            What::Deprecated => Self::Deprecated,
-            What::Removed => Self::Removed,
+            ChangeKind::Added { .. } if entry.change().kind != Kind::Package => Self::Added,
+            ChangeKind::Deprecated => Self::Deprecated,
+            ChangeKind::Removed => Self::Removed,
             _ => Self::Changed,
         }
     }
@@ -73,7 +74,7 @@ pub(crate) fn section(report: &Report, date: Option<&str>) -> String {
         sections.entry(Section::of(entry)).or_default().entry(group).or_default().extend(items(entry, group));
     }
     if sections.is_empty() && !report.has_gaps() {
-        let has_docs = entries.iter().any(|entry| entry.change().what == What::Docs);
+        let has_docs = entries.iter().any(|entry| entry.change().what == ChangeKind::Docs);
         text += if has_docs {
             "\nDocumentation only. The API is unchanged.\n"
         } else {
@@ -112,19 +113,19 @@ fn items(entry: &Entry, group: Option<&str>) -> Vec<String> {
     let contents = || {
         changes().filter(|c| c.role == Role::Principal && matches!(c.kind, Kind::Resource | Kind::Function))
     };
-    if change.kind == Kind::Module && matches!(change.what, What::Added { .. }) {
+    if change.kind == Kind::Module && matches!(change.what, ChangeKind::Added { .. }) {
         return contents().map(|new| announce(noun(new), &code(&new.declared_name()), [new])).collect();
     }
     let subject = entry.subject();
     let name =
         code(group.and_then(|group| subject.strip_prefix(group)?.strip_prefix('.')).unwrap_or(&subject));
     let mut item = match (change.what, Section::of(entry)) {
-        (What::Added { .. }, Section::Added) => {
+        (ChangeKind::Added { .. }, Section::Added) => {
             announce(role(entry), &name, changes().filter(|c| c.member == change.member))
         }
         _ => sentence(change, &format!("The {} {name}", role(entry)), MARKDOWN),
     };
-    if change.kind == Kind::Module && change.what == What::Removed {
+    if change.kind == Kind::Module && change.what == ChangeKind::Removed {
         item += &format!(
             " It held {}.",
             listed(&contents().map(|gone| code(&gone.declared_name())).collect::<Vec<_>>())
@@ -146,7 +147,7 @@ fn role(entry: &Entry) -> &'static str {
             .iter()
             .any(|f| f.change.member.is_some() && f.change.side == side && f.change.kind != Kind::Config)
     };
-    let is_side_specific = matches!(change.what, What::NowRequired | What::NowOptional);
+    let is_side_specific = matches!(change.what, ChangeKind::NowRequired | ChangeKind::NowOptional);
     if has(Side::Input) && has(Side::Output) && !is_side_specific { "property" } else { noun(change) }
 }
 

@@ -9,7 +9,7 @@ use crate::history::{History, Row};
 use crate::model::parent_path;
 use crate::render::history::remark;
 use crate::render::text::printable;
-use crate::report::{Counts, Digest, Outcome, View};
+use crate::report::{Counts, EntrySummary, Outcome, View};
 use crate::rules::{self, Severity};
 
 /// With more findings than this, modules in which nothing breaks start closed.
@@ -93,7 +93,7 @@ impl Card {
         rules::find(id).map(explained).unwrap_or_default()
     }
 
-    fn of_change(digest: &Digest) -> Self {
+    fn of_change(summary: &EntrySummary) -> Self {
         let pane = |label: &str, mark, own: &Option<String>, other: &Option<String>| {
             let is_shared = |line| other.iter().flat_map(|text| text.lines()).any(|theirs| theirs == line);
             let lines = own
@@ -102,21 +102,21 @@ impl Card {
                 .map(|line| (if is_shared(line) { "" } else { mark }, printable(line)));
             Pane { label: label.to_owned(), lines: lines.collect() }
         };
-        let comparisons = digest
+        let comparisons = summary
             .display
             .declarations
             .iter()
             .map(|[old, new]| vec![pane("Old", "removed", old, new), pane("New", "added", new, old)]);
         Self {
-            id: digest.fingerprint.clone(),
-            tone: card_tone(digest.severity, digest.accepted.is_some()),
-            label: digest.change.to_owned(),
-            subject: printable(&digest.subject),
-            about: printable(&digest.display.about),
-            place: digest.display.place.as_deref().map(printable),
-            also: digest.display.also.join(" "),
+            id: summary.fingerprint.clone(),
+            tone: card_tone(summary.severity, summary.accepted.is_some()),
+            label: summary.change.to_owned(),
+            subject: printable(&summary.subject),
+            about: printable(&summary.display.about),
+            place: summary.display.place.as_deref().map(printable),
+            also: summary.display.also.join(" "),
             comparisons: comparisons.collect(),
-            ..Self::of_rule(digest.rule)
+            ..Self::of_rule(summary.rule)
         }
     }
 
@@ -190,11 +190,11 @@ fn tone_of(has_passed: bool) -> String {
 impl From<&View<'_>> for Page {
     fn from(view: &View) -> Self {
         let (report, counts) = (view.report, view.entry_counts);
-        let cards = view.entries.iter().map(Digest::from).map(|digest| {
+        let cards = view.entries.iter().map(EntrySummary::from).map(|summary| {
             (
-                digest.display.module.to_string(),
-                digest.display.holder.as_deref().unwrap_or_default().to_owned(),
-                Card::of_change(&digest),
+                summary.display.module.to_string(),
+                summary.display.holder.as_deref().unwrap_or_default().to_owned(),
+                Card::of_change(&summary),
             )
         });
         let unread = report

@@ -11,8 +11,8 @@ use url::Url;
 
 use super::listing::{Listing, Release};
 use crate::atomic;
-use crate::model::hex;
 use crate::source::spec::Published;
+use crate::words::hex;
 
 const LISTING: &str = "releases.json";
 

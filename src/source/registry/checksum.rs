@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sha2::Digest;
 
-use crate::model::hex;
+use crate::words::hex;
 
 /// Strongest first.
 pub(super) const ALGORITHMS: [&str; 4] = ["sha512", "sha384", "sha256", "sha1"];

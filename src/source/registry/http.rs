@@ -108,6 +108,7 @@ impl Client {
             );
         }
         // ureq's own choice is aws-lc, which takes far longer to compile.
+        #[allow(deprecated, reason = "ring has no post-quantum key exchange, and no index demands one")]
         let tls = TlsConfig::builder()
             .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into())
             .root_certs(RootCerts::new_with_certs(&roots));

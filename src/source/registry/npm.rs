@@ -9,7 +9,7 @@ use super::checksum::{ALGORITHMS, Checksum};
 use super::http::Page;
 use super::listing::{Listing, Release};
 use super::settings::without_credentials;
-use crate::model::hex;
+use crate::words::hex;
 
 /// The short form leaves out each version's README, and is a fraction of the size.
 pub(super) const ACCEPT: &str = "application/vnd.npm.install-v1+json, application/json; q=0.8";

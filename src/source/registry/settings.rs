@@ -10,7 +10,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use crate::error::Problem;
-use crate::source::decode;
+use crate::source::text::decode;
 
 #[derive(Default)]
 pub(super) struct Settings {

@@ -1,0 +1,347 @@
+//! Decides which old symbol is which new one.
+//!
+//! Resources and functions pair by name, or else by evidence of a rename. Their inputs, state and
+//! results follow them whatever they are called, as `WidgetArgs` may now be a nested type's name.
+//! Nested types pair by name, or by standing in the same place with nearly the same members.
+
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::change::Evidence;
+use super::graph::Graph;
+use super::renames::{initials, outline, unique_matches, without_case, without_plurals};
+use super::{gaps, members, private};
+use crate::model::{
+    Both, Kind, Member, Name, Side, Surface, Symbol, Type, Version, display_name, join, last_segment,
+    parent_path,
+};
+use crate::types::standard;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Match {
+    /// It is in one version only.
+    Alone,
+    /// It may be in a file of the other version that was not read.
+    Unknown,
+    /// With its position in the other version, and the evidence in case their names differ.
+    Paired(usize, Evidence),
+}
+
+pub(super) struct Matching<'a> {
+    surfaces: Both<&'a Surface>,
+    graphs: Both<&'a Graph<'a>>,
+    /// For each symbol of each version.
+    matches: Both<Vec<Match>>,
+    changed_private: FxHashSet<&'a Name>,
+}
+
+fn is_entry_point(symbol: &Symbol) -> bool {
+    symbol.is_principal() && symbol.kind.is_entry_point() && !(symbol.anonymous && symbol.kind.is_ordinary())
+}
+
+fn is_nested_type(symbol: &Symbol) -> bool {
+    symbol.is_principal() && !symbol.kind.is_entry_point() && !symbol.is_transparent()
+}
+
+fn are_both_ordinary(old: &Symbol, new: &Symbol) -> bool {
+    [old, new].iter().all(|symbol| symbol.kind.is_ordinary() || symbol.kind == Kind::Enum)
+}
+
+impl<'a> Matching<'a> {
+    pub fn new(surfaces: Both<&'a Surface>, graphs: Both<&'a Graph<'a>>) -> Self {
+        let matches = surfaces.map(|surface| vec![Match::Alone; surface.symbols.len()]);
+        let mut matching = Self { surfaces, graphs, matches, changed_private: private::changed(surfaces) };
+        matching.values_beside_types();
+        matching.by_name(|old, new| {
+            old.is_principal() && new.is_principal() && (old.kind, old.side) == (new.kind, new.side)
+        });
+        matching.parts();
+        matching.twins();
+        matching.by_name(are_both_ordinary);
+        matching.private_classes();
+        matching.set_aside_unread();
+        matching.renamed_entry_points();
+        matching.parts();
+        matching.by_name(|old, new| old.twin.is_none() && new.twin.is_none() && plays_like_role(old, new));
+        matching.by_spelling(is_nested_type);
+        matching.by_place();
+        matching.by_shape(is_nested_type);
+        matching.twins();
+        matching.by_name(plays_like_role);
+        matching
+    }
+
+    pub fn match_of(&self, version: Version, at: usize) -> Match {
+        self.matches.get(version)[at]
+    }
+
+    /// Whether either version is a Pulumi provider's.
+    pub fn is_generated(&self) -> bool {
+        self.graphs.old.is_generated || self.graphs.new.is_generated
+    }
+
+    /// Whether two types have one text, and one meaning as far as no other row tells.
+    pub fn is_unchanged(&self, old: &Type, new: &Type) -> bool {
+        old == new && self.is_settled(old)
+    }
+
+    /// Whether a type mentions no private declaration that changed.
+    pub fn is_settled(&self, ty: &Type) -> bool {
+        self.changed_private.is_empty()
+            || !ty.contains(&|part| matches!(part, Type::Named(name) if self.changed_private.contains(name)))
+    }
+
+    /// Whether nothing differs in an ordinary symbol, nor in the keywords that its functions take from a TypedDict.
+    pub fn is_untouched(&self, Both { old, new }: Both<&Symbol>) -> bool {
+        old.declares_the_same(new) && old.types().all(|ty| self.is_settled(ty) && !unpacks(ty))
+    }
+
+    /// The symbol that programs get by this name in a version.
+    pub fn reached_by(&self, version: Version, name: &str) -> Option<&'a Symbol> {
+        self.graphs.get(version).reached_by(name).map(|at| self.symbol(version, at))
+    }
+
+    /// What the symbol of this name is in the other version.
+    pub fn counterpart(&self, version: Version, name: &str) -> Option<&'a Symbol> {
+        match self.match_of(version, self.graphs.get(version).position(name)?) {
+            Match::Paired(other, _) => Some(self.symbol(version.other(), other)),
+            Match::Alone | Match::Unknown => None,
+        }
+    }
+
+    /// A name of either version as the new version has it.
+    pub fn new_name<'n>(&self, version: Version, name: &'n str) -> &'n str
+    where
+        'a: 'n,
+    {
+        match version {
+            Version::Old => self
+                .counterpart(version, name)
+                .or_else(|| self.reached_by(Version::New, name))
+                .map_or(name, |new| &new.name),
+            Version::New => name,
+        }
+    }
+
+    fn symbol(&self, version: Version, at: usize) -> &'a Symbol {
+        &self.surfaces.get(version).symbols[at]
+    }
+
+    fn alone(&self, version: Version, wanted: impl Fn(&Symbol) -> bool) -> Vec<usize> {
+        let matches = self.matches.get(version);
+        (0..matches.len())
+            .filter(|&at| matches[at] == Match::Alone && wanted(self.symbol(version, at)))
+            .collect()
+    }
+
+    fn pair(&mut self, old: usize, new: usize, evidence: Evidence) -> bool {
+        let both_free = self.matches.old[old] == Match::Alone && self.matches.new[new] == Match::Alone;
+        if both_free {
+            (self.matches.old[old], self.matches.new[new]) =
+                (Match::Paired(new, evidence), Match::Paired(old, evidence));
+        }
+        both_free
+    }
+
+    fn by_key<K: Eq + Hash, I: IntoIterator<Item = K>>(
+        &mut self,
+        evidence: Evidence,
+        wanted: impl Fn(&Symbol) -> bool,
+        keys: impl Fn(&Self, Version, &'a Symbol) -> I,
+    ) {
+        let alone =
+            Both { old: &self.alone(Version::Old, &wanted)[..], new: &self.alone(Version::New, &wanted)[..] };
+        for (old, new) in unique_matches(alone, |version, at| keys(self, version, self.symbol(version, at))) {
+            self.pair(old, new, evidence);
+        }
+    }
+
+    fn by_name(&mut self, agree: impl Fn(&Symbol, &Symbol) -> bool) {
+        for old in self.alone(Version::Old, |_| true) {
+            let (symbol, graph) = (self.symbol(Version::Old, old), self.graphs.new);
+            let is_free = |at: &usize| self.matches.new[*at] == Match::Alone;
+            let named = |name: &Name| {
+                graph.position(name).filter(is_free).or_else(|| graph.reached_by(name).filter(is_free))
+            };
+            let found = symbol.names().find_map(named);
+            if let Some(new) = found.filter(|&new| agree(symbol, self.symbol(Version::New, new))) {
+                self.pair(old, new, Evidence::Owner);
+            }
+        }
+    }
+
+    /// In TypeScript a constant or function may share its name with a type, in one version or in both.
+    fn values_beside_types(&mut self) {
+        let is_value =
+            |symbol: &Symbol| matches!(symbol.kind, Kind::Constant | Kind::Callable) && !symbol.anonymous;
+        self.by_key(Evidence::Owner, is_value, |_, _, symbol| [display_name(&symbol.name)]);
+    }
+
+    /// Their names hold the paths of their files, which may change freely.
+    fn private_classes(&mut self) {
+        let is_private = |symbol: &Symbol| {
+            symbol.is_shared || (symbol.anonymous && matches!(symbol.kind, Kind::Class | Kind::Enum))
+        };
+        self.by_key(Evidence::Owner, is_private, |_, _, symbol| [last_segment(&symbol.name)]);
+    }
+
+    fn set_aside_unread(&mut self) {
+        let hidden =
+            |version: Version| gaps::hidden(self.surfaces.get(version), self.surfaces.get(version.other()));
+        let hidden = hidden(Version::Old).into_iter().chain(hidden(Version::New));
+        for (found, is_hidden) in self.matches.old.iter_mut().chain(&mut self.matches.new).zip(hidden) {
+            if is_hidden && *found == Match::Alone {
+                *found = Match::Unknown;
+            }
+        }
+    }
+
+    /// The new name of a symbol that is in both versions.
+    fn shared_name(&self, version: Version, name: &'a str) -> Option<&'a str> {
+        self.counterpart(version, name).map(|_| self.new_name(version, name))
+    }
+
+    fn parts(&mut self) {
+        self.by_key(
+            Evidence::Owner,
+            |symbol| symbol.twin.is_none(),
+            |matching, version, part| Some((matching.shared_name(version, part.owner.as_ref()?)?, part.side)),
+        );
+    }
+
+    fn twins(&mut self) {
+        self.by_key(
+            Evidence::Owner,
+            |_| true,
+            |matching, version, symbol| {
+                let twin = symbol.twin.as_ref()?;
+                Some((matching.shared_name(version, &twin.of)?, twin.form))
+            },
+        );
+    }
+
+    fn renamed_entry_points(&mut self) {
+        self.by_key(Evidence::Token, is_entry_point, |_, _, symbol| {
+            Some((symbol.kind, symbol.token.as_ref()?))
+        });
+        self.by_key(Evidence::Alias, is_entry_point, |_, version, symbol| match version {
+            Version::Old => symbol.token.as_slice(),
+            Version::New => symbol.aliases.as_slice(),
+        });
+        self.by_spelling(is_entry_point);
+        self.by_shape(is_entry_point);
+        // The methods of a renamed resource.
+        self.by_key(Evidence::Owner, is_entry_point, |matching, version, method| {
+            Some(join(matching.shared_name(version, parent_path(&method.name))?, last_segment(&method.name)))
+        });
+    }
+
+    fn by_spelling(&mut self, wanted: fn(&Symbol) -> bool) {
+        let named = |symbol: &Symbol| wanted(symbol) && !symbol.anonymous;
+        self.by_key(Evidence::LetterCase, named, |_, _, s| [(s.kind, s.side, without_case(&s.name))]);
+        // The inflector is slow to start, and a plural keeps its initials.
+        let key = |symbol: &Symbol| (symbol.kind, symbol.side, initials(&symbol.name));
+        let [old, new] = [Version::Old, Version::New].map(|version| {
+            self.alone(version, named)
+                .into_iter()
+                .map(|at| key(self.symbol(version, at)))
+                .collect::<FxHashSet<_>>()
+        });
+        let has_rival =
+            |symbol: &Symbol| named(symbol) && [&old, &new].iter().all(|keys| keys.contains(&key(symbol)));
+        self.by_key(Evidence::Plural, has_rival, |_, _, s| [(s.kind, s.side, without_plurals(&s.name))]);
+    }
+
+    /// Many resources are alike, so a shape is only evidence if nothing else in either version has it.
+    fn by_shape(&mut self, wanted: fn(&Symbol) -> bool) {
+        // A type that something uses has a better witness in its place, which `by_place` has tried.
+        let is_candidate = |version, at: &usize| !self.graphs.get(version).is_used(*at);
+        let has_candidates = |version| self.alone(version, wanted).iter().any(|at| is_candidate(version, at));
+        if !has_candidates(Version::Old) || !has_candidates(Version::New) {
+            return;
+        }
+        let shapes = self.surfaces.map(|surface| shapes(surface, wanted));
+        let everything = self.surfaces.map(|surface| (0..surface.symbols.len()).collect::<Vec<_>>());
+        let everything = Both { old: &everything.old[..], new: &everything.new[..] };
+        let mut matches =
+            unique_matches(everything, |version, at| shapes.get(version).get(&self.symbol(version, at).name));
+        matches.retain(|(old, new)| is_candidate(Version::Old, old) && is_candidate(Version::New, new));
+        for (old, new) in matches {
+            self.pair(old, new, Evidence::Shape);
+        }
+    }
+
+    /// Follows paired members down to types that have no partner yet.
+    fn by_place(&mut self) {
+        if [Version::Old, Version::New].iter().any(|&version| self.alone(version, is_nested_type).is_empty())
+        {
+            return;
+        }
+        let paired = self.matches.old.iter().enumerate().filter_map(|(old, found)| match found {
+            Match::Paired(new, _) => Some((old, *new)),
+            Match::Alone | Match::Unknown => None,
+        });
+        let mut pending: Vec<_> = paired.rev().collect();
+        while let Some((old, new)) = pending.pop() {
+            let symbols = Both { old: self.symbol(Version::Old, old), new: self.symbol(Version::New, new) };
+            if symbols.old.members.iter().all(|member| self.lone_type(Version::Old, member).is_none()) {
+                continue;
+            }
+            for (pair, _) in members::pair(symbols, self.surfaces, None).paired {
+                if let Some((old, new)) =
+                    self.lone_type(Version::Old, pair.old).zip(self.lone_type(Version::New, pair.new))
+                    && are_alike(self.symbol(Version::Old, old), self.symbol(Version::New, new))
+                    && self.pair(old, new, Evidence::Shape)
+                {
+                    pending.push((old, new));
+                }
+            }
+        }
+    }
+
+    /// The one type without a partner that a member mentions.
+    fn lone_type(&self, version: Version, member: &Member) -> Option<usize> {
+        let mentioned =
+            member.ty.names().into_iter().filter_map(|name| self.graphs.get(version).position(name));
+        let mut alone = mentioned.filter(|&at| {
+            self.match_of(version, at) == Match::Alone && is_nested_type(self.symbol(version, at))
+        });
+        alone.next().filter(|_| alone.next().is_none())
+    }
+}
+
+/// Whether a function takes its keywords from a TypedDict.
+pub(super) fn unpacks(ty: &Type) -> bool {
+    let is_unpacked = |ty: &Type| ty.as_named().is_some_and(|(name, _)| name == standard::UNPACK);
+    matches!(ty, Type::Function(overloads) if overloads.iter().flat_map(|overload| &overload.parameters).any(|p| is_unpacked(&p.ty)))
+}
+
+/// Whether one name still means the same sort of thing, as when hand-written code becomes generated.
+fn plays_like_role(old: &Symbol, new: &Symbol) -> bool {
+    let is_unsettled =
+        |symbol: &Symbol| symbol.side == Side::Both || matches!(symbol.kind, Kind::Class | Kind::Alias);
+    old.side == new.side || is_unsettled(old) || is_unsettled(new)
+}
+
+/// Two types in one place are one type if either has no name to change, or two thirds of their members agree.
+fn are_alike(old: &Symbol, new: &Symbol) -> bool {
+    let shared = old.members.iter().filter(|member| new.member(&member.name).is_some()).count();
+    let agree = shared > 0 && shared * 3 >= old.members.len().max(new.members.len()) * 2;
+    (old.kind == Kind::Enum) == (new.kind == Kind::Enum) && (agree || old.anonymous || new.anonymous)
+}
+
+/// A hash of the members of each wanted symbol and of its parts, for those with at least two names among them.
+fn shapes(surface: &Surface, wanted: fn(&Symbol) -> bool) -> FxHashMap<&Name, u64> {
+    let mut members: FxHashMap<&Name, Vec<_>> = FxHashMap::default();
+    for symbol in surface.symbols.iter().filter(|s| s.twin.is_none() && (wanted(s) || s.owner.is_some())) {
+        let described =
+            symbol.members.iter().map(|m| (&m.name, symbol.kind, symbol.side, m.required, outline(&m.ty)));
+        members.entry(symbol.owner.as_ref().unwrap_or(&symbol.name)).or_default().extend(described);
+    }
+    let hashed = members.into_iter().filter_map(|(name, mut shape)| {
+        shape.sort();
+        (shape.first()?.0 != shape.last()?.0).then(|| (name, FxBuildHasher.hash_one(&shape)))
+    });
+    hashed.collect()
+}

@@ -1,0 +1,160 @@
+//! How an old type stands to a new one. Every verdict on a retype comes from this and the member's side.
+
+mod fit;
+mod structure;
+
+use super::matching::Matching;
+use crate::model::{Both, Primitive, Side, Surface, Type, Version};
+pub(super) use fit::Check;
+pub(crate) use fit::Fit;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Relation {
+    Same,
+    /// The new type has every value of the old one, and more.
+    Wider,
+    Narrower,
+    Unrelated,
+    Unknown,
+}
+
+/// What makes one type wider than another, where that bears on the verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Through {
+    Any,
+    /// Both are unions of literals, which is an enum without a name.
+    Literals,
+    /// An arm that is not modelled, and may or may not add values.
+    Unknown,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Retype {
+    pub relation: Relation,
+    pub through: Through,
+}
+
+impl Retype {
+    pub(super) const UNKNOWN: Self = Self { relation: Relation::Unknown, through: Through::Other };
+    pub(super) const UNRELATED: Self = Self { relation: Relation::Unrelated, through: Through::Other };
+
+    /// Whether programs that pass such a value, or those that read one, go on working for certain.
+    pub(crate) fn is_safe(self, side: Side) -> bool {
+        match self.relation {
+            Relation::Same => true,
+            Relation::Wider => side == Side::Input,
+            Relation::Narrower => side == Side::Output,
+            Relation::Unrelated | Relation::Unknown => false,
+        }
+    }
+}
+
+pub(super) fn relate(
+    types: Both<&Type>,
+    side: Side,
+    surfaces: Both<&Surface>,
+    matching: &Matching,
+) -> Retype {
+    let fit = |from: Version| {
+        Check::new(from, side, surfaces, matching).fits(types.get(from), types.get(from.other()))
+    };
+    let fits = (fit(Version::Old), fit(Version::New));
+    let relation = match fits {
+        (Fit::Yes, Fit::Yes) => return Retype { relation: Relation::Same, through: Through::Other },
+        (Fit::Yes, _) => Relation::Wider,
+        (_, Fit::Yes) => Relation::Narrower,
+        (Fit::No, Fit::No) => Relation::Unrelated,
+        (Fit::Unknown, _) | (_, Fit::Unknown) => Relation::Unknown,
+    };
+    let mut essence = Essence { surfaces, has_any: Both { old: false, new: false }, only_literals: None };
+    essence.collect(types, DEEPEST_ESSENCE);
+    let through = if essence.has_any.old != essence.has_any.new {
+        Through::Any
+    } else if fits.0.min(fits.1) == Fit::Unknown {
+        Through::Unknown
+    } else if essence.only_literals == Some(true) {
+        Through::Literals
+    } else {
+        Through::Other
+    };
+    Retype { relation, through }
+}
+
+const DEEPEST_ESSENCE: usize = 6;
+
+/// What is found in the parts of two types that differ.
+struct Essence<'a> {
+    surfaces: Both<&'a Surface>,
+    has_any: Both<bool>,
+    only_literals: Option<bool>,
+}
+
+impl Essence<'_> {
+    fn collect(&mut self, types: Both<&Type>, depth: usize) {
+        let types =
+            Both { old: self.surfaces.old.resolved(types.old), new: self.surfaces.new.resolved(types.new) };
+        let types = Both { old: &types.old, new: &types.new };
+        let own = own_arms(types);
+        if let ([old], [new], Some(depth)) = (&own.old[..], &own.new[..], depth.checked_sub(1))
+            && let Some(parts) = aligned_parts(Both { old, new })
+        {
+            return parts
+                .into_iter()
+                .filter(|parts| parts.old != parts.new)
+                .for_each(|parts| self.collect(parts, depth));
+        }
+        let is_literal = |ty: &Type| matches!(ty, Type::Literal(..));
+        let has = |arms: &[&Type], wanted: Type| arms.contains(&&wanted);
+        let is_bare =
+            has(&own.old, Type::Any) || has(&own.new, Type::Any) || own.old.is_empty() || own.new.is_empty();
+        let has_any = |arms: &[&Type]| {
+            if is_bare {
+                has(arms, Type::Any)
+            } else {
+                arms.iter().any(|arm| arm.contains(&|part| *part == Type::Any))
+            }
+        };
+        if !has(&own.new, Type::Primitive(Primitive::Unknown)) {
+            self.has_any = Both {
+                old: self.has_any.old || has_any(&own.old),
+                new: self.has_any.new || has_any(&own.new),
+            };
+        }
+        let are_literals = own.old.iter().chain(&own.new).all(|arm| is_literal(arm))
+            && [types.old, types.new].iter().all(|ty| ty.arms().iter().any(is_literal));
+        self.only_literals = Some(are_literals && self.only_literals != Some(false));
+    }
+}
+
+/// The arms of each type that the other lacks.
+pub(super) fn own_arms(types: Both<&Type>) -> Both<Vec<&Type>> {
+    let own = |version: Version| {
+        types.get(version).arms().iter().filter(|arm| !types.get(version.other()).has_arm(arm)).collect()
+    };
+    Both { old: own(Version::Old), new: own(Version::New) }
+}
+
+/// The parts of two containers or functions of one build, side by side.
+fn aligned_parts(Both { old, new }: Both<&Type>) -> Option<Vec<Both<&Type>>> {
+    let (old, new): (Vec<_>, Vec<_>) = match (old, new) {
+        (Type::Function(old), Type::Function(new)) => (
+            old.iter().flat_map(|overload| overload.types()).collect(),
+            new.iter().flat_map(|overload| overload.types()).collect(),
+        ),
+        (Type::Object(old), Type::Object(new))
+            if old.iter().map(|f| (&f.name, f.required)).eq(new.iter().map(|f| (&f.name, f.required))) =>
+        {
+            (old.iter().map(|field| &field.ty).collect(), new.iter().map(|field| &field.ty).collect())
+        }
+        _ if std::mem::discriminant(old) == std::mem::discriminant(new) => {
+            (old.parts().iter().collect(), new.parts().iter().collect())
+        }
+        _ => return None,
+    };
+    (!old.is_empty() && old.len() == new.len())
+        .then(|| old.into_iter().zip(new).map(|(old, new)| Both { old, new }).collect())
+}
+
+#[cfg(test)]
+mod tests;

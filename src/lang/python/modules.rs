@@ -1,0 +1,137 @@
+//! Decides which files are a package's modules, which of those are public, and what their imports pass on.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use crate::link::file_api::{FileApi, Target};
+use crate::link::paths::below;
+use crate::link::resolve::LinkPlan;
+use crate::link::stand_in_for_root;
+use crate::model::{Name, Surface, ancestors, head_and_rest, join};
+
+const ENTRY: &str = "__init__";
+
+/// `a/b` of `a/b/__init__`.
+fn package_of(module: &str) -> Option<&str> {
+    module
+        .strip_suffix(ENTRY)
+        .filter(|folder| folder.is_empty() || folder.ends_with('/'))
+        .map(|folder| folder.trim_end_matches('/'))
+}
+
+fn is_within(module: &str, folder: &str) -> bool {
+    folder.is_empty()
+        || module.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The anchored files by module. `home` is the folder of the main package, if the root is above it.
+pub(super) fn arrange(
+    files: BTreeMap<String, Box<FileApi>>,
+    home: &str,
+    surface: &Surface,
+) -> (BTreeMap<Name, Box<FileApi>>, LinkPlan) {
+    let is_generated = files.values().any(|api| api.is_generated());
+    let mut by_module = BTreeMap::new();
+    for (path, mut api) in files {
+        let module = Name::from(
+            path.rsplit_once('.').map_or(&*path, |(module, _)| module).replacen("-stubs/", "/", 1),
+        );
+        api.anchor(&module);
+        // `x.py` sorts before `x.pyi`. A generated stub has other names than the code.
+        if !(is_generated && by_module.contains_key(&module)) {
+            by_module.insert(module, api);
+        }
+    }
+    let packages: Vec<_> = by_module.keys().filter_map(|module| package_of(module)).map(Name::from).collect();
+    packages.iter().for_each(|shadowed| drop(by_module.remove(shadowed)));
+    let mut plan = LinkPlan { entry: ENTRY, home: home.into(), is_generated, ..LinkPlan::default() };
+    let is_root_a_package = home.is_empty() && by_module.contains_key(ENTRY);
+    let import_name = surface
+        .package
+        .import_name
+        .clone()
+        .map(Name::from)
+        .or_else(|| is_root_a_package.then(|| own_name(&by_module)).flatten());
+    if is_generated {
+        plan.own.extend(import_name.map(|name| (name, home.into())));
+    } else {
+        plan.own = own_modules(&by_module, &import_name.filter(|_| home.is_empty()).unwrap_or_default());
+    }
+    by_module.iter_mut().for_each(|(module, api)| pass_on_imports(module, api, &plan));
+    if is_generated || surface.is_partial {
+        stand_in_for_root(&mut by_module, home, ENTRY);
+        plan.roots.push((Name::default(), home.into()));
+    } else {
+        plan.roots = by_module
+            .keys()
+            .filter_map(|module| Some((public_name(module, home)?, module.clone())))
+            .collect();
+    }
+    (by_module, plan)
+}
+
+/// What a program writes after the package's name to import this module, if it is meant to.
+fn public_name(module: &str, home: &str) -> Option<Name> {
+    let path = package_of(module).unwrap_or(module);
+    let path = if is_within(path, home) { path[home.len()..].trim_start_matches('/') } else { path };
+    let is_public = |part: &str| {
+        !part.starts_with('_') && !part.contains(['-', '.', ' ']) && !matches!(part, "tests" | "conftest")
+    };
+    path.split('/').all(is_public).then(|| path.replace('/', ".").into())
+}
+
+/// Each module by its dotted name. A namespace is not among them, as other packages share it.
+fn own_modules(by_module: &BTreeMap<Name, Box<FileApi>>, prefix: &str) -> FxHashMap<Name, Name> {
+    let paths = by_module.keys().map(|module| package_of(module).unwrap_or(module));
+    paths
+        .map(|path| (join(prefix, &path.replace('/', ".")), path.into()))
+        .filter(|(name, _)| !name.is_empty())
+        .collect()
+}
+
+/// For a package in a folder that may be called anything, the name by which it most often imports its own modules.
+fn own_name(by_module: &BTreeMap<Name, Box<FileApi>>) -> Option<Name> {
+    let mut votes: BTreeMap<&str, usize> = BTreeMap::new();
+    let targets = by_module
+        .values()
+        .flat_map(|api| api.scope.values().chain(api.exports.values()).chain(api.unlisted.values()));
+    for (head, rest) in
+        targets.filter_map(
+            |target| if let Target::Absolute(path) = target { Some(head_and_rest(path)) } else { None },
+        )
+    {
+        let is_module = |module: &str| {
+            [module.into(), below(module, ENTRY)].iter().any(|path: &Name| by_module.contains_key(path))
+        };
+        if ancestors(rest).next().is_some_and(is_module) {
+            *votes.entry(head).or_default() += 1;
+        }
+    }
+    votes.into_iter().max_by_key(|(_, count)| *count).map(|(name, _)| name.into())
+}
+
+/// An `__init__.py` passes on what it imports from within its package, and a module that declares nothing
+/// what it imports from anywhere in the project. Other imports are for the module's own use.
+fn pass_on_imports(module: &str, api: &mut FileApi, plan: &LinkPlan) {
+    let package = package_of(module);
+    if plan.is_generated && package.is_some() {
+        // The oldest SDKs list their submodules in `__all__`, beside star imports of everything else.
+        api.star_exports.clone_from(&api.star_imports);
+    } else if api.lists_exports || (package.is_none() && (plan.is_generated || !api.symbols.is_empty())) {
+        return;
+    }
+    let from_anywhere = plan.is_generated || api.symbols.is_empty() || package == Some(&plan.home);
+    let is_passed_on = |name: &Name, target: &mut Target| {
+        let source = match &*target {
+            Target::Module(module) | Target::Imported { module, .. } => Some(module),
+            Target::Absolute(path) => ancestors(path).rev().find_map(|module| plan.own.get(module)),
+            Target::Local(_) | Target::Alias(_) => None,
+        };
+        !name.starts_with('_')
+            && source.is_some_and(|source| {
+                from_anywhere || package.is_some_and(|package| is_within(source, package))
+            })
+    };
+    api.exports.extend(api.unlisted.extract_if(is_passed_on));
+}

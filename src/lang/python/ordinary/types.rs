@@ -1,0 +1,232 @@
+//! Turns an annotation in ordinary code into a [`Type`], so that all spellings of one type are equal.
+
+use rustc_hash::FxHashMap;
+
+use crate::lang::python::parser;
+use crate::lang::python::syntax::{Expr, TypeParameter};
+use crate::link::file_api::{ABSOLUTE, Target};
+use crate::model::{
+    Name, Parameter, Passing, Primitive, Signature, Type, Variable, head_and_rest, join, last_segment,
+};
+use crate::types::{SELF, standard};
+
+/// These mean the same through whatever module of compatibility they are imported.
+const SPECIAL_FORMS: [&str; 25] = [
+    "Annotated",
+    "ClassVar",
+    "Concatenate",
+    "Final",
+    "Generic",
+    "Literal",
+    "LiteralString",
+    "NamedTuple",
+    "Never",
+    "NewType",
+    "NoReturn",
+    "NotRequired",
+    "Optional",
+    "ParamSpec",
+    "Protocol",
+    "ReadOnly",
+    "Required",
+    "Self",
+    "TypeAlias",
+    "TypeGuard",
+    "TypeIs",
+    "TypeVar",
+    "TypedDict",
+    "Union",
+    "Unpack",
+];
+/// Names that a star import of `typing` may have bound.
+const FROM_TYPING: [&str; 13] = [
+    "Any",
+    "Awaitable",
+    "Callable",
+    "Dict",
+    "Iterable",
+    "Iterator",
+    "List",
+    "Mapping",
+    "Sequence",
+    "Set",
+    "Tuple",
+    "Type",
+    "TypeVarTuple",
+];
+const BUILTINS: [&str; 16] = [
+    "bool",
+    "bytearray",
+    "bytes",
+    "complex",
+    "dict",
+    "float",
+    "frozenset",
+    "int",
+    "list",
+    "memoryview",
+    "object",
+    "range",
+    "set",
+    "str",
+    "tuple",
+    "type",
+];
+
+/// What is in scope where an annotation stands.
+#[derive(Clone)]
+pub(super) struct Types<'a> {
+    pub module: &'a FxHashMap<Name, Target>,
+    /// What the class and the function around it give other meanings to, the innermost last.
+    pub local: Vec<(Name, Type)>,
+}
+
+pub(super) fn absolute(name: &str, arguments: impl IntoIterator<Item = Type>) -> Type {
+    Type::generic(&format!("{ABSOLUTE}{name}"), arguments)
+}
+
+fn is_ellipsis(expr: &Expr) -> bool {
+    matches!(expr, Expr::Other(text) if &**text == "...")
+}
+
+impl Types<'_> {
+    /// The usual name of what a path means, if that is outside the package or is one of `typing`'s forms.
+    pub fn standard_name(&self, path: &str) -> Option<Name> {
+        let (head, rest) = head_and_rest(path);
+        let full = match self.module.get(head) {
+            Some(Target::Local(_)) => return None,
+            Some(Target::Absolute(full)) => standard::canonical(join(full, rest)),
+            Some(Target::Imported { name, .. }) => join(name, rest),
+            Some(_) => path.into(),
+            None if BUILTINS.contains(&path) => join("builtins", path),
+            None if FROM_TYPING.contains(&path) => standard::canonical(join("typing", path)),
+            None => path.into(),
+        };
+        match last_segment(&full) {
+            form if SPECIAL_FORMS.contains(&form) && !self.is_own_class(head) => Some(join("typing", form)),
+            _ => Some(full).filter(|full| {
+                ["typing.", "builtins.", "dataclasses."].iter().any(|module| full.starts_with(module))
+            }),
+        }
+    }
+
+    /// A library may have a `Protocol` or a `Literal` of its own, but not in a module of compatibility.
+    fn is_own_class(&self, head: &str) -> bool {
+        let source = match self.module.get(head) {
+            Some(Target::Absolute(path)) => path,
+            Some(Target::Imported { module, .. }) => module,
+            _ => return false,
+        };
+        !["typing", "types", "compat", "util"].iter().any(|word| source.contains(word) || head.contains(word))
+    }
+
+    /// The standard name of an expression's head, as `typing.Final` of both `Final` and `Final[int]`.
+    pub fn head(&self, expr: &Expr) -> Name {
+        let head = match expr {
+            Expr::Subscript(head, _) => head,
+            Expr::Call(call) => &call.callee,
+            other => other,
+        };
+        head.as_path().and_then(|path| self.standard_name(path)).unwrap_or_default()
+    }
+
+    /// Puts `[T: Bound]` in scope.
+    pub fn introduce(&mut self, parameters: &[TypeParameter], of_function: bool) -> Vec<Variable> {
+        let introduce = |(position, parameter): (usize, &TypeParameter)| {
+            let [bound, default] = [&parameter.bound, &parameter.default].map(|ty| match ty.as_deref()? {
+                Expr::Sequence(constraints) => Some(Type::union(self.all(constraints))),
+                ty => Some(self.convert(ty)),
+            });
+            let variable =
+                Variable { bound, default, ..Variable::new(parameter.name.clone(), position, of_function) };
+            self.local.push((parameter.name.clone(), Type::Variable(variable.clone().into())));
+            variable
+        };
+        parameters.iter().enumerate().map(introduce).collect()
+    }
+
+    pub fn all(&self, exprs: &[Expr]) -> Vec<Type> {
+        exprs.iter().map(|expr| self.convert(expr)).collect()
+    }
+
+    pub fn annotation(&self, annotation: Option<&Expr>) -> Type {
+        annotation.map_or(Type::Unstated, |annotation| self.convert(annotation))
+    }
+
+    pub fn convert(&self, expr: &Expr) -> Type {
+        match expr {
+            Expr::None => Type::NULL,
+            Expr::Path(path) => self.generic(path, &[]),
+            Expr::Str(text) => parser::expression(text)
+                .map_or_else(|| Type::Opaque((**text).into()), |deferred| self.convert(&deferred)),
+            Expr::BitOr(arms) => Type::union(self.all(arms)),
+            Expr::Subscript(head, arguments) if let Some(path) = head.as_path() => {
+                self.generic(path, arguments)
+            }
+            Expr::Sequence(elements) => Type::Tuple(self.all(elements).into()),
+            _ => Type::Opaque(expr.to_string().into()),
+        }
+    }
+
+    fn generic(&self, path: &str, arguments: &[Expr]) -> Type {
+        let (head, rest) = head_and_rest(path);
+        match self.local.iter().rfind(|(name, _)| name == head) {
+            Some((_, Type::Named(outer))) => return Type::generic(&join(outer, rest), self.all(arguments)),
+            Some((_, local)) => return local.clone(),
+            None => {}
+        }
+        let Some(name) = self.standard_name(path) else {
+            // `P.args` and `P.kwargs` pass on whatever another function takes.
+            let is_passed_on = matches!(rest, "args" | "kwargs");
+            return if is_passed_on { Type::Unstated } else { Type::generic(path, self.all(arguments)) };
+        };
+        let primitive = Type::Primitive;
+        match (last_segment(&name), arguments) {
+            ("str" | "LiteralString", []) => primitive(Primitive::String),
+            ("int", []) => primitive(Primitive::Integer),
+            ("float", []) => primitive(Primitive::Number),
+            ("bool" | "TypeGuard" | "TypeIs", _) => primitive(Primitive::Boolean),
+            ("bytes", []) => primitive(Primitive::Bytes),
+            ("object", []) => primitive(Primitive::Unknown),
+            ("Never" | "NoReturn", []) => primitive(Primitive::Never),
+            ("Any", []) => Type::Any,
+            ("Self", []) => Type::Opaque(SELF.into()),
+            ("Optional", [inner]) => Type::union([self.convert(inner), Type::NULL]),
+            ("Union", [_, ..]) => Type::union(self.all(arguments)),
+            ("Annotated" | "ClassVar" | "Final" | "InitVar" | "NotRequired" | "ReadOnly" | "Required", _) => {
+                self.annotation(arguments.first())
+            }
+            ("Literal", [_, ..]) => Type::union(
+                arguments.iter().map(|value| value.as_literal().unwrap_or_else(|| self.convert(value))),
+            ),
+            ("list", _) => Type::list(self.annotation(arguments.first())),
+            ("dict", []) => Type::map(Type::Unstated),
+            ("dict", [key, value]) if self.convert(key) == primitive(Primitive::String) => {
+                Type::map(self.convert(value))
+            }
+            ("tuple", [element, more]) if is_ellipsis(more) => absolute(&name, [self.convert(element)]),
+            ("tuple", [_, ..]) => Type::Tuple(self.all(arguments).into()),
+            ("Coroutine", [.., result]) | ("Generator" | "AsyncGenerator", [result, ..]) => {
+                absolute(&name, [self.convert(result)])
+            }
+            ("Callable", _) => self.callable(arguments),
+            _ => absolute(&name, self.all(arguments)),
+        }
+    }
+
+    fn callable(&self, arguments: &[Expr]) -> Type {
+        let by_position = |types: &[Expr]| {
+            self.all(types).into_iter().map(|ty| Parameter::new("", ty, Passing::Position, true)).collect()
+        };
+        let anything = [("*args", Passing::Rest), ("**kwargs", Passing::Keywords)]
+            .map(|(name, passing)| Parameter::new(name, Type::Unstated, passing, false));
+        let parameters: Vec<_> = match arguments.first() {
+            Some(Expr::Sequence(types)) => by_position(types),
+            Some(Expr::Subscript(_, types)) if let [first @ .., _] = &types[..] => {
+                [by_position(first), anything.into()].concat()
+            }
+            _ => anything.into(),
+        };
+        Type::function(Signature::new(parameters, self.annotation(arguments.get(1))))
+    }
+}

@@ -1,0 +1,199 @@
+//! Reads the pieces into which the skeleton cuts a file: expressions, simple statements and headers.
+//!
+//! Each distinct text is read once on each thread, by `plain` if it can and else by the parser. Type
+//! parameters are read here, as the parser does not know their defaults.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::lines::{find_outermost, has_template};
+use super::syntax::{Expr, Parameter, Simple, Stmt, TypeParameter};
+use super::{parser, plain};
+use crate::lang::scan::{NAME, count_line_ends};
+use crate::model::Passing;
+
+/// Longer texts rarely repeat.
+const LONGEST_REMEMBERED: usize = 200;
+const MOST_REMEMBERED: usize = 1024;
+
+#[derive(Default)]
+pub(super) struct Memory {
+    expressions: FxHashMap<Box<str>, Rc<Expr>>,
+    statements: FxHashMap<Box<str>, Rc<[Rc<Simple>]>>,
+}
+
+fn remembered<T: Clone>(
+    known: &mut FxHashMap<Box<str>, T>,
+    text: &str,
+    parse: impl FnOnce() -> Option<T>,
+) -> Option<T> {
+    if let Some(parsed) = known.get(text) {
+        return Some(parsed.clone());
+    }
+    let parsed = parse()?;
+    if text.len() <= LONGEST_REMEMBERED {
+        if known.len() == MOST_REMEMBERED {
+            known.clear();
+        }
+        known.insert(text.into(), parsed.clone());
+    }
+    Some(parsed)
+}
+
+pub(super) fn is_identifier(text: &str) -> bool {
+    text.starts_with(|first: char| !first.is_ascii_digit())
+        && (NAME.holds_all(text) || text.chars().all(|c| c == '_' || c.is_alphanumeric()))
+}
+
+fn simple_statements(text: &str) -> Option<Rc<[Rc<Simple>]>> {
+    let simple = |statement| if let Stmt::Simple { simple, .. } = statement { Some(simple) } else { None };
+    match parser::statements(text, 1) {
+        Ok(statements) => Some(statements.into_iter().filter_map(simple).collect()),
+        // The parser does not know all that a template may hold, and only what it is assigned to matters.
+        Err(_) if has_template(text) => match find_outermost(text, b"=") {
+            Some(equals) if !has_template(&text[..equals]) => {
+                simple_statements(&format!("{}= ...", &text[..equals]))
+            }
+            _ => Some([].into()),
+        },
+        Err(_) => simple_statements(
+            text.strip_prefix("lazy ")
+                .filter(|rest| rest.starts_with("import ") || rest.starts_with("from "))?,
+        ),
+    }
+}
+
+impl Memory {
+    pub fn with<T>(read: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local! {
+            static MEMORY: RefCell<Memory> = RefCell::default();
+        }
+        MEMORY.with_borrow_mut(read)
+    }
+
+    pub fn expression(&mut self, text: &str) -> Option<Rc<Expr>> {
+        let text = Some(text.trim_ascii()).filter(|text| !text.is_empty())?;
+        remembered(&mut self.expressions, text, || {
+            let unread = || has_template(text).then(|| Expr::Other("...".into()));
+            plain::expression(text).or_else(|| parser::expression(text)).or_else(unread).map(Rc::new)
+        })
+    }
+
+    pub fn statements(&mut self, text: &str) -> Option<Rc<[Rc<Simple>]>> {
+        // A plain statement is seldom repeated, and is read as quickly as it would be stored.
+        if let Some(simple) = plain::statement(text) {
+            return Some([Rc::new(simple)].into());
+        }
+        remembered(&mut self.statements, text, || simple_statements(text)).or_else(|| {
+            let alias = text.strip_prefix("type ")?;
+            let (name, rest) = alias.split_at(NAME.span(alias));
+            let (parameters, value) = self.type_parameters(rest)?;
+            let value = self.expression(value.trim_ascii_start().strip_prefix('=')?)?;
+            Some([Rc::new(Simple::Alias { name: name.into(), parameters, value })].into())
+        })
+    }
+
+    /// Reads `[T: Bound = Default]` if the text starts with it, and gives the rest.
+    pub fn type_parameters<'t>(&mut self, text: &'t str) -> Option<(Vec<TypeParameter>, &'t str)> {
+        let Some(mut rest) = text.strip_prefix('[') else { return Some((Vec::new(), text)) };
+        let mut parameters = Vec::new();
+        loop {
+            let (piece, after) = rest.split_at(find_outermost(rest, b",]")?);
+            if !piece.trim_ascii().is_empty() {
+                let Parameter { name, annotation, default, .. } =
+                    self.parameter(piece.trim_ascii(), 0, Passing::Position)?;
+                parameters.push(TypeParameter {
+                    name: name.trim_start_matches('*').into(),
+                    bound: annotation,
+                    default,
+                });
+            }
+            rest = &after[1..];
+            if after.starts_with(']') {
+                return Some((parameters, rest.trim_ascii_start()));
+            }
+        }
+    }
+
+    /// Reads `(a: A = 1, *, b) -> R`.
+    pub fn signature(&mut self, text: &str, mut line: u32) -> Option<(Vec<Parameter>, Option<Rc<Expr>>)> {
+        if memchr::memchr2(b'#', b'\\', text.as_bytes()).is_some()
+            || (text.contains("lambda") && (text.contains("lambda ") || text.contains("lambda:")))
+        {
+            let source = format!("def f{text}: ...");
+            let Stmt::Function(function) = parser::statements(&source, line).ok()?.pop()? else {
+                return None;
+            };
+            return Some((function.parameters, function.returns));
+        }
+        let mut rest = text.strip_prefix('(')?;
+        let mut parameters: Vec<Parameter> = Vec::with_capacity(1);
+        let mut passing = Passing::Either;
+        loop {
+            let (piece, after) = rest.split_at(find_outermost(rest, b",)")?);
+            let declaration = piece.trim_ascii_start();
+            let start = line + count_line_ends(&piece.as_bytes()[..piece.len() - declaration.len()]);
+            line = start + count_line_ends(declaration.as_bytes());
+            match declaration.trim_ascii_end() {
+                "" if after.starts_with(')') => {}
+                "*" => {}
+                "/" => parameters.iter_mut().for_each(|earlier| earlier.passing = Passing::Position),
+                declaration => parameters.push(self.parameter(declaration, start, passing)?),
+            }
+            if declaration.starts_with('*') {
+                passing = Passing::Keyword;
+            }
+            rest = &after[1..];
+            if after.starts_with(')') {
+                break;
+            }
+        }
+        match rest.trim_ascii() {
+            "" => Some((parameters, None)),
+            returns => Some((parameters, Some(self.expression(returns.strip_prefix("->")?)?))),
+        }
+    }
+
+    fn parameter(&mut self, text: &str, line: u32, passing: Passing) -> Option<Parameter> {
+        let is_plain = |declaration: &&str| memchr::memchr(b'=', declaration.as_bytes()).is_none();
+        let equals =
+            text.strip_suffix("= None").filter(is_plain).map(str::len).or_else(|| find_outermost(text, b"="));
+        let (declaration, default) = match equals {
+            Some(equals) => (&text[..equals], Some(self.expression(&text[equals + 1..])?)),
+            None => (text, None),
+        };
+        let (name, annotation) = match declaration.bytes().position(|byte| byte == b':') {
+            Some(colon) => {
+                (declaration[..colon].trim_ascii_end(), Some(self.expression(&declaration[colon + 1..])?))
+            }
+            None => (declaration.trim_ascii_end(), None),
+        };
+        let passing = match name.as_bytes() {
+            [b'*', b'*', ..] => Passing::Keywords,
+            [b'*', ..] => Passing::Rest,
+            _ => passing,
+        };
+        is_identifier(name.trim_start_matches('*')).then(|| Parameter {
+            name: name.into(),
+            line,
+            annotation,
+            default,
+            passing,
+        })
+    }
+}
+
+/// The bases in `(Base, total=False)`, and whether the class is total.
+pub(super) fn class_arguments(text: &str) -> Option<(Vec<Expr>, bool)> {
+    let inside = text.trim_ascii().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    match inside {
+        None if text.trim_ascii().is_empty() => Some((Vec::new(), true)),
+        Some(base) if base.split('.').all(is_identifier) => Some((vec![Expr::Path(base.into())], true)),
+        _ => match parser::statements(&format!("class C{text}: ..."), 1).ok()?.pop()? {
+            Stmt::Class(class) => Some((class.bases, class.total)),
+            _ => None,
+        },
+    }
+}

@@ -1,0 +1,219 @@
+//! Lowers the expressions and annotations of a user's Python file.
+
+use rustpython_parser::ast::{self, Ranged};
+
+use super::{Place, bind, function};
+use crate::lang::program::{Expr, Form, Item, SUPER, Span, Stmt};
+use crate::lang::python::parser;
+use crate::model::{Primitive, Type};
+
+pub(super) fn span(node: &impl Ranged) -> Span {
+    (node.start().to_usize()..node.end().to_usize()).into()
+}
+
+pub(super) fn last_name(path: &ast::Expr) -> &str {
+    match path {
+        ast::Expr::Name(ast::ExprName { id: name, .. })
+        | ast::Expr::Attribute(ast::ExprAttribute { attr: name, .. }) => name,
+        _ => "",
+    }
+}
+
+pub(super) fn condition(test: &ast::Expr) -> Expr {
+    match test {
+        ast::Expr::BoolOp(both) => Form::Other(both.values.iter().map(condition).collect()).at(span(test)),
+        _ => expression(test).wrapped(Form::Test),
+    }
+}
+
+pub(super) fn example(annotation: &ast::Expr) -> Expr {
+    use ast::Expr as E;
+    let at = span(annotation);
+    match annotation {
+        E::Constant(ast::ExprConstant { value: ast::Constant::Str(text), .. }) => {
+            // Positions count from just inside the quote.
+            parser::expression_at(text, at.start + 1)
+                .map_or_else(|| Expr::unknown(at), |deferred| example(&deferred))
+        }
+        E::BinOp(union) => Form::Either(vec![example(&union.left), example(&union.right)]).at(at),
+        E::Subscript(generic) => {
+            let arguments =
+                generic.slice.as_tuple_expr().map_or(std::slice::from_ref(&*generic.slice), |all| &all.elts);
+            match last_name(&generic.value) {
+                "Literal" => Form::Either(arguments.iter().map(expression).collect()).at(at),
+                _ => Form::Index {
+                    of: expression(&generic.value).into(),
+                    keys: arguments.iter().map(example).collect(),
+                }
+                .at(at)
+                .wrapped(Form::Example),
+            }
+        }
+        E::List(parameters) => Form::Other(parameters.elts.iter().map(example).collect()).at(at),
+        _ => expression(annotation).wrapped(Form::Example),
+    }
+}
+
+/// `+` joins lists and `|` joins dicts. What they do to other values is settled with the values at hand.
+pub(super) fn operation(left: &ast::Expr, operator: ast::Operator, right: &ast::Expr) -> Form {
+    let is = |test: fn(&ast::Expr) -> bool| test(left) || test(right);
+    let both = [expression(left), expression(right)];
+    match operator {
+        ast::Operator::Add if is(|side| side.is_list_expr() || side.is_list_comp_expr()) => {
+            Form::List(both.map(Item::Elements).into())
+        }
+        ast::Operator::BitOr if is(ast::Expr::is_dict_expr) => Form::Object(both.map(Item::Entries).into()),
+        ast::Operator::BitOr => Form::Either(both.into()),
+        _ => Form::Other(both.into()),
+    }
+}
+
+fn element(expr: &ast::Expr) -> Item {
+    match expr {
+        ast::Expr::Starred(all) => Item::Elements(expression(&all.value)),
+        _ => Item::Plain(expression(expr)),
+    }
+}
+
+fn entry(key: Option<&ast::Expr>, value: &ast::Expr) -> Item {
+    match key {
+        None => Item::Entries(expression(value)),
+        Some(key @ ast::Expr::Constant(ast::ExprConstant { value: ast::Constant::Str(name), .. })) => {
+            Item::Named(name.into(), span(key), expression(value))
+        }
+        Some(key) => Item::Computed(expression(key), expression(value)),
+    }
+}
+
+fn comprehension(loops: &[ast::Comprehension], result: Form, at: Span) -> Form {
+    let mut steps = Vec::new();
+    for each in loops {
+        steps.extend(bind(&each.target, expression(&each.iter).wrapped(Form::Element), Place::Elsewhere));
+        steps.extend(each.ifs.iter().map(|test| Stmt::Evaluate(condition(test))));
+    }
+    // As in Python, its names are those of a function of its own.
+    steps.push(Stmt::Return(result.at(at)));
+    let callee =
+        Form::Function(function(&ast::Arguments::empty(Default::default()), None, steps).into()).at(at);
+    Form::Call { callee: callee.into(), arguments: Vec::new() }
+}
+
+/// A generator counts as returning a list.
+fn yielded(values: Expr) -> Form {
+    let sent = Expr::unknown(values.span);
+    Form::After(vec![Stmt::Return(values)], sent.into())
+}
+
+fn constant(value: &ast::Constant) -> Form {
+    match value {
+        ast::Constant::None => Form::Plain(Type::NULL),
+        ast::Constant::Bool(value) => Form::Plain(Type::boolean_literal(*value)),
+        ast::Constant::Str(text) => Form::Plain(Type::string_literal(text)),
+        ast::Constant::Bytes(_) => Form::some(Primitive::Bytes),
+        ast::Constant::Int(number) => {
+            Form::Plain(Type::Literal(Primitive::Integer, number.to_string().into()))
+        }
+        ast::Constant::Float(_) => Form::some(Primitive::Number),
+        _ => Form::Other(Vec::new()),
+    }
+}
+
+pub(super) fn expression(expr: &ast::Expr) -> Expr {
+    use ast::Expr as E;
+    let at = span(expr);
+    let boxed = |expr: &ast::Expr| Box::new(expression(expr));
+    let is_none = |expr: &ast::Expr| expr.as_constant_expr().is_some_and(|constant| constant.value.is_none());
+    let form = match expr {
+        E::Name(name) => Form::Name(name.id.as_str().into()),
+        E::Constant(literal) => constant(&literal.value),
+        E::Attribute(path) => {
+            return expression(&path.value)
+                .member(&path.attr, (at.end.saturating_sub(path.attr.len())..at.end).into());
+        }
+        E::Subscript(slice) if slice.slice.is_slice_expr() => {
+            Form::List(vec![Item::Elements(expression(&slice.value))])
+        }
+        E::Subscript(index) => Form::Index { of: boxed(&index.value), keys: vec![expression(&index.slice)] },
+        E::Call(call) if call.func.as_name_expr().is_some_and(|name| &name.id == SUPER) => {
+            Form::Name(SUPER.into())
+        }
+        E::Call(call) => {
+            let keywords = call.keywords.iter().map(|keyword| match &keyword.arg {
+                Some(name) => {
+                    let start = span(keyword).start;
+                    Item::Named(
+                        name.as_str().into(),
+                        (start..start + name.len()).into(),
+                        expression(&keyword.value),
+                    )
+                }
+                None => Item::Entries(expression(&keyword.value)),
+            });
+            Form::Call {
+                callee: boxed(&call.func),
+                arguments: call.args.iter().map(element).chain(keywords).collect(),
+            }
+        }
+        E::List(ast::ExprList { elts, .. })
+        | E::Tuple(ast::ExprTuple { elts, .. })
+        | E::Set(ast::ExprSet { elts, .. }) => Form::List(elts.iter().map(element).collect()),
+        E::Dict(dict) => Form::Object(
+            dict.keys.iter().zip(&dict.values).map(|(key, value)| entry(key.as_ref(), value)).collect(),
+        ),
+        E::ListComp(ast::ExprListComp { elt, generators, .. })
+        | E::SetComp(ast::ExprSetComp { elt, generators, .. })
+        | E::GeneratorExp(ast::ExprGeneratorExp { elt, generators, .. }) => {
+            comprehension(generators, Form::List(vec![element(elt)]), at)
+        }
+        E::DictComp(dict) => {
+            comprehension(&dict.generators, Form::Object(vec![entry(Some(&dict.key), &dict.value)]), at)
+        }
+        E::Lambda(lambda) => {
+            Form::Function(function(&lambda.args, None, vec![Stmt::Return(expression(&lambda.body))]).into())
+        }
+        E::IfExp(choice) => {
+            let either = Form::Either(vec![expression(&choice.body), expression(&choice.orelse)]);
+            Form::After(vec![Stmt::Evaluate(condition(&choice.test))], either.at(at).into())
+        }
+        E::BoolOp(chain) => {
+            let joined = chain.values.iter().map(expression).reduce(|first, second| match chain.op {
+                ast::BoolOp::Or => Form::Fallback([first, second].into()).at(at),
+                ast::BoolOp::And => {
+                    Form::After(vec![Stmt::Evaluate(first.wrapped(Form::Test))], second.into()).at(at)
+                }
+            });
+            return joined.unwrap_or_else(|| Expr::unknown(at));
+        }
+        E::NamedExpr(walrus) => Form::After(
+            bind(&walrus.target, expression(&walrus.value), Place::Elsewhere),
+            boxed(&walrus.target),
+        ),
+        E::Compare(compare) => match (&compare.ops[..], &compare.comparators[..]) {
+            (_, [other]) if is_none(other) => Form::Test(boxed(&compare.left)),
+            ([ast::CmpOp::Eq | ast::CmpOp::NotEq], [other]) => {
+                Form::Comparison([expression(&compare.left), expression(other)].into())
+            }
+            (_, others) => Form::Other([&*compare.left].into_iter().chain(others).map(expression).collect()),
+        },
+        E::UnaryOp(unary) if unary.op == ast::UnaryOp::Not => return condition(&unary.operand),
+        E::UnaryOp(unary) if unary.operand.is_constant_expr() => match expression(&unary.operand).form {
+            Form::Plain(number) => Form::Plain(number.widened()),
+            other => other,
+        },
+        E::BinOp(binary) => operation(&binary.left, binary.op, &binary.right),
+        E::Await(awaited) => Form::Await(boxed(&awaited.value)),
+        E::JoinedStr(text) => {
+            let parts = Stmt::Evaluate(Form::Other(text.values.iter().map(expression).collect()).at(at));
+            Form::After(vec![parts], Form::some(Primitive::String).at(at).into())
+        }
+        E::UnaryOp(ast::ExprUnaryOp { operand: value, .. })
+        | E::FormattedValue(ast::ExprFormattedValue { value, .. })
+        | E::Starred(ast::ExprStarred { value, .. }) => Form::Other(vec![expression(value)]),
+        E::Yield(given) => {
+            yielded(Form::List(given.value.as_deref().map(element).into_iter().collect()).at(at))
+        }
+        E::YieldFrom(given) => yielded(expression(&given.value)),
+        E::Slice(_) => Form::Other(Vec::new()),
+    };
+    form.at(at)
+}

@@ -1,0 +1,219 @@
+//! Lowers the statements of a user's Python file to a `program`.
+
+mod expressions;
+
+use rustpython_parser::ast;
+
+use super::parser;
+use crate::lang::program::{Expr, Form, Function, Parameter, Stmt, THIS, temporary};
+use crate::model::{Name, Passing};
+use expressions::{condition, example, expression, last_name, span};
+
+pub(in crate::lang) fn read(source: &str) -> Result<Vec<Stmt>, String> {
+    Ok(statements(&parser::whole_module(source)?, Place::Elsewhere))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Class,
+    Elsewhere,
+}
+
+/// The parser has two types with the same fields for each of these.
+macro_rules! twin {
+    (def $f:ident, $place:ident, $out:ident) => {{
+        let is_static = $f.decorator_list.iter().any(|decorator| last_name(decorator) == "staticmethod");
+        let mut function = function(&$f.args, $f.returns.as_deref(), statements(&$f.body, Place::Elsewhere));
+        if $place == Place::Class && !is_static && !function.parameters.is_empty() {
+            let receiver = function.parameters.remove(0).name;
+            function.body.insert(0, Stmt::Declare(receiver, Expr::name(THIS, span($f))));
+        }
+        $out.extend($f.decorator_list.iter().map(|decorator| Stmt::Evaluate(expression(decorator))));
+        function.is_getter =
+            $f.decorator_list.iter().any(|decorator| last_name(decorator).ends_with("property"));
+        $out.push(named($f.name.as_str(), Form::Function(function.into()).at(span($f)), $place));
+    }};
+    (for $each:ident, $place:ident, $out:ident) => {{
+        let mut body = bind(&$each.target, expression(&$each.iter).wrapped(Form::Element), $place);
+        body.extend(statements(&$each.body, $place));
+        $out.extend([Stmt::Branch(body), Stmt::Branch(statements(&$each.orelse, $place))]);
+    }};
+    (with $with:ident, $place:ident, $out:ident) => {{
+        for item in &$with.items {
+            let value = expression(&item.context_expr);
+            $out.extend(match &item.optional_vars {
+                Some(target) => bind(target, value, $place),
+                None => vec![Stmt::Evaluate(value)],
+            });
+        }
+        $out.extend(statements(&$with.body, $place));
+    }};
+    (try $attempt:ident, $place:ident, $out:ident) => {{
+        $out.extend(statements(&$attempt.body, $place));
+        for ast::ExceptHandler::ExceptHandler(handler) in &$attempt.handlers {
+            let caught = handler.type_.as_deref().map(example);
+            let mut body = Vec::from_iter(caught.map(|caught| match &handler.name {
+                Some(name) => Stmt::Declare(name.as_str().into(), caught),
+                None => Stmt::Evaluate(caught),
+            }));
+            body.extend(statements(&handler.body, $place));
+            $out.push(Stmt::Branch(body));
+        }
+        $out.push(Stmt::Branch(statements(&$attempt.orelse, $place)));
+        $out.extend(statements(&$attempt.finalbody, $place));
+    }};
+}
+
+fn statements(body: &[ast::Stmt], place: Place) -> Vec<Stmt> {
+    let mut lowered = Vec::new();
+    body.iter().for_each(|each| statement(each, place, &mut lowered));
+    lowered
+}
+
+fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
+    use ast::Stmt as S;
+    let at = span(statement);
+    let branch = |body: &[ast::Stmt]| Stmt::Branch(statements(body, place));
+    let evaluate = |expr: &ast::Expr| Stmt::Evaluate(expression(expr));
+    match statement {
+        S::FunctionDef(f) => twin!(def f, place, out),
+        S::AsyncFunctionDef(f) => twin!(def f, place, out),
+        S::For(each) => twin!(for each, place, out),
+        S::AsyncFor(each) => twin!(for each, place, out),
+        S::With(with) => twin!(with with, place, out),
+        S::AsyncWith(with) => twin!(with with, place, out),
+        S::Try(attempt) => twin!(try attempt, place, out),
+        S::TryStar(attempt) => twin!(try attempt, place, out),
+        S::ClassDef(class) => {
+            out.extend(class.decorator_list.iter().map(evaluate));
+            let bases = class.bases.iter().map(expression).collect();
+            let value = Form::Class { bases, body: statements(&class.body, Place::Class) };
+            let header = at.start..at.start + "class ".len() + class.name.len();
+            out.push(named(class.name.as_str(), value.at(header.into()), place));
+        }
+        S::Assign(assign) => {
+            out.push(Stmt::Declare(temporary(at), expression(&assign.value)));
+            for target in &assign.targets {
+                out.extend(bind(target, Expr::name(&temporary(at), span(&*assign.value)), place));
+            }
+        }
+        S::AnnAssign(assign) => {
+            let value = assign.value.as_deref().map(expression);
+            out.extend(bind(
+                &assign.target,
+                Expr::declared(value, Some(example(&assign.annotation)), at),
+                place,
+            ));
+        }
+        S::AugAssign(assign) => {
+            let value = expressions::operation(&assign.target, assign.op, &assign.value).at(at);
+            out.extend(bind(&assign.target, value, place));
+        }
+        S::TypeAlias(alias) => out.extend(bind(&alias.name, example(&alias.value), place)),
+        S::If(ast::StmtIf { test, body, orelse, .. })
+        | S::While(ast::StmtWhile { test, body, orelse, .. }) => {
+            out.extend([Stmt::Evaluate(condition(test)), branch(body), branch(orelse)]);
+        }
+        S::Match(choice) => {
+            out.push(evaluate(&choice.subject));
+            for case in &choice.cases {
+                pattern(&case.pattern, out);
+                out.extend(case.guard.as_deref().map(|guard| Stmt::Evaluate(condition(guard))));
+                out.push(branch(&case.body));
+            }
+        }
+        S::Import(import) => {
+            for alias in &import.names {
+                let module = |name: &str| Form::Module(name.into()).at(span(alias));
+                let top = alias.name.split('.').next().unwrap_or_default();
+                out.extend(match &alias.asname {
+                    Some(name) => vec![Stmt::Declare(name.as_str().into(), module(&alias.name))],
+                    None => vec![Stmt::Evaluate(module(&alias.name)), Stmt::Declare(top.into(), module(top))],
+                });
+            }
+        }
+        S::ImportFrom(from) => {
+            let dots = ".".repeat(from.level.map_or(0, |level| level.to_usize()));
+            let path = Name::from(dots) + from.module.as_deref().unwrap_or_default();
+            let module =
+                || Form::Module(path.clone()).at((at.start..at.start + "from ".len() + path.len()).into());
+            out.extend(from.names.iter().map(|alias| match alias.name.as_str() {
+                "*" => Stmt::Star(module()),
+                name => Stmt::Declare(
+                    alias.asname.as_deref().unwrap_or(name).into(),
+                    module().member(name, span(alias)),
+                ),
+            }));
+        }
+        S::Return(result) => out.extend(result.value.as_deref().map(|value| Stmt::Return(expression(value)))),
+        S::Raise(raise) => out.extend(raise.exc.iter().chain(&raise.cause).map(|part| evaluate(part))),
+        S::Assert(assert) => {
+            out.push(Stmt::Evaluate(condition(&assert.test)));
+            out.extend(assert.msg.as_deref().map(evaluate));
+        }
+        S::Expr(alone) => out.push(evaluate(&alone.value)),
+        S::Delete(_) | S::Global(_) | S::Nonlocal(_) | S::Pass(_) | S::Break(_) | S::Continue(_) => {}
+    }
+}
+
+/// The values and classes that a `case` mentions.
+fn pattern(case: &ast::Pattern, out: &mut Vec<Stmt>) {
+    use ast::Pattern as P;
+    let inner = match case {
+        P::MatchValue(value) => return out.push(Stmt::Evaluate(expression(&value.value))),
+        P::MatchClass(class) => {
+            out.push(Stmt::Evaluate(expression(&class.cls)));
+            let attributes = class.kwd_attrs.iter().zip(&class.kwd_patterns);
+            out.extend(
+                attributes.map(|(name, at)| Stmt::Evaluate(example(&class.cls).member(name, span(at)))),
+            );
+            &class.kwd_patterns[..]
+        }
+        P::MatchSequence(ast::PatternMatchSequence { patterns, .. })
+        | P::MatchMapping(ast::PatternMatchMapping { patterns, .. })
+        | P::MatchOr(ast::PatternMatchOr { patterns, .. }) => patterns,
+        P::MatchAs(named) => named.pattern.as_deref().map_or(&[][..], std::slice::from_ref),
+        P::MatchSingleton(_) | P::MatchStar(_) => &[],
+    };
+    inner.iter().for_each(|inner| pattern(inner, out));
+}
+
+fn named(name: &str, value: Expr, place: Place) -> Stmt {
+    match place {
+        Place::Class => Stmt::Assign(Expr::name(THIS, value.span).member(name, value.span), value),
+        Place::Elsewhere => Stmt::Declare(name.into(), value),
+    }
+}
+
+fn bind(target: &ast::Expr, value: Expr, place: Place) -> Vec<Stmt> {
+    use ast::Expr as E;
+    match target {
+        E::Name(name) => vec![named(name.id.as_str(), value, place)],
+        E::Tuple(ast::ExprTuple { elts, .. }) | E::List(ast::ExprList { elts, .. }) => {
+            let whole = temporary(span(target)) + "[]";
+            let parts = elts.iter().enumerate().flat_map(|(position, part)| {
+                let all = Expr::name(&whole, span(part));
+                match part {
+                    E::Starred(rest) => bind(&rest.value, all, place),
+                    _ => bind(part, all.nth(position, span(part)), place),
+                }
+            });
+            [Stmt::Declare(whole.clone(), value)].into_iter().chain(parts).collect()
+        }
+        _ => vec![Stmt::Assign(expression(target), value)],
+    }
+}
+
+fn function(arguments: &ast::Arguments, returns: Option<&ast::Expr>, body: Vec<Stmt>) -> Function {
+    let parameters = parser::parameters_of(arguments).map(|(argument, default, passing)| Parameter {
+        name: argument.arg.as_str().into(),
+        passing,
+        example: argument
+            .annotation
+            .as_deref()
+            .filter(|_| !matches!(passing, Passing::Rest | Passing::Keywords))
+            .map(example),
+        default: default.map(expression),
+    });
+    Function { is_getter: false, parameters: parameters.collect(), returns: returns.map(example), body }
+}

@@ -1,0 +1,125 @@
+//! Reads a resource class into its outputs, inputs, state and methods.
+
+use super::body::Body;
+use super::declarations::{Declarations, lookup, prose};
+use super::syntax::{Class, Expr, Function, Parameter, Stmt, decorator, docstring};
+use crate::model::{Kind, Member, Name, Side, Spelling, Symbol, Twin, TwinForm, Type, join};
+
+/// The local name of the inputs of a resource that has no Args class. They get their usual name once
+/// it is known that no nested type has it.
+pub(super) const IMPLIED_ARGS: &str = "__args__";
+
+const PLUMBING: [&str; 4] = ["opts", "__props__", "__name__", "__opts__"];
+const GENERATED_METHODS: [&str; 4] =
+    ["__init__", "get", "translate_input_property", "translate_output_property"];
+
+/// The parameters that are properties. Both a constructor and `get()` start with two that are not.
+fn properties<'a>(function: &'a Function) -> impl Iterator<Item = &'a Parameter> {
+    function
+        .parameters
+        .iter()
+        .skip(2)
+        .filter(|p| !PLUMBING.contains(&p.name.as_str()) && !p.name.starts_with('*'))
+}
+
+impl Declarations {
+    pub fn resource(&mut self, class: &Class) {
+        let constructors: Vec<_> = class.functions().filter(|function| function.name == "__init__").collect();
+        let setup = class.functions().filter(|f| matches!(f.name.as_str(), "__init__" | "_internal_init"));
+        let mut body = Body::of(setup.map(|function| &function.body));
+        let decorated = decorator(&class.decorators, "type_token").and_then(|d| d.as_call()?.first_string());
+        body.behaviour.token = body.behaviour.token.or(decorated.map(Name::from));
+
+        let mut resource = self.symbol(&class.name, Kind::Resource, Side::Output, class.line);
+        resource.members = self.outputs(class);
+        resource.sort_members();
+        resource.is_component = class.has_base(|base| base == "ComponentResource");
+        resource.hand_written = constructors
+            .iter()
+            .any(|f| f.parameters.first().is_some_and(|receiver| receiver.name != "__self__"));
+        resource.deprecated = Body::of([&class.body]).warning;
+        let mut docs =
+            [&class.body].into_iter().chain(constructors.iter().map(|f| &f.body)).map(|b| docstring(b));
+        resource.docs = prose(docs.find(|text| !text.is_empty()).unwrap_or_default());
+
+        let inputs = self.adopt_args_class(&resource, &constructors).or_else(|| {
+            let inputs = self.implied_inputs(&resource, constructors.last()?, &body);
+            let name = inputs.name.clone();
+            self.api.declare(inputs);
+            Some(name)
+        });
+        if let Some(inputs) = inputs.and_then(|name| self.api.find_mut(&name)) {
+            body.behaviour.describe(inputs);
+        }
+        body.behaviour.describe(&mut resource);
+        // The first generators gave providers a `get()` too, though no provider can be looked up.
+        let is_provider = class.has_base(|base| base == "ProviderResource");
+        if let Some(get) = class.functions().find(|function| function.name == "get" && !is_provider) {
+            self.state(&resource, get);
+        }
+        self.api.declare(resource);
+
+        for statement in &class.body {
+            if let Stmt::Class(result) = statement {
+                self.class(result, &class.name);
+            }
+        }
+        self.methods(class, &GENERATED_METHODS);
+    }
+
+    fn part(&self, resource: &Symbol, name: &str, side: Side, line: u32) -> Symbol {
+        Symbol {
+            owner: Some(resource.name.clone()),
+            ..self.symbol(&join(&resource.name, name), Kind::Resource, side, line)
+        }
+    }
+
+    /// The class is whichever the `args:` overload names: it is `WidgetInitArgs` where `WidgetArgs` is taken.
+    fn adopt_args_class(&mut self, resource: &Symbol, constructors: &[&Function]) -> Option<Name> {
+        let third =
+            |function: &&Function| function.parameters.get(2).map(|p| (p.name.clone(), p.annotation.clone()));
+        let annotation = constructors.iter().filter_map(third).find(|(name, _)| name == "args")?.1;
+        let Type::Named(name) = self.annotation(annotation.as_deref()).ty else { return None };
+        let args = self.api.find_mut(&name).filter(|args| args.side == Side::Input)?;
+        (args.kind, args.owner) = (Kind::Resource, Some(resource.name.clone()));
+        self.api.spellings.insert(Spelling::ArgsClasses);
+
+        if let Some(keywords) = constructors.iter().find(|f| third(f).is_some_and(|(name, _)| name == "opts"))
+        {
+            let mut twin = self.part(resource, "__init__", Side::Input, keywords.line);
+            twin.twin = Some(Twin { form: TwinForm::Constructor, of: name.clone() });
+            twin.members = properties(keywords).map(|parameter| self.parameter(parameter, None)).collect();
+            self.api.declare(twin);
+        }
+        Some(name)
+    }
+
+    fn implied_inputs(&mut self, resource: &Symbol, constructor: &Function, body: &Body) -> Symbol {
+        let mut inputs = self.part(resource, IMPLIED_ARGS, Side::Input, constructor.line);
+        inputs.anonymous = true;
+        for parameter in properties(constructor) {
+            let required = parameter.is_required() || body.required.contains(&parameter.name);
+            let mut member = self.like_output(resource, parameter, required);
+            member.deprecated = lookup(&body.deprecated, &parameter.name).cloned();
+            inputs.members.push(member);
+        }
+        if !resource.hand_written
+            && constructor.parameters.iter().all(|p| p.annotation.as_deref().is_none_or(|a| *a == Expr::None))
+        {
+            self.api.spellings.insert(Spelling::UnannotatedInputs);
+        }
+        inputs
+    }
+
+    fn state(&mut self, resource: &Symbol, get: &Function) {
+        let mut state = self.part(resource, "get", Side::State, get.line);
+        state.members = properties(get).map(|p| self.like_output(resource, p, p.is_required())).collect();
+        self.api.declare(state);
+    }
+
+    /// A parameter states no wire name, so it takes that of the output of its name.
+    fn like_output(&mut self, resource: &Symbol, parameter: &Parameter, required: bool) -> Member {
+        let wire_name = resource.member(&parameter.name).and_then(|output| output.wire_name.clone());
+        Member { wire_name, ..self.parameter(parameter, Some(required)) }
+    }
+}

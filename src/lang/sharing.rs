@@ -1,0 +1,95 @@
+//! A shortcut for comparisons: what the new version has unchanged is copied from the old, not read again.
+//!
+//! A file depends on nothing but its file's bytes and the end of its path, and a generated type on nothing
+//! but its text and its file's imports. References in both are still local text, so each version links its
+//! own copy, and a changed import in another file has its full effect.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, RandomState};
+
+use highway::{HighwayHash, HighwayHasher, Key};
+
+use crate::link::file_api::{FileApi, Fingerprint, Target};
+use crate::model::{Spelling, Symbol};
+
+/// What the readers of two versions have in common.
+#[derive(Clone, Copy)]
+pub(crate) struct Sharing<'a> {
+    /// Random, so that nobody can prepare two texts with one fingerprint.
+    key: [u64; 4],
+    /// The old version's files, by their paths below its root, once they are read.
+    earlier: Option<&'a BTreeMap<String, Box<FileApi>>>,
+}
+
+impl<'a> Sharing<'a> {
+    pub fn new() -> Self {
+        let random = RandomState::new();
+        Self { key: std::array::from_fn(|index| random.hash_one(index)), earlier: None }
+    }
+
+    pub fn after(self, earlier: Option<&'a BTreeMap<String, Box<FileApi>>>) -> Self {
+        Self { earlier, ..self }
+    }
+
+    /// What can be had for one file. The root of its source may not be known yet.
+    pub(crate) fn of_file(self, path: &str) -> Reuse<'a> {
+        let mut ends = [path].into_iter().chain(path.match_indices('/').map(|(slash, _)| &path[slash + 1..]));
+        let earlier = ends.find_map(|end| self.earlier?.get(end)).map(Box::as_ref);
+        Reuse { hasher: Some(HighwayHasher::new(Key(self.key))), earlier }
+    }
+}
+
+/// The default reuses nothing.
+#[derive(Clone, Default)]
+pub(crate) struct Reuse<'a> {
+    hasher: Option<HighwayHasher>,
+    earlier: Option<&'a FileApi>,
+}
+
+impl Reuse<'_> {
+    pub fn fingerprint(&self, parts: &[&[u8]]) -> Option<Fingerprint> {
+        let mut hasher = self.hasher.clone()?;
+        for part in parts {
+            hasher.append(&part.len().to_le_bytes());
+            hasher.append(part);
+        }
+        Some(hasher.finalize128())
+    }
+
+    pub fn api(&self, fingerprint: Option<Fingerprint>) -> Option<Box<FileApi>> {
+        self.earlier
+            .filter(|earlier| fingerprint.is_some() && earlier.fingerprint == fingerprint)
+            .cloned()
+            .map(Box::new)
+    }
+
+    /// From here on, fingerprints also cover what the file imports from other packages, and those of its
+    /// other names that hide a word which the reader of types knows.
+    pub fn bind_to_scope(&mut self, api: &FileApi, is_known_word: impl Fn(&str) -> bool) {
+        let Some(hasher) = &mut self.hasher else { return };
+        let meanings = api.scope.iter().filter_map(|(name, target)| match target {
+            Target::Absolute(path) => Some([name.as_str(), "=", path, ";"]),
+            _ => is_known_word(name).then_some([name, "", "", ";"]),
+        });
+        let mut meanings: Vec<_> = meanings.collect();
+        meanings.sort_unstable();
+        hasher.append(meanings.as_flattened().concat().as_bytes());
+    }
+
+    /// The old version's symbol of this name, moved to `line`, if its text had this fingerprint.
+    pub fn symbol(
+        &self,
+        name: &str,
+        fingerprint: Option<Fingerprint>,
+        line: u32,
+    ) -> Option<(Symbol, BTreeSet<Spelling>)> {
+        let earlier = self.earlier?;
+        let symbol = earlier.find(name)?;
+        let (_, spellings) =
+            earlier.texts.get(&symbol.location.line).filter(|(text, _)| Some(*text) == fingerprint)?;
+        let mut symbol = symbol.clone();
+        let old_line = std::mem::replace(&mut symbol.location.line, line);
+        symbol.members.iter_mut().for_each(|member| member.line = member.line + line - old_line);
+        Some((symbol, spellings.clone()))
+    }
+}

@@ -1,0 +1,101 @@
+//! Merges declarations of one name as TypeScript does, within a file and across files.
+
+use crate::link::file_api::{FileApi, Target};
+use crate::model::{Kind, Location, Name, Side, Symbol, Type, VALUE, copy_name, join};
+
+fn is_value(symbol: &Symbol) -> bool {
+    matches!(symbol.kind, Kind::Constant | Kind::Callable)
+}
+
+pub(super) fn merge(api: &mut FileApi, mut later: Symbol) {
+    let Some(earlier) = api.find_mut(&later.name) else { return api.declare(later) };
+    let line = earlier.location.line;
+    let is_of_its_enum = |alias: &Symbol, other: &Symbol| {
+        other.kind == Kind::Enum && alias.types().any(|ty| ty.as_opaque().is_some())
+    };
+    match (earlier.kind, later.kind) {
+        (Kind::Callable, Kind::Callable) => {
+            earlier
+                .value
+                .iter_mut()
+                .zip(&later.value)
+                .for_each(|(own, further)| _ = own.add_overloads(further));
+            earlier.deprecated.take_if(|_| later.deprecated.is_none());
+        }
+        (Kind::Enum, Kind::Enum) => earlier.members.extend(later.members),
+        // A generated enum is a constant and an alias of its values.
+        (_, Kind::Alias) if is_of_its_enum(&later, earlier) => {}
+        (Kind::Alias, _) if is_of_its_enum(earlier, &later) => *earlier = later,
+        (Kind::Resource, Kind::Interface) => {
+            for method in later.members.into_iter().filter(|member| matches!(member.ty, Type::Function(_))) {
+                let location = Location { file: later.location.file.clone(), line: method.line };
+                let blank =
+                    Symbol::new(join(&later.name, &method.name), Kind::Callable, Side::Output, location);
+                merge(
+                    api,
+                    Symbol {
+                        value: Some(method.ty),
+                        docs: method.docs,
+                        deprecated: method.deprecated,
+                        ..blank
+                    },
+                );
+            }
+        }
+        _ if earlier.has_members() && later.has_members() => {
+            if earlier.kind == Kind::Interface && later.kind != Kind::Interface {
+                std::mem::swap(earlier, &mut later);
+            }
+            // Its members have lines in their own file, which the symbol does not name.
+            if later.location.file != earlier.location.file {
+                later.members.iter_mut().for_each(|member| member.line = earlier.location.line);
+            }
+            earlier.members.extend(later.members);
+            earlier.bases = earlier.bases.iter().chain(&later.bases).cloned().collect();
+        }
+        _ if is_value(earlier) == is_value(&later)
+            && (earlier.kind == Kind::Enum) == (later.kind == Kind::Enum) =>
+        {
+            *earlier = later
+        }
+        _ => {
+            if is_value(earlier) || (earlier.kind == Kind::Enum && !is_value(&later)) {
+                std::mem::swap(earlier, &mut later);
+            }
+            later.name = copy_name(&later.name, VALUE);
+            merge(api, later);
+        }
+    }
+    api.texts.remove(&line);
+}
+
+/// Adds what another file declares for this module. Both are anchored, and `holder` is that file's module.
+pub(super) fn augment(api: &mut FileApi, mut added: FileApi, holder: &Name) {
+    // What it declares in a module that is one value, it declares inside that value.
+    let namespace = match &api.assigned {
+        Some(Target::Local(name) | Target::Alias(name)) if added.assigned.is_none() => name.clone(),
+        _ => Name::default(),
+    };
+    for symbol in std::mem::take(&mut added.symbols) {
+        let is_inside =
+            api.find(&symbol.name).is_none() || api.find(&join(&namespace, &symbol.name)).is_some();
+        let name = join(if is_inside { &namespace } else { "" }, &symbol.name);
+        merge(api, Symbol { name, ..symbol });
+    }
+    for (name, target) in added.scope {
+        match target {
+            Target::Local(_) if !namespace.is_empty() => {}
+            Target::Alias(outer) if outer == name => {
+                _ = api.scope.entry(name.clone()).or_insert(Target::Imported { module: holder.clone(), name })
+            }
+            target => _ = api.scope.entry(name).or_insert(target),
+        }
+    }
+    if namespace.is_empty() {
+        added.exports.into_iter().for_each(|(name, target)| _ = api.exports.entry(name).or_insert(target));
+    }
+    api.nested_exports.extend(added.nested_exports);
+    api.star_exports.extend(added.star_exports);
+    api.hidden.extend(added.hidden);
+    api.assigned = api.assigned.take().or(added.assigned);
+}

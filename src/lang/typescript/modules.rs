@@ -1,0 +1,158 @@
+//! Decides which files are a package's modules and which are its roots, and merges what files declare for each other.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::merging::augment;
+use crate::link::file_api::FileApi;
+use crate::link::paths::{below, locate};
+use crate::link::resolve::LinkPlan;
+use crate::link::stand_in_for_root;
+use crate::model::{Name, Package, Symbol};
+
+pub(super) const ENTRY: &str = "index";
+/// The specifier of a `declare global` block, and the prefix of its names in a package that is a module.
+pub(super) const GLOBAL: &str = "global";
+/// What each ending of a file or specifier becomes in the name of a module.
+const ENDINGS: [(&str, &str); 10] = [
+    (".d.ts", ""),
+    (".d.mts", ".mjs"),
+    (".d.cts", ".cjs"),
+    (".ts", ""),
+    (".tsx", ""),
+    (".js", ""),
+    (".jsx", ""),
+    (".mts", ".mjs"),
+    (".cts", ".cjs"),
+    ("/", ""),
+];
+
+pub(super) fn module_of(path: &str) -> Name {
+    ENDINGS
+        .iter()
+        .find_map(|(ending, kept)| Some(Name::from(path.strip_suffix(ending)?) + kept))
+        .unwrap_or_else(|| path.into())
+}
+
+pub(super) fn is_declarations(path: &str) -> bool {
+    [".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| path.ends_with(ending))
+}
+
+/// The files are anchored.
+pub(super) fn arrange(
+    by_module: &mut BTreeMap<Name, Box<FileApi>>,
+    entries: &[(String, String)],
+    package: &Package,
+) -> LinkPlan {
+    let is_generated = by_module.values().any(|api| api.is_generated());
+    let mut plan = LinkPlan { entry: ENTRY, is_generated, is_typescript: true, ..LinkPlan::default() };
+    let mut subpaths: BTreeMap<String, Name> =
+        entries.iter().map(|(subpath, file)| (subpath.clone(), module_of(file))).collect();
+    let only = by_module.keys().next().filter(|_| by_module.len() == 1).cloned();
+    if let Some(only) = only.filter(|_| subpaths.is_empty()) {
+        subpaths.insert(String::new(), only);
+    } else if subpaths.get("").is_some_and(|main| main == ENTRY) || subpaths.is_empty() {
+        stand_in_for_root(by_module, "", ENTRY);
+        subpaths.insert(String::new(), ENTRY.into());
+    }
+    let name = package.imported_as();
+    let referenced = referenced(by_module, subpaths.values());
+    merge_scripts(by_module, &referenced, subpaths.get(""));
+    let mut blocks = Vec::new();
+    for (module, api) in by_module.iter_mut() {
+        let is_ambient = api.is_script && referenced.contains(module);
+        blocks.extend(
+            api.augmentations
+                .drain(..)
+                .map(|(specifier, added)| (module.clone(), is_ambient, specifier, added)),
+        );
+    }
+    let ambient: BTreeSet<_> =
+        blocks.iter().filter(|block| block.1 && block.2 != GLOBAL).map(|block| block.2.clone()).collect();
+    let name = name.or_else(|| ambient.first().filter(|_| ambient.len() == 1).map(Name::to_string));
+    let mut augmented = BTreeSet::new();
+    // Other files may be copies for another compiler or module system.
+    let main_folder = subpaths.get("").map(|main| locate(main, "")).unwrap_or_default();
+    let is_beside_main = |module: &Name| referenced.contains(module) || locate(module, "") == main_folder;
+    plan.globals =
+        subpaths.get("").filter(|main| by_module.get(*main).is_some_and(|api| api.is_script)).cloned();
+    for (holder, is_ambient, specifier, mut added) in blocks {
+        let own = name
+            .as_deref()
+            .and_then(|name| specifier.strip_prefix(name))
+            .filter(|rest| rest.is_empty() || rest.starts_with('/'));
+        let subpath = own.map_or(&*specifier, |rest| rest.trim_start_matches('/'));
+        let target = if specifier.starts_with('.') {
+            let module = locate(&holder, &module_of(&specifier));
+            [module.clone(), below(&module, ENTRY)].into_iter().find(|module| by_module.contains_key(module))
+        } else if specifier == GLOBAL && plan.globals.is_some() {
+            plan.globals.clone().filter(|_| referenced.contains(&holder))
+        } else if (is_ambient && !specifier.contains('*'))
+            || (specifier == GLOBAL && !is_generated && is_beside_main(&holder))
+        {
+            let module =
+                subpaths.entry(subpath.to_owned()).or_insert_with(|| format!("({specifier})").into());
+            by_module
+                .entry(module.clone())
+                .or_insert_with(|| Box::new(FileApi { file: added.file.clone(), ..FileApi::default() }));
+            plan.own.insert(specifier.clone(), module.clone());
+            Some(module.clone())
+        } else {
+            subpaths
+                .get(subpath)
+                .filter(|_| own.is_some() && by_module.get(&holder).is_some_and(|api| !api.is_script))
+                .cloned()
+        };
+        if let Some(api) = target.as_ref().and_then(|target| by_module.get_mut(target)) {
+            added.anchor(&holder);
+            augment(api, added, &holder);
+            augmented.extend(target);
+        }
+    }
+    for module in augmented.iter().chain(subpaths.get("")) {
+        by_module.get_mut(module).into_iter().flat_map(|api| &mut api.symbols).for_each(Symbol::sort_members);
+    }
+    for (subpath, module) in subpaths {
+        plan.own.extend(
+            name.as_deref().map(|name| (below(name, &subpath).trim_end_matches('/').into(), module.clone())),
+        );
+        plan.roots.push((subpath.replace('/', ".").into(), module));
+    }
+    plan.also_read = referenced.into_iter().collect();
+    plan
+}
+
+/// The entry points, and the files that `/// <reference path>` leads to from them.
+fn referenced<'a>(
+    by_module: &BTreeMap<Name, Box<FileApi>>,
+    entries: impl Iterator<Item = &'a Name>,
+) -> BTreeSet<Name> {
+    let (mut found, mut pending) = (BTreeSet::new(), entries.cloned().collect::<Vec<_>>());
+    while let Some(module) = pending.pop() {
+        if let Some(api) = by_module.get(&module)
+            && found.insert(module)
+        {
+            pending.extend(api.references.iter().cloned());
+        }
+    }
+    found
+}
+
+/// Where the main file is a script, the scripts that it refers to share its global scope.
+fn merge_scripts(
+    by_module: &mut BTreeMap<Name, Box<FileApi>>,
+    referenced: &BTreeSet<Name>,
+    main: Option<&Name>,
+) {
+    let Some(main) = main.filter(|main| by_module.get(*main).is_some_and(|api| api.is_script)) else {
+        return;
+    };
+    for module in referenced.iter().filter(|module| *module != main) {
+        let script = by_module.get(module).filter(|api| api.is_script && !api.symbols.is_empty());
+        if let Some(script) =
+            script.map(|script| FileApi { augmentations: Vec::new(), ..FileApi::clone(script) })
+            && let Some(api) = by_module.get_mut(main)
+        {
+            augment(api, script, module);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! A shortcut for declaration files: comments and plain properties never go to the parser.
+//!
+//! Nearly all of a generated `.d.ts` is lines such as `size?: pulumi.Input<inputs.Size>;` with a comment
+//! above each. They are cut out and listed, and the parser gets what is left. Their types differ in
+//! little but a name, so each is parsed once on each thread with a hole for that name, and then converted
+//! by the same code as any other type.
+//!
+//! Invariant: the API read from a skeleton equals the API read from the whole file. On any doubt, here or
+//! later, the caller parses the whole file.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use swc_ecma_ast::{
+    TsFnParam, TsKeywordTypeKind as Keyword, TsType, TsTypeElement, TsUnionOrIntersectionType,
+};
+
+use super::lines::{Line, code_lines};
+use super::parser::{self, CutBody, Cuts, HOLE, Property};
+use crate::lang::scan::NAME;
+
+const MOST_REMEMBERED: usize = 4096;
+const LONGEST_TYPE: usize = 400;
+/// The modules in which the generator declares nested types.
+const TYPE_MODULES: [&str; 3] = ["inputs.", "outputs.", "enums."];
+
+/// `None` for a type that the parser has to see in its place.
+type Templates = FxHashMap<Box<str>, Option<Rc<TsType>>>;
+
+thread_local! {
+    static TEMPLATES: RefCell<Templates> = RefCell::default();
+}
+
+/// What is left for the parser, and what was cut from it.
+pub(super) fn of(source: &str) -> Option<(String, Cuts<'_>)> {
+    let lines = code_lines(source)?;
+    let (mut text, mut cuts) = (String::new(), Cuts::default());
+    // The first line of the interface or class that is open, and its properties so far.
+    let mut open: Option<(&Line, Vec<Property>)> = None;
+    let (mut rest, mut starts_member) = (&lines[..], false);
+    while let Some(line) = rest.first() {
+        if let Some((header, properties)) = open.as_mut().filter(|_| starts_member)
+            && let Some((property, length)) = property(source, rest, header.depth)
+        {
+            properties.push(property);
+            rest = &rest[length..];
+            continue;
+        }
+        cuts.docs.extend(line.doc.map(|doc| (text.len(), doc)));
+        cuts.line_numbers.push(line.number);
+        text.push_str(line.text);
+        if let Some((header, properties)) = open.take_if(|(header, _)| line.least_depth < header.depth) {
+            (line.text == "}").then_some(())?;
+            let body = CutBody { text: &source[header.start..line.end()], line: header.number, properties };
+            cuts.bodies.push((text.len(), body));
+        }
+        text.push('\n');
+        starts_member = match &open {
+            Some((header, _)) => line.depth == header.depth && line.text.ends_with(';'),
+            None => {
+                open = opens_body(line.text).then(|| (line, Vec::new()));
+                open.is_some()
+            }
+        };
+        rest = &rest[1..];
+    }
+    Some((text, cuts))
+}
+
+fn is_in_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+fn opens_body(line: &str) -> bool {
+    let Some(header) = line.strip_suffix(" {") else { return false };
+    let header =
+        ["export ", "declare "].iter().fold(header, |rest, word| rest.strip_prefix(word).unwrap_or(rest));
+    (header.starts_with("interface ") || header.starts_with("class "))
+        && header.bytes().all(|byte| is_in_name(byte) || matches!(byte, b' ' | b'.' | b','))
+}
+
+/// The plain property that starts these lines, and how many of them it takes.
+fn property<'a>(source: &'a str, lines: &[Line<'a>], depth: usize) -> Option<(Property<'a>, usize)> {
+    let first = lines.first()?;
+    let declaration = first.text.strip_prefix("readonly ").unwrap_or(first.text);
+    let (name, rest) = declaration.split_at(NAME.span(declaration));
+    let annotation = rest.strip_prefix('?').unwrap_or(rest).strip_prefix(": ")?;
+    let last = lines.iter().position(|line| line.depth <= depth)?;
+    let ty = source[first.end() - annotation.len()..lines[last].end()].strip_suffix(';')?;
+    if !name.starts_with(|first: char| !first.is_ascii_digit())
+        || name == "constructor"
+        || ty.len() > LONGEST_TYPE
+    {
+        return None;
+    }
+    let (template, filling) = template(ty)?;
+    let (optional, readonly) = (rest.starts_with('?'), declaration.len() < first.text.len());
+    Some((
+        Property { name, optional, readonly, template, filling, line: first.number, doc: first.doc },
+        last + 1,
+    ))
+}
+
+/// A type with a hole for the first nested type that it names, and that name.
+fn template(ty: &str) -> Option<(Rc<TsType>, &str)> {
+    let bytes = ty.as_bytes();
+    let is_in_path = |byte: &&u8| is_in_name(**byte) || **byte == b'.';
+    let start = memchr::memchr_iter(b'.', bytes).find_map(|dot| {
+        let start = dot - bytes[..dot].iter().rev().take_while(is_in_path).count();
+        TYPE_MODULES.contains(&&ty[start..=dot]).then_some(start)
+    });
+    let start = start.unwrap_or(ty.len());
+    let end = start + bytes[start..].iter().take_while(is_in_path).count();
+    let filling = &ty[start..end];
+    let is_name = |part: &str| part.starts_with(|first: char| !first.is_ascii_digit());
+    if memchr::memchr(HOLE.as_bytes()[0], bytes).is_some()
+        || !(filling.is_empty() || filling.split('.').all(is_name))
+    {
+        return None;
+    }
+    let holed = (!filling.is_empty()).then(|| [&ty[..start], HOLE, &ty[end..]].concat());
+    let text = holed.as_deref().unwrap_or(ty);
+    let template = TEMPLATES.with_borrow_mut(|known| {
+        if let Some(template) = known.get(text) {
+            return template.clone();
+        }
+        if known.len() == MOST_REMEMBERED {
+            known.clear();
+        }
+        let template = parser::lone_type(text).filter(is_plain).map(Rc::new);
+        known.insert(text.into(), template.clone());
+        template
+    });
+    Some((template?, filling))
+}
+
+fn is_string(ty: &TsType) -> bool {
+    ty.as_ts_keyword_type().is_some_and(|keyword| keyword.kind == Keyword::TsStringKeyword)
+}
+
+/// Whether a type can be converted without looking at its text or its place.
+fn is_plain(ty: &TsType) -> bool {
+    match ty {
+        TsType::TsKeywordType(keyword) => matches!(
+            keyword.kind,
+            Keyword::TsStringKeyword
+                | Keyword::TsNumberKeyword
+                | Keyword::TsBooleanKeyword
+                | Keyword::TsUndefinedKeyword
+                | Keyword::TsAnyKeyword
+                | Keyword::TsNullKeyword
+        ),
+        TsType::TsParenthesizedType(inner) => is_plain(&inner.type_ann),
+        TsType::TsArrayType(array) => is_plain(&array.elem_type),
+        TsType::TsUnionOrIntersectionType(TsUnionOrIntersectionType::TsUnionType(union)) => {
+            union.types.iter().all(|arm| is_plain(arm))
+        }
+        TsType::TsTypeLit(object) => matches!(&object.members[..],
+            [TsTypeElement::TsIndexSignature(index)] if matches!(&index.params[..], [TsFnParam::Ident(key)] if key.type_ann.as_ref().is_some_and(|key| is_string(&key.type_ann))) && index.type_ann.as_ref().is_some_and(|value| is_plain(&value.type_ann))),
+        TsType::TsTypeRef(reference) => match reference.type_params.as_ref().map(|list| &list.params[..]) {
+            None => parser::entity_path(&reference.type_name)
+                .split_once(HOLE)
+                .is_none_or(|around| around == ("", "")),
+            Some([inner]) => {
+                matches!(parser::entity_path(&reference.type_name).as_str(), "pulumi.Input" | "pulumi.Output")
+                    && is_plain(inner)
+            }
+            Some(_) => false,
+        },
+        _ => false,
+    }
+}

@@ -1,0 +1,214 @@
+//! What one file declares, imports and exports, before other files are known.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::paths::locate;
+use crate::model::{Name, Spelling, Symbol, head_and_rest};
+use crate::pulumi::behaviour::Behaviour;
+
+/// The export name of a symbol that stands for its whole module, as the provider's config does.
+pub(crate) const THE_MODULE: &str = "";
+
+/// What a name in a file refers to. Modules are paths from the file's folder, such as `../types/input`,
+/// until the file is anchored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    Local(Name),
+    Module(Name),
+    Imported {
+        module: Name,
+        name: Name,
+    },
+    /// A dotted path that starts with a package's name.
+    Absolute(Name),
+    /// Whatever this dotted name means in the file.
+    Alias(Name),
+}
+
+/// Starts the name of a type or module that is in full, and is not looked up in its file.
+pub(crate) const ABSOLUTE: char = '/';
+/// The name of what a TypeScript module exports by default.
+pub(crate) const DEFAULT: &str = "default";
+
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub file: String,
+    pub reason: String,
+    pub digest: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FileApi {
+    /// Named as within the file: `Widget`, `Widget.get`, `compute.WidgetSpec`.
+    pub symbols: Vec<Symbol>,
+    pub positions: FxHashMap<Name, usize>,
+    /// The names that code in the file can use.
+    pub scope: FxHashMap<Name, Target>,
+    pub exports: FxHashMap<Name, Target>,
+    /// What a Python module lets others import without exporting it.
+    pub unlisted: FxHashMap<Name, Target>,
+    /// Whether a Python module says in `__all__` what it exports.
+    pub lists_exports: bool,
+    /// What a Python module's `__getattr__` seems to give.
+    pub served: Option<Vec<Name>>,
+    /// What TypeScript namespaces export from elsewhere, by its name within the file.
+    pub nested_exports: BTreeMap<Name, Target>,
+    /// Symbols within others that programs cannot name.
+    pub hidden: BTreeSet<Name>,
+    /// What `export =` makes of the whole module.
+    pub assigned: Option<Target>,
+    /// The files that `/// <reference path>` names.
+    pub references: Vec<Name>,
+    /// A TypeScript file without imports or exports, whose declarations are global.
+    pub is_script: bool,
+    /// From the top of the source, once that is known.
+    pub file: Arc<str>,
+    /// Modules whose exports are all in scope. A later one shadows an earlier one.
+    pub star_imports: Vec<Name>,
+    pub star_exports: Vec<Name>,
+    /// What the file declares for each other module, by its specifier.
+    pub augmentations: Vec<(Name, FileApi)>,
+    /// What the code of each declaration does. `None` for a file of declarations alone.
+    pub behaviours: Option<FxHashMap<Name, Behaviour>>,
+    /// From names in code to wire names, in SDKs that keep them in one table.
+    pub wire_names: FxHashMap<Name, Name>,
+    pub spellings: BTreeSet<Spelling>,
+    pub fault: Option<Fault>,
+    /// Of the whole file, where another version may reuse it.
+    pub fingerprint: Option<Fingerprint>,
+    /// Likewise for single declarations, by their lines, each with the spellings that it shows.
+    pub texts: FxHashMap<u32, (Fingerprint, BTreeSet<Spelling>)>,
+}
+
+pub(crate) type Fingerprint = [u64; 2];
+
+impl FileApi {
+    /// Adds a symbol, in place of an earlier one of its name.
+    pub fn declare(&mut self, symbol: Symbol) {
+        match self.find_mut(&symbol.name) {
+            Some(earlier) => *earlier = symbol,
+            None => {
+                self.positions.insert(symbol.name.clone(), self.symbols.len());
+                self.symbols.push(symbol);
+            }
+        }
+    }
+
+    pub fn reserve(&mut self, symbols: usize) {
+        self.symbols.reserve(symbols);
+        self.positions.reserve(symbols);
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Symbol> {
+        self.symbols.get(*self.positions.get(name)?)
+    }
+
+    pub fn find_mut(&mut self, name: &str) -> Option<&mut Symbol> {
+        self.symbols.get_mut(*self.positions.get(name)?)
+    }
+
+    /// Puts a name in scope, and exports it if asked.
+    pub fn bind(&mut self, name: &str, target: Target, exported: bool) {
+        if exported {
+            self.exports.insert(name.into(), target.clone());
+        }
+        self.scope.insert(name.into(), target);
+    }
+
+    /// Notes the spellings of the declaration on `line`.
+    pub fn note_text(&mut self, line: u32, fingerprint: Option<Fingerprint>, spellings: BTreeSet<Spelling>) {
+        self.spellings.extend(&spellings);
+        self.texts.extend(fingerprint.map(|fingerprint| (line, (fingerprint, spellings))));
+    }
+
+    /// Puts members in order, and gives back the room that linking will not need.
+    pub fn tidy(&mut self) {
+        self.augmentations.iter_mut().for_each(|(_, added)| added.tidy());
+        self.symbols.iter_mut().for_each(Symbol::sort_members);
+        self.symbols.shrink_to_fit();
+        self.positions.shrink_to_fit();
+        let mut mentioned = FxHashMap::default();
+        for ty in self.symbols.iter().flat_map(Symbol::types) {
+            ty.for_each_name(&mut |name| mentioned.extend(self.scope.remove_entry(head_and_rest(name).0)));
+        }
+        let exported = self
+            .exports
+            .values()
+            .chain(self.unlisted.values())
+            .chain(self.nested_exports.values())
+            .chain(&self.assigned);
+        let mut aliases: Vec<_> = exported
+            .chain(mentioned.values())
+            .filter(|target| matches!(target, Target::Alias(_)))
+            .cloned()
+            .collect();
+        while let Some(alias) = aliases.pop() {
+            if let Target::Alias(path) = alias
+                && let Some((name, target)) = self.scope.remove_entry(head_and_rest(&path).0)
+            {
+                aliases.push(target.clone());
+                mentioned.insert(name, target);
+            }
+        }
+        self.scope = mentioned;
+    }
+
+    /// A tarball's top folder is only known once every file has been read.
+    pub fn place(&mut self, file: Arc<str>) {
+        self.symbols.iter_mut().for_each(|symbol| symbol.location.file = file.clone());
+        self.augmentations.iter_mut().for_each(|(_, added)| added.place(file.clone()));
+        self.fault.iter_mut().for_each(|fault| fault.file = file.to_string());
+        self.file = file;
+    }
+
+    /// Adds the names of the block or file around it. `declared` gives the way to what that declares.
+    pub fn see_scope(&mut self, outer: &FxHashMap<Name, Target>, declared: impl Fn(&Name) -> Target) {
+        for (name, target) in outer {
+            let outer = || if let Target::Local(_) = target { declared(name) } else { target.clone() };
+            self.scope.entry(name.clone()).or_insert_with(outer);
+        }
+    }
+
+    /// Whether a generator wrote some of it.
+    pub fn is_generated(&self) -> bool {
+        self.symbols.iter().any(Symbol::is_generated)
+    }
+
+    /// Turns each path to a module into one from the root, given the file's own.
+    pub fn anchor(&mut self, own: &str) {
+        let targets =
+            self.scope.values_mut().chain(self.exports.values_mut()).chain(self.unlisted.values_mut());
+        let modules =
+            targets.chain(self.nested_exports.values_mut()).chain(&mut self.assigned).filter_map(|target| {
+                match target {
+                    Target::Module(module) | Target::Imported { module, .. } => Some(module),
+                    Target::Local(_) | Target::Absolute(_) | Target::Alias(_) => None,
+                }
+            });
+        for module in
+            modules.chain(&mut self.star_imports).chain(&mut self.star_exports).chain(&mut self.references)
+        {
+            if !module.starts_with(ABSOLUTE) {
+                *module = locate(own, module);
+            }
+        }
+    }
+}
+
+/// What a file, and each module that it adds to, gives to the API.
+pub(crate) fn declared(api: &FileApi) -> Vec<impl PartialEq> {
+    let all = [api].into_iter().chain(api.augmentations.iter().map(|(_, added)| added));
+    all.map(|u| {
+        (&u.symbols, &u.exports, &u.nested_exports, &u.assigned, &u.star_exports, &u.behaviours, imported(u))
+    })
+    .collect()
+}
+
+/// What a file without declarations of its own may be there to pass on.
+fn imported(api: &FileApi) -> Option<&FxHashMap<Name, Target>> {
+    Some(&api.unlisted).filter(|_| api.symbols.is_empty() || api.file.ends_with("__init__.py"))
+}

@@ -1,0 +1,110 @@
+//! Joins the files of a package into its surface.
+
+pub(crate) mod direction;
+pub(crate) mod file_api;
+pub(crate) mod paths;
+pub(crate) mod private;
+mod public;
+mod publish;
+pub(crate) mod resolve;
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use crate::model::{Flaw, FlawKind, Gap, Kind, Location, Name, Surface, Symbol};
+use file_api::FileApi;
+use paths::below;
+use public::{Names, public_names};
+use publish::{Published, publish};
+use resolve::{LONGEST_CHAIN, LinkPlan, Resolver};
+
+/// The generator's helpers, at the root of an SDK.
+pub(crate) const HELPERS: [&str; 4] = ["utilities", "_utilities", "tables", "_tables"];
+
+/// Fills in the surface's symbols, gaps and spellings. The files are anchored.
+pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, surface: &mut Surface) {
+    for helper in HELPERS.iter().filter(|_| plan.is_generated) {
+        files.remove(&below(&plan.home, helper));
+    }
+    let mut files: Vec<_> = files.into_iter().collect();
+    let mut declared: Vec<_> = files.iter_mut().map(|(_, api)| std::mem::take(&mut api.symbols)).collect();
+    let resolver = Resolver::new(&files, plan);
+    plan.also_read.iter().for_each(|module| _ = resolver.enter(module));
+    let Names { paths, stand_ins, flaws } = public_names(&resolver);
+    let Published { mut kept, unresolved } = publish(&mut declared, &resolver, &paths);
+    let dead_modules = dead_modules(&declared, &kept, &resolver);
+    for (_, (_, api)) in files.iter().enumerate().filter(|(index, _)| resolver.was_entered(*index)) {
+        surface.spellings.extend(&api.spellings);
+        surface.gaps.extend(api.fault.iter().map(|fault| Gap {
+            file: fault.file.clone(),
+            reason: fault.reason.clone(),
+            digest: fault.digest.clone(),
+        }));
+    }
+    surface.gaps.extend(resolver.gave_up().then(|| Gap {
+        file: files.first().map(|(_, api)| api.file.to_string()).unwrap_or_default(),
+        reason: format!("a name of its package passes through more than {LONGEST_CHAIN} imports and aliases"),
+        digest: String::new(),
+    }));
+    drop(paths);
+    drop(files);
+    kept.push(vec![true; stand_ins.len()]);
+    declared.push(stand_ins);
+    surface.symbols = gather(declared, &kept);
+    surface.flaws.extend(flaws);
+
+    // What seems missing or unused may be declared or imported in a file that is not at hand.
+    if surface.is_partial || !surface.gaps.is_empty() {
+        return;
+    }
+    for (name, user) in unresolved {
+        let at = surface.get(&user).map(|user| user.location.clone());
+        let cause = format!("nothing declares it, and {user} mentions it");
+        surface.flaws.push(Flaw::new(FlawKind::Unresolved, &name, cause, at.as_ref()));
+    }
+    surface.flaws.extend(dead_modules);
+}
+
+fn dead_modules(declared: &[Vec<Symbol>], kept: &[Vec<bool>], resolver: &Resolver) -> Vec<Flaw> {
+    let is_generated = |symbol: &&Symbol| symbol.is_generated() || symbol.kind == Kind::Enum;
+    let is_dead = |&file_id: &usize| {
+        resolver.plan.is_generated && !resolver.was_entered(file_id) && !kept[file_id].contains(&true)
+    };
+    let flaw = |file_id: usize| {
+        let (first, module) = (declared[file_id].iter().find(is_generated)?, &resolver.files[file_id].0);
+        let at = Location { file: first.location.file.clone(), line: 1 };
+        let cause = format!("it declares {}, and nothing imports it", first.name);
+        Some(Flaw::new(FlawKind::DeadModule, &module.replace('/', "."), cause, Some(&at)))
+    };
+    (0..declared.len()).filter(is_dead).filter_map(flaw).collect()
+}
+
+/// The symbols that are kept, in the order of their names, each name once.
+fn gather(declared: Vec<Vec<Symbol>>, kept: &[Vec<bool>]) -> Vec<Symbol> {
+    fn key(slot: &Option<Symbol>) -> Option<(&str, bool)> {
+        slot.as_ref().map(|symbol| (symbol.name.as_str(), symbol.anonymous))
+    }
+    let mut declared: Vec<Vec<_>> =
+        declared.into_iter().map(|api| api.into_iter().map(Some).collect()).collect();
+    // Symbols are large, so what is sorted are references to them.
+    let slots = declared.iter_mut().flatten().zip(kept.iter().flatten());
+    let mut order: Vec<_> = slots.filter(|(_, is_kept)| **is_kept).map(|(slot, _)| slot).collect();
+    order.par_sort_by(|a, b| key(a).cmp(&key(b)));
+    order.dedup_by(|later, first| key(later).map(|key| key.0) == key(first).map(|key| key.0));
+    let mut symbols = Vec::with_capacity(order.len());
+    symbols.extend(order.into_iter().filter_map(Option::take));
+    symbols
+}
+
+/// Without a readable root module, as for a lone file, everything beside it counts as exported.
+pub(crate) fn stand_in_for_root(files: &mut BTreeMap<Name, Box<FileApi>>, folder: &str, entry: &str) {
+    let root = below(folder, entry);
+    if files.get(&root).is_some_and(|root| root.fault.is_none()) {
+        return;
+    }
+    let is_beside =
+        |module: &&Name| module.rsplit_once('/').map_or("", |(outer, _)| outer) == folder && **module != root;
+    let beside = files.keys().filter(is_beside).cloned().collect();
+    files.entry(root).or_default().star_exports = beside;
+}

@@ -1,0 +1,277 @@
+//! Decides what is public and what it is called.
+//!
+//! Public is what the roots of a package export, directly or through the modules and namespaces that they export.
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::file_api::{DEFAULT, FileApi};
+use super::resolve::{Place, Resolver, Trail};
+use crate::model::{
+    Flaw, FlawKind, Kind, Location, Name, Side, Symbol, Type, VALUE, copy_name, head_and_rest, join,
+    last_segment,
+};
+use crate::types::standard;
+
+/// A module that is exported under more names than this is known by the shortest ones.
+const MOST_NAMES_OF_A_MODULE: usize = 4;
+/// Namespaces may export each other in circles.
+const MOST_NAMESPACE_HOPS: usize = 4;
+
+#[derive(Clone, Default)]
+pub(super) struct Paths {
+    /// The one to report comes first.
+    pub public: Vec<Name>,
+    pub incidental: Vec<Name>,
+}
+
+pub(super) struct Names {
+    /// By file and position.
+    pub paths: Vec<Vec<Paths>>,
+    /// For what is exported and not declared here.
+    pub stand_ins: Vec<Symbol>,
+    pub flaws: Vec<Flaw>,
+}
+
+/// A name that leads somewhere.
+#[derive(Clone)]
+struct Way {
+    name: Name,
+    is_incidental: bool,
+    /// The modules that it passes through.
+    route: Vec<usize>,
+}
+
+struct Namer<'a> {
+    resolver: &'a Resolver<'a>,
+    names: Names,
+    /// For each file, the symbols that are inside another declaration, by the outermost.
+    nested: Vec<FxHashMap<&'a str, Vec<(&'a str, usize)>>>,
+    /// Modules whose exports are still to be named.
+    pending: VecDeque<Way>,
+    visits: Vec<usize>,
+    /// The Python modules that are public under their own names.
+    roots: FxHashMap<usize, &'a Name>,
+}
+
+pub(super) fn public_names(resolver: &Resolver) -> Names {
+    let plan = resolver.plan;
+    let roots = || plan.roots.iter().filter_map(|(prefix, module)| Some((resolver.enter(module)?, prefix)));
+    let paths = resolver.files.iter().map(|(_, api)| vec![Paths::default(); api.positions.len()]).collect();
+    let mut namer = Namer {
+        resolver,
+        names: Names { paths, stand_ins: Vec::new(), flaws: Vec::new() },
+        nested: resolver.files.iter().map(|(_, api)| nested_by_head(api)).collect(),
+        pending: roots()
+            .map(|(file_id, prefix)| Way { name: prefix.clone(), is_incidental: false, route: vec![file_id] })
+            .collect(),
+        visits: vec![0; resolver.files.len()],
+        roots: roots().filter(|_| !plan.is_typescript && !plan.is_generated).collect(),
+    };
+    while let Some(way) = namer.pending.pop_front() {
+        namer.module(&way);
+    }
+    let mut names = namer.names;
+    for (paths, (_, api)) in names.paths.iter_mut().zip(resolver.files) {
+        let declared: FxHashSet<_> =
+            api.positions.keys().filter(|_| !plan.is_generated).map(|name| last_segment(name)).collect();
+        for Paths { public, incidental } in
+            paths.iter_mut().filter(|paths| paths.public.len() + paths.incidental.len() > 1)
+        {
+            public.sort_by_cached_key(|path| {
+                // A generated TypeScript enum is exported from its module too, but `types.enums` is where types name it.
+                let is_usual = plan.is_generated && path.starts_with("types.");
+                let is_default = path.split('.').any(|part| part == DEFAULT);
+                let length = if plan.is_generated { 0 } else { path.len() };
+                (
+                    !is_usual,
+                    path.matches('.').count(),
+                    is_default,
+                    !declared.contains(last_segment(path)),
+                    length,
+                    path.clone(),
+                )
+            });
+            public.dedup();
+            incidental.sort();
+            incidental.dedup();
+        }
+    }
+    names
+}
+
+impl Namer<'_> {
+    fn module(&mut self, way: &Way) {
+        let Some(&file_id) = way.route.last() else { return };
+        let (resolver, file) = (self.resolver, &self.resolver.files[file_id].1);
+        let exports = resolver.exports(file_id);
+        for rivals in exports.places.chunk_by(|a, b| a.0 == b.0) {
+            let name = join(&way.name, rivals[0].0);
+            if let [(_, Place::Declared(shown, _)), (_, Place::Declared(hidden, _)), ..] = rivals
+                && resolver.plan.is_generated
+            {
+                let [shown, hidden] = [shown, hidden].map(|&file_id| &resolver.files[file_id].0);
+                let cause = format!("the one in {shown} hides the one in {hidden}");
+                self.names.flaws.push(Flaw::new(FlawKind::Shadowed, &name, cause, None));
+            }
+            self.place(&rivals[0].1, &name, way.is_incidental, way, 0);
+        }
+        for package in exports.foreign_stars.iter().filter(|_| resolver.plan.is_typescript) {
+            self.stand_in(
+                &join(&way.name, &format!("* from {package}")),
+                Kind::Constant,
+                Type::Unstated,
+                way,
+            );
+        }
+        if let Some(assigned) = resolver.assigned(file_id, &mut Trail::default()) {
+            self.assigned(&assigned, way);
+        }
+        if resolver.plan.is_generated || way.is_incidental {
+            return;
+        }
+        for (name, target) in
+            file.unlisted.iter().filter(|(name, _)| !file.lists_exports && !name.starts_with('_'))
+        {
+            if let place @ Place::Declared(..) = resolver.follow(file_id, target, &mut Trail::default()) {
+                self.place(&place, &join(&way.name, name), true, way, 0);
+            }
+        }
+        for name in file.served.iter().flatten().filter(|name| !file.exports.contains_key(*name)) {
+            let name = join(&way.name, name);
+            self.stand_in(&name, Kind::Constant, Type::Unstated, way);
+            if let Some(served) = self.names.stand_ins.last_mut() {
+                (served.anonymous, served.incidental_names) = (true, [name].into());
+            }
+        }
+    }
+
+    /// With `export =`, what is inside the value is at the top. Each program picks its own name for the value
+    /// itself, so the declared one is only for reading.
+    fn assigned(&mut self, place: &Place, way: &Way) {
+        let Place::Declared(file_id, local) = place else {
+            return self.place(place, &way.name, way.is_incidental, way, 0);
+        };
+        let readable = join(&way.name, last_segment(local));
+        for (name, is_incidental) in [
+            (&readable, way.is_incidental),
+            (&readable, true),
+            (&join(&way.name, DEFAULT), way.is_incidental),
+        ] {
+            self.itself(*file_id, local, name, is_incidental);
+        }
+        self.contents(*file_id, local, &way.name, way.is_incidental, way, 0);
+    }
+
+    fn place(&mut self, place: &Place, name: &Name, is_incidental: bool, way: &Way, hops: usize) {
+        match place {
+            Place::Declared(file_id, local) => {
+                self.itself(*file_id, local, if name.is_empty() { local } else { name }, is_incidental);
+                self.contents(*file_id, local, name, is_incidental, way, hops);
+            }
+            Place::Path(module) => match self.resolver.enter(module) {
+                Some(file_id) if self.roots.get(&file_id) == Some(&name) || way.route.contains(&file_id) => {}
+                Some(file_id) if self.visits[file_id] < MOST_NAMES_OF_A_MODULE => {
+                    self.visits[file_id] += 1;
+                    let is_incidental = is_incidental || self.roots.contains_key(&file_id);
+                    self.pending.push_back(Way {
+                        name: name.clone(),
+                        is_incidental,
+                        route: [&way.route[..], &[file_id]].concat(),
+                    });
+                }
+                None if way
+                    .route
+                    .last()
+                    .is_some_and(|&file_id| self.resolver.files[file_id].1.served.is_some()) =>
+                {
+                    self.stand_in(name, Kind::Constant, Type::Unstated, way);
+                }
+                _ => {}
+            },
+            Place::Foreign(foreign) => {
+                self.stand_in(name, Kind::Alias, Type::Named(standard::canonical(foreign.clone())), way)
+            }
+            Place::Unbound(_) => {}
+        }
+    }
+
+    fn add(&mut self, file_id: usize, position: usize, name: Name, is_incidental: bool) {
+        let paths = &mut self.names.paths[file_id][position];
+        let paths = if is_incidental { &mut paths.incidental } else { &mut paths.public };
+        paths.reserve_exact(usize::from(paths.is_empty()));
+        paths.push(name);
+    }
+
+    fn itself(&mut self, file_id: usize, local: &str, name: &Name, is_incidental: bool) {
+        let positions = &self.resolver.files[file_id].1.positions;
+        if let Some(&position) = positions.get(local) {
+            self.add(file_id, position, name.clone(), is_incidental);
+        }
+        if self.nested[file_id].contains_key(head_and_rest(local).0)
+            && let Some(&position) = positions.get(&copy_name(local, VALUE))
+        {
+            self.add(file_id, position, copy_name(name, VALUE), is_incidental);
+        }
+    }
+
+    fn contents(
+        &mut self,
+        file_id: usize,
+        local: &str,
+        name: &Name,
+        is_incidental: bool,
+        way: &Way,
+        hops: usize,
+    ) {
+        let (resolver, file) = (self.resolver, &self.resolver.files[file_id].1);
+        let below = |inner: &'_ str| Some(join(name, inner.strip_prefix(local)?.strip_prefix('.')?));
+        let nested = self.nested[file_id].get(head_and_rest(local).0).map_or(&[][..], Vec::as_slice);
+        let start = nested.partition_point(|(inner, _)| *inner < local);
+        let inside = nested[start..].iter().take_while(|(inner, _)| inner.starts_with(local));
+        for (public, position) in
+            inside.filter_map(|(inner, position)| Some((below(inner)?, *position))).collect::<Vec<_>>()
+        {
+            self.add(file_id, position, public, is_incidental);
+        }
+        if file.nested_exports.is_empty() || hops == MOST_NAMESPACE_HOPS {
+            return;
+        }
+        for (inner, _) in
+            file.nested_exports.range(Name::from(local)..).take_while(|(inner, _)| inner.starts_with(local))
+        {
+            if let Some(public) = below(inner)
+                && let Some(place) = resolver.nested_export(file_id, inner, &mut Trail::default())
+            {
+                self.place(&place, &public, is_incidental, way, hops + 1);
+            }
+        }
+    }
+
+    fn stand_in(&mut self, name: &Name, kind: Kind, value: Type, way: &Way) {
+        if let Some(&file_id) = way
+            .route
+            .last()
+            .filter(|_| !self.resolver.plan.is_generated && !way.is_incidental && !name.is_empty())
+        {
+            let location = Location { file: self.resolver.files[file_id].1.file.clone(), line: 1 };
+            self.names.stand_ins.push(Symbol {
+                value: Some(value),
+                ..Symbol::new(name.clone(), kind, Side::Output, location)
+            });
+        }
+    }
+}
+
+fn nested_by_head(api: &FileApi) -> FxHashMap<&str, Vec<(&str, usize)>> {
+    let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (name, &position) in &api.positions {
+        let head = &name[..name.bytes().take_while(|byte| !b".#".contains(byte)).count()];
+        if head.len() < name.len() && !api.hidden.contains(name) {
+            groups.entry(head).or_default().push((name.as_str(), position));
+        }
+    }
+    groups.values_mut().for_each(|group| group.sort_unstable());
+    groups
+}

@@ -1,0 +1,336 @@
+//! Follows a dotted name through imports and re-exports to its declaration.
+//!
+//! Modules are known by their path below the root, without an ending: `compute/widget`.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::file_api::{ABSOLUTE, DEFAULT, FileApi, Target};
+use super::paths::{below, locate};
+use crate::model::{Name, ancestors, head_and_rest, join, last_segment};
+
+/// Stars may lead to one module along exponentially many ways.
+const MOST_STEPS: usize = 100_000;
+pub(crate) const LONGEST_CHAIN: usize = 1000;
+
+/// Where a name leads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    /// A name within the file of this index.
+    Declared(usize, Name),
+    /// A module, or a name that its module does not have.
+    Path(Name),
+    /// Something in another package.
+    Foreign(Name),
+    /// A name that its file neither declares nor imports.
+    Unbound(Name),
+}
+
+/// The lookups under way, so that a cycle of imports ends.
+#[derive(Default)]
+pub(crate) struct Trail {
+    open: Vec<(usize, Name)>,
+    steps: usize,
+}
+
+pub(crate) struct Exports<'a> {
+    pub places: Vec<(&'a str, Place)>,
+    /// The other packages whose exports are all passed on.
+    pub foreign_stars: Vec<&'a str>,
+}
+
+/// How a package is entered.
+#[derive(Default)]
+pub(crate) struct LinkPlan {
+    /// The module that stands for its folder: `__init__` or `index`.
+    pub entry: &'static str,
+    /// Each public module, after the prefix of the names that it exports.
+    pub roots: Vec<(Name, Name)>,
+    /// The modules of this package by the names under which others import them.
+    pub own: FxHashMap<Name, Name>,
+    /// The module that holds the global names of a package that declares them.
+    pub globals: Option<Name>,
+    /// Further modules that belong to the API, so that a fault in one is a gap.
+    pub also_read: Vec<Name>,
+    /// The folder whose name is left out of private names.
+    pub home: Name,
+    pub is_generated: bool,
+    pub is_typescript: bool,
+}
+
+pub(crate) struct Resolver<'a> {
+    pub files: &'a [(Name, Box<FileApi>)],
+    by_path: FxHashMap<&'a str, usize>,
+    pub plan: &'a LinkPlan,
+    /// Which files a lookup has entered. A broken file that none enters is dead, and no gap.
+    entered: Vec<AtomicBool>,
+    /// Whether some name passes through too many imports and aliases to be followed.
+    gave_up: AtomicBool,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(files: &'a [(Name, Box<FileApi>)], plan: &'a LinkPlan) -> Self {
+        let by_path = files.iter().enumerate().map(|(index, (path, _))| (path.as_str(), index)).collect();
+        Self {
+            files,
+            by_path,
+            plan,
+            gave_up: false.into(),
+            entered: files.iter().map(|_| AtomicBool::new(false)).collect(),
+        }
+    }
+
+    pub fn gave_up(&self) -> bool {
+        self.gave_up.load(Ordering::Relaxed)
+    }
+
+    /// `None` if this lookup is already under way.
+    fn look_up<T>(
+        &self,
+        trail: &mut Trail,
+        file_id: usize,
+        name: &str,
+        find: impl FnOnce(&mut Trail) -> T,
+    ) -> Option<T> {
+        trail.steps += 1;
+        if trail.open.len() == LONGEST_CHAIN || self.gave_up() {
+            self.gave_up.store(true, Ordering::Relaxed);
+            return None;
+        }
+        if trail.steps > MOST_STEPS || trail.open.iter().any(|open| open.0 == file_id && open.1 == name) {
+            return None;
+        }
+        trail.open.push((file_id, name.into()));
+        let found = find(trail);
+        trail.open.pop();
+        Some(found)
+    }
+
+    pub fn was_entered(&self, file_id: usize) -> bool {
+        self.entered[file_id].load(Ordering::Relaxed)
+    }
+
+    pub fn enter(&self, module: &str) -> Option<usize> {
+        let module = match module.strip_prefix(ABSOLUTE) {
+            Some(name) => self.plan.own.get(name)?,
+            None => module,
+        };
+        let index = *self
+            .by_path
+            .get(module)
+            .or_else(|| self.by_path.get(below(module, self.plan.entry).as_str()))?;
+        // Threads that only read do not take the cache line from each other.
+        if !self.was_entered(index) {
+            self.entered[index].store(true, Ordering::Relaxed);
+        }
+        Some(index)
+    }
+
+    /// Resolves a reference that the symbol `within` of a file makes.
+    pub fn reference(&self, file_id: usize, within: &str, path: &str) -> Place {
+        match self.within(file_id, within, path, &mut Trail::default()) {
+            // A module that is used as a type is what it assigns to its exports.
+            Place::Path(module) => self
+                .enter(&module)
+                .and_then(|file_id| self.assigned(file_id, &mut Trail::default()))
+                .unwrap_or(Place::Path(module)),
+            place => place,
+        }
+    }
+
+    fn within(&self, file_id: usize, within: &str, path: &str, trail: &mut Trail) -> Place {
+        let (module, file) = &self.files[file_id];
+        let (head, rest) = head_and_rest(path);
+        let is_in_module = !rest.is_empty() && matches!(file.scope.get(head), Some(Target::Module(_)));
+        for outer in ancestors(within).rev().filter(|_| !is_in_module) {
+            let sibling = join(outer, path);
+            if file.positions.contains_key(&sibling) {
+                return Place::Declared(file_id, sibling);
+            }
+            let sibling = join(outer, head);
+            // `export { A as A }` in a namespace names what is outside it.
+            let is_alias =
+                file.nested_exports.get(&sibling).is_some_and(|target| *target != Target::Alias(head.into()));
+            if sibling != within
+                && (is_alias || (!rest.is_empty() && self.is_enum_like(file_id, &sibling, rest)))
+            {
+                return self.descend(Place::Declared(file_id, outer.into()), path, trail);
+            }
+        }
+        let start = self.in_scope(file_id, head, trail).unwrap_or_else(|| {
+            match file.star_imports.is_empty() || !self.plan.is_generated {
+                true => Place::Unbound(head.into()),
+                false => Place::Path(locate(module, head)),
+            }
+        });
+        self.descend(start, rest, trail)
+    }
+
+    /// Whether `rest` can only be a member of this symbol, as the value of an enum is.
+    fn is_enum_like(&self, file_id: usize, name: &str, rest: &str) -> bool {
+        let file = &self.files[file_id].1;
+        file.positions.contains_key(name)
+            && !rest.contains('.')
+            && !file.scope.contains_key(last_segment(name))
+    }
+
+    pub fn assigned(&self, file_id: usize, trail: &mut Trail) -> Option<Place> {
+        let target = self.files[file_id].1.assigned.as_ref()?;
+        self.look_up(trail, file_id, "=", |trail| self.follow(file_id, target, trail))
+    }
+
+    /// Where a namespace's export of this name leads, if it is from elsewhere.
+    pub fn nested_export(&self, file_id: usize, name: &str, trail: &mut Trail) -> Option<Place> {
+        match self.files[file_id].1.nested_exports.get(name)? {
+            Target::Alias(path) => {
+                self.look_up(trail, file_id, name, |trail| self.within(file_id, name, path, trail))
+            }
+            target => self.look_up(trail, file_id, name, |trail| self.follow(file_id, target, trail)),
+        }
+    }
+
+    fn descend(&self, start: Place, path: &str, trail: &mut Trail) -> Place {
+        let (mut place, mut rest) = (start, path);
+        while !rest.is_empty() {
+            let (name, after) = head_and_rest(rest);
+            place = match place {
+                Place::Declared(file_id, outer) if self.files[file_id].1.nested_exports.is_empty() => {
+                    return Place::Declared(file_id, join(&outer, rest));
+                }
+                Place::Declared(file_id, outer) => {
+                    let inner = join(&outer, name);
+                    self.nested_export(file_id, &inner, trail).unwrap_or(Place::Declared(file_id, inner))
+                }
+                Place::Foreign(outer) => return Place::Foreign(join(&outer, rest)),
+                Place::Unbound(outer) => return Place::Unbound(join(&outer, rest)),
+                Place::Path(module) => (self.enter(&module))
+                    .and_then(|file_id| {
+                        self.exported(file_id, name, trail).or_else(|| self.unexported(file_id, name, trail))
+                    })
+                    .unwrap_or_else(|| Place::Path(below(&module, name))),
+            };
+            rest = after;
+        }
+        place
+    }
+
+    /// Python lets a program import what `__all__` leaves out, and TypeScript what is inside an `export =`.
+    fn unexported(&self, file_id: usize, name: &str, trail: &mut Trail) -> Option<Place> {
+        let file = &self.files[file_id].1;
+        if let Some(assigned) = self.assigned(file_id, trail) {
+            let is_itself = name == DEFAULT || matches!(&assigned, Place::Declared(_, own) if own == name);
+            return if is_itself {
+                Some(assigned)
+            } else {
+                self.look_up(trail, file_id, name, |trail| self.descend(assigned, name, trail))
+            };
+        }
+        match file.unlisted.get(name) {
+            Some(target) => self.look_up(trail, file_id, name, |trail| self.follow(file_id, target, trail)),
+            None if file.positions.contains_key(name) => Some(Place::Declared(file_id, name.into())),
+            None if file.star_imports.is_empty() || self.plan.is_generated => None,
+            None => self
+                .look_up(trail, file_id, name, |trail| self.through_stars(&file.star_imports, name, trail))?,
+        }
+    }
+
+    fn in_scope(&self, file_id: usize, name: &str, trail: &mut Trail) -> Option<Place> {
+        let file = &self.files[file_id].1;
+        match file.scope.get(name) {
+            Some(target) => Some(self.follow(file_id, target, trail)),
+            // What another file added to this module.
+            None if self.plan.is_typescript && file.positions.contains_key(name) => {
+                Some(Place::Declared(file_id, name.into()))
+            }
+            None => self
+                .through_stars(&file.star_imports, name, trail)
+                .or_else(|| self.exported(self.enter(self.plan.globals.as_ref()?)?, name, trail)),
+        }
+    }
+
+    fn exported(&self, file_id: usize, name: &str, trail: &mut Trail) -> Option<Place> {
+        let file = &self.files[file_id].1;
+        match file.exports.get(name) {
+            Some(Target::Local(name)) => Some(Place::Declared(file_id, name.clone())),
+            Some(target) => self.look_up(trail, file_id, name, |trail| self.follow(file_id, target, trail)),
+            None if file.star_exports.is_empty() || name == DEFAULT => None,
+            None => self
+                .look_up(trail, file_id, name, |trail| self.through_stars(&file.star_exports, name, trail))?,
+        }
+    }
+
+    fn through_stars(&self, stars: &[Name], name: &str, trail: &mut Trail) -> Option<Place> {
+        stars.iter().rev().find_map(|star| self.exported(self.enter(star)?, name, trail))
+    }
+
+    pub fn follow(&self, file_id: usize, target: &Target, trail: &mut Trail) -> Place {
+        match target {
+            Target::Local(name) => Place::Declared(file_id, name.clone()),
+            Target::Module(module) => Place::Path(module.clone()),
+            Target::Imported { module, name } => self.descend(Place::Path(module.clone()), name, trail),
+            Target::Absolute(path) => match self.own_module(path) {
+                Some((module, rest)) => self.descend(Place::Path(module.clone()), rest, trail),
+                None => Place::Foreign(path.clone()),
+            },
+            Target::Alias(path) => {
+                match self
+                    .look_up(trail, file_id, &join("=", path), |trail| self.within(file_id, "", path, trail))
+                {
+                    // The `__all__` of a package may list its submodules.
+                    Some(Place::Unbound(name)) if !self.plan.is_typescript => {
+                        Place::Path(locate(&self.files[file_id].0, &name))
+                    }
+                    place => place.unwrap_or_else(|| Place::Unbound(path.clone())),
+                }
+            }
+        }
+    }
+
+    /// The module of this package in which an absolute name is looked up, and the rest of that name.
+    fn own_module<'p>(&self, path: &'p str) -> Option<(&Name, &'p str)> {
+        let mut prefixes = ancestors(path).rev().chain([path]);
+        prefixes.find_map(|prefix| {
+            Some((self.plan.own.get(prefix)?, path[prefix.len()..].trim_start_matches('.')))
+        })
+    }
+
+    /// Everything that a module exports, its star exports included, by name. Where two stars give one
+    /// name, the place that programs get is first.
+    pub fn exports(&self, module: usize) -> Exports<'a> {
+        let (mut places, mut foreign_stars) = (Vec::new(), Vec::new());
+        let mut seen = FxHashSet::default();
+        // Taken from the end, so that a file's own names come first and then its stars, last to first.
+        let mut pending = vec![module];
+        while let Some(file_id) = pending.pop() {
+            if !seen.insert(file_id) {
+                continue;
+            }
+            let file = &self.files[file_id].1;
+            let is_passed_on = |name: &Name| {
+                file_id == module
+                    || !(self.files[module].1.exports.contains_key(name)
+                        || (name == DEFAULT && self.plan.is_typescript))
+            };
+            for (name, target) in file.exports.iter().filter(|(name, _)| is_passed_on(name)) {
+                places.push((name.as_str(), self.follow(file_id, target, &mut Trail::default())));
+            }
+            for star in &file.star_exports {
+                match self.enter(star) {
+                    Some(file_id) => pending.push(file_id),
+                    None => foreign_stars.extend(star.strip_prefix(ABSOLUTE)),
+                }
+            }
+        }
+        places.sort_by_key(|(name, _)| *name);
+        places.dedup();
+        Exports { places, foreign_stars }
+    }
+
+    /// The name that a module or a missing declaration would have if it were exported as usual.
+    pub fn likely_name(&self, path: &str) -> Name {
+        let parts =
+            path.split('/').filter(|part| *part != self.plan.entry && !matches!(*part, "_inputs" | "_enums"));
+        parts.fold(Name::default(), |outer, part| join(&outer, part))
+    }
+}

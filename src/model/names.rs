@@ -1,0 +1,66 @@
+//! Joins and splits dotted names, such as `compute.Widget.size`.
+
+/// An identifier or a dotted path. Most are short enough to need no allocation.
+pub(crate) type Name = compact_str::CompactString;
+
+/// `Widget` of `compute.Widget`.
+pub(crate) fn last_segment(path: &str) -> &str {
+    last_dot(path).map_or(path, |dot| &path[dot + 1..])
+}
+
+/// `compute` of `compute.Widget`; empty at the top of the package.
+pub(crate) fn parent_path(path: &str) -> &str {
+    last_dot(path).map_or("", |dot| &path[..dot])
+}
+
+/// On text as short as a name, this is several times as fast as `rfind`.
+fn last_dot(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'.')
+}
+
+/// `a` and `a.b` of `a.b.c`, shortest first.
+pub(crate) fn ancestors(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    path.bytes().enumerate().filter(|(_, byte)| *byte == b'.').map(|(dot, _)| &path[..dot])
+}
+
+/// Joins two dotted paths, either of which may be empty.
+pub(crate) fn join(parent: &str, child: &str) -> Name {
+    if parent.is_empty() || child.is_empty() {
+        return if parent.is_empty() { child } else { parent }.into();
+    }
+    let length = parent.len() + 1 + child.len();
+    if length > size_of::<Name>() {
+        // A name this long is on the heap, and takes over the string's buffer.
+        let mut path = String::with_capacity(length);
+        path.extend([parent, ".", child]);
+        return path.into();
+    }
+    Name::from(parent) + "." + child
+}
+
+/// `compute.Spec` of `types.input.compute.Spec`, which is where TypeScript keeps a module's nested types.
+pub(crate) fn without_type_namespace(name: &str) -> &str {
+    ["types.input.", "types.output.", "types.enums."]
+        .iter()
+        .find_map(|outer| name.strip_prefix(outer))
+        .unwrap_or(name)
+}
+
+/// A schema uses one name for a resource's inputs and outputs, and for a type on both sides. Their
+/// symbols are told apart by a tag: `compute.Spec#input`.
+pub(crate) fn copy_name(name: &str, tag: &str) -> Name {
+    compact_str::format_compact!("{name}#{tag}")
+}
+
+/// A name as users know it, without the tag of a copy.
+pub(crate) fn display_name(name: &str) -> &str {
+    name.split_once('#').map_or(name, |(shown, _)| shown)
+}
+
+/// `("a", "b.c")` of `a.b.c`.
+pub(crate) fn head_and_rest(path: &str) -> (&str, &str) {
+    path.bytes().position(|byte| byte == b'.').map_or((path, ""), |dot| (&path[..dot], &path[dot + 1..]))
+}
+
+/// The tag of a TypeScript constant or function that shares its name with a type.
+pub(crate) const VALUE: &str = "value";

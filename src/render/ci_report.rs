@@ -1,0 +1,177 @@
+//! What the CI formats need of a diff, an audit or an impact, so that each is written once for all.
+
+use crate::audit::Audit;
+use crate::impact::{Impact, Verdict};
+use crate::model::Version;
+use crate::report::{Entry, Outcome, Report, Style, View, fingerprint};
+use crate::rules::{Rule, Severity};
+
+/// How loudly CI should report something.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Level {
+    Error,
+    Warning,
+    Information,
+}
+
+pub(super) struct Place {
+    /// From the current folder, where the file is on disk.
+    pub file: String,
+    pub line: u32,
+    /// False for a file of the old version.
+    pub is_current: bool,
+}
+
+pub(super) struct Item {
+    pub level: Level,
+    pub rule: &'static Rule,
+    /// The severity, in the command's own words.
+    pub severity: String,
+    /// Whether it deserves one of the few annotations that CI shows.
+    pub is_notable: bool,
+    pub subject: String,
+    pub message: String,
+    pub place: Option<Place>,
+    pub accepted: Option<String>,
+    pub fingerprint: String,
+}
+
+pub(super) struct Unread {
+    pub place: Place,
+    pub message: String,
+}
+
+pub(crate) struct CiReport {
+    pub(super) title: String,
+    pub(super) conclusions: Vec<String>,
+    /// `None` for a command that never fails.
+    pub(super) outcome: Option<Outcome>,
+    pub(super) warnings: Vec<String>,
+    pub(super) unread: Vec<Unread>,
+    pub(super) items: Vec<Item>,
+}
+
+impl CiReport {
+    pub(super) fn has_failed(&self) -> bool {
+        self.outcome.is_some_and(|outcome| outcome != Outcome::Passed)
+    }
+
+    pub(super) fn level_of_unread(&self) -> Level {
+        if self.outcome == Some(Outcome::Incomplete) { Level::Error } else { Level::Warning }
+    }
+}
+
+/// Under `check`, an error is what stops the release, so a break in a major release only warns.
+fn level(entry: &Entry, report: &Report) -> Level {
+    match entry.severity {
+        _ if entry.is_objected() => Level::Error,
+        _ if entry.accepted().is_some() => Level::Information,
+        Severity::Breaking if report.gate.is_none() => Level::Error,
+        Severity::Breaking | Severity::Risky => Level::Warning,
+        Severity::Compatible | Severity::Note => Level::Information,
+    }
+}
+
+impl From<&View<'_>> for CiReport {
+    fn from(view: &View) -> Self {
+        let report = view.report;
+        let place = |version, file: &str, line| {
+            let release = if version == Version::Old { &report.old } else { &report.new };
+            Place { file: release.path_on_disk(file), line, is_current: version == Version::New }
+        };
+        let unread = report.gaps.iter().map(|(version, gap)| Unread {
+            place: place(*version, &gap.file, 1),
+            message: format!("{} of the {} version was not read: {}", gap.file, version.word(), gap.reason),
+        });
+        let items = view.entries.iter().map(|entry| Item {
+            level: level(entry, report),
+            rule: entry.lead().rule,
+            severity: entry.severity.to_string(),
+            is_notable: entry.severity >= Severity::Risky || entry.is_objected(),
+            subject: entry.subject(),
+            message: entry.message(),
+            place: entry.change().location.as_ref().map(|(version, at)| place(*version, &at.file, at.line)),
+            accepted: entry.accepted().map(str::to_owned),
+            fingerprint: entry.lead().fingerprint(),
+        });
+        let gate = report.gate.as_ref();
+        let of_gate =
+            gate.into_iter().flat_map(|gate| [gate.headline()].into_iter().chain(gate.advice.clone()));
+        Self {
+            title: report.title(),
+            conclusions: [view.verdict()].into_iter().chain(of_gate).collect(),
+            outcome: gate.map(|gate| gate.outcome),
+            warnings: gate.map(|gate| gate.warnings.clone()).unwrap_or_default(),
+            unread: unread.collect(),
+            items: items.collect(),
+        }
+    }
+}
+
+impl From<&Audit> for CiReport {
+    fn from(audit: &Audit) -> Self {
+        let unread = audit.gaps().map(|(column, gap)| Unread {
+            place: Place { file: column.release.path_on_disk(&gap.file), line: 1, is_current: true },
+            message: format!("{} was not read: {}", gap.file, gap.reason),
+        });
+        let items = audit.observations.iter().map(|observation| Item {
+            level: match observation.severity {
+                _ if observation.accepted.is_some() => Level::Information,
+                Severity::Breaking => Level::Error,
+                Severity::Risky => Level::Warning,
+                Severity::Compatible | Severity::Note => Level::Information,
+            },
+            rule: observation.rule,
+            severity: observation.severity.audit_word().to_owned(),
+            is_notable: observation.severity >= Severity::Risky,
+            subject: observation.subject().into(),
+            message: observation.message.clone(),
+            place: observation.location.as_ref().map(|(source, at)| Place {
+                file: audit.columns[*source].release.path_on_disk(&at.file),
+                line: at.line,
+                is_current: true,
+            }),
+            accepted: observation.accepted.clone(),
+            fingerprint: observation.fingerprint(),
+        });
+        Self {
+            title: audit.title(),
+            conclusions: vec![audit.verdict()],
+            outcome: Some(audit.outcome()),
+            warnings: audit.warnings.clone(),
+            unread: unread.collect(),
+            items: items.collect(),
+        }
+    }
+}
+
+impl From<&Impact> for CiReport {
+    fn from(impact: &Impact) -> Self {
+        let unread = impact.all_gaps().map(|(holder, gap)| Unread {
+            place: Place { file: gap.file.clone(), line: 1, is_current: true },
+            message: format!("{} ({holder}) was not read: {}", gap.file, gap.reason),
+        });
+        let items = impact.uses.iter().map(|at| {
+            let finding = impact.finding(at);
+            Item {
+                level: if at.verdict == Verdict::Breaks { Level::Error } else { Level::Warning },
+                rule: finding.rule,
+                severity: at.verdict.words().to_owned(),
+                is_notable: true,
+                subject: format!("{}:{} {}", at.file, at.line, finding.change.declared_name()),
+                message: super::impact::message(impact, at, Style::PLAIN),
+                place: Some(Place { file: at.file.clone(), line: at.line, is_current: true }),
+                accepted: None,
+                fingerprint: fingerprint(&[&finding.fingerprint(), &at.file, at.text.trim()]),
+            }
+        });
+        Self {
+            title: impact.report.title(),
+            conclusions: vec![impact.verdict()],
+            outcome: Some(impact.outcome()),
+            warnings: Vec::new(),
+            unread: unread.collect(),
+            items: items.collect(),
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! All the members that a value of some type has, wherever they are declared.
+
+use std::collections::BTreeMap;
+
+use super::standard::GLOBAL;
+use crate::model::{
+    CALL, CONSTRUCT, Kind, Location, Member, Name, Primitive, STRING_INDEX, Surface, Symbol, Traits, Type,
+};
+
+/// The text of the opaque type that stands for whichever class a member is found on.
+pub(crate) const SELF: &str = "Self";
+const DEEPEST: usize = 48;
+/// Bases may be mentioned along exponentially many ways.
+const MOST_STEPS: usize = 2000;
+
+#[derive(Clone, Default)]
+pub(crate) struct Shape<'a> {
+    /// Sorted by name.
+    pub members: Vec<Member>,
+    /// For each of `members`.
+    pub origins: Vec<Origin<'a>>,
+    /// The types of this package that it inherits from, at any distance.
+    pub ancestors: Vec<Type>,
+    /// What else it inherits from, with members that are not known.
+    pub unknown_bases: Vec<Type>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Origin<'a> {
+    /// `None` for a field of an object type.
+    pub declared_in: Option<&'a Symbol>,
+    /// The nearest public type through which it is inherited.
+    pub via: Option<&'a Symbol>,
+}
+
+impl<'a> Shape<'a> {
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.members.binary_search_by(|member| member.name.as_str().cmp(name)).ok()
+    }
+
+    pub fn member(&self, name: &str) -> Option<&Member> {
+        self.position(name).map(|position| &self.members[position])
+    }
+
+    pub fn origin(&self, name: &str) -> Origin<'a> {
+        self.position(name).map(|position| self.origins[position]).unwrap_or_default()
+    }
+
+    pub fn location(&self, member: &Member) -> Option<Location> {
+        let file = self.origin(&member.name).declared_in?.location.file.clone();
+        Some(Location { file, line: member.line })
+    }
+
+    pub fn inherits_from(&self, name: &str) -> bool {
+        self.ancestors.iter().filter_map(Type::as_named).any(|(ancestor, _)| ancestor == name)
+    }
+
+    fn of(members: impl IntoIterator<Item = Member>, declared_in: Option<&'a Symbol>) -> Self {
+        let members: Vec<_> = members.into_iter().collect();
+        Self { origins: vec![Origin { declared_in, via: None }; members.len()], members, ..Self::default() }
+    }
+
+    fn retain(&mut self, wanted: impl Fn(&Name) -> bool) {
+        let all = std::mem::take(&mut self.members).into_iter().zip(std::mem::take(&mut self.origins));
+        (self.members, self.origins) = all.filter(|(member, _)| wanted(&member.name)).unzip();
+    }
+
+    /// In an intersection, a member that both have has both types. Otherwise the one already there stays,
+    /// unless `other` overrides it.
+    fn absorb(&mut self, other: Self, intersects: bool) {
+        let own = std::mem::take(&mut self.members).into_iter().zip(std::mem::take(&mut self.origins));
+        let mut all: BTreeMap<_, _> =
+            own.map(|(member, origin)| (member.name.clone(), (member, origin))).collect();
+        for (member, &origin) in other.members.iter().zip(&other.origins) {
+            let Some((kept, kept_origin)) = all.get_mut(&member.name) else {
+                all.insert(member.name.clone(), (member.clone(), origin));
+                continue;
+            };
+            if intersects {
+                kept.ty = Type::intersection([kept.ty.clone(), member.ty.clone()]);
+                (kept.required, kept_origin.via) = (kept.required.max(member.required), None);
+            } else if let Some((first, second)) = kept_origin.declared_in.zip(origin.declared_in)
+                && first.name != second.name
+                && self.inherits_from(&first.name)
+                && other.inherits_from(&first.name)
+            {
+                (*kept, *kept_origin) = (member.clone(), origin);
+            }
+        }
+        (self.members, self.origins) = all.into_values().unzip();
+        for (own, further) in
+            [(&mut self.ancestors, other.ancestors), (&mut self.unknown_bases, other.unknown_bases)]
+        {
+            own.extend(further);
+            own.sort();
+            own.dedup();
+        }
+    }
+}
+
+impl Surface {
+    /// `None` for a type that has no members of its own to speak of, or that is not known.
+    pub fn shape(&self, ty: &Type) -> Option<Shape<'_>> {
+        self.shape_within(ty, DEEPEST)
+    }
+
+    pub(crate) fn shape_within(&self, ty: &Type, depth: usize) -> Option<Shape<'_>> {
+        let mut shape = Flattening { surface: self, steps: MOST_STEPS * depth / DEEPEST }.shape(ty, depth)?;
+        let is_self = |part: &Type| matches!(part, Type::Opaque(text) if text == SELF);
+        for member in shape.members.iter_mut().filter(|member| member.ty.contains(&is_self)) {
+            member.ty.rewrite_in_place(&mut |part| if is_self(&part) { ty.clone() } else { part });
+        }
+        Some(shape)
+    }
+}
+
+struct Flattening<'a> {
+    surface: &'a Surface,
+    steps: usize,
+}
+
+impl<'a> Flattening<'a> {
+    fn shape(&mut self, ty: &Type, depth: usize) -> Option<Shape<'a>> {
+        let depth = depth.checked_sub(1)?;
+        self.steps = self.steps.checked_sub(1)?;
+        let lone = |name, ty: &Type, required| {
+            Shape::of([Member { required: Some(required), ..Member::new(name, ty.clone(), 0) }], None)
+        };
+        match (ty, self.surface.declaration(ty)) {
+            (Type::Object(fields), _) => Some(Shape::of(fields.iter().cloned().map(Member::from), None)),
+            (Type::Function(_), _) => Some(lone(CALL, ty, true)),
+            (Type::Map(value), _) if self.surface.is_typescript() => Some(lone(STRING_INDEX, value, false)),
+            (Type::Intersection(parts), _) => {
+                let mut shape = Shape::default();
+                parts.iter().for_each(|part| shape.absorb(self.base(part, depth), true));
+                Some(shape)
+                    .filter(|shape| shape.unknown_bases.len() < parts.len() || !shape.members.is_empty())
+            }
+            (_, Some((symbol, arguments))) if symbol.has_members() => {
+                let own = symbol
+                    .members
+                    .iter()
+                    .map(|m| Member { ty: symbol.instance(&m.ty, arguments), ..m.clone() });
+                let mut shape = Shape::of(own, Some(symbol));
+                for base in &symbol.bases {
+                    shape.absorb(self.base(&symbol.instance(base, arguments), depth), false);
+                }
+                Some(shape)
+            }
+            (_, Some((Symbol { kind: Kind::Enum, .. }, _))) => None,
+            _ => self
+                .utility(ty, depth)
+                .or_else(|| self.shape(&self.surface.expand_within(ty, depth / 2)?, depth)),
+        }
+    }
+
+    /// What is inherited from a type.
+    fn base(&mut self, ty: &Type, depth: usize) -> Shape<'a> {
+        let Some(mut shape) = self.shape(ty, depth) else {
+            let is_alias = self.surface.declaration(ty).is_some_and(|(symbol, _)| symbol.kind == Kind::Alias);
+            let unknown = is_alias.then(|| self.surface.expand_within(ty, depth / 2)).flatten();
+            return Shape { unknown_bases: vec![unknown.unwrap_or_else(|| ty.clone())], ..Shape::default() };
+        };
+        let Some((symbol, _)) = self.surface.declaration(ty) else { return shape };
+        if symbol.kind == Kind::Constant {
+            return self.instances(shape, depth);
+        }
+        shape.ancestors.push(ty.clone());
+        if !symbol.anonymous {
+            shape.origins.iter_mut().for_each(|origin| origin.via = Some(symbol));
+        }
+        shape
+    }
+
+    /// A class may extend a constant that can be constructed, and then has the members of what that gives.
+    fn instances(&mut self, constant: Shape<'a>, depth: usize) -> Shape<'a> {
+        let Some(Type::Function(overloads)) = constant.member(CONSTRUCT).map(|member| &member.ty) else {
+            return constant;
+        };
+        let mut shape = overloads.first().map(|first| self.base(&first.returns, depth)).unwrap_or_default();
+        let mut overloads = overloads.clone();
+        overloads.iter_mut().for_each(|overload| overload.returns = Type::Unstated);
+        let constructor = Member::new(self.surface.constructor_name(), Type::Function(overloads), 0);
+        shape.retain(|name| *name != constructor.name);
+        shape.absorb(Shape::of([constructor], None), false);
+        shape
+    }
+
+    fn utility(&mut self, ty: &Type, depth: usize) -> Option<Shape<'a>> {
+        let (name, arguments) = ty.as_named()?;
+        let surface = self.surface;
+        let keys = |keys: &Type| match keys {
+            Type::Primitive(Primitive::Never) => Some(Vec::new()),
+            _ if depth < DEEPEST / 2 => keys.arms().iter().map(Type::as_string).collect(),
+            _ => {
+                let meaning =
+                    |arm: &Type| surface.expand_within(arm, depth / 2).unwrap_or_else(|| arm.clone());
+                let keys = Type::union(keys.arms().iter().map(meaning));
+                keys.arms().iter().map(Type::as_string).collect::<Option<Vec<_>>>()
+            }
+        };
+        let utility = name.strip_prefix(GLOBAL)?;
+        let mut shape = match (utility, arguments) {
+            ("Record", [key, value]) => {
+                let mut keys = keys(key)?;
+                keys.sort();
+                let member = |name| Member { required: Some(true), ..Member::new(name, value.clone(), 0) };
+                return Some(Shape::of(keys.into_iter().map(member), None));
+            }
+            ("Partial" | "Required" | "Readonly", [object]) | ("Pick" | "Omit", [object, _]) => {
+                self.base(object, depth)
+            }
+            _ => return None,
+        };
+        // What is unknown stays so, under the same operation.
+        for base in &mut shape.unknown_bases {
+            *base = Type::generic(name, [base.clone()].into_iter().chain(arguments[1..].iter().cloned()));
+        }
+        match utility {
+            "Pick" | "Omit" => {
+                let keys = keys(&arguments[1])?;
+                shape.retain(|name| keys.contains(name) == (utility == "Pick"));
+            }
+            "Readonly" => shape.members.iter_mut().for_each(|member| member.traits |= Traits::READ_ONLY),
+            _ => shape.members.iter_mut().for_each(|member| member.required = Some(utility == "Required")),
+        }
+        Some(shape).filter(|shape| !shape.members.is_empty() || shape.unknown_bases.is_empty())
+    }
+}

@@ -1,0 +1,186 @@
+//! The types of each language's standard library that sdkdrift knows, and which is a kind of which.
+
+use std::borrow::Cow;
+
+use crate::model::{Name, Primitive, Type};
+
+/// Where TypeScript's global names are kept apart from a package's own.
+pub(crate) const GLOBAL: &str = "globalThis.";
+pub(crate) const COROUTINE: &str = "typing.Coroutine";
+pub(crate) const READONLY_ARRAY: &str = "globalThis.ReadonlyArray";
+pub(crate) const TUPLE: &str = "builtins.tuple";
+pub(crate) const CLASS_OBJECT: &str = "builtins.type";
+pub(crate) const UNPACK: &str = "typing.Unpack";
+const LIST: &str = "builtins.list";
+const DICT: &str = "builtins.dict";
+const TEXT: &str = "builtins.str";
+
+/// Each type with those directly above it, which take as many of its arguments as they need.
+const KINDS_OF: [(&str, &[&str]); 39] = [
+    (LIST, &["typing.MutableSequence", READONLY_ARRAY]),
+    (TUPLE, &["typing.Sequence", READONLY_ARRAY]),
+    (TEXT, &["typing.Sequence", "globalThis.Iterable"]),
+    (DICT, &["typing.MutableMapping"]),
+    (CLASS_OBJECT, &[]),
+    ("builtins.set", &["typing.MutableSet"]),
+    ("builtins.frozenset", &["typing.AbstractSet"]),
+    ("collections.deque", &["typing.MutableSequence"]),
+    ("collections.defaultdict", &[DICT]),
+    ("collections.OrderedDict", &[DICT]),
+    ("typing.MutableSequence", &["typing.Sequence"]),
+    ("typing.Sequence", &["typing.Collection", "typing.Reversible"]),
+    ("typing.MutableSet", &["typing.AbstractSet"]),
+    ("typing.AbstractSet", &["typing.Collection"]),
+    ("typing.MutableMapping", &["typing.Mapping"]),
+    ("typing.Mapping", &["typing.Collection"]),
+    ("typing.Collection", &["typing.Iterable", "typing.Container", "typing.Sized"]),
+    ("typing.Generator", &["typing.Iterator"]),
+    ("typing.Iterator", &["typing.Iterable"]),
+    ("typing.AsyncGenerator", &["typing.AsyncIterator"]),
+    ("typing.AsyncIterator", &["typing.AsyncIterable"]),
+    (COROUTINE, &["typing.Awaitable"]),
+    ("KeyError", &["LookupError"]),
+    ("IndexError", &["LookupError"]),
+    ("NotImplementedError", &["RuntimeError"]),
+    ("TimeoutError", &["OSError"]),
+    ("ConnectionError", &["OSError"]),
+    ("FileNotFoundError", &["OSError"]),
+    ("Exception", &["BaseException"]),
+    ("ModuleNotFoundError", &["ImportError"]),
+    ("datetime.datetime", &["datetime.date"]),
+    ("pathlib.Path", &["pathlib.PurePath", "os.PathLike"]),
+    (READONLY_ARRAY, &["globalThis.Iterable", "globalThis.ArrayLike"]),
+    ("globalThis.Promise", &["globalThis.PromiseLike"]),
+    ("globalThis.Map", &["globalThis.ReadonlyMap"]),
+    ("globalThis.Set", &["globalThis.ReadonlySet"]),
+    ("globalThis.ReadonlySet", &["globalThis.Iterable"]),
+    ("globalThis.Generator", &["globalThis.IterableIterator", "globalThis.Iterable"]),
+    ("globalThis.AsyncGenerator", &["globalThis.AsyncIterableIterator", "globalThis.AsyncIterable"]),
+];
+
+/// Classes that are no kind of any other known type.
+const OTHER_CLASSES: [&str; 11] = [
+    "builtins.bytearray",
+    "builtins.memoryview",
+    "datetime.timedelta",
+    "datetime.time",
+    "decimal.Decimal",
+    "uuid.UUID",
+    "re.Pattern",
+    "globalThis.Date",
+    "globalThis.RegExp",
+    "globalThis.URL",
+    "globalThis.Uint8Array",
+];
+
+/// Python's built-in exceptions, which are known by their bare names. Each is a kind of `Exception`.
+const EXCEPTIONS: [&str; 14] = [
+    "AttributeError",
+    "ConnectionError",
+    "FileNotFoundError",
+    "ImportError",
+    "IndexError",
+    "KeyError",
+    "LookupError",
+    "ModuleNotFoundError",
+    "NotImplementedError",
+    "OSError",
+    "RuntimeError",
+    "TimeoutError",
+    "TypeError",
+    "ValueError",
+];
+
+/// The other names under which Python offers a type.
+const ALIASES: [(&str, &str); 14] = [
+    ("typing.List", LIST),
+    ("typing.Dict", DICT),
+    ("typing.Text", TEXT),
+    ("typing.Tuple", TUPLE),
+    ("typing.Type", CLASS_OBJECT),
+    ("typing.Set", "builtins.set"),
+    ("typing.FrozenSet", "builtins.frozenset"),
+    ("typing.Deque", "collections.deque"),
+    ("typing.DefaultDict", "collections.defaultdict"),
+    ("typing.OrderedDict", "collections.OrderedDict"),
+    ("typing.Pattern", "re.Pattern"),
+    ("typing.Match", "re.Match"),
+    ("typing.ContextManager", "contextlib.AbstractContextManager"),
+    ("typing.AsyncContextManager", "contextlib.AbstractAsyncContextManager"),
+];
+
+/// One name for all spellings of a name of another package.
+pub(crate) fn canonical(name: Name) -> Name {
+    let abstracted =
+        ["typing_extensions.", "collections.abc."].iter().find_map(|module| name.strip_prefix(module));
+    let name = match abstracted {
+        Some("Set") if name.starts_with("collections") => return "typing.AbstractSet".into(),
+        Some(short) => Name::from("typing.") + short,
+        None => name.strip_prefix("node:").unwrap_or(&name).replace(".default.", ".").into(),
+    };
+    ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name, |(_, usual)| (*usual).into())
+}
+
+/// Whether it is sure to be no alias of a primitive or of another known type.
+pub(crate) fn is_known(name: &str) -> bool {
+    OTHER_CLASSES.contains(&name)
+        || EXCEPTIONS.contains(&name)
+        || KINDS_OF.iter().any(|(kind, above)| *kind == name || above.contains(&name))
+}
+
+pub(crate) fn is_kind_of(name: &str, wanted: &str) -> bool {
+    let above = KINDS_OF.iter().filter(|(kind, _)| *kind == name).flat_map(|(_, above)| *above);
+    name == wanted
+        || above
+            .copied()
+            .chain(EXCEPTIONS.contains(&name).then_some("Exception"))
+            .any(|above| is_kind_of(above, wanted))
+}
+
+/// A container under its standard name, with its arguments.
+pub(crate) fn as_generic(ty: &Type) -> Option<(&str, Cow<'_, [Type]>)> {
+    const STRING: Type = Type::Primitive(Primitive::String);
+    Some(match ty {
+        Type::List(_) => (LIST, ty.parts().into()),
+        Type::Map(value) => (DICT, vec![STRING, (**value).clone()].into()),
+        Type::Tuple(elements) if elements.is_empty() => (TUPLE, ty.parts().into()),
+        Type::Tuple(elements) => (TUPLE, vec![Type::union(elements.iter().cloned())].into()),
+        Type::Primitive(Primitive::String) | Type::Literal(Primitive::String, _) => {
+            (TEXT, vec![STRING].into())
+        }
+        Type::Primitive(Primitive::Bytes) => {
+            ("typing.Sequence", vec![Type::Primitive(Primitive::Integer)].into())
+        }
+        _ => return ty.as_named().map(|(name, arguments)| (name.as_str(), arguments.into())),
+    })
+}
+
+/// Whether it is a container or wrapper whose arguments flow the same way as it does.
+pub(crate) fn is_standard(name: &str) -> bool {
+    ["typing.", "builtins.", "collections.", "contextlib.", "pulumi.", "@pulumi/pulumi.", GLOBAL]
+        .iter()
+        .any(|module| name.starts_with(module))
+}
+
+impl Type {
+    /// What a list, a map or another standard container holds.
+    pub fn element(&self) -> Option<Self> {
+        let (name, arguments) =
+            as_generic(self).filter(|_| !matches!(self, Self::Primitive(_) | Self::Literal(..)))?;
+        let is = |kinds: &[&str]| kinds.iter().any(|kind| is_kind_of(name, kind));
+        match &*arguments {
+            [_, value] if is(&["typing.Mapping", "globalThis.ReadonlyMap"]) => Some(value.clone()),
+            [element, ..]
+                if is(&[
+                    "typing.Iterable",
+                    "typing.AsyncIterable",
+                    "globalThis.Iterable",
+                    "globalThis.AsyncIterable",
+                ]) =>
+            {
+                Some(element.clone())
+            }
+            _ => None,
+        }
+    }
+}

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use crate::lang::{self, schema};
 use crate::model::Surface;
-use crate::pulumi::schema;
-use crate::{compare, config, lang, snapshot, source, threads};
+use crate::{compare, config, snapshot, source, threads};
 
 /// Runs one target on one input, and panics if it finds a fault.
 pub fn run(target: &str, bytes: &[u8]) {

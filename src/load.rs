@@ -9,12 +9,11 @@ use crate::error::{Error, Problem};
 use crate::files::{self, FileReport};
 use crate::history::Step;
 use crate::impact::{self, Impact};
-use crate::lang::{self, FileReader, Parsing, Sharing};
+use crate::lang::{self, FileReader, Parsing, Sharing, schema};
 use crate::limits::Limits;
 use crate::link::file_api::FileApi;
 use crate::model::{Language, Surface, VersionNumber};
 use crate::progress::Progress;
-use crate::pulumi::schema;
 use crate::report::{Release, Report};
 use crate::source::{
     self, Inclusion, LanguageChoice, Opened, Reader, Registries, RegistryOptions, Spec, every_file,
@@ -72,7 +71,7 @@ impl<'a> Analysis<'a> {
         let packages = [old, new];
         self.with_both(old, new, |old, new| {
             let (releases, package) = (self.releases(old, new)?, &old.1.package);
-            if package.language == Language::Schema {
+            if old.1.rules.pulumi.is_schema {
                 return Err(Problem::new(
                     "it is a schema, which no program imports",
                     "give the Python or TypeScript SDK",
@@ -225,7 +224,7 @@ impl<'a> Analysis<'a> {
             let after = self.read(&new)?;
             let package = &after.package;
             let version = self.options.new_version.as_deref().or(package.version.as_deref());
-            let version = VersionNumber::meaningful(version, package.language);
+            let version = VersionNumber::meaningful(version, after.rules.versions);
             let unnamed =
                 || Problem::new("it does not state its name", "name the old version too: check OLD NEW");
             let previous = (package.name.as_deref().ok_or_else(unnamed))
@@ -293,6 +292,7 @@ fn release((spec, surface): (&Spec, &Surface), version: &Option<String>) -> Rele
         name: surface.package.name.clone(),
         version: version.clone().or_else(|| surface.package.version.clone()),
         language: surface.package.language,
+        scheme: surface.rules.versions,
         label: spec.label(),
         folder: spec.folder(),
     }

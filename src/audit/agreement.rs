@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::grouping::{Group, group, loose, present, stem};
+use super::grouping::{Group, deprecation, group, loose, present, stem};
 use super::report::Observation;
 use super::traits::Traits;
 use crate::model::{
@@ -127,7 +127,7 @@ impl<'a> Checker<'a> {
         let numbers: Vec<_> = self
             .surfaces
             .iter()
-            .map(|s| VersionNumber::meaningful(s.package.version.as_deref(), s.package.language))
+            .map(|s| VersionNumber::meaningful(s.package.version.as_deref(), s.rules.versions))
             .collect();
         let mut stated = numbers.iter().flatten();
         if stated.next().is_some_and(|first| stated.any(|other| other.order(first).is_ne())) {
@@ -205,7 +205,7 @@ impl<'a> Checker<'a> {
             rules::DEPRECATION_DIFFERS,
             &spot,
             "",
-            each(|symbol| Some(super::members::deprecation(symbol.deprecated.is_some()))),
+            each(|symbol| Some(deprecation(symbol.deprecated.is_some()))),
         );
 
         let sides: &[Side] = match first.kind {

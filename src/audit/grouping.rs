@@ -70,3 +70,7 @@ pub(super) fn loose(name: &str) -> Name {
 pub(super) fn stem(name: &str) -> Name {
     loose(last_segment(display_name(name)).trim_end_matches("Args").trim_end_matches("Result"))
 }
+
+pub(super) fn deprecation(is_deprecated: bool) -> String {
+    if is_deprecated { "deprecated" } else { "not deprecated" }.to_owned()
+}

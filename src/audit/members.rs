@@ -1,15 +1,10 @@
 //! Compares the members of symbols that are one thing in several sources.
 
 use super::agreement::{Checker, Spot, Visit};
-use super::grouping::{Group, group, loose, present, stem};
-use super::is_in;
+use super::grouping::{Group, deprecation, group, loose, present, stem};
 use super::types::{Agreement, Typed, agreement};
-use crate::model::{Kind, Language, Location, Member, Name, Primitive, Side, Symbol, Type, join};
+use crate::model::{Kind, Location, Member, Name, Primitive, Requiredness, Side, Symbol, Type, join};
 use crate::rules::audit as rules;
-
-pub(super) fn deprecation(is_deprecated: bool) -> String {
-    if is_deprecated { "deprecated" } else { "not deprecated" }.to_owned()
-}
 
 fn requiredness(required: bool) -> String {
     if required { "required" } else { "optional" }.to_owned()
@@ -57,8 +52,7 @@ impl<'a> Checker<'a> {
     fn presence(&mut self, visit: &Visit, spot: &Spot, members: &Group<Member>, first: &Member) {
         let is_provider = present(&visit.symbols)
             .any(|(_, s)| s.token.as_ref().is_some_and(|token| token.starts_with("pulumi:providers:")));
-        let only_in_schema =
-            present(members).all(|(source, _)| is_in(&self.surfaces[source], Language::Schema));
+        let only_in_schema = present(members).all(|(source, _)| self.surfaces[source].rules.pulumi.is_schema);
         if is_provider
             && visit.side == Side::Output
             && only_in_schema
@@ -88,11 +82,11 @@ impl<'a> Checker<'a> {
         let (kind, side) = (holder.kind, visit.side);
         let wire_names = each(&|_, member| Some(member.wire_name.as_ref()?.to_string()));
         // Python marks no argument of a function, no state and no config as deprecated.
-        let is_marked_in_python =
+        let is_marked_everywhere =
             matches!((kind, side), (Kind::Resource | Kind::Type, Side::Input) | (_, Side::Output))
                 && kind != Kind::Config;
         let deprecations = each(&|source, member| {
-            let can_say = (is_marked_in_python || !is_in(&self.surfaces[source], Language::Python))
+            let can_say = (is_marked_everywhere || self.surfaces[source].rules.pulumi.deprecates_every_input)
                 && (side != Side::Output || self.traits[source].deprecates_outputs);
             can_say.then(|| deprecation(member.deprecated.is_some()))
         });
@@ -126,35 +120,35 @@ impl<'a> Checker<'a> {
     }
 
     fn requiredness(&mut self, visit: &Visit, spot: &Spot, members: &Group<Member>, kind: Kind) {
-        let of = |language| {
+        let of = |wanted| {
             present(members)
-                .find(|(source, _)| is_in(&self.surfaces[*source], language))
+                .find(|(source, _)| self.surfaces[*source].rules.pulumi.requiredness == wanted)
                 .map(|(_, member)| member)
         };
-        let (python, typescript, schema) =
-            (of(Language::Python), of(Language::TypeScript), of(Language::Schema));
+        let (lenient, overridable, schema) =
+            (of(Requiredness::UnlessDefaulted), of(Requiredness::Overridable), of(Requiredness::AsListed));
         let stated = |member: Option<&Member>| member?.required;
         let differ = |a: Option<bool>, b: Option<bool>| a.zip(b).is_some_and(|(a, b)| a != b);
         // Python lets a required input be left out where it has a default.
         let is_defaulted =
-            python.is_some_and(|member| member.default.is_some() && member.required == Some(false));
-        let in_python = stated(python).filter(|_| !is_defaulted);
+            lenient.is_some_and(|member| member.default.is_some() && member.required == Some(false));
+        let in_lenient = stated(lenient).filter(|_| !is_defaulted);
         let is_wrong = match schema {
             Some(schema) => {
-                differ(in_python, schema.required)
-                    || differ(stated(typescript), schema.required_in_typescript.or(schema.required))
+                differ(in_lenient, schema.required)
+                    || differ(stated(overridable), schema.required_in_typescript.or(schema.required))
             }
             None => {
                 let is_overridden = visit.side == Side::Output
-                    && in_python == Some(false)
+                    && in_lenient == Some(false)
                     && self.traits.iter().any(|traits| traits.requires_all_outputs);
-                differ(in_python, stated(typescript)) && kind != Kind::Type && !is_overridden
+                differ(in_lenient, stated(overridable)) && kind != Kind::Type && !is_overridden
             }
         };
         if is_wrong {
             let cell = |member: &Member| match member
                 .required_in_typescript
-                .filter(|_| typescript.is_some())
+                .filter(|_| overridable.is_some())
                 .filter(|own| Some(*own) != member.required)
             {
                 Some(own) => {
@@ -168,7 +162,7 @@ impl<'a> Checker<'a> {
                 "",
                 members.iter().map(|member| cell((*member)?)).collect(),
             );
-        } else if differ(stated(python), stated(typescript)) {
+        } else if differ(stated(lenient), stated(overridable)) {
             self.note("properties that are required in one language only");
         }
     }

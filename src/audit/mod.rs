@@ -11,7 +11,7 @@ mod traits;
 mod types;
 
 use crate::error::Problem;
-use crate::model::{Language, Surface};
+use crate::model::Surface;
 use crate::rules::Severity;
 use agreement::Agreement;
 pub(crate) use report::{Audit, Column, Observation};
@@ -42,8 +42,4 @@ pub(crate) fn audit(sources: Vec<(Column, Surface)>) -> Result<Audit, Problem> {
     let mut audit = Audit { columns, observations, not_compared, allows_gaps: false, warnings: Vec::new() };
     audit.amend(|_| {});
     Ok(audit)
-}
-
-fn is_in(surface: &Surface, language: Language) -> bool {
-    surface.package.language == language
 }

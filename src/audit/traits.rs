@@ -3,8 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::grouping::loose;
-use super::is_in;
-use crate::model::{Kind, Language, Name, Side, Surface, Symbol};
+use crate::model::{Kind, Name, Requiredness, Side, Surface, Symbol};
 
 /// An SDK in which fewer than one output in this many is optional has been told to make them required.
 const RARE: usize = 100;
@@ -34,10 +33,10 @@ impl Traits {
             hand_written: own
                 .flat_map(|symbol| symbol.token.clone().into_iter().chain([loose(&symbol.name)]))
                 .collect(),
-            deprecates_outputs: !is_in(surface, Language::Python)
+            deprecates_outputs: !surface.rules.pulumi.early_generators_were_vague
                 || deprecates(Side::Output)
                 || !deprecates(Side::Input),
-            requires_all_outputs: is_in(surface, Language::TypeScript)
+            requires_all_outputs: surface.rules.pulumi.requiredness == Requiredness::Overridable
                 && (optional + 1) * RARE < outputs().count(),
         }
     }

@@ -1,7 +1,6 @@
 //! Whether two languages give one property the same type, as far as each can say it.
 
-use super::is_in;
-use crate::model::{Kind, Language, Primitive, Side, Surface, Symbol, Type};
+use crate::model::{Kind, Primitive, Side, Surface, Symbol, Type};
 
 /// Best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,11 +49,9 @@ impl<'a> Typed<'a> {
 }
 
 pub(super) fn agreement(a: Typed, b: Typed, side: Side, kind: Kind) -> Agreement {
-    let is_python_string = |typed: Typed| is_in(typed.surface, Language::Python) && *typed.ty == STRING;
+    let is_text = |typed: Typed| typed.surface.rules.pulumi.config_is_text && *typed.ty == STRING;
     match compare(a, b, side) {
-        Agreement::Different if kind == Kind::Config && (is_python_string(a) || is_python_string(b)) => {
-            CONFIG
-        }
+        Agreement::Different if kind == Kind::Config && (is_text(a) || is_text(b)) => CONFIG,
         found => found,
     }
 }
@@ -112,13 +109,13 @@ fn arm(a: Typed, b: Typed, side: Side) -> Agreement {
 
 fn is_one_primitive(x: Primitive, y: Primitive, a: Typed, b: Typed) -> bool {
     use Primitive::{Archive, Asset, Integer, Number};
-    let has_one_number_type = [a, b].iter().any(|typed| is_in(typed.surface, Language::TypeScript));
+    let has_one_number_type = [a, b].iter().any(|typed| !typed.surface.rules.pulumi.has_integers);
     match (x, y) {
         (Integer, Number) | (Number, Integer) => has_one_number_type,
         // A schema's asset is an asset or an archive in every SDK.
         (Asset, Archive) | (Archive, Asset) => [a, b]
             .iter()
-            .any(|typed| is_in(typed.surface, Language::Schema) && *typed.ty == Type::Primitive(Asset)),
+            .any(|typed| typed.surface.rules.pulumi.is_schema && *typed.ty == Type::Primitive(Asset)),
         _ => x == y,
     }
 }

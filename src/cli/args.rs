@@ -11,7 +11,7 @@ use crate::config::{Config, FailOn};
 use crate::error::Error;
 use crate::lang::Parsing;
 use crate::load::Options;
-use crate::model::{Language, VersionNumber};
+use crate::model::{Language, VersionNumber, VersionScheme};
 use crate::report::{Filter, Pattern};
 use crate::rules::Severity;
 use crate::source::RegistryOptions;
@@ -349,7 +349,7 @@ fn severity() -> impl TypedValueParser<Value = Severity> {
 }
 
 fn version(text: &str) -> Result<String, &'static str> {
-    let number = VersionNumber::parse(text, Language::Python)
+    let number = VersionNumber::parse(text, VersionScheme::Pep440)
         .ok_or("write a PEP 440 or SemVer version, such as 1.4.0");
     number.map(|number| number.to_string())
 }

@@ -143,7 +143,10 @@ impl<'a> Differences<'a> {
         }
 
         changes.extend((old.synchronous && !new.synchronous).then(|| draft(ChangeKind::NoLongerSynchronous)));
-        if !self.surfaces.new.is_typescript() && new.is_apart_from_values() && !old.is_apart_from_values() {
+        if !self.surfaces.new.rules.types.enums_are_unions
+            && new.is_apart_from_values()
+            && !old.is_apart_from_values()
+        {
             let mixed_in = old.members.first().map(|value| value.ty.clone().widened());
             changes.extend(
                 mixed_in.map(|base| draft(ChangeKind::BaseRemoved).between(Some(base), None::<&str>)),

@@ -45,7 +45,7 @@ pub(crate) fn compare_then<T>(
     let matching = matching::Matching::new(surfaces, graphs);
     let mut changes = symbols::changes(surfaces, graphs, &matching);
     changes.extend(modules::changes(surfaces, &matching));
-    changes.extend(package::changes(&old.package, &new.package));
+    changes.extend(package::changes(&old.package, &new.package, new.rules.runtime));
 
     then(
         Comparison { changes, gaps: gaps::that_differ(surfaces) },

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::change::{Change, ChangeKind, Evidence};
 use crate::model::{Floor, Kind, Location, Package, Version};
 
-pub(super) fn changes(old: &Package, new: &Package) -> Vec<Change> {
+pub(super) fn changes(old: &Package, new: &Package, runtime: &str) -> Vec<Change> {
     let change = |what, member: Option<&str>| {
         let (version, package) =
             if what == ChangeKind::Removed { (Version::Old, old) } else { (Version::New, new) };
@@ -30,7 +30,7 @@ pub(super) fn changes(old: &Package, new: &Package) -> Vec<Change> {
         changes.push(Change { renamed_to: Some(new.into()), ..renamed });
     }
     if let Some((old_floor, new_floor)) = old.runtime.as_ref().zip(new.runtime.as_ref()) {
-        changes.extend(floor(new.language.runtime(), true, old_floor, new_floor));
+        changes.extend(floor(runtime, true, old_floor, new_floor));
     }
     if let Some((old, new)) = old.dependencies.as_ref().zip(new.dependencies.as_ref()) {
         for (name, old_floor) in old {

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::{Acceptance, Config, FailOn};
 use crate::error::{Problem, nearest};
-use crate::model::{Language, VersionNumber};
+use crate::model::{VersionNumber, VersionScheme};
 use crate::report::Pattern;
 use crate::rules::{self, Severity};
 
@@ -68,7 +68,7 @@ fn reason(text: &str) -> Result<String, Problem> {
 
 fn version(text: &str) -> Result<String, Problem> {
     let problem = || Problem::new(format!("{text} is not a version"), "write one such as \"1.4.0\"");
-    VersionNumber::parse(text, Language::Python).map(|_| text.to_owned()).ok_or_else(problem)
+    VersionNumber::parse(text, VersionScheme::Pep440).map(|_| text.to_owned()).ok_or_else(problem)
 }
 
 pub(crate) fn parse(text: &str) -> Result<Config, (usize, Problem)> {

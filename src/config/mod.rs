@@ -128,7 +128,7 @@ struct Ledger<'a> {
 impl<'a> Ledger<'a> {
     fn new(config: &'a Config, command: Command, old: Option<&Release>, new: &Release) -> Self {
         let state = |entry: &Acceptance| {
-            let until = entry.until.as_deref().and_then(|until| VersionNumber::parse(until, new.language));
+            let until = entry.until.as_deref().and_then(|until| VersionNumber::parse(until, new.scheme));
             // Where the new version is not known, it is at least later than the old.
             let has_ended = until.is_some_and(|until| {
                 new.number().is_some_and(|new| new.order(&until).is_gt())

@@ -48,7 +48,7 @@ impl<'a> Tracer<'a> {
             Stmt::Star(module) => {
                 let (value, at) = (self.evaluate(module), self.site(module.span));
                 match self.lookup(EXPORTS, at) {
-                    Value::Container(exports) if self.sdk.is_typescript() => {
+                    Value::Container(exports) if self.sdk.rules.modules.has_export_statements => {
                         self.extend(exports, Entry::new(Key::Entries, value, at))
                     }
                     _ => self.scopes[self.frame.scope].stars.push(value),

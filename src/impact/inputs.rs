@@ -120,7 +120,7 @@ impl Tracer<'_> {
             }
             let as_dict = arm
                 .as_named()
-                .filter(|_| !old.is_typescript() && self.sdk.is_generated)
+                .filter(|_| old.rules.pulumi.has_dict_twins && self.sdk.is_generated)
                 .map(|(name, _)| name.clone() + "Dict");
             let names = as_dict.into_iter().chain(self.sdk.holders(wanted, arm, shape)).collect();
             return self.pass_entries(
@@ -305,7 +305,8 @@ impl Tracer<'_> {
             self.sdk.old().declaration(&base.ty).is_some_and(|(symbol, _)| symbol.kind == Kind::Interface);
         for (finding, change) in self.sdk.rows(&self.sdk.holders(base, &base.ty, &shape)) {
             let is_owed = is_newly_required(change)
-                && (change.member_noun == Some("method") || (is_interface && self.sdk.is_typescript()));
+                && (change.member_noun == Some("method")
+                    || (is_interface && self.sdk.rules.types.is_structural));
             match change.member.as_deref().map(|name| named(own, name)) {
                 Some(None) if is_owed => self.hit((at, finding), Verdict::Breaks),
                 Some(Some(overriding)) if !is_owed => self.hit((overriding.key_at, finding), Verdict::Check),

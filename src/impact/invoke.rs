@@ -61,7 +61,7 @@ impl<'a> Tracer<'a> {
     fn pass_part(&mut self, part: Option<&'a Symbol>, position: usize, arguments: &[Entry], at: Site) {
         let Some(part) = part else { return };
         let is_args = |entry: &&Entry| match part.side {
-            _ if self.sdk.is_typescript() => true,
+            _ if !self.sdk.rules.calls.have_keywords => true,
             Side::Input => entry
                 .value
                 .arms()
@@ -87,14 +87,14 @@ impl<'a> Tracer<'a> {
             .owner
             .iter()
             .map(|owner| join(owner, "__init__"))
-            .filter(|_| part.side == Side::Input && !self.sdk.is_typescript());
+            .filter(|_| part.side == Side::Input && self.sdk.rules.calls.have_keywords);
         let names = twin.chain(self.sdk.names(part)).collect();
         self.pass_entries(arguments, &Form::new(&part.members, names), at);
     }
 
     fn call_provider(&mut self, function: &'a Symbol, arguments: &[Entry], at: Site) -> Value {
         let (names, main) = (self.sdk.names(function), self.sdk.main_form(function));
-        match self.sdk.part(function, Side::Input).filter(|_| self.sdk.is_typescript()) {
+        match self.sdk.part(function, Side::Input).filter(|_| !self.sdk.rules.calls.have_keywords) {
             Some(part) => self.pass_part(Some(part), 0, arguments, at),
             None => {
                 // A function that took nothing may have inputs now, which are told under their own new name.

@@ -141,10 +141,10 @@ impl Tracer<'_> {
     /// What `pulumi.all` gives its callback. TypeScript passes one list or object, and Python the values themselves.
     fn all(&mut self, arguments: &[Entry], at: Site) -> Value {
         let (sort, entries) = match nth(arguments, 0).map(|first| &first.value) {
-            Some(Value::Container(given)) if self.sdk.is_typescript() => {
+            Some(Value::Container(given)) if !self.sdk.rules.calls.have_keywords => {
                 (self.containers[*given].sort, self.containers[*given].entries.clone())
             }
-            Some(given) if self.sdk.is_typescript() => return given.unlifted(),
+            Some(given) if !self.sdk.rules.calls.have_keywords => return given.unlifted(),
             _ => (
                 if arguments.iter().any(|entry| entry.name().is_some()) { Sort::Object } else { Sort::List },
                 arguments.to_vec(),
@@ -175,7 +175,8 @@ impl Tracer<'_> {
             Value::Typed(typed) => self.declares(typed, name),
             Value::Container(container) => {
                 let Container { sort, entries, .. } = &self.containers[*container];
-                *sort == Sort::Class || (self.sdk.is_typescript() && named(entries, name).is_some())
+                *sort == Sort::Class
+                    || (self.sdk.rules.types.keys_are_members && named(entries, name).is_some())
             }
             Value::Output(_) => name != "apply",
             _ => true,

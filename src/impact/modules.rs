@@ -87,7 +87,7 @@ impl Tracer<'_> {
         let outer =
             std::mem::replace(&mut self.frame, Frame { file, scope, base: scope, ..Frame::default() });
         let (steps, tested) = (self.steps, std::mem::take(&mut self.tested));
-        if self.sdk.is_typescript() {
+        if self.sdk.rules.modules.has_export_statements {
             let exports = self.container(Sort::Object, Vec::new(), Site { file, ..Site::default() });
             self.bind(scope, EXPORTS, exports);
         }
@@ -109,7 +109,7 @@ impl Tracer<'_> {
             }
             return steps.fold(Value::Path(Name::default()), |module, step| self.member(&module, step, at));
         }
-        let own = match self.sdk.is_typescript() {
+        let own = match self.sdk.rules.modules.has_export_statements {
             true => self.modules.script(at.file, specifier).and_then(|file| {
                 let scope = self.run_file(file);
                 self.lookup_in(scope, EXPORTS, at)

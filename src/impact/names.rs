@@ -82,7 +82,7 @@ impl Tracer<'_> {
         }
         Value::Typed(
             Typed::new(
-                Type::Named(if self.sdk.is_typescript() {
+                Type::Named(if self.sdk.rules.types.enums_are_unions {
                     join(&values.name, &value.name)
                 } else {
                     values.name.clone()

@@ -202,7 +202,7 @@ impl Tracer<'_> {
         let before = if let [only] = old_arms { part(versions.old, only, name) } else { Part::Unknown };
         let fit = match (before, found.map(Type::union)) {
             // No checker sees into a Python Output, and the value may well be there.
-            _ if is_unguarded && is_lifted && !self.sdk.is_typescript() => Fit::Unknown,
+            _ if is_unguarded && is_lifted && !self.sdk.rules.pulumi.checks_lifted_members => Fit::Unknown,
             _ if is_unguarded || is_unawaited => Fit::No,
             _ if Type::union(old_arms.iter().cloned()) == new => Fit::Yes,
             (Part::Found(before), Some(after)) if before == after => Fit::Yes,

@@ -13,7 +13,8 @@ impl Tracer<'_> {
             Value::Output(inner) => self.within_output(inner, Some(name), at),
             Value::Module(module) => self.member_of_module(module, name, at),
             Value::Foreign(path)
-                if !self.sdk.is_typescript() && self.sdk.steps_to(&join(path, name)).is_some() =>
+                if self.sdk.rules.modules.submodules_are_attributes
+                    && self.sdk.steps_to(&join(path, name)).is_some() =>
             {
                 self.import(&join(path, name), at)
             }

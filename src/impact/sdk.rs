@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::value::Typed;
 use crate::compare::{Change, ChangeKind, Versions};
 use crate::model::{
-    Kind, Member, Name, Side, Surface, Symbol, TwinForm, Type, ancestors, display_name, join, last_segment,
-    parent_path,
+    Kind, LanguageRules, Member, Name, Side, Surface, Symbol, TwinForm, Type, ancestors, display_name, join,
+    last_segment, parent_path,
 };
 use crate::report::Finding;
 use crate::rules::Severity;
@@ -22,6 +22,7 @@ pub(super) type Row<'a> = (usize, &'a Change);
 
 pub(super) struct Sdk<'a> {
     pub versions: Versions<'a>,
+    pub rules: &'static LanguageRules,
     pub is_generated: bool,
     import_name: &'a str,
     findings: &'a [Finding],
@@ -67,6 +68,7 @@ impl<'a> Sdk<'a> {
             .filter(|symbol| symbol.twin.as_ref().is_none_or(|twin| twin.form != TwinForm::Constructor));
         Self {
             versions,
+            rules: versions.old.rules,
             is_generated: versions.old.is_generated(),
             import_name,
             findings,
@@ -90,13 +92,9 @@ impl<'a> Sdk<'a> {
         self.versions.old
     }
 
-    pub fn is_typescript(&self) -> bool {
-        self.old().is_typescript()
-    }
-
     /// The steps from the top of the SDK to an imported module, if it is the SDK's.
     pub fn steps_to<'s>(&self, specifier: &'s str) -> Option<impl Iterator<Item = &'s str> + use<'s>> {
-        let separator = if self.is_typescript() { '/' } else { '.' };
+        let separator = self.rules.modules.separator;
         let own = specifier
             .strip_prefix(self.import_name)
             .filter(|rest| rest.is_empty() || rest.starts_with(separator));
@@ -114,7 +112,7 @@ impl<'a> Sdk<'a> {
         let is_at_top = |symbol: &Symbol, top: &str| {
             old.within_root(&symbol.location.file).split(['/', '.']).next() == top.split('.').next()
         };
-        !self.is_typescript()
+        self.rules.modules.submodules_are_attributes
             && first.is_some_and(|symbol| symbol.name.starts_with(&prefix) && is_at_top(symbol, name))
             && old.symbols.iter().any(|symbol| is_at_top(symbol, self.import_name))
     }
@@ -150,7 +148,7 @@ impl<'a> Sdk<'a> {
 
     /// The new version's inputs of a function, where it declares them apart.
     pub fn gained_inputs(&self, function: &Symbol) -> Option<&'a Symbol> {
-        let owner = &self.versions.successor(function).filter(|_| self.is_typescript())?.name;
+        let owner = &self.versions.successor(function).filter(|_| !self.rules.calls.have_keywords)?.name;
         self.versions.new.symbols.iter().find(|part| {
             part.owner.as_ref() == Some(owner) && part.side == Side::Input && part.twin.is_none()
         })

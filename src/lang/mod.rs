@@ -9,6 +9,7 @@ pub(crate) mod limiter;
 pub(crate) mod program;
 pub(crate) mod python;
 mod scan;
+pub(crate) mod schema;
 mod sharing;
 pub(crate) mod typescript;
 
@@ -19,12 +20,20 @@ use sha2::{Digest, Sha256};
 use crate::error::Problem;
 use crate::limits::Limits;
 use crate::link::file_api::{Fault, FileApi};
-use crate::model::{Language, Signature, Surface, Symbol, Type};
+use crate::model::{Language, LanguageRules, Signature, Surface, Symbol, Type};
 use crate::source::{self, CodeReader, Contents};
 use crate::words::hex;
 use limiter::{Refusal, guarded};
 use sharing::Reuse;
 pub(crate) use sharing::Sharing;
+
+pub(crate) fn rules(language: Language) -> &'static LanguageRules {
+    match language {
+        Language::Python => &python::RULES,
+        Language::TypeScript => &typescript::RULES,
+        Language::Schema => &schema::RULES,
+    }
+}
 
 /// How much of each file goes through the parser.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -158,7 +167,7 @@ pub(crate) fn surface(contents: Contents<Box<FileApi>>, limits: Limits) -> Resul
     let mut surface = Surface {
         flaws,
         is_partial: is_lone_file && package.manifest.is_none(),
-        ..Surface::new(package, root)
+        ..Surface::new(rules(package.language), package, root)
     };
     match surface.package.language {
         Language::Python => python::assemble(files, &entries, &mut surface),
@@ -172,7 +181,7 @@ pub(crate) fn surface(contents: Contents<Box<FileApi>>, limits: Limits) -> Resul
             format!("no API could be read ({}: {})", gap.file, gap.reason),
             "correct that file, or download the package again",
         ),
-        None if surface.is_typescript() => {
+        None if surface.package.language == Language::TypeScript => {
             Problem::new("it has no type declarations that export anything", where_types_are(&surface))
         }
         None => {
@@ -183,7 +192,7 @@ pub(crate) fn surface(contents: Contents<Box<FileApi>>, limits: Limits) -> Resul
 
 fn where_types_are(surface: &Surface) -> String {
     match &surface.package.name {
-        Some(name) if surface.is_typescript() => {
+        Some(name) if surface.package.language == Language::TypeScript => {
             format!(
                 "if its types are published apart, compare npm:@types/{}",
                 name.trim_start_matches('@').replace('/', "__")
@@ -204,7 +213,7 @@ pub(crate) fn untyped(surface: &Surface) -> Option<String> {
         .filter_map(|ty| if let Type::Function(overloads) = ty { Some(overloads) } else { None });
     let mut types = overloads.flatten().flat_map(Signature::types).peekable();
     let is_unstated = |ty: &Type| *ty == Type::Unstated || ty.parts().last() == Some(&Type::Unstated);
-    let is_untyped = !surface.is_typescript()
+    let is_untyped = surface.package.language == Language::Python
         && !surface.is_generated()
         && types.peek().is_some()
         && types.all(is_unstated);

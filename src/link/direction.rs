@@ -138,7 +138,7 @@ impl Spread<'_> {
         if side == Side::None || matches!(ty, Type::Primitive(_)) {
             return;
         }
-        let has_values = self.surface.is_typescript()
+        let has_values = self.surface.rules.types.values_are_named_apart
             && matches!(ty, Type::Applied(_) | Type::Function(_) | Type::Object(_));
         self.surface.follow(ty, Flow { side, is_sure: true }, &mut |part, flow| {
             let Type::Named(name) = part else { return };

@@ -29,7 +29,7 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
     }
     let mut files: Vec<_> = files.into_iter().collect();
     let mut declared: Vec<_> = files.iter_mut().map(|(_, api)| std::mem::take(&mut api.symbols)).collect();
-    let resolver = Resolver::new(&files, plan);
+    let resolver = Resolver::new(&files, plan, &surface.rules.modules);
     plan.also_read.iter().for_each(|module| _ = resolver.enter(module));
     let Names { paths, stand_ins, flaws } = public_names(&resolver);
     let Published { mut kept, unresolved } = publish(&mut declared, &resolver, &paths);

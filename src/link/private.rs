@@ -29,7 +29,7 @@ fn take_names_of_aliases(surface: &mut Surface) {
         let is_type = matches!(target.kind, Kind::Interface | Kind::Class | Kind::Alias | Kind::Enum)
             && target.type_parameters.is_empty();
         // In TypeScript, an alias of a class does not let programs construct it.
-        let is_constructible = target.kind == Kind::Class && surface.is_typescript();
+        let is_constructible = target.kind == Kind::Class && surface.rules.types.values_are_named_apart;
         if target.anonymous && is_type && !is_constructible && !renamed.contains_key(&target.name) {
             renamed.insert(target.name.clone(), alias.name.clone());
             swaps.extend(surface.position(&target.name).map(|target| (at, target)));

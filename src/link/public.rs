@@ -67,7 +67,7 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
             .map(|(file_id, prefix)| Way { name: prefix.clone(), is_incidental: false, route: vec![file_id] })
             .collect(),
         visits: vec![0; resolver.files.len()],
-        roots: roots().filter(|_| !plan.is_typescript && !plan.is_generated).collect(),
+        roots: roots().filter(|_| resolver.rules.submodules_are_attributes && !plan.is_generated).collect(),
     };
     while let Some(way) = namer.pending.pop_front() {
         namer.module(&way);
@@ -117,7 +117,7 @@ impl Namer<'_> {
             }
             self.place(&rivals[0].1, &name, way.is_incidental, way, 0);
         }
-        for package in exports.foreign_stars.iter().filter(|_| resolver.plan.is_typescript) {
+        for package in exports.foreign_stars.iter().filter(|_| resolver.rules.has_export_statements) {
             self.stand_in(
                 &join(&way.name, &format!("* from {package}")),
                 Kind::Constant,

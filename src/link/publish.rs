@@ -76,7 +76,7 @@ impl Publisher<'_> {
             *sibling = self.name_of(Place::Declared(file_id, std::mem::take(sibling)));
         }
         let is_generated = symbol.is_generated() && !symbol.anonymous;
-        let has_globals = self.resolver.plan.is_typescript && symbol.kind.is_ordinary();
+        let has_globals = self.resolver.rules.has_ambient_declarations && symbol.kind.is_ordinary();
         let mut missing = Vec::new();
         for ty in symbol.types_mut().filter(|ty| ty.contains(&|part| matches!(part, Type::Named(_)))) {
             ty.rewrite_in_place(&mut |part| {

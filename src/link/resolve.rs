@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file_api::{ABSOLUTE, DEFAULT, FileApi, Target};
 use super::paths::{below, locate};
-use crate::model::{Name, ancestors, head_and_rest, join, last_segment};
+use crate::model::{ModuleRules, Name, ancestors, head_and_rest, join, last_segment};
 
 /// Stars may lead to one module along exponentially many ways.
 const MOST_STEPS: usize = 100_000;
@@ -56,13 +56,13 @@ pub(crate) struct LinkPlan {
     /// The folder whose name is left out of private names.
     pub home: Name,
     pub is_generated: bool,
-    pub is_typescript: bool,
 }
 
 pub(crate) struct Resolver<'a> {
     pub files: &'a [(Name, Box<FileApi>)],
     by_path: FxHashMap<&'a str, usize>,
     pub plan: &'a LinkPlan,
+    pub rules: &'a ModuleRules,
     /// Which files a lookup has entered. A broken file that none enters is dead, and no gap.
     entered: Vec<AtomicBool>,
     /// Whether some name passes through too many imports and aliases to be followed.
@@ -70,12 +70,13 @@ pub(crate) struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(files: &'a [(Name, Box<FileApi>)], plan: &'a LinkPlan) -> Self {
+    pub fn new(files: &'a [(Name, Box<FileApi>)], plan: &'a LinkPlan, rules: &'a ModuleRules) -> Self {
         let by_path = files.iter().enumerate().map(|(index, (path, _))| (path.as_str(), index)).collect();
         Self {
             files,
             by_path,
             plan,
+            rules,
             gave_up: false.into(),
             entered: files.iter().map(|_| AtomicBool::new(false)).collect(),
         }
@@ -240,7 +241,7 @@ impl<'a> Resolver<'a> {
         match file.scope.get(name) {
             Some(target) => Some(self.follow(file_id, target, trail)),
             // What another file added to this module.
-            None if self.plan.is_typescript && file.positions.contains_key(name) => {
+            None if self.rules.has_ambient_declarations && file.positions.contains_key(name) => {
                 Some(Place::Declared(file_id, name.into()))
             }
             None => self
@@ -278,7 +279,7 @@ impl<'a> Resolver<'a> {
                     .look_up(trail, file_id, &join("=", path), |trail| self.within(file_id, "", path, trail))
                 {
                     // The `__all__` of a package may list its submodules.
-                    Some(Place::Unbound(name)) if !self.plan.is_typescript => {
+                    Some(Place::Unbound(name)) if self.rules.submodules_are_attributes => {
                         Place::Path(locate(&self.files[file_id].0, &name))
                     }
                     place => place.unwrap_or_else(|| Place::Unbound(path.clone())),
@@ -310,7 +311,7 @@ impl<'a> Resolver<'a> {
             let is_passed_on = |name: &Name| {
                 file_id == module
                     || !(self.files[module].1.exports.contains_key(name)
-                        || (name == DEFAULT && self.plan.is_typescript))
+                        || (name == DEFAULT && self.rules.has_export_statements))
             };
             for (name, target) in file.exports.iter().filter(|(name, _)| is_passed_on(name)) {
                 places.push((name.as_str(), self.follow(file_id, target, &mut Trail::default())));

@@ -1,42 +1,10 @@
 //! What a package says of itself: its name, version and requirements.
 
+use super::language::Language;
 use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-
-/// The language an SDK is written for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Language {
-    /// Wheels, sdists and `.py` files.
-    Python,
-    /// npm packages, `.d.ts` and `.ts` files.
-    TypeScript,
-    /// A provider's `schema.json`, from which its SDKs are generated.
-    Schema,
-}
-
-impl Language {
-    pub(crate) fn runtime(self) -> &'static str {
-        match self {
-            Self::Python => "python",
-            Self::TypeScript => "node",
-            Self::Schema => "pulumi",
-        }
-    }
-}
-
-impl fmt::Display for Language {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::Python => "Python",
-            Self::TypeScript => "TypeScript",
-            Self::Schema => "schema",
-        })
-    }
-}
 
 /// The lowest version that a requirement allows, as its release numbers. Empty allows any.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

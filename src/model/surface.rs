@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::language::LanguageRules;
 use super::names::{Name, display_name};
-use super::package::{Language, Package};
+use super::package::Package;
 use super::symbol::{Location, Member, Symbol};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub(crate) struct Surface {
+    pub rules: &'static LanguageRules,
     pub package: Package,
     /// The folder of the API within its source, empty or ending in `/`. Every location starts with it.
     pub root: String,
@@ -23,9 +25,9 @@ pub(crate) struct Surface {
 }
 
 impl Surface {
-    pub fn new(package: Package, root: String) -> Self {
+    pub fn new(rules: &'static LanguageRules, package: Package, root: String) -> Self {
         let (spellings, gaps, flaws, symbols) = Default::default();
-        Self { package, root, spellings, gaps, flaws, is_partial: false, symbols }
+        Self { rules, package, root, spellings, gaps, flaws, is_partial: false, symbols }
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
@@ -36,17 +38,13 @@ impl Surface {
         self.position(name).map(|position| &self.symbols[position])
     }
 
-    pub fn is_typescript(&self) -> bool {
-        self.package.language == Language::TypeScript
-    }
-
     /// Whether it is a Pulumi provider's, and not an ordinary library.
     pub fn is_generated(&self) -> bool {
         self.symbols.iter().any(Symbol::is_generated)
     }
 
     pub fn constructor_name(&self) -> &'static str {
-        if self.is_typescript() { "constructor" } else { "__init__" }
+        self.rules.classes.constructor
     }
 
     pub fn members(&self) -> impl Iterator<Item = (&Symbol, &Member)> {

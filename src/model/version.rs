@@ -3,7 +3,12 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::package::Language;
+/// The standard by which a version is read where it is valid in both, and they disagree.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum VersionScheme {
+    Pep440,
+    SemVer,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct VersionNumber {
@@ -17,7 +22,7 @@ pub(crate) struct VersionNumber {
 }
 
 impl VersionNumber {
-    pub fn parse(text: &str, language: Language) -> Option<Self> {
+    pub fn parse(text: &str, scheme: VersionScheme) -> Option<Self> {
         let text = text.trim().trim_start_matches(['v', 'V']);
         let pep440 = text.parse::<pep440_rs::Version>().ok();
         let semver = semver::Version::parse(text).ok();
@@ -29,13 +34,13 @@ impl VersionNumber {
             }
             (None, None) => return None,
         };
-        let prefers_semver = semver.is_some() && (language != Language::Python || pep440.is_none());
+        let prefers_semver = semver.is_some() && (scheme == VersionScheme::SemVer || pep440.is_none());
         Some(Self { text: text.to_owned(), release, pep440, semver, prefers_semver })
     }
 
     /// A version that says which release this is. A checkout has `${VERSION}`, `0.0.0` or `4.0.0-alpha.0+dev`.
-    pub fn meaningful(text: Option<&str>, language: Language) -> Option<Self> {
-        Self::parse(text?, language)
+    pub fn meaningful(text: Option<&str>, scheme: VersionScheme) -> Option<Self> {
+        Self::parse(text?, scheme)
             .filter(|version| version.release != [0; 4] && !version.text.ends_with("+dev"))
     }
 
@@ -75,22 +80,21 @@ impl fmt::Display for VersionNumber {
 mod tests {
     use super::*;
 
-    fn assert_ascending(language: Language, texts: &[&str]) {
-        let versions: Vec<_> =
-            texts.iter().map(|text| VersionNumber::parse(text, language).unwrap()).collect();
+    fn assert_ascending(scheme: VersionScheme, texts: &[&str]) {
+        let versions: Vec<_> = texts.iter().map(|text| VersionNumber::parse(text, scheme).unwrap()).collect();
         for pair in versions.windows(2) {
             assert_eq!(pair[0].order(&pair[1]), Ordering::Less, "{} before {}", pair[0], pair[1]);
         }
     }
 
     #[test]
-    fn each_language_has_its_own_order() {
+    fn each_scheme_has_its_own_order() {
         assert_ascending(
-            Language::Python,
+            VersionScheme::Pep440,
             &["0.9", "1.0.dev1", "1.0a2", "1.0.0-alpha.10", "1.0rc1", "1.0.0", "1.0.0-1", "1.10", "1!0.1"],
         );
         assert_ascending(
-            Language::TypeScript,
+            VersionScheme::SemVer,
             &["v0.9.0", "1.0.0-1", "1.0.0-alpha.2", "1.0.0-alpha.10", "1.0.0-next.x", "1.0.0", "1.10.0"],
         );
     }
@@ -98,8 +102,8 @@ mod tests {
     #[test]
     fn placeholders_mean_nothing() {
         for text in ["${VERSION}", "", "0.0.0", "0.0.0a0+dev", "4.0.0-alpha.0+dev"] {
-            assert!(VersionNumber::meaningful(Some(text), Language::Python).is_none(), "{text}");
+            assert!(VersionNumber::meaningful(Some(text), VersionScheme::Pep440).is_none(), "{text}");
         }
-        assert!(VersionNumber::meaningful(Some("0.0.1"), Language::Python).is_some());
+        assert!(VersionNumber::meaningful(Some("0.0.1"), VersionScheme::Pep440).is_some());
     }
 }

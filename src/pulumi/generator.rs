@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{Both, Language, Member, Primitive, Side, Spelling, Surface, Symbol, Type};
+use crate::model::{Both, Member, Primitive, Side, Spelling, Surface, Symbol, Type};
 
 /// Something that old generators leave unsaid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,7 +43,7 @@ fn ever(surface: &Surface, says: impl Fn(&Symbol, &Member) -> bool) -> bool {
 impl<'a> GeneratorSupport<'a> {
     pub fn new(surfaces: Both<&'a Surface>) -> Self {
         let Both { old, new } = surfaces;
-        let is_python = old.package.language == Language::Python;
+        let was_vague = old.rules.pulumi.early_generators_were_vague;
         let has_integers =
             |surface| ever(surface, |_, m| m.ty.contains(&|t| *t == Type::Primitive(Primitive::Integer)));
         // The first generators wrote `int`, and those after them wrote `float` for a year.
@@ -52,19 +52,19 @@ impl<'a> GeneratorSupport<'a> {
             || ever(old, |_, member| member.ty.contains(&|part| matches!(part, Type::Literal(..))));
         // A schema could always say all of this.
         let has_secrets = |side| {
-            old.package.language == Language::Schema
+            old.rules.pulumi.is_schema
                 || ever(old, |symbol, member| symbol.side == side && member.secret == Some(true))
         };
         let deprecates =
             |side| ever(old, |symbol, member| symbol.side == side && member.deprecated.is_some());
         let unsaid = [
-            (GeneratorFeature::Integers, is_python && (!has_integers(old) || lost_integers)),
-            (GeneratorFeature::Constants, is_python && !has_literals()),
+            (GeneratorFeature::Integers, was_vague && (!has_integers(old) || lost_integers)),
+            (GeneratorFeature::Constants, was_vague && !has_literals()),
             (GeneratorFeature::SecretInputs, !has_secrets(Side::Input)),
             (GeneratorFeature::SecretOutputs, !has_secrets(Side::Output)),
             (
                 GeneratorFeature::DeprecatedOutputs,
-                is_python && deprecates(Side::Input) && !deprecates(Side::Output),
+                was_vague && deprecates(Side::Input) && !deprecates(Side::Output),
             ),
         ];
         let unsaid =

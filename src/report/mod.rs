@@ -16,7 +16,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::compare::{ChangeKind, Comparison};
-use crate::model::{Gap, Language, Version, VersionNumber};
+use crate::model::{Gap, Language, Version, VersionNumber, VersionScheme};
 use crate::rules::Severity;
 use crate::words::listed;
 pub(crate) use advice::advice;
@@ -60,6 +60,8 @@ pub(crate) struct Release {
     pub name: Option<String>,
     pub version: Option<String>,
     pub language: Language,
+    #[serde(skip)]
+    pub scheme: VersionScheme,
     /// The source's short name, to stand in where it has no name or version.
     #[serde(skip)]
     pub label: String,
@@ -76,7 +78,7 @@ impl Release {
 
     /// `None` for a version that is missing or a placeholder.
     pub fn number(&self) -> Option<VersionNumber> {
-        VersionNumber::meaningful(self.version.as_deref(), self.language)
+        VersionNumber::meaningful(self.version.as_deref(), self.scheme)
     }
 }
 

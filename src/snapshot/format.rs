@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::lang;
 use crate::model::{
     Accepts, Docs, Flaw, Gap, Kind, Location, Member, Name, Package, Side, Spelling, Surface, Symbol, Traits,
     Twin, Type, Variable, is_default,
@@ -196,6 +197,7 @@ impl TryFrom<Snapshot> for Surface {
             Ok(restore(name, stored, source))
         });
         Ok(Self {
+            rules: lang::rules(package.language),
             package,
             root,
             spellings,

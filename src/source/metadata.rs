@@ -86,7 +86,7 @@ fn plugin_version<'a>(
 
 pub(super) fn flaws(package: &Package, manifests: &Manifests) -> Result<Vec<Flaw>, Problem> {
     let mut flaws = Vec::new();
-    let number = |text| VersionNumber::meaningful(text, package.language);
+    let number = |text| VersionNumber::meaningful(text, crate::lang::rules(package.language).versions);
     if let Some((path, plugin)) = plugin_version(package, manifests)?
         && let Some((own, plugin)) = number(package.version.as_deref()).zip(number(Some(&plugin)))
         && own.order(&plugin).is_ne()

@@ -100,11 +100,11 @@ impl Surface {
             }
             Kind::Interface
                 if let ([], [base]) = (&symbol.members[..], &symbol.bases[..])
-                    && self.is_typescript() =>
+                    && self.rules.types.is_structural =>
             {
                 Some(symbol.instance(base, arguments))
             }
-            Kind::Enum if self.is_typescript() || !symbol.is_apart_from_values() => {
+            Kind::Enum if self.rules.types.enums_are_unions || !symbol.is_apart_from_values() => {
                 Some(Type::union(symbol.members.iter().map(|value| value.ty.clone())))
             }
             _ => None,

@@ -129,7 +129,9 @@ impl<'a> Flattening<'a> {
         match (ty, self.surface.declaration(ty)) {
             (Type::Object(fields), _) => Some(Shape::of(fields.iter().cloned().map(Member::from), None)),
             (Type::Function(_), _) => Some(lone(CALL, ty, true)),
-            (Type::Map(value), _) if self.surface.is_typescript() => Some(lone(STRING_INDEX, value, false)),
+            (Type::Map(value), _) if self.surface.rules.types.keys_are_members => {
+                Some(lone(STRING_INDEX, value, false))
+            }
             (Type::Intersection(parts), _) => {
                 let mut shape = Shape::default();
                 parts.iter().for_each(|part| shape.absorb(self.base(part, depth), true));

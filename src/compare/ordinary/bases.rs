@@ -150,7 +150,7 @@ impl Comparer<'_> {
 
     pub fn arity(&self, spot: &Spot, Both { old, new }: Both<&[Variable]>) -> Option<Change> {
         // Python takes a generic class without any arguments.
-        let may_be_bare = old.is_empty() && !self.surfaces.old.is_typescript();
+        let may_be_bare = old.is_empty() && self.surfaces.old.rules.types.generics_may_be_bare;
         let least = |all: &[Variable]| all.iter().filter(|variable| variable.default.is_none()).count();
         if new.len() < old.len() || (least(new) > least(old) && !may_be_bare) {
             let listed = |all: &[Variable]| {

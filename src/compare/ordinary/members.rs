@@ -114,7 +114,7 @@ impl<'a> Comparer<'a> {
         };
         let is_still_class = holders.is_some_and(|holders| holders.new.kind == Kind::Class);
         let constructors = match (constructor(Version::Old), constructor(Version::New)) {
-            (old, _) if !is_still_class && self.surfaces.old.is_typescript() => [old, None],
+            (old, _) if !is_still_class && !self.surfaces.old.rules.classes.are_callable => [old, None],
             (Some(old), Some(new)) if is_still_class => [Some(old), Some(new)],
             _ => [None, None],
         };
@@ -196,10 +196,10 @@ impl<'a> Comparer<'a> {
 
     fn member(&mut self, spot: &Spot, pair: Both<&Member>, holders: Option<Both<&Symbol>>) -> Vec<Change> {
         let Both { old, new } = pair;
-        let is_typescript = self.surfaces.old.is_typescript();
+        let rules = self.surfaces.old.rules;
         // An attribute's default matters to the constructor of a record alone, which also has to fill it.
-        let is_attribute =
-            !is_typescript && holders.is_some_and(|h| h.old.kind == Kind::Class || h.new.kind == Kind::Class);
+        let is_attribute = !rules.types.optional_is_undefined
+            && holders.is_some_and(|h| h.old.kind == Kind::Class || h.new.kind == Kind::Class);
         let is_given =
             spot.side != Side::Output && holders.is_some_and(|h| h.old.is_record && h.new.is_record);
         // A class's optional property has `undefined` in its type, and an interface's may have it in either place.
@@ -213,8 +213,8 @@ impl<'a> Comparer<'a> {
                 member.ty.clone()
             }
         });
-        let is_optional =
-            is_typescript && (is_moot || [old, new].iter().all(|member| member.required == Some(false)));
+        let is_optional = rules.types.optional_is_undefined
+            && (is_moot || [old, new].iter().all(|member| member.required == Some(false)));
         let mut changes = self.types(&Spot { is_optional, ..spot.clone() }, types.as_ref());
         let mut tell =
             |what, side| changes.push(Change { judged_as: side, ..spot.typed(what, types.as_ref()) });
@@ -241,8 +241,9 @@ impl<'a> Comparer<'a> {
             tell(ChangeKind::FormLost(Accepts::OUTPUT), Side::Input);
         }
         // Python finds what is static on an instance too.
-        if (lost.contains(Traits::STATIC) && (is_typescript || new.traits.contains(Traits::METHOD)))
-            || (gained.contains(Traits::STATIC) && is_typescript)
+        if (lost.contains(Traits::STATIC)
+            && (!rules.classes.instances_have_static_members || new.traits.contains(Traits::METHOD)))
+            || (gained.contains(Traits::STATIC) && !rules.classes.instances_have_static_members)
         {
             let sort = |member: &Member| {
                 Some(if member.traits.contains(Traits::STATIC) { "static" } else { "on instances" })

@@ -147,12 +147,12 @@ impl<'a> Comparer<'a> {
         if types.old == Type::Unstated || types.new == Type::Unstated {
             return Vec::new();
         }
-        let is_python_class = symbols.new.kind == Kind::Class && !self.surfaces.new.is_typescript();
+        let is_callable = symbols.new.kind == Kind::Class && self.surfaces.new.rules.classes.are_callable;
         let constructor = self
             .surfaces
             .new
             .shape(&types.new)
-            .filter(|_| is_python_class)
+            .filter(|_| is_callable)
             .and_then(|shape| self.constructor(symbols.new, &shape));
         if let Some(constructor) = constructor {
             return self.types(spot, Both { old: &types.old, new: &constructor.ty });
@@ -160,7 +160,7 @@ impl<'a> Comparer<'a> {
         let is_sure = [symbols.old, symbols.new]
             .iter()
             .all(|symbol| !matches!(symbol.kind, Kind::Constant | Kind::Alias))
-            || (self.surfaces.new.is_typescript() && symbols.new.kind == Kind::Interface);
+            || (self.surfaces.new.rules.types.values_are_named_apart && symbols.new.kind == Kind::Interface);
         let retype = if is_sure { Retype::UNRELATED } else { Retype::UNKNOWN };
         vec![
             spot.tie(
@@ -194,7 +194,7 @@ impl<'a> Comparer<'a> {
                 {
                     // Programs that write such a function themselves may break where callers do not. TypeScript
                     // lets the parameters of their methods be narrower.
-                    let is_method = self.surfaces.old.is_typescript()
+                    let is_method = self.surfaces.old.rules.classes.method_parameters_are_bivariant
                         && spot.member.as_ref().is_some_and(|(_, noun)| *noun == "method");
                     let written = if is_method {
                         Both { old: &old.returns, new: &new.returns }

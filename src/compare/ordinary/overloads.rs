@@ -183,7 +183,7 @@ impl Comparer<'_> {
         let (was, is) = (&old.type_parameters, &new.type_parameters);
         let keeps_names =
             |a: &[Variable], b: &[Variable]| a.iter().all(|own| b.iter().any(|other| other.name == own.name));
-        let is_shifted = !self.surfaces.old.is_typescript()
+        let is_shifted = !self.surfaces.old.rules.calls.have_type_arguments
             && was.len() != is.len()
             && (keeps_names(was, is) || keeps_names(is, was));
         let aligned = is_shifted.then(|| with_variables_of(old, new.clone()));

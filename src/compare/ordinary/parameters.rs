@@ -110,7 +110,7 @@ impl Comparer<'_> {
                 .filter(|_| old.type_parameters.len() == new.type_parameters.len()),
         );
         // Only TypeScript's calls can give type arguments.
-        if self.surfaces.old.is_typescript() && !old.type_parameters.is_empty() {
+        if self.surfaces.old.rules.calls.have_type_arguments && !old.type_parameters.is_empty() {
             changes.extend(self.arity(spot, signatures.map(|signature| &signature.type_parameters[..])));
         }
         let returns = signatures.map(|signature| &signature.returns);
@@ -150,7 +150,8 @@ impl Comparer<'_> {
         } else {
             old.ty.clone()
         };
-        let is_optional = self.surfaces.old.is_typescript() && !old.required && !new.required;
+        let is_optional =
+            self.surfaces.old.rules.types.optional_is_undefined && !old.required && !new.required;
         let mut changes =
             self.types(&Spot { is_optional, ..spot.clone() }, Both { old: &stated, new: types.new });
         if old.required != new.required {
@@ -185,7 +186,7 @@ impl Comparer<'_> {
             Passing::Rest | Passing::Keywords => Vec::new(),
         };
         match takers[..] {
-            [Some(rest)] if self.surfaces.new.is_typescript() => {
+            [Some(rest)] if !self.surfaces.new.rules.calls.have_keywords => {
                 self.types(spot, Both { old: &parameter.ty, new: &rest.ty })
             }
             [Some(catch_all)] => {

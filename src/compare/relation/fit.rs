@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::compare::matching::Matching;
-use crate::model::{Both, Kind, Language, Primitive, Side, Surface, Symbol, Type, Version, last_segment};
+use crate::model::{Both, Kind, Primitive, Side, Surface, Symbol, Type, Version, last_segment};
 use crate::types::standard;
 
 /// A generic type may grow at each step, so that no question ever repeats.
@@ -138,7 +138,7 @@ impl<'a> Check<'a> {
                 Fit::Yes
             }
             (Type::Primitive(Boolean) | Literal(Boolean, _), Type::Primitive(Integer | Number)) => {
-                (!self.is_generated() && self.source().package.language == Language::Python).into()
+                (!self.is_generated() && self.source().rules.types.booleans_are_integers).into()
             }
             (Variable(from), Variable(to)) => from.is_same(to).into(),
             (Variable(_), _) => Fit::No,
@@ -235,7 +235,8 @@ impl<'a> Check<'a> {
         }
         // An enum is known by name, unless it is only TypeScript's constant with an alias of its values.
         let is_nominal = self.target().declaration(to).is_some_and(|(symbol, _)| {
-            symbol.is_apart_from_values() || (symbol.kind == Kind::Enum && !self.target().is_typescript())
+            symbol.is_apart_from_values()
+                || (symbol.kind == Kind::Enum && !self.target().rules.types.enums_are_unions)
         });
         match self.target().expand_once(to).filter(|_| !is_nominal) {
             Some(meaning) => self.once(from, to, |check| check.fits(from, &meaning)),

@@ -20,7 +20,6 @@ fn is_data(shape: &Shape) -> bool {
 impl Check<'_> {
     pub fn fits_by_structure(&mut self, from: &Type, to: &Type) -> Fit {
         use Type::{Function, Intersection, List, Map, Tuple};
-        let is_typescript = self.source().is_typescript();
         let is_plain = |ty: &Type| matches!(ty, Type::Primitive(_) | Type::Literal(..) | Type::Any);
         match (from, to) {
             _ if from.is_absence() && to.as_opaque().is_none() => Fit::No,
@@ -28,7 +27,7 @@ impl Check<'_> {
             (Tuple(from), Tuple(to)) if from.len() == to.len() => {
                 all(from.iter().zip(to).map(|(from, to)| self.fits(from, to)))
             }
-            (Tuple(elements), List(to)) if is_typescript => {
+            (Tuple(elements), List(to)) if self.source().rules.types.tuples_are_lists => {
                 all(elements.iter().map(|element| self.fits(element, to)))
             }
             (Function(from), Function(to)) => {
@@ -93,7 +92,7 @@ impl Check<'_> {
         let symbols =
             (self.source().declaration(from).map(|(s, _)| s), self.target().declaration(to).map(|(s, _)| s));
         // TypeScript tells types apart by structure. Python does so by name, but for these, and so must a schema.
-        let is_structural = match self.source().is_typescript() {
+        let is_structural = match self.source().rules.types.is_structural {
             true => symbols
                 .0
                 .into_iter()
@@ -172,8 +171,7 @@ impl Check<'_> {
 
     /// Whether `given` takes every call that `wanted` does, and returns what that promises.
     fn fits_signature(&mut self, given: &Signature, wanted: &Signature) -> Fit {
-        // A JavaScript function ignores the arguments that it does not name.
-        let if_untaken = Fit::from(self.source().is_typescript());
+        let if_untaken = Fit::from(self.source().rules.calls.ignore_extra_arguments);
         let mut by_position = given.positional();
         let mut taken = Vec::new();
         let parameters = all(wanted.parameters.iter().map(|passed| {

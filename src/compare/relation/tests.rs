@@ -39,7 +39,10 @@ fn surface(language: Language) -> Surface {
         ),
     ];
     symbols.iter_mut().for_each(Symbol::sort_members);
-    Surface { symbols, ..Surface::new(Package::unnamed(language), String::new()) }
+    Surface {
+        symbols,
+        ..Surface::new(crate::lang::rules(language), Package::unnamed(language), String::new())
+    }
 }
 
 fn relation_in(language: Language, side: Side, old: &Type, new: &Type) -> Relation {

@@ -17,6 +17,7 @@ mod pieces;
 mod plain;
 pub(super) mod program;
 mod resource;
+mod rules;
 mod settle;
 mod setup;
 mod skeleton;
@@ -33,6 +34,7 @@ use crate::link::file_api::FileApi;
 use crate::link::{self, direction, private};
 use crate::model::Surface;
 use declarations::Declarations;
+pub(super) use rules::RULES;
 pub(super) use setup::describe_from_setup;
 use syntax::Stmt;
 

@@ -15,6 +15,7 @@ mod parser;
 pub(super) mod program;
 mod properties;
 mod roles;
+mod rules;
 mod signatures;
 mod skeleton;
 mod tokens;
@@ -31,6 +32,7 @@ use crate::model::{Kind, Name, Surface, join, last_segment, parent_path};
 use crate::pulumi::behaviour::Behaviour;
 use modules::{is_declarations, module_of};
 pub(crate) use parser::code_spans;
+pub(super) use rules::RULES;
 
 /// A longer script that does not mention Pulumi is some bundle, and says nothing of the API.
 const LONGEST_OTHER_SCRIPT: usize = 2048;

@@ -44,7 +44,7 @@ pub(super) fn arrange(
     package: &Package,
 ) -> LinkPlan {
     let is_generated = by_module.values().any(|api| api.is_generated());
-    let mut plan = LinkPlan { entry: ENTRY, is_generated, is_typescript: true, ..LinkPlan::default() };
+    let mut plan = LinkPlan { entry: ENTRY, is_generated, ..LinkPlan::default() };
     let mut subpaths: BTreeMap<String, Name> =
         entries.iter().map(|(subpath, file)| (subpath.clone(), module_of(file))).collect();
     let only = by_module.keys().next().filter(|_| by_module.len() == 1).cloned();

@@ -18,8 +18,8 @@ use super::behaviour::{default_text, from_environment};
 use crate::error::Problem;
 use crate::line_index::LineIndex;
 use crate::model::{
-    Accepts, Docs, Flaw, FlawKind, Kind, Language, Location, Member, Name, Package, Side, Surface, Symbol,
-    Type, copy_name, join,
+    Accepts, Docs, Flaw, FlawKind, Kind, LanguageRules, Location, Member, Name, Package, Side, Surface,
+    Symbol, Type, copy_name, join,
 };
 use document::{Document, Entries, Function, Object, Property};
 use types::{PROVIDER, Types, literal};
@@ -27,7 +27,7 @@ use types::{PROVIDER, Types, literal};
 /// The input through which a method gets its resource.
 const RECEIVER: &str = "__self__";
 
-pub(crate) fn read(file: &str, text: &str) -> Result<Surface, Problem> {
+pub(crate) fn read(file: &str, text: &str, rules: &'static LanguageRules) -> Result<Surface, Problem> {
     let document: Document = serde_json::from_str(text).map_err(malformed)?;
     let is_empty =
         document.resources.is_empty() && document.functions.is_empty() && document.types.is_empty();
@@ -49,9 +49,9 @@ pub(crate) fn read(file: &str, text: &str) -> Result<Surface, Problem> {
     let package = Package {
         name: Some(document.name.clone()),
         version: document.version.clone(),
-        ..Package::unnamed(Language::Schema)
+        ..Package::unnamed(rules.language)
     };
-    let surface = Surface::new(package, String::new());
+    let surface = Surface::new(rules, package, String::new());
     let mut reader = Reader { file: file.into(), text, lines: LineIndex::new(text, 1), types, surface };
     reader.document(&document)?;
     let mut surface = reader.surface;

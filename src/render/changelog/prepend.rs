@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag};
 
 use super::UNRELEASED;
-use crate::model::{Language, VersionNumber};
+use crate::model::{VersionNumber, VersionScheme};
 
 pub(crate) enum Insertion {
     /// The new contents of the file.
@@ -41,7 +41,7 @@ pub(crate) fn insert(file: &[u8], release: &str, section: &str) -> Insertion {
             .trim_start_matches('v')
     };
     let names = |existing: &Existing, name: &str| name_of(existing).eq_ignore_ascii_case(name);
-    let number = |name| VersionNumber::parse(name, Language::Python);
+    let number = |name| VersionNumber::parse(name, VersionScheme::Pep440);
     let is_later = |existing: &Existing| {
         names(existing, UNRELEASED)
             || number(name_of(existing))

@@ -50,9 +50,9 @@ impl Listing {
     }
 
     fn numbered(&self, language: Language) -> impl Iterator<Item = (VersionNumber, &Release)> {
-        self.releases
-            .iter()
-            .filter_map(move |release| Some((VersionNumber::parse(&release.version, language)?, release)))
+        self.releases.iter().filter_map(move |release| {
+            Some((VersionNumber::parse(&release.version, crate::lang::rules(language).versions)?, release))
+        })
     }
 
     pub fn find(&self, wanted: &Published) -> Option<&Release> {
@@ -60,7 +60,7 @@ impl Listing {
         if version == LATEST {
             return self.newest(wanted.language, |_| true);
         }
-        let number = VersionNumber::parse(version, wanted.language)?;
+        let number = VersionNumber::parse(version, crate::lang::rules(wanted.language).versions)?;
         self.numbered(wanted.language)
             .find(|(listed, _)| listed.order(&number).is_eq())
             .map(|(_, release)| release)
@@ -85,9 +85,9 @@ impl Listing {
     ) -> Result<Vec<String>, Problem> {
         let end = |version: &str| {
             let wanted = Published { version: version.to_owned(), ..package.clone() };
-            let found = self
-                .find(&wanted)
-                .and_then(|release| VersionNumber::parse(&release.version, package.language));
+            let found = self.find(&wanted).and_then(|release| {
+                VersionNumber::parse(&release.version, crate::lang::rules(package.language).versions)
+            });
             found.ok_or_else(|| self.unknown(&wanted))
         };
         let first = Some(ends.0).filter(|first| !first.is_empty()).map(end).transpose()?;
@@ -108,7 +108,7 @@ impl Listing {
     }
 
     pub fn unknown(&self, wanted: &Published) -> Problem {
-        let number = VersionNumber::parse(&wanted.version, wanted.language);
+        let number = VersionNumber::parse(&wanted.version, crate::lang::rules(wanted.language).versions);
         let mut listed: Vec<_> = self.numbered(wanted.language).map(|(listed, _)| listed).collect();
         if listed.iter().any(|listed| !listed.is_prerelease())
             && !number.as_ref().is_some_and(VersionNumber::is_prerelease)

@@ -117,7 +117,8 @@ impl<'a> Registries<'a> {
         let client = self.client(wanted.language)?;
         let cache = self.cache(wanted, client);
         // A published version never changes, so a cached one needs no request at all.
-        let is_exact = VersionNumber::parse(&wanted.version, wanted.language).is_some();
+        let is_exact =
+            VersionNumber::parse(&wanted.version, crate::lang::rules(wanted.language).versions).is_some();
         let cached =
             cache.listing().filter(|_| is_exact).and_then(|listing| cache.archive(listing.find(wanted)?));
         if let Some(bytes) = cached {

@@ -1,0 +1,45 @@
+//! What the rest of sdkdrift needs to know of TypeScript, as tsc and Node judge it.
+
+use crate::model::{
+    CallRules, ClassRules, Language, LanguageRules, ModuleRules, PulumiRules, Requiredness, TypeRules,
+    VersionScheme,
+};
+
+pub(crate) const RULES: LanguageRules = LanguageRules {
+    language: Language::TypeScript,
+    runtime: "node",
+    versions: VersionScheme::SemVer,
+    modules: ModuleRules {
+        separator: '/',
+        submodules_are_attributes: false,
+        has_export_statements: true,
+        has_ambient_declarations: true,
+    },
+    types: TypeRules {
+        is_structural: true,
+        values_are_named_apart: true,
+        optional_is_undefined: true,
+        enums_are_unions: true,
+        tuples_are_lists: true,
+        booleans_are_integers: false,
+        keys_are_members: true,
+        generics_may_be_bare: false,
+    },
+    classes: ClassRules {
+        constructor: "constructor",
+        are_callable: false,
+        instances_have_static_members: false,
+        method_parameters_are_bivariant: true,
+    },
+    calls: CallRules { have_keywords: false, have_type_arguments: true, ignore_extra_arguments: true },
+    pulumi: PulumiRules {
+        is_schema: false,
+        has_dict_twins: false,
+        checks_lifted_members: true,
+        has_integers: false,
+        early_generators_were_vague: false,
+        deprecates_every_input: true,
+        config_is_text: false,
+        requiredness: Requiredness::Overridable,
+    },
+};

@@ -145,12 +145,12 @@ impl<'a> Checker<'a> {
         let mut parts = FxHashMap::default();
         let mut roots = vec![Vec::new(); self.surfaces.len()];
         for (source, surface) in self.surfaces.iter().enumerate() {
-            for symbol in surface.symbols.iter().filter(|symbol| symbol.twin.is_none()) {
-                match (&symbol.owner, symbol.kind) {
-                    (Some(owner), _) => drop(parts.insert((source, owner, symbol.side), symbol)),
-                    (None, _) if symbol.anonymous => {}
-                    (None, Kind::Resource | Kind::Function | Kind::Method | Kind::Config)
-                        if !symbol.hand_written =>
+            for symbol in surface.symbols.iter().filter(|symbol| symbol.twin().is_none()) {
+                match (symbol.owner(), symbol.kind()) {
+                    (Some(owner), _) => drop(parts.insert((source, &owner.name, symbol.side), symbol)),
+                    (None, _) if !symbol.is_public() => {}
+                    (None, Kind::Resource | Kind::Invoke | Kind::Method | Kind::Config)
+                        if symbol.is_generated() =>
                     {
                         roots[source].push(symbol)
                     }
@@ -161,11 +161,11 @@ impl<'a> Checker<'a> {
             }
         }
         let has_lone_file = self.surfaces.iter().any(|surface| surface.is_partial);
-        let by_token = |symbol: &Symbol| Some((symbol.kind, symbol.token.clone()?));
-        let by_name = |symbol: &Symbol| Some((symbol.kind, loose(&symbol.name)));
+        let by_token = |symbol: &Symbol| Some((symbol.kind(), symbol.token().cloned()?));
+        let by_name = |symbol: &Symbol| Some((symbol.kind(), loose(&symbol.name)));
         // A lone file does not know its module.
         let by_own_name =
-            |symbol: &Symbol| has_lone_file.then(|| (symbol.kind, loose(last_segment(&symbol.name))));
+            |symbol: &Symbol| has_lone_file.then(|| (symbol.kind(), loose(last_segment(&symbol.name))));
         for symbols in group(roots, &[&by_token, &by_name, &by_own_name]) {
             self.entry_point(&symbols, &parts);
         }
@@ -190,7 +190,7 @@ impl<'a> Checker<'a> {
         self.expect_same(
             rules::SYMBOL_MISSING,
             &spot,
-            &format!("The {} ", first.kind.noun()),
+            &format!("The {} ", first.kind().noun()),
             presence.collect(),
         );
         let each =
@@ -199,7 +199,7 @@ impl<'a> Checker<'a> {
             rules::TOKEN_DIFFERS,
             &spot,
             "The token of ",
-            each(|symbol| Some(symbol.token.as_ref()?.to_string())),
+            each(|symbol| Some(symbol.token()?.to_string())),
         );
         self.expect_same(
             rules::DEPRECATION_DIFFERS,
@@ -208,7 +208,7 @@ impl<'a> Checker<'a> {
             each(|symbol| Some(deprecation(symbol.deprecated.is_some()))),
         );
 
-        let sides: &[Side] = match first.kind {
+        let sides: &[Side] = match first.kind() {
             Kind::Config => &[Side::Output],
             _ => &[Side::Input, Side::Output, Side::State],
         };
@@ -216,14 +216,14 @@ impl<'a> Checker<'a> {
         for &side in sides {
             let holder = |(source, symbol): (usize, &Option<&'a Symbol>)| {
                 let symbol = (*symbol)?;
-                let own = (symbol.side == side || symbol.kind == Kind::Config).then_some(symbol);
+                let own = (symbol.side == side || symbol.kind() == Kind::Config).then_some(symbol);
                 parts.get(&(source, &symbol.name, side)).copied().or(own)
             };
             let holders: Group<Symbol> = symbols.iter().enumerate().map(holder).collect();
             has_result |= side == Side::Output && present(&holders).next().is_some();
             // Where one source has no state or result at all, every property of the others' is missing from it.
             let lacking = symbols.iter().zip(&holders).map(|(symbol, holder)| match holder {
-                Some(holder) => (!holder.members.is_empty()).then(|| "present".to_owned()),
+                Some(holder) => (!holder.members().is_empty()).then(|| "present".to_owned()),
                 None => symbol.map(|_| "missing".to_owned()),
             });
             self.expect_same(
@@ -240,14 +240,14 @@ impl<'a> Checker<'a> {
             });
         }
         if !has_result {
-            let values: Vec<_> = symbols.iter().map(|symbol| (*symbol)?.value.as_ref()).collect();
+            let values: Vec<_> = symbols.iter().map(|symbol| (*symbol)?.value()).collect();
             let visit = Visit {
                 symbols: symbols.clone(),
                 root: first.name.clone(),
                 path: Name::default(),
                 side: Side::Output,
             };
-            self.types(&visit, &spot, &values, first.kind);
+            self.types(&visit, &spot, &values, first.kind());
         }
     }
 
@@ -258,18 +258,19 @@ impl<'a> Checker<'a> {
         let name = loose(&symbol.name);
         let is_own = |own: &str| traits.hand_written.contains(own);
         let has_its_own =
-            is_own(&name) || is_own(parent_path(&name)) || symbol.token.as_deref().is_some_and(is_own);
+            is_own(&name) || is_own(parent_path(&name)) || symbol.token().is_some_and(|token| is_own(token));
         !surface.is_partial && surface.gaps.is_empty() && traits.is_generated && !has_its_own
     }
 
     /// Enums that no property uses, and the types of a lone file that has no resource, pair by name.
     fn unreached_types(&mut self) {
         let is_loose_types = |surface: &Surface| {
-            surface.is_partial && !surface.symbols.iter().any(|symbol| symbol.kind.is_entry_point())
+            surface.is_partial && !surface.symbols.iter().any(|symbol| symbol.kind().is_entry_point())
         };
         let wants_types = self.surfaces.iter().any(is_loose_types);
         let is_wanted = |symbol: &&Symbol| {
-            symbol.twin.is_none() && (symbol.kind == Kind::Enum || (wants_types && symbol.kind == Kind::Type))
+            symbol.twin().is_none()
+                && (symbol.kind() == Kind::Enum || (wants_types && symbol.kind() == Kind::Type))
         };
         let types =
             self.surfaces.iter().map(|surface| surface.symbols.iter().filter(is_wanted).collect()).collect();
@@ -277,7 +278,7 @@ impl<'a> Checker<'a> {
         let by_stem = |symbol: &Symbol| wants_types.then(|| (symbol.side, stem(&symbol.name)));
         for symbols in group(types, &[&by_name, &by_stem]) {
             let is_compared = |(source, symbol): (usize, &Symbol)| {
-                symbol.kind == Kind::Enum || self.surfaces[source].is_partial
+                symbol.kind() == Kind::Enum || self.surfaces[source].is_partial
             };
             let first = present(&symbols).next().filter(|_| present(&symbols).any(is_compared));
             if let Some((_, first)) = first {

@@ -17,9 +17,9 @@ impl<'a> Checker<'a> {
         else {
             return;
         };
-        let is_enum = holder.kind == Kind::Enum;
+        let is_enum = holder.kind() == Kind::Enum;
         let listed = |symbol: &Option<&'a Symbol>| {
-            let mut members: Vec<_> = symbol.iter().flat_map(|symbol| &symbol.members).collect();
+            let mut members: Vec<_> = symbol.iter().flat_map(|symbol| symbol.members()).collect();
             // An enum may have several names for one value.
             if is_enum {
                 members.sort_by_key(|value| &value.ty);
@@ -51,7 +51,7 @@ impl<'a> Checker<'a> {
 
     fn presence(&mut self, visit: &Visit, spot: &Spot, members: &Group<Member>, first: &Member) {
         let is_provider = present(&visit.symbols)
-            .any(|(_, s)| s.token.as_ref().is_some_and(|token| token.starts_with("pulumi:providers:")));
+            .any(|(_, s)| s.token().is_some_and(|token| token.starts_with("pulumi:providers:")));
         let only_in_schema = present(members).all(|(source, _)| self.surfaces[source].rules.pulumi.is_schema);
         if is_provider
             && visit.side == Side::Output
@@ -79,7 +79,7 @@ impl<'a> Checker<'a> {
         let each = |value: &dyn Fn(usize, &Member) -> Option<String>| -> Vec<_> {
             members.iter().enumerate().map(|(source, member)| value(source, (*member)?)).collect()
         };
-        let (kind, side) = (holder.kind, visit.side);
+        let (kind, side) = (holder.kind(), visit.side);
         let wire_names = each(&|_, member| Some(member.wire_name.as_ref()?.to_string()));
         // Python marks no argument of a function, no state and no config as deprecated.
         let is_marked_everywhere =
@@ -101,7 +101,7 @@ impl<'a> Checker<'a> {
         let defaults = each(&|source, member| {
             let can_say = has_defaults
                 && visit.symbols[source]?.states_defaults
-                && !matches!(member.ty, Type::Literal(..));
+                && !matches!(*member.ty, Type::Literal(..));
             can_say.then(|| member.default.as_deref().unwrap_or("none").to_owned())
         });
         self.expect_same(rules::WIRE_NAME_DIFFERS, spot, "The wire name of ", wire_names);
@@ -114,7 +114,7 @@ impl<'a> Checker<'a> {
         self.types(
             visit,
             spot,
-            &members.iter().map(|member| member.map(|member| &member.ty)).collect::<Vec<_>>(),
+            &members.iter().map(|member| member.map(|member| &*member.ty)).collect::<Vec<_>>(),
             kind,
         );
     }
@@ -185,17 +185,17 @@ impl<'a> Checker<'a> {
             Some(Agreement::Same) | None => {}
         }
         let named = types.iter().zip(surfaces).map(|(ty, surface)| {
-            let names = ty.map(Type::names).unwrap_or_default();
-            let symbols = names.into_iter().filter_map(|name| surface.get(name));
-            symbols.filter(|symbol| matches!(symbol.kind, Kind::Type | Kind::Enum)).collect::<Vec<_>>()
+            let references = ty.map(Type::references).unwrap_or_default();
+            let symbols = references.into_iter().filter_map(|reference| surface.referent(reference));
+            symbols.filter(|symbol| matches!(symbol.kind(), Kind::Type | Kind::Enum)).collect::<Vec<_>>()
         });
         let named: Vec<_> = named.collect();
         let is_union = named.iter().any(|symbols| symbols.len() > 1);
         let key = |symbol: &Symbol| {
-            Some((symbol.kind, if is_union { stem(&symbol.name) } else { Name::default() }))
+            Some((symbol.kind(), if is_union { stem(&symbol.name) } else { Name::default() }))
         };
         for symbols in group(named, &[&key]) {
-            let is_enum = present(&symbols).any(|(_, symbol)| symbol.kind == Kind::Enum);
+            let is_enum = present(&symbols).any(|(_, symbol)| symbol.kind() == Kind::Enum);
             let side = if is_enum {
                 Side::Enum
             } else if visit.side == Side::State {

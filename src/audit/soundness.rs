@@ -8,7 +8,7 @@ use crate::rules::{Rule, audit as rules};
 /// How many properties have docs, and how many there are. State and twins only repeat others.
 pub(super) fn documented(surface: &Surface) -> (usize, usize) {
     let counts =
-        |symbol: &Symbol| symbol.kind.is_pulumi() && symbol.twin.is_none() && symbol.side != Side::State;
+        |symbol: &Symbol| symbol.kind().is_pulumi() && symbol.twin().is_none() && symbol.side != Side::State;
     let members = surface.members().filter(|(symbol, _)| counts(symbol));
     members.fold((0, 0), |(documented, all), (_, member)| {
         (documented + usize::from(!member.docs.is_empty()), all + 1)
@@ -49,16 +49,15 @@ pub(super) fn check(surface: &Surface, source: usize, width: usize) -> Vec<Obser
     });
     let mut observations: Vec<_> = flaws.collect();
     for twin in &surface.symbols {
-        let Some((form, main)) = twin.twin.as_ref().and_then(|of| Some((of.form, surface.get(&of.of)?)))
-        else {
+        let Some((form, main)) = twin.twin().and_then(|of| Some((of.form, surface.referent(&of.of)?))) else {
             continue;
         };
-        if form == TwinForm::Lifted || !matches!(main.kind, Kind::Resource | Kind::Type) {
+        if form == TwinForm::Lifted || !matches!(main.kind(), Kind::Resource | Kind::Type) {
             continue;
         }
         // A constructor writes `resource_name_` for a property that has the name of its own parameter.
         let key = |member: &Member| Some(Name::from(member.name.trim_end_matches('_')));
-        for forms in group([main, twin].map(|form| form.members.iter().collect()).to_vec(), &[&key]) {
+        for forms in group([main, twin].map(|form| form.members().iter().collect()).to_vec(), &[&key]) {
             if let Some((member, how)) = forms[0].or(forms[1]).zip(disagreement(forms[0], forms[1])) {
                 let cause = format!("{how} in {}", twin.name);
                 observations.push(observe(

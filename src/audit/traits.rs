@@ -23,15 +23,16 @@ impl Traits {
         let on =
             |side| surface.members().filter(move |(symbol, _)| symbol.side == side && symbol.is_generated());
         let deprecates = |side| on(side).any(|(_, member)| member.deprecated.is_some());
-        let outputs = || on(Side::Output).filter(|(symbol, _)| symbol.kind == Kind::Resource);
+        let outputs = || on(Side::Output).filter(|(symbol, _)| symbol.kind() == Kind::Resource);
         let optional = outputs().filter(|(_, member)| member.required == Some(false)).count();
-        let entry_points =
-            || surface.symbols.iter().filter(|symbol| symbol.is_principal() && symbol.kind.is_entry_point());
-        let own = entry_points().filter(|symbol| !symbol.is_generated() && symbol.kind != Kind::Constant);
+        let entry_points = || {
+            surface.symbols.iter().filter(|symbol| symbol.is_principal() && symbol.kind().is_entry_point())
+        };
+        let own = entry_points().filter(|symbol| !symbol.is_generated() && symbol.kind() != Kind::Constant);
         Self {
             is_generated: entry_points().any(Symbol::is_generated),
             hand_written: own
-                .flat_map(|symbol| symbol.token.clone().into_iter().chain([loose(&symbol.name)]))
+                .flat_map(|symbol| symbol.token().cloned().into_iter().chain([loose(&symbol.name)]))
                 .collect(),
             deprecates_outputs: !surface.rules.pulumi.early_generators_were_vague
                 || deprecates(Side::Output)

@@ -28,8 +28,8 @@ impl<'a> Typed<'a> {
     }
 
     fn symbol(self) -> Option<&'a Symbol> {
-        if let Type::Named(name) = self.ty {
-            self.surface.get(name).map(|symbol| self.surface.unaliased(symbol))
+        if let Type::Named(reference) = self.ty {
+            self.surface.referent(reference).map(|symbol| self.surface.unaliased(symbol))
         } else {
             None
         }
@@ -44,7 +44,7 @@ impl<'a> Typed<'a> {
         matches!(self.ty, Type::Literal(..))
             || self
                 .symbol()
-                .is_some_and(|symbol| matches!(symbol.kind, Kind::Enum | Kind::Resource | Kind::Alias))
+                .is_some_and(|symbol| matches!(symbol.kind(), Kind::Enum | Kind::Resource | Kind::Alias))
     }
 }
 
@@ -84,7 +84,7 @@ fn compare(a: Typed, b: Typed, side: Side) -> Agreement {
 fn arm(a: Typed, b: Typed, side: Side) -> Agreement {
     use Type::{List, Literal, Map, Named, Unstated};
     let same_if = |same| if same { Agreement::Same } else { Agreement::Different };
-    let is_enum = |typed: Typed| typed.symbol().map(|symbol| symbol.kind == Kind::Enum);
+    let is_enum = |typed: Typed| typed.symbol().map(|symbol| symbol.kind() == Kind::Enum);
     // A lone file does not show what its names stand for, and the oldest SDKs write `dict` for anything.
     let is_unknown = |typed: Typed| match typed.ty {
         Named(_) => typed.surface.is_partial && typed.symbol().is_none(),

@@ -6,22 +6,23 @@ const MOST_MEMBERS: usize = 25;
 
 /// With `member`, only that one is shown, if the symbol has it.
 pub(super) fn write(symbol: &Symbol, member: Option<&str>) -> String {
-    let mut lines = vec![format!("{} {}", symbol.kind.noun(), display_name(&symbol.name))];
+    let mut lines = vec![format!("{} {}", symbol.kind().noun(), display_name(&symbol.name))];
     let shown_members = match member {
         Some(name) => symbol.member(name).map(std::slice::from_ref).unwrap_or_default(),
         None => {
-            lines.extend(symbol.token.iter().map(|token| format!("  token {token}")));
-            lines.extend(symbol.aliases.iter().map(|alias| format!("  alias {alias}")));
+            lines.extend(symbol.token().into_iter().map(|token| format!("  token {token}")));
+            lines.extend(symbol.registration.aliases.iter().map(|alias| format!("  alias {alias}")));
             lines.extend(symbol.deprecated.iter().map(|why| format!("  deprecated {why}")));
-            lines.extend(symbol.value.iter().map(|value| {
-                format!("  {} {value}", if symbol.kind.is_ordinary() { "is" } else { "gives" })
+            lines.extend(symbol.value().into_iter().map(|value| {
+                format!("  {} {value}", if symbol.kind().is_ordinary() { "is" } else { "gives" })
             }));
-            lines.extend(symbol.bases.iter().map(|base| format!("  extends {base}")));
-            &symbol.members
+            lines.extend(symbol.bases().iter().map(|base| format!("  extends {base}")));
+            symbol.members()
         }
     };
     lines.extend(
-        (!symbol.positional.is_empty()).then(|| format!("  positional ({})", symbol.positional.join(", "))),
+        (!symbol.positional().is_empty())
+            .then(|| format!("  positional ({})", symbol.positional().join(", "))),
     );
     for shown in shown_members.iter().take(MOST_MEMBERS) {
         lines.push(signature(shown, symbol.side));
@@ -36,7 +37,7 @@ pub(super) fn write(symbol: &Symbol, member: Option<&str>) -> String {
 
 fn signature(member: &Member, side: Side) -> String {
     let optional = if member.required == Some(false) { "?" } else { "" };
-    let ty = match &member.ty {
+    let ty = match &*member.ty {
         Type::Unstated => String::new(),
         ty => format!("{} {ty}", if side == Side::Enum { " =" } else { ":" }),
     };

@@ -10,7 +10,10 @@ use super::matching::Matching;
 use super::members::{self, MemberPairs};
 use super::relation::{Relation, Retype, relate};
 use super::{gaps, names, ordinary};
-use crate::model::{Accepts, Both, Kind, Member, Name, Side, Surface, Symbol, Type, Version, display_name};
+use crate::model::{
+    Accepts, Both, Kind, Member, Name, PulumiRole, Reference, Side, Surface, Symbol, Type, Version,
+    display_name,
+};
 use crate::pulumi::generator::{GeneratorFeature, GeneratorSupport};
 
 /// How many names the note on docs gives.
@@ -35,8 +38,12 @@ fn some_of(names: &[Name], wanted: impl Fn(&Name) -> bool) -> Option<String> {
 
 impl<'a> Differences<'a> {
     pub fn new(surfaces: Both<&'a Surface>, matching: &'a Matching<'a>) -> Self {
-        let live_tokens =
-            surfaces.new.symbols.iter().flat_map(|s| s.token.iter().chain(&s.aliases)).collect();
+        let live_tokens = surfaces
+            .new
+            .symbols
+            .iter()
+            .flat_map(|s| s.token().into_iter().chain(&s.registration.aliases))
+            .collect();
         let exports_are_unknown = gaps::has_unread_index(surfaces.new);
         Self {
             surfaces,
@@ -64,8 +71,11 @@ impl<'a> Differences<'a> {
             .map(|(what, old, new)| Change::new(what, Kind::Package).between(old, new))
     }
 
-    fn both_versions_of(&self, name: &str) -> Option<Both<&'a Symbol>> {
-        Some(Both { old: self.surfaces.old.get(name)?, new: self.matching.counterpart(Version::Old, name)? })
+    fn both_versions_of(&self, old: &Reference) -> Option<Both<&'a Symbol>> {
+        Some(Both {
+            old: self.surfaces.old.referent(old)?,
+            new: self.matching.counterpart(Version::Old, old)?,
+        })
     }
 
     pub fn of_pair(&mut self, symbols: Both<&'a Symbol>, evidence: Evidence) -> Vec<Change> {
@@ -81,14 +91,14 @@ impl<'a> Differences<'a> {
         symbols: Both<&'a Symbol>,
         evidence: Evidence,
     ) -> Vec<Change> {
-        if symbols.old.kind.is_ordinary() && symbols.new.kind.is_ordinary() {
+        if symbols.old.kind().is_ordinary() && symbols.new.kind().is_ordinary() {
             self.note_docs(symbols);
             changes.extend(ordinary::changes(symbols, self.surfaces, self.matching));
             return changes;
         }
-        if (symbols.old.kind == Kind::Callable) != (symbols.new.kind == Kind::Callable) {
+        if (symbols.old.kind() == Kind::Function) != (symbols.new.kind() == Kind::Function) {
             let sort = |symbol: &Symbol| {
-                Some(if symbol.kind.is_pulumi() { "a call to the provider" } else { "ordinary code" })
+                Some(if symbol.kind().is_pulumi() { "a call to the provider" } else { "ordinary code" })
             };
             changes.push(
                 draft(ChangeKind::Retyped(Retype::UNKNOWN)).between(sort(symbols.old), sort(symbols.new)),
@@ -96,26 +106,26 @@ impl<'a> Differences<'a> {
             return changes;
         }
         // A declaration that became an alias of another is compared with that other.
-        let symbols = match symbols.map(|symbol| symbol.kind == Kind::Alias) {
+        let symbols = match symbols.map(|symbol| symbol.kind() == Kind::Alias) {
             Both { old: true, new: true } => symbols,
             _ => Both {
                 old: self.surfaces.old.unaliased(symbols.old),
                 new: self.surfaces.new.unaliased(symbols.new),
             },
         };
-        if (symbols.old.kind == Kind::Alias) != (symbols.new.kind == Kind::Alias) {
+        if (symbols.old.kind() == Kind::Alias) != (symbols.new.kind() == Kind::Alias) {
             let types = symbols.map(|symbol| {
                 symbol
-                    .value
-                    .clone()
-                    .filter(|_| symbol.kind == Kind::Alias)
-                    .unwrap_or_else(|| Type::Named(symbol.name.clone()))
+                    .value()
+                    .cloned()
+                    .filter(|_| symbol.kind() == Kind::Alias)
+                    .unwrap_or_else(|| Type::Named(symbol.reference()))
             });
             changes.extend(self.value(Both { old: &types.old, new: &types.new }, symbols.old.side));
             return changes;
         }
-        let main = |this: &Self| symbols.old.twin.as_ref().and_then(|twin| this.both_versions_of(&twin.of));
-        let owner = symbols.old.owner.as_ref().filter(|_| symbols.old.side == Side::State);
+        let main = |this: &Self| symbols.old.twin().and_then(|twin| this.both_versions_of(&twin.of));
+        let owner = symbols.old.owner().filter(|_| symbols.old.side == Side::State);
 
         let leader = || main(self).or_else(|| self.both_versions_of(owner?));
         let led = (!members::have_same_names(symbols))
@@ -137,33 +147,30 @@ impl<'a> Differences<'a> {
     fn of_contents(&mut self, symbols: Both<&'a Symbol>, members: &MemberPairs) -> Vec<Change> {
         let Both { old, new } = symbols;
         let mut changes = Vec::new();
-        if let Some((old_value, new_value)) = old.value.as_ref().zip(new.value.as_ref()) {
-            let side = if old.kind.is_entry_point() { Side::Output } else { old.side };
+        if let Some((old_value, new_value)) = old.value().zip(new.value()) {
+            let side = if old.kind().is_entry_point() { Side::Output } else { old.side };
             changes.extend(self.value(Both { old: old_value, new: new_value }, side));
         }
 
-        changes.extend((old.synchronous && !new.synchronous).then(|| draft(ChangeKind::NoLongerSynchronous)));
-        if !self.surfaces.new.rules.types.enums_are_unions
-            && new.is_apart_from_values()
-            && !old.is_apart_from_values()
+        let is_synchronous = |symbol: &Symbol| matches!(symbol.role(), Some(PulumiRole::Invoke(invoke)) if invoke.is_synchronous);
+        changes.extend(
+            (is_synchronous(old) && !is_synchronous(new)).then(|| draft(ChangeKind::NoLongerSynchronous)),
+        );
+        if !self.surfaces.new.rules.types.enums_are_unions && new.is_nominal_enum() && !old.is_nominal_enum()
         {
-            let mixed_in = old.members.first().map(|value| value.ty.clone().widened());
+            let mixed_in = old.members().first().map(|value| Type::clone(&value.ty).widened());
             changes.extend(
                 mixed_in.map(|base| draft(ChangeKind::BaseRemoved).between(Some(base), None::<&str>)),
             );
         }
         changes.extend(shifted_parameters(symbols, members));
-        if old.twin.is_none() {
+        if old.twin().is_none() {
             changes.extend(deprecation(old.deprecated.as_deref(), new.deprecated.as_deref()));
             changes.extend(self.identity(symbols));
             changes.extend(replacements(symbols));
             self.note_docs(symbols);
         }
-        let is_inherited = |member: &Member| {
-            new.kind == Kind::Resource
-                && new.is_principal()
-                && (member.name == "urn" || (member.name == "id" && !new.is_component))
-        };
+        let is_inherited = |member: &Member| matches!(new.role(), Some(PulumiRole::Resource(resource)) if member.name == "urn" || (member.name == "id" && !resource.is_component));
         for member in members.removed.iter().filter(|member| !is_inherited(member)) {
             changes.push(at_member(
                 typed(ChangeKind::Removed, Some(&member.ty), None),
@@ -196,13 +203,13 @@ impl<'a> Differences<'a> {
 
     fn note_docs(&mut self, Both { old, new }: Both<&'a Symbol>) {
         let is_redocumented = |(at, member): (usize, &Member)| {
-            let in_place = new.members.get(at).filter(|other| other.name == member.name);
+            let in_place = new.members().get(at).filter(|other| other.name == member.name);
             in_place
                 .or_else(|| new.member(&member.name))
                 .is_some_and(|other| other.docs.digest != member.docs.digest)
         };
-        if old.docs.digest != new.docs.digest || old.members.iter().enumerate().any(is_redocumented) {
-            self.redocumented.insert(display_name(new.owner.as_ref().unwrap_or(&new.name)));
+        if old.docs.digest != new.docs.digest || old.members().iter().enumerate().any(is_redocumented) {
+            self.redocumented.insert(display_name(new.principal_name()));
         }
     }
 
@@ -212,16 +219,16 @@ impl<'a> Differences<'a> {
     }
 
     fn identity(&self, Both { old, new }: Both<&Symbol>) -> Vec<Change> {
-        let Some((old_token, new_token)) = old.token.as_ref().zip(new.token.as_ref()) else {
+        let Some((old_token, new_token)) = old.token().zip(new.token()) else {
             return Vec::new();
         };
         let mut changes = Vec::new();
         if old_token != new_token {
-            let what = ChangeKind::Token { aliased: new.aliases.contains(old_token) };
+            let what = ChangeKind::Token { aliased: new.registration.aliases.contains(old_token) };
             changes.push(draft(what).between(Some(old_token), Some(new_token)));
         }
         // An alias that has moved to another resource still keeps old stacks whole.
-        let dropped = some_of(&old.aliases, |alias| !self.live_tokens.contains(alias));
+        let dropped = some_of(&old.registration.aliases, |alias| !self.live_tokens.contains(alias));
         changes.extend(
             dropped.map(|dropped| draft(ChangeKind::AliasRemoved).between(Some(dropped), None::<&str>)),
         );
@@ -241,7 +248,7 @@ impl<'a> Differences<'a> {
         }
         let takes_anything = new.ty.contains(&|part| matches!(part, Type::Any | Type::Unstated));
         if matches!(symbol.side, Side::Input | Side::State) && !takes_anything {
-            let comparable = match (retype, symbol.anonymous) {
+            let comparable = match (retype, !symbol.is_public()) {
                 // The forms that go with the old type are gone as a matter of course.
                 (Some(_), _) => Accepts::OUTPUT,
                 // Inputs that had no Args class were the constructor's, which goes on taking dicts.
@@ -255,7 +262,7 @@ impl<'a> Differences<'a> {
                     .map(|form| typed(ChangeKind::FormLost(form))),
             );
         }
-        if symbol.twin.is_some() {
+        if symbol.twin().is_some() {
             return changes;
         }
         if old.wire_name.as_ref().zip(new.wire_name.as_ref()).is_some_and(|(old, new)| old != new) {
@@ -291,7 +298,9 @@ impl<'a> Differences<'a> {
         let types = types
             .map(|ty| if side == Side::Enum { ty.clone() } else { self.generators.erase_unsupported(ty) });
         let renamed = types.old.clone().rewrite(&mut |part| match part {
-            Type::Named(name) => Type::Named(self.matching.new_name(Version::Old, &name).into()),
+            Type::Named(old) => {
+                Type::Named(self.matching.successor(Version::Old, &old).map_or(old, Symbol::reference))
+            }
             other => other,
         });
         if self.matching.is_unchanged(&renamed, &types.new) {
@@ -301,8 +310,8 @@ impl<'a> Differences<'a> {
         let is_vague = |version| {
             types.get(version).contains(&|part| match part {
                 Type::Unstated => true,
-                Type::Named(name) => {
-                    self.surfaces.get(version).get(name).is_none_or(|symbol| symbol.anonymous)
+                Type::Named(reference) => {
+                    self.surfaces.get(version).referent(reference).is_none_or(|symbol| !symbol.is_public())
                 }
                 _ => false,
             })
@@ -341,21 +350,21 @@ fn typescript_requiredness(members: Both<&Member>, side: Side) -> Option<Change>
 /// The change is to the new parameter that pushed the others along, if there is one. A shift that only
 /// a removal causes is part of that removal.
 fn shifted_parameters(Both { old, new }: Both<&Symbol>, members: &MemberPairs) -> Option<Change> {
-    if old.positional == new.positional {
+    if old.positional() == new.positional() {
         return None;
     }
     let position = |name: &Name| {
         let renamed =
             members.paired.iter().find(|(pair, _)| pair.old.name == name).map(|(pair, _)| &pair.new.name);
-        new.positional.iter().position(|parameter| parameter == renamed.unwrap_or(name))
+        new.positional().iter().position(|parameter| parameter == renamed.unwrap_or(name))
     };
-    let kept = old.positional.iter().enumerate().filter_map(|(was, name)| Some((was, position(name)?)));
+    let kept = old.positional().iter().enumerate().filter_map(|(was, name)| Some((was, position(name)?)));
     let (_, (positions_kept, moved_to)) =
         kept.enumerate().find(|&(among_kept, (was, is))| is != was && is != among_kept)?;
-    let listed = |symbol: &Symbol| Some(format!("({})", symbol.positional.join(", ")));
+    let listed = |symbol: &Symbol| Some(format!("({})", symbol.positional().join(", ")));
     let change =
         Change { positions_kept, ..draft(ChangeKind::ParametersShifted) }.between(listed(old), listed(new));
-    Some(match members.added.iter().find(|added| new.positional[..moved_to].contains(&added.name)) {
+    Some(match members.added.iter().find(|added| new.positional()[..moved_to].contains(&added.name)) {
         Some(cause) => at_member(change, Version::New, new, cause),
         None => change,
     })
@@ -364,16 +373,16 @@ fn shifted_parameters(Both { old, new }: Both<&Symbol>, members: &MemberPairs) -
 fn replacements(symbols: Both<&Symbol>) -> Vec<Change> {
     let Some((old, new)) = symbols
         .old
-        .replace_on_changes
-        .as_ref()
-        .zip(symbols.new.replace_on_changes.as_ref())
+        .pulumi()
+        .and_then(|item| item.replace_on_changes.as_ref())
+        .zip(symbols.new.pulumi().and_then(|item| item.replace_on_changes.as_ref()))
         .filter(|(old, new)| old != new)
     else {
         return Vec::new();
     };
     let mut changes = Vec::new();
     // A member that came or went has its own row, and no program sets it in both versions.
-    for member in symbols.new.members.iter().filter(|member| symbols.old.member(&member.name).is_some()) {
+    for member in symbols.new.members().iter().filter(|member| symbols.old.member(&member.name).is_some()) {
         let wire_name = member.wire_name.as_ref().unwrap_or(&member.name);
         let only = |own, other: &[Name]| {
             some_of(own, |path| path.split(['.', '[']).next() == Some(wire_name) && !other.contains(path))

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Name, Side, Surface, Symbol};
+use crate::model::{Name, Side, Surface, Symbol, SymbolId};
 
 /// How many paths a finding lists.
 const MOST_PATHS: usize = 5;
@@ -35,12 +35,13 @@ impl<'a> Graph<'a> {
             symbols.iter().enumerate().map(|(at, s)| (s.name.as_str(), at)).collect();
         let mut users = vec![Vec::new(); symbols.len()];
         let mut uses = vec![Vec::new(); symbols.len()];
-        for (user, symbol) in symbols.iter().enumerate().filter(|(_, symbol)| symbol.twin.is_none()) {
+        for (user, symbol) in symbols.iter().enumerate().filter(|(_, symbol)| symbol.twin().is_none()) {
             for ty in symbol.types() {
-                ty.for_each_name(&mut |name| {
+                ty.for_each_reference(&mut |reference| {
                     // A resource that is passed as an input is not a part of that input.
-                    let used = positions.get(name.as_str()).filter(|&&at| !symbols[at].kind.is_entry_point());
-                    if let Some(&used) = used.filter(|&&used| users[used].last() != Some(&user)) {
+                    let used =
+                        surface.position_of(reference).filter(|&at| !symbols[at].kind().is_entry_point());
+                    if let Some(used) = used.filter(|&used| users[used].last() != Some(&user)) {
                         users[used].push(user);
                         uses[user].push(used);
                     }
@@ -49,7 +50,7 @@ impl<'a> Graph<'a> {
         }
         let reached_from = |is_state: bool| {
             let is_start = |at: &usize| {
-                symbols[*at].kind.is_entry_point() && (symbols[*at].side == Side::State) == is_state
+                symbols[*at].kind().is_entry_point() && (symbols[*at].side == Side::State) == is_state
             };
             let mut pending: Vec<_> = (0..symbols.len()).filter(is_start).collect();
             let mut reached = vec![false; symbols.len()];
@@ -80,13 +81,13 @@ impl<'a> Graph<'a> {
 
     /// The symbol that a program gets by this name, which need not be its first.
     pub fn reached_by(&self, name: &str) -> Option<usize> {
-        let is_public = |at: &usize| !self.surface.symbols[*at].anonymous;
+        let is_public = |at: &usize| self.surface.symbols[*at].is_public();
         self.position(name).filter(is_public).or_else(|| self.also_named.get(name).copied())
     }
 
     /// A twin is used wherever its main form is.
     fn main_form(&self, at: usize) -> usize {
-        self.surface.symbols[at].twin.as_ref().and_then(|twin| self.position(&twin.of)).unwrap_or(at)
+        self.surface.symbols[at].twin().and_then(|twin| self.surface.position_of(&twin.of)).unwrap_or(at)
     }
 
     pub fn is_used(&self, at: usize) -> bool {
@@ -110,12 +111,12 @@ impl<'a> Graph<'a> {
         while let Some((at, steps, way)) = pending.pop_front() {
             let symbol = &self.surface.symbols[at];
             // In an ordinary library, users know a public type by its name.
-            if symbol.kind.is_entry_point() || !(self.is_generated || symbol.anonymous) {
-                shortest.entry(symbol.owner.as_ref().unwrap_or(&symbol.name)).or_insert((steps, way));
+            if symbol.kind().is_entry_point() || !(self.is_generated || !symbol.is_public()) {
+                shortest.entry(symbol.principal_name()).or_insert((steps, way));
                 continue;
             }
             for &user in self.users[at].iter().filter(|&&user| seen.insert(user)) {
-                let step = step(&self.surface.symbols[user], &symbol.name).unwrap_or_default();
+                let step = step(&self.surface.symbols[user], symbol.id).unwrap_or_default();
                 pending.push_back((user, steps + 1, step + &way));
             }
         }
@@ -131,7 +132,8 @@ impl<'a> Graph<'a> {
 }
 
 /// How a symbol leads to one that it mentions, such as `.rules[]`.
-fn step(user: &Symbol, used: &str) -> Option<String> {
-    let through_member = user.members.iter().find_map(|m| Some(format!(".{}{}", m.name, m.ty.way_to(used)?)));
-    through_member.or_else(|| Some(user.value.as_ref()?.way_to(used)?.into()))
+fn step(user: &Symbol, used: SymbolId) -> Option<String> {
+    let through_member =
+        user.members().iter().find_map(|m| Some(format!(".{}{}", m.name, m.ty.way_to(used)?)));
+    through_member.or_else(|| Some(user.value()?.way_to(used)?.into()))
 }

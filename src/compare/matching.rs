@@ -13,8 +13,8 @@ use super::graph::Graph;
 use super::renames::{initials, outline, unique_matches, without_case, without_plurals};
 use super::{gaps, members, private};
 use crate::model::{
-    Both, Kind, Member, Name, Side, Surface, Symbol, Type, Version, display_name, join, last_segment,
-    parent_path,
+    Both, Kind, Member, Name, Reference, Side, Surface, Symbol, Type, Version, Visibility, display_name,
+    last_segment, parent_path,
 };
 use crate::types::standard;
 
@@ -29,7 +29,7 @@ pub(super) enum Match {
 }
 
 pub(super) struct Matching<'a> {
-    surfaces: Both<&'a Surface>,
+    pub surfaces: Both<&'a Surface>,
     graphs: Both<&'a Graph<'a>>,
     /// For each symbol of each version.
     matches: Both<Vec<Match>>,
@@ -37,15 +37,17 @@ pub(super) struct Matching<'a> {
 }
 
 fn is_entry_point(symbol: &Symbol) -> bool {
-    symbol.is_principal() && symbol.kind.is_entry_point() && !(symbol.anonymous && symbol.kind.is_ordinary())
+    symbol.is_principal()
+        && symbol.kind().is_entry_point()
+        && !(!symbol.is_public() && symbol.kind().is_ordinary())
 }
 
 fn is_nested_type(symbol: &Symbol) -> bool {
-    symbol.is_principal() && !symbol.kind.is_entry_point() && !symbol.is_transparent()
+    symbol.is_principal() && !symbol.kind().is_entry_point() && !symbol.is_inlined()
 }
 
 fn are_both_ordinary(old: &Symbol, new: &Symbol) -> bool {
-    [old, new].iter().all(|symbol| symbol.kind.is_ordinary() || symbol.kind == Kind::Enum)
+    [old, new].iter().all(|symbol| symbol.kind().is_ordinary() || symbol.kind() == Kind::Enum)
 }
 
 impl<'a> Matching<'a> {
@@ -54,7 +56,7 @@ impl<'a> Matching<'a> {
         let mut matching = Self { surfaces, graphs, matches, changed_private: private::changed(surfaces) };
         matching.values_beside_types();
         matching.by_name(|old, new| {
-            old.is_principal() && new.is_principal() && (old.kind, old.side) == (new.kind, new.side)
+            old.is_principal() && new.is_principal() && (old.kind(), old.side) == (new.kind(), new.side)
         });
         matching.parts();
         matching.twins();
@@ -63,7 +65,8 @@ impl<'a> Matching<'a> {
         matching.set_aside_unread();
         matching.renamed_entry_points();
         matching.parts();
-        matching.by_name(|old, new| old.twin.is_none() && new.twin.is_none() && plays_like_role(old, new));
+        matching
+            .by_name(|old, new| old.twin().is_none() && new.twin().is_none() && plays_like_role(old, new));
         matching.by_spelling(is_nested_type);
         matching.by_place();
         matching.by_shape(is_nested_type);
@@ -89,7 +92,9 @@ impl<'a> Matching<'a> {
     /// Whether a type mentions no private declaration that changed.
     pub fn is_settled(&self, ty: &Type) -> bool {
         self.changed_private.is_empty()
-            || !ty.contains(&|part| matches!(part, Type::Named(name) if self.changed_private.contains(name)))
+            || !ty.contains(
+                &|part| matches!(part, Type::Named(private) if self.changed_private.contains(&private.name)),
+            )
     }
 
     /// Whether nothing differs in an ordinary symbol, nor in the keywords that its functions take from a TypedDict.
@@ -102,25 +107,21 @@ impl<'a> Matching<'a> {
         self.graphs.get(version).reached_by(name).map(|at| self.symbol(version, at))
     }
 
-    /// What the symbol of this name is in the other version.
-    pub fn counterpart(&self, version: Version, name: &str) -> Option<&'a Symbol> {
-        match self.match_of(version, self.graphs.get(version).position(name)?) {
+    /// What the declaration that a reference of this version leads to is in the other.
+    pub fn counterpart(&self, version: Version, reference: &Reference) -> Option<&'a Symbol> {
+        match self.match_of(version, self.surfaces.get(version).position_of(reference)?) {
             Match::Paired(other, _) => Some(self.symbol(version.other(), other)),
             Match::Alone | Match::Unknown => None,
         }
     }
 
-    /// A name of either version as the new version has it.
-    pub fn new_name<'n>(&self, version: Version, name: &'n str) -> &'n str
-    where
-        'a: 'n,
-    {
+    /// The declaration of the new version that a reference of either version comes to.
+    pub fn successor(&self, version: Version, reference: &Reference) -> Option<&'a Symbol> {
         match version {
             Version::Old => self
-                .counterpart(version, name)
-                .or_else(|| self.reached_by(Version::New, name))
-                .map_or(name, |new| &new.name),
-            Version::New => name,
+                .counterpart(version, reference)
+                .or_else(|| self.reached_by(Version::New, &reference.name)),
+            Version::New => self.surfaces.new.referent(reference),
         }
     }
 
@@ -174,14 +175,15 @@ impl<'a> Matching<'a> {
     /// In TypeScript a constant or function may share its name with a type, in one version or in both.
     fn values_beside_types(&mut self) {
         let is_value =
-            |symbol: &Symbol| matches!(symbol.kind, Kind::Constant | Kind::Callable) && !symbol.anonymous;
+            |symbol: &Symbol| matches!(symbol.kind(), Kind::Constant | Kind::Function) && symbol.is_public();
         self.by_key(Evidence::Owner, is_value, |_, _, symbol| [display_name(&symbol.name)]);
     }
 
     /// Their names hold the paths of their files, which may change freely.
     fn private_classes(&mut self) {
         let is_private = |symbol: &Symbol| {
-            symbol.is_shared || (symbol.anonymous && matches!(symbol.kind, Kind::Class | Kind::Enum))
+            symbol.visibility == Visibility::PrivateShared
+                || (!symbol.is_public() && matches!(symbol.kind(), Kind::Class | Kind::Enum))
         };
         self.by_key(Evidence::Owner, is_private, |_, _, symbol| [last_segment(&symbol.name)]);
     }
@@ -197,16 +199,22 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// The new name of a symbol that is in both versions.
-    fn shared_name(&self, version: Version, name: &'a str) -> Option<&'a str> {
-        self.counterpart(version, name).map(|_| self.new_name(version, name))
+    /// For a symbol that is in both versions, its position in the new one.
+    fn shared(&self, version: Version, at: Option<usize>) -> Option<usize> {
+        let Match::Paired(other, _) = self.match_of(version, at?) else { return None };
+        if version == Version::New { at } else { Some(other) }
     }
 
     fn parts(&mut self) {
         self.by_key(
             Evidence::Owner,
-            |symbol| symbol.twin.is_none(),
-            |matching, version, part| Some((matching.shared_name(version, part.owner.as_ref()?)?, part.side)),
+            |symbol| symbol.twin().is_none(),
+            |matching, version, part| {
+                Some((
+                    matching.shared(version, matching.surfaces.get(version).position_of(part.owner()?))?,
+                    part.side,
+                ))
+            },
         );
     }
 
@@ -215,33 +223,35 @@ impl<'a> Matching<'a> {
             Evidence::Owner,
             |_| true,
             |matching, version, symbol| {
-                let twin = symbol.twin.as_ref()?;
-                Some((matching.shared_name(version, &twin.of)?, twin.form))
+                let twin = symbol.twin()?;
+                Some((
+                    matching.shared(version, matching.surfaces.get(version).position_of(&twin.of))?,
+                    twin.form,
+                ))
             },
         );
     }
 
     fn renamed_entry_points(&mut self) {
-        self.by_key(Evidence::Token, is_entry_point, |_, _, symbol| {
-            Some((symbol.kind, symbol.token.as_ref()?))
-        });
+        self.by_key(Evidence::Token, is_entry_point, |_, _, symbol| Some((symbol.kind(), symbol.token()?)));
         self.by_key(Evidence::Alias, is_entry_point, |_, version, symbol| match version {
-            Version::Old => symbol.token.as_slice(),
-            Version::New => symbol.aliases.as_slice(),
+            Version::Old => symbol.registration.token.as_slice(),
+            Version::New => symbol.registration.aliases.as_slice(),
         });
         self.by_spelling(is_entry_point);
         self.by_shape(is_entry_point);
         // The methods of a renamed resource.
         self.by_key(Evidence::Owner, is_entry_point, |matching, version, method| {
-            Some(join(matching.shared_name(version, parent_path(&method.name))?, last_segment(&method.name)))
+            let resource = matching.graphs.get(version).position(parent_path(&method.name));
+            Some((matching.shared(version, resource)?, last_segment(&method.name)))
         });
     }
 
     fn by_spelling(&mut self, wanted: fn(&Symbol) -> bool) {
-        let named = |symbol: &Symbol| wanted(symbol) && !symbol.anonymous;
-        self.by_key(Evidence::LetterCase, named, |_, _, s| [(s.kind, s.side, without_case(&s.name))]);
+        let named = |symbol: &Symbol| wanted(symbol) && symbol.is_public();
+        self.by_key(Evidence::LetterCase, named, |_, _, s| [(s.kind(), s.side, without_case(&s.name))]);
         // The inflector is slow to start, and a plural keeps its initials.
-        let key = |symbol: &Symbol| (symbol.kind, symbol.side, initials(&symbol.name));
+        let key = |symbol: &Symbol| (symbol.kind(), symbol.side, initials(&symbol.name));
         let [old, new] = [Version::Old, Version::New].map(|version| {
             self.alone(version, named)
                 .into_iter()
@@ -250,7 +260,7 @@ impl<'a> Matching<'a> {
         });
         let has_rival =
             |symbol: &Symbol| named(symbol) && [&old, &new].iter().all(|keys| keys.contains(&key(symbol)));
-        self.by_key(Evidence::Plural, has_rival, |_, _, s| [(s.kind, s.side, without_plurals(&s.name))]);
+        self.by_key(Evidence::Plural, has_rival, |_, _, s| [(s.kind(), s.side, without_plurals(&s.name))]);
     }
 
     /// Many resources are alike, so a shape is only evidence if nothing else in either version has it.
@@ -285,7 +295,7 @@ impl<'a> Matching<'a> {
         let mut pending: Vec<_> = paired.rev().collect();
         while let Some((old, new)) = pending.pop() {
             let symbols = Both { old: self.symbol(Version::Old, old), new: self.symbol(Version::New, new) };
-            if symbols.old.members.iter().all(|member| self.lone_type(Version::Old, member).is_none()) {
+            if symbols.old.members().iter().all(|member| self.lone_type(Version::Old, member).is_none()) {
                 continue;
             }
             for (pair, _) in members::pair(symbols, self.surfaces, None).paired {
@@ -302,8 +312,11 @@ impl<'a> Matching<'a> {
 
     /// The one type without a partner that a member mentions.
     fn lone_type(&self, version: Version, member: &Member) -> Option<usize> {
-        let mentioned =
-            member.ty.names().into_iter().filter_map(|name| self.graphs.get(version).position(name));
+        let mentioned = member
+            .ty
+            .references()
+            .into_iter()
+            .filter_map(|used| self.surfaces.get(version).position_of(used));
         let mut alone = mentioned.filter(|&at| {
             self.match_of(version, at) == Match::Alone && is_nested_type(self.symbol(version, at))
         });
@@ -320,24 +333,28 @@ pub(super) fn unpacks(ty: &Type) -> bool {
 /// Whether one name still means the same sort of thing, as when hand-written code becomes generated.
 fn plays_like_role(old: &Symbol, new: &Symbol) -> bool {
     let is_unsettled =
-        |symbol: &Symbol| symbol.side == Side::Both || matches!(symbol.kind, Kind::Class | Kind::Alias);
+        |symbol: &Symbol| symbol.side == Side::Both || matches!(symbol.kind(), Kind::Class | Kind::Alias);
     old.side == new.side || is_unsettled(old) || is_unsettled(new)
 }
 
 /// Two types in one place are one type if either has no name to change, or two thirds of their members agree.
 fn are_alike(old: &Symbol, new: &Symbol) -> bool {
-    let shared = old.members.iter().filter(|member| new.member(&member.name).is_some()).count();
-    let agree = shared > 0 && shared * 3 >= old.members.len().max(new.members.len()) * 2;
-    (old.kind == Kind::Enum) == (new.kind == Kind::Enum) && (agree || old.anonymous || new.anonymous)
+    let shared = old.members().iter().filter(|member| new.member(&member.name).is_some()).count();
+    let agree = shared > 0 && shared * 3 >= old.members().len().max(new.members().len()) * 2;
+    (old.kind() == Kind::Enum) == (new.kind() == Kind::Enum)
+        && (agree || !old.is_public() || !new.is_public())
 }
 
 /// A hash of the members of each wanted symbol and of its parts, for those with at least two names among them.
 fn shapes(surface: &Surface, wanted: fn(&Symbol) -> bool) -> FxHashMap<&Name, u64> {
     let mut members: FxHashMap<&Name, Vec<_>> = FxHashMap::default();
-    for symbol in surface.symbols.iter().filter(|s| s.twin.is_none() && (wanted(s) || s.owner.is_some())) {
-        let described =
-            symbol.members.iter().map(|m| (&m.name, symbol.kind, symbol.side, m.required, outline(&m.ty)));
-        members.entry(symbol.owner.as_ref().unwrap_or(&symbol.name)).or_default().extend(described);
+    for symbol in surface.symbols.iter().filter(|s| s.twin().is_none() && (wanted(s) || s.owner().is_some()))
+    {
+        let described = symbol
+            .members()
+            .iter()
+            .map(|m| (&m.name, symbol.kind(), symbol.side, m.required, outline(&m.ty)));
+        members.entry(symbol.principal_name()).or_default().extend(described);
     }
     let hashed = members.into_iter().filter_map(|(name, mut shape)| {
         shape.sort();

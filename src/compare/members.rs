@@ -21,7 +21,7 @@ pub(super) fn pair<'a>(
     surfaces: Both<&Surface>,
     known: Option<&MemberPairs>,
 ) -> MemberPairs<'a> {
-    let members = symbols.map(|symbol| symbol.members.as_slice());
+    let members = symbols.map(|symbol| symbol.members());
     if have_same_names(symbols) {
         let paired =
             members.old.iter().zip(members.new).map(|(old, new)| (Both { old, new }, None)).collect();
@@ -41,7 +41,7 @@ pub(super) fn pair<'a>(
             open.take(old, new, evidence);
         }
     }
-    if symbols.old.twin.is_none() {
+    if symbols.old.twin().is_none() {
         let is_enum = symbols.old.side == Side::Enum;
         open.rename(Evidence::WireName, |_, member| member.wire_name.clone());
         open.rename(Evidence::Value, |_, member| is_enum.then(|| member.ty.clone()));
@@ -52,7 +52,7 @@ pub(super) fn pair<'a>(
                 .map(|at| initials(&members.get(version)[at].name))
                 .collect::<FxHashSet<_>>()
         });
-        let is_generated = symbols.old.kind.is_pulumi();
+        let is_generated = symbols.old.kind().is_pulumi();
         if is_generated && !old.is_disjoint(&new) {
             open.rename(Evidence::Plural, |_, member| Some(without_plurals(&member.name)));
         }
@@ -70,7 +70,7 @@ pub(super) fn pair<'a>(
 }
 
 pub(super) fn have_same_names(Both { old, new }: Both<&Symbol>) -> bool {
-    old.members.iter().map(|m| &m.name).eq(new.members.iter().map(|m| &m.name))
+    old.members().iter().map(|m| &m.name).eq(new.members().iter().map(|m| &m.name))
 }
 
 struct Open<'a> {

@@ -67,15 +67,11 @@ impl<'a> Versions<'a> {
     }
 
     pub fn successor(&self, old: &Symbol) -> Option<&'a Symbol> {
-        self.matching.counterpart(Version::Old, &old.name)
+        self.matching.counterpart(Version::Old, &old.reference())
     }
 
     /// Whether a value can be passed as another type, each being of either version.
     pub fn fits(&self, value: (Version, &Type), wanted: (Version, &Type)) -> Fit {
-        let surfaces = match value.0 {
-            Version::Old => Both { old: self.old, new: self.get(wanted.0) },
-            Version::New => Both { old: self.get(wanted.0), new: self.new },
-        };
-        relation::Check::new(value.0, Side::Input, surfaces, self.matching).fits(value.1, wanted.1)
+        relation::Check::new(value.0, wanted.0, Side::Input, self.matching).fits(value.1, wanted.1)
     }
 }

@@ -34,8 +34,8 @@ fn only_in<'a>(
     let mut modules: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (at, symbol) in own.symbols.iter().enumerate() {
         if symbol.is_principal()
-            && !symbol.anonymous
-            && (matches!(symbol.kind, Kind::Resource | Kind::Function)
+            && symbol.is_public()
+            && (matches!(symbol.kind(), Kind::Resource | Kind::Invoke)
                 || (!matching.is_generated() && matching.match_of(version, at) == Match::Alone))
         {
             ancestors(&symbol.name)

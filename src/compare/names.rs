@@ -11,18 +11,18 @@ pub(super) fn changes(
     matching: &Matching,
 ) -> Vec<Change> {
     // A TypeScript value has a tag in its name only while a type shares that name.
-    let is_value = matches!(old.kind, Kind::Constant | Kind::Callable);
+    let is_value = matches!(old.kind(), Kind::Constant | Kind::Function);
     let is_own = |name: &Name| {
-        !new.anonymous
+        new.is_public()
             && new.names().any(|kept| kept == name || (is_value && display_name(kept) == display_name(name)))
     };
     let is_reached = |name: &Name| {
         old.incidental_names.contains(name) || matching.reached_by(Version::New, name).is_some()
     };
-    let is_kept = |name: &Name| is_own(name) || (!old.kind.is_pulumi() && is_reached(name));
-    if old.anonymous {
+    let is_kept = |name: &Name| is_own(name) || (!old.kind().is_pulumi() && is_reached(name));
+    if !old.is_public() {
         Vec::new()
-    } else if new.anonymous || old.names().any(is_kept) {
+    } else if !new.is_public() || old.names().any(is_kept) {
         let lost = old.names().filter(|name| !is_kept(name));
         lost.map(|name| Change { symbol: Some(name.clone()), ..draft(ChangeKind::Removed) }).collect()
     } else {

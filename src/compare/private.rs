@@ -20,8 +20,9 @@ pub(super) fn changed<'a>(Both { old, new }: Both<&'a Surface>) -> FxHashSet<&'a
         private(old).filter(differs(new)).chain(private(new).filter(differs(old))).map(|s| &s.name).collect();
     let mut users: FxHashMap<&Name, Vec<&Name>> = FxHashMap::default();
     for user in private(old) {
-        user.types()
-            .for_each(|ty| ty.for_each_name(&mut |name| users.entry(name).or_default().push(&user.name)));
+        user.types().for_each(|ty| {
+            ty.for_each_reference(&mut |used| users.entry(&used.name).or_default().push(&user.name))
+        });
     }
     let mut changed = FxHashSet::default();
     while let Some(name) = pending.pop() {

@@ -9,7 +9,7 @@ use std::hash::Hash;
 use heck::ToSnakeCase;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::model::{Both, Name, Surface, Type, Version};
+use crate::model::{Both, Name, Reference, Surface, Type, Version};
 
 /// The pairs of one old and one new candidate that have a key to themselves, in the order of the old.
 pub(super) fn unique_matches<K: Eq + Hash, I: IntoIterator<Item = K>>(
@@ -71,16 +71,16 @@ pub(super) fn without_plurals(name: &str) -> String {
 /// A type with each name left blank.
 pub(super) fn outline(ty: &Type) -> Type {
     ty.clone()
-        .rewrite(&mut |part| if let Type::Named(_) = part { Type::Named(Name::default()) } else { part })
+        .rewrite(&mut |part| if let Type::Named(_) = part { Type::Named(Reference::default()) } else { part })
 }
 
 /// A type with each name replaced by the names of its members, if it has enough of them to be told by.
 pub(super) fn distinctive_shape(ty: &Type, surface: &Surface) -> Option<Type> {
     let mut is_distinctive = false;
     let shape = ty.clone().rewrite(&mut |part| {
-        let Type::Named(name) = &part else { return part };
-        let Some(symbol) = surface.get(name) else { return part };
-        let mut members: Vec<_> = symbol.members.iter().map(|member| member.name.as_str()).collect();
+        let Type::Named(reference) = &part else { return part };
+        let Some(symbol) = surface.referent(reference) else { return part };
+        let mut members: Vec<_> = symbol.members().iter().map(|member| member.name.as_str()).collect();
         members.sort_unstable();
         is_distinctive |= members.len() > 1;
         Type::Named(members.join(",").into())

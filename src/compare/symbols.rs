@@ -23,12 +23,12 @@ pub(super) fn changes<'a>(
         let merged = || {
             symbol
                 .names()
-                .filter(|_| !symbol.kind.is_pulumi() && !symbol.anonymous)
+                .filter(|_| !symbol.kind().is_pulumi() && symbol.is_public())
                 .find_map(|name| graphs.new.reached_by(name))
         };
         let found = match matching.match_of(Version::Old, old) {
             // These are compared where they are used or extended, if anywhere.
-            _ if symbol.is_transparent() || (symbol.anonymous && symbol.side == Side::None) => continue,
+            _ if symbol.is_inlined() || (!symbol.is_public() && symbol.side == Side::None) => continue,
             Match::Alone => merged().map_or(Match::Alone, |new| Match::Paired(new, Evidence::Owner)),
             found => found,
         };
@@ -38,7 +38,7 @@ pub(super) fn changes<'a>(
                     let mut drafts =
                         differences.of_pair(Both { old: symbol, new: &surfaces.new.symbols[new] }, evidence);
                     // One of its names may now lead to a declaration of its own.
-                    for name in symbol.other_names.iter().filter(|_| symbol.kind.is_ordinary()) {
+                    for name in symbol.other_names.iter().filter(|_| symbol.kind().is_ordinary()) {
                         if let Some(split) = graphs
                             .new
                             .reached_by(name)
@@ -72,8 +72,8 @@ pub(super) fn changes<'a>(
     }
     for (new, symbol) in surfaces.new.symbols.iter().enumerate() {
         if matching.match_of(Version::New, new) == Match::Alone
-            && symbol.twin.is_none()
-            && (symbol.kind.is_pulumi() || symbol.names().all(|name| graphs.old.reached_by(name).is_none()))
+            && symbol.twin().is_none()
+            && (symbol.kind().is_pulumi() || symbol.names().all(|name| graphs.old.reached_by(name).is_none()))
             && !only_changed_sides(symbol, surfaces.old)
         {
             let drafts = added(symbol, matching).into_iter();
@@ -93,19 +93,18 @@ fn only_changed_sides(symbol: &Symbol, other: &Surface) -> bool {
 
 fn removed(symbol: &Symbol, matching: &Matching) -> Option<Change> {
     let went_with_main =
-        symbol.twin.as_ref().is_some_and(|twin| matching.counterpart(Version::Old, &twin.of).is_none());
-    (!symbol.anonymous && !went_with_main).then(|| draft(ChangeKind::Removed))
+        symbol.twin().is_some_and(|twin| matching.counterpart(Version::Old, &twin.of).is_none());
+    (symbol.is_public() && !went_with_main).then(|| draft(ChangeKind::Removed))
 }
 
 fn added(symbol: &Symbol, matching: &Matching) -> Vec<Change> {
     let mut changes: Vec<_> =
-        (!symbol.anonymous).then(|| draft(ChangeKind::Added { required: false })).into_iter().collect();
+        (symbol.is_public()).then(|| draft(ChangeKind::Added { required: false })).into_iter().collect();
     // A function that took nothing now has inputs, and calls that pass none may fail.
-    let had_owner =
-        symbol.owner.as_ref().is_some_and(|owner| matching.counterpart(Version::New, owner).is_some());
+    let had_owner = symbol.owner().is_some_and(|owner| matching.counterpart(Version::New, owner).is_some());
     if had_owner && symbol.side == Side::Input {
         changes.extend(
-            symbol.members.iter().filter(|m| m.required == Some(true)).map(|m| added_member(symbol, m)),
+            symbol.members().iter().filter(|m| m.required == Some(true)).map(|m| added_member(symbol, m)),
         );
     }
     changes
@@ -122,7 +121,7 @@ impl<'a> Placer<'a> {
     fn place(&mut self, mut change: Change, at: (Version, usize), new: Option<usize>) -> Change {
         let (version, position) = at;
         let symbol = &self.surfaces.get(version).symbols[position];
-        change.kind = symbol.kind;
+        change.kind = symbol.kind();
         let own_name = display_name(&symbol.name);
         // A parameter or an inline type's property is told by the member that holds it.
         let inner = change.symbol.as_deref().and_then(|name| name.strip_prefix(own_name)?.strip_prefix('.'));
@@ -130,7 +129,7 @@ impl<'a> Placer<'a> {
             .map(|inner| Name::from(inner.split('.').next().unwrap_or(inner)))
             .or_else(|| change.member.clone());
         let is_elsewhere = change.symbol.as_ref().is_some_and(|name| name != own_name)
-            && !(symbol.kind.is_pulumi() || self.graphs.old.is_generated && symbol.kind == Kind::Enum);
+            && !(symbol.kind().is_pulumi() || self.graphs.old.is_generated && symbol.kind() == Kind::Enum);
         change.symbol = Some(display_name(change.symbol.as_ref().unwrap_or(&symbol.name)).into());
         if change.member.is_none() {
             change.renamed_to = change.renamed_to.map(|name| display_name(&name).into());
@@ -138,7 +137,7 @@ impl<'a> Placer<'a> {
         if change.side == Side::None {
             (change.side, change.judged_as) = (symbol.side, self.graphs.get(version).side(position));
         }
-        change.role = match (&symbol.twin, &symbol.owner) {
+        change.role = match (symbol.twin(), symbol.owner()) {
             (Some(_), _) => Role::Twin,
             (None, Some(_)) => Role::Part,
             (None, None) => Role::Principal,
@@ -160,7 +159,7 @@ impl<'a> Placer<'a> {
                 change.summary = docs.summary().into();
             }
         } else if version == Version::Old {
-            let owner = symbol.owner.as_ref().and_then(|owner| self.surfaces.old.get(owner));
+            let owner = symbol.owner().and_then(|owner| self.surfaces.old.referent(owner));
             let notices = [
                 member_of(symbol).map(|m| &m.deprecated),
                 Some(&symbol.deprecated),

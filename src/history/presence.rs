@@ -5,12 +5,12 @@ use crate::model::{Surface, Symbol, ancestors, display_name, join};
 use crate::report::Pattern;
 
 pub(super) fn is_in(surface: &Surface, pattern: &Pattern) -> bool {
-    let holder = |symbol: &Symbol| symbol.owner.clone().unwrap_or_else(|| symbol.name.clone());
+    let holder = |symbol: &Symbol| symbol.principal_name().clone();
     let is_declared = |symbol: &Symbol| {
         let names = [display_name(&symbol.name).into(), holder(symbol)];
         names.iter().any(|name| {
             pattern.holds(name)
-                || symbol.members.iter().any(|member| pattern.holds(&join(name, &member.name)))
+                || symbol.members().iter().any(|member| pattern.holds(&join(name, &member.name)))
         })
     };
     let path = pattern.to_string();
@@ -27,8 +27,8 @@ fn leads_somewhere<'a>(surface: &'a Surface, mut symbols: Vec<&'a Symbol>, path:
         let members: Vec<_> = symbols.iter().filter_map(|symbol| symbol.member(step)).collect();
         symbols = members
             .iter()
-            .flat_map(|member| member.ty.names())
-            .filter_map(|name| surface.get(name))
+            .flat_map(|member| member.ty.references())
+            .filter_map(|reference| surface.referent(reference))
             .collect();
         symbols.sort_by_key(|symbol| &symbol.name);
         symbols.dedup_by_key(|symbol| &symbol.name);

@@ -26,7 +26,7 @@ impl<'m> Form<'m> {
     fn slot(&self, member: &Member) -> Typed {
         let absent = (member.required == Some(false)).then_some(Type::UNDEFINED);
         Typed::new(
-            Type::union([member.ty.clone()].into_iter().chain(absent)),
+            Type::union([Type::clone(&member.ty)].into_iter().chain(absent)),
             self.names.iter().map(|name| join(name, &member.name)).collect(),
         )
     }
@@ -92,7 +92,7 @@ impl Tracer<'_> {
         let enums = arms
             .iter()
             .filter_map(|arm| self.sdk.old().declaration(arm))
-            .filter(|(symbol, _)| symbol.kind == Kind::Enum);
+            .filter(|(symbol, _)| symbol.kind() == Kind::Enum);
         for (finding, change) in
             enums.flat_map(|(symbol, _)| self.sdk.rows(&self.sdk.names(symbol))).collect::<Vec<_>>()
         {
@@ -114,7 +114,7 @@ impl Tracer<'_> {
         {
             // A class of the program's own was checked against its bases where it is declared.
             if container.sort == Sort::Class
-                && old.declaration(arm).is_some_and(|(symbol, _)| symbol.kind != Kind::Interface)
+                && old.declaration(arm).is_some_and(|(symbol, _)| symbol.kind() != Kind::Interface)
             {
                 return;
             }
@@ -150,7 +150,7 @@ impl Tracer<'_> {
                 .iter()
                 .filter_map(|entry| Some((entry, self.sdk.member(&shape.members, entry.name()?)?)))
         };
-        let is_excluded = known().any(|(entry, member)| matches!((&entry.value, &member.ty), (Value::Plain(given @ Type::Literal(..)), tag @ Type::Literal(..)) if given != tag));
+        let is_excluded = known().any(|(entry, member)| matches!((&entry.value, &*member.ty), (Value::Plain(given @ Type::Literal(..)), tag @ Type::Literal(..)) if given != tag));
         (!is_excluded, known().count())
     }
 
@@ -302,7 +302,7 @@ impl Tracer<'_> {
     pub fn inherit(&mut self, base: &Typed, own: &[Entry], at: Site) {
         let Some(shape) = self.sdk.old().shape(&base.ty) else { return };
         let is_interface =
-            self.sdk.old().declaration(&base.ty).is_some_and(|(symbol, _)| symbol.kind == Kind::Interface);
+            self.sdk.old().declaration(&base.ty).is_some_and(|(symbol, _)| symbol.kind() == Kind::Interface);
         for (finding, change) in self.sdk.rows(&self.sdk.holders(base, &base.ty, &shape)) {
             let is_owed = is_newly_required(change)
                 && (change.member_noun == Some("method")

@@ -15,7 +15,7 @@ impl<'a> Tracer<'a> {
     pub fn invoke(&mut self, path: &str, arguments: &[Entry], at: Site) -> Value {
         let (sdk, name) = (self.sdk, last_segment(path));
         let owner = sdk.symbol(parent_path(path)).map(|owner| sdk.old().unaliased(owner));
-        if let Some(resource) = owner.filter(|owner| owner.kind == Kind::Resource && name == "get") {
+        if let Some(resource) = owner.filter(|owner| owner.kind() == Kind::Resource && name == "get") {
             self.pass_part(sdk.part(resource, Side::State), 2, arguments, at);
             return Value::Typed(Typed::instance(resource).into());
         }
@@ -27,7 +27,7 @@ impl<'a> Tracer<'a> {
         let names = sdk.names(symbol);
         for (finding, change) in sdk.rows_of(&names, None) {
             match change.what {
-                ChangeKind::Token { .. } if symbol.kind == Kind::Resource => {
+                ChangeKind::Token { .. } if symbol.kind() == Kind::Resource => {
                     self.hit((at, finding), Verdict::Breaks)
                 }
                 ChangeKind::BaseRemoved => self.hit((at, finding), Verdict::Check),
@@ -38,16 +38,16 @@ impl<'a> Tracer<'a> {
                 _ => {}
             }
         }
-        match symbol.kind {
+        match symbol.kind() {
             Kind::Resource if symbol.is_principal() => {
                 self.pass_part(sdk.part(symbol, Side::Input), 1, arguments, at)
             }
-            Kind::Function | Kind::Method if symbol.owner.is_none() => {
+            Kind::Invoke | Kind::Method if symbol.owner().is_none() => {
                 return self.call_provider(symbol, arguments, at);
             }
-            Kind::Callable | Kind::Constant => {
+            Kind::Function | Kind::Constant => {
                 return self.call_typed(
-                    &Typed::new(symbol.value.clone().unwrap_or(Type::Unstated), names),
+                    &Typed::new(symbol.value().cloned().unwrap_or(Type::Unstated), names),
                     arguments,
                     at,
                 );
@@ -84,12 +84,12 @@ impl<'a> Tracer<'a> {
             return self.pass(whole, &Typed::instance(part));
         }
         let twin = part
-            .owner
-            .iter()
-            .map(|owner| join(owner, "__init__"))
+            .owner()
+            .into_iter()
+            .map(|owner| join(&owner.name, "__init__"))
             .filter(|_| part.side == Side::Input && self.sdk.rules.calls.have_keywords);
         let names = twin.chain(self.sdk.names(part)).collect();
-        self.pass_entries(arguments, &Form::new(&part.members, names), at);
+        self.pass_entries(arguments, &Form::new(part.members(), names), at);
     }
 
     fn call_provider(&mut self, function: &'a Symbol, arguments: &[Entry], at: Site) -> Value {
@@ -99,13 +99,18 @@ impl<'a> Tracer<'a> {
             None => {
                 // A function that took nothing may have inputs now, which are told under their own new name.
                 let gained = self.sdk.gained_inputs(main).map(|part| part.name.clone());
-                let form = Form::new(&function.members, names.iter().cloned().chain(gained).collect());
-                self.pass_entries(arguments, &Form { positional: function.positional.clone(), ..form }, at);
+                let form = Form::new(function.members(), names.iter().cloned().chain(gained).collect());
+                self.pass_entries(
+                    arguments,
+                    &Form { positional: function.positional().to_vec(), ..form },
+                    at,
+                );
             }
         }
         let rows = self.sdk.rows_of(&names, None);
-        let result = self.result(Typed::new(main.value.clone().unwrap_or(Type::Unstated), names), &rows, at);
-        if function.twin.is_some() || function.kind == Kind::Method { result.lifted() } else { result }
+        let result =
+            self.result(Typed::new(main.value().cloned().unwrap_or(Type::Unstated), names), &rows, at);
+        if function.twin().is_some() || function.kind() == Kind::Method { result.lifted() } else { result }
     }
 
     fn result(&mut self, mut result: Typed, rows: &[Row], at: Site) -> Value {
@@ -128,11 +133,11 @@ impl<'a> Tracer<'a> {
             (self.sdk.holders(&whole, &whole.ty, &shape), self.sdk.old().constructor_name());
         let of_constructor: Vec<_> = names.iter().map(|name| join(name, constructor)).collect();
         if let Some(declared) = shape.member(constructor) {
-            self.call_typed(&Typed::new(declared.ty.clone(), of_constructor), arguments, at);
+            self.call_typed(&Typed::new(Type::clone(&declared.ty), of_constructor), arguments, at);
             return;
         }
-        let is_class = symbol.kind == Kind::Class;
-        names.retain(|_| symbol.is_record || !is_class);
+        let is_class = symbol.kind() == Kind::Class;
+        names.retain(|_| symbol.is_record() || !is_class);
         names.extend(of_constructor);
         let fields: Vec<_> = shape
             .members
@@ -142,7 +147,7 @@ impl<'a> Tracer<'a> {
             .collect();
         self.pass_entries(
             arguments,
-            &Form { positional: symbol.positional.clone(), ..Form::new(&fields, names) },
+            &Form { positional: symbol.positional().to_vec(), ..Form::new(&fields, names) },
             at,
         );
     }

@@ -13,14 +13,14 @@ impl Tracer<'_> {
             (join(path, name), self.sdk.symbol(path).map(|owner| self.sdk.old().unaliased(owner)));
         if let Some(symbol) = self.sdk.symbol(&full) {
             self.mention(&full, at);
-            let is_value = self.sdk.old().unaliased(symbol).kind == Kind::Constant;
+            let is_value = self.sdk.old().unaliased(symbol).kind() == Kind::Constant;
             return if is_value { self.constant(symbol, at) } else { Value::Path(full) };
         }
         match owner {
-            Some(values) if values.kind == Kind::Enum => self.enum_value(values, name, at),
+            Some(values) if values.kind() == Kind::Enum => self.enum_value(values, name, at),
             Some(class)
                 if name == self.sdk.old().constructor_name()
-                    || (class.kind == Kind::Resource && name == "get") =>
+                    || (class.kind() == Kind::Resource && name == "get") =>
             {
                 Value::Path(full)
             }
@@ -51,7 +51,7 @@ impl Tracer<'_> {
                     self.hit((at, finding), Verdict::Breaks);
                 }
                 ChangeKind::TypeParameters => self.hit((at, finding), Verdict::Check),
-                ChangeKind::Retyped(_) if change.types[1].is_none() && change.kind != Kind::Callable => {
+                ChangeKind::Retyped(_) if change.types[1].is_none() && change.kind != Kind::Function => {
                     self.hit((at, finding), Verdict::Check)
                 }
                 _ => {}
@@ -66,7 +66,7 @@ impl Tracer<'_> {
 
     fn constant(&mut self, symbol: &Symbol, at: Site) -> Value {
         let names = self.sdk.names(symbol);
-        let ty = symbol.value.clone().unwrap_or(Type::Unstated);
+        let ty = symbol.value().cloned().unwrap_or(Type::Unstated);
         let rows = if matches!(ty, Type::Function(_)) { Vec::new() } else { self.sdk.rows_of(&names, None) };
         let doubts = self.doubts(&rows, at);
         self.output(Typed { doubts, ..Typed::new(ty, names) }, at)
@@ -83,9 +83,9 @@ impl Tracer<'_> {
         Value::Typed(
             Typed::new(
                 Type::Named(if self.sdk.rules.types.enums_are_unions {
-                    join(&values.name, &value.name)
+                    join(&values.name, &value.name).into()
                 } else {
-                    values.name.clone()
+                    values.reference()
                 }),
                 Vec::new(),
             )

@@ -10,7 +10,7 @@ use super::sdk::Row;
 use super::tracer::Tracer;
 use super::value::{Doubt, Hit, Site, Sort, Typed, Value};
 use crate::compare::{ChangeKind, Fit, Through};
-use crate::model::{Kind, Primitive, Side, Surface, Type, Version, join};
+use crate::model::{Kind, Primitive, Side, Surface, Symbol, Type, Version, join};
 use crate::types::standard;
 
 /// What taking a member, or without a name an element, gives of one arm.
@@ -31,7 +31,7 @@ fn part(surface: &Surface, arm: &Type, name: Option<&str>) -> Part {
         (Type::List(_) | Type::Primitive(_) | Type::Literal(..), _) => Part::Missing,
         _ => match surface.shape(arm) {
             Some(shape) => match name.and_then(|name| shape.member(name)) {
-                Some(member) => Part::Found(member.ty.clone()),
+                Some(member) => Part::Found(Type::clone(&member.ty)),
                 None if shape.unknown_bases.is_empty() && (name.is_some() || surface.is_generated()) => {
                     Part::Missing
                 }
@@ -148,7 +148,7 @@ impl Tracer<'_> {
         is_one_of_many: bool,
     ) -> Option<Value> {
         let declared = self.sdk.old().declaration(arm).map(|(symbol, _)| symbol);
-        let resource = declared.filter(|symbol| symbol.kind == Kind::Resource && symbol.is_principal());
+        let resource = declared.filter(|symbol| symbol.kind() == Kind::Resource && symbol.is_principal());
         if let Some(resource) =
             resource.filter(|resource| self.sdk.symbol(&join(&resource.name, name)).is_some())
         {
@@ -173,12 +173,12 @@ impl Tracer<'_> {
         }
         // A change to a method is weighed at its call.
         rows.retain(|(_, change)| {
-            change.what == ChangeKind::NowOptional || !matches!(member.ty, Type::Function(_))
+            change.what == ChangeKind::NowOptional || !matches!(*member.ty, Type::Function(_))
         });
         let names = holders.iter().map(|holder| join(holder, &member.name)).collect();
-        let typed = Typed { doubts: self.doubts(&rows, at), ..Typed::new(member.ty.clone(), names) };
+        let typed = Typed { doubts: self.doubts(&rows, at), ..Typed::new(Type::clone(&member.ty), names) };
         let value = self.output(typed, at);
-        Some(if resource.is_some_and(|resource| !resource.hand_written) { value.lifted() } else { value })
+        Some(if resource.is_some_and(Symbol::is_generated) { value.lifted() } else { value })
     }
 
     /// Takes a part of a value that is in doubt, and gives the doubt that remains about the part.

@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::value::Typed;
 use crate::compare::{Change, ChangeKind, Versions};
 use crate::model::{
-    Kind, LanguageRules, Member, Name, Side, Surface, Symbol, TwinForm, Type, ancestors, display_name, join,
-    last_segment, parent_path,
+    Kind, LanguageRules, Member, Name, Side, Surface, Symbol, SymbolId, TwinForm, Type, ancestors,
+    display_name, join, last_segment, parent_path,
 };
 use crate::report::Finding;
 use crate::rules::Severity;
@@ -34,12 +34,12 @@ pub(super) struct Sdk<'a> {
     new_paths: FxHashMap<Name, &'a Symbol>,
     modules: FxHashSet<Name>,
     /// The inputs and state of each resource or function, and whether that is the form which takes Outputs.
-    parts: FxHashMap<(&'a str, Side, bool), &'a Symbol>,
+    parts: FxHashMap<(SymbolId, Side, bool), &'a Symbol>,
 }
 
 /// Every way to write each symbol: by its names, and through the file that declares it.
 fn paths<'a>(surface: &'a Surface, import_name: &str) -> FxHashMap<Name, &'a Symbol> {
-    let public = || surface.symbols.iter().filter(|symbol| !symbol.anonymous);
+    let public = || surface.symbols.iter().filter(|symbol| symbol.is_public());
     let through_file = public().map(|symbol| {
         let file = surface.within_root(&symbol.location.file);
         let module = file.split('.').next().unwrap_or(file).replace('/', ".");
@@ -65,7 +65,7 @@ impl<'a> Sdk<'a> {
             .old
             .symbols
             .iter()
-            .filter(|symbol| symbol.twin.as_ref().is_none_or(|twin| twin.form != TwinForm::Constructor));
+            .filter(|symbol| symbol.twin().is_none_or(|twin| twin.form != TwinForm::Constructor));
         Self {
             versions,
             rules: versions.old.rules,
@@ -83,7 +83,7 @@ impl<'a> Sdk<'a> {
             old_paths,
             new_paths: paths(versions.new, import_name),
             parts: parts
-                .filter_map(|part| Some(((part.owner.as_deref()?, part.side, part.twin.is_some()), part)))
+                .filter_map(|part| Some(((part.owner()?.id?, part.side, part.twin().is_some()), part)))
                 .collect(),
         }
     }
@@ -127,7 +127,7 @@ impl<'a> Sdk<'a> {
         self.old()
             .symbols
             .iter()
-            .find(|symbol| !symbol.anonymous && display_name(&symbol.name).eq_ignore_ascii_case(&name))
+            .find(|symbol| symbol.is_public() && display_name(&symbol.name).eq_ignore_ascii_case(&name))
     }
 
     pub fn still_has(&self, path: &str) -> bool {
@@ -140,17 +140,19 @@ impl<'a> Sdk<'a> {
 
     /// The inputs or state of a resource or function, or of one's twin.
     pub fn part(&self, owner: &'a Symbol, side: Side) -> Option<&'a Symbol> {
-        let name = self.main_form(owner).name.as_str();
-        [owner.twin.is_some(), false]
+        let main = self.main_form(owner).id;
+        [owner.twin().is_some(), false]
             .iter()
-            .find_map(|&is_twin| self.parts.get(&(name, side, is_twin)).copied())
+            .find_map(|&is_twin| self.parts.get(&(main, side, is_twin)).copied())
     }
 
     /// The new version's inputs of a function, where it declares them apart.
     pub fn gained_inputs(&self, function: &Symbol) -> Option<&'a Symbol> {
-        let owner = &self.versions.successor(function).filter(|_| !self.rules.calls.have_keywords)?.name;
+        let owner = self.versions.successor(function).filter(|_| !self.rules.calls.have_keywords)?.id;
         self.versions.new.symbols.iter().find(|part| {
-            part.owner.as_ref() == Some(owner) && part.side == Side::Input && part.twin.is_none()
+            part.owner().is_some_and(|own| own.id == Some(owner))
+                && part.side == Side::Input
+                && part.twin().is_none()
         })
     }
 
@@ -165,14 +167,14 @@ impl<'a> Sdk<'a> {
     }
 
     pub fn main_form(&self, symbol: &'a Symbol) -> &'a Symbol {
-        symbol.twin.as_ref().and_then(|twin| self.old().get(&twin.of)).unwrap_or(symbol)
+        symbol.twin().and_then(|twin| self.old().referent(&twin.of)).unwrap_or(symbol)
     }
 
     /// The names under which findings tell of a symbol.
     pub fn names(&self, symbol: &Symbol) -> Vec<Name> {
         [&symbol.name]
             .into_iter()
-            .chain(symbol.twin.as_ref().map(|twin| &twin.of))
+            .chain(symbol.twin().map(|twin| &twin.of.name))
             .map(|name| display_name(name).into())
             .collect()
     }
@@ -186,7 +188,7 @@ impl<'a> Sdk<'a> {
             .filter_map(declared)
             .flat_map(|symbol| self.names(symbol))
             .collect();
-        if declared(arm).is_none_or(Symbol::is_transparent) {
+        if declared(arm).is_none_or(Symbol::is_inlined) {
             names.extend(of.names.iter().cloned());
         }
         names
@@ -252,7 +254,7 @@ impl<'a> Sdk<'a> {
         let mut steps = 0..MOST_ALIASES;
         while let Some(arm) = pending.pop() {
             let symbol = self.old().declaration(&arm).map(|(symbol, _)| symbol);
-            let is_opened = symbol.is_none_or(|symbol| !symbol.has_members() && symbol.kind != Kind::Enum);
+            let is_opened = symbol.is_none_or(|symbol| !symbol.has_members() && symbol.kind() != Kind::Enum);
             match self.old().expand_once(&arm).filter(|_| is_opened && steps.next().is_some()) {
                 Some(meaning) => {
                     let own =
@@ -272,16 +274,17 @@ impl<'a> Sdk<'a> {
     /// The findings that could break some value which is passed as this type.
     pub fn reachable(&self, wanted: &Typed) -> Vec<usize> {
         let (mut names, mut pending, mut seen) =
-            (wanted.names.clone(), wanted.ty.names(), FxHashSet::default());
-        while let Some(name) = pending.pop() {
+            (wanted.names.clone(), wanted.ty.references(), FxHashSet::default());
+        while let Some(reference) = pending.pop() {
             // Programs make these by a call of their own, which is checked where it stands.
             let is_made = |symbol: &&Symbol| {
-                symbol.kind == Kind::Class || (symbol.kind == Kind::Resource && symbol.is_principal())
+                symbol.kind() == Kind::Class || (symbol.kind() == Kind::Resource && symbol.is_principal())
             };
-            if let Some(symbol) = self.old().get(name).filter(|symbol| !is_made(symbol) && seen.insert(name))
+            if let Some(symbol) =
+                self.old().referent(reference).filter(|symbol| !is_made(symbol) && seen.insert(symbol.id))
             {
                 names.extend(self.names(symbol));
-                pending.extend(symbol.types().flat_map(Type::names));
+                pending.extend(symbol.types().flat_map(Type::references));
             }
         }
         let rows = names.into_iter().flat_map(|name| self.rows(&[name]));

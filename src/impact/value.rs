@@ -121,7 +121,7 @@ impl Typed {
     }
 
     pub fn instance(symbol: &Symbol) -> Self {
-        Self::new(Type::Named(symbol.name.clone()), Vec::new())
+        Self::new(Type::Named(symbol.reference()), Vec::new())
     }
 
     pub fn part(&self, ty: &Type) -> Self {

@@ -164,16 +164,13 @@ pub(crate) fn surface(contents: Contents<Box<FileApi>>, limits: Limits) -> Resul
             return Err(problem);
         }
     }
-    let mut surface = Surface {
-        flaws,
-        is_partial: is_lone_file && package.manifest.is_none(),
-        ..Surface::new(rules(package.language), package, root)
-    };
+    let mut surface = Surface::new(rules(package.language), package, root);
+    (surface.flaws, surface.is_partial) = (flaws, is_lone_file && surface.package.manifest.is_none());
     match surface.package.language {
         Language::Python => python::assemble(files, &entries, &mut surface),
         Language::TypeScript | Language::Schema => typescript::assemble(files, &entries, &mut surface),
     }
-    if surface.symbols.iter().any(|symbol| !symbol.anonymous) {
+    if surface.symbols.iter().any(|symbol| symbol.is_public()) {
         return Ok(surface);
     }
     Err(match surface.gaps.first() {
@@ -207,7 +204,7 @@ fn where_types_are(surface: &Surface) -> String {
 
 /// A warning for an ordinary Python package in which no parameter or result is annotated.
 pub(crate) fn untyped(surface: &Surface) -> Option<String> {
-    let public = surface.symbols.iter().filter(|symbol| !symbol.anonymous);
+    let public = surface.symbols.iter().filter(|symbol| symbol.is_public());
     let overloads = public
         .flat_map(Symbol::types)
         .filter_map(|ty| if let Type::Function(overloads) = ty { Some(overloads) } else { None });

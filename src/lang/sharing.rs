@@ -89,7 +89,7 @@ impl Reuse<'_> {
             earlier.texts.get(&symbol.location.line).filter(|(text, _)| Some(*text) == fingerprint)?;
         let mut symbol = symbol.clone();
         let old_line = std::mem::replace(&mut symbol.location.line, line);
-        symbol.members.iter_mut().for_each(|member| member.line = member.line + line - old_line);
+        symbol.members_mut().iter_mut().for_each(|member| member.line = member.line + line - old_line);
         Some((symbol, spellings.clone()))
     }
 }

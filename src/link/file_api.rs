@@ -133,7 +133,9 @@ impl FileApi {
         self.positions.shrink_to_fit();
         let mut mentioned = FxHashMap::default();
         for ty in self.symbols.iter().flat_map(Symbol::types) {
-            ty.for_each_name(&mut |name| mentioned.extend(self.scope.remove_entry(head_and_rest(name).0)));
+            ty.for_each_reference(&mut |reference| {
+                mentioned.extend(self.scope.remove_entry(head_and_rest(&reference.name).0))
+            });
         }
         let exported = self
             .exports

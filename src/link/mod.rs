@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use crate::model::{Flaw, FlawKind, Gap, Kind, Location, Name, Surface, Symbol};
+use crate::model::{Flaw, FlawKind, Gap, Kind, Location, Name, Surface, Symbol, SymbolId};
 use file_api::FileApi;
 use paths::below;
 use public::{Names, public_names};
@@ -29,9 +29,13 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
     }
     let mut files: Vec<_> = files.into_iter().collect();
     let mut declared: Vec<_> = files.iter_mut().map(|(_, api)| std::mem::take(&mut api.symbols)).collect();
+    // Ids come first, so that a reference can lead to a declaration whatever that is going to be called.
+    let mut ids = (0..).map(SymbolId);
+    declared.iter_mut().flatten().zip(&mut ids).for_each(|(symbol, id)| symbol.id = id);
     let resolver = Resolver::new(&files, plan, &surface.rules.modules);
     plan.also_read.iter().for_each(|module| _ = resolver.enter(module));
-    let Names { paths, stand_ins, flaws } = public_names(&resolver);
+    let Names { paths, mut stand_ins, flaws } = public_names(&resolver);
+    stand_ins.iter_mut().zip(ids).for_each(|(symbol, id)| symbol.id = id);
     let Published { mut kept, unresolved } = publish(&mut declared, &resolver, &paths);
     let dead_modules = dead_modules(&declared, &kept, &resolver);
     for (_, (_, api)) in files.iter().enumerate().filter(|(index, _)| resolver.was_entered(*index)) {
@@ -51,7 +55,9 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
     drop(files);
     kept.push(vec![true; stand_ins.len()]);
     declared.push(stand_ins);
-    surface.symbols = gather(declared, &kept);
+    surface.edit_symbols(|symbols| *symbols = gather(declared, &kept));
+    // Where two declarations got one name, one is left. A name that nothing binds may be public too.
+    surface.bind_by_name();
     surface.flaws.extend(flaws);
 
     // What seems missing or unused may be declared or imported in a file that is not at hand.
@@ -67,7 +73,7 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
 }
 
 fn dead_modules(declared: &[Vec<Symbol>], kept: &[Vec<bool>], resolver: &Resolver) -> Vec<Flaw> {
-    let is_generated = |symbol: &&Symbol| symbol.is_generated() || symbol.kind == Kind::Enum;
+    let is_generated = |symbol: &&Symbol| symbol.is_generated() || symbol.kind() == Kind::Enum;
     let is_dead = |&file_id: &usize| {
         resolver.plan.is_generated && !resolver.was_entered(file_id) && !kept[file_id].contains(&true)
     };
@@ -83,7 +89,7 @@ fn dead_modules(declared: &[Vec<Symbol>], kept: &[Vec<bool>], resolver: &Resolve
 /// The symbols that are kept, in the order of their names, each name once.
 fn gather(declared: Vec<Vec<Symbol>>, kept: &[Vec<bool>]) -> Vec<Symbol> {
     fn key(slot: &Option<Symbol>) -> Option<(&str, bool)> {
-        slot.as_ref().map(|symbol| (symbol.name.as_str(), symbol.anonymous))
+        slot.as_ref().map(|symbol| (symbol.name.as_str(), !symbol.is_public()))
     }
     let mut declared: Vec<Vec<_>> =
         declared.into_iter().map(|api| api.into_iter().map(Some).collect()).collect();

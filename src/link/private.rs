@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{Kind, Name, Surface, Symbol, Type};
+use crate::model::{Kind, Reference, Surface, Symbol, Type, Visibility};
 
 /// A private interface with more users than this is compared by itself.
 const MOST_USERS: usize = 3;
@@ -16,66 +16,64 @@ pub(crate) fn publish_private_aliases(surface: &mut Surface) {
 
 /// A public `type A = B` publishes a private `B` under the name `A`.
 fn take_names_of_aliases(surface: &mut Surface) {
-    let mut aliases: Vec<_> = surface
-        .symbols
-        .iter()
-        .enumerate()
-        .filter(|(_, s)| s.kind == Kind::Alias && !s.anonymous && s.type_parameters.is_empty())
-        .collect();
-    aliases.sort_by_key(|(_, alias)| alias.name.matches('.').count());
-    let (mut renamed, mut swaps) = (FxHashMap::<Name, Name>::default(), Vec::new());
-    for (at, alias) in aliases {
+    let is_plain_alias = |symbol: &&Symbol| {
+        symbol.kind() == Kind::Alias && symbol.is_public() && symbol.type_parameters().is_empty()
+    };
+    let mut aliases: Vec<_> = surface.symbols.iter().filter(is_plain_alias).collect();
+    aliases.sort_by_key(|alias| alias.name.matches('.').count());
+    // By the id of each private type, the public symbol that takes its place.
+    let mut published = FxHashMap::default();
+    for alias in aliases {
         let target = surface.unaliased(alias);
-        let is_type = matches!(target.kind, Kind::Interface | Kind::Class | Kind::Alias | Kind::Enum)
-            && target.type_parameters.is_empty();
-        // In TypeScript, an alias of a class does not let programs construct it.
-        let is_constructible = target.kind == Kind::Class && surface.rules.types.values_are_named_apart;
-        if target.anonymous && is_type && !is_constructible && !renamed.contains_key(&target.name) {
-            renamed.insert(target.name.clone(), alias.name.clone());
-            swaps.extend(surface.position(&target.name).map(|target| (at, target)));
+        let is_type = matches!(target.kind(), Kind::Interface | Kind::Class | Kind::Alias | Kind::Enum)
+            && target.type_parameters().is_empty();
+        // Where a type is no value, an alias of a class does not let programs construct it.
+        let is_constructible = target.kind() == Kind::Class && surface.rules.types.values_are_named_apart;
+        if !target.is_public() && is_type && !is_constructible {
+            published.entry(target.id).or_insert_with(|| {
+                let Symbol { id, name, other_names, incidental_names, visibility, deprecated, .. } =
+                    alias.clone();
+                let deprecated = deprecated.or(target.deprecated.clone());
+                Symbol { id, name, other_names, incidental_names, visibility, deprecated, ..target.clone() }
+            });
         }
     }
-    if swaps.is_empty() {
+    if published.is_empty() {
         return;
     }
-    for (alias, target) in swaps {
-        let Symbol { name, other_names, incidental_names, deprecated, .. } = surface.symbols[alias].clone();
-        let declared = surface.symbols[target].clone();
-        let deprecated = deprecated.or(declared.deprecated.clone());
-        surface.symbols[alias] =
-            Symbol { name, other_names, incidental_names, deprecated, anonymous: false, ..declared };
+    let moved: FxHashMap<_, _> =
+        published.iter().map(|(id, symbol)| (Some(*id), symbol.reference())).collect();
+    for symbol in published.into_values() {
+        if let Some(alias) = surface.position_of(&symbol.reference()) {
+            surface.symbols[alias] = symbol;
+        }
     }
-    surface.symbols.retain(|symbol| !renamed.contains_key(&symbol.name));
-    for ty in surface.symbols.iter_mut().flat_map(Symbol::types_mut) {
-        ty.rewrite_in_place(&mut |part| match &part {
-            Type::Named(name) => renamed.get(name).map_or(part, |public| Type::Named(public.clone())),
-            _ => part,
-        });
+    surface.edit_symbols(|symbols| symbols.retain(|symbol| !moved.contains_key(&Some(symbol.id))));
+    let redirect = |reference: &mut Reference| {
+        if let Some(public) = moved.get(&reference.id) {
+            *reference = public.clone();
+        }
+    };
+    let is_moved = |part: &Type| matches!(part, Type::Named(reference) if moved.contains_key(&reference.id));
+    for symbol in &mut surface.symbols {
+        symbol.update_types(&is_moved, |ty| ty.update_references(redirect));
     }
 }
 
 fn mark_shared(surface: &mut Surface) {
-    let interfaces = surface
-        .symbols
-        .iter()
-        .enumerate()
-        .filter(|(_, symbol)| symbol.is_private() && symbol.kind == Kind::Interface);
-    let mut users: FxHashMap<&Name, (usize, usize)> =
-        interfaces.map(|(at, symbol)| (&symbol.name, (at, 0))).collect();
-    if users.is_empty() {
-        return;
+    let mut users = vec![0; surface.symbols.len()];
+    for symbol in &surface.symbols {
+        for ty in symbol.members().iter().map(|member| &*member.ty).chain(symbol.value()) {
+            let mut used: Vec<_> =
+                ty.references().into_iter().filter_map(|reference| surface.position_of(reference)).collect();
+            used.sort_unstable();
+            used.dedup();
+            used.into_iter().for_each(|at| users[at] += 1);
+        }
     }
-    for ty in surface
-        .symbols
-        .iter()
-        .flat_map(|symbol| symbol.members.iter().map(|member| &member.ty).chain(&symbol.value))
-    {
-        let mut names = ty.names();
-        names.sort_unstable();
-        names.dedup();
-        names.into_iter().for_each(|name| users.get_mut(name).into_iter().for_each(|(_, count)| *count += 1));
+    for (symbol, users) in surface.symbols.iter_mut().zip(users) {
+        if symbol.is_private() && symbol.kind() == Kind::Interface && users > MOST_USERS {
+            symbol.visibility = Visibility::PrivateShared;
+        }
     }
-    let shared: Vec<_> =
-        users.into_values().filter(|(_, count)| *count > MOST_USERS).map(|(at, _)| at).collect();
-    shared.into_iter().for_each(|at| surface.symbols[at].is_shared = true);
 }

@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::file_api::{DEFAULT, FileApi};
 use super::resolve::{Place, Resolver, Trail};
 use crate::model::{
-    Flaw, FlawKind, Kind, Location, Name, Side, Symbol, Type, VALUE, copy_name, head_and_rest, join,
-    last_segment,
+    Flaw, FlawKind, Item, Location, Name, Side, Symbol, Type, VALUE, Visibility, copy_name, head_and_rest,
+    join, last_segment,
 };
 use crate::types::standard;
 
@@ -120,8 +120,7 @@ impl Namer<'_> {
         for package in exports.foreign_stars.iter().filter(|_| resolver.rules.has_export_statements) {
             self.stand_in(
                 &join(&way.name, &format!("* from {package}")),
-                Kind::Constant,
-                Type::Unstated,
+                Item::Constant(Type::Unstated),
                 way,
             );
         }
@@ -140,9 +139,9 @@ impl Namer<'_> {
         }
         for name in file.served.iter().flatten().filter(|name| !file.exports.contains_key(*name)) {
             let name = join(&way.name, name);
-            self.stand_in(&name, Kind::Constant, Type::Unstated, way);
+            self.stand_in(&name, Item::Constant(Type::Unstated), way);
             if let Some(served) = self.names.stand_ins.last_mut() {
-                (served.anonymous, served.incidental_names) = (true, [name].into());
+                (served.visibility, served.incidental_names) = (Visibility::Private, [name].into());
             }
         }
     }
@@ -186,13 +185,15 @@ impl Namer<'_> {
                     .last()
                     .is_some_and(|&file_id| self.resolver.files[file_id].1.served.is_some()) =>
                 {
-                    self.stand_in(name, Kind::Constant, Type::Unstated, way);
+                    self.stand_in(name, Item::Constant(Type::Unstated), way);
                 }
                 _ => {}
             },
-            Place::Foreign(foreign) => {
-                self.stand_in(name, Kind::Alias, Type::Named(standard::canonical(foreign.clone())), way)
-            }
+            Place::Foreign(foreign) => self.stand_in(
+                name,
+                Item::alias(Type::Named(standard::canonical(foreign.clone()).into())),
+                way,
+            ),
             Place::Unbound(_) => {}
         }
     }
@@ -249,17 +250,14 @@ impl Namer<'_> {
         }
     }
 
-    fn stand_in(&mut self, name: &Name, kind: Kind, value: Type, way: &Way) {
+    fn stand_in(&mut self, name: &Name, item: Item, way: &Way) {
         if let Some(&file_id) = way
             .route
             .last()
             .filter(|_| !self.resolver.plan.is_generated && !way.is_incidental && !name.is_empty())
         {
             let location = Location { file: self.resolver.files[file_id].1.file.clone(), line: 1 };
-            self.names.stand_ins.push(Symbol {
-                value: Some(value),
-                ..Symbol::new(name.clone(), kind, Side::Output, location)
-            });
+            self.names.stand_ins.push(Symbol::new(name.clone(), item, Side::Output, location));
         }
     }
 }

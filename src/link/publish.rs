@@ -5,11 +5,15 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::file_api::ABSOLUTE;
 use super::public::Paths;
 use super::resolve::{Place, Resolver};
-use crate::model::{Name, Symbol, Type, VALUE, copy_name, join, last_segment, parent_path};
+use crate::model::{
+    Name, Reference, SharedType, Symbol, SymbolId, Type, VALUE, Visibility, copy_name, join, last_segment,
+    parent_path,
+};
 use crate::types::standard;
 
 pub(super) struct Published {
@@ -20,18 +24,28 @@ pub(super) struct Published {
 }
 
 pub(super) fn publish(declared: &mut [Vec<Symbol>], resolver: &Resolver, names: &[Vec<Paths>]) -> Published {
-    let publisher = || Publisher { resolver, names, mentioned: Vec::new(), unresolved: Vec::new() };
-    let publish_unit = |(file_id, symbols): (usize, &mut Vec<Symbol>)| {
+    let ids: &Vec<Vec<_>> =
+        &declared.iter().map(|file| file.iter().map(|symbol| symbol.id).collect()).collect();
+    let publisher = || Publisher {
+        ids,
+        linked: FxHashMap::default(),
+        resolver,
+        names,
+        mentioned: Vec::new(),
+        unresolved: Vec::new(),
+    };
+    let publish_file = |(file_id, symbols): (usize, &mut Vec<Symbol>)| {
         let mut publisher = publisher();
         let kept: Vec<_> =
             symbols.iter().enumerate().map(|(at, symbol)| publisher.is_api(file_id, at, symbol)).collect();
         for (position, symbol) in symbols.iter_mut().enumerate().filter(|(position, _)| kept[*position]) {
             publisher.publish(file_id, position, symbol);
         }
+        publisher.linked.clear();
         (kept, publisher)
     };
     let (mut kept, publishers): (Vec<_>, Vec<_>) =
-        declared.par_iter_mut().enumerate().map(publish_unit).unzip();
+        declared.par_iter_mut().enumerate().map(publish_file).unzip();
     let mut unresolved = BTreeMap::new();
     for mut publisher in publishers {
         while let Some((file_id, position)) = publisher.mentioned.pop() {
@@ -46,7 +60,19 @@ pub(super) fn publish(declared: &mut [Vec<Symbol>], resolver: &Resolver, names: 
     Published { kept, unresolved }
 }
 
+/// All that decides what a name in a type means.
+#[derive(PartialEq, Eq, Hash)]
+struct Scope {
+    file_id: usize,
+    namespace: Name,
+    has_globals: bool,
+    is_generated: bool,
+}
+
 struct Publisher<'a> {
+    ids: &'a [Vec<SymbolId>],
+    /// Each distinct type as it is written and as it is linked, by the address of the former.
+    linked: FxHashMap<Scope, FxHashMap<usize, (SharedType, SharedType)>>,
     resolver: &'a Resolver<'a>,
     names: &'a [Vec<Paths>],
     /// The file and position of each symbol without a public name that was come upon.
@@ -58,7 +84,7 @@ impl Publisher<'_> {
     /// A resource's inputs are API even where their type is not exported.
     fn is_api(&self, file_id: usize, position: usize, symbol: &Symbol) -> bool {
         let is_public = |position: usize| !self.names[file_id][position].public.is_empty();
-        let owner = || self.resolver.files[file_id].1.positions.get(symbol.owner.as_ref()?).copied();
+        let owner = || self.resolver.files[file_id].1.positions.get(&symbol.owner()?.name).copied();
         is_public(position)
             || !self.names[file_id][position].incidental.is_empty()
             || owner().is_some_and(is_public)
@@ -70,64 +96,78 @@ impl Publisher<'_> {
         symbol.incidental_names = incidental[..].into();
         match public.split_first() {
             Some((name, others)) => (symbol.name, symbol.other_names) = (name.clone(), others.to_vec()),
-            None => (symbol.name, symbol.anonymous) = (self.private_name(file_id, &local), true),
-        }
-        for sibling in symbol.owner.iter_mut().chain(symbol.twin.iter_mut().map(|twin| &mut twin.of)) {
-            *sibling = self.name_of(Place::Declared(file_id, std::mem::take(sibling)));
-        }
-        let is_generated = symbol.is_generated() && !symbol.anonymous;
-        let has_globals = self.resolver.rules.has_ambient_declarations && symbol.kind.is_ordinary();
-        let mut missing = Vec::new();
-        for ty in symbol.types_mut().filter(|ty| ty.contains(&|part| matches!(part, Type::Named(_)))) {
-            ty.rewrite_in_place(&mut |part| {
-                let Type::Named(path) = part else { return part };
-                Type::Named(
-                    match path
-                        .strip_prefix(ABSOLUTE)
-                        .ok_or_else(|| self.resolver.reference(file_id, &local, &path))
-                    {
-                        Ok(absolute) => absolute.into(),
-                        Err(Place::Unbound(name)) if has_globals && !name.contains('.') => {
-                            Name::from(standard::GLOBAL) + &name
-                        }
-                        Err(place) => {
-                            let is_missing =
-                                is_generated && matches!(place, Place::Path(_) | Place::Unbound(_));
-                            let name = self.name_of(place);
-                            missing.extend(is_missing.then(|| name.clone()));
-                            name
-                        }
-                    },
-                )
-            });
-        }
-        self.unresolved.extend(missing.into_iter().map(|name| (name, symbol.name.clone())));
-    }
-
-    fn name_of(&mut self, place: Place) -> Name {
-        match place {
-            Place::Foreign(name) => standard::canonical(name),
-            Place::Unbound(name) => name,
-            Place::Path(path) => self.resolver.likely_name(self.below_home(&path)),
-            Place::Declared(file_id, local) => {
-                let positions = &self.resolver.files[file_id].1.positions;
-                let Some(&position) = positions.get(&local) else {
-                    // The value of an enum, or something else that is only a member.
-                    return match parent_path(&local) {
-                        outer if positions.contains_key(outer) => {
-                            join(&self.name_of(Place::Declared(file_id, outer.into())), last_segment(&local))
-                        }
-                        _ => self.private_name(file_id, &local),
-                    };
-                };
-                self.names[file_id][position].public.first().cloned().unwrap_or_else(|| {
-                    let positions =
-                        [position].into_iter().chain(positions.get(&copy_name(&local, VALUE)).copied());
-                    self.mentioned.extend(positions.map(|position| (file_id, position)));
-                    self.private_name(file_id, &local)
-                })
+            None => {
+                (symbol.name, symbol.visibility) = (self.private_name(file_id, &local), Visibility::Private)
             }
         }
+        for relative in symbol.relatives_mut() {
+            *relative = self.reference_to(Place::Declared(file_id, std::mem::take(&mut relative.name)));
+        }
+        let scope = Scope {
+            file_id,
+            namespace: parent_path(&local).into(),
+            has_globals: self.resolver.rules.has_ambient_declarations && symbol.kind().is_ordinary(),
+            is_generated: symbol.is_generated() && symbol.is_public(),
+        };
+        let (user, mut table) = (symbol.name.clone(), self.linked.remove(&scope).unwrap_or_default());
+        let mut link = |ty: &mut Type| {
+            ty.update_references(|written| *written = self.resolve(&written.name, &scope, &local, &user))
+        };
+        let has_references = |ty: &Type| ty.contains(&|part| matches!(part, Type::Named(_)));
+        for member in symbol.members_mut().iter_mut().filter(|member| has_references(&member.ty)) {
+            let (_, linked) = table.entry(member.ty.address()).or_insert_with(|| {
+                let mut linked = member.ty.clone();
+                linked.update(&mut link);
+                (member.ty.clone(), linked)
+            });
+            member.ty = linked.clone();
+        }
+        symbol.own_types_mut().filter(|ty| has_references(ty)).for_each(link);
+        self.linked.insert(scope, table);
+    }
+
+    /// What a name means where the symbol `local` writes it. `user` is that symbol's linked name.
+    fn resolve(&mut self, written: &str, scope: &Scope, local: &str, user: &Name) -> Reference {
+        if let Some(absolute) = written.strip_prefix(ABSOLUTE) {
+            return absolute.into();
+        }
+        match self.resolver.reference(scope.file_id, local, written) {
+            Place::Unbound(name) if scope.has_globals && !name.contains('.') => {
+                (Name::from(standard::GLOBAL) + &name).into()
+            }
+            place => {
+                let is_missing = scope.is_generated && matches!(place, Place::Path(_) | Place::Unbound(_));
+                let reference = self.reference_to(place);
+                self.unresolved.extend(is_missing.then(|| (reference.name.clone(), user.clone())));
+                reference
+            }
+        }
+    }
+
+    fn reference_to(&mut self, place: Place) -> Reference {
+        let (file_id, local) = match place {
+            Place::Foreign(name) => return standard::canonical(name).into(),
+            Place::Unbound(name) => return name.into(),
+            Place::Path(path) => return self.resolver.likely_name(self.below_home(&path)).into(),
+            Place::Declared(file_id, local) => (file_id, local),
+        };
+        let positions = &self.resolver.files[file_id].1.positions;
+        let Some(&position) = positions.get(&local) else {
+            // The value of an enum, or something else that is only a member.
+            return Reference::from(match parent_path(&local) {
+                outer if positions.contains_key(outer) => join(
+                    &self.reference_to(Place::Declared(file_id, outer.into())).name,
+                    last_segment(&local),
+                ),
+                _ => self.private_name(file_id, &local),
+            });
+        };
+        let name = self.names[file_id][position].public.first().cloned().unwrap_or_else(|| {
+            let positions = [position].into_iter().chain(positions.get(&copy_name(&local, VALUE)).copied());
+            self.mentioned.extend(positions.map(|position| (file_id, position)));
+            self.private_name(file_id, &local)
+        });
+        Reference { name, id: Some(self.ids[file_id][position]) }
     }
 
     fn below_home<'p>(&self, module: &'p str) -> &'p str {

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::store::shared_text;
+
 const LONGEST_SUMMARY: usize = 240;
 /// How the lines end that generators add, and that say nothing of the thing itself.
 const FILLERS: [&str; 2] =
@@ -20,7 +22,6 @@ const TRAITS: [&str; 8] = [
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Docs {
-    /// Shared, as most of a new version is copied from the old.
     summary: Option<Arc<str>>,
     /// A checksum of the whole text.
     pub digest: u32,
@@ -36,7 +37,7 @@ impl Docs {
     }
 
     pub fn of(summary: &str, digest: u32) -> Self {
-        Self { summary: (!summary.is_empty()).then(|| summary.into()), digest }
+        Self { summary: (!summary.is_empty()).then(|| shared_text(summary)), digest }
     }
 
     pub fn summary(&self) -> &str {

@@ -1,35 +1,48 @@
-//! What an SDK offers, in one form for every language.
+//! What an SDK offers, in one form for every language: a [`Surface`] of [`Symbol`]s, their [`Member`]s and [`Type`]s.
 //!
-//! Invariant: plain data. No I/O, no parser types, and no judgement of a change. The serde names here
-//! are part of the snapshot and report formats.
+//! This is data, and the methods that build it, look it up and write it out. What a type means is for `types` to say,
+//! and how two versions differ for `compare`. The serde names here are part of the snapshot and report formats.
 
 mod docs;
+mod item;
+mod kind;
 mod language;
+mod member;
 mod names;
 mod notation;
 mod package;
+mod reference;
 mod signature;
+mod store;
 mod surface;
 mod symbol;
+mod type_forms;
+mod type_walk;
 mod types;
 mod version;
 mod versions;
 
 pub(crate) use docs::{Docs, trimmed_lines};
+pub(crate) use item::{
+    Alias, Class, Enum, Heritage, Interface, Invoke, Item, PulumiItem, PulumiRole, Resource, Twin, TwinForm,
+};
+pub(crate) use kind::{Kind, Side};
 pub use language::Language;
 pub(crate) use language::{
     CallRules, ClassRules, LanguageRules, ModuleRules, PulumiRules, Requiredness, TypeRules,
 };
+pub(crate) use member::{Accepts, CALL, CONSTRUCT, Member, STRING_INDEX, find_member, sort_members};
 pub(crate) use names::{
     Name, VALUE, ancestors, copy_name, display_name, head_and_rest, join, last_segment, parent_path,
     without_type_namespace,
 };
 pub(crate) use package::{Floor, Package};
-pub(crate) use signature::{Field, Parameter, Passing, Signature, Variable, is_default};
+pub(crate) use reference::{Reference, SymbolId};
+pub(crate) use store::SharedType;
 pub(crate) use surface::{Flaw, FlawKind, Gap, Spelling, Surface};
-pub(crate) use symbol::{
-    Accepts, CALL, CONSTRUCT, Kind, Location, Member, STRING_INDEX, Side, Symbol, Traits, Twin, TwinForm,
+pub(crate) use symbol::{Location, Registration, Symbol, Visibility};
+pub(crate) use types::{
+    Field, Parameter, Passing, Primitive, SLOT, Signature, Traits, Type, Variable, is_default,
 };
-pub(crate) use types::{Primitive, SLOT, Type};
 pub(crate) use version::{VersionNumber, VersionScheme};
 pub(crate) use versions::{Both, Version};

@@ -5,8 +5,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::names::{display_name, last_segment};
-use super::signature::{Field, Parameter, Passing, Signature};
-use super::types::{Primitive, SLOT, Type};
+use super::reference::Reference;
+use super::types::{Field, Parameter, Passing, Primitive, SLOT, Signature, Type};
 
 impl Primitive {
     fn name(self) -> &'static str {
@@ -63,7 +63,7 @@ impl Display for Type {
             Self::Any => out.write_str("any"),
             Self::Primitive(primitive) => out.write_str(primitive.name()),
             Self::Literal(_, text) | Self::Opaque(text) => out.write_str(text),
-            Self::Named(name) => out.write_str(display_name(if out.alternate() {
+            Self::Named(Reference { name, .. }) => out.write_str(display_name(if out.alternate() {
                 name
             } else {
                 last_segment(name.strip_suffix(".default").unwrap_or(name))

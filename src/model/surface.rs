@@ -2,12 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::language::LanguageRules;
+use super::member::Member;
 use super::names::{Name, display_name};
 use super::package::Package;
-use super::symbol::{Location, Member, Symbol};
+use super::reference::{Reference, SymbolId};
+use super::symbol::{Location, Symbol};
+use super::types::Type;
 
 #[derive(Clone)]
 pub(crate) struct Surface {
@@ -20,14 +24,65 @@ pub(crate) struct Surface {
     pub flaws: Vec<Flaw>,
     /// True for a lone file, which is only a part of its SDK.
     pub is_partial: bool,
-    /// Sorted by name, each name once.
+    /// Sorted by name, each name once. Only the methods below add, remove or rename one.
     pub symbols: Vec<Symbol>,
+    /// For each id, the position of its symbol.
+    positions: Vec<Option<u32>>,
 }
 
 impl Surface {
     pub fn new(rules: &'static LanguageRules, package: Package, root: String) -> Self {
-        let (spellings, gaps, flaws, symbols) = Default::default();
-        Self { rules, package, root, spellings, gaps, flaws, is_partial: false, symbols }
+        let (spellings, gaps, flaws, symbols, positions) = Default::default();
+        Self { rules, package, root, spellings, gaps, flaws, is_partial: false, symbols, positions }
+    }
+
+    /// Takes symbols that are sorted by name, and that refer to each other by name alone.
+    pub fn set_symbols(&mut self, mut symbols: Vec<Symbol>) {
+        (0..).zip(&mut symbols).for_each(|(id, symbol)| symbol.id = SymbolId(id));
+        self.edit_symbols(|own| *own = symbols);
+        self.bind_by_name();
+    }
+
+    /// Lets `edit` add, remove and rename symbols. It must leave them sorted.
+    pub fn edit_symbols(&mut self, edit: impl FnOnce(&mut Vec<Symbol>)) {
+        edit(&mut self.symbols);
+        self.positions =
+            vec![None; self.symbols.iter().map(|symbol| symbol.id.0 as usize + 1).max().unwrap_or(0)];
+        (0..).zip(&self.symbols).for_each(|(at, symbol)| self.positions[symbol.id.0 as usize] = Some(at));
+    }
+
+    /// Points each reference that leads nowhere at the symbol of its name, if there is one.
+    pub fn bind_by_name(&mut self) {
+        let ids: FxHashMap<_, _> =
+            self.symbols.iter().map(|symbol| (symbol.name.clone(), symbol.id)).collect();
+        let positions = &self.positions;
+        let is_loose = |reference: &Reference| {
+            reference.id.and_then(|id| *positions.get(id.0 as usize)?).is_none()
+                && reference.id != ids.get(&reference.name).copied()
+        };
+        let bind = |reference: &mut Reference| {
+            if is_loose(reference) {
+                reference.id = ids.get(&reference.name).copied();
+            }
+        };
+        for symbol in &mut self.symbols {
+            symbol.relatives_mut().for_each(bind);
+            symbol
+                .update_types(&|part| matches!(part, Type::Named(reference) if is_loose(reference)), |ty| {
+                    ty.update_references(bind)
+                });
+        }
+    }
+
+    /// The position of the symbol that a reference leads to.
+    pub fn position_of(&self, reference: &Reference) -> Option<usize> {
+        let position = (*self.positions.get(reference.id?.0 as usize)?)? as usize;
+        debug_assert_eq!(self.symbols[position].name, reference.name, "it is of another surface");
+        Some(position)
+    }
+
+    pub fn referent(&self, reference: &Reference) -> Option<&Symbol> {
+        self.position_of(reference).map(|position| &self.symbols[position])
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
@@ -48,7 +103,7 @@ impl Surface {
     }
 
     pub fn members(&self) -> impl Iterator<Item = (&Symbol, &Member)> {
-        self.symbols.iter().flat_map(|symbol| symbol.members.iter().map(move |member| (symbol, member)))
+        self.symbols.iter().flat_map(|symbol| symbol.members().iter().map(move |member| (symbol, member)))
     }
 
     /// A file's path in a form that is the same for a wheel, an sdist and a checkout.

@@ -22,27 +22,29 @@ impl Behaviour {
 
     /// Completes a resource or function, or one of its parts, with what concerns it.
     pub fn describe(&self, symbol: &mut Symbol) {
-        let is_resource = symbol.kind == Kind::Resource;
+        let (kind, side) = (symbol.kind(), symbol.side);
+        let is_resource = kind == Kind::Resource;
         if symbol.is_principal() {
             // A provider's constructor gives only the package's name.
-            symbol.token = self.token.as_ref().map(|token| match is_resource && !token.contains(':') {
-                true => format!("pulumi:providers:{token}").into(),
-                false => token.clone(),
-            });
-            symbol.aliases = sorted(&self.aliases);
+            symbol.registration.token =
+                self.token.as_ref().map(|token| match is_resource && !token.contains(':') {
+                    true => format!("pulumi:providers:{token}").into(),
+                    false => token.clone(),
+                });
+            symbol.registration.aliases = sorted(&self.aliases);
         }
-        if is_resource && symbol.side == Side::Input {
-            symbol.replace_on_changes = Some(sorted(&self.replace_on_changes));
+        if let Some(inputs) = symbol.pulumi_mut().filter(|_| is_resource && side == Side::Input) {
+            inputs.replace_on_changes = Some(sorted(&self.replace_on_changes));
         }
-        for member in &mut symbol.members {
-            member.secret = match symbol.side {
+        for member in symbol.members_mut() {
+            member.secret = match side {
                 Side::Input if is_resource => Some(self.secret_inputs.contains(&member.name)),
                 Side::Output if is_resource => {
                     Some(self.secret_outputs.contains(member.wire_name.as_ref().unwrap_or(&member.name)))
                 }
                 _ => None,
             };
-            if (symbol.side == Side::Input || symbol.kind == Kind::Config)
+            if (side == Side::Input || kind == Kind::Config)
                 && let Some((_, default)) = self.defaults.iter().find(|(name, _)| *name == member.name)
             {
                 member.default = Some(default.clone());

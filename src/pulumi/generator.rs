@@ -37,7 +37,7 @@ pub(crate) struct GeneratorSupport<'a> {
 }
 
 fn ever(surface: &Surface, says: impl Fn(&Symbol, &Member) -> bool) -> bool {
-    surface.members().any(|(symbol, member)| symbol.kind.is_pulumi() && says(symbol, member))
+    surface.members().any(|(symbol, member)| symbol.kind().is_pulumi() && says(symbol, member))
 }
 
 impl<'a> GeneratorSupport<'a> {

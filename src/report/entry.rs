@@ -103,7 +103,7 @@ impl<'a> Entry<'a> {
     fn scope(&self, style: Style) -> String {
         let lead = self.change();
         let is_property = lead.member.is_some()
-            && matches!(lead.kind, Kind::Resource | Kind::Function | Kind::Type | Kind::Config);
+            && matches!(lead.kind, Kind::Resource | Kind::Invoke | Kind::Type | Kind::Config);
         let mut parts = vec![if is_property {
             let members =
                 self.findings.iter().map(|finding| &finding.change).filter(|change| change.member.is_some());

@@ -42,7 +42,7 @@ pub(crate) fn noun(change: &Change) -> &'static str {
         (_, Some(_), Side::Enum) => "enum value",
         (_, Some(_), Side::Both | Side::None) => "property",
         (Kind::Resource, None, Side::State) => "state",
-        (Kind::Function | Kind::Method, None, _) if change.role == Role::Twin => "output form",
+        (Kind::Invoke | Kind::Method, None, _) if change.role == Role::Twin => "output form",
         (_, None, Side::Input) if change.kind == Kind::Type || change.role != Role::Principal => "input type",
         (_, None, Side::Output) if change.kind == Kind::Type || change.role != Role::Principal => {
             "output type"
@@ -140,7 +140,7 @@ fn words(change: &Change, style: Style) -> Words {
         ChangeKind::NowReadOnly => say("is now read-only", "can no longer be assigned"),
         ChangeKind::Binding => say(&format!("is now {new}"), &arrow),
         ChangeKind::Retyped(_)
-            if matches!(change.kind, Kind::Function | Kind::Method) && change.member.is_none() =>
+            if matches!(change.kind, Kind::Invoke | Kind::Method) && change.member.is_none() =>
         {
             changed("result")
         }

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::lang;
 use crate::model::{
-    Accepts, Docs, Flaw, Gap, Kind, Location, Member, Name, Package, Side, Spelling, Surface, Symbol, Traits,
-    Twin, Type, Variable, is_default,
+    Accepts, Alias, Class, Docs, Enum, Flaw, Gap, Heritage, Interface, Invoke, Item, Kind, Location, Member,
+    Name, Package, PulumiItem, PulumiRole, Reference, Registration, Resource, SharedType, Side, Spelling,
+    Surface, Symbol, SymbolId, Traits, Twin, Type, Variable, Visibility, is_default,
 };
 
 /// Declares a struct whose fields after the `;` are left out of the file where they have their default.
@@ -48,7 +49,7 @@ stored!(StoredSymbol {
     other_names: Vec<Name>,
     anonymous: bool,
     hand_written: bool,
-    owner: Option<Name>,
+    owner: Option<Reference>,
     twin: Option<Twin>,
     token: Option<Name>,
     aliases: Vec<Name>,
@@ -68,7 +69,7 @@ stored!(StoredSymbol {
 });
 
 stored!(StoredMember {
-    r#type: Type;
+    r#type: SharedType;
     required: Option<bool>,
     required_in_typescript: Option<bool>,
     wire_name: Option<Name>,
@@ -86,60 +87,52 @@ type MemberSource = (u32, u32, Box<str>);
 
 pub(super) fn stored_symbol(symbol: &Symbol) -> impl Serialize {
     let Symbol {
+        id: _,
         name: _,
         docs: _,
         location: _,
         incidental_names: _,
+        item: _,
         other_names,
-        anonymous,
-        hand_written,
-        kind,
+        visibility,
         side,
-        owner,
-        twin,
-        token,
-        aliases,
-        replace_on_changes,
         deprecated,
-        positional,
-        value,
-        bases,
-        type_parameters,
-        is_record,
-        is_abstract,
-        is_component,
-        is_shared,
         states_defaults,
-        synchronous,
-        members,
+        registration: Registration { token, aliases },
     } = symbol;
+    // Format 1 marks each value of a nominal enum as static.
+    let marks = if symbol.is_nominal_enum() { Traits::STATIC } else { Traits::empty() };
     StoredSymbol {
-        kind: *kind,
+        kind: symbol.kind(),
         side: *side,
         other_names: other_names.clone(),
-        anonymous: *anonymous,
-        hand_written: *hand_written,
-        owner: owner.clone(),
-        twin: twin.clone(),
+        anonymous: *visibility != Visibility::Public,
+        hand_written: symbol.pulumi().is_some_and(|item| item.is_hand_written),
+        owner: symbol.owner().cloned(),
+        twin: symbol.twin().cloned(),
         token: token.clone(),
         aliases: aliases.clone(),
-        replace_on_changes: replace_on_changes.clone(),
+        replace_on_changes: symbol.pulumi().and_then(|item| item.replace_on_changes.clone()),
         deprecated: deprecated.clone(),
-        positional: positional.clone(),
-        value: value.clone(),
-        bases: bases.clone(),
-        type_parameters: type_parameters.clone(),
-        is_record: *is_record,
-        is_abstract: *is_abstract,
-        is_component: *is_component,
-        is_shared: *is_shared,
+        positional: symbol.positional().to_vec(),
+        value: symbol.value().cloned(),
+        bases: symbol.bases().into(),
+        type_parameters: symbol.type_parameters().into(),
+        is_record: symbol.is_record(),
+        is_abstract: symbol.is_abstract(),
+        is_component: matches!(symbol.role(), Some(PulumiRole::Resource(resource)) if resource.is_component),
+        is_shared: *visibility == Visibility::PrivateShared,
         defaults_unstated: !states_defaults,
-        synchronous: *synchronous,
-        members: members.iter().map(|member| (member.name.clone(), stored_member(member))).collect(),
+        synchronous: matches!(symbol.role(), Some(PulumiRole::Invoke(invoke)) if invoke.is_synchronous),
+        members: symbol
+            .members()
+            .iter()
+            .map(|member| (member.name.clone(), stored_member(member, marks)))
+            .collect(),
     }
 }
 
-fn stored_member(member: &Member) -> StoredMember {
+fn stored_member(member: &Member, marks: Traits) -> StoredMember {
     let Member {
         name: _,
         docs: _,
@@ -160,7 +153,7 @@ fn stored_member(member: &Member) -> StoredMember {
         required_in_typescript: *required_in_typescript,
         wire_name: wire_name.clone(),
         accepts: *accepts,
-        traits: *traits,
+        traits: *traits | marks,
         secret: *secret,
         default: default.clone(),
         deprecated: deprecated.clone(),
@@ -168,7 +161,7 @@ fn stored_member(member: &Member) -> StoredMember {
 }
 
 pub(super) fn stored_source(
-    Symbol { location, docs, members, incidental_names, .. }: &Symbol,
+    symbol @ Symbol { location, docs, incidental_names, .. }: &Symbol,
 ) -> impl Serialize {
     let member = |Member { name, line, docs, .. }: &Member| {
         (name.clone(), (*line, docs.digest, docs.summary().into()))
@@ -177,7 +170,7 @@ pub(super) fn stored_source(
         file: location.file.clone(),
         line: location.line,
         docs: (docs.digest, docs.summary().into()),
-        members: members.iter().map(member).collect(),
+        members: symbol.members().iter().map(member).collect(),
         incidental_names: incidental_names.clone(),
     }
 }
@@ -194,22 +187,17 @@ impl TryFrom<Snapshot> for Surface {
         let restored = symbols.into_iter().map(|(name, stored)| {
             let source =
                 sources.remove(&name).ok_or_else(|| format!("{name} is missing from its sources"))?;
-            Ok(restore(name, stored, source))
+            restore(name, stored, source)
         });
-        Ok(Self {
-            rules: lang::rules(package.language),
-            package,
-            root,
-            spellings,
-            gaps,
-            flaws,
-            is_partial,
-            symbols: restored.collect::<Result<_, String>>()?,
-        })
+        let mut surface = Self::new(lang::rules(package.language), package, root);
+        (surface.spellings, surface.gaps, surface.flaws, surface.is_partial) =
+            (spellings, gaps, flaws, is_partial);
+        surface.set_symbols(restored.collect::<Result<_, String>>()?);
+        Ok(surface)
     }
 }
 
-fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Symbol {
+fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Result<Symbol, String> {
     let members = stored.members.into_iter().map(|(name, member)| {
         let StoredMember {
             r#type,
@@ -239,32 +227,67 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Symbol {
             line,
         }
     });
-    Symbol {
-        members: members.collect(),
+    let mut members: Vec<_> = members.collect();
+    let heritage = Heritage { type_parameters: stored.type_parameters, bases: stored.bases };
+    let pulumi = |role, members| {
+        Item::Pulumi(PulumiItem {
+            role,
+            members,
+            twin: stored.twin,
+            is_hand_written: stored.hand_written,
+            replace_on_changes: stored.replace_on_changes,
+        })
+    };
+    let StoredSymbol { is_abstract, is_component, is_record, positional, value, .. } = stored;
+    let item = match (stored.kind, stored.owner) {
+        (Kind::Interface, owner) => Item::Interface(Interface { members, heritage, is_record, owner }),
+        (Kind::Class, _) => {
+            Item::Class(Class { members, heritage, is_abstract, record: is_record.then_some(positional) })
+        }
+        (Kind::Function, _) => Item::Function(value.unwrap_or(Type::Unstated)),
+        (Kind::Constant, _) => Item::Constant(value.unwrap_or(Type::Unstated)),
+        (Kind::Alias, _) => Item::Alias(Alias {
+            type_parameters: heritage.type_parameters,
+            value: value.unwrap_or(Type::Unstated),
+        }),
+        (Kind::Enum, _) => {
+            let is_nominal = members.first().is_some_and(|value| value.traits.contains(Traits::STATIC));
+            members.iter_mut().for_each(|value| value.traits -= Traits::STATIC);
+            Item::Enum(Enum { values: members, is_nominal: Some(is_nominal) })
+        }
+        (Kind::Module | Kind::Package, _) => return Err(format!("{name} is of a kind that no symbol has")),
+        (kind, Some(owner)) => pulumi(PulumiRole::part_of(owner, kind), members),
+        (Kind::Resource, None) => {
+            pulumi(PulumiRole::Resource(Resource { is_component, is_abstract, heritage }), members)
+        }
+        (kind @ (Kind::Invoke | Kind::Method), None) => {
+            let invoke = Invoke {
+                is_method: kind == Kind::Method,
+                positional,
+                returns: value,
+                is_synchronous: stored.synchronous,
+            };
+            pulumi(PulumiRole::Invoke(invoke), members)
+        }
+        (Kind::Type, None) => pulumi(PulumiRole::Type, members),
+        (Kind::Config, None) => pulumi(PulumiRole::Config, members),
+    };
+    Ok(Symbol {
+        id: SymbolId::default(),
         name,
         other_names: stored.other_names,
-        anonymous: stored.anonymous,
-        hand_written: stored.hand_written,
-        kind: stored.kind,
-        side: stored.side,
-        owner: stored.owner,
-        twin: stored.twin,
-        token: stored.token,
-        aliases: stored.aliases,
-        replace_on_changes: stored.replace_on_changes,
-        deprecated: stored.deprecated,
-        docs: Docs::of(&source.docs.1, source.docs.0),
-        location: Location { file: source.file, line: source.line },
-        positional: stored.positional,
-        value: stored.value,
-        bases: stored.bases,
-        type_parameters: stored.type_parameters,
-        is_record: stored.is_record,
-        is_abstract: stored.is_abstract,
-        is_component: stored.is_component,
-        is_shared: stored.is_shared,
         incidental_names: source.incidental_names,
+        visibility: match (stored.is_shared, stored.anonymous) {
+            (true, _) => Visibility::PrivateShared,
+            (false, true) => Visibility::Private,
+            (false, false) => Visibility::Public,
+        },
+        side: stored.side,
+        location: Location { file: source.file, line: source.line },
+        docs: Docs::of(&source.docs.1, source.docs.0),
+        deprecated: stored.deprecated,
         states_defaults: !stored.defaults_unstated,
-        synchronous: stored.synchronous,
-    }
+        registration: Registration { token: stored.token, aliases: stored.aliases },
+        item,
+    })
 }

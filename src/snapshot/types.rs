@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::model::{Field, Name, Primitive, Signature, Type, Variable};
+use crate::model::{Field, Name, Primitive, Reference, SharedType, Signature, Type, Variable};
 
 /// Declares `Stored` with a variant for each primitive, so that it is written as a bare word.
 macro_rules! stored_type {
@@ -19,7 +19,7 @@ macro_rules! stored_type {
             List(Cow<'a, Box<Type>>),
             Map(Cow<'a, Box<Type>>),
             Union(Cow<'a, [Type]>),
-            Ref(Cow<'a, Name>),
+            Ref(Cow<'a, Reference>),
             Opaque(Cow<'a, Name>),
             Applied(Cow<'a, [Type]>),
             Tuple(Cow<'a, [Type]>),
@@ -90,5 +90,17 @@ impl Serialize for Type {
 impl<'de> Deserialize<'de> for Type {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Stored::deserialize(deserializer).map(Self::from)
+    }
+}
+
+impl Serialize for SharedType {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Type::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for SharedType {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Type::deserialize(deserializer).map(Self::from)
     }
 }

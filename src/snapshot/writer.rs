@@ -15,7 +15,7 @@ use crate::model::{Surface, Symbol};
 const BATCH: usize = 4096;
 
 pub(crate) fn write(surface: &Surface, threads: &ThreadPool, out: &mut dyn Write) -> io::Result<()> {
-    let Surface { rules: _, package, root, spellings, gaps, flaws, is_partial, symbols } = surface;
+    let Surface { package, root, spellings, gaps, flaws, is_partial, symbols, .. } = surface;
     let opening = [
         field(1, "format", &FORMAT)?,
         field(1, "format_version", &FORMAT_VERSION)?,

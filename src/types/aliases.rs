@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::standard::GLOBAL;
 use crate::model::{
-    Kind, Primitive, SLOT, Surface, Symbol, Type, VALUE, copy_name, last_segment, parent_path,
+    Alias, Item, Kind, Primitive, SLOT, Surface, Symbol, Type, VALUE, copy_name, last_segment, parent_path,
 };
 
 pub(crate) const TYPE_OF: &str = "typeof §";
@@ -20,7 +20,7 @@ const LARGEST_INSTANCE: usize = 100_000;
 impl Symbol {
     /// One of its types with these arguments in place of its type parameters.
     pub fn instance(&self, ty: &Type, arguments: &[Type]) -> Type {
-        if self.type_parameters.is_empty() {
+        if self.type_parameters().is_empty() {
             return ty.clone();
         }
         let uses = ty.count(&|part| matches!(part, Type::Variable(_)));
@@ -28,7 +28,7 @@ impl Symbol {
         {
             // It equals another only if it has the same arguments, and its declaration has not changed.
             let text = compact_str::format_compact!("{SLOT}<{:x}>", FxBuildHasher.hash_one((ty, arguments)));
-            return Type::applied(Type::Opaque(text), [Type::Named(self.name.clone())]);
+            return Type::applied(Type::Opaque(text), [Type::Named(self.reference())]);
         }
         ty.clone().rewrite(&mut |part| match part {
             Type::Variable(variable) if !variable.of_function => self.argument(variable.position, arguments),
@@ -39,7 +39,7 @@ impl Symbol {
     /// The argument at this position, or what it is when it is left out.
     pub fn argument(&self, position: usize, arguments: &[Type]) -> Type {
         let default = || {
-            let default = self.type_parameters.get(position)?.default.clone()?;
+            let default = self.type_parameters().get(position)?.default.clone()?;
             Some(default.rewrite(&mut |part| match part {
                 Type::Variable(earlier) if !earlier.of_function => {
                     arguments.get(earlier.position).unwrap_or(&Type::Unstated).clone()
@@ -52,14 +52,17 @@ impl Symbol {
 
     /// The type that it declares, with its own type parameters as arguments.
     pub fn as_type(&self) -> Type {
-        Type::generic(&self.name, self.type_parameters.iter().map(|own| Type::Variable(own.clone().into())))
+        Type::generic(
+            self.reference(),
+            self.type_parameters().iter().map(|own| Type::Variable(own.clone().into())),
+        )
     }
 }
 
 impl Surface {
     /// The symbol that a named type is, and its arguments.
     pub fn declaration<'t>(&self, ty: &'t Type) -> Option<(&Symbol, &'t [Type])> {
-        ty.as_named().and_then(|(name, arguments)| Some((self.get(name)?, arguments)))
+        ty.as_reference().and_then(|(reference, arguments)| Some((self.referent(reference)?, arguments)))
     }
 
     /// One step towards what a type stands for. `None` if it stands for itself, or for something unknown.
@@ -74,7 +77,7 @@ impl Surface {
 
     fn resolved_within(&self, ty: &Type, steps: &mut usize) -> Type {
         Type::union(ty.arms().iter().map(|arm| {
-            let is_enum = self.declaration(arm).is_some_and(|(symbol, _)| symbol.kind == Kind::Enum);
+            let is_enum = self.declaration(arm).is_some_and(|(symbol, _)| symbol.kind() == Kind::Enum);
             match (*steps > 0 && !is_enum).then(|| self.expand_once(arm)).flatten() {
                 Some(meaning) => {
                     *steps -= 1;
@@ -92,22 +95,24 @@ impl Surface {
         if let Type::Intersection(parts) = ty {
             return distributed(parts);
         }
-        let (name, arguments) = ty.as_named()?;
-        let Some(symbol) = self.get(name) else { return self.undeclared(name, arguments) };
-        match symbol.kind {
-            Kind::Alias | Kind::Constant | Kind::Callable => {
-                Some(symbol.instance(symbol.value.as_ref()?, arguments))
+        let (reference, arguments) = ty.as_reference()?;
+        let Some(symbol) = self.referent(reference) else {
+            return self.undeclared(&reference.name, arguments);
+        };
+        match &symbol.item {
+            Item::Alias(Alias { value, .. }) | Item::Constant(value) | Item::Function(value) => {
+                Some(symbol.instance(value, arguments))
             }
-            Kind::Interface
-                if let ([], [base]) = (&symbol.members[..], &symbol.bases[..])
+            Item::Interface(_)
+                if let ([], [base]) = (symbol.members(), symbol.bases())
                     && self.rules.types.is_structural =>
             {
                 Some(symbol.instance(base, arguments))
             }
-            Kind::Enum if self.rules.types.enums_are_unions || !symbol.is_apart_from_values() => {
-                Some(Type::union(symbol.members.iter().map(|value| value.ty.clone())))
+            Item::Enum(declared) if self.rules.types.enums_are_unions || !symbol.is_nominal_enum() => {
+                Some(Type::union(declared.values.iter().map(|value| Type::clone(&value.ty))))
             }
-            _ => None,
+            Item::Interface(_) | Item::Enum(_) | Item::Class(_) | Item::Pulumi(_) => None,
         }
     }
 
@@ -115,7 +120,7 @@ impl Surface {
         match (name.strip_prefix(GLOBAL).unwrap_or(name), arguments) {
             ("pulumi.Input" | "@pulumi/pulumi.Input", [value]) => Some(Type::union([
                 value.clone(),
-                Type::generic(&name.replace("Input", "Output"), [value.clone()]),
+                Type::generic(name.replace("Input", "Output"), [value.clone()]),
             ])),
             ("NoInfer", [value]) => Some(value.clone()),
             ("NonNullable", [value @ Type::Union(_)]) => {
@@ -127,9 +132,9 @@ impl Surface {
             _ => {
                 let value = self
                     .get(parent_path(name))
-                    .filter(|outer| outer.kind == Kind::Enum)?
+                    .filter(|outer| outer.kind() == Kind::Enum)?
                     .member(last_segment(name))?;
-                Some(value.ty.clone()).filter(|ty| matches!(ty, Type::Literal(..)))
+                Some(Type::clone(&value.ty)).filter(|ty| matches!(ty, Type::Literal(..)))
             }
         }
     }
@@ -137,9 +142,9 @@ impl Surface {
     fn evaluated(&self, text: &str, slots: &[Type], depth: usize) -> Option<Type> {
         let whole = |ty| self.shape_within(ty, depth).filter(|shape| shape.unknown_bases.is_empty());
         match (text, slots) {
-            (TYPE_OF, [Type::Named(name)]) => {
-                let symbol = self.get(&copy_name(name, VALUE)).or_else(|| self.get(name))?;
-                symbol.value.clone().filter(|_| matches!(symbol.kind, Kind::Callable | Kind::Constant))
+            (TYPE_OF, [Type::Named(named)]) => {
+                let symbol = self.get(&copy_name(&named.name, VALUE)).or_else(|| self.referent(named))?;
+                symbol.value().filter(|_| symbol.is_value()).cloned()
             }
             (KEY_OF, [object]) => {
                 let members = whole(object)?.members;
@@ -155,11 +160,8 @@ impl Surface {
                     .members
                     .into_iter()
                     .find(|member| member.name == key)?;
-                Some(if member.required == Some(false) {
-                    Type::union([member.ty, Type::UNDEFINED])
-                } else {
-                    member.ty
-                })
+                let absent = (member.required == Some(false)).then_some(Type::UNDEFINED);
+                Some(Type::union([Type::clone(&member.ty)].into_iter().chain(absent)))
             }
             _ => None,
         }
@@ -178,18 +180,17 @@ fn distributed(parts: &[Type]) -> Option<Type> {
 impl Surface {
     /// What `type A = B` stands for, if `B` is declared in this package. Any other symbol is itself.
     pub fn unaliased<'a>(&'a self, symbol: &'a Symbol) -> &'a Symbol {
-        const LONGEST_CHAIN: usize = 8;
-        let target = |symbol: &&'a Symbol| match &symbol.value {
-            Some(Type::Named(target)) if symbol.kind == Kind::Alias => self.get(target),
+        let target = |symbol: &&'a Symbol| match &symbol.item {
+            Item::Alias(Alias { value: Type::Named(target), .. }) => self.referent(target),
             // `const A: typeof B`, where `B` is a class.
-            Some(value)
+            Item::Constant(value)
                 if let Some((text, [Type::Named(class)])) = value.as_opaque()
                     && text == TYPE_OF =>
             {
-                self.get(class).filter(|class| class.kind == Kind::Class && symbol.kind == Kind::Constant)
+                self.referent(class).filter(|class| class.kind() == Kind::Class)
             }
             _ => None,
         };
-        std::iter::successors(Some(symbol), target).take(LONGEST_CHAIN).last().unwrap_or(symbol)
+        std::iter::successors(Some(symbol), target).take(LONGEST_CHAIN / 2).last().unwrap_or(symbol)
     }
 }

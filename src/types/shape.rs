@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::standard::GLOBAL;
 use crate::model::{
-    CALL, CONSTRUCT, Kind, Location, Member, Name, Primitive, STRING_INDEX, Surface, Symbol, Traits, Type,
+    CALL, CONSTRUCT, Item, Kind, Location, Member, Name, Primitive, STRING_INDEX, Surface, Symbol, Traits,
+    Type,
 };
 
 /// The text of the opaque type that stands for whichever class a member is found on.
@@ -51,8 +52,8 @@ impl<'a> Shape<'a> {
         Some(Location { file, line: member.line })
     }
 
-    pub fn inherits_from(&self, name: &str) -> bool {
-        self.ancestors.iter().filter_map(Type::as_named).any(|(ancestor, _)| ancestor == name)
+    pub fn inherits_from(&self, base: &Symbol) -> bool {
+        self.ancestors.iter().filter_map(Type::as_reference).any(|(ancestor, _)| ancestor.id == Some(base.id))
     }
 
     fn of(members: impl IntoIterator<Item = Member>, declared_in: Option<&'a Symbol>) -> Self {
@@ -77,12 +78,12 @@ impl<'a> Shape<'a> {
                 continue;
             };
             if intersects {
-                kept.ty = Type::intersection([kept.ty.clone(), member.ty.clone()]);
+                kept.ty = Type::intersection([Type::clone(&kept.ty), Type::clone(&member.ty)]).into();
                 (kept.required, kept_origin.via) = (kept.required.max(member.required), None);
             } else if let Some((first, second)) = kept_origin.declared_in.zip(origin.declared_in)
-                && first.name != second.name
-                && self.inherits_from(&first.name)
-                && other.inherits_from(&first.name)
+                && first.id != second.id
+                && self.inherits_from(first)
+                && other.inherits_from(first)
             {
                 (*kept, *kept_origin) = (member.clone(), origin);
             }
@@ -108,7 +109,9 @@ impl Surface {
         let mut shape = Flattening { surface: self, steps: MOST_STEPS * depth / DEEPEST }.shape(ty, depth)?;
         let is_self = |part: &Type| matches!(part, Type::Opaque(text) if text == SELF);
         for member in shape.members.iter_mut().filter(|member| member.ty.contains(&is_self)) {
-            member.ty.rewrite_in_place(&mut |part| if is_self(&part) { ty.clone() } else { part });
+            member.ty.update(|own| {
+                own.rewrite_in_place(&mut |part| if is_self(&part) { ty.clone() } else { part })
+            });
         }
         Some(shape)
     }
@@ -139,17 +142,16 @@ impl<'a> Flattening<'a> {
                     .filter(|shape| shape.unknown_bases.len() < parts.len() || !shape.members.is_empty())
             }
             (_, Some((symbol, arguments))) if symbol.has_members() => {
-                let own = symbol
-                    .members
-                    .iter()
-                    .map(|m| Member { ty: symbol.instance(&m.ty, arguments), ..m.clone() });
-                let mut shape = Shape::of(own, Some(symbol));
-                for base in &symbol.bases {
+                let mut shape = Shape::of(symbol.members().iter().cloned(), Some(symbol));
+                for member in shape.members.iter_mut().filter(|_| !symbol.type_parameters().is_empty()) {
+                    member.ty = symbol.instance(&member.ty, arguments).into();
+                }
+                for base in symbol.bases() {
                     shape.absorb(self.base(&symbol.instance(base, arguments), depth), false);
                 }
                 Some(shape)
             }
-            (_, Some((Symbol { kind: Kind::Enum, .. }, _))) => None,
+            (_, Some((Symbol { item: Item::Enum(_), .. }, _))) => None,
             _ => self
                 .utility(ty, depth)
                 .or_else(|| self.shape(&self.surface.expand_within(ty, depth / 2)?, depth)),
@@ -159,16 +161,17 @@ impl<'a> Flattening<'a> {
     /// What is inherited from a type.
     fn base(&mut self, ty: &Type, depth: usize) -> Shape<'a> {
         let Some(mut shape) = self.shape(ty, depth) else {
-            let is_alias = self.surface.declaration(ty).is_some_and(|(symbol, _)| symbol.kind == Kind::Alias);
+            let is_alias =
+                self.surface.declaration(ty).is_some_and(|(symbol, _)| symbol.kind() == Kind::Alias);
             let unknown = is_alias.then(|| self.surface.expand_within(ty, depth / 2)).flatten();
             return Shape { unknown_bases: vec![unknown.unwrap_or_else(|| ty.clone())], ..Shape::default() };
         };
         let Some((symbol, _)) = self.surface.declaration(ty) else { return shape };
-        if symbol.kind == Kind::Constant {
+        if symbol.kind() == Kind::Constant {
             return self.instances(shape, depth);
         }
         shape.ancestors.push(ty.clone());
-        if !symbol.anonymous {
+        if symbol.is_public() {
             shape.origins.iter_mut().for_each(|origin| origin.via = Some(symbol));
         }
         shape
@@ -176,7 +179,7 @@ impl<'a> Flattening<'a> {
 
     /// A class may extend a constant that can be constructed, and then has the members of what that gives.
     fn instances(&mut self, constant: Shape<'a>, depth: usize) -> Shape<'a> {
-        let Some(Type::Function(overloads)) = constant.member(CONSTRUCT).map(|member| &member.ty) else {
+        let Some(Type::Function(overloads)) = constant.member(CONSTRUCT).map(|member| &*member.ty) else {
             return constant;
         };
         let mut shape = overloads.first().map(|first| self.base(&first.returns, depth)).unwrap_or_default();
@@ -216,7 +219,8 @@ impl<'a> Flattening<'a> {
         };
         // What is unknown stays so, under the same operation.
         for base in &mut shape.unknown_bases {
-            *base = Type::generic(name, [base.clone()].into_iter().chain(arguments[1..].iter().cloned()));
+            *base =
+                Type::generic(name.clone(), [base.clone()].into_iter().chain(arguments[1..].iter().cloned()));
         }
         match utility {
             "Pick" | "Omit" => {

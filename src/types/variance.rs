@@ -48,10 +48,10 @@ impl Surface {
         let Some(depth) = depth.checked_sub(1) else { return false };
         let mut found = Side::None;
         let members = symbol
-            .members
+            .members()
             .iter()
-            .filter(|member| symbol.kind != Kind::Class || member.name != self.constructor_name());
-        for ty in members.map(|member| &member.ty).chain(&symbol.value).chain(&symbol.bases) {
+            .filter(|member| symbol.kind() != Kind::Class || member.name != self.constructor_name());
+        for ty in members.map(|member| &*member.ty).chain(symbol.value()).chain(symbol.bases()) {
             self.follow_within(ty, Flow { side: Side::Output, is_sure: true }, depth, &mut |part, flow| {
                 if matches!(part, Type::Variable(own) if !own.of_function && own.position == position) {
                     found = found.merged(flow.side);

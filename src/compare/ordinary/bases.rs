@@ -69,17 +69,21 @@ impl Comparer<'_> {
     ) -> Vec<Change> {
         let mut changes = Vec::new();
         let classes =
-            holders.filter(|holders| holders.old.kind == Kind::Class && holders.new.kind == Kind::Class);
+            holders.filter(|holders| holders.old.kind() == Kind::Class && holders.new.kind() == Kind::Class);
         let lost = |base: &Type| spot.tie(draft(ChangeKind::BaseRemoved).between(Some(base), None::<&str>));
-        for (name, _) in shapes.old.ancestors.iter().filter(|_| classes.is_some()).filter_map(Type::as_named)
+        for (name, _) in
+            shapes.old.ancestors.iter().filter(|_| classes.is_some()).filter_map(Type::as_reference)
         {
-            let is_class =
-                self.surfaces.old.get(name).is_some_and(|old| old.kind == Kind::Class && !old.anonymous);
+            let is_class = self
+                .surfaces
+                .old
+                .referent(name)
+                .is_some_and(|old| old.kind() == Kind::Class && old.is_public());
             let base =
                 self.matching.counterpart(Version::Old, name).map(|base| self.surfaces.new.unaliased(base));
             let is_kept = |base: &Symbol| {
-                base.anonymous
-                    || shapes.new.inherits_from(&base.name)
+                !base.is_public()
+                    || shapes.new.inherits_from(base)
                     || classes.is_some_and(|c| c.new.name == base.name)
             };
             changes.extend(
@@ -126,14 +130,14 @@ impl Comparer<'_> {
             ),
         }
         if let Some(records) =
-            classes.filter(|c| c.old.is_record && c.new.is_record && spot.side != Side::Output)
+            classes.filter(|c| c.old.is_record() && c.new.is_record() && spot.side != Side::Output)
         {
             changes.extend(
-                super::parameters::shifted(records.map(|record| record.positional.iter().collect()))
+                super::parameters::shifted(records.map(|record| record.positional().iter().collect()))
                     .map(|change| spot.tie(change)),
             );
             let by_name_only =
-                records.old.positional.iter().filter(|name| !records.new.positional.contains(name));
+                records.old.positional().iter().filter(|name| !records.new.positional().contains(name));
             let is_own_field = |name: &&Name| {
                 records.new.member(name).is_some_and(|field| field.traits.contains(Traits::FIELD))
             };
@@ -142,7 +146,7 @@ impl Comparer<'_> {
                     .tie(draft(ChangeKind::PassingLost { by_position: true }))
             }));
         }
-        if classes.is_some_and(|c| c.new.is_abstract && !c.old.is_abstract && !c.old.anonymous) {
+        if classes.is_some_and(|c| c.new.is_abstract() && !c.old.is_abstract() && c.old.is_public()) {
             changes.push(spot.tie(draft(ChangeKind::NowAbstract)));
         }
         changes

@@ -8,7 +8,8 @@ use crate::compare::drafts::{deprecation, draft, typed};
 use crate::compare::members;
 use crate::compare::relation::Retype;
 use crate::model::{
-    Accepts, Both, Kind, Member, Parameter, Passing, Side, Signature, Symbol, Traits, Type, Version,
+    Accepts, Both, Class, Item, Kind, Member, Parameter, Passing, Side, Signature, Symbol, Traits, Type,
+    Version,
 };
 use crate::types::Shape;
 
@@ -20,7 +21,8 @@ fn noun(member: &Member) -> &'static str {
 fn side_of(member: &Member, holder: Option<&Symbol>, side: Side) -> Side {
     match holder {
         Some(class)
-            if class.kind == Kind::Class && !(class.is_record && member.traits.contains(Traits::FIELD)) =>
+            if class.kind() == Kind::Class
+                && !(class.is_record() && member.traits.contains(Traits::FIELD)) =>
         {
             Side::Output
         }
@@ -69,7 +71,7 @@ impl<'a> Comparer<'a> {
             if !self.is_told_by_base(&member.name, shapes) {
                 let spot = at(Both { old: None, new: Some(member) }, Version::New, member);
                 let is_owed = member.traits.contains(Traits::ABSTRACT)
-                    && holders.is_some_and(|holders| !holders.old.anonymous);
+                    && holders.is_some_and(|holders| holders.old.is_public());
                 let required = is_owed || (member.required == Some(true) && spot.side != Side::Output);
                 let spot = if is_owed { spot.on(Side::Input) } else { spot };
                 let change = spot.tie(typed(ChangeKind::Added { required }, None, Some(&member.ty)));
@@ -89,7 +91,7 @@ impl<'a> Comparer<'a> {
             }
             changes.extend(match evidence {
                 Some(evidence) => {
-                    let change = spot.typed(ChangeKind::Renamed(evidence), pair.map(|member| &member.ty));
+                    let change = spot.typed(ChangeKind::Renamed(evidence), pair.map(|member| &*member.ty));
                     vec![Change {
                         renamed_to: Some(pair.new.name.clone()),
                         was_deprecated: pair.old.deprecated.clone(),
@@ -106,13 +108,13 @@ impl<'a> Comparer<'a> {
     fn flattened(&self, spot: &Spot, shapes: Both<&Shape>, holders: Option<Both<&Symbol>>) -> Both<Symbol> {
         let name = self.surfaces.old.constructor_name();
         let constructor = |version: Version| {
-            let holders = holders.filter(|h| !h.old.anonymous && h.old.kind == Kind::Class)?;
+            let holders = holders.filter(|h| h.old.is_public() && h.old.kind() == Kind::Class)?;
             let is_from_fields =
-                |version| holders.get(version).is_record && shapes.get(version).member(name).is_none();
+                |version| holders.get(version).is_record() && shapes.get(version).member(name).is_none();
             let is_implied = is_from_fields(Version::Old) && is_from_fields(Version::New);
             self.constructor(holders.get(version), shapes.get(version)).filter(|_| !is_implied)
         };
-        let is_still_class = holders.is_some_and(|holders| holders.new.kind == Kind::Class);
+        let is_still_class = holders.is_some_and(|holders| holders.new.kind() == Kind::Class);
         let constructors = match (constructor(Version::Old), constructor(Version::New)) {
             (old, _) if !is_still_class && !self.surfaces.old.rules.classes.are_callable => [old, None],
             (Some(old), Some(new)) if is_still_class => [Some(old), Some(new)],
@@ -121,10 +123,12 @@ impl<'a> Comparer<'a> {
         let flat = |version: Version| {
             let others = shapes.get(version).members.iter().filter(|member| member.name != name);
             let members = others.cloned().chain(constructors[version as usize].clone()).collect();
-            let mut symbol = Symbol {
-                members,
-                ..Symbol::new("", Kind::Class, spot.side, spot.locations.get(version).clone())
-            };
+            let mut symbol = Symbol::new(
+                "",
+                Item::Class(Class { members, ..Class::default() }),
+                spot.side,
+                spot.locations.get(version).clone(),
+            );
             symbol.sort_members();
             symbol
         };
@@ -138,27 +142,27 @@ impl<'a> Comparer<'a> {
             let fields = shape
                 .members
                 .iter()
-                .filter(|member| class.is_record && member.traits.contains(Traits::FIELD));
+                .filter(|member| class.is_record() && member.traits.contains(Traits::FIELD));
             let mut parameters: Vec<_> = fields
                 .map(|field| {
-                    let passing = if class.positional.contains(&field.name) {
+                    let passing = if class.positional().contains(&field.name) {
                         Passing::Either
                     } else {
                         Passing::Keyword
                     };
                     Parameter::new(
                         field.name.clone(),
-                        field.ty.clone(),
+                        Type::clone(&field.ty),
                         passing,
                         field.required == Some(true),
                     )
                 })
                 .collect();
             parameters.sort_by_key(|p| {
-                class.positional.iter().position(|name| *name == p.name).unwrap_or(usize::MAX)
+                class.positional().iter().position(|name| *name == p.name).unwrap_or(usize::MAX)
             });
             let ty = Type::function(Signature::new(parameters, Type::Unstated));
-            (class.is_record || shape.unknown_bases.is_empty())
+            (class.is_record() || shape.unknown_bases.is_empty())
                 .then(|| Member { traits: Traits::METHOD, ..Member::new(name, ty, 0) })
         })
     }
@@ -178,12 +182,14 @@ impl<'a> Comparer<'a> {
             return false;
         };
         let other = version.other();
-        let Some(twin) = self.matching.counterpart(version, &base.name).filter(|twin| !twin.anonymous) else {
+        let Some(twin) =
+            self.matching.counterpart(version, &base.reference()).filter(|twin| twin.is_public())
+        else {
             return false;
         };
         let is_inherited_too = match shapes.get(other).member(name) {
             Some(_) => via(other).is_some_and(|via| via.name == twin.name),
-            None => shapes.get(other).inherits_from(&twin.name),
+            None => shapes.get(other).inherits_from(twin),
         };
         if !is_inherited_too {
             return false;
@@ -199,18 +205,18 @@ impl<'a> Comparer<'a> {
         let rules = self.surfaces.old.rules;
         // An attribute's default matters to the constructor of a record alone, which also has to fill it.
         let is_attribute = !rules.types.optional_is_undefined
-            && holders.is_some_and(|h| h.old.kind == Kind::Class || h.new.kind == Kind::Class);
+            && holders.is_some_and(|h| h.old.kind() == Kind::Class || h.new.kind() == Kind::Class);
         let is_given =
-            spot.side != Side::Output && holders.is_some_and(|h| h.old.is_record && h.new.is_record);
+            spot.side != Side::Output && holders.is_some_and(|h| h.old.is_record() && h.new.is_record());
         // A class's optional property has `undefined` in its type, and an interface's may have it in either place.
         let may_be_undefined =
             |member: &Member| member.required == Some(false) || member.ty.arms().contains(&Type::UNDEFINED);
         let is_moot = spot.side == Side::Output && may_be_undefined(old) && may_be_undefined(new);
         let types = pair.map(|member| {
             if is_moot || old.required != new.required {
-                member.ty.clone().without(&Type::UNDEFINED).0
+                Type::clone(&member.ty).without(&Type::UNDEFINED).0
             } else {
-                member.ty.clone()
+                Type::clone(&member.ty)
             }
         });
         let is_optional = rules.types.optional_is_undefined
@@ -228,12 +234,12 @@ impl<'a> Comparer<'a> {
             _ => {}
         }
         let (lost, gained) = (old.traits - new.traits, new.traits - old.traits);
-        if gained.contains(Traits::ABSTRACT) && holders.is_some_and(|holders| !holders.old.anonymous) {
+        if gained.contains(Traits::ABSTRACT) && holders.is_some_and(|holders| holders.old.is_public()) {
             tell(ChangeKind::NowRequired, Side::Input);
         }
         if gained.contains(Traits::READ_ONLY)
             && !old.traits.contains(Traits::METHOD)
-            && holders.is_some_and(|h| h.old.kind == Kind::Class)
+            && holders.is_some_and(|h| h.old.kind() == Kind::Class)
         {
             tell(ChangeKind::NowReadOnly, spot.side);
         }

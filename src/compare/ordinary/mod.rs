@@ -111,10 +111,10 @@ impl<'a> Comparer<'a> {
             old: self.surfaces.old.unaliased(declared.old),
             new: self.surfaces.new.unaliased(declared.new),
         };
-        let are_aliases = declared.old.kind == declared.new.kind && !declared.old.has_members();
-        let are_ordinary = targets.old.kind.is_ordinary() && targets.new.kind.is_ordinary();
+        let are_aliases = declared.old.kind() == declared.new.kind() && !declared.old.has_members();
+        let are_ordinary = targets.old.kind().is_ordinary() && targets.new.kind().is_ordinary();
         let symbols = if are_aliases || !are_ordinary { declared } else { targets };
-        let is_value = symbols.map(|symbol| matches!(symbol.kind, Kind::Callable | Kind::Constant));
+        let is_value = symbols.map(|symbol| matches!(symbol.kind(), Kind::Function | Kind::Constant));
         let spot = Spot {
             symbol: display_name(&declared.old.name).into(),
             member: None,
@@ -127,8 +127,8 @@ impl<'a> Comparer<'a> {
             depth: 0,
             is_optional: false,
         };
-        let mut changes = self.type_parameters(&spot, symbols.map(|symbol| &*symbol.type_parameters));
-        let types = symbols.map(|symbol| symbol.value.clone().unwrap_or_else(|| symbol.as_type()));
+        let mut changes = self.type_parameters(&spot, symbols.map(|symbol| &*symbol.type_parameters()));
+        let types = symbols.map(|symbol| symbol.value().cloned().unwrap_or_else(|| symbol.as_type()));
         if is_value.old != is_value.new {
             changes.extend(self.value_against_type(&spot, symbols, types));
             return changes;
@@ -147,7 +147,7 @@ impl<'a> Comparer<'a> {
         if types.old == Type::Unstated || types.new == Type::Unstated {
             return Vec::new();
         }
-        let is_callable = symbols.new.kind == Kind::Class && self.surfaces.new.rules.classes.are_callable;
+        let is_callable = symbols.new.kind() == Kind::Class && self.surfaces.new.rules.classes.are_callable;
         let constructor = self
             .surfaces
             .new
@@ -159,13 +159,14 @@ impl<'a> Comparer<'a> {
         }
         let is_sure = [symbols.old, symbols.new]
             .iter()
-            .all(|symbol| !matches!(symbol.kind, Kind::Constant | Kind::Alias))
-            || (self.surfaces.new.rules.types.values_are_named_apart && symbols.new.kind == Kind::Interface);
+            .all(|symbol| !matches!(symbol.kind(), Kind::Constant | Kind::Alias))
+            || (self.surfaces.new.rules.types.values_are_named_apart
+                && symbols.new.kind() == Kind::Interface);
         let retype = if is_sure { Retype::UNRELATED } else { Retype::UNKNOWN };
         vec![
             spot.tie(
                 draft(ChangeKind::Retyped(retype))
-                    .between(Some(symbols.old.kind.noun()), Some(symbols.new.kind.noun())),
+                    .between(Some(symbols.old.kind().noun()), Some(symbols.new.kind().noun())),
             ),
         ]
     }
@@ -222,7 +223,7 @@ impl<'a> Comparer<'a> {
             Type::union(ty.arms().iter().map(|arm| {
                 let is_private = surface
                     .declaration(arm)
-                    .map_or(arm.as_opaque().is_some(), |(symbol, _)| symbol.is_transparent());
+                    .map_or(arm.as_opaque().is_some(), |(symbol, _)| symbol.is_inlined());
                 let meaning = (is_private && depth > 0).then(|| surface.expand_once(arm)).flatten();
                 meaning.map_or_else(|| arm.clone(), |meaning| open(surface, &meaning, depth - 1))
             }))
@@ -237,11 +238,11 @@ impl<'a> Comparer<'a> {
     fn core(&self, mut types: Both<Type>) -> Both<Type> {
         for _ in 0..DEEPEST {
             let mut own = own_arms(types.as_ref());
-            for arm in
-                types.old.arms().iter().filter(|arm| types.new.has_arm(arm) && !self.matching.is_settled(arm))
-            {
-                own.old.push(arm);
-                own.new.push(arm);
+            for old in types.old.arms().iter().filter(|arm| !self.matching.is_settled(arm)) {
+                if let Some(new) = types.new.arm_like(old) {
+                    own.old.push(old);
+                    own.new.push(new);
+                }
             }
             let ([old], [new]) = (&own.old[..], &own.new[..]) else { break };
             let is_container =
@@ -270,8 +271,8 @@ impl<'a> Comparer<'a> {
             |version| self.surfaces.get(version).declaration(types.get(version)).map(|(symbol, _)| symbol);
         let declared = [Version::Old, Version::New].map(declared);
         let is_object = |ty: &Type| !matches!(ty, Type::Function(_) | Type::Map(_));
-        let is_inline = declared.iter().any(|symbol| symbol.is_none_or(Symbol::is_transparent))
-            && declared.iter().flatten().all(|symbol| matches!(symbol.kind, Kind::Interface | Kind::Alias))
+        let is_inline = declared.iter().any(|symbol| symbol.is_none_or(Symbol::is_inlined))
+            && declared.iter().flatten().all(|symbol| matches!(symbol.kind(), Kind::Interface | Kind::Alias))
             && is_object(types.old)
             && is_object(types.new);
         let shape = |version| {

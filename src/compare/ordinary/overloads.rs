@@ -63,10 +63,9 @@ fn unpacked(signature: &Signature, surface: &Surface) -> Signature {
             _ => None,
         };
         let Some(options) = options else { return vec![parameter.clone()] };
-        let keys = options
-            .members
-            .into_iter()
-            .map(|key| Parameter::new(key.name, key.ty, Passing::Keyword, key.required == Some(true)));
+        let keys = options.members.into_iter().map(|key| {
+            Parameter::new(key.name, Type::clone(&key.ty), Passing::Keyword, key.required == Some(true))
+        });
         keys.collect()
     };
     let parameters = signature.parameters.iter().flat_map(expand).collect();

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::compare::matching::Matching;
-use crate::model::{Both, Kind, Primitive, Side, Surface, Symbol, Type, Version, last_segment};
+use crate::model::{Kind, Primitive, Reference, Side, Surface, Symbol, Type, Version, last_segment};
 use crate::types::standard;
 
 /// A generic type may grow at each step, so that no question ever repeats.
@@ -34,11 +34,11 @@ pub(super) fn any(fits: impl IntoIterator<Item = Fit>) -> Fit {
     best.unwrap_or(Fit::Yes)
 }
 
-/// Asks whether types of the version `from` fit types of the other.
+/// Asks whether types of the version `from` fit types of the version `to`.
 pub(in crate::compare) struct Check<'a> {
     from: Version,
+    to: Version,
     pub side: Side,
-    surfaces: Both<&'a Surface>,
     matching: &'a Matching<'a>,
     /// Questions about named types. One that is still open counts as a yes, so recursive types end.
     settled: FxHashMap<(Version, Side, Type, Type), Fit>,
@@ -46,8 +46,8 @@ pub(in crate::compare) struct Check<'a> {
 }
 
 impl<'a> Check<'a> {
-    pub fn new(from: Version, side: Side, surfaces: Both<&'a Surface>, matching: &'a Matching<'a>) -> Self {
-        Self { from, side, surfaces, matching, settled: FxHashMap::default(), depth: 0 }
+    pub fn new(from: Version, to: Version, side: Side, matching: &'a Matching<'a>) -> Self {
+        Self { from, to, side, matching, settled: FxHashMap::default(), depth: 0 }
     }
 
     pub fn is_generated(&self) -> bool {
@@ -55,19 +55,19 @@ impl<'a> Check<'a> {
     }
 
     pub fn source(&self) -> &'a Surface {
-        self.surfaces.get(self.from)
+        self.matching.surfaces.get(self.from)
     }
 
     pub fn target(&self) -> &'a Surface {
-        self.surfaces.get(self.from.other())
+        self.matching.surfaces.get(self.to)
     }
 
     /// Asks the other way round, as for the parameters of a function.
     pub fn is_fitted_by(&mut self, from: &Type, to: &Type) -> Fit {
-        let forward = (self.from, self.side);
-        (self.from, self.side) = (self.from.other(), self.side.flipped());
+        let forward = (self.from, self.to, self.side);
+        (self.from, self.to, self.side) = (self.to, self.from, self.side.flipped());
         let fit = self.fits(to, from);
-        (self.from, self.side) = forward;
+        (self.from, self.to, self.side) = forward;
         fit
     }
 
@@ -80,9 +80,9 @@ impl<'a> Check<'a> {
         }
 
         let has_both_booleans = || [true, false].map(Type::boolean_literal).iter().all(|arm| to.has_arm(arm));
-        if (to.has_arm(from)
-            && (self.matching.is_settled(from) || self.fits_by_name(from, from) == Some(Fit::Yes)))
-            || (*from == Type::Primitive(Primitive::Boolean) && has_both_booleans())
+        if to.arm_like(from).is_some_and(|arm| {
+            self.matching.is_settled(from) || self.fits_by_name(from, arm) == Some(Fit::Yes)
+        }) || (*from == Type::Primitive(Primitive::Boolean) && has_both_booleans())
         {
             return Fit::Yes;
         }
@@ -151,13 +151,16 @@ impl<'a> Check<'a> {
         }
     }
 
-    /// The declaration in the new version that a name leads to.
-    fn identity<'n>(&self, version: Version, name: &'n str) -> &'n str
-    where
-        'a: 'n,
-    {
-        let name = self.matching.new_name(version, name);
-        self.surfaces.new.get(name).map_or(name, |symbol| &self.surfaces.new.unaliased(symbol).name)
+    /// Whether a reference of `from` and one of `to` lead to one declaration, through renames and aliases.
+    fn is_one_declaration(&self, from: &Reference, to: &Reference) -> bool {
+        let declaration = |version, reference| {
+            let (surface, symbol) = match self.from == self.to {
+                true => (self.source(), self.source().referent(reference)),
+                false => (self.matching.surfaces.new, self.matching.successor(version, reference)),
+            };
+            symbol.map(|symbol| surface.unaliased(symbol).id)
+        };
+        declaration(self.from, from).is_some_and(|id| Some(id) == declaration(self.to, to))
     }
 
     /// `None` unless they have one name or one text. A change to what they name has a row of its own.
@@ -171,25 +174,24 @@ impl<'a> Check<'a> {
                     .all(|(a, b)| self.fits(a, b) == Fit::Yes && self.is_fitted_by(a, b) == Fit::Yes);
             return is_same.then_some(Fit::Yes);
         }
-        let ((a, given), (b, wanted)) = from.as_named().zip(to.as_named())?;
-        let old = if self.from == Version::Old { a } else { b };
+        let ((a, given), (b, wanted)) = from.as_reference().zip(to.as_reference())?;
+        let old = [(self.from, a), (self.to, b)].into_iter().find(|(version, _)| *version == Version::Old);
         // Its module still gives something by that name, and does not say what.
-        if self
-            .matching
-            .counterpart(Version::Old, old)
-            .is_some_and(|new| new.anonymous && new.value == Some(Type::Unstated))
+        if old
+            .and_then(|(version, old)| self.matching.counterpart(version, old))
+            .is_some_and(|new| !new.is_public() && new.value() == Some(&Type::Unstated))
         {
             return Some(Fit::Yes);
         }
-        let symbols = (self.source().get(a), self.target().get(b));
-        let is_same = if symbols.0.into_iter().chain(symbols.1).any(Symbol::is_transparent) {
+        let symbols = (self.source().referent(a), self.target().referent(b));
+        let is_same = if symbols.0.into_iter().chain(symbols.1).any(Symbol::is_inlined) {
             self.matching.is_unchanged(&Type::Named(a.clone()), &Type::Named(b.clone()))
         } else {
             // Where one version's file was not read, the path to its type is a guess.
             let is_unread = symbols.0.is_some() != symbols.1.is_some()
-                && last_segment(a) == last_segment(b)
+                && last_segment(&a.name) == last_segment(&b.name)
                 && !(self.source().gaps.is_empty() && self.target().gaps.is_empty());
-            a == b || is_unread || self.identity(self.from, a) == self.identity(self.from.other(), b)
+            a == b || is_unread || self.is_one_declaration(a, b)
         };
         if !is_same {
             return None;
@@ -201,13 +203,13 @@ impl<'a> Check<'a> {
             )
         };
         let fit = all((0..given.len().max(wanted.len())).map(|at| {
-            let bound = symbols.0.and_then(|symbol| symbol.type_parameters.get(at)?.bound.clone());
+            let bound = symbols.0.and_then(|symbol| symbol.type_parameters().get(at)?.bound.clone());
             let (given, wanted) = (argument(symbols.0, at, given), argument(symbols.1, at, wanted));
             // Whatever `any` stands for here is within the bound.
             let given = bound.filter(|_| given == Type::Any).unwrap_or(given);
             match symbols.1 {
                 Some(symbol) if self.target().only_takes(symbol, at) => self.is_fitted_by(&given, &wanted),
-                None if !standard::is_standard(a) => {
+                None if !standard::is_standard(&a.name) => {
                     if self.fits(&given, &wanted).min(self.is_fitted_by(&given, &wanted)) == Fit::Yes {
                         Fit::Yes
                     } else {
@@ -219,8 +221,8 @@ impl<'a> Check<'a> {
         }));
         // The arguments of an alias or of a utility type need not flow straight through it.
         let is_derived = symbols.1.map_or_else(
-            || !standard::is_known(a) && self.target().shape(to).is_some(),
-            |s| s.kind == Kind::Alias,
+            || !standard::is_known(&a.name) && self.target().shape(to).is_some(),
+            |s| s.kind() == Kind::Alias,
         );
         let is_settled = !is_derived
             || (fit == Fit::Yes
@@ -229,14 +231,14 @@ impl<'a> Check<'a> {
     }
 
     fn fits_by_meaning(&mut self, from: &Type, to: &Type) -> Fit {
-        let is_enum = self.source().declaration(from).is_some_and(|(symbol, _)| symbol.kind == Kind::Enum);
+        let is_enum = self.source().declaration(from).is_some_and(|(symbol, _)| symbol.kind() == Kind::Enum);
         if !is_enum && self.source().expand_once(from).is_some() {
             return Fit::No;
         }
         // An enum is known by name, unless it is only TypeScript's constant with an alias of its values.
         let is_nominal = self.target().declaration(to).is_some_and(|(symbol, _)| {
-            symbol.is_apart_from_values()
-                || (symbol.kind == Kind::Enum && !self.target().rules.types.enums_are_unions)
+            symbol.is_nominal_enum()
+                || (symbol.kind() == Kind::Enum && !self.target().rules.types.enums_are_unions)
         });
         match self.target().expand_once(to).filter(|_| !is_nominal) {
             Some(meaning) => self.once(from, to, |check| check.fits(from, &meaning)),

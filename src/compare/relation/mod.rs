@@ -57,7 +57,7 @@ pub(super) fn relate(
     matching: &Matching,
 ) -> Retype {
     let fit = |from: Version| {
-        Check::new(from, side, surfaces, matching).fits(types.get(from), types.get(from.other()))
+        Check::new(from, from.other(), side, matching).fits(types.get(from), types.get(from.other()))
     };
     let fits = (fit(Version::Old), fit(Version::New));
     let relation = match fits {

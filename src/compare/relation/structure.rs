@@ -8,7 +8,7 @@ use crate::types::{Shape, standard};
 
 /// Whether a type may be an alias of anything at all.
 fn is_unknown(surface: &Surface, ty: &Type) -> bool {
-    let is_foreign = |name: &str| surface.get(name).is_none() && !standard::is_known(name);
+    let is_foreign = |name: &str| surface.declaration(ty).is_none() && !standard::is_known(name);
     ty.as_opaque().is_some()
         || ty.as_named().is_some_and(|(name, _)| is_foreign(name) && surface.shape(ty).is_none())
 }
@@ -61,7 +61,7 @@ impl Check<'_> {
         if let Some(((given, arguments), (wanted, parameters))) =
             standard::as_generic(from).zip(standard::as_generic(to))
             && !is_closed(to)
-            && self.target().get(wanted).is_none()
+            && self.target().declaration(to).is_none()
             && standard::is_known(wanted)
             && standard::is_kind_of(given, wanted)
         {
@@ -97,19 +97,19 @@ impl Check<'_> {
                 .0
                 .into_iter()
                 .chain(symbols.1)
-                .all(|symbol| symbol.kind.is_ordinary() || !symbol.kind.is_entry_point()),
+                .all(|symbol| symbol.kind().is_ordinary() || !symbol.kind().is_entry_point()),
             false => symbols.1.is_some_and(|to| {
-                to.kind == Kind::Interface
-                    || (to.kind == Kind::Class
-                        && to.anonymous
-                        && symbols.0.is_some_and(|from| from.anonymous))
+                to.kind() == Kind::Interface
+                    || (to.kind() == Kind::Class
+                        && !to.is_public()
+                        && symbols.0.is_some_and(|from| !from.is_public()))
             }),
         };
         let values = standard::as_generic(to)
             .filter(|(name, _)| matches!(to, Type::Map(_)) || *name == "typing.Mapping");
         by_descent.max(match (wanted, values) {
             _ if by_descent == Fit::Yes => Fit::Yes,
-            (_, Some((_, arguments))) if self.is_keyed(symbols.0.map(|symbol| symbol.kind), &given) => {
+            (_, Some((_, arguments))) if self.is_keyed(symbols.0.map(|symbol| symbol.kind()), &given) => {
                 let value = arguments.get(1).unwrap_or(&Type::Unstated);
                 all(given.members.iter().map(|member| self.fits(&member.ty, value)))
             }

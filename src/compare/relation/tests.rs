@@ -3,46 +3,47 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::compare::graph::Graph;
-use crate::model::{Kind, Language, Location, Member, Package, Symbol};
+use crate::model::{
+    Enum, Item, Language, Location, Member, Package, PulumiRole, Reference, Symbol, SymbolId,
+};
 
 const STRING: Type = Type::Primitive(Primitive::String);
 const INTEGER: Type = Type::Primitive(Primitive::Integer);
 const NUMBER: Type = Type::Primitive(Primitive::Number);
 
 fn named(name: &str) -> Type {
-    Type::Named(name.into())
+    let id = (0..)
+        .zip(["Chain", "Mode", "Rope", "Wire"])
+        .find(|(_, own)| *own == name)
+        .map(|(id, _)| SymbolId(id));
+    Type::Named(Reference { name: name.into(), id })
 }
 
 /// An enum, two recursive types of one shape, and one with a further required member.
 fn surface(language: Language) -> Surface {
-    let symbol = |name: &str, kind, side, members: Vec<(&str, Type, bool)>| Symbol {
-        members: members
-            .into_iter()
-            .map(|(name, ty, required)| Member { required: Some(required), ..Member::new(name, ty, 1) })
-            .collect(),
-        ..Symbol::new(name, kind, side, Location { file: "a".into(), line: 1 })
+    let symbol = |name: &str, side, members: Vec<(&str, Type, bool)>| {
+        let member = |(name, ty, required)| Member { required: Some(required), ..Member::new(name, ty, 1) };
+        let members = members.into_iter().map(member).collect();
+        let item = match side {
+            Side::Enum => Item::Enum(Enum { values: members, is_nominal: Some(false) }),
+            _ => Item::pulumi(PulumiRole::Type, members),
+        };
+        Symbol::new(name, item, side, Location { file: "a".into(), line: 1 })
     };
     let mut symbols = vec![
-        symbol("Chain", Kind::Type, Side::Input, vec![("next", named("Chain"), false)]),
+        symbol("Chain", Side::Input, vec![("next", named("Chain"), false)]),
         symbol(
             "Mode",
-            Kind::Enum,
             Side::Enum,
             vec![("A", Type::string_literal("a"), true), ("B", Type::string_literal("b"), true)],
         ),
-        symbol("Rope", Kind::Type, Side::Input, vec![("next", named("Rope"), false)]),
-        symbol(
-            "Wire",
-            Kind::Type,
-            Side::Input,
-            vec![("next", named("Wire"), false), ("gauge", NUMBER, true)],
-        ),
+        symbol("Rope", Side::Input, vec![("next", named("Rope"), false)]),
+        symbol("Wire", Side::Input, vec![("next", named("Wire"), false), ("gauge", NUMBER, true)]),
     ];
     symbols.iter_mut().for_each(Symbol::sort_members);
-    Surface {
-        symbols,
-        ..Surface::new(crate::lang::rules(language), Package::unnamed(language), String::new())
-    }
+    let mut surface = Surface::new(crate::lang::rules(language), Package::unnamed(language), String::new());
+    surface.set_symbols(symbols);
+    surface
 }
 
 fn relation_in(language: Language, side: Side, old: &Type, new: &Type) -> Relation {

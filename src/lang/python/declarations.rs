@@ -14,7 +14,8 @@ use super::syntax::{Class, Expr, Function, Parameter, Simple, Stmt, decorator, d
 use crate::lang::limiter;
 use crate::link::file_api::FileApi;
 use crate::model::{
-    Docs, Kind, Location, Member, Name, Side, Spelling, Symbol, Traits, Twin, TwinForm, Type, join,
+    Docs, Enum, Item, Kind, Location, Member, Name, PulumiRole, Side, Spelling, Symbol, Twin, TwinForm, Type,
+    join,
 };
 
 const CONFIG: &str = "config";
@@ -43,8 +44,8 @@ pub(super) fn is_property(function: &Function) -> bool {
 }
 
 impl Declarations {
-    pub fn symbol(&self, name: &str, kind: Kind, side: Side, line: u32) -> Symbol {
-        Symbol { states_defaults: true, ..Symbol::new(name, kind, side, self.location(line)) }
+    pub fn symbol(&self, name: &str, item: Item, side: Side, line: u32) -> Symbol {
+        Symbol { states_defaults: true, ..Symbol::new(name, item, side, self.location(line)) }
     }
 
     pub fn location(&self, line: u32) -> Location {
@@ -108,7 +109,7 @@ impl Declarations {
             }
         }
         self.pair_twins();
-        if self.api.find(CONFIG).is_some_and(|symbol| symbol.kind == Kind::Config) {
+        if self.api.find(CONFIG).is_some_and(|symbol| symbol.kind() == Kind::Config) {
             imports::export_config(CONFIG, &mut self.api);
         }
         Some(())
@@ -126,27 +127,34 @@ impl Declarations {
         {
             return;
         }
-        let (kind, side, members) = if has("input_type") {
-            (Kind::Type, Side::Input, self.inputs(class))
+        let nested = |members| Item::pulumi(PulumiRole::Type, members);
+        let (side, item) = if has("input_type") {
+            (Side::Input, nested(self.inputs(class)))
         } else if has("output_type") {
-            (Kind::Type, Side::Output, self.outputs(class))
+            (Side::Output, nested(self.outputs(class)))
         } else if self.is_pulumi && name.ends_with("ArgsDict") && class.has_base(|base| base == "TypedDict") {
-            (Kind::Type, Side::Input, self.attributes(class))
+            (Side::Input, nested(self.attributes(class)))
         } else if class.has_base(|base| matches!(base, "Enum" | "StrEnum" | "IntEnum" | "Flag" | "IntFlag")) {
-            (Kind::Enum, Side::Enum, enum_values(class))
+            let is_plain = class.bases.iter().all(|base| matches!(base.last_name(), "Enum" | "Flag"));
+            (
+                Side::Enum,
+                Item::Enum(Enum {
+                    values: enum_values(class),
+                    is_nominal: Some(is_plain && !self.is_pulumi),
+                }),
+            )
         } else if let Some(members) = unannotated_result(class) {
-            (Kind::Type, Side::Output, members)
+            (Side::Output, nested(members))
         } else {
             return self.ordinary_class(class, &name);
         };
-        let symbol = self.symbol(&name, kind, side, class.line);
-        let mut symbol = Symbol { members, docs: prose(docstring(&class.body)), ..symbol };
-        if kind == Kind::Enum && !self.is_pulumi {
-            let is_plain = class.bases.iter().all(|base| matches!(base.last_name(), "Enum" | "Flag"));
-            symbol.members.iter_mut().for_each(|value| value.traits.set(Traits::STATIC, is_plain));
-            symbol.deprecated = ordinary::deprecation(&class.decorators);
-        }
-        self.api.declare(symbol);
+        let deprecated =
+            ordinary::deprecation(&class.decorators).filter(|_| side == Side::Enum && !self.is_pulumi);
+        self.api.declare(Symbol {
+            deprecated,
+            docs: prose(docstring(&class.body)),
+            ..self.symbol(&name, item, side, class.line)
+        });
     }
 
     /// Declares the public methods of a resource, other than those in `except`.
@@ -236,14 +244,19 @@ impl Declarations {
 
     fn config_variable(&mut self, mut member: Member, mut body: Body) {
         if self.api.find(CONFIG).is_none() {
-            self.api.declare(self.symbol(CONFIG, Kind::Config, Side::Output, member.line));
+            self.api.declare(self.symbol(
+                CONFIG,
+                Item::pulumi(PulumiRole::Config, Vec::new()),
+                Side::Output,
+                member.line,
+            ));
         }
         if let Some((wire_name, fallbacks)) = body.config {
             member.wire_name = Some(wire_name);
             body.behaviour.add_default(&member.name, &fallbacks);
             member.default = lookup(&body.behaviour.defaults, &member.name).cloned();
         }
-        if let Some(config) = self.api.find_mut(CONFIG) {
+        if let Some(config) = self.api.find_mut(CONFIG).and_then(Symbol::pulumi_mut) {
             config.members.push(member);
         }
     }
@@ -276,10 +289,10 @@ impl Declarations {
             let symbol = &self.api.symbols[index];
             let main = symbol.name.strip_suffix("Dict").and_then(|name| self.api.find(name));
             if let Some(main) = main.filter(|main| {
-                main.side == Side::Input && symbol.side == Side::Input && symbol.kind == Kind::Type
+                main.side == Side::Input && symbol.side == Side::Input && symbol.kind() == Kind::Type
             }) {
-                let twin = Twin { form: TwinForm::Dict, of: main.name.clone() };
-                self.api.symbols[index].twin = Some(twin);
+                let twin = Twin { form: TwinForm::Dict, of: main.name.clone().into() };
+                self.api.symbols[index].set_twin(Some(twin));
                 self.api.spellings.insert(Spelling::DictTwins);
             }
         }

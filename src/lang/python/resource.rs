@@ -3,7 +3,10 @@
 use super::body::Body;
 use super::declarations::{Declarations, lookup, prose};
 use super::syntax::{Class, Expr, Function, Parameter, Stmt, decorator, docstring};
-use crate::model::{Kind, Member, Name, Side, Spelling, Symbol, Twin, TwinForm, Type, join};
+use crate::model::{
+    Item, Kind, Member, Name, PulumiItem, PulumiRole, Reference, Resource, Side, Spelling, Symbol, Twin,
+    TwinForm, Type, Visibility, join,
+};
 
 /// The local name of the inputs of a resource that has no Args class. They get their usual name once
 /// it is known that no nested type has it.
@@ -30,13 +33,14 @@ impl Declarations {
         let decorated = decorator(&class.decorators, "type_token").and_then(|d| d.as_call()?.first_string());
         body.behaviour.token = body.behaviour.token.or(decorated.map(Name::from));
 
-        let mut resource = self.symbol(&class.name, Kind::Resource, Side::Output, class.line);
-        resource.members = self.outputs(class);
-        resource.sort_members();
-        resource.is_component = class.has_base(|base| base == "ComponentResource");
-        resource.hand_written = constructors
+        let is_component = class.has_base(|base| base == "ComponentResource");
+        let role = PulumiRole::Resource(Resource { is_component, ..Resource::default() });
+        let is_hand_written = constructors
             .iter()
             .any(|f| f.parameters.first().is_some_and(|receiver| receiver.name != "__self__"));
+        let item = Item::Pulumi(PulumiItem { is_hand_written, ..PulumiItem::new(role, self.outputs(class)) });
+        let mut resource = self.symbol(&class.name, item, Side::Output, class.line);
+        resource.sort_members();
         resource.deprecated = Body::of([&class.body]).warning;
         let mut docs =
             [&class.body].into_iter().chain(constructors.iter().map(|f| &f.body)).map(|b| docstring(b));
@@ -67,11 +71,9 @@ impl Declarations {
         self.methods(class, &GENERATED_METHODS);
     }
 
-    fn part(&self, resource: &Symbol, name: &str, side: Side, line: u32) -> Symbol {
-        Symbol {
-            owner: Some(resource.name.clone()),
-            ..self.symbol(&join(&resource.name, name), Kind::Resource, side, line)
-        }
+    fn part(&self, resource: &Symbol, name: &str, side: Side, line: u32, members: Vec<Member>) -> Symbol {
+        let role = PulumiRole::part_of(resource.name.clone(), Kind::Resource);
+        self.symbol(&join(&resource.name, name), Item::pulumi(role, members), side, line)
     }
 
     /// The class is whichever the `args:` overload names: it is `WidgetInitArgs` where `WidgetArgs` is taken.
@@ -79,42 +81,45 @@ impl Declarations {
         let third =
             |function: &&Function| function.parameters.get(2).map(|p| (p.name.clone(), p.annotation.clone()));
         let annotation = constructors.iter().filter_map(third).find(|(name, _)| name == "args")?.1;
-        let Type::Named(name) = self.annotation(annotation.as_deref()).ty else { return None };
+        let Type::Named(Reference { name, .. }) = self.annotation(annotation.as_deref()).ty else {
+            return None;
+        };
         let args = self.api.find_mut(&name).filter(|args| args.side == Side::Input)?;
-        (args.kind, args.owner) = (Kind::Resource, Some(resource.name.clone()));
+        args.pulumi_mut()?.role = PulumiRole::part_of(resource.name.clone(), Kind::Resource);
         self.api.spellings.insert(Spelling::ArgsClasses);
 
         if let Some(keywords) = constructors.iter().find(|f| third(f).is_some_and(|(name, _)| name == "opts"))
         {
-            let mut twin = self.part(resource, "__init__", Side::Input, keywords.line);
-            twin.twin = Some(Twin { form: TwinForm::Constructor, of: name.clone() });
-            twin.members = properties(keywords).map(|parameter| self.parameter(parameter, None)).collect();
+            let members = properties(keywords).map(|parameter| self.parameter(parameter, None)).collect();
+            let mut twin = self.part(resource, "__init__", Side::Input, keywords.line, members);
+            twin.set_twin(Some(Twin { form: TwinForm::Constructor, of: name.clone().into() }));
             self.api.declare(twin);
         }
         Some(name)
     }
 
     fn implied_inputs(&mut self, resource: &Symbol, constructor: &Function, body: &Body) -> Symbol {
-        let mut inputs = self.part(resource, IMPLIED_ARGS, Side::Input, constructor.line);
-        inputs.anonymous = true;
+        let mut members = Vec::new();
         for parameter in properties(constructor) {
             let required = parameter.is_required() || body.required.contains(&parameter.name);
             let mut member = self.like_output(resource, parameter, required);
             member.deprecated = lookup(&body.deprecated, &parameter.name).cloned();
-            inputs.members.push(member);
+            members.push(member);
         }
-        if !resource.hand_written
+        if resource.is_generated()
             && constructor.parameters.iter().all(|p| p.annotation.as_deref().is_none_or(|a| *a == Expr::None))
         {
             self.api.spellings.insert(Spelling::UnannotatedInputs);
         }
-        inputs
+        Symbol {
+            visibility: Visibility::Private,
+            ..self.part(resource, IMPLIED_ARGS, Side::Input, constructor.line, members)
+        }
     }
 
     fn state(&mut self, resource: &Symbol, get: &Function) {
-        let mut state = self.part(resource, "get", Side::State, get.line);
-        state.members = properties(get).map(|p| self.like_output(resource, p, p.is_required())).collect();
-        self.api.declare(state);
+        let members = properties(get).map(|p| self.like_output(resource, p, p.is_required())).collect();
+        self.api.declare(self.part(resource, "get", Side::State, get.line, members));
     }
 
     /// A parameter states no wire name, so it takes that of the output of its name.

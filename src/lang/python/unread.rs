@@ -22,13 +22,10 @@ pub(super) fn declare(
     let fingerprint = reuse.fingerprint(&[header.as_bytes(), layout.as_flattened(), body.as_bytes()]);
     // A resource or function changes the classes that it adopts.
     let spellings =
-        match reuse.symbol(&class.name, fingerprint, class.line).filter(|(old, _)| old.owner.is_none()) {
-            Some((symbol, spellings)) => {
-                declarations.api.declare(Symbol {
-                    twin: None,
-                    location: declarations.location(class.line),
-                    ..symbol
-                });
+        match reuse.symbol(&class.name, fingerprint, class.line).filter(|(old, _)| old.owner().is_none()) {
+            Some((mut symbol, spellings)) => {
+                symbol.set_twin(None);
+                declarations.api.declare(Symbol { location: declarations.location(class.line), ..symbol });
                 spellings
             }
             None => {

@@ -14,8 +14,8 @@ use super::parser::entity_path;
 use super::signatures::Parameter;
 use crate::link::file_api::{ABSOLUTE, Target};
 use crate::model::{
-    Accepts, CALL, CONSTRUCT, Field, Kind, Name, Primitive, STRING_INDEX, Side, Spelling, Symbol, Traits,
-    Type, head_and_rest, join,
+    Accepts, CALL, CONSTRUCT, Field, Interface, Item, Name, Primitive, STRING_INDEX, Side, Spelling, Symbol,
+    Traits, Type, Visibility, head_and_rest, join, sort_members,
 };
 use crate::types::{SELF, TYPE_OF, standard};
 
@@ -81,7 +81,7 @@ impl Declarations<'_> {
             TsType::TsTypeOperator(operator) if operator.op != TsTypeOperatorOp::KeyOf => {
                 Some(match self.convert(&operator.type_ann, site, nested) {
                     Type::List(element) => {
-                        Type::generic(&format!("{ABSOLUTE}{}", standard::READONLY_ARRAY), [*element])
+                        Type::generic(format!("{ABSOLUTE}{}", standard::READONLY_ARRAY), [*element])
                     }
                     other => other,
                 })
@@ -133,7 +133,7 @@ impl Declarations<'_> {
                     TsTypeQueryExpr::TsEntityName(name) => entity_path(name),
                     TsTypeQueryExpr::Import(import) => self.imported_name(import),
                 };
-                Some(Type::applied(Type::Opaque(TYPE_OF.into()), [Type::Named(name)]))
+                Some(Type::applied(Type::Opaque(TYPE_OF.into()), [Type::Named(name.into())]))
             }
             _ => None,
         };
@@ -205,23 +205,25 @@ impl Declarations<'_> {
             );
         }
         let Some(mut name) = site.generated.filter(|_| self.variables.is_empty()).map(Name::from) else {
-            let mut holder = Symbol {
-                members: self.members(&object.members, None),
-                ..self.symbol("", Kind::Interface, Side::Both, object.span)
-            };
-            holder.sort_members();
-            return match &mut holder.members[..] {
-                [only] if only.name == CALL => std::mem::replace(&mut only.ty, Type::Unstated),
-                _ => Type::Object(holder.members.into_iter().map(Field::from).collect()),
+            let mut members = self.members(&object.members, None);
+            sort_members(&mut members);
+            return match &members[..] {
+                [only] if only.name == CALL => Type::clone(&only.ty),
+                _ => Type::Object(members.into_iter().map(Field::from).collect()),
             };
         };
         while self.api.find(&name).is_some() {
             name.push('\'');
         }
-        let symbol = self.symbol(&name, Kind::Interface, Side::Both, object.span);
-        let members = self.members(&object.members, Some(&name));
-        self.api.declare(Symbol { members, anonymous: true, ..symbol });
-        Type::Named(name)
+        let item = Item::Interface(Interface {
+            members: self.members(&object.members, Some(&name)),
+            ..Interface::default()
+        });
+        self.api.declare(Symbol {
+            visibility: Visibility::Private,
+            ..self.symbol(&name, item, Side::Both, object.span)
+        });
+        Type::Named(name.into())
     }
 }
 

@@ -17,7 +17,8 @@ use super::{CONFIG, imports, roles};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::{DEFAULT, FileApi, THE_MODULE, Target};
 use crate::model::{
-    Kind, Location, Member, Name, Side, Symbol, Traits, Type, VALUE, Variable, copy_name, join,
+    Alias, Enum, Item, Location, Member, Name, PulumiRole, Side, Symbol, Traits, Type, VALUE, Variable,
+    copy_name, join,
 };
 
 pub(super) struct Declarations<'a> {
@@ -67,14 +68,14 @@ impl<'a> Declarations<'a> {
         Self { file, api, is_pulumi, parts, variables, templates, reuse }
     }
 
-    pub fn symbol(&self, name: &str, kind: Kind, side: Side, span: Span) -> Symbol {
-        Symbol::new(name, kind, side, Location { file: self.file.path.clone(), line: self.file.line(span) })
+    pub fn symbol(&self, name: &str, item: Item, side: Side, span: Span) -> Symbol {
+        Symbol::new(name, item, side, Location { file: self.file.path.clone(), line: self.file.line(span) })
     }
 
     /// A symbol with what the doc comment before `span` says of it.
-    pub fn documented(&self, name: &str, kind: Kind, side: Side, span: Span) -> Symbol {
+    pub fn documented(&self, name: &str, item: Item, side: Side, span: Span) -> Symbol {
         let Comment { docs, deprecated, .. } = self.file.comment(span);
-        Symbol { docs, deprecated, ..self.symbol(name, kind, side, span) }
+        Symbol { docs, deprecated, ..self.symbol(name, item, side, span) }
     }
 
     /// In an ambient block, all declarations are exported unless it lists its exports.
@@ -93,12 +94,9 @@ impl<'a> Declarations<'a> {
                 ModuleItem::ModuleDecl(ModuleDecl::ExportDefaultExpr(export))
                     if expression_path(&export.expr).is_none() =>
                 {
-                    let value = Some(self.type_of_value(Some(&export.expr)));
+                    let value = Item::Constant(self.type_of_value(Some(&export.expr)));
                     let name = self.introduce(DEFAULT, site(true));
-                    self.api.declare(Symbol {
-                        value,
-                        ..self.documented(&name, Kind::Constant, Side::Output, item.span())
-                    });
+                    self.api.declare(self.documented(&name, value, Side::Output, item.span()));
                 }
                 ModuleItem::Stmt(Stmt::Decl(declaration)) => self.declaration(declaration, site(exports_all)),
                 _ => {}
@@ -163,13 +161,10 @@ impl<'a> Declarations<'a> {
             let name = self.introduce(&alias.id.sym, site);
             let (type_parameters, value) =
                 self.with_variables(alias.type_params.as_deref(), false, |reader| {
-                    Some(reader.plain(&alias.type_ann))
+                    reader.plain(&alias.type_ann)
                 });
-            let symbol = Symbol {
-                value,
-                type_parameters: type_parameters.into(),
-                ..self.documented(&name, Kind::Alias, Side::Both, site.span)
-            };
+            let alias = Item::Alias(Alias { type_parameters: type_parameters.into(), value });
+            let symbol = self.documented(&name, alias, Side::Both, site.span);
             merge(&mut self.api, symbol);
         }
     }
@@ -236,32 +231,44 @@ impl<'a> Declarations<'a> {
             (None, Some(Expr::TsConstAssertion(constant))) => self.object_values(&constant.expr),
             _ => Vec::new(),
         };
-        let symbol = if !values.is_empty() && values.iter().all(|value| matches!(value.ty, Type::Literal(..)))
-        {
-            let members = values
-                .into_iter()
-                .map(|value| Member { required: None, traits: Traits::empty(), ..value })
-                .collect();
-            Symbol { members, ..self.documented(&name, Kind::Enum, Side::Enum, site.span) }
-        } else {
-            // The value of a constant, such as a version, may change.
-            let value = if annotation.is_some() {
-                self.annotation(annotation).widened()
+        let symbol =
+            if !values.is_empty() && values.iter().all(|value| matches!(*value.ty, Type::Literal(..))) {
+                let values = values
+                    .into_iter()
+                    .map(|value| Member { required: None, traits: Traits::empty(), ..value })
+                    .collect();
+                self.documented(
+                    &name,
+                    Item::Enum(Enum { values, is_nominal: Some(false) }),
+                    Side::Enum,
+                    site.span,
+                )
             } else {
-                self.type_of_value(variable.init.as_deref())
+                // The value of a constant, such as a version, may change.
+                let value = if annotation.is_some() {
+                    self.annotation(annotation).widened()
+                } else {
+                    self.type_of_value(variable.init.as_deref())
+                };
+                self.documented(&name, Item::Constant(value), Side::Output, site.span)
             };
-            Symbol { value: Some(value), ..self.documented(&name, Kind::Constant, Side::Output, site.span) }
-        };
         merge(&mut self.api, symbol);
     }
 
     fn config_variable(&mut self, name: &str, annotation: Option<&TsTypeAnn>, span: Span) {
         if self.api.find(CONFIG).is_none() {
-            self.api.declare(self.symbol(CONFIG, Kind::Config, Side::Output, span));
+            self.api.declare(self.symbol(
+                CONFIG,
+                Item::pulumi(PulumiRole::Config, Vec::new()),
+                Side::Output,
+                span,
+            ));
             self.api.exports.insert(THE_MODULE.into(), Target::Local(CONFIG.into()));
         }
         let member = self.member(name, Some(CONFIG), annotation, span);
-        self.api.find_mut(CONFIG).into_iter().for_each(|config| config.members.push(member.clone()));
+        if let Some(config) = self.api.find_mut(CONFIG).and_then(Symbol::member_list) {
+            config.push(member);
+        }
     }
 
     fn enum_value(&self, name: &str, value: Option<&Expr>, span: Span) -> Member {
@@ -289,12 +296,10 @@ impl<'a> Declarations<'a> {
                 TsEnumMemberId::Ident(ident) => ident.sym.as_str().into(),
                 TsEnumMemberId::Str(text) => text.value.to_string_lossy(),
             };
-            Member { traits: Traits::STATIC, ..self.enum_value(&key, member.init.as_deref(), member.span) }
+            self.enum_value(&key, member.init.as_deref(), member.span)
         });
-        let symbol = Symbol {
-            members: members.collect(),
-            ..self.documented(&name, Kind::Enum, Side::Enum, site.span)
-        };
+        let item = Item::Enum(Enum { values: members.collect(), is_nominal: Some(true) });
+        let symbol = self.documented(&name, item, Side::Enum, site.span);
         merge(&mut self.api, symbol);
     }
 }

@@ -2,8 +2,8 @@
 
 use swc_common::{Span, Spanned};
 use swc_ecma_ast::{
-    Accessibility, Class, ClassMember, ClassMethod, Constructor, Expr, MethodKind, ParamOrTsParamProp,
-    PropName, TsIndexSignature, TsInterfaceDecl, TsTypeElement,
+    Accessibility, Class, ClassMember, ClassMethod, ClassProp, Constructor, Expr, MethodKind,
+    ParamOrTsParamProp, PropName, TsIndexSignature, TsInterfaceDecl, TsTypeElement,
 };
 
 use super::code::literal;
@@ -13,7 +13,10 @@ use super::merging;
 use super::parser::{expression_path, property_name, string_of};
 use super::properties::Holder;
 use super::signatures::Parameter;
-use crate::model::{CALL, CONSTRUCT, Kind, Member, Name, Primitive, Side, Symbol, Traits, Type};
+use crate::model::{
+    self, CALL, CONSTRUCT, Heritage, Interface, Item, Kind, Member, Name, Primitive, PulumiItem, PulumiRole,
+    Resource, Side, Traits, Type,
+};
 
 const CONSTRUCTOR: &str = "constructor";
 
@@ -137,12 +140,9 @@ impl Declarations<'_> {
                 });
                 (members, bases.collect())
             });
-        let symbol = Symbol {
-            members,
-            bases,
-            type_parameters: type_parameters.into(),
-            ..self.documented(name, Kind::Interface, Side::Both, span)
-        };
+        let heritage = Heritage { type_parameters: type_parameters.into(), bases };
+        let item = Item::Interface(Interface { members, heritage, ..Interface::default() });
+        let symbol = self.documented(name, item, Side::Both, span);
         merging::merge(&mut self.api, symbol);
     }
 
@@ -152,76 +152,104 @@ impl Declarations<'_> {
             .as_ref()
             .and_then(|base| self.pulumi_name(base.as_ref().ok()?))
             .filter(|base| base.ends_with("Resource"));
-        let mut class = self.documented(
-            name,
-            if resource.is_some() { Kind::Resource } else { Kind::Class },
-            Side::Output,
-            span,
-        );
-        // Until it shows an `isInstance`, as every generated component does.
-        class.is_component = resource.as_ref().is_some_and(|base| base == "ComponentResource");
-        class.hand_written = class.is_component;
-        let (type_parameters, ()) = self.with_variables(declared.type_params.as_deref(), false, |reader| {
-            let base = base.filter(|_| resource.is_none()).map(|base| match base {
-                Ok(path) => reader.applied(&path, declared.super_type_params.as_deref()),
-                Err(computed) => Type::Opaque(reader.file.text(computed, &[]).into()),
-            });
-            class.bases = base.into_iter().collect();
-            declared
-                .body
-                .iter()
-                .for_each(|member| reader.class_member(&mut class, member).unwrap_or_default());
-        });
-        class.type_parameters = type_parameters.into();
         let is_protected = |member: &ClassMember| matches!(member, ClassMember::Constructor(own) if own.accessibility == Some(Accessibility::Protected));
-        class.is_abstract = declared.is_abstract || declared.body.iter().any(is_protected);
-        let generated = resource.map(|_| name);
-        self.restore_properties(declared.span, Holder::Class, generated.is_some(), &mut class.members);
-        let is_static = |member: &Member| member.traits.contains(Traits::STATIC);
-        for at in (0..class.members.len()).filter(|_| generated.is_none()) {
-            let member = &class.members[at];
-            if is_static(member)
-                && class.members.iter().any(|other| other.name == member.name && !is_static(other))
-            {
-                class.members[at].name.insert_str(0, "static ");
-            }
+        let is_abstract = declared.is_abstract || declared.body.iter().any(is_protected);
+        let (type_parameters, item) =
+            self.with_variables(declared.type_params.as_deref(), false, |reader| match resource {
+                Some(base) => {
+                    Item::Pulumi(reader.resource(name, declared, base == "ComponentResource", is_abstract))
+                }
+                None => {
+                    let base = base.map(|base| match base {
+                        Ok(path) => reader.applied(&path, declared.super_type_params.as_deref()),
+                        Err(computed) => Type::Opaque(reader.file.text(computed, &[]).into()),
+                    });
+                    let heritage = Heritage { bases: base.into_iter().collect(), ..Heritage::default() };
+                    Item::Class(model::Class {
+                        members: reader.class_members(declared),
+                        heritage,
+                        is_abstract,
+                        record: None,
+                    })
+                }
+            });
+        let mut class = self.documented(name, item, Side::Output, span);
+        if let Some(heritage) = class.heritage_mut() {
+            heritage.type_parameters = type_parameters.into();
         }
         merging::merge(&mut self.api, class);
     }
 
-    fn class_member(&mut self, class: &mut Symbol, member: &ClassMember) -> Option<()> {
-        let is_resource = class.kind == Kind::Resource;
-        let is_public = |accessibility: Option<Accessibility>| {
-            accessibility.is_none_or(|a| a == Accessibility::Public) && !self.file.is_internal(member.span())
-        };
-        match member {
-            ClassMember::ClassProp(p) if is_public(p.accessibility) && !(is_resource && p.is_static) => {
-                let mut member = self.member(
-                    &class_key(&p.key)?,
-                    is_resource.then_some(&class.name),
-                    p.type_ann.as_deref(),
-                    p.span,
-                );
-                if member.ty == Type::Unstated {
-                    member.ty = self.type_of_value(p.value.as_deref());
+    fn resource(
+        &mut self,
+        name: &str,
+        declared: &Class,
+        is_component: bool,
+        is_abstract: bool,
+    ) -> PulumiItem {
+        let role = PulumiRole::Resource(Resource { is_component, is_abstract, ..Resource::default() });
+        // Until it shows an `isInstance`, as every generated component does.
+        let mut resource = PulumiItem { is_hand_written: is_component, ..PulumiItem::new(role, Vec::new()) };
+        for member in &declared.body {
+            match member {
+                ClassMember::ClassProp(p) if self.is_public(member, p.accessibility) && !p.is_static => {
+                    resource.members.extend(self.class_property(p, Some(name)))
                 }
-                member.traits = traits(p.is_static, p.is_abstract, p.is_override);
-                class.members.push(self.as_property(member, Holder::Class, p.is_optional, p.readonly));
+                ClassMember::Method(method) if self.is_public(member, method.accessibility) => {
+                    self.resource_method(name, &mut resource, method)
+                }
+                ClassMember::Constructor(own) => self.name_part(
+                    (name, Kind::Resource),
+                    &Parameter::of_constructor(own),
+                    "args",
+                    Side::Input,
+                ),
+                _ => {}
             }
-            ClassMember::Method(method) if is_public(method.accessibility) && is_resource => {
-                self.resource_method(class, method)
-            }
-            ClassMember::Method(method) if is_public(method.accessibility) => {
-                self.class_method(&mut class.members, method)?
-            }
-            ClassMember::Constructor(own) if is_resource => {
-                self.name_part(class, &Parameter::of_constructor(own), "args", Side::Input)
-            }
-            ClassMember::Constructor(own) => self.constructor(&mut class.members, own),
-            ClassMember::TsIndexSignature(index) if !is_resource => class.members.push(self.index(index)),
-            _ => {}
         }
-        Some(())
+        self.restore_properties(declared.span, Holder::Class, true, &mut resource.members);
+        resource
+    }
+
+    fn class_members(&mut self, declared: &Class) -> Vec<Member> {
+        let mut members = Vec::new();
+        for member in &declared.body {
+            match member {
+                ClassMember::ClassProp(p) if self.is_public(member, p.accessibility) => {
+                    members.extend(self.class_property(p, None))
+                }
+                ClassMember::Method(method) if self.is_public(member, method.accessibility) => {
+                    _ = self.class_method(&mut members, method)
+                }
+                ClassMember::Constructor(own) => self.constructor(&mut members, own),
+                ClassMember::TsIndexSignature(index) => members.push(self.index(index)),
+                _ => {}
+            }
+        }
+        self.restore_properties(declared.span, Holder::Class, false, &mut members);
+        let is_static = |member: &Member| member.traits.contains(Traits::STATIC);
+        for at in 0..members.len() {
+            let member = &members[at];
+            if is_static(member) && members.iter().any(|other| other.name == member.name && !is_static(other))
+            {
+                members[at].name.insert_str(0, "static ");
+            }
+        }
+        members
+    }
+
+    fn is_public(&self, member: &ClassMember, accessibility: Option<Accessibility>) -> bool {
+        accessibility.is_none_or(|a| a == Accessibility::Public) && !self.file.is_internal(member.span())
+    }
+
+    fn class_property(&mut self, property: &ClassProp, generated: Option<&str>) -> Option<Member> {
+        let mut member =
+            self.member(&class_key(&property.key)?, generated, property.type_ann.as_deref(), property.span);
+        if member.ty == Type::Unstated {
+            member.ty = self.type_of_value(property.value.as_deref()).into();
+        }
+        member.traits = traits(property.is_static, property.is_abstract, property.is_override);
+        Some(self.as_property(member, Holder::Class, property.is_optional, property.readonly))
     }
 
     fn class_method(&mut self, members: &mut Vec<Member>, method: &ClassMethod) -> Option<()> {

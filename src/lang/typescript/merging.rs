@@ -1,65 +1,54 @@
 //! Merges declarations of one name as TypeScript does, within a file and across files.
 
 use crate::link::file_api::{FileApi, Target};
-use crate::model::{Kind, Location, Name, Side, Symbol, Type, VALUE, copy_name, join};
-
-fn is_value(symbol: &Symbol) -> bool {
-    matches!(symbol.kind, Kind::Constant | Kind::Callable)
-}
+use crate::model::{Item, Kind, Location, Name, Side, Symbol, Type, VALUE, copy_name, join};
 
 pub(super) fn merge(api: &mut FileApi, mut later: Symbol) {
     let Some(earlier) = api.find_mut(&later.name) else { return api.declare(later) };
     let line = earlier.location.line;
     let is_of_its_enum = |alias: &Symbol, other: &Symbol| {
-        other.kind == Kind::Enum && alias.types().any(|ty| ty.as_opaque().is_some())
+        other.kind() == Kind::Enum && alias.types().any(|ty| ty.as_opaque().is_some())
     };
-    match (earlier.kind, later.kind) {
-        (Kind::Callable, Kind::Callable) => {
-            earlier
-                .value
-                .iter_mut()
-                .zip(&later.value)
-                .for_each(|(own, further)| _ = own.add_overloads(further));
+    match (earlier.kind(), later.kind()) {
+        _ if let (Item::Function(own), Item::Function(further)) = (&mut earlier.item, &later.item) => {
+            own.add_overloads(further);
             earlier.deprecated.take_if(|_| later.deprecated.is_none());
         }
-        (Kind::Enum, Kind::Enum) => earlier.members.extend(later.members),
+        (Kind::Enum, Kind::Enum) => add_members(earlier, later),
         // A generated enum is a constant and an alias of its values.
         (_, Kind::Alias) if is_of_its_enum(&later, earlier) => {}
         (Kind::Alias, _) if is_of_its_enum(earlier, &later) => *earlier = later,
         (Kind::Resource, Kind::Interface) => {
-            for method in later.members.into_iter().filter(|member| matches!(member.ty, Type::Function(_))) {
+            for method in later.members().iter().filter(|member| matches!(*member.ty, Type::Function(_))) {
                 let location = Location { file: later.location.file.clone(), line: method.line };
-                let blank =
-                    Symbol::new(join(&later.name, &method.name), Kind::Callable, Side::Output, location);
+                let item = Item::Function(Type::clone(&method.ty));
+                let function = Symbol::new(join(&later.name, &method.name), item, Side::Output, location);
                 merge(
                     api,
-                    Symbol {
-                        value: Some(method.ty),
-                        docs: method.docs,
-                        deprecated: method.deprecated,
-                        ..blank
-                    },
+                    Symbol { docs: method.docs.clone(), deprecated: method.deprecated.clone(), ..function },
                 );
             }
         }
         _ if earlier.has_members() && later.has_members() => {
-            if earlier.kind == Kind::Interface && later.kind != Kind::Interface {
+            if earlier.kind() == Kind::Interface && later.kind() != Kind::Interface {
                 std::mem::swap(earlier, &mut later);
             }
             // Its members have lines in their own file, which the symbol does not name.
             if later.location.file != earlier.location.file {
-                later.members.iter_mut().for_each(|member| member.line = earlier.location.line);
+                later.members_mut().iter_mut().for_each(|member| member.line = earlier.location.line);
             }
-            earlier.members.extend(later.members);
-            earlier.bases = earlier.bases.iter().chain(&later.bases).cloned().collect();
+            if let Some(heritage) = earlier.heritage_mut() {
+                heritage.bases = [&heritage.bases, later.bases()].concat().into();
+            }
+            add_members(earlier, later);
         }
-        _ if is_value(earlier) == is_value(&later)
-            && (earlier.kind == Kind::Enum) == (later.kind == Kind::Enum) =>
+        _ if earlier.is_value() == later.is_value()
+            && (earlier.kind() == Kind::Enum) == (later.kind() == Kind::Enum) =>
         {
             *earlier = later
         }
         _ => {
-            if is_value(earlier) || (earlier.kind == Kind::Enum && !is_value(&later)) {
+            if earlier.is_value() || (earlier.kind() == Kind::Enum && !later.is_value()) {
                 std::mem::swap(earlier, &mut later);
             }
             later.name = copy_name(&later.name, VALUE);
@@ -67,6 +56,12 @@ pub(super) fn merge(api: &mut FileApi, mut later: Symbol) {
         }
     }
     api.texts.remove(&line);
+}
+
+fn add_members(symbol: &mut Symbol, mut further: Symbol) {
+    if let Some((own, further)) = symbol.member_list().zip(further.member_list()) {
+        own.append(further);
+    }
 }
 
 /// Adds what another file declares for this module. Both are anchored, and `holder` is that file's module.

@@ -113,15 +113,16 @@ pub(super) fn assemble(
 
 fn apply(behaviours: &FxHashMap<Name, Behaviour>, api: &mut FileApi) {
     let provides_defaults = behaviours.keys().any(|name| name.ends_with("providedefaults"));
-    for symbol in api.symbols.iter_mut().filter(|symbol| symbol.twin.is_none()) {
+    for symbol in api.symbols.iter_mut().filter(|symbol| symbol.twin().is_none()) {
         symbol.states_defaults = true;
-        if symbol.kind != Kind::Interface {
-            if let Some(behaviour) = behaviours.get(symbol.owner.as_ref().unwrap_or(&symbol.name)) {
+        if symbol.kind() != Kind::Interface {
+            if let Some(behaviour) = behaviours.get(symbol.principal_name()) {
                 behaviour.describe(symbol);
             }
             // It only looks like a provider's function, as its code calls none.
-            symbol.hand_written |=
-                symbol.kind == Kind::Function && symbol.is_principal() && symbol.token.is_none();
+            let calls_none =
+                symbol.kind() == Kind::Invoke && symbol.is_principal() && symbol.token().is_none();
+            symbol.pulumi_mut().into_iter().for_each(|item| item.is_hand_written |= calls_none);
             continue;
         }
         if !provides_defaults {
@@ -131,7 +132,7 @@ fn apply(behaviours: &FxHashMap<Name, Behaviour>, api: &mut FileApi) {
         let defaults =
             behaviours.get(&join(parent_path(&symbol.name), &provider)).map(|found| &found.defaults);
         for (name, default) in defaults.into_iter().flatten() {
-            if let Some(member) = symbol.members.iter_mut().find(|member| member.name == name) {
+            if let Some(member) = symbol.members_mut().iter_mut().find(|member| member.name == name) {
                 member.default = Some(default.clone());
             }
         }

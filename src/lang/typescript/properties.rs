@@ -73,7 +73,8 @@ impl Declarations<'_> {
             member.required = Some(false);
         } else if holder == Holder::Interface && member.required == Some(false) {
             // `x: T | undefined` must still be written out.
-            (member.required, member.ty) = (Some(true), Type::union([member.ty, Type::UNDEFINED]));
+            member.required = Some(true);
+            member.ty.update(|ty| *ty = Type::union([ty.clone(), Type::UNDEFINED]));
         }
         member.traits.set(Traits::READ_ONLY, readonly && member.wire_name.is_none());
         if holder == Holder::Interface && readonly && !member.accepts.is_empty() {
@@ -88,7 +89,7 @@ impl Declarations<'_> {
         let fingerprint =
             cut.and_then(|cut| self.reuse.fingerprint(&[cut.text.as_bytes(), &[self.is_pulumi.into()]]));
         let (members, spellings) = match self.reuse.symbol(name, fingerprint, line) {
-            Some((symbol, spellings)) => (symbol.members, spellings),
+            Some((symbol, spellings)) => (symbol.members().to_vec(), spellings),
             None => {
                 let others = std::mem::take(&mut self.api.spellings);
                 let mut members = self.members(&body.body, self.is_pulumi.then_some(name));
@@ -148,7 +149,7 @@ impl Declarations<'_> {
         if !filling.is_empty() {
             self.templates.is_in_doubt |= self.pulumi_name(filling).is_some();
             ty.rewrite_in_place(&mut |part| match part {
-                Type::Named(name) if name == HOLE => Type::Named((*filling).into()),
+                Type::Named(hole) if hole.name == HOLE => Type::Named((*filling).into()),
                 other => other,
             });
         }

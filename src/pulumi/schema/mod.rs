@@ -18,8 +18,8 @@ use super::behaviour::{default_text, from_environment};
 use crate::error::Problem;
 use crate::line_index::LineIndex;
 use crate::model::{
-    Accepts, Docs, Flaw, FlawKind, Kind, LanguageRules, Location, Member, Name, Package, Side, Surface,
-    Symbol, Type, copy_name, join,
+    Accepts, Docs, Enum, Flaw, FlawKind, Invoke, Item, LanguageRules, Location, Member, Name, Package,
+    PulumiItem, PulumiRole, Resource, Side, Surface, Symbol, Type, copy_name, join,
 };
 use document::{Document, Entries, Function, Object, Property};
 use types::{PROVIDER, Types, literal};
@@ -51,19 +51,28 @@ pub(crate) fn read(file: &str, text: &str, rules: &'static LanguageRules) -> Res
         version: document.version.clone(),
         ..Package::unnamed(rules.language)
     };
-    let surface = Surface::new(rules, package, String::new());
-    let mut reader = Reader { file: file.into(), text, lines: LineIndex::new(text, 1), types, surface };
+    let mut reader = Reader {
+        file: file.into(),
+        text,
+        lines: LineIndex::new(text, 1),
+        types,
+        symbols: Vec::new(),
+        flaws: Vec::new(),
+    };
     reader.document(&document)?;
-    let mut surface = reader.surface;
-    surface.symbols.sort_by(|a, b| a.name.cmp(&b.name));
-    for pair in surface.symbols.windows(2).filter(|pair| pair[0].name == pair[1].name) {
+    let Reader { mut symbols, mut flaws, .. } = reader;
+    symbols.sort_by(|a, b| a.name.cmp(&b.name));
+    for pair in symbols.windows(2).filter(|pair| pair[0].name == pair[1].name) {
         let cause = format!(
             "the declarations on lines {} and {} have one name",
             pair[0].location.line, pair[1].location.line
         );
-        surface.flaws.push(Flaw::new(FlawKind::Shadowed, &pair[0].name, cause, Some(&pair[1].location)));
+        flaws.push(Flaw::new(FlawKind::Shadowed, &pair[0].name, cause, Some(&pair[1].location)));
     }
-    surface.symbols.dedup_by(|later, first| later.name == first.name);
+    symbols.dedup_by(|later, first| later.name == first.name);
+    let mut surface = Surface::new(rules, package, String::new());
+    surface.flaws = flaws;
+    surface.set_symbols(symbols);
     Ok(surface)
 }
 
@@ -76,13 +85,19 @@ struct Reader<'a> {
     text: &'a str,
     lines: LineIndex,
     types: Types,
-    surface: Surface,
+    symbols: Vec<Symbol>,
+    flaws: Vec<Flaw>,
 }
 
 /// The names that TypeScript takes as required in place of the usual list, if the object has its own.
 fn typescript_list<'v>(object: &'v Object, side: Side) -> Option<&'v Vec<Value>> {
     object.language["nodejs"][if side == Side::Output { "requiredOutputs" } else { "requiredInputs" }]
         .as_array()
+}
+
+/// An item that has no members yet. An overlay is written by hand in each SDK.
+fn item(role: PulumiRole, is_overlay: bool) -> Item {
+    Item::Pulumi(PulumiItem { is_hand_written: is_overlay, ..PulumiItem::new(role, Vec::new()) })
 }
 
 impl<'a> Reader<'a> {
@@ -99,14 +114,17 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn symbol(&self, name: Name, kind: Kind, side: Side, raw: &RawValue) -> Symbol {
+    fn symbol(&self, name: Name, item: Item, side: Side, raw: &RawValue) -> Symbol {
         let location = Location { file: self.file.clone(), line: self.line(raw) };
-        Symbol { states_defaults: true, ..Symbol::new(name, kind, side, location) }
+        Symbol { states_defaults: true, ..Symbol::new(name, item, side, location) }
     }
 
     fn part(owner: &Symbol, tag: &str, side: Side) -> Symbol {
-        let part = Symbol::new(copy_name(&owner.name, tag), owner.kind, side, owner.location.clone());
-        Symbol { owner: Some(owner.name.clone()), states_defaults: true, ..part }
+        let item = item(PulumiRole::part_of(owner.name.clone(), owner.kind()), false);
+        Symbol {
+            states_defaults: true,
+            ..Symbol::new(copy_name(&owner.name, tag), item, side, owner.location.clone())
+        }
     }
 
     fn document(&mut self, document: &Document<'a>) -> Result<(), Problem> {
@@ -129,22 +147,14 @@ impl<'a> Reader<'a> {
             let resource: Object = self.parse(raw)?;
             methods
                 .extend(resource.methods.iter().map(|(method, token)| (token.clone(), join(&name, method))));
-            self.resource(
-                Symbol { token: Some(token.into()), ..self.symbol(name, Kind::Resource, Side::Output, raw) },
-                &resource,
-            )?;
+            let item = item(PulumiRole::Resource(Resource::default()), resource.is_overlay);
+            self.resource(self.symbol(name, item, Side::Output, raw), &token, &resource)?;
         }
         for (token, &raw) in &document.functions {
-            let (name, kind) = methods
-                .remove(token)
-                .map_or((self.types.name(token), Kind::Function), |name| (name, Kind::Method));
-            self.function(
-                Symbol { token: Some(token.into()), ..self.symbol(name, kind, Side::Input, raw) },
-                raw,
-            )?;
+            self.function(token, methods.remove(token), raw)?;
         }
         if let Some(first) = document.config.variables.values().next() {
-            let config = self.symbol("config".into(), Kind::Config, Side::Input, first);
+            let config = self.symbol("config".into(), item(PulumiRole::Config, false), Side::Input, first);
             self.declare(config, &document.config.variables, &document.config.required, None)?;
         }
         self.declare_pending_types(&objects)?;
@@ -168,7 +178,7 @@ impl<'a> Reader<'a> {
         while let Some((token, side)) = self.types.pending.pop() {
             let name = self.types.copy(&token, side);
             let Some((object, raw)) = objects.get(token.as_str()) else {
-                self.surface.flaws.push(Flaw::new(
+                self.flaws.push(Flaw::new(
                     FlawKind::Unresolved,
                     &name,
                     format!("no type has the token {token}"),
@@ -176,9 +186,7 @@ impl<'a> Reader<'a> {
                 ));
                 continue;
             };
-            let mut symbol =
-                self.symbol(name, if side == Side::Enum { Kind::Enum } else { Kind::Type }, side, raw);
-            (symbol.docs, symbol.hand_written) = (Docs::new(&object.description), object.is_overlay);
+            let mut values = Vec::new();
             for &raw in object.values.iter().flatten() {
                 let value: Property = self.parse(raw)?;
                 let name = value
@@ -189,19 +197,25 @@ impl<'a> Reader<'a> {
                     Member::new(name, literal(&value.value).unwrap_or(Type::Unstated), self.line(raw));
                 let (docs, deprecated) =
                     (Docs::new(&value.description), value.deprecation_message.map(Into::into));
-                symbol.members.push(Member { docs, deprecated, ..member });
+                values.push(Member { docs, deprecated, ..member });
             }
+            let item = match side {
+                Side::Enum => Item::Enum(Enum { values, is_nominal: Some(false) }),
+                _ => item(PulumiRole::Type, object.is_overlay),
+            };
+            let symbol =
+                Symbol { docs: Docs::new(&object.description), ..self.symbol(name, item, side, raw) };
             self.declare(symbol, &object.properties, &object.required, typescript_list(object, side))?;
         }
         Ok(())
     }
 
-    fn resource(&mut self, mut symbol: Symbol, resource: &Object<'a>) -> Result<(), Problem> {
+    fn resource(&mut self, mut symbol: Symbol, token: &str, resource: &Object<'a>) -> Result<(), Problem> {
         symbol.docs = Docs::new(&resource.description);
         symbol.deprecated = resource.deprecation_message.as_deref().map(Into::into);
-        symbol.hand_written = resource.is_overlay;
+        symbol.registration.token = Some(token.into());
         let aliases = resource.aliases.iter().filter_map(|alias| alias.as_str().or(alias["type"].as_str()));
-        symbol.aliases = aliases.map(Name::from).collect::<BTreeSet<_>>().into_iter().collect();
+        symbol.registration.aliases = aliases.map(Name::from).collect::<BTreeSet<_>>().into_iter().collect();
         let inputs = Self::part(&symbol, "args", Side::Input);
         self.declare(
             inputs,
@@ -225,25 +239,37 @@ impl<'a> Reader<'a> {
         )
     }
 
-    fn function(&mut self, mut symbol: Symbol, raw: &'a RawValue) -> Result<(), Problem> {
+    /// `method` is its name below its resource, if it has one.
+    fn function(&mut self, token: &str, method: Option<Name>, raw: &'a RawValue) -> Result<(), Problem> {
         let mut function: Function = self.parse(raw)?;
         function.inputs.properties.remove(RECEIVER);
+        let positional = function.multi_argument_inputs.iter().map(Name::from).collect();
+        let mut invoke = Invoke { is_method: method.is_some(), positional, ..Invoke::default() };
+        let name = method.unwrap_or_else(|| self.types.name(token));
+        let mut symbol = self.symbol(name, item(PulumiRole::Invoke(invoke.clone()), false), Side::Input, raw);
         symbol.docs = Docs::new(&function.description);
         symbol.deprecated = function.deprecation_message.map(Into::into);
-        symbol.hand_written = function.is_overlay;
-        symbol.positional = function.multi_argument_inputs.iter().map(Name::from).collect();
-        if let Some(raw) = function.outputs {
-            let result: Object = self.parse(raw)?;
-            symbol.value = Some(if result.properties.is_empty() {
-                self.types.convert(&self.parse(raw)?, Side::Output, Accepts::empty(), &mut Accepts::empty())
-            } else {
-                let part = Self::part(&symbol, "result", Side::Output);
-                let name = part.name.clone();
-                self.declare(part, &result.properties, &result.required, None)?;
-                Type::Named(name)
-            });
-        }
+        symbol.registration.token = Some(token.into());
+        invoke.returns = function.outputs.map(|raw| self.result(&symbol, raw)).transpose()?;
+        symbol.item = item(PulumiRole::Invoke(invoke), function.is_overlay);
         self.declare(symbol, &function.inputs.properties, &function.inputs.required, None)
+    }
+
+    /// What a function returns. An object's properties become a part of the function.
+    fn result(&mut self, function: &Symbol, raw: &'a RawValue) -> Result<Type, Problem> {
+        let result: Object = self.parse(raw)?;
+        if result.properties.is_empty() {
+            return Ok(self.types.convert(
+                &self.parse(raw)?,
+                Side::Output,
+                Accepts::empty(),
+                &mut Accepts::empty(),
+            ));
+        }
+        let part = Self::part(function, "result", Side::Output);
+        let name = part.name.clone();
+        self.declare(part, &result.properties, &result.required, None)?;
+        Ok(Type::Named(name.into()))
     }
 
     /// Gives a symbol these properties as its members, and adds it to the surface.
@@ -254,11 +280,12 @@ impl<'a> Reader<'a> {
         required: &[String],
         typescript: Option<&Vec<Value>>,
     ) -> Result<(), Problem> {
-        let (side, mut replacing) = (symbol.side, Vec::new());
+        let (side, mut members, mut replacing) = (symbol.side, Vec::new(), Vec::new());
         for (name, &raw) in properties {
             let property: Property = self.parse(raw)?;
-            let mut member = Member::new(name, Type::Unstated, self.line(raw));
-            member.ty = self.types.convert(&property, side, Accepts::OUTPUT, &mut member.accepts);
+            let mut accepts = Accepts::empty();
+            let ty = self.types.convert(&property, side, Accepts::OUTPUT, &mut accepts);
+            let mut member = Member { accepts, ..Member::new(name, ty, self.line(raw)) };
             member.wire_name = Some(name.into());
             member.required = Some(required.contains(name));
             member.required_in_typescript = typescript.map(|list| list.iter().any(|listed| listed == name));
@@ -275,12 +302,17 @@ impl<'a> Reader<'a> {
                     (property.replace_on_changes || property.will_replace_on_changes).then(|| name.into()),
                 );
             }
-            symbol.members.push(member);
+            members.push(member);
         }
-        symbol.replace_on_changes = (side == Side::Input).then_some(replacing);
-        symbol.members.sort_by(|a, b| a.name.cmp(&b.name));
-        symbol.members.dedup_by(|later, first| later.name == first.name);
-        self.surface.symbols.push(symbol);
+        if let Some(item) = symbol.pulumi_mut() {
+            item.replace_on_changes = (side == Side::Input).then_some(replacing);
+        }
+        if let Some(own) = symbol.member_list() {
+            own.extend(members);
+            own.sort_by(|a, b| a.name.cmp(&b.name));
+            own.dedup_by(|later, first| later.name == first.name);
+        }
+        self.symbols.push(symbol);
         Ok(())
     }
 }

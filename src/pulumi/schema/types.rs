@@ -98,11 +98,13 @@ impl Types {
             ("pulumi.json", ("Any" | "Json", _)) => Type::Any,
             ("pulumi.json", ("Asset", _)) => Type::Primitive(Primitive::Asset),
             ("pulumi.json", ("Archive", _)) => Type::Primitive(Primitive::Archive),
-            ("", ("types", token)) => Type::Named(self.copy(token, side)),
-            ("", ("resources", token)) => Type::Named(self.name(token)),
+            ("", ("types", token)) => Type::Named(self.copy(token, side).into()),
+            ("", ("resources", token)) => Type::Named(self.name(token).into()),
             ("", _) => Type::Named(PROVIDER.into()),
             // The other package's version is left out, or each new one would be a change of type.
-            (_, (_, "")) => Type::Named(join(document.rsplit('/').nth(2).unwrap_or(document), PROVIDER)),
+            (_, (_, "")) => {
+                Type::Named(join(document.rsplit('/').nth(2).unwrap_or(document), PROVIDER).into())
+            }
             (_, (_, token)) => Type::Named(token.replace(':', ".").into()),
         }
     }

@@ -110,9 +110,8 @@ fn group_of<'a>(entry: &Entry<'a>) -> Option<&'a str> {
 fn items(entry: &Entry, group: Option<&str>) -> Vec<String> {
     let change = entry.change();
     let changes = || entry.findings.iter().map(|finding| &finding.change);
-    let contents = || {
-        changes().filter(|c| c.role == Role::Principal && matches!(c.kind, Kind::Resource | Kind::Function))
-    };
+    let contents =
+        || changes().filter(|c| c.role == Role::Principal && matches!(c.kind, Kind::Resource | Kind::Invoke));
     if change.kind == Kind::Module && matches!(change.what, ChangeKind::Added { .. }) {
         return contents().map(|new| announce(noun(new), &code(&new.declared_name()), [new])).collect();
     }

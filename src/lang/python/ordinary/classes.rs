@@ -6,7 +6,9 @@ use super::{by_name, deprecation};
 use crate::lang::python::declarations::{Declarations, prose};
 use crate::lang::python::imports::flatten;
 use crate::lang::python::syntax::{Class, Expr, Function, Simple, Stmt, decorator, docstring};
-use crate::model::{Docs, Kind, Member, Name, Primitive, Side, Symbol, Traits, Type, join};
+use crate::model::{
+    self, Docs, Heritage, Interface, Item, Member, Name, Primitive, Side, Symbol, Traits, Type, join,
+};
 
 /// What every object has, or only the interpreter calls.
 const OF_EVERY_OBJECT: [&str; 27] = [
@@ -63,10 +65,12 @@ impl Declarations {
         let type_parameters = types.introduce(&class.type_parameters, false).into();
         let has_base = |wanted: &str| class.bases.iter().any(|base| types.head(base) == wanted);
         let (is_dict, is_tuple) = (has_base("typing.TypedDict"), has_base("typing.NamedTuple"));
-        let kind = if is_dict || has_base("typing.Protocol") { Kind::Interface } else { Kind::Class };
+        let is_interface = is_dict || has_base("typing.Protocol");
         let record = RECORD_DECORATORS.iter().find_map(|name| decorator(&class.decorators, name));
         let bases = types.all(&class.bases).into();
-        types.local.extend(nested().map(|inner| (inner.name.clone(), Type::Named(join(name, &inner.name)))));
+        types
+            .local
+            .extend(nested().map(|inner| (inner.name.clone(), Type::Named(join(name, &inner.name).into()))));
 
         let option = |name| {
             record.and_then(Expr::as_call).and_then(|call| call.keyword(name)) == Some(&Expr::Bool(true))
@@ -100,15 +104,21 @@ impl Declarations {
         let methods =
             methods.iter().filter(|definitions| !(has_initialiser && definitions[0].name == "__new__"));
         members.extend(methods.filter_map(|definitions| method(definitions, &types)));
+        let (heritage, is_record) =
+            (Heritage { type_parameters, bases }, is_dict || is_tuple || record.is_some());
+        let item = match is_interface {
+            true => Item::Interface(Interface { members, heritage, is_record, owner: None }),
+            false => Item::Class(model::Class {
+                members,
+                heritage,
+                is_abstract: false,
+                record: is_record.then_some(fields.positional),
+            }),
+        };
         let symbol = Symbol {
-            members,
-            bases,
-            type_parameters,
-            is_record: is_dict || is_tuple || record.is_some(),
-            positional: fields.positional,
             deprecated: deprecation(&class.decorators),
             docs: prose(docstring(&class.body)),
-            ..self.symbol(name, kind, Side::Output, class.line)
+            ..self.symbol(name, item, Side::Output, class.line)
         };
         self.api.declare(symbol);
     }

@@ -4,7 +4,7 @@ use super::deprecation;
 use super::types::{Types, absolute};
 use crate::lang::python::declarations::{Declarations, prose};
 use crate::lang::python::syntax::{Expr, Function, docstring};
-use crate::model::{Kind, Name, Parameter, Passing, Primitive, Side, Signature, Symbol, Type, last_segment};
+use crate::model::{Item, Name, Parameter, Passing, Primitive, Side, Signature, Symbol, Type, last_segment};
 use crate::types::{SELF, standard};
 
 /// The definitions that programs see: the overloads if there are any, and else the last.
@@ -118,15 +118,11 @@ impl Declarations {
         let docs = definitions.iter().map(|function| docstring(&function.body)).find(|docs| !docs.is_empty());
         // These make something else of a function, which programs do not call with its parameters.
         let is_replaced = ["command", "group", "fixture"].iter().any(|name| first.has_decorator(name));
+        let ty = if is_replaced { Type::Unstated } else { self.types().function(definitions, is_method) };
         self.api.declare(Symbol {
-            value: Some(if is_replaced {
-                Type::Unstated
-            } else {
-                self.types().function(definitions, is_method)
-            }),
             deprecated: deprecation_of(definitions),
             docs: prose(docs.unwrap_or_default()),
-            ..self.symbol(name, Kind::Callable, Side::Output, first.line)
+            ..self.symbol(name, Item::Function(ty), Side::Output, first.line)
         });
     }
 }

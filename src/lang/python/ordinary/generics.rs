@@ -2,69 +2,66 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{Kind, Name, Signature, Surface, Symbol, Type, Variable};
+use crate::model::{
+    Alias, Class, Heritage, Interface, Item, Kind, Reference, Signature, Surface, Symbol, SymbolId, Type,
+    Variable,
+};
 
 fn as_variable(symbol: &Symbol) -> Option<&Variable> {
-    match &symbol.value {
-        Some(Type::Variable(variable)) if symbol.kind == Kind::Alias && variable.of_function => {
-            Some(variable)
-        }
+    match &symbol.item {
+        Item::Alias(Alias { value: Type::Variable(variable), .. }) if variable.of_function => Some(variable),
         _ => None,
     }
 }
 
 pub(super) fn bind_variables(surface: &mut Surface) {
-    let declared: FxHashMap<Name, Variable> =
-        surface.symbols.iter().filter_map(|s| Some((s.name.clone(), as_variable(s)?.clone()))).collect();
-    surface.symbols.retain(|symbol| as_variable(symbol).is_none());
-    // A bound that mentions a variable would otherwise name a symbol that is gone.
-    let unbound = |ty: Type| {
-        if matches!(&ty, Type::Named(name) if declared.contains_key(name)) { Type::Unstated } else { ty }
-    };
-    let variable = |name: &Name| {
-        let mut variable = declared.get(name)?.clone();
-        variable.types_mut().for_each(|ty| ty.rewrite_in_place(&mut { unbound }));
-        Some(variable)
-    };
-    for symbol in surface.symbols.iter_mut().filter(|symbol| symbol.kind.is_ordinary()) {
+    let declared: FxHashMap<_, _> =
+        surface.symbols.iter().filter_map(|s| Some((s.id, as_variable(s)?.clone()))).collect();
+    surface.edit_symbols(|symbols| symbols.retain(|symbol| as_variable(symbol).is_none()));
+    let variable_id = |reference: &Reference| reference.id.filter(|id| declared.contains_key(id));
+    let names_variable = |ty: &Type| matches!(ty, Type::Named(reference) if variable_id(reference).is_some());
+    for symbol in surface.symbols.iter_mut().filter(|symbol| symbol.kind().is_ordinary()) {
         let is_listing = |base: &&Type| {
             base.as_named().is_some_and(|(name, _)| name == "typing.Generic" || name == "typing.Protocol")
         };
-        let heads = symbol
-            .bases
-            .iter()
-            .filter(is_listing)
-            .chain(&symbol.bases)
-            .chain(symbol.value.iter().filter(|_| symbol.kind == Kind::Alias));
-        let mut own: Vec<&Name> = Vec::new();
-        for name in heads.flat_map(Type::names).filter(|name| declared.contains_key(*name)) {
-            own.extend((!own.contains(&name)).then_some(name));
+        let aliased = symbol.value().filter(|_| symbol.kind() == Kind::Alias);
+        let heads = symbol.bases().iter().filter(is_listing).chain(symbol.bases()).chain(aliased);
+        let mut own = Vec::new();
+        for id in heads.flat_map(Type::references).filter_map(variable_id) {
+            own.extend((!own.contains(&id)).then_some(id));
         }
-        let own: Vec<_> = own.into_iter().cloned().collect();
-        let placed = |name: &Name| {
-            let position = own.iter().position(|own| own == name);
-            variable(name).map(|variable| Variable {
+        let placed = |id: &SymbolId| {
+            let position = own.iter().position(|own| own == id);
+            let mut variable = Variable {
                 position: position.unwrap_or(0),
                 of_function: position.is_none(),
-                ..variable
-            })
+                ..declared.get(id)?.clone()
+            };
+            // A bound that mentions a variable would otherwise name a symbol that is gone.
+            let unbind = &mut |part| if names_variable(&part) { Type::Unstated } else { part };
+            variable.types_mut().for_each(|ty| ty.rewrite_in_place(unbind));
+            Some(variable)
         };
-        if !own.is_empty() {
-            symbol.type_parameters = own.iter().filter_map(placed).collect();
+        match &mut symbol.item {
+            _ if own.is_empty() => {}
+            Item::Alias(Alias { type_parameters, .. })
+            | Item::Class(Class { heritage: Heritage { type_parameters, .. }, .. })
+            | Item::Interface(Interface { heritage: Heritage { type_parameters, .. }, .. }) => {
+                *type_parameters = own.iter().filter_map(placed).collect()
+            }
+            Item::Function(_) | Item::Constant(_) | Item::Enum(_) | Item::Pulumi(_) => {}
         }
-        let is_generic = |part: &Type| {
-            matches!(part, Type::Variable(_))
-                || matches!(part, Type::Named(name) if declared.contains_key(name))
-        };
-        for ty in symbol.types_mut().filter(|ty| ty.contains(&is_generic)) {
+        symbol.update_types(&|part| matches!(part, Type::Variable(_)) || names_variable(part), |ty| {
             ty.rewrite_in_place(&mut |part| match &part {
-                Type::Named(name) => placed(name).map_or(part, |variable| Type::Variable(variable.into())),
+                Type::Named(Reference { id: Some(id), .. }) => {
+                    placed(id).map_or(part, |variable| Type::Variable(variable.into()))
+                }
                 _ => part,
             });
             if let Type::Function(overloads) = ty {
                 overloads.iter_mut().for_each(number_variables);
             }
-        }
+        });
     }
 }
 

@@ -1,6 +1,6 @@
 //! Settles what a class is through its bases: a TypedDict, a record, or neither.
 
-use crate::model::{Kind, Primitive, Surface, Type, last_segment};
+use crate::model::{Class, Interface, Item, Kind, Primitive, Surface, Symbol, Type, last_segment};
 
 /// Bases that give no members.
 const MARKERS: [&str; 5] =
@@ -15,13 +15,13 @@ pub(super) fn classify_by_bases(surface: &mut Surface) {
         *base == Type::Primitive(Primitive::Unknown)
             || base.as_named().is_some_and(|(name, _)| MARKERS.contains(&name.as_str()))
     };
-    for symbol in surface.symbols.iter_mut().filter(|symbol| symbol.bases.iter().any(is_marker)) {
-        symbol.bases = symbol.bases.iter().filter(|base| !is_marker(base)).cloned().collect();
+    for heritage in surface.symbols.iter_mut().filter_map(Symbol::heritage_mut) {
+        heritage.bases = heritage.bases.iter().filter(|base| !is_marker(base)).cloned().collect();
     }
     for _ in 0..DEEPEST {
         let record_kind = |base: &Type| match surface.declaration(base) {
             Some((base, _)) => {
-                Some(surface.unaliased(base)).filter(|base| base.is_record).map(|base| base.kind)
+                Some(surface.unaliased(base)).filter(|base| base.is_record()).map(|base| base.kind())
             }
             None => {
                 base.as_named().filter(|(name, _)| MODELS.contains(&last_segment(name))).map(|_| Kind::Class)
@@ -31,14 +31,21 @@ pub(super) fn classify_by_bases(surface: &mut Surface) {
             .symbols
             .iter()
             .enumerate()
-            .filter(|(_, symbol)| symbol.kind == Kind::Class && !symbol.is_record);
-        let found: Vec<_> =
-            plain.filter_map(|(at, symbol)| Some((at, symbol.bases.iter().find_map(record_kind)?))).collect();
+            .filter(|(_, symbol)| symbol.kind() == Kind::Class && !symbol.is_record());
+        let found: Vec<_> = plain
+            .filter_map(|(at, symbol)| Some((at, symbol.bases().iter().find_map(record_kind)?)))
+            .collect();
         if found.is_empty() {
             return;
         }
         for (at, kind) in found {
-            (surface.symbols[at].kind, surface.symbols[at].is_record) = (kind, true);
+            let item = &mut surface.symbols[at].item;
+            let Item::Class(class) = item else { continue };
+            class.record = Some(Vec::new());
+            if kind == Kind::Interface {
+                let Class { members, heritage, .. } = std::mem::take(class);
+                *item = Item::Interface(Interface { members, heritage, is_record: true, owner: None });
+            }
         }
     }
 }

@@ -50,7 +50,7 @@ pub(super) fn served_names(source: &str, statements: &[&Stmt]) -> Option<Vec<Nam
 
 /// The last steps, which need every file's names.
 pub(super) fn resolve_generics(surface: &mut Surface) {
-    if surface.symbols.iter().any(|symbol| symbol.kind.is_ordinary()) {
+    if surface.symbols.iter().any(|symbol| symbol.kind().is_ordinary()) {
         generics::bind_variables(surface);
         inheritance::classify_by_bases(surface);
     }

@@ -82,7 +82,7 @@ pub(super) struct Types<'a> {
 }
 
 pub(super) fn absolute(name: &str, arguments: impl IntoIterator<Item = Type>) -> Type {
-    Type::generic(&format!("{ABSOLUTE}{name}"), arguments)
+    Type::generic(format!("{ABSOLUTE}{name}"), arguments)
 }
 
 fn is_ellipsis(expr: &Expr) -> bool {
@@ -171,7 +171,9 @@ impl Types<'_> {
     fn generic(&self, path: &str, arguments: &[Expr]) -> Type {
         let (head, rest) = head_and_rest(path);
         match self.local.iter().rfind(|(name, _)| name == head) {
-            Some((_, Type::Named(outer))) => return Type::generic(&join(outer, rest), self.all(arguments)),
+            Some((_, Type::Named(outer))) => {
+                return Type::generic(join(&outer.name, rest), self.all(arguments));
+            }
             Some((_, local)) => return local.clone(),
             None => {}
         }

@@ -5,7 +5,7 @@ use super::types::Types;
 use crate::lang::python::declarations::Declarations;
 use crate::lang::python::syntax::{Call, Expr, Simple};
 use crate::link::file_api::Target;
-use crate::model::{Kind, Side, Symbol, Type, Variable};
+use crate::model::{Alias, Class, Heritage, Interface, Item, Kind, Side, Type, Variable};
 
 /// Whether a value that is assigned without an annotation is a type.
 fn is_type(value: &Expr) -> bool {
@@ -30,12 +30,8 @@ impl Declarations {
             Simple::Alias { name, parameters, value } => {
                 let mut types = self.types();
                 let type_parameters = types.introduce(parameters, false).into();
-                let value = Some(types.convert(value));
-                self.api.declare(Symbol {
-                    value,
-                    type_parameters,
-                    ..self.symbol(name, Kind::Alias, Side::Both, line)
-                });
+                let alias = Item::Alias(Alias { type_parameters, value: types.convert(value) });
+                self.api.declare(self.symbol(name, alias, Side::Both, line));
             }
             Simple::Assign { target: Expr::Sequence(targets), .. } => {
                 targets
@@ -56,26 +52,27 @@ impl Declarations {
             return;
         }
         let types = self.types();
-        let blank = self.symbol(name, Kind::Alias, Side::Both, line);
         let is_alias = annotation
             .map_or(value.is_some_and(is_type), |annotation| types.head(annotation) == "typing.TypeAlias");
-        let symbol = match value {
+        let item = match value {
             Some(call @ Expr::Call(made))
-                if let Some(symbol) = made_type(&types.head(call), made, &types, &blank) =>
+                if let Some(item) = made_type(&types.head(call), made, &types, name, line) =>
             {
-                symbol
+                item
             }
-            Some(value) if is_alias => Symbol { value: Some(types.convert(value)), ..blank },
+            Some(value) if is_alias => Item::alias(types.convert(value)),
             _ => {
                 let ty = match types.annotation(annotation) {
                     Type::Unstated => value.and_then(Expr::as_literal).map_or(Type::Unstated, Type::widened),
                     ty => ty.widened(),
                 };
-                Symbol { kind: Kind::Constant, side: Side::Output, value: Some(ty), ..blank }
+                Item::Constant(ty)
             }
         };
+        let side = if item.kind() == Kind::Constant { Side::Output } else { Side::Both };
+        let symbol = self.symbol(name, item, side, line);
         // A type variable is no API, whatever its name.
-        if matches!(symbol.value, Some(Type::Variable(_)))
+        if matches!(symbol.value(), Some(Type::Variable(_)))
             && let Some(target) = self.api.exports.remove(name)
         {
             self.api.unlisted.insert(name.into(), target);
@@ -85,7 +82,7 @@ impl Declarations {
 }
 
 /// A type variable is an alias of itself until `generics` has put it in its places.
-fn made_type(maker: &str, call: &Call, types: &Types, blank: &Symbol) -> Option<Symbol> {
+fn made_type(maker: &str, call: &Call, types: &Types, name: &str, line: u32) -> Option<Item> {
     let given = call.arguments.get(1..)?;
     let mut fields = Fields {
         types,
@@ -103,15 +100,16 @@ fn made_type(maker: &str, call: &Call, types: &Types, blank: &Symbol) -> Option<
             let variable = Variable {
                 bound,
                 default: call.keyword("default").map(|ty| types.convert(ty)),
-                ..Variable::new(blank.name.clone(), 0, true)
+                ..Variable::new(name, 0, true)
             };
-            return Some(Symbol { value: Some(Type::Variable(variable.into())), ..blank.clone() });
+            return Some(Item::alias(Type::Variable(variable.into())));
         }
         ("typing.NewType", [base]) => {
-            return Some(Symbol { kind: Kind::Class, bases: [types.convert(base)].into(), ..blank.clone() });
+            let heritage = Heritage { bases: [types.convert(base)].into(), ..Heritage::default() };
+            return Some(Item::Class(Class { heritage, ..Class::default() }));
         }
         ("typing.TypeAliasType", [value]) => {
-            return Some(Symbol { value: Some(types.convert(value)), ..blank.clone() });
+            return Some(Item::alias(types.convert(value)));
         }
         ("typing.TypedDict", [Expr::Dict(keys)]) => keys.iter().map(|(name, ty)| (name, ty)).collect(),
         ("typing.NamedTuple", [Expr::Sequence(pairs)]) => pairs
@@ -124,8 +122,10 @@ fn made_type(maker: &str, call: &Call, types: &Types, blank: &Symbol) -> Option<
     };
     let members = pairs
         .into_iter()
-        .filter_map(|(name, ty)| Some(fields.field(name.as_str()?, Some(ty), None, blank.location.line)))
+        .filter_map(|(name, ty)| Some(fields.field(name.as_str()?, Some(ty), None, line)))
         .collect();
-    let kind = if fields.by_position { Kind::Class } else { Kind::Interface };
-    Some(Symbol { kind, members, is_record: true, positional: fields.positional, ..blank.clone() })
+    Some(match fields.by_position {
+        true => Item::Class(Class { members, record: Some(fields.positional), ..Class::default() }),
+        false => Item::Interface(Interface { members, is_record: true, ..Interface::default() }),
+    })
 }

@@ -1,0 +1,121 @@
+//! Visits and rewrites the parts of a type.
+
+use super::names::Name;
+use super::reference::{Reference, SymbolId};
+use super::types::{Signature, Type};
+
+impl Type {
+    /// The types directly inside a container, a union or the like, in a fixed order.
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::List(inner) | Self::Map(inner) => std::slice::from_ref(inner),
+            Self::Union(parts) | Self::Applied(parts) | Self::Tuple(parts) | Self::Intersection(parts) => {
+                parts
+            }
+            _ => &[],
+        }
+    }
+
+    fn any_inside<'a>(&'a self, test: &mut impl FnMut(&'a Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::Function(overloads) => {
+                    overloads.iter().flat_map(Signature::types).any(|ty| ty.any_inside(test))
+                }
+                Self::Object(fields) => fields.iter().any(|field| field.ty.any_inside(test)),
+                Self::Variable(variable) => variable.types().any(|ty| ty.any_inside(test)),
+                _ => self.parts().iter().any(|part| part.any_inside(test)),
+            }
+    }
+
+    pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        self.any_inside(&mut |part| test(part))
+    }
+
+    pub fn count(&self, test: &impl Fn(&Self) -> bool) -> usize {
+        let mut count = 0;
+        self.any_inside(&mut |part| {
+            count += usize::from(test(part));
+            false
+        });
+        count
+    }
+
+    pub fn for_each_reference<'a>(&'a self, visit: &mut impl FnMut(&'a Reference)) {
+        self.any_inside(&mut |part| {
+            if let Self::Named(reference) = part {
+                visit(reference);
+            }
+            false
+        });
+    }
+
+    /// Each declaration that the type mentions.
+    pub fn references(&self) -> Vec<&Reference> {
+        let mut references = Vec::new();
+        self.for_each_reference(&mut |reference| references.push(reference));
+        references
+    }
+
+    /// The way to a symbol that the type mentions: `[]` for a list, `{}` for a map.
+    pub fn way_to(&self, wanted: SymbolId) -> Option<Name> {
+        let step = match self {
+            Self::Named(reference) => return (reference.id == Some(wanted)).then(Name::default),
+            Self::Function(_) | Self::Object(_) | Self::Variable(_) => {
+                return self
+                    .references()
+                    .iter()
+                    .any(|reference| reference.id == Some(wanted))
+                    .then(Name::default);
+            }
+            Self::List(_) => "[]",
+            Self::Map(_) => "{}",
+            _ => "",
+        };
+        self.parts().iter().find_map(|part| part.way_to(wanted)).map(|way| Name::from(step) + &way)
+    }
+
+    /// Rebuilds the type from the inside out, passing each part through `replace`.
+    pub fn rewrite(mut self, replace: &mut impl FnMut(Self) -> Self) -> Self {
+        self.rewrite_in_place(replace);
+        self
+    }
+
+    pub fn update_references(&mut self, mut change: impl FnMut(&mut Reference)) {
+        self.rewrite_in_place(&mut |mut part| {
+            if let Self::Named(reference) = &mut part {
+                change(reference);
+            }
+            part
+        });
+    }
+
+    pub fn rewrite_in_place(&mut self, replace: &mut impl FnMut(Self) -> Self) {
+        match self {
+            Self::List(inner) | Self::Map(inner) => inner.rewrite_in_place(replace),
+            Self::Union(arms) => {
+                *self = Self::union(std::mem::take(arms).into_iter().map(|arm| arm.rewrite(replace)));
+            }
+            Self::Intersection(parts) => {
+                *self =
+                    Self::intersection(std::mem::take(parts).into_iter().map(|part| part.rewrite(replace)));
+            }
+            Self::Applied(parts) | Self::Tuple(parts) => {
+                parts.iter_mut().for_each(|part| part.rewrite_in_place(replace))
+            }
+            Self::Function(overloads) => overloads
+                .iter_mut()
+                .flat_map(Signature::types_mut)
+                .for_each(|ty| ty.rewrite_in_place(replace)),
+            Self::Object(fields) => fields.iter_mut().for_each(|field| field.ty.rewrite_in_place(replace)),
+            Self::Variable(variable) => variable.types_mut().for_each(|ty| ty.rewrite_in_place(replace)),
+            Self::Unstated
+            | Self::Any
+            | Self::Primitive(_)
+            | Self::Literal(..)
+            | Self::Named(_)
+            | Self::Opaque(_) => {}
+        }
+        *self = replace(std::mem::replace(self, Self::Unstated));
+    }
+}

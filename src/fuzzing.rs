@@ -36,7 +36,7 @@ fn assert_stands_for_itself(surface: &Surface) {
     let again = snapshot::read(&String::from_utf8_lossy(&written))
         .expect("it can be read again")
         .expect("it is a snapshot");
-    compare::compare(surface, &again);
+    compare::changes(&compare::Matching::new(surface, &again));
 }
 
 #[cfg(test)]

@@ -60,8 +60,8 @@ pub use load::Options;
 #[doc(hidden)]
 pub use cli::run;
 pub use error::Error;
-pub use model::Language;
-pub use report::{Bump, Finding, Report};
+pub use model::{Language, Version};
+pub use report::{Bump, Finding, Location, Objection, Report};
 pub use rules::Severity;
 
 /// Compares two sources, each written as on the command line: a path, `pypi:NAME@VERSION`,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::audit::{self, Audit, Column};
+use crate::compare::Matching;
 use crate::error::{Error, Problem};
 use crate::files::{self, FileReport};
 use crate::history::Step;
@@ -15,12 +16,12 @@ use crate::link::file_api::FileApi;
 use crate::model::{Language, Surface, VersionNumber};
 use crate::progress::Progress;
 use crate::report::{Release, Report};
+use crate::snapshot;
 use crate::source::{
     self, Inclusion, LanguageChoice, Opened, Reader, Registries, RegistryOptions, Spec, every_file,
 };
 use crate::threads::on_all_cores;
 use crate::words::listed;
-use crate::{compare, snapshot};
 
 /// How to read the sources.
 #[derive(Clone, Debug, Default)]
@@ -84,15 +85,14 @@ impl<'a> Analysis<'a> {
             };
             let import_name = import_name.or_else(|| package.imported_as()).ok_or_else(unnamed)?;
             let files = source::program_files(program, package.language, &packages, self.options.limits)?;
-            compare::compare_then(old.1, new.1, |comparison, versions| {
-                impact::impact(
-                    Report::new(releases.0, releases.1, comparison),
-                    versions,
-                    import_name,
-                    files,
-                    self.options.limits,
-                )
-            })
+            let matching = &Matching::new(old.1, new.1);
+            impact::impact(
+                Report::new(releases.0, releases.1, matching),
+                matching,
+                import_name,
+                files,
+                self.options.limits,
+            )
         })
     }
 
@@ -273,7 +273,7 @@ impl<'a> Analysis<'a> {
 
     fn compare(&self, old: (&Spec, &Surface), new: (&Spec, &Surface)) -> Result<Report, Error> {
         let releases = self.releases(old, new)?;
-        Ok(Report::new(releases.0, releases.1, compare::compare(old.1, new.1)))
+        Ok(Report::new(releases.0, releases.1, &Matching::new(old.1, new.1)))
     }
 
     fn releases(&self, old: (&Spec, &Surface), new: (&Spec, &Surface)) -> Result<(Release, Release), Error> {

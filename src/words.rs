@@ -18,3 +18,8 @@ pub(crate) fn listed(items: &[impl AsRef<str>]) -> String {
 pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
+
+/// The word by which JSON writes a variant of an enum.
+pub(crate) fn json_word(variant: impl serde::Serialize) -> String {
+    serde_json::to_value(variant).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
+}

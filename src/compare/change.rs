@@ -1,112 +1,52 @@
-//! One difference between two versions, before it is judged.
+//! One difference between two versions: what it is about, and what happened to that.
+//!
+//! A change holds data and no text for people. `rules` judges it, and `report` puts it into words.
 
 use serde::Serialize;
 
+use super::matching::{Evidence, outline};
 use super::relation::Retype;
-use super::renames::outline;
-use crate::model::{Accepts, Kind, Location, Name, Side, Type, Version};
+use crate::model::{
+    Accepts, Both, Docs, Floor, Kind, Location, Member, Name, Parameter, Side, Spelling, SymbolId, Type,
+    Variable, Version, join,
+};
+use crate::pulumi::generator::GeneratorFeature;
 
-/// Why two names are taken for one thing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Evidence {
-    Token,
-    Alias,
-    WireName,
-    /// Two enum members have one value.
-    Value,
-    LetterCase,
-    Plural,
-    Shape,
-    /// Two parameters stand in one place.
-    Position,
-    /// Both are the same part of one resource or function.
-    Owner,
+#[derive(Clone, Debug)]
+pub(crate) struct Change {
+    pub subject: Subject,
+    pub kind: ChangeKind,
+}
+
+/// What changed.
+#[derive(Clone, Debug)]
+pub(crate) struct Subject {
+    /// By its old name, if it had one. `None` for the package.
+    pub symbol: Option<Name>,
+    pub member: Option<Name>,
+    /// `None` for what is known by its side: an input or output of a provider, or the value of an enum.
+    pub member_kind: Option<MemberKind>,
+    /// Whether the change is to what the function or method returns.
+    pub is_result: bool,
+    /// The declaration that holds it, in each version that has one. Modules and the package have none.
+    pub declarations: Both<Option<SymbolId>>,
+    /// Of that declaration.
+    pub kind: Kind,
+    pub role: Role,
+    pub side: Side,
+    /// As `side`, but `State` for an input type that only state reaches, and for `Both` the side that is harmed.
+    pub judged_as: Side,
+    pub location: Option<(Version, Location)>,
+    /// The old version's deprecation message for it, or for what held it.
+    pub was_deprecated: Option<Box<str>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ChangeKind {
-    Added {
-        required: bool,
-    },
-    Removed,
-    Renamed(Evidence),
-    Retyped(Retype),
-    NowRequired,
-    NowOptional,
-    TypeScriptRequiredness,
-    /// An input has its type still, but can no longer be given in this form.
-    FormLost(Accepts),
-    WireName,
-    Token {
-        aliased: bool,
-    },
-    AliasRemoved,
-    Default,
-    Secrecy,
-    ReplacementAdded,
-    ReplacementRemoved,
-    Deprecated,
-    Undeprecated,
-    ParametersShifted,
-    /// A parameter can no longer be given by position, or no longer by name.
-    PassingLost {
-        by_position: bool,
-    },
-    /// A parameter and a catch-all have taken each other's place.
-    Absorbed,
-    OverloadAdded,
-    BaseRemoved,
-    TypeParameters,
-    NowReadOnly,
-    NowAbstract,
-    /// A member moved between a class and its instances.
-    Binding,
-    NoLongerSynchronous,
-    FloorRaised {
-        runtime: bool,
-    },
-    FloorLowered,
-    Docs,
-    Generator,
-}
-
-impl ChangeKind {
-    /// The `change` field of a finding.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Added { .. } => "added",
-            Self::Removed => "removed",
-            Self::Renamed(_) => "renamed",
-            Self::Retyped(_) => "retyped",
-            Self::FormLost(Accepts::DICT) => "retyped",
-            Self::FormLost(_) => "now-plain",
-            Self::NowRequired => "now-required",
-            Self::NowOptional => "now-optional",
-            Self::TypeScriptRequiredness => "typescript",
-            Self::WireName => "wire-name",
-            Self::Token { .. } => "token",
-            Self::AliasRemoved => "alias",
-            Self::Default => "default",
-            Self::Secrecy => "secrecy",
-            Self::ReplacementAdded | Self::ReplacementRemoved => "replacement",
-            Self::Deprecated => "deprecated",
-            Self::Undeprecated => "undeprecated",
-            Self::ParametersShifted => "shifted",
-            Self::PassingLost { .. } => "passing",
-            Self::Absorbed => "absorbed",
-            Self::OverloadAdded => "overload",
-            Self::BaseRemoved => "base",
-            Self::TypeParameters => "generics",
-            Self::NowAbstract => "abstract",
-            Self::NowReadOnly => "read-only",
-            Self::Binding => "static",
-            Self::NoLongerSynchronous => "now-async",
-            Self::FloorRaised { .. } | Self::FloorLowered => "floor",
-            Self::Docs => "docs",
-            Self::Generator => "generator",
-        }
-    }
+pub(crate) enum MemberKind {
+    Property,
+    Method,
+    Parameter,
+    TypeParameter,
 }
 
 /// How a changed symbol stands to the others that may have changed with it.
@@ -118,93 +58,302 @@ pub(crate) enum Role {
     Twin,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Change {
-    pub what: ChangeKind,
-    pub kind: Kind,
-    pub side: Side,
-    /// As `side`, but `State` for an input type that only state reaches.
-    pub judged_as: Side,
-    pub role: Role,
-    /// What its member is, in ordinary code: a parameter, a method or a property.
-    pub member_noun: Option<&'static str>,
-    /// Whether it is about what an ordinary function or method returns.
-    pub is_of_result: bool,
-    /// By its old name, if it had one. `None` for the package.
-    pub symbol: Option<Name>,
-    pub member: Option<Name>,
-    pub renamed_to: Option<Name>,
-    /// The type, or whatever else changed, as text.
-    pub old: Option<String>,
-    pub new: Option<String>,
-    /// The old and new type, where those are what `old` and `new` show.
-    pub types: [Option<Type>; 2],
-    /// How many positional parameters are where they were, if the others shifted.
-    pub positions_kept: usize,
-    pub location: Option<(Version, Location)>,
-    /// The shortest ways from a resource or function to the change.
-    pub paths: Vec<String>,
-    pub more_paths: usize,
-    /// The same in the new version, where a rename makes them differ.
-    pub new_paths: Vec<String>,
-    /// The resource or function at which the first path starts.
-    pub home: Option<Name>,
-    /// What was declared in the old version, and in the new.
-    pub declarations: [Option<String>; 2],
-    /// The first sentence of the docs of what was added.
-    pub summary: Box<str>,
-    /// The old version's deprecation message for it, or for what held it.
-    pub was_deprecated: Option<Box<str>>,
+/// What happened. A type that is `Unstated` stands for none, as that of a whole symbol does.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ChangeKind {
+    Added {
+        required: bool,
+        ty: Type,
+        docs: Docs,
+    },
+    Removed(Type),
+    Renamed {
+        to: Name,
+        evidence: Evidence,
+        types: Both<Type>,
+    },
+    Retyped {
+        retype: Retype,
+        contrast: Contrast,
+    },
+    NowRequired(Both<Type>),
+    NowOptional(Both<Type>),
+    Default(Both<Option<Box<str>>>),
+    Deprecated(Box<str>),
+    Undeprecated(Box<str>),
+
+    /// The first `kept` positional parameters are where they were.
+    ParametersShifted {
+        names: Both<Vec<Name>>,
+        kept: usize,
+    },
+    /// A parameter can no longer be given by position, or no longer by name.
+    PassingLost {
+        by_position: bool,
+    },
+    /// A parameter gave way to a catch-all, or, without `by`, a catch-all to named parameters.
+    Absorbed {
+        parameter: Box<Parameter>,
+        by: Option<Box<Parameter>>,
+    },
+    OverloadAdded(Type),
+
+    BaseRemoved(Type),
+    TypeParameters(Both<Vec<Variable>>),
+    NowReadOnly(Both<Type>),
+    NowAbstract,
+    /// A member moved between a class and its instances.
+    Binding {
+        is_static: bool,
+    },
+
+    /// An input has its type still, but can no longer be given in this form.
+    FormLost {
+        form: Accepts,
+        types: Both<Type>,
+    },
+    TypeScriptRequiredness {
+        is_required: bool,
+    },
+    WireName(Both<Name>),
+    Token {
+        tokens: Both<Name>,
+        aliased: bool,
+    },
+    AliasRemoved(Vec<Name>),
+    Secrecy {
+        is_secret: bool,
+    },
+    /// The paths within an input whose change replaced the resource and no longer does, and the other way round.
+    Replacement {
+        lost: Vec<Name>,
+        gained: Vec<Name>,
+    },
+    NoLongerSynchronous,
+
+    PackageRenamed(Both<Name>),
+    DependencyAdded(Floor),
+    DependencyRemoved(Floor),
+    FloorRaised {
+        floors: Both<Floor>,
+        is_runtime: bool,
+    },
+    FloorLowered(Both<Floor>),
+    /// The symbols whose docs differ, sorted.
+    Docs(Vec<Name>),
+    /// The spellings that only one version has, and what only the newer generator says.
+    Generator {
+        spellings: Both<Vec<Spelling>>,
+        features: Vec<GeneratorFeature>,
+    },
+}
+
+/// What differs, where something has another type.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Contrast {
+    Types(Both<Type>),
+    /// It is another kind of declaration, as when a function became an interface.
+    Kinds(Both<Kind>),
+    /// It became a call to a provider, or stopped being one.
+    CallsProvider(Both<bool>),
+    IsAsync(Both<bool>),
+    /// The bases in other packages that only one version has.
+    Bases(Both<Vec<Type>>),
+    /// A member of this type is gone, and a new base in another package may have it.
+    MayBeInherited(Type),
+    /// One signature, and the overloads that its calls are now spread over.
+    Overloads(Both<Type>),
+}
+
+/// The `change` field of a finding. Findings of one category at one path follow from one edit.
+///
+/// The order is that of their names, by which entries at one path are listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Category {
+    Absorbed,
+    Abstract,
+    Added,
+    Alias,
+    Base,
+    Default,
+    Deprecated,
+    Docs,
+    Floor,
+    Generator,
+    Generics,
+    NowAsync,
+    NowOptional,
+    NowPlain,
+    NowRequired,
+    Overload,
+    Passing,
+    ReadOnly,
+    Removed,
+    Renamed,
+    Replacement,
+    Retyped,
+    Secrecy,
+    Shifted,
+    Static,
+    Token,
+    #[serde(rename = "typescript")]
+    TypeScript,
+    Undeprecated,
+    WireName,
+}
+
+impl ChangeKind {
+    /// For a whole symbol or a module, which has no type.
+    pub(super) fn added(docs: Docs) -> Self {
+        Self::Added { required: false, ty: Type::Unstated, docs }
+    }
+
+    pub(super) fn member_added(member: &Member, required: bool) -> Self {
+        Self::Added { required, ty: Type::clone(&member.ty), docs: member.docs.clone() }
+    }
+
+    /// For a whole symbol or a module, which has no type.
+    pub(super) fn renamed(to: &str, evidence: Evidence) -> Self {
+        Self::Renamed { to: to.into(), evidence, types: Both::from_fn(|_| Type::Unstated) }
+    }
+
+    pub(super) fn retyped(retype: Retype, types: Both<&Type>) -> Self {
+        Self::Retyped { retype, contrast: Contrast::Types(types.cloned()) }
+    }
+
+    pub fn category(&self) -> Category {
+        match self {
+            Self::Added { .. } | Self::DependencyAdded(_) => Category::Added,
+            Self::Removed(_) | Self::DependencyRemoved(_) => Category::Removed,
+            Self::Renamed { .. } | Self::PackageRenamed(_) => Category::Renamed,
+            Self::Retyped { .. } | Self::FormLost { form: Accepts::DICT, .. } => Category::Retyped,
+            Self::FormLost { .. } => Category::NowPlain,
+            Self::NowRequired(_) => Category::NowRequired,
+            Self::NowOptional(_) => Category::NowOptional,
+            Self::Default(_) => Category::Default,
+            Self::Deprecated(_) => Category::Deprecated,
+            Self::Undeprecated(_) => Category::Undeprecated,
+            Self::ParametersShifted { .. } => Category::Shifted,
+            Self::PassingLost { .. } => Category::Passing,
+            Self::Absorbed { .. } => Category::Absorbed,
+            Self::OverloadAdded(_) => Category::Overload,
+            Self::BaseRemoved(_) => Category::Base,
+            Self::TypeParameters(_) => Category::Generics,
+            Self::NowReadOnly(_) => Category::ReadOnly,
+            Self::NowAbstract => Category::Abstract,
+            Self::Binding { .. } => Category::Static,
+            Self::TypeScriptRequiredness { .. } => Category::TypeScript,
+            Self::WireName(_) => Category::WireName,
+            Self::Token { .. } => Category::Token,
+            Self::AliasRemoved(_) => Category::Alias,
+            Self::Secrecy { .. } => Category::Secrecy,
+            Self::Replacement { .. } => Category::Replacement,
+            Self::NoLongerSynchronous => Category::NowAsync,
+            Self::FloorRaised { .. } | Self::FloorLowered(_) => Category::Floor,
+            Self::Docs(_) => Category::Docs,
+            Self::Generator { .. } => Category::Generator,
+        }
+    }
+
+    /// The subject's type in each version that has it and states one.
+    pub fn types(&self) -> Both<Option<&Type>> {
+        let types = match self {
+            Self::Added { ty, .. } => Both { old: None, new: Some(ty) },
+            Self::Removed(ty) => Both { old: Some(ty), new: None },
+            Self::Renamed { types, .. }
+            | Self::Retyped { contrast: Contrast::Types(types), .. }
+            | Self::NowRequired(types)
+            | Self::NowOptional(types)
+            | Self::NowReadOnly(types)
+            | Self::FormLost { types, .. } => types.as_ref().map(Some),
+            Self::Retyped { .. }
+            | Self::Default(_)
+            | Self::Deprecated(_)
+            | Self::Undeprecated(_)
+            | Self::ParametersShifted { .. }
+            | Self::PassingLost { .. }
+            | Self::Absorbed { .. }
+            | Self::OverloadAdded(_)
+            | Self::BaseRemoved(_)
+            | Self::TypeParameters(_)
+            | Self::NowAbstract
+            | Self::Binding { .. }
+            | Self::TypeScriptRequiredness { .. }
+            | Self::WireName(_)
+            | Self::Token { .. }
+            | Self::AliasRemoved(_)
+            | Self::Secrecy { .. }
+            | Self::Replacement { .. }
+            | Self::NoLongerSynchronous
+            | Self::PackageRenamed(_)
+            | Self::DependencyAdded(_)
+            | Self::DependencyRemoved(_)
+            | Self::FloorRaised { .. }
+            | Self::FloorLowered(_)
+            | Self::Docs(_)
+            | Self::Generator { .. } => Both::default(),
+        };
+        types.map(|ty| ty.filter(|ty| **ty != Type::Unstated))
+    }
+
+    /// Those types without their names, which is alike for a property's input and output.
+    pub fn outlines(&self) -> Both<Option<Type>> {
+        self.types().map(|ty| ty.map(outline))
+    }
+
+    pub fn changes_outline(&self) -> bool {
+        let Both { old, new } = self.outlines();
+        old != new
+    }
+
+    pub fn retype(&self) -> Option<Retype> {
+        if let Self::Retyped { retype, .. } = self { Some(*retype) } else { None }
+    }
+
+    /// The new name, and why it is taken for the same thing.
+    pub fn rename(&self) -> Option<(&Name, Evidence)> {
+        if let Self::PackageRenamed(names) = self {
+            return Some((&names.new, Evidence::Owner));
+        }
+        if let Self::Renamed { to, evidence, .. } = self { Some((to, *evidence)) } else { None }
+    }
 }
 
 impl Change {
-    pub(super) fn new(what: ChangeKind, kind: Kind) -> Self {
+    pub fn is(&self, category: Category) -> bool {
+        self.kind.category() == category
+    }
+}
+
+impl Subject {
+    /// The package, a module, or the start of a subject within a declaration.
+    pub(super) fn new(kind: Kind) -> Self {
         Self {
-            what,
-            kind,
-            side: Side::None,
-            judged_as: Side::None,
-            role: Role::Principal,
-            member_noun: None,
-            is_of_result: false,
             symbol: None,
             member: None,
-            renamed_to: None,
-            old: None,
-            new: None,
-            types: [None, None],
-            positions_kept: 0,
+            member_kind: None,
+            is_result: false,
+            declarations: Both::default(),
+            kind,
+            role: Role::Principal,
+            side: Side::None,
+            judged_as: Side::None,
             location: None,
-            paths: Vec::new(),
-            more_paths: 0,
-            new_paths: Vec::new(),
-            home: None,
-            declarations: [None, None],
-            summary: Box::default(),
             was_deprecated: None,
         }
     }
 
-    pub(super) fn between(self, old: Option<impl ToString>, new: Option<impl ToString>) -> Self {
-        Self { old: old.map(|old| old.to_string()), new: new.map(|new| new.to_string()), ..self }
-    }
-
-    /// The old and new type without their names, which is alike for a property's input and output.
-    pub fn outline(&self) -> [Option<Type>; 2] {
-        self.types.each_ref().map(|ty| ty.as_ref().map(outline))
-    }
-
-    pub fn changes_outline(&self) -> bool {
-        let [old, new] = self.outline();
-        old != new
-    }
-
     /// `compute.WidgetArgs.size`, a dependency's name, or `package`.
-    pub fn declared_name(&self) -> Name {
+    pub fn name(&self) -> Name {
         match (&self.symbol, &self.member) {
-            (Some(symbol), Some(member)) => crate::model::join(symbol, member),
+            (Some(symbol), Some(member)) => join(symbol, member),
             (Some(name), None) | (None, Some(name)) => name.clone(),
             (None, None) => self.kind.noun().into(),
         }
+    }
+
+    pub(super) fn has_name_of(&self, other: &Self) -> bool {
+        (&self.symbol, &self.member) == (&other.symbol, &other.member)
     }
 }

@@ -1,4 +1,4 @@
-//! What an unread file means for a comparison: its symbols are unknown, not absent.
+//! Tells what the files that could not be read mean for a comparison: their symbols are unknown, not absent.
 
 use rustc_hash::FxHashSet;
 
@@ -7,7 +7,7 @@ use crate::model::{Both, Gap, Surface, Version};
 const INDEXES: [&str; 2] = ["__init__", "index"];
 
 /// A file that is the same in both versions hides no change.
-pub(super) fn that_differ(surfaces: Both<&Surface>) -> Vec<(Version, Gap)> {
+pub(crate) fn gaps_that_differ(surfaces: Both<&Surface>) -> Vec<(Version, Gap)> {
     let of = |version: Version| {
         let (own, other) = (*surfaces.get(version), *surfaces.get(version.other()));
         let is_same = move |gap: &Gap, twin: &Gap| {

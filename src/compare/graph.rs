@@ -1,27 +1,15 @@
-//! Who uses whom in one surface: the paths that reach a type, and which types only state reaches.
+//! Takes one surface, and gives who uses whom in it, each symbol by every name that reaches it, and which types only
+//! state reaches.
 
-use std::collections::{BTreeMap, VecDeque};
+use rustc_hash::FxHashMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::model::{Side, Surface};
 
-use crate::model::{Name, Side, Surface, Symbol, SymbolId};
-
-/// How many paths a finding lists.
-const MOST_PATHS: usize = 5;
-
-#[derive(Clone, Default)]
-pub(super) struct Paths {
-    pub listed: Vec<String>,
-    pub more: usize,
-    /// Where the first one starts.
-    pub home: Option<Name>,
-}
-
-pub(super) struct Graph<'a> {
-    surface: &'a Surface,
+pub(crate) struct Graph<'a> {
+    pub surface: &'a Surface,
     positions: FxHashMap<&'a str, usize>,
     /// For each symbol, those that mention it.
-    users: Vec<Vec<usize>>,
+    pub users: Vec<Vec<usize>>,
     /// The same as `positions`, for the other names of symbols and their incidental ones.
     also_named: FxHashMap<&'a str, usize>,
     pub is_generated: bool,
@@ -86,7 +74,7 @@ impl<'a> Graph<'a> {
     }
 
     /// A twin is used wherever its main form is.
-    fn main_form(&self, at: usize) -> usize {
+    pub fn main_form(&self, at: usize) -> usize {
         self.surface.symbols[at].twin().and_then(|twin| self.surface.position_of(&twin.of)).unwrap_or(at)
     }
 
@@ -101,39 +89,4 @@ impl<'a> Graph<'a> {
             side => side,
         }
     }
-
-    /// The shortest way to a symbol from each resource or function, shortest first.
-    pub fn paths(&self, target: usize) -> Paths {
-        let target = self.main_form(target);
-        let mut shortest: BTreeMap<&str, (usize, String)> = BTreeMap::new();
-        let mut seen = FxHashSet::from_iter([target]);
-        let mut pending = VecDeque::from([(target, 0, String::new())]);
-        while let Some((at, steps, way)) = pending.pop_front() {
-            let symbol = &self.surface.symbols[at];
-            // In an ordinary library, users know a public type by its name.
-            if symbol.kind().is_entry_point() || !(self.is_generated || !symbol.is_public()) {
-                shortest.entry(symbol.principal_name()).or_insert((steps, way));
-                continue;
-            }
-            for &user in self.users[at].iter().filter(|&&user| seen.insert(user)) {
-                let step = step(&self.surface.symbols[user], symbol.id).unwrap_or_default();
-                pending.push_back((user, steps + 1, step + &way));
-            }
-        }
-        let mut found: Vec<_> = shortest.into_iter().collect();
-        found.sort_by_key(|(start, (steps, _))| (*steps, *start));
-        let listed = found.iter().take(MOST_PATHS).map(|(start, (_, way))| format!("{start}{way}")).collect();
-        Paths {
-            listed,
-            home: found.first().map(|(start, _)| (*start).into()),
-            more: found.len().saturating_sub(MOST_PATHS),
-        }
-    }
-}
-
-/// How a symbol leads to one that it mentions, such as `.rules[]`.
-fn step(user: &Symbol, used: SymbolId) -> Option<String> {
-    let through_member =
-        user.members().iter().find_map(|m| Some(format!(".{}{}", m.name, m.ty.way_to(used)?)));
-    through_member.or_else(|| Some(user.value()?.way_to(used)?.into()))
 }

@@ -1,87 +1,71 @@
-//! Goes through the symbols of both versions, and ties each difference to its name, place and paths.
+//! Goes through the symbols of both versions. It gives those that came or went, and sends each pair down the walk.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
-use super::change::{Change, ChangeKind, Evidence, Role};
-use super::declaration;
-use super::differences::Differences;
-use super::drafts::{added_member, draft};
-use super::graph::{Graph, Paths};
-use super::matching::{Match, Matching};
-use crate::model::{Both, Kind, Name, Side, Surface, Symbol, Version, copy_name, display_name};
+use super::change::{Category, Change, ChangeKind, Subject};
+use super::checks::names;
+use super::gaps;
+use super::matching::{Evidence, Match, Matching};
+use super::site::Site;
+use super::walk::Walk;
+use crate::model::{Both, Kind, Member, Side, Surface, Symbol, Type, Version, copy_name, display_name};
 
-pub(super) fn changes<'a>(
-    surfaces: Both<&'a Surface>,
-    graphs: Both<&'a Graph<'a>>,
-    matching: &'a Matching<'a>,
-) -> Vec<Change> {
-    let mut differences = Differences::new(surfaces, matching);
-    let mut placer = Placer { surfaces, graphs, paths: FxHashMap::default() };
-    let mut changes = Vec::new();
-    for (old, symbol) in surfaces.old.symbols.iter().enumerate() {
-        // Where two declarations became one, that one is paired with only one of them.
-        let merged = || {
-            symbol
-                .names()
-                .filter(|_| !symbol.kind().is_pulumi() && symbol.is_public())
-                .find_map(|name| graphs.new.reached_by(name))
-        };
-        let found = match matching.match_of(Version::Old, old) {
-            // These are compared where they are used or extended, if anywhere.
-            _ if symbol.is_inlined() || (!symbol.is_public() && symbol.side == Side::None) => continue,
-            Match::Alone => merged().map_or(Match::Alone, |new| Match::Paired(new, Evidence::Owner)),
-            found => found,
-        };
-        let (drafts, new) =
-            match found {
-                Match::Paired(new, evidence) => {
-                    let mut drafts =
-                        differences.of_pair(Both { old: symbol, new: &surfaces.new.symbols[new] }, evidence);
-                    // One of its names may now lead to a declaration of its own.
-                    for name in symbol.other_names.iter().filter(|_| symbol.kind().is_ordinary()) {
-                        if let Some(split) = graphs
-                            .new
-                            .reached_by(name)
-                            .filter(|&at| at != new && surfaces.new.symbols[at].name == name)
-                        {
-                            let found = differences.with_declarations(
-                                Vec::new(),
-                                Both { old: symbol, new: &surfaces.new.symbols[split] },
-                                evidence,
-                            );
-                            let under_name = |own: Option<Name>| {
-                                name.clone()
-                                    + own
-                                        .as_deref()
-                                        .and_then(|own| own.strip_prefix(display_name(&symbol.name)))
-                                        .unwrap_or_default()
-                            };
-                            drafts.extend(found.into_iter().map(|draft| Change {
-                                symbol: Some(under_name(draft.symbol.clone())),
-                                ..draft
-                            }));
-                        }
-                    }
-                    (drafts, Some(new))
+pub(super) fn changes<'a>(matching: &'a Matching<'a>) -> Vec<Change> {
+    let Both { old, new } = matching.surfaces;
+    let (mut walk, mut changes) = (Walk::new(matching), Vec::new());
+    // An unread index of the new version may still export a symbol under a name that seems lost.
+    let exports_are_unknown = gaps::has_unread_index(new);
+    for (at, symbol) in old.symbols.iter().enumerate() {
+        match match_of(matching, at) {
+            Match::Paired(successor, evidence) => {
+                let symbols = Both { old: symbol, new: &new.symbols[successor] };
+                let site = Site::of_symbol(matching, Version::Old, at, Some(symbols.new));
+                let mut found = names::changes(&site, symbols, evidence, matching);
+                found.retain(|change| !(exports_are_unknown && change.is(Category::Removed)));
+                changes.extend(walk.symbols(&site, symbols, evidence, found));
+                for split in split_off(matching, symbols) {
+                    changes.extend(walk.symbols(
+                        &site.clone().named(&split.name),
+                        Both { old: symbol, new: split },
+                        evidence,
+                        Vec::new(),
+                    ));
                 }
-                Match::Alone if only_changed_sides(symbol, surfaces.new) => continue,
-                Match::Alone => (removed(symbol, matching).into_iter().collect(), None),
-                Match::Unknown => continue,
-            };
-        changes.extend(drafts.into_iter().map(|draft| placer.place(draft, (Version::Old, old), new)));
-    }
-    for (new, symbol) in surfaces.new.symbols.iter().enumerate() {
-        if matching.match_of(Version::New, new) == Match::Alone
-            && symbol.twin().is_none()
-            && (symbol.kind().is_pulumi() || symbol.names().all(|name| graphs.old.reached_by(name).is_none()))
-            && !only_changed_sides(symbol, surfaces.old)
-        {
-            let drafts = added(symbol, matching).into_iter();
-            changes.extend(drafts.map(|draft| placer.place(draft, (Version::New, new), None)));
+            }
+            Match::Alone => changes.extend(removed(matching, at)),
+            Match::Unknown => {}
         }
     }
-    changes.extend(differences.into_notes());
+    let alone = (0..new.symbols.len()).filter(|&at| matching.match_of(Version::New, at) == Match::Alone);
+    changes.extend(alone.flat_map(|at| added(matching, at)));
+    changes.extend(notes(&walk));
     changes
+}
+
+/// What an old symbol is to be compared with. `Unknown` stands for nothing.
+fn match_of(matching: &Matching, at: usize) -> Match {
+    let symbol = &matching.surfaces.old.symbols[at];
+    match matching.match_of(Version::Old, at) {
+        // These are compared where they are used or extended, if anywhere.
+        _ if symbol.is_inlined() || (!symbol.is_public() && symbol.side == Side::None) => Match::Unknown,
+        // Where two declarations became one, that one is paired with only one of them.
+        Match::Alone if symbol.is_public() && !symbol.kind().is_pulumi() => {
+            let merged = symbol.names().find_map(|name| matching.graphs.new.reached_by(name));
+            merged.map_or(Match::Alone, |new| Match::Paired(new, Evidence::Owner))
+        }
+        found => found,
+    }
+}
+
+/// The declarations of their own that some of the old symbol's other names now lead to.
+fn split_off<'a>(
+    matching: &Matching<'a>,
+    Both { old, new }: Both<&'a Symbol>,
+) -> impl Iterator<Item = &'a Symbol> {
+    let names = old.other_names.iter().filter(|_| old.kind().is_ordinary());
+    names.filter_map(|name| {
+        matching.reached_by(Version::New, name).filter(|split| split.id != new.id && split.name == *name)
+    })
 }
 
 /// Whether this is a schema type's copy for one side, and the other version uses the type on the other.
@@ -91,118 +75,45 @@ fn only_changed_sides(symbol: &Symbol, other: &Surface) -> bool {
     copies.contains(&symbol.name) && copies.iter().any(|copy| other.get(copy).is_some())
 }
 
-fn removed(symbol: &Symbol, matching: &Matching) -> Option<Change> {
+fn removed(matching: &Matching, at: usize) -> Option<Change> {
+    let symbol = &matching.surfaces.old.symbols[at];
     let went_with_main =
         symbol.twin().is_some_and(|twin| matching.counterpart(Version::Old, &twin.of).is_none());
-    (symbol.is_public() && !went_with_main).then(|| draft(ChangeKind::Removed))
+    (symbol.is_public() && !went_with_main && !only_changed_sides(symbol, matching.surfaces.new)).then(|| {
+        Site::of_symbol(matching, Version::Old, at, None).change(ChangeKind::Removed(Type::Unstated))
+    })
 }
 
-fn added(symbol: &Symbol, matching: &Matching) -> Vec<Change> {
-    let mut changes: Vec<_> =
-        (symbol.is_public()).then(|| draft(ChangeKind::Added { required: false })).into_iter().collect();
+fn added(matching: &Matching, at: usize) -> Vec<Change> {
+    let symbol = &matching.surfaces.new.symbols[at];
+    let was_reached = !symbol.kind().is_pulumi()
+        && symbol.names().any(|name| matching.reached_by(Version::Old, name).is_some());
+    if symbol.twin().is_some() || was_reached || only_changed_sides(symbol, matching.surfaces.old) {
+        return Vec::new();
+    }
+    let site = Site::of_symbol(matching, Version::New, at, None);
+    let itself = symbol.is_public().then(|| site.change(ChangeKind::added(symbol.docs.clone())));
     // A function that took nothing now has inputs, and calls that pass none may fail.
     let had_owner = symbol.owner().is_some_and(|owner| matching.counterpart(Version::New, owner).is_some());
-    if had_owner && symbol.side == Side::Input {
-        changes.extend(
-            symbol.members().iter().filter(|m| m.required == Some(true)).map(|m| added_member(symbol, m)),
-        );
-    }
-    changes
+    let is_demanded =
+        |input: &&Member| had_owner && symbol.side == Side::Input && input.required == Some(true);
+    let demanded = symbol
+        .members()
+        .iter()
+        .filter(is_demanded)
+        .map(|input| site.at_own_member(symbol, input).change(ChangeKind::member_added(input, true)));
+    itself.into_iter().chain(demanded).collect()
 }
 
-struct Placer<'a> {
-    surfaces: Both<&'a Surface>,
-    graphs: Both<&'a Graph<'a>>,
-    paths: FxHashMap<(Version, usize), Paths>,
-}
-
-impl<'a> Placer<'a> {
-    /// Ties a draft to the symbol `at`, which is at `new` in the new version if it is in both.
-    fn place(&mut self, mut change: Change, at: (Version, usize), new: Option<usize>) -> Change {
-        let (version, position) = at;
-        let symbol = &self.surfaces.get(version).symbols[position];
-        change.kind = symbol.kind();
-        let own_name = display_name(&symbol.name);
-        // A parameter or an inline type's property is told by the member that holds it.
-        let inner = change.symbol.as_deref().and_then(|name| name.strip_prefix(own_name)?.strip_prefix('.'));
-        let holder = inner
-            .map(|inner| Name::from(inner.split('.').next().unwrap_or(inner)))
-            .or_else(|| change.member.clone());
-        let is_elsewhere = change.symbol.as_ref().is_some_and(|name| name != own_name)
-            && !(symbol.kind().is_pulumi() || self.graphs.old.is_generated && symbol.kind() == Kind::Enum);
-        change.symbol = Some(display_name(change.symbol.as_ref().unwrap_or(&symbol.name)).into());
-        if change.member.is_none() {
-            change.renamed_to = change.renamed_to.map(|name| display_name(&name).into());
-        }
-        if change.side == Side::None {
-            (change.side, change.judged_as) = (symbol.side, self.graphs.get(version).side(position));
-        }
-        change.role = match (symbol.twin(), symbol.owner()) {
-            (Some(_), _) => Role::Twin,
-            (None, Some(_)) => Role::Part,
-            (None, None) => Role::Principal,
-        };
-        let survivor =
-            new.filter(|_| change.what != ChangeKind::Removed).map(|new| &self.surfaces.new.symbols[new]);
-        let declared = survivor.map_or((version, &symbol.location), |new| (Version::New, &new.location));
-        change.location.get_or_insert_with(|| (declared.0, declared.1.clone()));
-
-        let member_of = |symbol: &'a Symbol| symbol.member(holder.as_ref()?);
-        if let ChangeKind::Added { .. } = change.what {
-            let symbol = survivor.unwrap_or(symbol);
-            let docs = if change.member.is_none() {
-                Some(&symbol.docs)
-            } else {
-                member_of(symbol).map(|member| &member.docs)
-            };
-            if let Some(docs) = docs.filter(|_| change.member_noun.is_none()) {
-                change.summary = docs.summary().into();
-            }
-        } else if version == Version::Old {
-            let owner = symbol.owner().and_then(|owner| self.surfaces.old.referent(owner));
-            let notices = [
-                member_of(symbol).map(|m| &m.deprecated),
-                Some(&symbol.deprecated),
-                owner.map(|o| &o.deprecated),
-            ];
-            change.was_deprecated =
-                change.was_deprecated.take().or_else(|| notices.into_iter().flatten().find_map(Clone::clone));
-        }
-
-        let paths = self.paths(at, change.member.as_ref());
-        let new_member = change.member.as_ref().map(|member| change.renamed_to.as_ref().unwrap_or(member));
-        let (before, after) = if version == Version::Old {
-            (Some(symbol), new.map(|new| &self.surfaces.new.symbols[new]))
-        } else {
-            (None, Some(symbol))
-        };
-        change.declarations = [
-            (before, holder.as_ref()),
-            (after, if holder == change.member { new_member } else { holder.as_ref() }),
-        ]
-        .map(|(symbol, member)| Some(declaration::write(symbol?, member.map(Name::as_str))));
-        if is_elsewhere {
-            (change.paths, change.home) = (vec![change.declared_name().into()], Some(own_name.into()));
-            return change;
-        }
-        let new_paths = new.map(|new| self.paths((Version::New, new), new_member)).unwrap_or_default();
-        if paths.listed.is_empty() {
-            (change.paths, change.more_paths, change.home) =
-                (new_paths.listed, new_paths.more, new_paths.home);
-        } else {
-            change.new_paths =
-                new_paths.listed.into_iter().filter(|path| !paths.listed.contains(path)).collect();
-            (change.paths, change.more_paths, change.home) = (paths.listed, paths.more, paths.home);
-        }
-        change
-    }
-
-    fn paths(&mut self, at: (Version, usize), member: Option<&Name>) -> Paths {
-        let mut paths = self.paths.entry(at).or_insert_with(|| self.graphs.get(at.0).paths(at.1)).clone();
-        // An enum's value is no step of a path.
-        if let Some(member) = member.filter(|_| self.surfaces.get(at.0).symbols[at.1].side != Side::Enum) {
-            paths.listed.iter_mut().for_each(|path| path.extend([".", member]));
-        }
-        paths
-    }
+/// One note for the docs and one for the generator, however many properties they touched.
+fn notes(walk: &Walk) -> impl Iterator<Item = Change> + use<> {
+    let docs = (!walk.redocumented.is_empty())
+        .then(|| ChangeKind::Docs(walk.redocumented.iter().map(|&name| name.into()).collect()));
+    let all: Both<&BTreeSet<_>> = walk.matching.surfaces.map(|surface| &surface.spellings);
+    let spellings: Both<Vec<_>> =
+        Both::from_fn(|version| all.get(version).difference(all.get(version.other())).copied().collect());
+    let features = walk.generators.invoked();
+    let generator =
+        (all.old != all.new || !features.is_empty()).then_some(ChangeKind::Generator { spellings, features });
+    docs.into_iter().chain(generator).map(|kind| Change { subject: Subject::new(Kind::Package), kind })
 }

@@ -15,7 +15,7 @@ pub(super) fn lines(entry: &Entry, until: Option<&VersionNumber>) -> String {
         symbols.insert(if is_covered {
             subject[0].to_string()
         } else {
-            Pattern::exactly(&finding.change.declared_name()).to_string()
+            Pattern::exactly(&finding.subject().name()).to_string()
         });
     }
     let until = until.map(|version| format!("until = \"{version}\"\n")).unwrap_or_default();

@@ -5,7 +5,7 @@ mod step;
 
 use rustc_hash::FxHashSet;
 
-use crate::compare::{ChangeKind, Role};
+use crate::compare::{Category, ChangeKind, Role};
 use crate::config::{Config, FailOn};
 use crate::error::Problem;
 use crate::model::Kind;
@@ -46,9 +46,7 @@ pub(crate) fn check(
     };
     let breaks = count(&is_break);
     let removals = count(&|finding| finding.objection == Some(Objection::NotDeprecated));
-    let additions = count(&|f| {
-        matches!(f.change.what, ChangeKind::Added { .. }) && f.change.kind != Kind::Package && !is_break(f)
-    });
+    let additions = count(&|f| matches!(f.change.kind, ChangeKind::Added { .. }) && !is_break(f));
     if additions > 0 && step.bump() == Some(Bump::Patch) {
         warnings.push(format!(
             "{} in a patch release; SemVer asks for a minor one",
@@ -111,23 +109,23 @@ pub(crate) fn check(
 /// The findings of an entry that take something away without notice. A rename takes the old name away.
 fn unannounced_removals<'a>(entry: &Entry<'a>) -> Vec<&'a Finding> {
     // A nested type cannot be deprecated by itself, and a module only through its contents.
-    let can_be_deprecated = |finding: &&Finding| match (&finding.change.member, finding.change.kind) {
+    let can_be_deprecated = |finding: &&Finding| match (finding.member(), finding.subject().kind) {
         (_, Kind::Package | Kind::Module) => false,
         (Some(_), _) => true,
-        (None, kind) => kind.is_entry_point() && finding.change.role == Role::Principal,
+        (None, kind) => kind.is_entry_point() && finding.subject().role == Role::Principal,
     };
     let is_removal =
-        |finding: &&Finding| matches!(finding.change.what, ChangeKind::Removed | ChangeKind::Renamed(_));
+        |finding: &&Finding| finding.change.is(Category::Removed) || finding.change.is(Category::Renamed);
     let mut removals: Vec<_> =
         entry.findings.iter().copied().filter(is_removal).filter(can_be_deprecated).collect();
     // Generators mark a property's input and leave its output or state unmarked.
-    if entry.lead().change.member.is_some()
-        && removals.iter().any(|finding| finding.change.was_deprecated.is_some())
+    if entry.lead().subject().member.is_some()
+        && removals.iter().any(|finding| finding.subject().was_deprecated.is_some())
     {
         return Vec::new();
     }
     removals.retain(|f| {
-        f.change.was_deprecated.is_none() && f.accepted.is_none() && f.severity == Severity::Breaking
+        f.subject().was_deprecated.is_none() && f.accepted.is_none() && f.severity == Severity::Breaking
     });
     removals
 }

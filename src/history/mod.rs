@@ -4,12 +4,11 @@ mod presence;
 
 use serde::Serialize;
 
-use crate::compare::ChangeKind;
 use crate::config::Config;
 use crate::error::Error;
 use crate::gate;
 use crate::model::Surface;
-use crate::report::{Bump, Counts, EntrySummary, Filter, Outcome, Pattern, Report};
+use crate::report::{Bump, Counts, EntrySummary, Filter, Outcome, PRESENCE, Pattern, Report};
 use crate::rules::Severity;
 use crate::words::{counted, listed};
 
@@ -84,12 +83,8 @@ impl History {
                 row.breaks_semver =
                     row.made_bump.is_some() && gate.is_some_and(|gate| gate.outcome == Outcome::Failed);
                 let view = report.view(&self.filter);
-                let is_told = view.entries.iter().any(|entry| {
-                    matches!(
-                        entry.change().what,
-                        ChangeKind::Added { .. } | ChangeKind::Removed | ChangeKind::Renamed(_)
-                    )
-                });
+                let is_told =
+                    view.entries.iter().any(|entry| PRESENCE.contains(&entry.change().kind.category()));
                 row.presence = self.note_presence(surface).filter(|_| !is_told && !report.has_gaps());
                 row.previous =
                     self.rows.iter().rfind(|row| row.error.is_none()).map(|row| row.version.clone());

@@ -12,10 +12,10 @@ impl Tracer<'_> {
         let arms = value.unlifted();
         let fits = arms.arms().iter().map(|arm| match arm {
             _ if arm.is_absent() && self.sdk.is_generated => Fit::Yes,
-            Value::Plain(ty) => self.sdk.versions.fits((Version::Old, ty), wanted),
+            Value::Plain(ty) => self.sdk.fits((Version::Old, ty), wanted),
             Value::Typed(typed) => {
                 let new = typed.doubts.last().map(|doubt| (Version::New, &doubt.new));
-                self.sdk.versions.fits(new.unwrap_or((Version::Old, &typed.ty)), wanted)
+                self.sdk.fits(new.unwrap_or((Version::Old, &typed.ty)), wanted)
             }
             Value::Container(container)
                 if self.containers[*container].sort != Sort::Class && self.open.insert(*container) =>

@@ -1,11 +1,12 @@
 //! Holds what a program passes against the changes to what the SDK takes.
 
+use super::effects::{Passed, effects};
 use super::report::Verdict;
-use super::sdk::{Row, may_reject_input};
+use super::sdk::Row;
 use super::tracer::Tracer;
 use super::value::{Container, Entry, Key, Site, Sort, Typed, Value, named, nth};
-use crate::compare::{Change, ChangeKind, Fit};
-use crate::model::{Accepts, Kind, Member, Name, Side, Type, Version, join};
+use crate::compare::{Category, Change, Fit, MemberKind};
+use crate::model::{Accepts, Both, Kind, Member, Name, Type, Version, join};
 use crate::types::Shape;
 
 /// The keys of an object or the parameters of a function.
@@ -30,11 +31,6 @@ impl<'m> Form<'m> {
             self.names.iter().map(|name| join(name, &member.name)).collect(),
         )
     }
-}
-
-fn is_newly_required(change: &Change) -> bool {
-    matches!(change.what, ChangeKind::NowRequired | ChangeKind::Added { required: true })
-        && change.judged_as != Side::Output
 }
 
 impl Tracer<'_> {
@@ -96,7 +92,8 @@ impl Tracer<'_> {
         for (finding, change) in
             enums.flat_map(|(symbol, _)| self.sdk.rows(&self.sdk.names(symbol))).collect::<Vec<_>>()
         {
-            if change.types[0].as_ref() == Some(literal) && change.types[0] != change.types[1] {
+            let Both { old, new } = change.kind.types();
+            if old == Some(literal) && old != new {
                 self.hit((at, finding), if is_open { Verdict::Check } else { Verdict::Breaks });
             }
         }
@@ -157,7 +154,7 @@ impl Tracer<'_> {
     /// `at` is what a missing key is reported at.
     pub fn pass_entries(&mut self, entries: &[Entry], form: &Form, at: Site) {
         let mut rows = self.sdk.rows(&form.names);
-        rows.retain(|(_, change)| change.member.is_some());
+        rows.retain(|(_, change)| change.subject.member.is_some());
         let mut given = Vec::new();
         for (position, entry) in entries.iter().enumerate() {
             let by_position = || nth(entries, position).and(form.positional.get(position)).map(Name::as_str);
@@ -165,24 +162,26 @@ impl Tracer<'_> {
             let member = self.sdk.member(form.members, key);
             let name = member.map_or(key, |member| &member.name);
             given.extend((!entry.value.is_absent() || !self.sdk.is_generated).then_some(name));
-            let own: Vec<_> =
-                rows.iter().copied().filter(|(_, change)| change.member.as_deref() == Some(name)).collect();
-            self.passing(entry, |tracer| own.iter().for_each(|&row| tracer.judge(row, entry)));
-            let is_replaced = own
+            let own: Vec<_> = rows
                 .iter()
-                .any(|(_, change)| matches!(change.what, ChangeKind::Removed | ChangeKind::Retyped(_)));
+                .copied()
+                .filter(|(_, change)| change.subject.member.as_deref() == Some(name))
+                .collect();
+            self.passing(entry, |tracer| own.iter().for_each(|&row| tracer.judge(row, entry)));
+            let is_replaced =
+                own.iter().any(|(_, change)| change.is(Category::Removed) || change.kind.retype().is_some());
             if let Some(member) = member.filter(|_| !is_replaced) {
                 self.pass(entry, &form.slot(member));
             }
         }
         for &(finding, change) in rows.iter().chain(&self.sdk.rows_of_function(&form.names)) {
-            if let Some(moved) =
-                nth(entries, change.positions_kept).filter(|_| change.what == ChangeKind::ParametersShifted)
-            {
+            if let Some(moved) = effects(change).shifts_from.and_then(|position| nth(entries, position)) {
                 self.hit((moved.value_at, finding), Verdict::Breaks);
             }
         }
-        rows.retain(|(_, change)| !change.member.as_deref().is_some_and(|name| given.contains(&name)));
+        rows.retain(|(_, change)| {
+            !change.subject.member.as_deref().is_some_and(|name| given.contains(&name))
+        });
         let unlisted: Vec<_> = entries
             .iter()
             .filter(|entry| matches!(entry.key, Key::Computed | Key::Elements | Key::Entries))
@@ -191,10 +190,9 @@ impl Tracer<'_> {
         let is_typed = |entry: &&Entry| matches!(&entry.value, Value::Typed(typed) if !typed.is_partial);
         for spread in unlisted.iter().filter(|entry| !is_typed(entry)) {
             let is_partial = matches!(spread.value, Value::Typed(_));
-            for &(finding, _) in rows
-                .iter()
-                .filter(|(_, change)| is_newly_required(change) || (!is_partial && may_reject_input(change)))
-            {
+            for &(finding, _) in rows.iter().filter(|(_, change)| {
+                effects(change).is_newly_required || (!is_partial && effects(change).may_reject_input)
+            }) {
                 self.hit((spread.through, finding), Verdict::Check);
             }
             for member in
@@ -204,45 +202,39 @@ impl Tracer<'_> {
             }
         }
         for (finding, change) in rows.into_iter().filter(|_| unlisted.is_empty() && !form.is_partial) {
-            match change.what {
-                ChangeKind::Default => self.hit((at, finding), Verdict::Risky),
-                _ if is_newly_required(change) || self.sdk.is_renamed_to_required(change) => {
-                    self.hit((at, finding), Verdict::Breaks)
-                }
-                _ => {}
-            }
+            let verdict = self.sdk.is_renamed_to_required(change).then_some(Verdict::Breaks);
+            verdict
+                .or(effects(change).when_left_out)
+                .into_iter()
+                .for_each(|verdict| self.hit((at, finding), verdict));
         }
     }
 
     /// What one change to an input does to a value that is passed for it.
     fn judge(&mut self, (finding, change): Row, entry: &Entry) {
         let is_by_position = entry.key == Key::Position;
-        let (at, verdict) = match change.what {
-            ChangeKind::Removed => (entry.key_at, Some(Verdict::Breaks)),
-            ChangeKind::Renamed(_) if !is_by_position => (entry.key_at, Some(Verdict::Breaks)),
-            ChangeKind::PassingLost { by_position } if by_position == is_by_position => {
-                (entry.key_at, Some(Verdict::Breaks))
+        let (at, verdict) = match effects(change).when_passed {
+            Passed::Unaffected => return,
+            Passed::Always(verdict) => (entry.key_at, Some(verdict)),
+            Passed::BreaksOneWay { by_position } => {
+                (entry.key_at, (by_position == is_by_position).then_some(Verdict::Breaks))
             }
-            ChangeKind::Retyped(retype) if retype.is_safe(Side::Input) => return,
-            ChangeKind::Retyped(_) | ChangeKind::Renamed(_) => {
+            Passed::Renamed if !is_by_position => (entry.key_at, Some(Verdict::Breaks)),
+            Passed::Renamed | Passed::MustFitNewType => {
                 (entry.value_at, self.against_new_type(change, &entry.value))
             }
-            ChangeKind::FormLost(form) => (entry.value_at, self.uses_form(&entry.value, form)),
-            ChangeKind::WireName => (entry.key_at, Some(Verdict::Check)),
-            ChangeKind::Secrecy | ChangeKind::ReplacementAdded | ChangeKind::Absorbed => {
-                (entry.key_at, Some(Verdict::Risky))
-            }
-            _ => return,
+            Passed::MustNotBe(form) => (entry.value_at, self.uses_form(&entry.value, form)),
         };
         verdict.into_iter().for_each(|verdict| self.hit((at, finding), verdict));
     }
 
     fn against_new_type(&mut self, change: &Change, value: &Value) -> Option<Verdict> {
-        let [Some(old), Some(new)] = &change.types else {
-            return matches!(change.what, ChangeKind::Retyped(_)).then_some(Verdict::Check);
+        let is_retyped = change.kind.retype().is_some();
+        let Both { old: Some(old), new: Some(new) } = change.kind.types() else {
+            return is_retyped.then_some(Verdict::Check);
         };
         match self.fits(value, (Version::New, new)) {
-            _ if old == new && !matches!(change.what, ChangeKind::Retyped(_)) => None,
+            _ if old == new && !is_retyped => None,
             Fit::Yes => None,
             // What did not seem to fit before is not understood well enough.
             Fit::No if self.fitted(value, old) != Fit::No => Some(Verdict::Breaks),
@@ -289,11 +281,9 @@ impl Tracer<'_> {
             let Some(shape) = self.sdk.old().shape(&arm) else { continue };
             let form =
                 Form { is_partial: true, ..Form::new(&shape.members, self.sdk.holders(of, &arm, &shape)) };
-            for (finding, change) in self.sdk.rows_of(&form.names, entry.name()) {
-                if matches!(change.what, ChangeKind::NowReadOnly | ChangeKind::Binding) {
-                    self.hit((entry.key_at, finding), Verdict::Breaks);
-                }
-            }
+            self.hit_each(entry.key_at, &self.sdk.rows_of(&form.names, entry.name()), |effects| {
+                effects.when_assigned
+            });
             self.pass_entries(std::slice::from_ref(entry), &form, entry.key_at);
         }
     }
@@ -304,10 +294,10 @@ impl Tracer<'_> {
         let is_interface =
             self.sdk.old().declaration(&base.ty).is_some_and(|(symbol, _)| symbol.kind() == Kind::Interface);
         for (finding, change) in self.sdk.rows(&self.sdk.holders(base, &base.ty, &shape)) {
-            let is_owed = is_newly_required(change)
-                && (change.member_noun == Some("method")
+            let is_owed = effects(change).is_newly_required
+                && (change.subject.member_kind == Some(MemberKind::Method)
                     || (is_interface && self.sdk.rules.types.is_structural));
-            match change.member.as_deref().map(|name| named(own, name)) {
+            match change.subject.member.as_deref().map(|name| named(own, name)) {
                 Some(None) if is_owed => self.hit((at, finding), Verdict::Breaks),
                 Some(Some(overriding)) if !is_owed => self.hit((overriding.key_at, finding), Verdict::Check),
                 _ => {}

@@ -5,7 +5,7 @@ use super::report::Verdict;
 use super::sdk::Row;
 use super::tracer::Tracer;
 use super::value::{Entry, Key, Site, Sort, Typed, Value, named, nth};
-use crate::compare::{ChangeKind, Fit};
+use crate::compare::Fit;
 use crate::model::{
     CALL, CONSTRUCT, Kind, Member, Name, Passing, Side, Signature, Symbol, Traits, Type, Version, join,
     last_segment, parent_path,
@@ -25,19 +25,7 @@ impl<'a> Tracer<'a> {
         };
         let symbol = sdk.old().unaliased(symbol);
         let names = sdk.names(symbol);
-        for (finding, change) in sdk.rows_of(&names, None) {
-            match change.what {
-                ChangeKind::Token { .. } if symbol.kind() == Kind::Resource => {
-                    self.hit((at, finding), Verdict::Breaks)
-                }
-                ChangeKind::BaseRemoved => self.hit((at, finding), Verdict::Check),
-                ChangeKind::NowAbstract => self.hit((at, finding), Verdict::Breaks),
-                ChangeKind::Token { .. } | ChangeKind::AliasRemoved => {
-                    self.hit((at, finding), Verdict::Risky)
-                }
-                _ => {}
-            }
-        }
+        self.hit_each(at, &sdk.rows_of(&names, None), |effects| effects.when_called);
         match symbol.kind() {
             Kind::Resource if symbol.is_principal() => {
                 self.pass_part(sdk.part(symbol, Side::Input), 1, arguments, at)
@@ -115,11 +103,12 @@ impl<'a> Tracer<'a> {
 
     fn result(&mut self, mut result: Typed, rows: &[Row], at: Site) -> Value {
         for &(finding, change) in rows {
-            match change.what {
-                ChangeKind::Retyped(_) if !change.is_of_result && !change.kind.is_pulumi() => {
-                    self.hit((at, finding), Verdict::Check)
-                }
-                _ => result.doubts.extend(self.doubts(&[(finding, change)], at)),
+            // The function as a whole has another type, which says nothing of its result.
+            if change.kind.retype().is_some() && !change.subject.is_result && !change.subject.kind.is_pulumi()
+            {
+                self.hit((at, finding), Verdict::Check);
+            } else {
+                result.doubts.extend(self.doubts(&[(finding, change)], at));
             }
         }
         self.output(result, at)

@@ -8,6 +8,7 @@
 
 mod annotations;
 mod calls;
+mod effects;
 mod fit;
 mod flow;
 mod inputs;
@@ -24,7 +25,7 @@ mod value;
 
 use rayon::prelude::*;
 
-use crate::compare::Versions;
+use crate::compare::Matching;
 use crate::error::Error;
 use crate::lang::limiter::{Refusal, guarded};
 use crate::lang::program::{self, Stmt};
@@ -59,7 +60,7 @@ impl File {
 
 pub(crate) fn impact(
     report: Report,
-    versions: Versions,
+    matching: &Matching,
     import_name: String,
     files: Vec<ProgramFile>,
     limits: Limits,
@@ -68,7 +69,7 @@ pub(crate) fn impact(
         .into_par_iter()
         .map(|found| File::read(found, report.old.language, limits))
         .collect::<Result<_, _>>()?;
-    let sdk = sdk::Sdk::new(versions, report.findings(), &import_name);
+    let sdk = sdk::Sdk::new(matching, report.findings(), &import_name);
     let tracer::Trace { hits, is_imported, abandoned } = tracer::Tracer::new(&sdk, &files).trace();
     let gaps = files.iter().enumerate().filter_map(|(index, file)| {
         let too_involved =

@@ -7,7 +7,6 @@ use super::File;
 use super::report::Verdict;
 use super::tracer::{Frame, Tracer};
 use super::value::{Site, Sort, Value};
-use crate::compare::ChangeKind;
 use crate::lang::program::EXPORTS;
 use crate::model::Name;
 
@@ -102,11 +101,8 @@ impl Tracer<'_> {
     pub fn import(&mut self, specifier: &str, at: Site) -> Value {
         if let Some(steps) = self.sdk.steps_to(specifier) {
             self.trace.is_imported = true;
-            for (finding, change) in self.sdk.rows_of(&[Name::default()], None) {
-                if let ChangeKind::Renamed(_) = change.what {
-                    self.hit((at, finding), Verdict::Breaks);
-                }
-            }
+            let of_package = self.sdk.rows_of(&[Name::default()], None);
+            self.hit_each(at, &of_package, |effects| effects.is_gone.then_some(Verdict::Breaks));
             return steps.fold(Value::Path(Name::default()), |module, step| self.member(&module, step, at));
         }
         let own = match self.sdk.rules.modules.has_export_statements {

@@ -3,7 +3,6 @@
 use super::report::Verdict;
 use super::tracer::Tracer;
 use super::value::{Site, Typed, Value};
-use crate::compare::ChangeKind;
 use crate::link::file_api::DEFAULT;
 use crate::model::{Kind, Name, Symbol, Type, join};
 
@@ -43,19 +42,11 @@ impl Tracer<'_> {
     pub fn mention(&mut self, path: &str, at: Site) {
         let declared = self.sdk.symbol(path).map(|symbol| self.sdk.names(symbol)).unwrap_or_default();
         for (finding, change) in self.sdk.rows_of(&[vec![Name::from(path)], declared].concat(), None) {
-            match change.what {
-                // Another of the symbol's names may be the one that is gone.
-                ChangeKind::Removed | ChangeKind::Renamed(_)
-                    if change.symbol.as_deref() == Some(path) || !self.sdk.still_has(path) =>
-                {
-                    self.hit((at, finding), Verdict::Breaks);
-                }
-                ChangeKind::TypeParameters => self.hit((at, finding), Verdict::Check),
-                ChangeKind::Retyped(_) if change.types[1].is_none() && change.kind != Kind::Function => {
-                    self.hit((at, finding), Verdict::Check)
-                }
-                _ => {}
-            }
+            // Another of the symbol's names may be the one that is gone.
+            let is_this_name = change.subject.symbol.as_deref() == Some(path) || !self.sdk.still_has(path);
+            self.hit_each(at, &[(finding, change)], |effects| {
+                (effects.is_gone && is_this_name).then_some(Verdict::Breaks).or(effects.when_named)
+            });
         }
     }
 
@@ -77,7 +68,7 @@ impl Tracer<'_> {
         for (finding, change) in self.sdk.rows_of(&self.sdk.names(values), Some(name)) {
             self.hit(
                 (at, finding),
-                if let ChangeKind::Retyped(_) = change.what { Verdict::Risky } else { Verdict::Breaks },
+                if change.kind.retype().is_some() { Verdict::Risky } else { Verdict::Breaks },
             );
         }
         Value::Typed(

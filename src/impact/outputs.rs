@@ -5,12 +5,13 @@
 
 use rustc_hash::FxHashSet;
 
+use super::effects::{Gives, effects};
 use super::report::Verdict;
 use super::sdk::Row;
 use super::tracer::Tracer;
 use super::value::{Doubt, Hit, Site, Sort, Typed, Value};
-use crate::compare::{ChangeKind, Fit, Through};
-use crate::model::{Kind, Primitive, Side, Surface, Symbol, Type, Version, join};
+use crate::compare::Fit;
+use crate::model::{Kind, Primitive, Surface, Symbol, Type, Version, join};
 use crate::types::standard;
 
 /// What taking a member, or without a name an element, gives of one arm.
@@ -82,16 +83,11 @@ impl Tracer<'_> {
     /// The doubts that reading something raises, given the findings about it.
     pub fn doubts(&mut self, rows: &[Row], at: Site) -> Vec<Doubt> {
         let doubts = rows.iter().filter_map(|&(finding, change)| {
-            let new = change.types[1].clone().unwrap_or(Type::Unstated);
-            let new = match change.what {
-                ChangeKind::Retyped(retype)
-                    if !retype.is_safe(Side::Output) || retype.through == Through::Any =>
-                {
-                    new
-                }
-                ChangeKind::NowOptional => Type::union([new, Type::UNDEFINED]),
-                ChangeKind::NoLongerSynchronous => Type::generic("globalThis.Promise", [new]),
-                _ => return None,
+            let new = change.kind.types().new.cloned().unwrap_or(Type::Unstated);
+            let new = match effects(change).gives? {
+                Gives::NewType => new,
+                Gives::MaybeNothing => Type::union([new, Type::UNDEFINED]),
+                Gives::Promise => Type::generic("globalThis.Promise", [new]),
             };
             self.reads.entry((at, finding)).or_default();
             Some(Doubt { read: (at, finding), new })
@@ -158,22 +154,12 @@ impl Tracer<'_> {
         let member = self.sdk.member(&shape.members, name)?;
         let holders = self.sdk.holders(of, arm, &shape);
         let mut rows = self.sdk.rows_of(&holders, Some(&member.name));
-        for &(finding, change) in &rows {
-            match change.what {
-                // The program may have told the arms apart.
-                ChangeKind::Removed | ChangeKind::Renamed(_) if is_one_of_many => {
-                    self.hit((at, finding), Verdict::Check)
-                }
-                ChangeKind::Removed | ChangeKind::Renamed(_) | ChangeKind::Binding => {
-                    self.hit((at, finding), Verdict::Breaks)
-                }
-                ChangeKind::Secrecy => self.hit((at, finding), Verdict::Risky),
-                _ => {}
-            }
-        }
+        // The program may have told the arms apart.
+        let if_gone = if is_one_of_many { Verdict::Check } else { Verdict::Breaks };
+        self.hit_each(at, &rows, |effects| effects.is_gone.then_some(if_gone).or(effects.when_read));
         // A change to a method is weighed at its call.
         rows.retain(|(_, change)| {
-            change.what == ChangeKind::NowOptional || !matches!(*member.ty, Type::Function(_))
+            effects(change).gives == Some(Gives::MaybeNothing) || !matches!(*member.ty, Type::Function(_))
         });
         let names = holders.iter().map(|holder| join(holder, &member.name)).collect();
         let typed = Typed { doubts: self.doubts(&rows, at), ..Typed::new(Type::clone(&member.ty), names) };
@@ -220,7 +206,7 @@ impl Tracer<'_> {
                 let Some(shape) = self.sdk.old().shape(&arm) else { continue };
                 let rows = self.sdk.rows(&self.sdk.holders(typed, &arm, &shape));
                 rows.iter()
-                    .filter(|(_, change)| change.member.is_some())
+                    .filter(|(_, change)| change.subject.member.is_some())
                     .for_each(|&(finding, _)| self.hit((at, finding), Verdict::Check));
             }
         }
@@ -265,11 +251,7 @@ impl Tracer<'_> {
         let (Value::Typed(typed), Value::Plain(literal)) = (value, other) else { return };
         self.pass_literal(literal, &self.sdk.open(&typed.ty).0, at);
         for doubt in &typed.doubts {
-            self.conclude(
-                doubt.read,
-                self.sdk.versions.fits((Version::New, literal), (Version::New, &doubt.new)),
-                at,
-            );
+            self.conclude(doubt.read, self.sdk.fits((Version::New, literal), (Version::New, &doubt.new)), at);
         }
     }
 
@@ -280,7 +262,7 @@ impl Tracer<'_> {
             let is_lifted = matches!(arm, Value::Output(_));
             arm.with_typed(&mut |typed| {
                 let fits = |version, ty: &Type| {
-                    self.sdk.versions.fits((version, &without_absence(ty).0), (Version::Old, &wanted))
+                    self.sdk.fits((version, &without_absence(ty).0), (Version::Old, &wanted))
                 };
                 let fits: Vec<_> = typed
                     .doubts

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::effects::effects;
 use super::value::Typed;
-use crate::compare::{Change, ChangeKind, Versions};
+use crate::compare::{self, Change, ChangeKind, Fit, Matching};
 use crate::model::{
-    Kind, LanguageRules, Member, Name, Side, Surface, Symbol, SymbolId, TwinForm, Type, ancestors,
-    display_name, join, last_segment, parent_path,
+    Both, Kind, LanguageRules, Member, Name, Side, Surface, Symbol, SymbolId, TwinForm, Type, Version,
+    ancestors, display_name, join, last_segment, parent_path,
 };
 use crate::report::Finding;
 use crate::rules::Severity;
@@ -21,15 +22,16 @@ const MOST_ALIASES: usize = 256;
 pub(super) type Row<'a> = (usize, &'a Change);
 
 pub(super) struct Sdk<'a> {
-    pub versions: Versions<'a>,
+    matching: &'a Matching<'a>,
+    pub versions: Both<&'a Surface>,
     pub rules: &'static LanguageRules,
     pub is_generated: bool,
     import_name: &'a str,
     findings: &'a [Finding],
     /// The findings about each symbol, and under "" those about the package.
     about: FxHashMap<&'a str, Vec<usize>>,
-    /// The findings that a class lost a base.
-    lost_bases: Vec<Row<'a>>,
+    /// Each class that some other no longer extends, and the finding that says so.
+    lost_bases: Vec<(SymbolId, usize)>,
     old_paths: FxHashMap<Name, &'a Symbol>,
     new_paths: FxHashMap<Name, &'a Symbol>,
     modules: FxHashSet<Name>,
@@ -55,11 +57,16 @@ fn paths<'a>(surface: &'a Surface, import_name: &str) -> FxHashMap<Name, &'a Sym
 }
 
 impl<'a> Sdk<'a> {
-    pub fn new(versions: Versions<'a>, findings: &'a [Finding], import_name: &'a str) -> Self {
+    pub fn new(matching: &'a Matching<'a>, findings: &'a [Finding], import_name: &'a str) -> Self {
+        let versions = matching.surfaces;
         let mut about: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (index, finding) in findings.iter().enumerate() {
             about.entry(finding.symbol().unwrap_or_default()).or_default().push(index);
         }
+        let lost_base = |(index, finding): (usize, &Finding)| {
+            let ChangeKind::BaseRemoved(base) = &finding.change.kind else { return None };
+            Some((base.as_reference()?.0.id?, index))
+        };
         let old_paths = paths(versions.old, import_name);
         let parts = versions
             .old
@@ -67,18 +74,14 @@ impl<'a> Sdk<'a> {
             .iter()
             .filter(|symbol| symbol.twin().is_none_or(|twin| twin.form != TwinForm::Constructor));
         Self {
+            matching,
             versions,
             rules: versions.old.rules,
             is_generated: versions.old.is_generated(),
             import_name,
             findings,
             about,
-            lost_bases: findings
-                .iter()
-                .map(|finding| &finding.change)
-                .enumerate()
-                .filter(|(_, change)| change.what == ChangeKind::BaseRemoved)
-                .collect(),
+            lost_bases: findings.iter().enumerate().filter_map(lost_base).collect(),
             modules: old_paths.keys().flat_map(|path| ancestors(path)).map(Name::from).collect(),
             old_paths,
             new_paths: paths(versions.new, import_name),
@@ -90,6 +93,15 @@ impl<'a> Sdk<'a> {
 
     pub fn old(&self) -> &'a Surface {
         self.versions.old
+    }
+
+    fn successor(&self, old: &Symbol) -> Option<&'a Symbol> {
+        self.matching.counterpart(Version::Old, &old.reference())
+    }
+
+    /// Whether a value can be passed as a type, each being of either version.
+    pub fn fits(&self, value: (Version, &Type), wanted: (Version, &Type)) -> Fit {
+        compare::fits(self.matching, value, wanted)
     }
 
     /// The steps from the top of the SDK to an imported module, if it is the SDK's.
@@ -148,7 +160,7 @@ impl<'a> Sdk<'a> {
 
     /// The new version's inputs of a function, where it declares them apart.
     pub fn gained_inputs(&self, function: &Symbol) -> Option<&'a Symbol> {
-        let owner = self.versions.successor(function).filter(|_| !self.rules.calls.have_keywords)?.id;
+        let owner = self.successor(function).filter(|_| !self.rules.calls.have_keywords)?.id;
         self.versions.new.symbols.iter().find(|part| {
             part.owner().is_some_and(|own| own.id == Some(owner))
                 && part.side == Side::Input
@@ -159,11 +171,9 @@ impl<'a> Sdk<'a> {
     /// One row tells of a renamed input, though it may have become required too.
     pub fn is_renamed_to_required(&self, change: &Change) -> bool {
         let new = || {
-            self.versions
-                .successor(self.old().get(change.symbol.as_ref()?)?)?
-                .member(change.renamed_to.as_ref()?)
+            self.successor(self.old().get(change.subject.symbol.as_ref()?)?)?.member(change.kind.rename()?.0)
         };
-        change.judged_as != Side::Output && new().is_some_and(|member| member.required == Some(true))
+        change.subject.judged_as != Side::Output && new().is_some_and(|member| member.required == Some(true))
     }
 
     pub fn main_form(&self, symbol: &'a Symbol) -> &'a Symbol {
@@ -212,9 +222,10 @@ impl<'a> Sdk<'a> {
                 .into_iter()
                 .flatten()
                 .map(|&index| (index, &self.findings[index].change));
-            let own: Vec<_> =
-                own.filter(|(_, change)| !told.contains(&(&change.member, change.what.word()))).collect();
-            told.extend(own.iter().map(|(_, change)| (&change.member, change.what.word())));
+            let own: Vec<_> = own
+                .filter(|(_, change)| !told.contains(&(&change.subject.member, change.kind.category())))
+                .collect();
+            told.extend(own.iter().map(|(_, change)| (&change.subject.member, change.kind.category())));
             rows.extend(
                 own.into_iter().filter(|(index, _)| self.findings[*index].severity() >= Severity::Risky),
             );
@@ -224,7 +235,10 @@ impl<'a> Sdk<'a> {
 
     /// Those about one member, or with `None` about the symbols themselves.
     pub fn rows_of(&self, names: &[Name], member: Option<&str>) -> Vec<Row<'a>> {
-        self.rows(names).into_iter().filter(|(_, change)| change.member.as_deref() == member).collect()
+        self.rows(names)
+            .into_iter()
+            .filter(|(_, change)| change.subject.member.as_deref() == member)
+            .collect()
     }
 
     /// Those about functions themselves. A method is a member of its class.
@@ -241,11 +255,7 @@ impl<'a> Sdk<'a> {
 
     /// The findings that some class no longer extends this one.
     pub fn lost_heirs(&self, base: &Symbol) -> impl Iterator<Item = usize> {
-        let name = Some(last_segment(&base.name));
-        self.lost_bases
-            .iter()
-            .filter(move |(_, change)| change.old.as_deref().map(last_segment) == name)
-            .map(|(finding, _)| *finding)
+        self.lost_bases.iter().filter(|(lost, _)| *lost == base.id).map(|(_, finding)| *finding)
     }
 
     /// The arms of an old type once its aliases are opened, and the findings that those aliases changed.
@@ -259,9 +269,7 @@ impl<'a> Sdk<'a> {
                 Some(meaning) => {
                     let own =
                         symbol.map(|symbol| self.rows_of(&self.names(symbol), None)).unwrap_or_default();
-                    rows.extend(
-                        own.into_iter().filter(|(_, change)| matches!(change.what, ChangeKind::Retyped(_))),
-                    );
+                    rows.extend(own.into_iter().filter(|(_, change)| change.kind.retype().is_some()));
                     pending.extend(meaning.arms().iter().cloned());
                 }
                 None => arms.push(arm),
@@ -288,18 +296,6 @@ impl<'a> Sdk<'a> {
             }
         }
         let rows = names.into_iter().flat_map(|name| self.rows(&[name]));
-        rows.filter(|(_, change)| may_reject_input(change)).map(|(index, _)| index).collect()
+        rows.filter(|(_, change)| effects(change).may_reject_input).map(|(index, _)| index).collect()
     }
-}
-
-/// Whether a change can make the SDK refuse what a program passes.
-pub(super) fn may_reject_input(change: &Change) -> bool {
-    change.judged_as != Side::Output
-        && match change.what {
-            ChangeKind::Retyped(retype) => !retype.is_safe(Side::Input),
-            ChangeKind::Removed | ChangeKind::Renamed(_) => change.member.is_some(),
-            ChangeKind::Added { required } => required,
-            ChangeKind::NowRequired | ChangeKind::FormLost(_) | ChangeKind::PassingLost { .. } => true,
-            _ => false,
-        }
 }

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::effects::{Effects, effects};
 use super::report::Verdict;
-use super::sdk::Sdk;
+use super::sdk::{Row, Sdk};
 use super::value::{Container, Entry, Hit, Key, Site, Sort, Value};
 use super::{File, modules};
 use crate::lang::program::{Function, Span};
@@ -131,6 +132,13 @@ impl<'a> Tracer<'a> {
         for site in [site].into_iter().chain(passed_at) {
             let known = self.trace.hits.entry((site, finding)).or_insert(verdict);
             *known = verdict.max(*known);
+        }
+    }
+
+    /// Notes a hit for each finding to which `verdict` gives one.
+    pub fn hit_each(&mut self, at: Site, rows: &[Row], verdict: impl Fn(Effects) -> Option<Verdict>) {
+        for &(finding, change) in rows {
+            verdict(effects(change)).into_iter().for_each(|verdict| self.hit((at, finding), verdict));
         }
     }
 

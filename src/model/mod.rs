@@ -45,4 +45,5 @@ pub(crate) use types::{
     Field, Parameter, Passing, Primitive, SLOT, Signature, Traits, Type, Variable, is_default,
 };
 pub(crate) use version::{VersionNumber, VersionScheme};
-pub(crate) use versions::{Both, Version};
+pub(crate) use versions::Both;
+pub use versions::Version;

@@ -76,9 +76,13 @@ impl Surface {
 
     /// The position of the symbol that a reference leads to.
     pub fn position_of(&self, reference: &Reference) -> Option<usize> {
-        let position = (*self.positions.get(reference.id?.0 as usize)?)? as usize;
+        let position = self.position_by_id(reference.id?)?;
         debug_assert_eq!(self.symbols[position].name, reference.name, "it is of another surface");
         Some(position)
+    }
+
+    pub fn position_by_id(&self, id: SymbolId) -> Option<usize> {
+        Some((*self.positions.get(id.0 as usize)?)? as usize)
     }
 
     pub fn referent(&self, reference: &Reference) -> Option<&Symbol> {
@@ -96,6 +100,12 @@ impl Surface {
     /// Whether it is a Pulumi provider's, and not an ordinary library.
     pub fn is_generated(&self) -> bool {
         self.symbols.iter().any(Symbol::is_generated)
+    }
+
+    /// Whether a generator wrote the symbol. The parts of a hand-written resource are hand-written too.
+    pub fn generator_wrote(&self, symbol: &Symbol) -> bool {
+        symbol.is_generated()
+            && symbol.owner().and_then(|owner| self.referent(owner)).is_none_or(Symbol::is_generated)
     }
 
     pub fn constructor_name(&self) -> &'static str {
@@ -151,7 +161,7 @@ impl Flaw {
     }
 }
 
-/// A habit of one generator era. It changes the text of an SDK and leaves its API alone.
+/// A habit of some versions of the generator. It changes the text of an SDK and leaves its API alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Spelling {
@@ -163,19 +173,4 @@ pub(crate) enum Spelling {
     OutputTwins,
     OutputTypesAsInputs,
     ReadonlyInputs,
-}
-
-impl Spelling {
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::UnannotatedInputs => "inputs without annotations",
-            Self::ArgsClasses => "Args classes",
-            Self::QualifiedBuiltins => "qualified builtins",
-            Self::OptionalInsideInput => "optionality inside Input",
-            Self::DictTwins => "dict forms of input types",
-            Self::OutputTwins => "output forms of functions",
-            Self::OutputTypesAsInputs => "output types accepted as inputs",
-            Self::ReadonlyInputs => "readonly inputs",
-        }
-    }
 }

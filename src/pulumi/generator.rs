@@ -3,6 +3,7 @@
 //! The test is whether the old SDK as a whole ever said it. If no property anywhere was an `int`,
 //! then `float` meant "a number", and `int` in its place changes nothing.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use crate::model::{Both, Member, Primitive, Side, Spelling, Surface, Symbol, Type};
@@ -17,32 +18,19 @@ pub(crate) enum GeneratorFeature {
     DeprecatedOutputs,
 }
 
-impl GeneratorFeature {
-    fn describe(self) -> &'static str {
-        match self {
-            Self::Integers => "integer types",
-            Self::Constants => "literal types for constants",
-            Self::SecretInputs => "secret inputs",
-            Self::SecretOutputs => "secret outputs",
-            Self::DeprecatedOutputs => "deprecations on outputs",
-        }
-    }
-}
-
-pub(crate) struct GeneratorSupport<'a> {
-    surfaces: Both<&'a Surface>,
-    unsaid: BTreeSet<GeneratorFeature>,
-    /// Those of `unsaid` that explained a difference.
-    invoked: BTreeSet<GeneratorFeature>,
+pub(crate) struct GeneratorSupport {
+    /// What the generator of one version could not say.
+    unsupported: BTreeSet<GeneratorFeature>,
+    /// Those of `unsupported` that explained a difference.
+    invoked: RefCell<BTreeSet<GeneratorFeature>>,
 }
 
 fn ever(surface: &Surface, says: impl Fn(&Symbol, &Member) -> bool) -> bool {
     surface.members().any(|(symbol, member)| symbol.kind().is_pulumi() && says(symbol, member))
 }
 
-impl<'a> GeneratorSupport<'a> {
-    pub fn new(surfaces: Both<&'a Surface>) -> Self {
-        let Both { old, new } = surfaces;
+impl GeneratorSupport {
+    pub fn new(Both { old, new }: Both<&Surface>) -> Self {
         let was_vague = old.rules.pulumi.early_generators_were_vague;
         let has_integers =
             |surface| ever(surface, |_, m| m.ty.contains(&|t| *t == Type::Primitive(Primitive::Integer)));
@@ -57,7 +45,7 @@ impl<'a> GeneratorSupport<'a> {
         };
         let deprecates =
             |side| ever(old, |symbol, member| symbol.side == side && member.deprecated.is_some());
-        let unsaid = [
+        let unsupported = [
             (GeneratorFeature::Integers, was_vague && (!has_integers(old) || lost_integers)),
             (GeneratorFeature::Constants, was_vague && !has_literals()),
             (GeneratorFeature::SecretInputs, !has_secrets(Side::Input)),
@@ -67,20 +55,28 @@ impl<'a> GeneratorSupport<'a> {
                 was_vague && deprecates(Side::Input) && !deprecates(Side::Output),
             ),
         ];
-        let unsaid =
-            unsaid.into_iter().filter(|(_, is_unsaid)| *is_unsaid).map(|(feature, _)| feature).collect();
-        Self { surfaces, unsaid, invoked: BTreeSet::new() }
+        let unsupported = unsupported
+            .into_iter()
+            .filter(|(_, is_unsupported)| *is_unsupported)
+            .map(|(feature, _)| feature)
+            .collect();
+        Self { unsupported, invoked: RefCell::default() }
     }
 
     /// Whether the generator accounts for a difference in this.
-    pub fn explains(&mut self, feature: GeneratorFeature) -> bool {
-        let is_unsaid = self.unsaid.contains(&feature);
-        self.invoked.extend(is_unsaid.then_some(feature));
-        is_unsaid
+    pub fn explains(&self, feature: GeneratorFeature) -> bool {
+        let is_unsupported = self.unsupported.contains(&feature);
+        self.invoked.borrow_mut().extend(is_unsupported.then_some(feature));
+        is_unsupported
+    }
+
+    /// The features that have explained a difference.
+    pub fn invoked(&self) -> Vec<GeneratorFeature> {
+        self.invoked.borrow().iter().copied().collect()
     }
 
     /// A type as the vaguer of the two generators would have written it.
-    pub fn erase_unsupported(&mut self, ty: &Type) -> Type {
+    pub fn erase_unsupported(&self, ty: &Type) -> Type {
         match ty {
             Type::Literal(primitive, _) if self.explains(GeneratorFeature::Constants) => {
                 self.erase_unsupported(&Type::Primitive(*primitive))
@@ -92,16 +88,5 @@ impl<'a> GeneratorSupport<'a> {
                 other => other,
             }),
         }
-    }
-
-    /// The habits that only the old version has, and those that only the new one has.
-    pub fn habits(&self) -> Both<Vec<&'static str>> {
-        let only = |own: &Surface, other: &Surface| -> Vec<_> {
-            own.spellings.difference(&other.spellings).map(|spelling| spelling.describe()).collect()
-        };
-        let Both { old, new } = self.surfaces;
-        let mut habits = Both { old: only(old, new), new: only(new, old) };
-        habits.new.extend(self.invoked.iter().map(|feature| feature.describe()));
-        habits
     }
 }

@@ -90,7 +90,7 @@ impl From<&View<'_>> for CiReport {
             is_notable: entry.severity >= Severity::Risky || entry.is_objected(),
             subject: entry.subject(),
             message: entry.message(),
-            place: entry.change().location.as_ref().map(|(version, at)| place(*version, &at.file, at.line)),
+            place: entry.lead().location().map(|at| place(at.version, at.file, at.line)),
             accepted: entry.accepted().map(str::to_owned),
             fingerprint: entry.lead().fingerprint(),
         });
@@ -158,7 +158,7 @@ impl From<&Impact> for CiReport {
                 rule: finding.rule,
                 severity: at.verdict.words().to_owned(),
                 is_notable: true,
-                subject: format!("{}:{} {}", at.file, at.line, finding.change.declared_name()),
+                subject: format!("{}:{} {}", at.file, at.line, finding.subject().name()),
                 message: super::impact::message(impact, at, Style::PLAIN),
                 place: Some(Place { file: at.file.clone(), line: at.line, is_current: true }),
                 accepted: None,

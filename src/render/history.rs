@@ -95,7 +95,7 @@ fn life(history: &History, terminal: Terminal, out: &mut dyn Write) -> io::Resul
             let text = format!("{}\n{}", wrap(&change.subject, width), wrap(&change.display.about, width));
             table.add_row([
                 version(),
-                Cell::new(change.change).fg(colours(Some(change.severity)).0),
+                Cell::new(&change.change).fg(colours(Some(change.severity)).0),
                 Cell::new(text),
             ]);
         }

@@ -24,7 +24,7 @@ const INDENT: &str = "    ";
 /// What changed, and what to do about it.
 pub(super) fn message(impact: &Impact, at: &Use, style: Style) -> String {
     let change = &impact.finding(at).change;
-    let subject = format!("The {} {}", noun(change), (style.code)(&change.declared_name()));
+    let subject = format!("The {} {}", noun(change), (style.code)(&change.subject.name()));
     format!("{} {}", sentence(change, &subject, style), impact.fix(at, style)).trim_end().to_owned()
 }
 

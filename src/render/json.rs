@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use crate::compare::{ChangeKind, Evidence};
-use crate::model::{Kind, Side, Version};
-use crate::report::{Bump, Counts, Finding, Objection, Outcome, Release, View};
+use crate::compare::{Category, Evidence};
+use crate::model::{Both, Kind, Side, Version};
+use crate::report::{Bump, Counts, Finding, Location, Objection, Outcome, Release, View};
 use crate::rules::Severity;
 
 pub(super) const FORMAT_VERSION: u32 = 1;
@@ -51,15 +51,15 @@ struct Gap<'a> {
 
 #[derive(Serialize)]
 pub(super) struct Row<'a> {
-    change: &'a str,
+    change: Category,
     rule: &'a str,
     severity: Severity,
     kind: Kind,
     symbol: Option<&'a str>,
     member: Option<&'a str>,
     side: Side,
-    old: Option<&'a str>,
-    new: Option<&'a str>,
+    old: Option<String>,
+    new: Option<String>,
     renamed_to: Option<&'a str>,
     evidence: Option<Evidence>,
     paths: &'a [String],
@@ -72,13 +72,6 @@ pub(super) struct Row<'a> {
     fails_gate: Option<Objection>,
 }
 
-#[derive(Serialize)]
-struct Location<'a> {
-    version: Version,
-    file: &'a str,
-    line: u32,
-}
-
 /// Each row is built as it is written, so a large report is not held twice.
 fn rows<S: Serializer>(findings: &[&Finding], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(findings.iter().copied().map(Row::from))
@@ -86,30 +79,26 @@ fn rows<S: Serializer>(findings: &[&Finding], serializer: S) -> Result<S::Ok, S:
 
 impl<'a> From<&'a Finding> for Row<'a> {
     fn from(finding: &'a Finding) -> Self {
-        let change = &finding.change;
+        let (kind, Both { old, new }) = (&finding.change.kind, finding.values());
         Self {
-            change: change.what.word(),
+            change: kind.category(),
             rule: finding.rule_id(),
             severity: finding.severity(),
-            kind: change.kind,
+            kind: finding.subject().kind,
             symbol: finding.symbol(),
             member: finding.member(),
-            side: change.side,
-            old: change.old.as_deref(),
-            new: change.new.as_deref(),
-            renamed_to: change.renamed_to.as_deref(),
-            evidence: if let ChangeKind::Renamed(evidence) = change.what { Some(evidence) } else { None },
-            paths: &change.paths,
-            more_paths: change.more_paths,
-            location: (change.location.as_ref()).map(|(version, at)| Location {
-                version: *version,
-                file: &at.file,
-                line: at.line,
-            }),
+            side: finding.subject().side,
+            old,
+            new,
+            renamed_to: finding.renamed_to(),
+            evidence: kind.rename().map(|(_, evidence)| evidence),
+            paths: finding.paths(),
+            more_paths: finding.more_paths(),
+            location: finding.location(),
             message: finding.message(),
             fingerprint: finding.fingerprint(),
-            accepted: finding.accepted.as_deref(),
-            fails_gate: finding.objection,
+            accepted: finding.accepted(),
+            fails_gate: finding.fails_gate(),
         }
     }
 }

@@ -113,12 +113,7 @@ impl Page {
 
 fn line(entry: &Entry) -> String {
     let place = entry.place().map(|place| format!(" · {}", code(&place))).unwrap_or_default();
-    format!(
-        "- **{}** {}: {}{place}\n",
-        entry.change().what.word(),
-        code(&entry.subject()),
-        entry.about(MARKDOWN)
-    )
+    format!("- **{}** {}: {}{place}\n", entry.lead().change(), code(&entry.subject()), entry.about(MARKDOWN))
 }
 
 fn what_to_do(gate: &Gate) -> String {

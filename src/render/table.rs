@@ -101,7 +101,7 @@ fn write_tables(view: &View, terminal: Terminal, out: &mut dyn Write) -> io::Res
         let mut table = terminal.table(&heading, &counted(entries.len(), "change"), colour);
         for entry in entries {
             let subject = terminal.cell(&entry.subject()).add_attribute(Attribute::Bold);
-            table.add_row([Cell::new(entry.change().what.word()).fg(colour), subject]);
+            table.add_row([Cell::new(entry.lead().change()).fg(colour), subject]);
             table.add_row([Cell::new(""), terminal.cell(&entry.about(report::Style::PLAIN))]);
             if let Some(place) = entry.place() {
                 let rule =

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::finding::Finding;
+use super::finding::{Finding, Location};
 use super::gate::Objection;
 use super::wording::{self, Style};
-use crate::compare::{Change, ChangeKind, Role};
-use crate::model::{Kind, Side, Version};
+use crate::compare::{Category, Change, ChangeKind, Role};
+use crate::model::{Kind, Name, Side, Version};
 use crate::rules::Severity;
-use crate::words::{counted, listed};
+use crate::words::{counted, json_word, listed};
 
 pub(crate) struct Entry<'a> {
     pub severity: Severity,
@@ -65,13 +65,8 @@ impl<'a> Entry<'a> {
 
     /// `compute/widget.py:21`, marked if that is in the old version.
     pub fn place(&self) -> Option<String> {
-        let (version, location) = self.change().location.as_ref()?;
-        Some(format!(
-            "{}:{}{}",
-            location.file,
-            location.line,
-            if *version == Version::Old { " (old)" } else { "" }
-        ))
+        let Location { version, file, line } = self.lead().location()?;
+        Some(format!("{file}:{line}{}", if version == Version::Old { " (old)" } else { "" }))
     }
 
     /// The entry in plain text, for formats that give it one message.
@@ -87,12 +82,9 @@ impl<'a> Entry<'a> {
 
     /// A property by the path that reaches it, and anything else by its name.
     pub fn subject(&self) -> String {
-        let change = self.change();
-        match (&change.member, change.paths.first()) {
-            (Some(_), Some(path)) if change.kind != Kind::Enum && change.role != Role::Twin => path.clone(),
-
-            _ => change.declared_name().into(),
-        }
+        let subject = self.lead().subject();
+        let has_path = subject.member.is_some() && subject.kind != Kind::Enum && subject.role != Role::Twin;
+        self.lead().paths().first().filter(|_| has_path).cloned().unwrap_or_else(|| subject.name().into())
     }
 
     pub fn detail(&self, style: Style) -> String {
@@ -101,47 +93,51 @@ impl<'a> Entry<'a> {
 
     /// What sort of thing it is, and what else the entry stands for: `input and output, with 3 types`.
     fn scope(&self, style: Style) -> String {
-        let lead = self.change();
-        let is_property = lead.member.is_some()
-            && matches!(lead.kind, Kind::Resource | Kind::Invoke | Kind::Type | Kind::Config);
+        let (lead, subject) = (self.lead(), self.lead().subject());
+        let is_property = subject.member.is_some()
+            && matches!(subject.kind, Kind::Resource | Kind::Invoke | Kind::Type | Kind::Config);
         let mut parts = vec![if is_property {
-            let members =
-                self.findings.iter().map(|finding| &finding.change).filter(|change| change.member.is_some());
+            let members = self
+                .findings
+                .iter()
+                .map(|finding| finding.subject())
+                .filter(|subject| subject.member.is_some());
             let sides: BTreeSet<_> =
-                members.map(|change| (change.kind == Kind::Config, change.side)).collect();
+                members.map(|member| (member.kind == Kind::Config, member.side)).collect();
             let word = |(is_config, side): (bool, Side)| if is_config { "config" } else { side.word() };
             listed(&sides.into_iter().map(word).collect::<Vec<_>>())
         } else {
-            wording::noun(lead).to_owned()
+            wording::noun(&lead.change).to_owned()
         }];
         let others = self.findings[1..].iter().map(|finding| &finding.change);
         let mut contents: BTreeMap<_, usize> = BTreeMap::new();
-        for change in others.clone().filter(|change| is_presence(change) && change.role == Role::Principal) {
-            *contents.entry((change.what.word(), change.kind)).or_default() += 1;
+        for change in
+            others.clone().filter(|change| is_presence(change) && change.subject.role == Role::Principal)
+        {
+            *contents.entry((change.kind.category(), change.subject.kind)).or_default() += 1;
         }
-        for word in ["removed", "renamed", "added"] {
-            let of_word = contents.iter().filter(|((found, _), _)| *found == word);
-            let counts: Vec<_> = of_word.map(|((_, kind), count)| counted(*count, kind.noun())).collect();
+        for category in PRESENCE {
+            let own = contents.iter().filter(|((found, _), _)| *found == category);
+            let counts: Vec<_> = own.map(|((_, kind), count)| counted(*count, kind.noun())).collect();
             match counts.is_empty() {
                 true => {}
-                false if word == lead.what.word() => parts.push(format!("with {}", listed(&counts))),
-                false => parts.push(format!("{} {word}", listed(&counts))),
+                false if lead.change.is(category) => parts.push(format!("with {}", listed(&counts))),
+                false => parts.push(format!("{} {}", listed(&counts), json_word(category))),
             }
         }
-        let retokened = others
-            .filter(|c| c.kind == Kind::Resource && c.what == ChangeKind::Token { aliased: false })
-            .count();
+        let retokened = others.filter_map(lost_token).count();
         if retokened > 0 {
             parts.push(format!(
                 "{} changed with no alias, so live resources would be replaced",
                 counted(retokened, "token")
             ));
         }
-        let is_reached = lead.kind == Kind::Enum || (lead.kind == Kind::Type && lead.member.is_none());
+        let is_reached =
+            subject.kind == Kind::Enum || (subject.kind == Kind::Type && subject.member.is_none());
         parts.extend(
-            lead.paths.first().filter(|_| is_reached).map(|path| format!("at {}", (style.code)(path))),
+            lead.paths().first().filter(|_| is_reached).map(|path| format!("at {}", (style.code)(path))),
         );
-        match self.repeats.max((lead.paths.len() + lead.more_paths).saturating_sub(1)) {
+        match self.repeats.max((lead.paths().len() + lead.more_paths()).saturating_sub(1)) {
             0 => {}
             elsewhere => parts.push(format!("also in {}", counted(elsewhere, "other place"))),
         }
@@ -149,9 +145,16 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// The changes after which a name is in one version only.
+pub(crate) const PRESENCE: [Category; 3] = [Category::Removed, Category::Renamed, Category::Added];
+
 /// Whether a whole symbol or module came, went or was renamed.
-pub(super) fn is_presence(change: &Change) -> bool {
-    change.member.is_none()
-        && change.symbol.is_some()
-        && matches!(change.what, ChangeKind::Added { .. } | ChangeKind::Removed | ChangeKind::Renamed(_))
+pub(super) fn is_presence(Change { subject, kind }: &Change) -> bool {
+    subject.member.is_none() && subject.symbol.is_some() && PRESENCE.contains(&kind.category())
+}
+
+/// The old token of a resource that no longer answers to it.
+pub(super) fn lost_token(change: &Change) -> Option<&Name> {
+    let ChangeKind::Token { tokens, aliased: false } = &change.kind else { return None };
+    (change.subject.kind == Kind::Resource).then_some(&tokens.old)
 }

@@ -70,22 +70,22 @@ impl Pattern {
 
     /// Whether the changed name is declared inside the pattern.
     pub fn declares(&self, finding: &Finding) -> bool {
-        let name = finding.change.declared_name();
+        let name = finding.subject().name();
         self.holds(&name) || self.holds(without_type_namespace(&name))
     }
 
     /// Whether the change shows anywhere inside the pattern.
     fn touches(&self, finding: &Finding) -> bool {
-        let change = &finding.change;
-        self.declares(finding) || change.paths.iter().chain(&change.new_paths).any(|path| self.holds(path))
+        self.declares(finding) || finding.all_paths().any(|path| self.holds(path))
     }
 
     /// Whether the change shows nowhere outside the patterns. To accept a change for one resource must
     /// not accept it for another that shares the type.
     pub fn cover(patterns: &[Self], finding: &Finding) -> bool {
-        let change = &finding.change;
         let is_held = |path: &String| patterns.iter().any(|pattern| pattern.holds(path));
         patterns.iter().any(|pattern| pattern.declares(finding))
-            || (!change.paths.is_empty() && change.more_paths == 0 && change.paths.iter().all(is_held))
+            || (!finding.paths().is_empty()
+                && finding.more_paths() == 0
+                && finding.paths().iter().all(is_held))
     }
 }

@@ -1,19 +1,23 @@
-//! A change together with the rule that judged it.
+//! A change together with the rule that judged it, and with all that a report says of it.
 
 use std::cmp::Reverse;
 
 use sha2::{Digest, Sha256};
 
+use super::context::Context;
 use super::gate::Objection;
+use super::values::values;
 use super::wording;
-use crate::compare::Change;
+use crate::compare::{Change, Subject};
+use crate::model::{Both, Version};
 use crate::rules::{self, Rule, Severity};
-use crate::words::hex;
+use crate::words::{hex, json_word};
 
-/// One change to one declared name.
+/// One change to one declared name. Each method gives the field of its JSON row that has the same name.
 #[derive(Debug)]
 pub struct Finding {
     pub(crate) change: Change,
+    pub(crate) context: Context,
     pub(crate) rule: &'static Rule,
     /// The rule's, unless the config says otherwise.
     pub(crate) severity: Severity,
@@ -22,10 +26,22 @@ pub struct Finding {
     pub(crate) objection: Option<Objection>,
 }
 
+/// Where a change is declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Location<'a> {
+    /// `Old` for what was removed.
+    pub version: Version,
+    /// From the top of that version's source.
+    pub file: &'a str,
+    /// Counted from 1.
+    pub line: u32,
+}
+
 impl Finding {
-    pub(super) fn new(change: Change) -> Self {
+    pub(super) fn new(change: Change, context: Context) -> Self {
         let rule = rules::judge(&change);
-        Self { change, rule, severity: rule.severity, accepted: None, objection: None }
+        Self { change, context, rule, severity: rule.severity, accepted: None, objection: None }
     }
 
     /// The id of the rule, as `sdkdrift explain` takes it.
@@ -38,14 +54,65 @@ impl Finding {
         self.severity
     }
 
+    /// What happened, such as `removed`, `retyped` or `now-required`.
+    pub fn change(&self) -> String {
+        json_word(self.change.kind.category())
+    }
+
+    /// What the symbol is, such as `resource`, `class` or `module`.
+    pub fn kind(&self) -> String {
+        json_word(self.subject().kind)
+    }
+
     /// What a program writes after the package's name. `None` for a change to the package itself.
     pub fn symbol(&self) -> Option<&str> {
-        self.change.symbol.as_deref()
+        self.subject().symbol.as_deref()
     }
 
     /// The property, parameter, enum value or dependency. `None` for a whole symbol.
     pub fn member(&self) -> Option<&str> {
-        self.change.member.as_deref()
+        self.subject().member.as_deref()
+    }
+
+    /// Which way its values flow, such as `input`, `output` or `both`.
+    pub fn side(&self) -> String {
+        json_word(self.subject().side)
+    }
+
+    /// The field `old`: the type that it had, or whatever else changed, such as its default.
+    pub fn old_value(&self) -> Option<String> {
+        self.values().old
+    }
+
+    /// The field `new`: the type that it has, or whatever else changed.
+    pub fn new_value(&self) -> Option<String> {
+        self.values().new
+    }
+
+    /// The new name of what was renamed.
+    pub fn renamed_to(&self) -> Option<&str> {
+        self.change.kind.rename().map(|(name, _)| name.as_str())
+    }
+
+    /// Why the two names of a rename are taken for one thing, such as `token` or `shape`.
+    pub fn evidence(&self) -> Option<String> {
+        self.change.kind.rename().map(|(_, evidence)| json_word(evidence))
+    }
+
+    /// The shortest ways by which programs reach it, such as `Server.disks[].size`.
+    pub fn paths(&self) -> &[String] {
+        &self.context.paths.listed
+    }
+
+    /// How many further ways there are.
+    pub fn more_paths(&self) -> usize {
+        self.context.paths.more
+    }
+
+    /// `None` for a note, and for a package that no file describes.
+    pub fn location(&self) -> Option<Location<'_>> {
+        let (version, at) = self.subject().location.as_ref()?;
+        Some(Location { version: *version, file: &at.file, line: at.line })
     }
 
     /// The change in one sentence.
@@ -54,18 +121,46 @@ impl Finding {
     }
 
     /// Stays the same from release to release while the rule, symbol, member and side do.
-    pub(crate) fn fingerprint(&self) -> String {
+    pub fn fingerprint(&self) -> String {
         let parts = [
             self.rule.id,
             self.symbol().unwrap_or_default(),
             self.member().unwrap_or_default(),
-            self.change.side.word(),
+            self.subject().side.word(),
         ];
         fingerprint(&parts)
     }
 
+    /// The reason that a config gives for accepting it.
+    pub fn accepted(&self) -> Option<&str> {
+        self.accepted.as_deref()
+    }
+
+    /// Why it stops the release, if the report has been through the gate and it does.
+    pub fn fails_gate(&self) -> Option<Objection> {
+        self.objection
+    }
+
+    pub(crate) fn subject(&self) -> &Subject {
+        &self.change.subject
+    }
+
+    pub(crate) fn values(&self) -> Both<Option<String>> {
+        values(&self.change.kind)
+    }
+
+    /// The resource or function at which its first path starts.
+    pub(crate) fn home(&self) -> Option<&str> {
+        self.context.paths.home.as_deref()
+    }
+
+    /// Its paths in both versions.
+    pub(super) fn all_paths(&self) -> impl Iterator<Item = &String> {
+        self.paths().iter().chain(&self.context.new_paths)
+    }
+
     pub(super) fn order(&self) -> impl Ord {
-        (Reverse(self.severity), self.symbol(), self.member(), self.rule.id, self.change.side)
+        (Reverse(self.severity), self.symbol(), self.member(), self.rule.id, self.subject().side)
     }
 }
 

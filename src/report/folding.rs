@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::entry::{Entry, is_presence};
+use super::entry::{Entry, PRESENCE, is_presence};
 use super::filter::plain_path;
 use super::finding::Finding;
 use super::wording::Style;
-use crate::compare::{Change, ChangeKind, Role};
+use crate::compare::{Category, Change, ChangeKind, Role};
 use crate::model::{Accepts, Kind, ancestors};
 use crate::rules::Severity;
 
@@ -20,11 +20,11 @@ use crate::rules::Severity;
 const WIDESPREAD: usize = 10;
 
 /// Every path to a change, or else its name.
-fn places(change: &Change) -> Vec<String> {
-    let mut places: Vec<_> =
-        change.paths.iter().chain(&change.new_paths).map(|path| plain_path(path)).collect();
-    if places.is_empty() || (change.kind == Kind::Enum && change.member.is_some()) {
-        return vec![change.declared_name().into()];
+fn places(finding: &Finding) -> Vec<String> {
+    let (mut places, subject): (Vec<_>, _) =
+        (finding.all_paths().map(|path| plain_path(path)).collect(), finding.subject());
+    if places.is_empty() || (subject.kind == Kind::Enum && subject.member.is_some()) {
+        return vec![subject.name().into()];
     }
     // Each config variable is an input of the provider too.
     if let Some(variable) = places[0].strip_prefix("config.") {
@@ -33,25 +33,31 @@ fn places(change: &Change) -> Vec<String> {
     places
 }
 
+/// The order in which findings are folded, so that a cause comes before what follows from it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    Member,
+    Module,
+    Symbol,
+    Token,
+}
+
+fn stage(change: &Change) -> Stage {
+    match (is_presence(change), change.subject.kind) {
+        (false, _) if change.is(Category::Token) => Stage::Token,
+        (false, _) => Stage::Member,
+        (true, Kind::Module) => Stage::Module,
+        (true, _) => Stage::Symbol,
+    }
+}
+
 pub(super) fn fold(mut findings: Vec<&Finding>) -> Vec<Entry<'_>> {
-    // A cause comes before what follows from it: members, then modules, then symbols from the outside in.
     findings.sort_by_cached_key(|finding| {
-        let change = &finding.change;
-        let stage = match change.what {
-            ChangeKind::Token { .. } => 3,
-            _ if !is_presence(change) => 0,
-            _ if change.kind == Kind::Module => 1,
-            _ => 2,
-        };
-        let depth = if stage == 0 { 0 } else { places(change)[0].matches('.').count() };
-        (
-            stage,
-            depth,
-            stage != 0 && change.role != Role::Principal,
-            Reverse(finding.severity()),
-            change.role == Role::Twin,
-            change.side,
-        )
+        let (stage, subject) = (stage(&finding.change), finding.subject());
+        // Symbols go from the outside in.
+        let nesting = (stage != Stage::Member)
+            .then(|| (places(finding)[0].matches('.').count(), subject.role != Role::Principal));
+        (stage, nesting, Reverse(finding.severity()), subject.role == Role::Twin, subject.side)
     });
     let mut folders = [Folder::default(), Folder::default()];
     findings.into_iter().for_each(|finding| folders[usize::from(finding.accepted.is_some())].add(finding));
@@ -62,9 +68,9 @@ pub(super) fn fold(mut findings: Vec<&Finding>) -> Vec<Entry<'_>> {
         (
             entry.accepted().is_some(),
             Reverse(entry.severity),
-            change.kind == Kind::Package,
-            places(change).swap_remove(0),
-            change.what.word(),
+            change.subject.kind == Kind::Package,
+            places(entry.lead()).swap_remove(0),
+            change.kind.category(),
         )
     });
     entries
@@ -79,8 +85,8 @@ struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     fn add(&mut self, finding: &'a Finding) {
-        let places = places(&finding.change);
-        let follows = is_presence(&finding.change) || matches!(finding.change.what, ChangeKind::Token { .. });
+        let places = places(finding);
+        let follows = stage(&finding.change) != Stage::Member;
         let found = places.iter().take(if follows { usize::MAX } else { 1 }).find_map(|place| {
             let outer = ancestors(place).filter(|_| follows).chain([place.as_str()]);
             let mut candidates = outer.filter_map(|path| self.at.get(path)).flatten().copied();
@@ -105,41 +111,63 @@ impl<'a> Folder<'a> {
     }
 }
 
-/// Whether two rows at one path are the input, output or state of one edit.
+/// Whether two findings at one path are the input, output or state of one edit.
 fn is_same_change(a: &Change, b: &Change) -> bool {
-    if matches!(
-        (a.what, b.what),
-        (ChangeKind::Added { .. }, ChangeKind::ParametersShifted)
-            | (ChangeKind::ParametersShifted, ChangeKind::Added { .. })
-    ) {
-        return a.member == b.member;
-    }
-    let is_same_text = match a.what {
-        ChangeKind::Retyped(_) => a.outline() == b.outline(),
-        ChangeKind::FormLost(_) => a.what == b.what,
-        ChangeKind::Default | ChangeKind::WireName | ChangeKind::Secrecy => {
-            (&a.old, &a.new) == (&b.old, &b.new)
+    let is_of_one_category = a.is(b.kind.category());
+    let is_same = match &a.kind {
+        // A new parameter shifts the others.
+        ChangeKind::Added { .. } | ChangeKind::ParametersShifted { .. } => {
+            b.is(Category::Added) || b.is(Category::Shifted)
         }
-        _ => a.renamed_to == b.renamed_to,
+        ChangeKind::Retyped { .. } => is_of_one_category && a.kind.outlines() == b.kind.outlines(),
+        ChangeKind::Renamed { to, .. } => b.kind.rename().is_some_and(|(other, _)| other == to),
+        ChangeKind::FormLost { form, .. } => {
+            matches!(b.kind, ChangeKind::FormLost { form: other, .. } if other == *form)
+        }
+        ChangeKind::Default(_) | ChangeKind::WireName(_) | ChangeKind::Secrecy { .. } => a.kind == b.kind,
+        ChangeKind::Removed(_)
+        | ChangeKind::NowRequired(_)
+        | ChangeKind::NowOptional(_)
+        | ChangeKind::Deprecated(_)
+        | ChangeKind::Undeprecated(_)
+        | ChangeKind::PassingLost { .. }
+        | ChangeKind::Absorbed { .. }
+        | ChangeKind::OverloadAdded(_)
+        | ChangeKind::BaseRemoved(_)
+        | ChangeKind::TypeParameters(_)
+        | ChangeKind::NowReadOnly(_)
+        | ChangeKind::NowAbstract
+        | ChangeKind::Binding { .. }
+        | ChangeKind::TypeScriptRequiredness { .. }
+        | ChangeKind::Token { .. }
+        | ChangeKind::AliasRemoved(_)
+        | ChangeKind::Replacement { .. }
+        | ChangeKind::NoLongerSynchronous
+        | ChangeKind::PackageRenamed(_)
+        | ChangeKind::DependencyAdded(_)
+        | ChangeKind::DependencyRemoved(_)
+        | ChangeKind::FloorRaised { .. }
+        | ChangeKind::FloorLowered(_)
+        | ChangeKind::Docs(_)
+        | ChangeKind::Generator { .. } => is_of_one_category,
     };
-    a.what.word() == b.what.word() && a.member == b.member && is_same_text
+    is_same && a.subject.member == b.subject.member
 }
 
 /// Whether a symbol came, went or changed its name or token because of an entry at or above its path.
 fn follows_from(finding: &Finding, entry: &Entry) -> bool {
     let (change, cause) = (&finding.change, entry.change());
-    let is_explained = match (cause.what, change.what) {
-        (ChangeKind::Renamed(_), ChangeKind::Token { .. }) => is_presence(cause),
-        _ if is_presence(cause) => cause.what.word() == change.what.word(),
-        (
-            ChangeKind::Added { .. }
-            | ChangeKind::ParametersShifted
-            | ChangeKind::Removed
-            | ChangeKind::Renamed(_)
-            | ChangeKind::Retyped(_),
-            _,
-        ) => cause.member.is_some() && cause.kind != Kind::Enum && !change.kind.is_entry_point(),
-        _ => false,
+    let is_explained = if is_presence(cause) {
+        cause.is(change.kind.category()) || (cause.is(Category::Renamed) && change.is(Category::Token))
+    } else {
+        // A nested type comes and goes with the member that uses it.
+        let uses_other_types = PRESENCE.contains(&cause.kind.category())
+            || cause.is(Category::Shifted)
+            || cause.kind.retype().is_some();
+        uses_other_types
+            && cause.subject.member.is_some()
+            && cause.subject.kind != Kind::Enum
+            && !change.subject.kind.is_entry_point()
     };
     is_explained && entry.severity >= finding.severity()
 }
@@ -149,21 +177,17 @@ fn fold_widespread(entries: Vec<Entry<'_>>) -> Vec<Entry<'_>> {
     let mut groups: BTreeMap<_, Vec<Entry>> = BTreeMap::new();
     let mut folded = Vec::new();
     for entry in entries {
-        let change = entry.change();
-        match change.what {
-            ChangeKind::FormLost(Accepts::DICT) => {
-                groups.entry((1, entry.severity, None)).or_default().push(entry)
-            }
-            what if entry.severity < Severity::Breaking
-                && (change.member.is_some() || what == ChangeKind::ParametersShifted) =>
-            {
-                // Each function has other parameters for the same new one to shift.
-                let detail = (what != ChangeKind::ParametersShifted || change.member.is_none())
-                    .then(|| entry.detail(Style::PLAIN));
-                let same = (what.word(), change.kind, &change.member, detail);
-                groups.entry((WIDESPREAD, entry.severity, Some(same))).or_default().push(entry);
-            }
-            _ => folded.push(entry),
+        let Change { subject, kind } = entry.change();
+        let is_shift = kind.category() == Category::Shifted;
+        if matches!(kind, ChangeKind::FormLost { form: Accepts::DICT, .. }) {
+            groups.entry((1, entry.severity, None)).or_default().push(entry);
+        } else if entry.severity < Severity::Breaking && (subject.member.is_some() || is_shift) {
+            // Entries that would read the same are shown once. Each function has other parameters for one new one to shift.
+            let detail = (!is_shift || subject.member.is_none()).then(|| entry.detail(Style::PLAIN));
+            let same = (kind.category(), subject.kind, &subject.member, detail);
+            groups.entry((WIDESPREAD, entry.severity, Some(same))).or_default().push(entry);
+        } else {
+            folded.push(entry);
         }
     }
     for ((least, ..), mut group) in groups {

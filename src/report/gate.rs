@@ -1,5 +1,7 @@
 //! What `check` adds to a report.
 
+use super::bump::Bump;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
     Passed,
@@ -11,8 +13,11 @@ pub(crate) enum Outcome {
 /// Why a finding stops a release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Objection {
+#[non_exhaustive]
+pub enum Objection {
+    /// The version number does not allow it.
     NeedsVersion,
+    /// It was removed without being deprecated first, which the config forbids.
     NotDeprecated,
 }
 
@@ -21,7 +26,7 @@ pub(crate) struct Gate {
     pub outcome: Outcome,
     pub reason: String,
     /// `None` where the versions do not tell.
-    pub made_bump: Option<super::Bump>,
+    pub made_bump: Option<Bump>,
     /// What to do, in sentences.
     pub advice: Vec<String>,
     /// The lowest version that would allow the breaks.

@@ -1,58 +1,38 @@
-//! What renderers read: findings that are judged, sorted, folded and counted.
+//! Takes the matching of two versions, and gives a [`Report`]: the changes judged, placed, sorted, folded and counted.
 //!
 //! Invariant: order, counts and the verdict are settled here, so no two formats can disagree.
 
 mod advice;
+mod bump;
+mod context;
 mod entry;
+mod excerpt;
 mod filter;
 mod finding;
 mod folding;
 mod gate;
+mod paths;
 mod summary;
+mod values;
 mod wording;
-
-use std::fmt;
 
 use serde::Serialize;
 
-use crate::compare::{ChangeKind, Comparison};
+use crate::compare::{self, Category, Matching};
 use crate::model::{Gap, Language, Version, VersionNumber, VersionScheme};
 use crate::rules::Severity;
 use crate::words::listed;
 pub(crate) use advice::advice;
-pub(crate) use entry::Entry;
+pub use bump::Bump;
+use context::ContextFinder;
+pub(crate) use entry::{Entry, PRESENCE};
 pub(crate) use filter::{Filter, Pattern};
-pub use finding::Finding;
 pub(crate) use finding::fingerprint;
-pub(crate) use gate::{Gate, Objection, Outcome};
+pub use finding::{Finding, Location};
+pub use gate::Objection;
+pub(crate) use gate::{Gate, Outcome};
 pub(crate) use summary::EntrySummary;
 pub(crate) use wording::{Style, noun, sentence};
-
-/// The part of a version number that a release must raise, by the rules of SemVer from 1.0 on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Bump {
-    /// Nothing differs.
-    None,
-    /// Only docs or spelling differ.
-    Patch,
-    /// The API changed and nothing is known to break.
-    Minor,
-    /// Something breaks.
-    Major,
-}
-
-impl fmt::Display for Bump {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::None => "none",
-            Self::Patch => "patch",
-            Self::Minor => "minor",
-            Self::Major => "major",
-        })
-    }
-}
 
 /// One of the two things compared.
 #[derive(Clone, Debug, Serialize)]
@@ -140,9 +120,21 @@ pub(crate) struct View<'a> {
 }
 
 impl Report {
-    pub(crate) fn new(old: Release, new: Release, comparison: Comparison) -> Self {
-        let findings = comparison.changes.into_iter().map(Finding::new).collect();
-        let mut report = Self { old, new, gaps: comparison.gaps, ignored: 0, gate: None, findings };
+    pub(crate) fn new(old: Release, new: Release, matching: &Matching) -> Self {
+        let mut finder = ContextFinder::new(matching);
+        let finding = |change| {
+            let context = finder.context(&change);
+            Finding::new(change, context)
+        };
+        let findings = compare::changes(matching).into_iter().map(finding).collect();
+        let mut report = Self {
+            old,
+            new,
+            gaps: compare::gaps_that_differ(matching.surfaces),
+            ignored: 0,
+            gate: None,
+            findings,
+        };
         report.amend(|_| {});
         report
     }
@@ -233,8 +225,8 @@ impl<'a> View<'a> {
             (false, false) => "",
         };
         if self.entry_counts.api_changes() == 0 {
-            let noted = |what| report.findings.iter().any(|finding| finding.change.what == what);
-            let rest = match (noted(ChangeKind::Docs), noted(ChangeKind::Generator)) {
+            let noted = |category| report.findings.iter().any(|finding| finding.change.is(category));
+            let rest = match (noted(Category::Docs), noted(Category::Generator)) {
                 _ if report.has_gaps() => "",
                 (true, true) => ", only docs and spelling",
                 (true, false) => ", only docs",

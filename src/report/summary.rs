@@ -12,7 +12,7 @@ const MOST_DECLARATIONS: usize = 4;
 
 #[derive(Serialize)]
 pub(crate) struct EntrySummary {
-    pub change: &'static str,
+    pub change: String,
     pub rule: &'static str,
     pub severity: Severity,
     pub subject: String,
@@ -38,32 +38,31 @@ pub(crate) struct Display {
 
 impl From<&Entry<'_>> for EntrySummary {
     fn from(entry: &Entry) -> Self {
-        let (lead, change) = (entry.lead(), entry.change());
-        let top = change
-            .home
-            .as_deref()
-            .or(change.symbol.as_deref())
-            .map(without_type_namespace)
-            .unwrap_or_default();
-        let mut also: Vec<_> =
-            entry.findings.iter().filter_map(|f| f.change.home.clone()).filter(|home| home != top).collect();
+        let (lead, subject) = (entry.lead(), entry.lead().subject());
+        let top = lead.home().or(lead.symbol()).map(without_type_namespace).unwrap_or_default();
+        let mut also: Vec<_> = entry
+            .findings
+            .iter()
+            .filter_map(|f| f.home().map(Name::from))
+            .filter(|home| home != top)
+            .collect();
         also.sort();
         also.dedup();
         let declarations = entry
             .findings
             .iter()
-            .map(|finding| finding.change.declarations.clone())
+            .map(|finding| finding.context.excerpts.clone())
             .filter(|both| *both != [None, None]);
         let display = Display {
             about: entry.about(Style::PLAIN),
             place: entry.place(),
-            module: if change.kind == Kind::Module { top } else { parent_path(top) }.into(),
-            holder: change.member.as_ref().and(change.symbol.as_ref()).map(|_| top.into()),
+            module: if subject.kind == Kind::Module { top } else { parent_path(top) }.into(),
+            holder: lead.member().and(lead.symbol()).map(|_| top.into()),
             also,
             declarations: declarations.take(MOST_DECLARATIONS).collect(),
         };
         Self {
-            change: change.what.word(),
+            change: lead.change(),
             rule: lead.rule.id,
             severity: entry.severity,
             subject: entry.subject(),

@@ -1,7 +1,8 @@
 //! Puts a change into words: a whole sentence, and a short detail to stand beside its name.
 
-use crate::compare::{Change, ChangeKind, Evidence, Role};
-use crate::model::{Accepts, Kind, Side};
+use super::values::values;
+use crate::compare::{Change, ChangeKind, Evidence, MemberKind, Role};
+use crate::model::{Accepts, Both, Kind, Side};
 
 /// Longer values, such as the signatures of an overloaded function, are cut for reading.
 const LONGEST_VALUE: usize = 300;
@@ -26,28 +27,30 @@ fn shortened(text: &str) -> String {
 }
 
 /// What sort of thing changed, in lower case.
-pub(crate) fn noun(change: &Change) -> &'static str {
-    if let Some(noun) = change.member_noun {
-        return noun;
-    }
-    match (change.kind, &change.member, change.side) {
-        (Kind::Package, Some(_), _) if change.what == (ChangeKind::FloorRaised { runtime: true }) => {
+pub(crate) fn noun(Change { subject, kind }: &Change) -> &'static str {
+    let is_type = subject.kind == Kind::Type || subject.role != Role::Principal;
+    match (subject.member_kind, subject.kind, subject.member.is_some(), subject.side) {
+        (Some(MemberKind::Property), ..) => "property",
+        (Some(MemberKind::Method), ..) => "method",
+        (Some(MemberKind::Parameter), ..) => "parameter",
+        (Some(MemberKind::TypeParameter), ..) => "type parameter",
+        (None, Kind::Package, true, _)
+            if matches!(kind, ChangeKind::FloorRaised { is_runtime: true, .. }) =>
+        {
             "runtime"
         }
-        (Kind::Package, Some(_), _) => "dependency",
-        (Kind::Config, Some(_), _) => "config variable",
-        (_, Some(_), Side::Input) => "input",
-        (_, Some(_), Side::Output) => "output",
-        (_, Some(_), Side::State) => "state input",
-        (_, Some(_), Side::Enum) => "enum value",
-        (_, Some(_), Side::Both | Side::None) => "property",
-        (Kind::Resource, None, Side::State) => "state",
-        (Kind::Invoke | Kind::Method, None, _) if change.role == Role::Twin => "output form",
-        (_, None, Side::Input) if change.kind == Kind::Type || change.role != Role::Principal => "input type",
-        (_, None, Side::Output) if change.kind == Kind::Type || change.role != Role::Principal => {
-            "output type"
-        }
-        (kind, None, _) => kind.noun(),
+        (None, Kind::Package, true, _) => "dependency",
+        (None, Kind::Config, true, _) => "config variable",
+        (None, _, true, Side::Input) => "input",
+        (None, _, true, Side::Output) => "output",
+        (None, _, true, Side::State) => "state input",
+        (None, _, true, Side::Enum) => "enum value",
+        (None, _, true, Side::Both | Side::None) => "property",
+        (None, Kind::Resource, false, Side::State) => "state",
+        (None, Kind::Invoke | Kind::Method, false, _) if subject.role == Role::Twin => "output form",
+        (None, _, false, Side::Input) if is_type => "input type",
+        (None, _, false, Side::Output) if is_type => "output type",
+        (None, kind, false, _) => kind.noun(),
     }
 }
 
@@ -66,24 +69,13 @@ fn because(evidence: Evidence) -> &'static str {
 }
 
 pub(super) fn message(change: &Change) -> String {
-    sentence(change, &format!("The {} {}", noun(change), change.declared_name()), Style::PLAIN)
+    sentence(change, &format!("The {} {}", noun(change), change.subject.name()), Style::PLAIN)
 }
 
-/// A sentence about `subject`, which is already styled. A change to the package needs none.
+/// A sentence about `subject`, which is already styled.
 pub(crate) fn sentence(change: &Change, subject: &str, style: Style) -> String {
-    let Words { predicate, detail } = words(change, style);
-    let text = match (change.what, change.kind) {
-        (ChangeKind::Docs, _) => format!("The docs of {detail} changed"),
-        (ChangeKind::Generator, _) => format!("The generator changed: {detail}"),
-        (
-            ChangeKind::Renamed(_) | ChangeKind::FloorRaised { .. } | ChangeKind::FloorLowered,
-            Kind::Package,
-        ) => {
-            format!("The package {predicate}")
-        }
-        _ => format!("{subject} {predicate}"),
-    };
-    format!("{}.", text.trim_end_matches('.'))
+    let Words { own_subject, predicate, .. } = words(change, style);
+    format!("{}.", format!("{} {predicate}", own_subject.unwrap_or(subject)).trim_end_matches('.'))
 }
 
 pub(super) fn detail(change: &Change, style: Style) -> String {
@@ -91,34 +83,48 @@ pub(super) fn detail(change: &Change, style: Style) -> String {
 }
 
 struct Words {
-    /// What follows the name in a sentence.
+    /// For a change to the package, whose sentence starts with no name.
+    own_subject: Option<&'static str>,
+    /// What follows the subject in a sentence.
     predicate: String,
     detail: String,
 }
 
-fn words(change: &Change, style: Style) -> Words {
-    let value = |text: &Option<String>| text.as_deref().map(|text| (style.code)(&shortened(text)));
-    let (had, has) = (value(&change.old), value(&change.new));
+impl Words {
+    fn of(self, subject: &'static str) -> Self {
+        Self { own_subject: Some(subject), ..self }
+    }
+}
+
+fn words(Change { subject, kind }: &Change, style: Style) -> Words {
+    let plain = values(kind);
+    let Both { old: had, new: has } =
+        plain.as_ref().map(|text| text.as_deref().map(|text| (style.code)(&shortened(text))));
     let (old, new) = (had.as_deref().unwrap_or("none"), has.as_deref().unwrap_or("none"));
     let arrow = format!("{old} → {new}");
-    let say =
-        |predicate: &str, detail: &str| Words { predicate: predicate.to_owned(), detail: detail.to_owned() };
+    let say = |predicate: &str, detail: &str| Words {
+        own_subject: None,
+        predicate: predicate.to_owned(),
+        detail: detail.to_owned(),
+    };
     let alike = |text: &str| say(text, text);
     let changed = |aspect: &str| say(&format!("changed its {aspect} from {old} to {new}"), &arrow);
-    match change.what {
-        ChangeKind::Added { required: true } if change.side != Side::Output => {
+    let is_output = subject.side == Side::Output;
+    match kind {
+        ChangeKind::Added { required: true, .. } if !is_output => {
             say("was added, and is required", &has.map_or("required".to_owned(), |ty| ty + ", required"))
         }
-        ChangeKind::Added { .. } => say("was added", &has.unwrap_or_default()),
-        ChangeKind::Removed => say("was removed", &had.map(|old| format!("was {old}")).unwrap_or_default()),
-        ChangeKind::Renamed(_) if change.kind == Kind::Package => {
-            say(&format!("is now imported as {new}"), &arrow)
+        ChangeKind::Added { .. } | ChangeKind::DependencyAdded(_) => {
+            say("was added", &has.unwrap_or_default())
         }
-        ChangeKind::Renamed(evidence) => {
-            let name = (style.code)(change.renamed_to.as_deref().unwrap_or_default());
+        ChangeKind::Removed(_) | ChangeKind::DependencyRemoved(_) => {
+            say("was removed", &had.map(|old| format!("was {old}")).unwrap_or_default())
+        }
+        ChangeKind::Renamed { to, evidence, .. } => {
+            let name = (style.code)(to);
             let renamed =
-                say(&format!("was renamed to {name}"), &format!("now {name} ({})", because(evidence)));
-            match change.changes_outline() {
+                say(&format!("was renamed to {name}"), &format!("now {name} ({})", because(*evidence)));
+            match kind.changes_outline() {
                 false => renamed,
                 true => say(
                     &format!("{} and {}", renamed.predicate, changed("type").predicate),
@@ -126,78 +132,71 @@ fn words(change: &Change, style: Style) -> Words {
                 ),
             }
         }
-        ChangeKind::Retyped(_) if change.kind == Kind::Enum => changed("value"),
-        ChangeKind::OverloadAdded => say("has a new overload", new),
-        ChangeKind::Retyped(_) if change.is_of_result => {
-            say(&changed("result").predicate, &format!("result {arrow}"))
-        }
-        ChangeKind::PassingLost { by_position: true } => alike("can no longer be passed by position"),
-        ChangeKind::PassingLost { by_position: false } => alike("can no longer be passed by name"),
-        ChangeKind::Absorbed => say(&format!("gave way to {new}"), &arrow),
-        ChangeKind::BaseRemoved => alike(&format!("no longer extends {old}")),
-        ChangeKind::TypeParameters => changed("type parameters"),
-        ChangeKind::NowAbstract => alike("can only be constructed through a subclass"),
-        ChangeKind::NowReadOnly => say("is now read-only", "can no longer be assigned"),
-        ChangeKind::Binding => say(&format!("is now {new}"), &arrow),
-        ChangeKind::Retyped(_)
-            if matches!(change.kind, Kind::Invoke | Kind::Method) && change.member.is_none() =>
-        {
-            changed("result")
-        }
-        ChangeKind::Retyped(_) => changed("type"),
-        ChangeKind::NowRequired if change.side == Side::Output => {
-            say("is now always present", "now always present")
-        }
-        ChangeKind::NowRequired => say("is now required", "must now be set"),
-        ChangeKind::NowOptional if change.side == Side::Output => alike("may now be absent"),
-        ChangeKind::NowOptional => say("is now optional", "may now be left out"),
-        ChangeKind::FormLost(Accepts::DICT) => alike("no longer accepts a dict"),
-        ChangeKind::FormLost(Accepts::OUTPUT) => alike("no longer accepts an Output"),
-        ChangeKind::FormLost(_) => alike("no longer accepts Outputs as elements"),
-        ChangeKind::TypeScriptRequiredness => {
-            alike(&format!("is now {} in TypeScript", change.new.as_deref().unwrap_or_default()))
-        }
-        ChangeKind::WireName => changed("wire name"),
-        ChangeKind::Token { aliased } if change.kind == Kind::Resource => {
-            let alias =
-                if aliased { "with an alias" } else { "with no alias, so live resources would be replaced" };
-            say(&format!("{}, {alias}", changed("token").predicate), &format!("{arrow}, {alias}"))
-        }
-        ChangeKind::Token { .. } => changed("token"),
-        ChangeKind::AliasRemoved => alike(&format!("no longer has the alias {old}")),
-        ChangeKind::Default if had.is_none() => say(&format!("now defaults to {new}"), &arrow),
-        ChangeKind::Default if has.is_none() => say(&format!("no longer defaults to {old}"), &arrow),
-        ChangeKind::Default => changed("default"),
-        ChangeKind::Secrecy if change.new.as_deref() == Some("secret") => say("is now secret", "now secret"),
-        ChangeKind::Secrecy => say("is no longer secret", "no longer secret"),
-        ChangeKind::ReplacementAdded => alike("now replaces the resource when it changes"),
-        ChangeKind::ReplacementRemoved => alike("no longer replaces the resource when it changes"),
-        ChangeKind::Deprecated => {
-            match (style.prose)(&shortened(change.new.as_deref().unwrap_or_default())) {
-                why if why.is_empty() => say("is deprecated", ""),
-                why => say(&format!("is deprecated: {why}"), &why),
-            }
-        }
-        ChangeKind::Undeprecated => say("is no longer deprecated", ""),
-        ChangeKind::ParametersShifted if change.member.is_some() => say(
+        ChangeKind::Retyped { .. } => match subject.kind {
+            Kind::Enum => changed("value"),
+            _ if subject.is_result => say(&changed("result").predicate, &format!("result {arrow}")),
+            Kind::Invoke | Kind::Method if subject.member.is_none() => changed("result"),
+            _ => changed("type"),
+        },
+        ChangeKind::NowRequired(_) if is_output => say("is now always present", "now always present"),
+        ChangeKind::NowRequired(_) => say("is now required", "must now be set"),
+        ChangeKind::NowOptional(_) if is_output => alike("may now be absent"),
+        ChangeKind::NowOptional(_) => say("is now optional", "may now be left out"),
+        ChangeKind::Default(Both { old: None, .. }) => say(&format!("now defaults to {new}"), &arrow),
+        ChangeKind::Default(Both { new: None, .. }) => say(&format!("no longer defaults to {old}"), &arrow),
+        ChangeKind::Default(_) => changed("default"),
+        ChangeKind::Deprecated(message) => match (style.prose)(&shortened(message)) {
+            why if why.is_empty() => say("is deprecated", ""),
+            why => say(&format!("is deprecated: {why}"), &why),
+        },
+        ChangeKind::Undeprecated(_) => say("is no longer deprecated", ""),
+        ChangeKind::ParametersShifted { .. } if subject.member.is_some() => say(
             &format!("is new, and shifts the positional parameters from {old} to {new}"),
             &format!("new, and not last: {arrow}"),
         ),
-        ChangeKind::ParametersShifted => changed("positional parameters"),
-        ChangeKind::NoLongerSynchronous => say("must now be awaited", "its result must now be awaited"),
-        ChangeKind::FloorRaised { .. } | ChangeKind::FloorLowered => {
-            let name = (style.code)(change.member.as_deref().unwrap_or_default());
-            say(
-                &format!("now needs {name} at version {new} or later, where it needed {old}"),
-                &format!("lowest version {arrow}"),
-            )
+        ChangeKind::ParametersShifted { .. } => changed("positional parameters"),
+        ChangeKind::PassingLost { by_position: true } => alike("can no longer be passed by position"),
+        ChangeKind::PassingLost { by_position: false } => alike("can no longer be passed by name"),
+        ChangeKind::Absorbed { .. } => say(&format!("gave way to {new}"), &arrow),
+        ChangeKind::OverloadAdded(_) => say("has a new overload", new),
+        ChangeKind::BaseRemoved(_) => alike(&format!("no longer extends {old}")),
+        ChangeKind::TypeParameters(_) => changed("type parameters"),
+        ChangeKind::NowReadOnly(_) => say("is now read-only", "can no longer be assigned"),
+        ChangeKind::NowAbstract => alike("can only be constructed through a subclass"),
+        ChangeKind::Binding { .. } => say(&format!("is now {new}"), &arrow),
+        ChangeKind::FormLost { form: Accepts::DICT, .. } => alike("no longer accepts a dict"),
+        ChangeKind::FormLost { form: Accepts::OUTPUT, .. } => alike("no longer accepts an Output"),
+        ChangeKind::FormLost { .. } => alike("no longer accepts Outputs as elements"),
+        ChangeKind::TypeScriptRequiredness { .. } => {
+            alike(&format!("is now {} in TypeScript", plain.new.unwrap_or_default()))
         }
-        ChangeKind::Docs => say("", new),
-        ChangeKind::Generator => {
-            let habits = [("now with", &change.new), ("no more", &change.old)];
-            let habits =
-                habits.iter().filter_map(|(lead, habits)| Some(format!("{lead} {}", habits.as_ref()?)));
-            say("", &habits.collect::<Vec<_>>().join("; "))
+        ChangeKind::WireName(_) => changed("wire name"),
+        ChangeKind::Token { aliased, .. } if subject.kind == Kind::Resource => {
+            let alias =
+                if *aliased { "with an alias" } else { "with no alias, so live resources would be replaced" };
+            say(&format!("{}, {alias}", changed("token").predicate), &format!("{arrow}, {alias}"))
+        }
+        ChangeKind::Token { .. } => changed("token"),
+        ChangeKind::AliasRemoved(_) => alike(&format!("no longer has the alias {old}")),
+        ChangeKind::Secrecy { is_secret: true } => say("is now secret", "now secret"),
+        ChangeKind::Secrecy { is_secret: false } => say("is no longer secret", "no longer secret"),
+        ChangeKind::Replacement { gained, .. } if gained.is_empty() => {
+            alike("no longer replaces the resource when it changes")
+        }
+        ChangeKind::Replacement { .. } => alike("now replaces the resource when it changes"),
+        ChangeKind::NoLongerSynchronous => say("must now be awaited", "its result must now be awaited"),
+        ChangeKind::PackageRenamed(_) => say(&format!("is now imported as {new}"), &arrow).of("The package"),
+        ChangeKind::FloorRaised { .. } | ChangeKind::FloorLowered(_) => {
+            let name = (style.code)(subject.member.as_deref().unwrap_or_default());
+            let predicate = format!("now needs {name} at version {new} or later, where it needed {old}");
+            say(&predicate, &format!("lowest version {arrow}")).of("The package")
+        }
+        ChangeKind::Docs(_) => say(&format!("of {new} changed"), new).of("The docs"),
+        ChangeKind::Generator { .. } => {
+            let habits = [("now with", plain.new), ("no more", plain.old)];
+            let habits: Vec<_> =
+                habits.into_iter().filter_map(|(lead, habits)| Some(format!("{lead} {}", habits?))).collect();
+            say(&format!("changed: {}", habits.join("; ")), &habits.join("; ")).of("The generator")
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::model::{Accepts, Kind, Side};
 pub(crate) fn judge(change: &Change) -> &'static Rule {
     let input = || rule(change, Flow::Passed);
     let output = || rule(change, Flow::Read);
-    match change.judged_as {
+    match change.subject.judged_as {
         Side::Input | Side::Enum | Side::None => input(),
         Side::Output => output(),
         Side::State if input().severity == Severity::Breaking => STATE_CHANGED,
@@ -23,38 +23,27 @@ enum Flow {
     Read,
 }
 
-fn rule(change: &Change, flow: Flow) -> &'static Rule {
+fn rule(Change { subject, kind }: &Change, flow: Flow) -> &'static Rule {
     let by_flow = |input, output| if flow == Flow::Passed { input } else { output };
-    let presence = |package, module, symbol, value, input, output| match (change.kind, &change.member) {
-        (Kind::Package, _) => package,
+    let presence = |module, symbol, value, input, output| match (subject.kind, &subject.member) {
         (Kind::Module, _) => module,
         (_, None) => symbol,
         (Kind::Enum, Some(_)) => value,
         (_, Some(_)) => by_flow(input, output),
     };
-    match change.what {
-        ChangeKind::Added { required } => {
-            let input = if required { REQUIRED_INPUT_ADDED } else { INPUT_ADDED };
-            presence(DEPENDENCY_ADDED, MODULE_ADDED, SYMBOL_ADDED, ENUM_VALUE_ADDED, input, OUTPUT_ADDED)
+    match kind {
+        ChangeKind::Added { required, .. } => {
+            let input = if *required { REQUIRED_INPUT_ADDED } else { INPUT_ADDED };
+            presence(MODULE_ADDED, SYMBOL_ADDED, ENUM_VALUE_ADDED, input, OUTPUT_ADDED)
         }
-        ChangeKind::Removed => presence(
-            DEPENDENCY_REMOVED,
-            MODULE_REMOVED,
-            SYMBOL_REMOVED,
-            ENUM_VALUE_REMOVED,
-            INPUT_REMOVED,
-            OUTPUT_REMOVED,
-        ),
-        ChangeKind::Renamed(_) => presence(
-            PACKAGE_RENAMED,
-            MODULE_RENAMED,
-            SYMBOL_RENAMED,
-            ENUM_VALUE_RENAMED,
-            INPUT_RENAMED,
-            OUTPUT_RENAMED,
-        ),
-        ChangeKind::Retyped(_) if change.kind == Kind::Enum => ENUM_VALUE_CHANGED,
-        ChangeKind::Retyped(Retype { relation, through }) => match (relation, through) {
+        ChangeKind::Removed(_) => {
+            presence(MODULE_REMOVED, SYMBOL_REMOVED, ENUM_VALUE_REMOVED, INPUT_REMOVED, OUTPUT_REMOVED)
+        }
+        ChangeKind::Renamed { .. } => {
+            presence(MODULE_RENAMED, SYMBOL_RENAMED, ENUM_VALUE_RENAMED, INPUT_RENAMED, OUTPUT_RENAMED)
+        }
+        ChangeKind::Retyped { .. } if subject.kind == Kind::Enum => ENUM_VALUE_CHANGED,
+        ChangeKind::Retyped { retype: Retype { relation, through }, .. } => match (relation, through) {
             (Relation::Same, _) => TYPE_EQUIVALENT,
             (Relation::Unknown, _) => TYPE_UNKNOWN,
             (Relation::Unrelated, _) => by_flow(INPUT_RETYPED, OUTPUT_RETYPED),
@@ -67,37 +56,39 @@ fn rule(change: &Change, flow: Flow) -> &'static Rule {
             (Relation::Narrower, Through::Unknown) => by_flow(TYPE_UNKNOWN, OUTPUT_NARROWED),
             (Relation::Narrower, Through::Other) => by_flow(INPUT_NARROWED, OUTPUT_NARROWED),
         },
-        ChangeKind::NowRequired => by_flow(INPUT_NOW_REQUIRED, OUTPUT_NOW_REQUIRED),
-        ChangeKind::NowOptional => by_flow(INPUT_NOW_OPTIONAL, OUTPUT_NOW_OPTIONAL),
-        ChangeKind::FormLost(Accepts::DICT) => DICT_NO_LONGER_ACCEPTED,
-
-        ChangeKind::FormLost(_) => INPUT_NOW_PLAIN,
-        ChangeKind::TypeScriptRequiredness => TYPESCRIPT_REQUIREDNESS_CHANGED,
-        ChangeKind::WireName => WIRE_NAME_CHANGED,
-        ChangeKind::Token { .. } if change.kind != Kind::Resource => FUNCTION_TOKEN_CHANGED,
-        ChangeKind::Token { aliased: true } => TOKEN_ALIASED,
-        ChangeKind::Token { aliased: false } => TOKEN_CHANGED,
-        ChangeKind::AliasRemoved => ALIAS_REMOVED,
-        ChangeKind::Default => DEFAULT_CHANGED,
-        ChangeKind::Secrecy => SECRECY_CHANGED,
-        ChangeKind::ReplacementAdded => REPLACE_ON_CHANGE_ADDED,
-        ChangeKind::ReplacementRemoved => REPLACE_ON_CHANGE_REMOVED,
-        ChangeKind::Deprecated => DEPRECATED,
-        ChangeKind::Undeprecated => UNDEPRECATED,
-        ChangeKind::ParametersShifted => PARAMETERS_SHIFTED,
+        ChangeKind::NowRequired(_) => by_flow(INPUT_NOW_REQUIRED, OUTPUT_NOW_REQUIRED),
+        ChangeKind::NowOptional(_) => by_flow(INPUT_NOW_OPTIONAL, OUTPUT_NOW_OPTIONAL),
+        ChangeKind::Default(_) => DEFAULT_CHANGED,
+        ChangeKind::Deprecated(_) => DEPRECATED,
+        ChangeKind::Undeprecated(_) => UNDEPRECATED,
+        ChangeKind::ParametersShifted { .. } => PARAMETERS_SHIFTED,
         ChangeKind::PassingLost { .. } => PARAMETER_PASSING_NARROWED,
-        ChangeKind::Absorbed => PARAMETER_ABSORBED,
-        ChangeKind::OverloadAdded => OVERLOAD_ADDED,
-        ChangeKind::BaseRemoved => BASE_REMOVED,
-        ChangeKind::TypeParameters => TYPE_PARAMETERS_CHANGED,
+        ChangeKind::Absorbed { .. } => PARAMETER_ABSORBED,
+        ChangeKind::OverloadAdded(_) => OVERLOAD_ADDED,
+        ChangeKind::BaseRemoved(_) => BASE_REMOVED,
+        ChangeKind::TypeParameters(_) => TYPE_PARAMETERS_CHANGED,
+        ChangeKind::NowReadOnly(_) => NOW_READ_ONLY,
         ChangeKind::NowAbstract => NOW_ABSTRACT,
-        ChangeKind::NowReadOnly => NOW_READ_ONLY,
-        ChangeKind::Binding => STATIC_CHANGED,
+        ChangeKind::Binding { .. } => STATIC_CHANGED,
+        ChangeKind::FormLost { form: Accepts::DICT, .. } => DICT_NO_LONGER_ACCEPTED,
+        ChangeKind::FormLost { .. } => INPUT_NOW_PLAIN,
+        ChangeKind::TypeScriptRequiredness { .. } => TYPESCRIPT_REQUIREDNESS_CHANGED,
+        ChangeKind::WireName(_) => WIRE_NAME_CHANGED,
+        ChangeKind::Token { .. } if subject.kind != Kind::Resource => FUNCTION_TOKEN_CHANGED,
+        ChangeKind::Token { aliased: true, .. } => TOKEN_ALIASED,
+        ChangeKind::Token { aliased: false, .. } => TOKEN_CHANGED,
+        ChangeKind::AliasRemoved(_) => ALIAS_REMOVED,
+        ChangeKind::Secrecy { .. } => SECRECY_CHANGED,
+        ChangeKind::Replacement { gained, .. } if gained.is_empty() => REPLACE_ON_CHANGE_REMOVED,
+        ChangeKind::Replacement { .. } => REPLACE_ON_CHANGE_ADDED,
         ChangeKind::NoLongerSynchronous => RESULT_NO_LONGER_SYNCHRONOUS,
-        ChangeKind::FloorRaised { runtime: true } => RUNTIME_FLOOR_RAISED,
-        ChangeKind::FloorRaised { runtime: false } => DEPENDENCY_FLOOR_RAISED,
-        ChangeKind::FloorLowered => FLOOR_LOWERED,
-        ChangeKind::Docs => DOCS_CHANGED,
-        ChangeKind::Generator => GENERATOR_CHANGED,
+        ChangeKind::PackageRenamed(_) => PACKAGE_RENAMED,
+        ChangeKind::DependencyAdded(_) => DEPENDENCY_ADDED,
+        ChangeKind::DependencyRemoved(_) => DEPENDENCY_REMOVED,
+        ChangeKind::FloorRaised { is_runtime: true, .. } => RUNTIME_FLOOR_RAISED,
+        ChangeKind::FloorRaised { is_runtime: false, .. } => DEPENDENCY_FLOOR_RAISED,
+        ChangeKind::FloorLowered(_) => FLOOR_LOWERED,
+        ChangeKind::Docs(_) => DOCS_CHANGED,
+        ChangeKind::Generator { .. } => GENERATOR_CHANGED,
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn any(fits: impl IntoIterator<Item = Fit>) -> Fit {
 }
 
 /// Asks whether types of the version `from` fit types of the version `to`.
-pub(in crate::compare) struct Check<'a> {
+pub(super) struct Assignability<'a> {
     from: Version,
     to: Version,
     pub side: Side,
@@ -45,7 +45,7 @@ pub(in crate::compare) struct Check<'a> {
     depth: usize,
 }
 
-impl<'a> Check<'a> {
+impl<'a> Assignability<'a> {
     pub fn new(from: Version, to: Version, side: Side, matching: &'a Matching<'a>) -> Self {
         Self { from, to, side, matching, settled: FxHashMap::default(), depth: 0 }
     }

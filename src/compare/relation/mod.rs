@@ -1,11 +1,13 @@
-//! How an old type stands to a new one. Every verdict on a retype comes from this and the member's side.
+//! Takes an old type and a new one, and says whether the new one is the same, wider, narrower or unrelated.
+//!
+//! Every verdict on a retype comes from this and the side of what has the type.
 
 mod fit;
 mod structure;
 
 use super::matching::Matching;
 use crate::model::{Both, Primitive, Side, Surface, Type, Version};
-pub(super) use fit::Check;
+use fit::Assignability;
 pub(crate) use fit::Fit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,14 +52,14 @@ impl Retype {
     }
 }
 
-pub(super) fn relate(
-    types: Both<&Type>,
-    side: Side,
-    surfaces: Both<&Surface>,
-    matching: &Matching,
-) -> Retype {
+/// Whether a value can be passed as a type, each being of either version.
+pub(crate) fn fits(matching: &Matching, value: (Version, &Type), wanted: (Version, &Type)) -> Fit {
+    Assignability::new(value.0, wanted.0, Side::Input, matching).fits(value.1, wanted.1)
+}
+
+pub(super) fn relate(types: Both<&Type>, side: Side, matching: &Matching) -> Retype {
     let fit = |from: Version| {
-        Check::new(from, from.other(), side, matching).fits(types.get(from), types.get(from.other()))
+        Assignability::new(from, from.other(), side, matching).fits(types.get(from), types.get(from.other()))
     };
     let fits = (fit(Version::Old), fit(Version::New));
     let relation = match fits {
@@ -67,13 +69,17 @@ pub(super) fn relate(
         (Fit::No, Fit::No) => Relation::Unrelated,
         (Fit::Unknown, _) | (_, Fit::Unknown) => Relation::Unknown,
     };
-    let mut essence = Essence { surfaces, has_any: Both { old: false, new: false }, only_literals: None };
-    essence.collect(types, DEEPEST_ESSENCE);
-    let through = if essence.has_any.old != essence.has_any.new {
+    let mut parts = DifferingParts {
+        surfaces: matching.surfaces,
+        has_any: Both { old: false, new: false },
+        only_literals: None,
+    };
+    parts.collect(types, DEEPEST_PARTS);
+    let through = if parts.has_any.old != parts.has_any.new {
         Through::Any
     } else if fits.0.min(fits.1) == Fit::Unknown {
         Through::Unknown
-    } else if essence.only_literals == Some(true) {
+    } else if parts.only_literals == Some(true) {
         Through::Literals
     } else {
         Through::Other
@@ -81,16 +87,16 @@ pub(super) fn relate(
     Retype { relation, through }
 }
 
-const DEEPEST_ESSENCE: usize = 6;
+const DEEPEST_PARTS: usize = 6;
 
 /// What is found in the parts of two types that differ.
-struct Essence<'a> {
+struct DifferingParts<'a> {
     surfaces: Both<&'a Surface>,
     has_any: Both<bool>,
     only_literals: Option<bool>,
 }
 
-impl Essence<'_> {
+impl DifferingParts<'_> {
     fn collect(&mut self, types: Both<&Type>, depth: usize) {
         let types =
             Both { old: self.surfaces.old.resolved(types.old), new: self.surfaces.new.resolved(types.new) };

@@ -1,6 +1,6 @@
 //! Whether a type fits another of a different name: as a kind of it, or by its elements, members or signatures.
 
-use super::fit::{Check, Fit, all, any};
+use super::fit::{Assignability, Fit, all, any};
 use crate::model::{
     CALL, Kind, Member, Passing, Primitive, STRING_INDEX, Side, Signature, Surface, Traits, Type,
 };
@@ -17,7 +17,7 @@ fn is_data(shape: &Shape) -> bool {
     shape.members.iter().all(|member| !member.traits.contains(Traits::METHOD) && member.name != CALL)
 }
 
-impl Check<'_> {
+impl Assignability<'_> {
     pub fn fits_by_structure(&mut self, from: &Type, to: &Type) -> Fit {
         use Type::{Function, Intersection, List, Map, Tuple};
         let is_plain = |ty: &Type| matches!(ty, Type::Primitive(_) | Type::Literal(..) | Type::Any);

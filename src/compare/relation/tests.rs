@@ -2,7 +2,6 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::compare::graph::Graph;
 use crate::model::{
     Enum, Item, Language, Location, Member, Package, PulumiRole, Reference, Symbol, SymbolId,
 };
@@ -48,9 +47,7 @@ fn surface(language: Language) -> Surface {
 
 fn relation_in(language: Language, side: Side, old: &Type, new: &Type) -> Relation {
     let surface = surface(language);
-    let (surfaces, graph) = (Both { old: &surface, new: &surface }, Graph::new(&surface));
-    relate(Both { old, new }, side, surfaces, &Matching::new(surfaces, Both { old: &graph, new: &graph }))
-        .relation
+    relate(Both { old, new }, side, &Matching::new(&surface, &surface)).relation
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::markup::{MARKDOWN, code, plain, prose};
-use crate::compare::{Change, ChangeKind, Role};
+use crate::compare::{Category, Change, ChangeKind, Role};
 use crate::model::{Kind, Side};
 use crate::report::{Entry, Report, noun, sentence};
 use crate::rules::Severity;
@@ -28,12 +28,42 @@ enum Section {
 
 impl Section {
     fn of(entry: &Entry) -> Self {
-        match entry.change().what {
-            _ if entry.severity == Severity::Breaking => Self::Breaking,
-            ChangeKind::Added { .. } if entry.change().kind != Kind::Package => Self::Added,
-            ChangeKind::Deprecated => Self::Deprecated,
-            ChangeKind::Removed => Self::Removed,
-            _ => Self::Changed,
+        if entry.severity == Severity::Breaking {
+            return Self::Breaking;
+        }
+        match entry.change().kind {
+            ChangeKind::Added { .. } => Self::Added,
+            ChangeKind::Deprecated(_) => Self::Deprecated,
+            ChangeKind::Removed(_) | ChangeKind::DependencyRemoved(_) => Self::Removed,
+            ChangeKind::Renamed { .. }
+            | ChangeKind::Retyped { .. }
+            | ChangeKind::NowRequired(_)
+            | ChangeKind::NowOptional(_)
+            | ChangeKind::Default(_)
+            | ChangeKind::Undeprecated(_)
+            | ChangeKind::ParametersShifted { .. }
+            | ChangeKind::PassingLost { .. }
+            | ChangeKind::Absorbed { .. }
+            | ChangeKind::OverloadAdded(_)
+            | ChangeKind::BaseRemoved(_)
+            | ChangeKind::TypeParameters(_)
+            | ChangeKind::NowReadOnly(_)
+            | ChangeKind::NowAbstract
+            | ChangeKind::Binding { .. }
+            | ChangeKind::FormLost { .. }
+            | ChangeKind::TypeScriptRequiredness { .. }
+            | ChangeKind::WireName(_)
+            | ChangeKind::Token { .. }
+            | ChangeKind::AliasRemoved(_)
+            | ChangeKind::Secrecy { .. }
+            | ChangeKind::Replacement { .. }
+            | ChangeKind::NoLongerSynchronous
+            | ChangeKind::PackageRenamed(_)
+            | ChangeKind::DependencyAdded(_)
+            | ChangeKind::FloorRaised { .. }
+            | ChangeKind::FloorLowered(_)
+            | ChangeKind::Docs(_)
+            | ChangeKind::Generator { .. } => Self::Changed,
         }
     }
 
@@ -74,7 +104,7 @@ pub(crate) fn section(report: &Report, date: Option<&str>) -> String {
         sections.entry(Section::of(entry)).or_default().entry(group).or_default().extend(items(entry, group));
     }
     if sections.is_empty() && !report.has_gaps() {
-        let has_docs = entries.iter().any(|entry| entry.change().what == ChangeKind::Docs);
+        let has_docs = entries.iter().any(|entry| entry.change().is(Category::Docs));
         text += if has_docs {
             "\nDocumentation only. The API is unchanged.\n"
         } else {
@@ -101,33 +131,35 @@ pub(crate) fn section(report: &Report, date: Option<&str>) -> String {
 
 /// The resource, function or enum under which a member is listed.
 fn group_of<'a>(entry: &Entry<'a>) -> Option<&'a str> {
-    let change = entry.change();
-    let holder =
-        if change.kind == Kind::Enum || change.role == Role::Twin { None } else { change.home.as_deref() };
-    holder.or(change.symbol.as_deref()).filter(|_| change.member.is_some() && entry.repeats == 0)
+    let (lead, subject) = (entry.lead(), entry.lead().subject());
+    let holder = if subject.kind == Kind::Enum || subject.role == Role::Twin { None } else { lead.home() };
+    holder.or(lead.symbol()).filter(|_| lead.member().is_some() && entry.repeats == 0)
 }
 
 fn items(entry: &Entry, group: Option<&str>) -> Vec<String> {
     let change = entry.change();
+    let is_module = change.subject.kind == Kind::Module;
     let changes = || entry.findings.iter().map(|finding| &finding.change);
-    let contents =
-        || changes().filter(|c| c.role == Role::Principal && matches!(c.kind, Kind::Resource | Kind::Invoke));
-    if change.kind == Kind::Module && matches!(change.what, ChangeKind::Added { .. }) {
-        return contents().map(|new| announce(noun(new), &code(&new.declared_name()), [new])).collect();
+    let contents = || {
+        changes().filter(|c| {
+            c.subject.role == Role::Principal && matches!(c.subject.kind, Kind::Resource | Kind::Invoke)
+        })
+    };
+    if is_module && change.is(Category::Added) {
+        return contents().map(|new| announce(noun(new), &code(&new.subject.name()), [new])).collect();
     }
     let subject = entry.subject();
     let name =
         code(group.and_then(|group| subject.strip_prefix(group)?.strip_prefix('.')).unwrap_or(&subject));
-    let mut item = match (change.what, Section::of(entry)) {
-        (ChangeKind::Added { .. }, Section::Added) => {
-            announce(role(entry), &name, changes().filter(|c| c.member == change.member))
-        }
-        _ => sentence(change, &format!("The {} {name}", role(entry)), MARKDOWN),
+    let mut item = if Section::of(entry) == Section::Added {
+        announce(role(entry), &name, changes().filter(|c| c.subject.member == change.subject.member))
+    } else {
+        sentence(change, &format!("The {} {name}", role(entry)), MARKDOWN)
     };
-    if change.kind == Kind::Module && change.what == ChangeKind::Removed {
+    if is_module && change.is(Category::Removed) {
         item += &format!(
             " It held {}.",
-            listed(&contents().map(|gone| code(&gone.declared_name())).collect::<Vec<_>>())
+            listed(&contents().map(|gone| code(&gone.subject.name())).collect::<Vec<_>>())
         );
     }
     item += &elsewhere(entry);
@@ -144,15 +176,17 @@ fn role(entry: &Entry) -> &'static str {
         entry
             .findings
             .iter()
-            .any(|f| f.change.member.is_some() && f.change.side == side && f.change.kind != Kind::Config)
+            .any(|f| f.member().is_some() && f.subject().side == side && f.subject().kind != Kind::Config)
     };
-    let is_side_specific = matches!(change.what, ChangeKind::NowRequired | ChangeKind::NowOptional);
+    let is_side_specific = change.is(Category::NowRequired) || change.is(Category::NowOptional);
     if has(Side::Input) && has(Side::Output) && !is_side_specific { "property" } else { noun(change) }
 }
 
 fn announce<'a>(noun: &str, name: &str, changes: impl IntoIterator<Item = &'a Change>) -> String {
-    let summary =
-        changes.into_iter().map(|change| prose(&change.summary)).find(|summary| !summary.is_empty());
+    let summary = |change: &Change| {
+        if let ChangeKind::Added { docs, .. } = &change.kind { Some(prose(docs.summary())) } else { None }
+    };
+    let summary = changes.into_iter().filter_map(summary).find(|summary| !summary.is_empty());
     match summary {
         Some(summary) if summary.ends_with(['.', '…', '!', '?']) => format!("New {noun} {name}: {summary}"),
         Some(summary) => format!("New {noun} {name}: {}.", summary.trim_end_matches([':', ',', ';'])),
@@ -162,21 +196,18 @@ fn announce<'a>(noun: &str, name: &str, changes: impl IntoIterator<Item = &'a Ch
 
 /// The other resources and functions that have the same change.
 fn elsewhere(entry: &Entry) -> String {
-    let lead = entry.change();
+    let lead = entry.lead();
     let mut others: Vec<&str> = match entry.repeats {
-        0 if lead.member.is_none() || lead.kind == Kind::Enum => return String::new(),
-        0 => lead.paths.iter().skip(1).map(String::as_str).collect(),
-        _ => entry
-            .findings
-            .iter()
-            .filter_map(|f| f.change.home.as_deref())
-            .filter(|home| Some(*home) != lead.home.as_deref())
-            .collect(),
+        0 if lead.member().is_none() || lead.subject().kind == Kind::Enum => return String::new(),
+        0 => lead.paths().iter().skip(1).map(String::as_str).collect(),
+        _ => {
+            entry.findings.iter().filter_map(|f| f.home()).filter(|home| Some(*home) != lead.home()).collect()
+        }
     };
     others.sort_unstable();
     others.dedup();
     let unnamed =
-        others.len().saturating_sub(EXAMPLES) + if entry.repeats == 0 { lead.more_paths } else { 0 };
+        others.len().saturating_sub(EXAMPLES) + if entry.repeats == 0 { lead.more_paths() } else { 0 };
     let mut named: Vec<_> = others.into_iter().take(EXAMPLES).map(code).collect();
     named.extend((unnamed > 0).then(|| counted(unnamed, "other")));
     if named.is_empty() { String::new() } else { format!(" The same goes for {}.", listed(&named)) }

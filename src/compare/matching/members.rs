@@ -1,13 +1,12 @@
-//! Decides which member of an old symbol is which member of its new version.
+//! Takes two versions of a symbol, and decides which old member is which new one.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::change::Evidence;
-use super::renames::{distinctive_shape, initials, unique_matches, without_case, without_plurals};
+use super::renames::{Evidence, distinctive_shape, initials, unique_matches, without_case, without_plurals};
 use crate::model::{Both, Member, Side, Surface, Symbol, Version};
 
 #[derive(Default)]
-pub(super) struct MemberPairs<'a> {
+pub(crate) struct MemberPairs<'a> {
     /// With the evidence, where the names differ.
     pub paired: Vec<(Both<&'a Member>, Option<Evidence>)>,
     pub removed: Vec<&'a Member>,
@@ -16,7 +15,7 @@ pub(super) struct MemberPairs<'a> {
 
 /// A twin says less than its main form, and state less than its outputs, so they follow the renames
 /// found there, which are `known`.
-pub(super) fn pair<'a>(
+pub(crate) fn match_members<'a>(
     symbols: Both<&'a Symbol>,
     surfaces: Both<&Surface>,
     known: Option<&MemberPairs>,
@@ -42,6 +41,7 @@ pub(super) fn pair<'a>(
         }
     }
     if symbols.old.twin().is_none() {
+        // Surer evidence goes first, as each pass takes its pairs from the rest.
         let is_enum = symbols.old.side == Side::Enum;
         open.rename(Evidence::WireName, |_, member| member.wire_name.clone());
         open.rename(Evidence::Value, |_, member| is_enum.then(|| member.ty.clone()));
@@ -69,7 +69,7 @@ pub(super) fn pair<'a>(
     MemberPairs { removed: left(Version::Old), added: left(Version::New), paired: open.paired }
 }
 
-pub(super) fn have_same_names(Both { old, new }: Both<&Symbol>) -> bool {
+pub(crate) fn have_same_names(Both { old, new }: Both<&Symbol>) -> bool {
     old.members().iter().map(|m| &m.name).eq(new.members().iter().map(|m| &m.name))
 }
 

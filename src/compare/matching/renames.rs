@@ -8,8 +8,27 @@ use std::hash::Hash;
 
 use heck::ToSnakeCase;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::Serialize;
 
 use crate::model::{Both, Name, Reference, Surface, Type, Version};
+
+/// Why two names are taken for one thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Evidence {
+    Token,
+    Alias,
+    WireName,
+    /// Two enum members have one value.
+    Value,
+    LetterCase,
+    Plural,
+    Shape,
+    /// Two parameters stand in one place.
+    Position,
+    /// Both are the same part of one resource or function.
+    Owner,
+}
 
 /// The pairs of one old and one new candidate that have a key to themselves, in the order of the old.
 pub(super) fn unique_matches<K: Eq + Hash, I: IntoIterator<Item = K>>(
@@ -69,7 +88,7 @@ pub(super) fn without_plurals(name: &str) -> String {
 }
 
 /// A type with each name left blank.
-pub(super) fn outline(ty: &Type) -> Type {
+pub(crate) fn outline(ty: &Type) -> Type {
     ty.clone()
         .rewrite(&mut |part| if let Type::Named(_) = part { Type::Named(Reference::default()) } else { part })
 }

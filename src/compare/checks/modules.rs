@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::change::{Change, ChangeKind, Evidence};
-use super::matching::{Match, Matching};
-use crate::model::{Both, Kind, Surface, Version, ancestors, parent_path};
+use crate::compare::change::{Change, ChangeKind, Subject};
+use crate::compare::matching::{Evidence, Match, Matching};
+use crate::model::{Both, Docs, Kind, Surface, Type, Version, ancestors, parent_path};
 
 /// Each module of one version that the other lacks, with the positions of its resources and functions.
 fn only_in<'a>(
@@ -22,13 +22,17 @@ fn only_in<'a>(
         .flat_map(|s| s.other_names.iter().chain(&s.incidental_names))
         .flat_map(|name| ancestors(name))
         .collect();
+    // A class is no module, whatever is declared inside it.
+    let is_symbol = |name: &str| {
+        !matching.is_generated()
+            && Both::from_fn(|version| matching.reached_by(version, name)).any(|found| found.is_some())
+    };
     let is_module = |module: &str| {
         let prefix = format!("{module}.");
         let first = other.symbols.partition_point(|symbol| symbol.name.as_str() < prefix.as_str());
         other.symbols.get(first).is_some_and(|symbol| symbol.name.starts_with(&prefix))
             || also_exported.contains(module)
-// A class is no module, whatever is declared inside it.
-|| (!matching.is_generated() && [Version::Old, Version::New].iter().any(|&version| matching.reached_by(version, module).is_some()))
+            || is_symbol(module)
     };
     let mut is_in_other = FxHashMap::default();
     let mut modules: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -47,11 +51,15 @@ fn only_in<'a>(
     modules
 }
 
-pub(super) fn changes(surfaces: Both<&Surface>, matching: &Matching) -> Vec<Change> {
-    let change = |what, version, module: &str, contents: &[usize]| Change {
-        symbol: Some(module.into()),
-        location: contents.first().map(|&at| (version, surfaces.get(version).symbols[at].location.clone())),
-        ..Change::new(what, Kind::Module)
+pub(in crate::compare) fn changes(matching: &Matching) -> Vec<Change> {
+    let surfaces = matching.surfaces;
+    let change = |kind, version, module: &str, contents: &[usize]| {
+        let location =
+            contents.first().map(|&at| (version, surfaces.get(version).symbols[at].location.clone()));
+        Change {
+            subject: Subject { symbol: Some(module.into()), location, ..Subject::new(Kind::Module) },
+            kind,
+        }
     };
     let mut added = only_in(Version::New, surfaces, matching);
     let mut changes = Vec::new();
@@ -59,14 +67,14 @@ pub(super) fn changes(surfaces: Both<&Surface>, matching: &Matching) -> Vec<Chan
         changes.push(match destination(module, &contents, surfaces, matching) {
             Some((target, evidence, moved)) => {
                 added.remove(target);
-                let moved = change(ChangeKind::Renamed(evidence), Version::New, module, &[moved]);
-                Change { renamed_to: Some(target.into()), ..moved }
+                change(ChangeKind::renamed(target, evidence), Version::New, module, &[moved])
             }
-            None => change(ChangeKind::Removed, Version::Old, module, &contents),
+            None => change(ChangeKind::Removed(Type::Unstated), Version::Old, module, &contents),
         });
     }
-    let what = ChangeKind::Added { required: false };
-    changes.extend(added.iter().map(|(module, contents)| change(what, Version::New, module, contents)));
+    changes.extend(added.iter().map(|(module, contents)| {
+        change(ChangeKind::added(Docs::default()), Version::New, module, contents)
+    }));
     changes
 }
 

@@ -1,34 +1,58 @@
-//! Decides which overload of a function is which, from the side of the programs that call it.
+//! Takes the overloads of two versions of a function, and compares each old one with the new one that takes its calls best.
 
-use super::{Comparer, MOST_DESCENTS, Spot};
-use crate::compare::change::{Change, ChangeKind};
-use crate::compare::drafts::draft;
+use super::state::{MOST_DESCENTS, Walk};
+use crate::compare::change::{Change, ChangeKind, Contrast};
 use crate::compare::relation::{Relation, Retype, Through};
+use crate::compare::site::Site;
 use crate::model::{Both, Parameter, Passing, Side, Signature, Surface, Type, Variable};
 use crate::types::standard;
 
 /// Whether programs that worked go on working for certain.
-pub(super) fn is_safe(change: &Change) -> bool {
-    match change.what {
-        ChangeKind::Retyped(retype) => retype.is_safe(change.judged_as),
-        ChangeKind::Added { required } => !required,
-        ChangeKind::NowOptional => change.judged_as == Side::Input,
-        ChangeKind::NowRequired => change.judged_as == Side::Output,
-        ChangeKind::Default
-        | ChangeKind::Deprecated
-        | ChangeKind::Undeprecated
-        | ChangeKind::OverloadAdded => true,
-        _ => false,
+pub(super) fn is_safe(Change { subject, kind }: &Change) -> bool {
+    match kind {
+        ChangeKind::Retyped { retype, .. } => retype.is_safe(subject.judged_as),
+        ChangeKind::Added { required, .. } => !required,
+        ChangeKind::NowOptional(_) => subject.judged_as == Side::Input,
+        ChangeKind::NowRequired(_) => subject.judged_as == Side::Output,
+        ChangeKind::Default(_)
+        | ChangeKind::Deprecated(_)
+        | ChangeKind::Undeprecated(_)
+        | ChangeKind::OverloadAdded(_) => true,
+        ChangeKind::Removed(_)
+        | ChangeKind::Renamed { .. }
+        | ChangeKind::ParametersShifted { .. }
+        | ChangeKind::PassingLost { .. }
+        | ChangeKind::Absorbed { .. }
+        | ChangeKind::BaseRemoved(_)
+        | ChangeKind::TypeParameters(_)
+        | ChangeKind::NowReadOnly(_)
+        | ChangeKind::NowAbstract
+        | ChangeKind::Binding { .. }
+        | ChangeKind::FormLost { .. }
+        | ChangeKind::TypeScriptRequiredness { .. }
+        | ChangeKind::WireName(_)
+        | ChangeKind::Token { .. }
+        | ChangeKind::AliasRemoved(_)
+        | ChangeKind::Secrecy { .. }
+        | ChangeKind::Replacement { .. }
+        | ChangeKind::NoLongerSynchronous
+        | ChangeKind::PackageRenamed(_)
+        | ChangeKind::DependencyAdded(_)
+        | ChangeKind::DependencyRemoved(_)
+        | ChangeKind::FloorRaised { .. }
+        | ChangeKind::FloorLowered(_)
+        | ChangeKind::Docs(_)
+        | ChangeKind::Generator { .. } => false,
     }
 }
 
 fn is_sure_harm(change: &Change) -> bool {
     let is_unsure =
         |Retype { relation, through }| relation == Relation::Unknown || through == Through::Unknown;
-    !is_safe(change) && !matches!(change.what, ChangeKind::Retyped(retype) if is_unsure(retype))
+    !is_safe(change) && !change.kind.retype().is_some_and(is_unsure)
 }
 
-/// Python's calls cannot give type arguments, so a new variable among the old ones does not move them.
+/// Where calls cannot give type arguments, a new variable among the old ones does not move them.
 fn with_variables_of(old: &Signature, mut new: Signature) -> Signature {
     let place = |variable: &mut Variable| {
         let kept = old.type_parameters.iter().find(|kept| kept.name == variable.name);
@@ -50,7 +74,7 @@ fn with_variables_of(old: &Signature, mut new: Signature) -> Signature {
 /// Lower for the likelier successor. An overload that takes the same calls is likelier than one with the same result.
 fn distance(changes: &[Change]) -> (usize, usize) {
     let harms = changes.iter().filter(|change| !is_safe(change));
-    (harms.map(|change| if change.side == Side::Output { 1 } else { 2 }).sum(), changes.len())
+    (harms.map(|change| if change.subject.side == Side::Output { 1 } else { 2 }).sum(), changes.len())
 }
 
 /// With the keys of `**kwargs: Unpack[Options]` as parameters.
@@ -95,38 +119,40 @@ fn merged(overloads: &[Signature]) -> Option<(Signature, usize)> {
     Some((merged, varying))
 }
 
-impl Comparer<'_> {
-    pub fn overloads(&mut self, spot: &Spot, overloads: Both<&[Signature]>) -> Vec<Change> {
+impl Walk<'_> {
+    pub(super) fn overloads(&mut self, site: &Site, overloads: Both<&[Signature]>) -> Vec<Change> {
         let old: Vec<_> = overloads.old.iter().map(|old| unpacked(old, self.surfaces.old)).collect();
         let new: Vec<_> = overloads.new.iter().map(|new| unpacked(new, self.surfaces.new)).collect();
         let (mut changes, mut is_matched) = (Vec::<Change>::new(), vec![false; new.len()]);
         let merged = (new.len() > 1).then(|| merged(&new)).flatten();
         for (place, old) in old.iter().enumerate() {
-            let Some((successor, mut found)) = self.successor(spot, old, &new, place) else { continue };
+            let Some((successor, mut found)) = self.successor(site, old, &new, place) else { continue };
             is_matched[successor] = true;
             if let Some((merged, varying)) = merged.as_ref().filter(|_| distance(&found).0 > 0) {
                 // What one signature took may now be spread over several, and then no parameter has lost anything.
-                let of_all = self.attempt(spot, old, merged);
+                let of_all = self.attempt(site, old, merged);
                 let is_harmed = |change: &Change| {
-                    of_all.iter().any(|other| {
-                        is_sure_harm(other)
-                            && (&other.symbol, &other.member) == (&change.symbol, &change.member)
-                    })
+                    of_all
+                        .iter()
+                        .any(|other| is_sure_harm(other) && other.subject.has_name_of(&change.subject))
                 };
-                let is_spread = found
-                    .iter()
-                    .any(|change| change.side == Side::Input && !is_safe(change) && !is_harmed(change));
+                let is_spread = found.iter().any(|change| {
+                    change.subject.side == Side::Input && !is_safe(change) && !is_harmed(change)
+                });
                 if is_spread {
-                    found.retain(|change| change.side == Side::Input && is_harmed(change));
-                    let unsure = draft(ChangeKind::Retyped(Retype::UNKNOWN))
-                        .between(Some(old), Some(Type::Function(overloads.new.into())));
-                    found.extend((*varying > 1 || !of_all.iter().all(is_safe)).then(|| spot.tie(unsure)));
+                    found.retain(|change| change.subject.side == Side::Input && is_harmed(change));
+                    let spread =
+                        Both { old: Type::function(old.clone()), new: Type::Function(overloads.new.into()) };
+                    let unsure = ChangeKind::Retyped {
+                        retype: Retype::UNKNOWN,
+                        contrast: Contrast::Overloads(spread),
+                    };
+                    found.extend((*varying > 1 || !of_all.iter().all(is_safe)).then(|| site.change(unsure)));
                 }
             }
             for change in found {
                 let told = changes.iter_mut().find(|told| {
-                    (&told.symbol, &told.member, told.what.word())
-                        == (&change.symbol, &change.member, change.what.word())
+                    told.subject.has_name_of(&change.subject) && told.is(change.kind.category())
                 });
                 match told {
                     Some(told) if is_safe(told) && !is_safe(&change) => *told = change,
@@ -143,16 +169,14 @@ impl Comparer<'_> {
             .map(|(new, _)| new.clone())
             .collect();
         if !further.is_empty() && new.len() > old.len() {
-            changes.push(spot.tie(
-                draft(ChangeKind::OverloadAdded).between(None::<&str>, Some(Type::Function(further.into()))),
-            ));
+            changes.push(site.change(ChangeKind::OverloadAdded(Type::Function(further.into()))));
         }
         changes
     }
 
     fn successor(
         &mut self,
-        spot: &Spot,
+        site: &Site,
         old: &Signature,
         new: &[Signature],
         place: usize,
@@ -165,8 +189,8 @@ impl Comparer<'_> {
             .filter(|&at| at < new.len())
             .chain((0..new.len()).filter(|&at| at != likeliest))
         {
-            let found = self.attempt(spot, old, &new[at]);
-            if found.is_empty() || (self.descents > MOST_DESCENTS && best.is_none()) {
+            let found = self.attempt(site, old, &new[at]);
+            if found.is_empty() || (self.within_symbol.descents > MOST_DESCENTS && best.is_none()) {
                 return Some((at, found));
             }
             if best.as_ref().is_none_or(|(_, best)| distance(&found) < distance(best)) {
@@ -177,17 +201,17 @@ impl Comparer<'_> {
     }
 
     /// Compares two signatures as if no other had been, as most attempts are thrown away.
-    fn attempt(&mut self, spot: &Spot, old: &Signature, new: &Signature) -> Vec<Change> {
-        let entered = self.entered.clone();
+    fn attempt(&mut self, site: &Site, old: &Signature, new: &Signature) -> Vec<Change> {
+        let entered = self.within_symbol.entered.clone();
         let (was, is) = (&old.type_parameters, &new.type_parameters);
         let keeps_names =
             |a: &[Variable], b: &[Variable]| a.iter().all(|own| b.iter().any(|other| other.name == own.name));
-        let is_shifted = !self.surfaces.old.rules.calls.have_type_arguments
+        let is_shifted = !self.rules.calls.have_type_arguments
             && was.len() != is.len()
             && (keeps_names(was, is) || keeps_names(is, was));
         let aligned = is_shifted.then(|| with_variables_of(old, new.clone()));
-        let changes = self.signature(spot, Both { old, new: aligned.as_ref().unwrap_or(new) });
-        self.entered = entered;
+        let changes = self.signature(site, Both { old, new: aligned.as_ref().unwrap_or(new) });
+        self.within_symbol.entered = entered;
         changes
     }
 }

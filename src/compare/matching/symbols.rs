@@ -1,17 +1,16 @@
-//! Decides which old symbol is which new one.
+//! Takes two surfaces, and decides which old symbol is which new one.
 //!
-//! Resources and functions pair by name, or else by evidence of a rename. Their inputs, state and
-//! results follow them whatever they are called, as `WidgetArgs` may now be a nested type's name.
-//! Nested types pair by name, or by standing in the same place with nearly the same members.
+//! Each pass pairs some of the symbols that are still alone, so surer evidence goes first. `Matching::new` lists them.
 
 use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::change::Evidence;
-use super::graph::Graph;
-use super::renames::{initials, outline, unique_matches, without_case, without_plurals};
-use super::{gaps, members, private};
+use super::members::match_members;
+use super::private;
+use super::renames::{Evidence, initials, outline, unique_matches, without_case, without_plurals};
+use crate::compare::gaps;
+use crate::compare::graph::Graph;
 use crate::model::{
     Both, Kind, Member, Name, Reference, Side, Surface, Symbol, Type, Version, Visibility, display_name,
     last_segment, parent_path,
@@ -19,7 +18,7 @@ use crate::model::{
 use crate::types::standard;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Match {
+pub(crate) enum Match {
     /// It is in one version only.
     Alone,
     /// It may be in a file of the other version that was not read.
@@ -28,9 +27,9 @@ pub(super) enum Match {
     Paired(usize, Evidence),
 }
 
-pub(super) struct Matching<'a> {
+pub(crate) struct Matching<'a> {
     pub surfaces: Both<&'a Surface>,
-    graphs: Both<&'a Graph<'a>>,
+    pub graphs: Both<Graph<'a>>,
     /// For each symbol of each version.
     matches: Both<Vec<Match>>,
     changed_private: FxHashSet<&'a Name>,
@@ -51,28 +50,47 @@ fn are_both_ordinary(old: &Symbol, new: &Symbol) -> bool {
 }
 
 impl<'a> Matching<'a> {
-    pub fn new(surfaces: Both<&'a Surface>, graphs: Both<&'a Graph<'a>>) -> Self {
-        let matches = surfaces.map(|surface| vec![Match::Alone; surface.symbols.len()]);
-        let mut matching = Self { surfaces, graphs, matches, changed_private: private::changed(surfaces) };
-        matching.values_beside_types();
-        matching.by_name(|old, new| {
-            old.is_principal() && new.is_principal() && (old.kind(), old.side) == (new.kind(), new.side)
-        });
-        matching.parts();
-        matching.twins();
-        matching.by_name(are_both_ordinary);
-        matching.private_classes();
+    pub fn new(old: &'a Surface, new: &'a Surface) -> Self {
+        let (surfaces, graphs) = (Both { old, new }, rayon::join(|| Graph::new(old), || Graph::new(new)));
+        let mut matching = Self {
+            surfaces,
+            graphs: Both { old: graphs.0, new: graphs.1 },
+            matches: surfaces.map(|surface| vec![Match::Alone; surface.symbols.len()]),
+            changed_private: private::changed(surfaces),
+        };
+        matching.by_unchanged_names();
+        // What an unread file may hold must not be taken for renamed.
         matching.set_aside_unread();
         matching.renamed_entry_points();
+        // A part follows its owner whatever it is called, so this is due again after each pass over owners.
         matching.parts();
-        matching
-            .by_name(|old, new| old.twin().is_none() && new.twin().is_none() && plays_like_role(old, new));
-        matching.by_spelling(is_nested_type);
-        matching.by_place();
-        matching.by_shape(is_nested_type);
+        matching.nested_types();
         matching.twins();
+        // A twin whose main form is gone still has its name.
         matching.by_name(plays_like_role);
         matching
+    }
+
+    fn by_unchanged_names(&mut self) {
+        // By the next pass, a value could take the place of the type that now has its name.
+        self.values_beside_types();
+        self.by_name(|old, new| {
+            old.is_principal() && new.is_principal() && (old.kind(), old.side) == (new.kind(), new.side)
+        });
+        // These go by their owners before any name is tried, as `WidgetArgs` may now be the name of a nested type.
+        self.parts();
+        self.twins();
+        // A class may have become an interface, and an alias an enum.
+        self.by_name(are_both_ordinary);
+        self.private_classes();
+    }
+
+    /// A name is better evidence than its spelling, that than a place, and that than a shape alone.
+    fn nested_types(&mut self) {
+        self.by_name(|old, new| old.twin().is_none() && new.twin().is_none() && plays_like_role(old, new));
+        self.by_spelling(is_nested_type);
+        self.by_place();
+        self.by_shape(is_nested_type);
     }
 
     pub fn match_of(&self, version: Version, at: usize) -> Match {
@@ -84,12 +102,12 @@ impl<'a> Matching<'a> {
         self.graphs.old.is_generated || self.graphs.new.is_generated
     }
 
-    /// Whether two types have one text, and one meaning as far as no other row tells.
+    /// Whether two types are spelled alike, and hide no change. One to a public declaration is told there, not at its uses.
     pub fn is_unchanged(&self, old: &Type, new: &Type) -> bool {
         old == new && self.is_settled(old)
     }
 
-    /// Whether a type mentions no private declaration that changed.
+    /// Whether a type mentions no private declaration that changed, so that its spelling says all.
     pub fn is_settled(&self, ty: &Type) -> bool {
         self.changed_private.is_empty()
             || !ty.contains(
@@ -160,7 +178,7 @@ impl<'a> Matching<'a> {
 
     fn by_name(&mut self, agree: impl Fn(&Symbol, &Symbol) -> bool) {
         for old in self.alone(Version::Old, |_| true) {
-            let (symbol, graph) = (self.symbol(Version::Old, old), self.graphs.new);
+            let (symbol, graph) = (self.symbol(Version::Old, old), &self.graphs.new);
             let is_free = |at: &usize| self.matches.new[*at] == Match::Alone;
             let named = |name: &Name| {
                 graph.position(name).filter(is_free).or_else(|| graph.reached_by(name).filter(is_free))
@@ -172,14 +190,13 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// In TypeScript a constant or function may share its name with a type, in one version or in both.
+    /// A constant or function may share its name with a type, in one version or in both, and then has a tag.
     fn values_beside_types(&mut self) {
-        let is_value =
-            |symbol: &Symbol| matches!(symbol.kind(), Kind::Constant | Kind::Function) && symbol.is_public();
+        let is_value = |symbol: &Symbol| symbol.is_value() && symbol.is_public();
         self.by_key(Evidence::Owner, is_value, |_, _, symbol| [display_name(&symbol.name)]);
     }
 
-    /// Their names hold the paths of their files, which may change freely.
+    /// Pairs private classes by their own names, as their files may move freely: `_a.Pool` and `_b.Pool`.
     fn private_classes(&mut self) {
         let is_private = |symbol: &Symbol| {
             symbol.visibility == Visibility::PrivateShared
@@ -205,6 +222,7 @@ impl<'a> Matching<'a> {
         if version == Version::New { at } else { Some(other) }
     }
 
+    /// Pairs the inputs, state and results of owners that are paired: `WidgetArgs` and `WidgetInitArgs`.
     fn parts(&mut self) {
         self.by_key(
             Evidence::Owner,
@@ -218,6 +236,7 @@ impl<'a> Matching<'a> {
         );
     }
 
+    /// Pairs the twins of main forms that are paired.
     fn twins(&mut self) {
         self.by_key(
             Evidence::Owner,
@@ -232,6 +251,7 @@ impl<'a> Matching<'a> {
         );
     }
 
+    /// Pairs resources, classes and functions under new names. The engine goes by tokens and aliases, so those are first.
     fn renamed_entry_points(&mut self) {
         self.by_key(Evidence::Token, is_entry_point, |_, _, symbol| Some((symbol.kind(), symbol.token()?)));
         self.by_key(Evidence::Alias, is_entry_point, |_, version, symbol| match version {
@@ -247,6 +267,7 @@ impl<'a> Matching<'a> {
         });
     }
 
+    /// Pairs `getCIDR` with `getCidr`, and then `Rule` with `Rules`.
     fn by_spelling(&mut self, wanted: fn(&Symbol) -> bool) {
         let named = |symbol: &Symbol| wanted(symbol) && symbol.is_public();
         self.by_key(Evidence::LetterCase, named, |_, _, s| [(s.kind(), s.side, without_case(&s.name))]);
@@ -282,7 +303,7 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// Follows paired members down to types that have no partner yet.
+    /// Pairs `OldSpec` with `NewSpec` where `Widget.spec` had the one and has the other, and their members are alike.
     fn by_place(&mut self) {
         if [Version::Old, Version::New].iter().any(|&version| self.alone(version, is_nested_type).is_empty())
         {
@@ -298,7 +319,7 @@ impl<'a> Matching<'a> {
             if symbols.old.members().iter().all(|member| self.lone_type(Version::Old, member).is_none()) {
                 continue;
             }
-            for (pair, _) in members::pair(symbols, self.surfaces, None).paired {
+            for (pair, _) in match_members(symbols, self.surfaces, None).paired {
                 if let Some((old, new)) =
                     self.lone_type(Version::Old, pair.old).zip(self.lone_type(Version::New, pair.new))
                     && are_alike(self.symbol(Version::Old, old), self.symbol(Version::New, new))
@@ -325,7 +346,7 @@ impl<'a> Matching<'a> {
 }
 
 /// Whether a function takes its keywords from a TypedDict.
-pub(super) fn unpacks(ty: &Type) -> bool {
+pub(crate) fn unpacks(ty: &Type) -> bool {
     let is_unpacked = |ty: &Type| ty.as_named().is_some_and(|(name, _)| name == standard::UNPACK);
     matches!(ty, Type::Function(overloads) if overloads.iter().flat_map(|overload| &overload.parameters).any(|p| is_unpacked(&p.ty)))
 }

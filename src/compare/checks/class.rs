@@ -1,0 +1,100 @@
+//! The checks of a class or a generic type, and of what only the members of a class can be.
+
+use super::call;
+use super::pair::MemberPair;
+use crate::compare::change::{Change, ChangeKind, MemberKind};
+use crate::compare::matching::Matching;
+use crate::compare::site::Site;
+use crate::model::{Both, Kind, LanguageRules, Name, Side, Symbol, Traits, Type, Variable, Version};
+use crate::types::Shape;
+
+fn gained(pair: &MemberPair, flag: Traits) -> bool {
+    (pair.members.new.traits - pair.members.old.traits).contains(flag)
+}
+
+/// Subclasses must now have a member of their own.
+pub(super) fn member_now_abstract(pair: &MemberPair) -> Option<Change> {
+    (gained(pair, Traits::ABSTRACT) && pair.holders.were_public())
+        .then(|| pair.site.change_for(Side::Input, ChangeKind::NowRequired(pair.types())))
+}
+
+/// A property lost its setter.
+pub(super) fn now_read_only(pair: &MemberPair) -> Option<Change> {
+    let was_settable =
+        pair.holders.symbols?.old.kind() == Kind::Class && !pair.members.old.traits.contains(Traits::METHOD);
+    (was_settable && gained(pair, Traits::READ_ONLY))
+        .then(|| pair.site.change(ChangeKind::NowReadOnly(pair.types())))
+}
+
+/// `static make()` → `make()`, or the other way round.
+pub(super) fn binding(pair: &MemberPair) -> Option<Change> {
+    let Both { old: was_static, new: is_static } =
+        pair.members.map(|member| member.traits.contains(Traits::STATIC));
+    let is_out_of_reach = match pair.rules.classes.instances_have_static_members {
+        true => !is_static && pair.members.new.traits.contains(Traits::METHOD),
+        false => true,
+    };
+    (was_static != is_static && is_out_of_reach).then(|| pair.site.change(ChangeKind::Binding { is_static }))
+}
+
+/// `class A` → `abstract class A`.
+pub(in crate::compare) fn now_abstract(site: &Site, Both { old, new }: Both<&Symbol>) -> Option<Change> {
+    (new.is_abstract() && !old.is_abstract() && old.is_public()).then(|| site.change(ChangeKind::NowAbstract))
+}
+
+/// The public classes of the package that it inherited from, at any distance, and no longer does.
+pub(in crate::compare) fn lost_ancestors(
+    site: &Site,
+    class: &Symbol,
+    shapes: Both<&Shape>,
+    matching: &Matching,
+) -> Vec<Change> {
+    let Both { old, new } = matching.surfaces;
+    let ancestors = shapes.old.ancestors.iter().filter_map(|ancestor| Some(old.declaration(ancestor)?.0));
+    let public =
+        ancestors.filter(|base| base.kind() == Kind::Class && base.is_public()).map(Symbol::reference);
+    let is_lost = |base: &Symbol| base.is_public() && !shapes.new.inherits_from(base) && base.id != class.id;
+    let lost = public.filter(|base| {
+        matching.counterpart(Version::Old, base).is_some_and(|base| is_lost(new.unaliased(base)))
+    });
+    lost.map(|base| site.change(ChangeKind::BaseRemoved(Type::Named(base)))).collect()
+}
+
+/// The fields of a record moved, or can now be given only by name.
+pub(in crate::compare) fn field_order(site: &Site, records: Both<&Symbol>) -> Vec<Change> {
+    let order = records.map(Symbol::positional);
+    let shift = call::shifted(order, |name| name).map(|(kind, _)| site.change(kind));
+    let is_keyword_only = |name: &&Name| {
+        !order.new.contains(name)
+            && records.new.member(name).is_some_and(|field| field.traits.contains(Traits::FIELD))
+    };
+    let keyword_only = order.old.iter().filter(is_keyword_only).map(|name| {
+        site.inner(name, Some(MemberKind::Property))
+            .on(Side::Input)
+            .change(ChangeKind::PassingLost { by_position: true })
+    });
+    shift.into_iter().chain(keyword_only).collect()
+}
+
+/// `class Mode(str, Enum)` → `class Mode(Enum)`, whose members are no longer strings.
+pub(in crate::compare) fn enum_mixin(
+    site: &Site,
+    Both { old, new }: Both<&Symbol>,
+    rules: &LanguageRules,
+) -> Option<Change> {
+    let mixed_in = Type::clone(&old.members().first()?.ty).widened();
+    let is_lost = !rules.types.enums_are_unions && new.is_nominal_enum() && !old.is_nominal_enum();
+    is_lost.then(|| site.change(ChangeKind::BaseRemoved(mixed_in)))
+}
+
+/// `Page<T>` → `Page` or `Page<T, U>`.
+pub(in crate::compare) fn arity(
+    site: &Site,
+    parameters: Both<&[Variable]>,
+    rules: &LanguageRules,
+) -> Option<Change> {
+    let may_be_bare = parameters.old.is_empty() && rules.types.generics_may_be_bare;
+    let least = parameters.map(|all| all.iter().filter(|variable| variable.default.is_none()).count());
+    (parameters.new.len() < parameters.old.len() || (least.new > least.old && !may_be_bare))
+        .then(|| site.change(ChangeKind::TypeParameters(parameters.map(<[Variable]>::to_vec))))
+}

@@ -1,0 +1,30 @@
+//! The checks, one function for each thing that can differ. Each takes both versions of a package, a symbol, a member
+//! or a parameter, and gives the change if there is one. None goes any deeper: that is for the walk.
+
+pub(super) mod call;
+pub(super) mod class;
+pub(super) mod member;
+pub(super) mod modules;
+pub(super) mod names;
+pub(super) mod package;
+mod pair;
+pub(super) mod pulumi;
+
+use super::change::Change;
+pub(super) use pair::{Holders, MemberPair};
+
+type MemberCheck = fn(&MemberPair) -> Option<Change>;
+
+/// Asked of every member that both versions have, once its types have been compared.
+pub(super) const OF_EVERY_MEMBER: [MemberCheck; 6] = [
+    member::requiredness,
+    class::member_now_abstract,
+    class::now_read_only,
+    class::binding,
+    pulumi::typescript_requiredness,
+    pulumi::input_forms,
+];
+
+/// Not asked of a twin's members, which do not state these.
+pub(super) const OF_MAIN_FORMS: [MemberCheck; 4] =
+    [member::default, member::deprecation, pulumi::wire_name, pulumi::secrecy];

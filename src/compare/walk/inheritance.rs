@@ -1,0 +1,173 @@
+//! Takes two classes or object types, lists all their members, inherited or implied, and tells which changes belong
+//! to a base.
+
+use std::rc::Rc;
+
+use super::state::Walk;
+use crate::compare::change::Change;
+use crate::compare::checks::Holders;
+use crate::compare::matching::match_members;
+use crate::compare::site::Site;
+use crate::model::{
+    Both, Class, Item, Kind, Member, Parameter, Passing, Signature, Symbol, Traits, Type, Version,
+};
+use crate::types::Shape;
+
+/// What the standard containers, exceptions, streams and emitters have, and classes commonly override.
+const USUALLY_INHERITED: [&str; 32] = [
+    "get",
+    "keys",
+    "items",
+    "values",
+    "update",
+    "pop",
+    "popitem",
+    "setdefault",
+    "clear",
+    "copy",
+    "append",
+    "extend",
+    "insert",
+    "remove",
+    "args",
+    "read",
+    "write",
+    "close",
+    "flush",
+    "name",
+    "message",
+    "cause",
+    "stack",
+    "toString",
+    "on",
+    "once",
+    "off",
+    "emit",
+    "addListener",
+    "removeListener",
+    "model_config",
+    "Config",
+];
+
+/// Whether a class with a base in another package is likely to have this member without declaring it.
+pub(super) fn is_usually_inherited(member: &Member) -> bool {
+    member.traits.contains(Traits::OVERRIDE)
+        || member.name.starts_with("__")
+        || USUALLY_INHERITED.contains(&member.name.as_str())
+}
+
+impl<'a> Walk<'a> {
+    /// `symbols` is `None` for types that have no public name.
+    pub(super) fn shapes(
+        &mut self,
+        site: &Site,
+        shapes: Both<&Shape<'a>>,
+        symbols: Option<Both<&'a Symbol>>,
+    ) -> Vec<Change> {
+        let mut changes = self.bases(site, shapes, symbols);
+        let flat = self.flattened(site, shapes, symbols);
+        let pairs = match_members(flat.as_ref(), self.surfaces, None);
+        changes.extend(self.members(
+            site,
+            Holders { symbols, shapes: Some(shapes), are_generated: false },
+            &pairs,
+        ));
+        changes
+    }
+
+    /// All members as if they were declared in one place, with a constructor in both versions or in neither.
+    fn flattened(&self, site: &Site, shapes: Both<&Shape>, holders: Option<Both<&Symbol>>) -> Both<Symbol> {
+        let name = self.surfaces.old.constructor_name();
+        let constructor = |version: Version| {
+            let holders = holders.filter(|h| h.old.is_public() && h.old.kind() == Kind::Class)?;
+            let is_from_fields =
+                |version| holders.get(version).is_record() && shapes.get(version).member(name).is_none();
+            let is_implied = is_from_fields(Version::Old) && is_from_fields(Version::New);
+            self.constructor(holders.get(version), shapes.get(version)).filter(|_| !is_implied)
+        };
+        let is_still_class = holders.is_some_and(|holders| holders.new.kind() == Kind::Class);
+        let constructors = match (constructor(Version::Old), constructor(Version::New)) {
+            (old, _) if !is_still_class && !self.rules.classes.are_callable => [old, None],
+            (Some(old), Some(new)) if is_still_class => [Some(old), Some(new)],
+            _ => [None, None],
+        };
+        let flat = |version: Version| {
+            let others = shapes.get(version).members.iter().filter(|member| member.name != name);
+            let members = others.cloned().chain(constructors[version as usize].clone()).collect();
+            let mut symbol = Symbol::new(
+                "",
+                Item::Class(Class { members, ..Class::default() }),
+                site.side(),
+                site.locations.get(version).clone(),
+            );
+            symbol.sort_members();
+            symbol
+        };
+        Both { old: flat(Version::Old), new: flat(Version::New) }
+    }
+
+    /// `None` where it comes from a base that is not known.
+    pub(super) fn constructor(&self, class: &Symbol, shape: &Shape) -> Option<Member> {
+        let name = self.surfaces.old.constructor_name();
+        shape.member(name).cloned().or_else(|| {
+            let fields = shape
+                .members
+                .iter()
+                .filter(|member| class.is_record() && member.traits.contains(Traits::FIELD));
+            let mut parameters: Vec<_> = fields
+                .map(|field| {
+                    let passing = if class.positional().contains(&field.name) {
+                        Passing::Either
+                    } else {
+                        Passing::Keyword
+                    };
+                    Parameter::new(
+                        field.name.clone(),
+                        Type::clone(&field.ty),
+                        passing,
+                        field.required == Some(true),
+                    )
+                })
+                .collect();
+            parameters.sort_by_key(|p| {
+                class.positional().iter().position(|name| *name == p.name).unwrap_or(usize::MAX)
+            });
+            let ty = Type::function(Signature::new(parameters, Type::Unstated));
+            (class.is_record() || shape.unknown_bases.is_empty())
+                .then(|| Member { traits: Traits::METHOD, ..Member::new(name, ty, 0) })
+        })
+    }
+
+    fn shape_of(&mut self, version: Version, symbol: &'a Symbol) -> Rc<Shape<'a>> {
+        let surface = *self.surfaces.get(version);
+        let flatten = || Rc::new(surface.shape(&symbol.as_type()).unwrap_or_default());
+        self.within_symbol.shapes.entry((version, symbol.id)).or_insert_with(flatten).clone()
+    }
+
+    /// Whether both versions inherit from a public type in which this member changed, and where it is told.
+    pub(super) fn is_told_by_base(&mut self, name: &str, shapes: Both<&Shape<'a>>) -> bool {
+        let via = |version| shapes.get(version).origin(name).via;
+        let Some((version, base)) =
+            [Version::Old, Version::New].into_iter().find_map(|version| Some((version, via(version)?)))
+        else {
+            return false;
+        };
+        let other = version.other();
+        let Some(twin) =
+            self.matching.counterpart(version, &base.reference()).filter(|twin| twin.is_public())
+        else {
+            return false;
+        };
+        let is_inherited_too = match shapes.get(other).member(name) {
+            Some(_) => via(other).is_some_and(|via| via.id == twin.id),
+            None => shapes.get(other).inherits_from(twin),
+        };
+        if !is_inherited_too {
+            return false;
+        }
+        let (base, twin) = (self.shape_of(version, base), self.shape_of(other, twin));
+        let is_same_here =
+            shapes.old.member(name).zip(shapes.new.member(name)).is_some_and(|(a, b)| a.declares_the_same(b));
+        is_same_here || base.member(name).zip(twin.member(name)).is_none_or(|(a, b)| !a.declares_the_same(b))
+    }
+}

@@ -1,0 +1,169 @@
+//! Takes two signatures of a function that programs call, and compares them parameter by parameter, and their results.
+
+use super::state::Walk;
+use crate::compare::change::{Change, ChangeKind, Contrast, MemberKind};
+use crate::compare::checks::{call, class};
+use crate::compare::matching::Evidence;
+use crate::compare::relation::Retype;
+use crate::compare::site::Site;
+use crate::model::{Both, Docs, Parameter, Passing, Side, Signature, Type};
+use crate::types::standard;
+
+/// An optional parameter often takes the place of one that was dropped, so there the names must be alike too.
+fn may_be_renamed(Both { old, new }: Both<&Parameter>) -> bool {
+    let (was, is) = (old.name.trim_matches('_'), new.name.trim_matches('_'));
+    old.required
+        || was.starts_with(is)
+        || is.starts_with(was)
+        || was.split('_').any(|word| is.split('_').any(|other| word == other))
+}
+
+/// For each old parameter, the position of the new one that takes its arguments.
+fn successors(Both { old, new }: Both<&Signature>) -> Vec<Option<usize>> {
+    let is_named = |parameter: &Parameter| parameter.passing.is_by_name();
+    let successor = |(at, parameter): (usize, &Parameter)| match parameter.passing {
+        Passing::Rest | Passing::Keywords => {
+            new.parameters.iter().position(|new| new.passing == parameter.passing)
+        }
+        _ => {
+            let by_name = || {
+                new.parameters
+                    .iter()
+                    .position(|new| new.name == parameter.name)
+                    .filter(|_| is_named(parameter))
+            };
+            let is_free = |new: &Parameter| {
+                !is_named(parameter)
+                    || (old.parameters.iter().all(|old| old.name != new.name)
+                        && (!is_named(new) || may_be_renamed(Both { old: parameter, new })))
+            };
+            let in_place = new.parameters.get(at).filter(|new| {
+                parameter.passing.is_by_position() && new.passing.is_by_position() && is_free(new)
+            });
+            by_name().or(in_place.map(|_| at))
+        }
+    };
+    old.parameters.iter().enumerate().map(successor).collect()
+}
+
+fn parameter_site(site: &Site, parameter: &Parameter, position: usize) -> Site {
+    let name = if parameter.name.is_empty() { format!("arg{position}") } else { parameter.name.to_string() };
+    site.inner(&name, Some(MemberKind::Parameter)).on(Side::Input)
+}
+
+impl Walk<'_> {
+    pub(super) fn signature(&mut self, site: &Site, signatures: Both<&Signature>) -> Vec<Change> {
+        let mut changes = self.parameters(site, signatures);
+        if signatures.old.positional().any(|parameter| parameter.passing == Passing::Either) {
+            let names: Both<Vec<_>> =
+                signatures.map(|signature| signature.positional().map(|p| p.name.clone()).collect());
+            let shift = call::shifted(names.as_ref().map(Vec::as_slice), |name| name);
+            changes.extend(shift.map(|(kind, _)| site.clone().on(Side::Input).change(kind)));
+        }
+        let variables = signatures.map(|signature| &signature.type_parameters[..]);
+        if variables.old.len() == variables.new.len() {
+            changes.extend(self.bounds(site, variables));
+        }
+        if self.rules.calls.have_type_arguments && !variables.old.is_empty() {
+            changes.extend(class::arity(site, variables, self.rules));
+        }
+        changes.extend(self.results(site, signatures.map(|signature| &signature.returns)));
+        changes
+    }
+
+    fn parameters(&mut self, site: &Site, signatures: Both<&Signature>) -> Vec<Change> {
+        let (Both { old, new }, successors) = (signatures, successors(signatures));
+        let added = || {
+            new.parameters.iter().enumerate().filter(|(position, _)| !successors.contains(&Some(*position)))
+        };
+        let mut changes = Vec::new();
+        for (position, (parameter, successor)) in old.parameters.iter().zip(&successors).enumerate() {
+            let site = parameter_site(site, parameter, position);
+            changes.extend(match successor {
+                Some(successor) => {
+                    self.parameter(&site, Both { old: parameter, new: &new.parameters[*successor] })
+                }
+                None => self.lost_parameter(&site, parameter, new, added().next().is_some()),
+            });
+        }
+        // An untyped wrapper may have needed a new parameter all along.
+        let was_wrapper = matches!(&old.parameters[..], [.., rest, keywords] if rest.passing == Passing::Rest && keywords.passing == Passing::Keywords)
+            && new.catch_all(Passing::Rest).is_none();
+        changes.extend(added().map(|(position, parameter)| {
+            let (required, ty) = (parameter.required && !was_wrapper, parameter.ty.clone());
+            parameter_site(site, parameter, position).change(ChangeKind::Added {
+                required,
+                ty,
+                docs: Docs::default(),
+            })
+        }));
+        changes
+    }
+
+    fn parameter(&mut self, site: &Site, parameters: Both<&Parameter>) -> Vec<Change> {
+        let Both { old, new } = parameters;
+        if parameters.all(|parameter| parameter.passing.is_by_name()) && old.name != new.name {
+            let types = parameters.map(|parameter| parameter.ty.clone());
+            return vec![site.change(ChangeKind::Renamed {
+                to: new.name.clone(),
+                evidence: Evidence::Position,
+                types,
+            })];
+        }
+        // An optional parameter takes `undefined` without saying so.
+        let stated = if old.required && !new.required {
+            old.ty.clone().without(&Type::UNDEFINED).0
+        } else {
+            old.ty.clone()
+        };
+        let is_optional = self.rules.types.optional_is_undefined && !old.required && !new.required;
+        let mut changes =
+            self.types(&Site { is_optional, ..site.clone() }, Both { old: &stated, new: &new.ty });
+        changes.extend(call::OF_EVERY_PARAMETER.iter().filter_map(|check| check(site, parameters)));
+        changes
+    }
+
+    fn lost_parameter(
+        &mut self,
+        site: &Site,
+        parameter: &Parameter,
+        new: &Signature,
+        has_new_ones: bool,
+    ) -> Vec<Change> {
+        let absorbed = |by: Option<&Parameter>| ChangeKind::Absorbed {
+            parameter: parameter.clone().into(),
+            by: by.cloned().map(Box::new),
+        };
+        let catch_all = match parameter.passing {
+            Passing::Position => new.catch_all(Passing::Rest),
+            Passing::Keyword | Passing::Either => new.catch_all(Passing::Keywords),
+            Passing::Rest | Passing::Keywords if has_new_ones => return vec![site.change(absorbed(None))],
+            Passing::Rest | Passing::Keywords => None,
+        };
+        match catch_all {
+            // Where all arguments go by position, `...rest: T[]` says all there is to know of each.
+            Some(rest) if !self.rules.calls.have_keywords => {
+                self.types(site, Both { old: &parameter.ty, new: &rest.ty })
+            }
+            Some(catch_all) => vec![site.change(absorbed(Some(catch_all)))],
+            None => vec![site.change(ChangeKind::Removed(parameter.ty.clone()))],
+        }
+    }
+
+    fn results(&mut self, site: &Site, returns: Both<&Type>) -> Vec<Change> {
+        let is_async = returns.map(|ty| ty.as_named().is_some_and(|(name, _)| name == standard::COROUTINE));
+        // Even without annotations, a result that must be awaited is another thing.
+        if is_async.old != is_async.new && returns.any(|ty| *ty == Type::Unstated) {
+            return vec![site.change(ChangeKind::Retyped {
+                retype: Retype::UNRELATED,
+                contrast: Contrast::IsAsync(is_async),
+            })];
+        }
+        let mut changes =
+            self.types(&Site { depth: site.depth + 1, is_optional: false, ..site.clone() }, returns);
+        changes
+            .iter_mut()
+            .for_each(|change| change.subject.is_result = change.subject.has_name_of(&site.subject));
+        changes
+    }
+}

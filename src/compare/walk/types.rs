@@ -1,0 +1,151 @@
+//! Takes two versions of a type. Where they differ in a function or in an object without a public name, it goes into
+//! that, so that the change is told at the parameter or key. Otherwise it relates them as wholes.
+
+use super::overloads::is_safe;
+use super::state::{MOST_DESCENTS, Walk};
+use crate::compare::change::{Change, ChangeKind, MemberKind};
+use crate::compare::matching::unpacks;
+use crate::compare::relation::{Relation, own_arms};
+use crate::compare::site::Site;
+use crate::model::{Both, Kind, Name, Side, Signature, Surface, Symbol, Type, Version};
+use crate::types::{Shape, standard};
+
+/// How far inline and private types are followed before they are compared as wholes.
+const DEEPEST: usize = 8;
+
+impl<'a> Walk<'a> {
+    pub(super) fn types(&mut self, site: &Site, types: Both<&Type>) -> Vec<Change> {
+        if self.matching.is_unchanged(types.old, types.new) && !unpacks(types.old) {
+            return Vec::new();
+        }
+        let opened = self.opened(types);
+        let part = self.differing_part(opened.clone());
+        self.within_symbol.descents += 1;
+        if site.depth < DEEPEST && self.within_symbol.descents < MOST_DESCENTS {
+            if let (Type::Function(old), Type::Function(new)) = (&part.old, &part.new)
+                && matches!(site.side(), Side::Output | Side::Both)
+            {
+                // A private function type may return itself.
+                let is_first = part.old == *types.old || self.enter(&part, site);
+                return if is_first {
+                    self.functions(site, Both { old, new }, opened.as_ref())
+                } else {
+                    Vec::new()
+                };
+            }
+            if let Some(shapes) = self.inline_shapes(part.as_ref()) {
+                return if self.enter(&part, site) {
+                    self.shapes(site, shapes.as_ref(), None)
+                } else {
+                    Vec::new()
+                };
+            }
+        }
+        self.retype(site, opened.as_ref()).into_iter().collect()
+    }
+
+    /// False if these types were entered before, for the member at hand.
+    fn enter(&mut self, types: &Both<Type>, site: &Site) -> bool {
+        self.within_symbol.entered.insert((types.clone(), site.side()))
+    }
+
+    /// Programs call these, and where the site flows both ways they may also write them. `whole` are the types that
+    /// hold them.
+    fn functions(&mut self, site: &Site, overloads: Both<&[Signature]>, whole: Both<&Type>) -> Vec<Change> {
+        let mut changes = self.overloads(&site.clone().on(Side::Output), overloads);
+        if let ([old], [new]) = (overloads.old, overloads.new)
+            && site.side() == Side::Both
+            && changes.iter().all(is_safe)
+        {
+            let mut written = site.clone().on(Side::Input);
+            written.subject.is_result = self.rules.classes.method_parameters_are_bivariant
+                && site.subject.member_kind == Some(MemberKind::Method);
+            let types =
+                if written.subject.is_result { Both { old: &old.returns, new: &new.returns } } else { whole };
+            changes.extend(self.retype(&written, types).filter(|change| !is_safe(change)));
+        }
+        changes
+    }
+
+    /// With what private aliases stand for in their place.
+    fn opened(&self, types: Both<&Type>) -> Both<Type> {
+        fn open(surface: &Surface, ty: &Type, depth: usize) -> Type {
+            Type::union(ty.arms().iter().map(|arm| {
+                let is_private = surface
+                    .declaration(arm)
+                    .map_or(arm.as_opaque().is_some(), |(symbol, _)| symbol.is_inlined());
+                let meaning = (is_private && depth > 0).then(|| surface.expand_once(arm)).flatten();
+                meaning.map_or_else(|| arm.clone(), |meaning| open(surface, &meaning, depth - 1))
+            }))
+        }
+        Both {
+            old: open(self.surfaces.old, types.old, DEEPEST / 2),
+            new: open(self.surfaces.new, types.new, DEEPEST / 2),
+        }
+    }
+
+    /// The one part in which two types differ, below the arms and containers that they share.
+    fn differing_part(&self, mut types: Both<Type>) -> Both<Type> {
+        for _ in 0..DEEPEST {
+            let mut own = own_arms(types.as_ref());
+            for old in types.old.arms().iter().filter(|arm| !self.matching.is_settled(arm)) {
+                if let Some(new) = types.new.arm_like(old) {
+                    own.old.push(old);
+                    own.new.push(new);
+                }
+            }
+            let ([old], [new]) = (&own.old[..], &own.new[..]) else { break };
+            let is_container =
+                |(name, arguments): (&Name, &[Type])| standard::is_known(name) && arguments.len() == 1;
+            let inner = match (old, new) {
+                (Type::List(old), Type::List(new)) | (Type::Map(old), Type::Map(new)) => {
+                    Both { old: &**old, new: &**new }
+                }
+                _ => match (old.parts(), new.parts()) {
+                    ([a, inner_old], [b, inner_new])
+                        if a == b && old.as_named().is_some_and(is_container) =>
+                    {
+                        Both { old: inner_old, new: inner_new }
+                    }
+                    _ => return Both { old: (*old).clone(), new: (*new).clone() },
+                },
+            };
+            types = self.opened(inner);
+        }
+        types
+    }
+
+    /// The shapes of two object types, if one of them has no name under which its changes are told.
+    fn inline_shapes(&self, types: Both<&Type>) -> Option<Both<Shape<'a>>> {
+        let declared =
+            |version| self.surfaces.get(version).declaration(types.get(version)).map(|(symbol, _)| symbol);
+        let declared = [Version::Old, Version::New].map(declared);
+        let is_object = |ty: &Type| !matches!(ty, Type::Function(_) | Type::Map(_));
+        let is_inline = declared.iter().any(|symbol| symbol.is_none_or(Symbol::is_inlined))
+            && declared.iter().flatten().all(|symbol| matches!(symbol.kind(), Kind::Interface | Kind::Alias))
+            && is_object(types.old)
+            && is_object(types.new);
+        let shape = |version| {
+            self.surfaces.get(version).shape(types.get(version)).filter(|shape| !shape.members.is_empty())
+        };
+        let shapes =
+            is_inline.then(|| Some(Both { old: shape(Version::Old)?, new: shape(Version::New)? }))??;
+        (shapes.old.unknown_bases.len() == shapes.new.unknown_bases.len()).then_some(shapes)
+    }
+
+    /// A type that flows both ways is judged for each, and the way that it harms is the one that is told.
+    pub(super) fn retype(&mut self, site: &Site, types: Both<&Type>) -> Option<Change> {
+        let whole = types.map(|ty| {
+            Type::union([ty.clone()].into_iter().chain(site.is_optional.then_some(Type::UNDEFINED)))
+        });
+        let sides = if site.side() == Side::Both {
+            &[Side::Output, Side::Input][..]
+        } else {
+            &[site.subject.judged_as]
+        };
+        let (judged_as, retype) = (sides.iter().map(|&side| (side, self.relate(whole.as_ref(), side))))
+            .filter(|(_, retype)| retype.relation != Relation::Same)
+            .max_by_key(|(side, retype)| (!retype.is_safe(*side), retype.relation != Relation::Unknown))?;
+        Some(site.change_for(judged_as, ChangeKind::retyped(retype, types)))
+    }
+}

@@ -1,0 +1,150 @@
+//! Takes a change, and writes what it was and what it is: the `old` and `new` of a finding.
+
+use crate::compare::{ChangeKind, Contrast};
+use crate::model::{Both, Name, Spelling, Type, Variable};
+use crate::pulumi::generator::GeneratorFeature;
+
+/// Beyond this many, the arms that two unions share are left out of their text.
+const MOST_SHARED_ARMS: usize = 4;
+/// How many names the note on docs gives.
+const DOCS_EXAMPLES: usize = 3;
+
+type Values = Both<Option<String>>;
+
+fn both(values: Both<impl ToString>) -> Values {
+    values.map(|value| Some(value.to_string()))
+}
+
+fn only_old(value: impl ToString) -> Values {
+    Both { old: Some(value.to_string()), new: None }
+}
+
+fn only_new(value: impl ToString) -> Values {
+    Both { old: None, new: Some(value.to_string()) }
+}
+
+/// For what became true or false.
+fn flipped(is: bool, [yes, no]: [&str; 2]) -> Values {
+    both(if is { Both { old: no, new: yes } } else { Both { old: yes, new: no } })
+}
+
+/// `None` for no items.
+fn joined(items: impl IntoIterator<Item = impl ToString>) -> Option<String> {
+    let texts: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    (!texts.is_empty()).then(|| texts.join(", "))
+}
+
+pub(super) fn values(kind: &ChangeKind) -> Values {
+    match kind {
+        ChangeKind::Added { .. }
+        | ChangeKind::Removed(_)
+        | ChangeKind::Renamed { .. }
+        | ChangeKind::NowRequired(_)
+        | ChangeKind::NowOptional(_)
+        | ChangeKind::NowReadOnly(_)
+        | ChangeKind::FormLost { .. } => types(kind.types()),
+        ChangeKind::Retyped { contrast, .. } => match contrast {
+            Contrast::Types(_) => types(kind.types()),
+            Contrast::Kinds(kinds) => both(kinds.map(|kind| kind.noun())),
+            Contrast::CallsProvider(calls) => {
+                both(calls.map(|calls| if calls { "a call to the provider" } else { "ordinary code" }))
+            }
+            Contrast::IsAsync(is_async) => flipped(is_async.new, ["async", "not async"]),
+            Contrast::Bases(bases) => bases.as_ref().map(|bases| Some(format!("extends {}", joined(bases)?))),
+            Contrast::MayBeInherited(ty) => {
+                Both { new: Some("whatever its new base gives".to_owned()), ..only_old(ty) }
+            }
+            Contrast::Overloads(overloads) => both(overloads.as_ref()),
+        },
+        ChangeKind::Default(defaults) => {
+            defaults.as_ref().map(|default| default.as_deref().map(str::to_owned))
+        }
+        ChangeKind::Deprecated(message) => only_new(message),
+        ChangeKind::Undeprecated(message) => only_old(message),
+        ChangeKind::ParametersShifted { names, .. } => {
+            both(names.as_ref().map(|names| format!("({})", names.join(", "))))
+        }
+        ChangeKind::Absorbed { parameter, by } => both(Both {
+            old: parameter.to_string(),
+            new: by.as_ref().map_or("named parameters".to_owned(), ToString::to_string),
+        }),
+        ChangeKind::OverloadAdded(overloads) => only_new(overloads),
+        ChangeKind::BaseRemoved(base) => only_old(base),
+        ChangeKind::TypeParameters(parameters) => {
+            let written = |variable: &Variable| {
+                variable.name.clone() + if variable.default.is_some() { "?" } else { "" }
+            };
+            parameters.as_ref().map(|all| Some(format!("<{}>", joined(all.iter().map(written))?)))
+        }
+        ChangeKind::Binding { is_static } => flipped(*is_static, ["static", "on instances"]),
+        ChangeKind::TypeScriptRequiredness { is_required } => flipped(*is_required, ["required", "optional"]),
+        ChangeKind::WireName(names)
+        | ChangeKind::Token { tokens: names, .. }
+        | ChangeKind::PackageRenamed(names) => both(names.as_ref()),
+        ChangeKind::AliasRemoved(aliases) => Both { old: joined(aliases), new: None },
+        ChangeKind::Secrecy { is_secret } => flipped(*is_secret, ["secret", "not secret"]),
+        ChangeKind::Replacement { lost, gained } => Both { old: joined(lost), new: joined(gained) },
+        ChangeKind::DependencyAdded(floor) => only_new(floor),
+        ChangeKind::DependencyRemoved(floor) => only_old(floor),
+        ChangeKind::FloorRaised { floors, .. } | ChangeKind::FloorLowered(floors) => both(floors.as_ref()),
+        ChangeKind::Docs(symbols) => only_new(examples(symbols)),
+        ChangeKind::Generator { spellings, features } => {
+            let habits =
+                spellings.as_ref().map(|spellings| spellings.iter().map(|&spelling| habit(spelling)));
+            Both {
+                old: joined(habits.old),
+                new: joined(habits.new.chain(features.iter().map(|&each| feature(each)))),
+            }
+        }
+        ChangeKind::PassingLost { .. } | ChangeKind::NowAbstract | ChangeKind::NoLongerSynchronous => {
+            Both::default()
+        }
+    }
+}
+
+/// With whole paths where the last parts of their names would not tell them apart.
+fn types(types: Both<Option<&Type>>) -> Values {
+    let differ = types.old != types.new;
+    let looks_unchanged = differ && types.old.map(Type::to_string) == types.new.map(Type::to_string);
+    let spell = |ty: &Type| if looks_unchanged { format!("{ty:#}") } else { ty.to_string() };
+    let is_shared = |arm: &&Type| differ && types.all(|ty| ty.is_some_and(|ty| ty.has_arm(arm)));
+    let text = |ty: &Type| match ty.arms().iter().filter(is_shared).count() {
+        0..=MOST_SHARED_ARMS => spell(ty),
+        _ => ty
+            .arms()
+            .iter()
+            .filter(|arm| !is_shared(arm))
+            .fold("…".to_owned(), |text, arm| text + " | " + &spell(arm)),
+    };
+    types.map(|ty| ty.map(text))
+}
+
+fn examples(names: &[Name]) -> String {
+    match names.split_at_checked(DOCS_EXAMPLES) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}
+
+fn habit(spelling: Spelling) -> &'static str {
+    match spelling {
+        Spelling::UnannotatedInputs => "inputs without annotations",
+        Spelling::ArgsClasses => "Args classes",
+        Spelling::QualifiedBuiltins => "qualified builtins",
+        Spelling::OptionalInsideInput => "optionality inside Input",
+        Spelling::DictTwins => "dict forms of input types",
+        Spelling::OutputTwins => "output forms of functions",
+        Spelling::OutputTypesAsInputs => "output types accepted as inputs",
+        Spelling::ReadonlyInputs => "readonly inputs",
+    }
+}
+
+fn feature(feature: GeneratorFeature) -> &'static str {
+    match feature {
+        GeneratorFeature::Integers => "integer types",
+        GeneratorFeature::Constants => "literal types for constants",
+        GeneratorFeature::SecretInputs => "secret inputs",
+        GeneratorFeature::SecretOutputs => "secret outputs",
+        GeneratorFeature::DeprecatedOutputs => "deprecations on outputs",
+    }
+}

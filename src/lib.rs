@@ -22,6 +22,7 @@ mod audit;
 mod cli;
 mod compare;
 mod config;
+mod diff;
 mod error;
 mod files;
 #[cfg(any(fuzzing, test))]
@@ -71,5 +72,5 @@ pub use rules::Severity;
 ///
 /// If a source cannot be opened or holds no API, or the two are in different languages.
 pub fn diff(old: impl AsRef<Path>, new: impl AsRef<Path>, options: &Options) -> Result<Report, Error> {
-    load::Analysis::new(options, &progress::Progress::default()).diff(old.as_ref(), new.as_ref())
+    diff::run(&load::Loader::new(options, &progress::Progress::default()), old.as_ref(), new.as_ref())
 }

@@ -6,6 +6,7 @@ mod agreement;
 mod grouping;
 mod members;
 mod report;
+pub(crate) mod run;
 mod soundness;
 mod traits;
 mod types;

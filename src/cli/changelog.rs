@@ -1,16 +1,44 @@
-//! The `changelog` command.
+//! The `changelog` command: takes two or more releases, and writes their notes or adds them to a changelog.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::args::Changelog;
-use super::output::Destination;
-use super::{analyse, inputs, warn};
+use clap::Args;
+
+use super::console::{warn, with_progress};
+use super::flags::{Comparing, Including};
+use super::output::{Destination, inputs};
 use crate::config::Config;
+use crate::diff;
 use crate::error::{Error, Problem};
-use crate::history::Step;
+use crate::history::{self, Step};
 use crate::render::changelog::{self, Insertion};
 use crate::report::Report;
+
+#[derive(Args)]
+pub(super) struct Changelog {
+    /// OLD and NEW; or more sources, or a range such as pypi:NAME@A..B, for a section on each release
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
+    #[command(flatten)]
+    including: Including,
+    /// Insert the notes into this changelog, above its newest release
+    #[arg(long, value_name = "FILE", conflicts_with = "output")]
+    prepend: Option<PathBuf>,
+    /// Write the notes to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The release date for the heading: YYYY-MM-DD, or `today`
+    #[arg(long, value_parser = date)]
+    date: Option<String>,
+    #[command(flatten)]
+    comparing: Comparing,
+}
+
+fn date(text: &str) -> Result<String, &'static str> {
+    let date = if text == "today" { Ok(chrono::Local::now().date_naive()) } else { text.parse() };
+    date.map(|date| date.to_string()).map_err(|_| "write YYYY-MM-DD, or `today`")
+}
 
 /// A release's name and its section.
 fn notes(mut report: Report, config: &Config, date: Option<&str>) -> (String, String) {
@@ -28,9 +56,9 @@ pub(super) fn run(
     let destination = Destination::new(prepend.as_deref().or(output.as_deref()), &inputs(sources, &config))?;
     let options = comparing.options();
     let mut sections = Vec::new();
-    analyse(&options, |analysis| match sources.as_slice() {
+    with_progress(&options, |loader| match sources.as_slice() {
         [old, new] => {
-            analysis.diff(old, new).map(|report| sections.push(notes(report, &config, date.as_deref())))
+            diff::run(loader, old, new).map(|report| sections.push(notes(report, &config, date.as_deref())))
         }
         _ if date.is_some() || options.old_version.is_some() || options.new_version.is_some() => {
             Err(Problem::new(
@@ -39,7 +67,7 @@ pub(super) fn run(
             )
             .about("changelog"))
         }
-        _ => analysis.walk(sources, including.inclusion(), |version, step| match step {
+        _ => history::walk(loader, sources, including.inclusion(), |version, step| match step {
             Step::First(_) => {}
             Step::Next(_, report) => sections.push(notes(*report, &config, None)),
             Step::Unreadable(error) => {

@@ -1,4 +1,4 @@
-//! The `files` command.
+//! The `files` command: takes two sources, and writes the files and lines that differ.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -6,10 +6,11 @@ use std::time::Duration;
 use clap::{Args, ColorChoice, ValueEnum};
 use globset::{Glob, GlobMatcher};
 
-use super::args::{Fetching, OneOrTwo};
+use super::console::with_progress;
+use super::flags::{Fetching, OneOrTwo};
 use super::output::Destination;
 use crate::error::Error;
-use crate::files::Settings;
+use crate::files::{self, Settings};
 use crate::render::files::{json, patch, table};
 
 #[derive(Args)]
@@ -62,7 +63,7 @@ pub(super) fn run(arguments: &Files) -> Result<(), Error> {
         makes_patch: arguments.patch,
         time_limit: Duration::from_secs(arguments.time_limit.into()),
     };
-    let report = super::analyse(&options, |analysis| analysis.files(old, new, &settings))?;
+    let report = with_progress(&options, |loader| files::run(loader, old, new, &settings))?;
     destination.write(|out| match arguments.format {
         Format::Json => json(&report, out),
         Format::Table if arguments.patch => patch(&report, destination.is_terminal(), out),

@@ -1,13 +1,12 @@
-//! Sends one report to several formats and places.
+//! Takes the `--format` and `--output` flags, and writes one report in each format and place that they ask for.
 
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use clap::ValueEnum;
+use clap::{Args, ColorChoice, ValueEnum};
 
-use super::args::Reporting;
 use super::output::{Destination, unwritable};
 use crate::atomic::buffered;
 use crate::audit::Audit;
@@ -27,9 +26,23 @@ enum Format {
     Html,
 }
 
+#[derive(Args)]
+#[command(next_help_heading = "Report")]
+pub(super) struct Reporting {
+    /// table, json, markdown, github, sarif, junit or html; repeat it as FORMAT=FILE to write several
+    #[arg(long, short, default_value = "table", value_name = "FORMAT[=FILE]")]
+    format: Vec<Request>,
+    /// Write the report to this file instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, value_enum, default_value_t, value_name = "WHEN")]
+    color: ColorChoice,
+}
+
 /// `FORMAT` or `FORMAT=FILE`.
 #[derive(Clone)]
-pub(super) struct Request {
+struct Request {
     format: Format,
     file: Option<PathBuf>,
 }

@@ -1,16 +1,15 @@
-//! The `history` command.
+//! The `history` command: takes a series of releases, and writes a row on each.
 
 use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, ValueEnum};
 
-use super::args::{Configuring, Reading};
-use super::output::Destination;
+use super::console::with_progress;
+use super::flags::{Configuring, Including, Reading};
+use super::output::{Destination, inputs};
 use crate::error::Error;
-use crate::history::History;
 use crate::render::{history, html};
 use crate::report::Pattern;
-use crate::source::Inclusion;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -34,22 +33,6 @@ pub(super) struct Arguments {
     reading: Reading,
 }
 
-#[derive(Args)]
-pub(super) struct Including {
-    /// Include the pre-releases of a range
-    #[arg(long)]
-    pre: bool,
-    /// Include the yanked releases of a range
-    #[arg(long)]
-    yanked: bool,
-}
-
-impl Including {
-    pub fn inclusion(&self) -> Inclusion {
-        Inclusion { prereleases: self.pre, yanked: self.yanked }
-    }
-}
-
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum Format {
     #[default]
@@ -60,13 +43,15 @@ enum Format {
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Error> {
     let config = arguments.configuring.config()?;
-    let destination =
-        Destination::new(arguments.output.as_deref(), &super::inputs(&arguments.sources, &config))?;
-    let mut history = History::new(arguments.symbol.clone());
-    super::analyse(&arguments.reading.options(), |analysis| {
-        analysis.walk(&arguments.sources, arguments.including.inclusion(), |version, step| {
-            history.record(version, step, &config)
-        })
+    let destination = Destination::new(arguments.output.as_deref(), &inputs(&arguments.sources, &config))?;
+    let history = with_progress(&arguments.reading.options(), |loader| {
+        crate::history::run(
+            loader,
+            &arguments.sources,
+            arguments.including.inclusion(),
+            arguments.symbol.clone(),
+            &config,
+        )
     })?;
     destination.write(|out| match arguments.format {
         Format::Table => history::table(&history, destination.terminal(ColorChoice::Auto), out),

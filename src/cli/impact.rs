@@ -1,12 +1,15 @@
-//! The `impact` command.
+//! The `impact` command: takes two versions of an SDK and a program, and fails if the upgrade breaks the program.
 
 use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{Reading, Reporting};
-use super::formats::{Document, Outputs};
+use super::console::{warn, with_progress};
+use super::exit::conclude;
+use super::flags::Reading;
+use super::formats::{Document, Outputs, Reporting};
 use crate::error::Error;
+use crate::impact;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -34,17 +37,13 @@ pub(super) fn run(
 ) -> Result<u8, Error> {
     let inputs: Vec<_> = [old, new].into_iter().chain(paths).map(PathBuf::as_path).collect();
     let outputs = Outputs::plan(reporting, &inputs)?.without_html()?;
-    let mut impact =
-        super::analyse(&reading.options(), |analysis| analysis.impact(old, new, paths, import_name.clone()))?;
+    let mut impact = with_progress(&reading.options(), |loader| {
+        impact::run::run(loader, old, new, paths, import_name.clone())
+    })?;
     impact.allows_gaps = *allow_gaps;
     if let Some(name) = &impact.unimported {
-        super::warn(&format!("nothing imports {name}; check the paths, or give --import-name"));
+        warn(&format!("nothing imports {name}; check the paths, or give --import-name"));
     }
     outputs.write(Document::Impact(&impact))?;
-    super::conclude(
-        impact.outcome(),
-        &impact.verdict(),
-        impact.all_gaps().next().map(|(_, gap)| gap),
-        &outputs,
-    )
+    conclude(impact.outcome(), &impact.verdict(), impact.all_gaps().next().map(|(_, gap)| gap), &outputs)
 }

@@ -1,4 +1,4 @@
-//! The flags that raise or lower the limits.
+//! Takes the flags that raise or lower the limits, and gives [`Limits`].
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;

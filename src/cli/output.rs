@@ -1,13 +1,16 @@
-//! Where a report goes: standard output, or a file that is replaced whole or not at all.
+//! Takes the place that the user named for a report, and writes to it: standard output, or a file that is replaced
+//! whole or not at all.
 
 use std::fmt;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::ColorChoice;
 
 use crate::atomic::{buffered, replace};
+use crate::config::Config;
 use crate::error::{Error, Problem};
+use crate::lang::FILE_KINDS;
 use crate::render::table::Terminal;
 use crate::source;
 
@@ -36,7 +39,8 @@ impl<'a> Destination<'a> {
             && let Ok(existing) = file.canonicalize()
             && inputs.iter().any(|input| {
                 input.canonicalize().is_ok_and(|input| {
-                    input == existing || (existing.starts_with(input) && source::is_read(&existing))
+                    input == existing
+                        || (existing.starts_with(input) && source::is_read(&existing, FILE_KINDS))
                 })
             })
         {
@@ -85,4 +89,12 @@ impl<'a> Destination<'a> {
             _ => Ok(()),
         }
     }
+}
+
+/// The files that no output may replace.
+pub(super) fn inputs<'a>(
+    sources: impl IntoIterator<Item = &'a PathBuf>,
+    config: &'a Config,
+) -> Vec<&'a Path> {
+    sources.into_iter().map(PathBuf::as_path).chain(config.file.as_deref()).collect()
 }

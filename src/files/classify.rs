@@ -1,22 +1,17 @@
 //! Tells, for one file, which of its lines are only docs and whether two versions of it declare the same API.
 
 use crate::lang::limiter::guarded;
-use crate::lang::{Parsing, python, read_file, typescript};
+use crate::lang::{Parsing, frontend_of_file, read_file};
 use crate::limits::Limits;
 use crate::line_index::LineIndex;
 use crate::link::HELPERS;
 use crate::link::file_api::{FileApi, declared};
-use crate::model::{Docs, Language};
-use crate::source::code_language;
+use crate::model::Docs;
 
 /// For each line, whether it is blank or holds nothing but a docstring or comment. In a file that is not
 /// code, or that cannot be read, no line does.
 pub(crate) fn doc_lines(path: &str, text: &str, limits: Limits) -> Vec<bool> {
-    let spans = || match code_language(path) {
-        Some(Language::Python) => python::code_spans(text),
-        Some(Language::TypeScript) => typescript::code_spans(path, text),
-        Some(Language::Schema) | None => None,
-    };
+    let spans = || frontend_of_file(path)?.code_spans(path, text);
     let code = guarded(path, limits, || Ok(spans())).ok().flatten();
     let mut is_doc = vec![code.is_some(); text.split_inclusive('\n').count()];
     let lines = LineIndex::new(text, 0);
@@ -37,7 +32,7 @@ pub(crate) fn doc_lines(path: &str, text: &str, limits: Limits) -> Vec<bool> {
 /// An absent file is given as empty. One that cannot be read may have changed anything.
 pub(crate) fn declares_the_same(path: &str, old: &[u8], new: &[u8], limits: Limits) -> bool {
     let name = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
-    if code_language(path).is_none()
+    if frontend_of_file(path).is_none()
         || (HELPERS.contains(&name)
             && [old, new].iter().any(|bytes| memchr::memmem::find(bytes, b"ulumi").is_some()))
     {

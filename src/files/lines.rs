@@ -1,10 +1,11 @@
-//! The line diff of one file.
+//! Takes two versions of one text file, and gives the counts of its changed lines and, if asked, a patch.
 
 use std::time::Instant;
 
 use similar::{Algorithm, DiffOp, DiffTag, TextDiff};
 
-use super::{Settings, classify};
+use super::classify;
+use super::settings::Settings;
 
 #[derive(Default)]
 pub(super) struct Diff {

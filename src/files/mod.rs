@@ -1,27 +1,25 @@
-//! Compares two versions of a package file by file and line by line.
+//! Takes two versions of a package, and gives the files that differ, with their changed lines.
+//!
+//! `pairing` decides which old file is which new one, `lines` diffs each pair, and `classify` says whether a change
+//! touches the API, other code or only docs.
 
 mod classify;
 mod lines;
 mod pairing;
+mod settings;
 
-use std::time::Duration;
+use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::limits::Limits;
-use crate::source::{self, Files};
+use crate::error::Error;
+use crate::lang::{FILE_KINDS, FRONTENDS};
+use crate::load::{Loader, spec};
+use crate::source::{Files, Spec, every_file};
+use crate::threads::on_all_cores;
 use pairing::Pair;
-
-pub(crate) struct Settings<'a> {
-    /// Whether a path is to be listed.
-    pub wants: &'a (dyn Fn(&str) -> bool + Sync),
-    pub hides_docs: bool,
-    pub makes_patch: bool,
-    /// For the diff of one file.
-    pub time_limit: Duration,
-    pub limits: Limits,
-}
+pub(crate) use settings::Settings;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -69,7 +67,26 @@ pub(crate) struct FileReport {
     pub hidden: usize,
 }
 
-pub(crate) fn compare(title: String, old: &Files, new: &Files, settings: &Settings) -> FileReport {
+/// Without an old version, every file is new.
+pub(crate) fn run(
+    loader: &Loader,
+    old: Option<&Path>,
+    new: &Path,
+    settings: &Settings,
+) -> Result<FileReport, Error> {
+    let (old, new) = (old.map(spec).transpose()?, spec(new)?);
+    let read = |spec: &Spec| {
+        every_file(spec, &loader.registries, FILE_KINDS, loader.options.limits)
+            .map_err(|problem| problem.about(spec))
+    };
+    on_all_cores(loader.options.limits, || {
+        let (before, after) = rayon::join(|| old.as_ref().map(read).transpose(), || read(&new));
+        let title = old.iter().chain([&new]).map(Spec::label).collect::<Vec<_>>().join(" → ");
+        Ok(compare(title, &before?.unwrap_or_default(), &after?, settings))
+    })
+}
+
+fn compare(title: String, old: &Files, new: &Files, settings: &Settings) -> FileReport {
     let mut pairs = pairing::pairs(old, new);
     pairs.retain(|pair| pair.old.iter().chain(&pair.new).any(|path| (settings.wants)(path)));
     let mut files: Vec<_> = pairs.par_iter().map(|pair| describe(pair, old, new, settings)).collect();
@@ -110,16 +127,12 @@ fn describe(pair: &Pair, old: &Files, new: &Files, settings: &Settings) -> FileC
 }
 
 fn is_metadata(path: &str) -> bool {
-    let endings = [".map", "setup.cfg", "MANIFEST.in", "package.json.bak", "package.json.dev"];
-    source::is_manifest(path)
-        || path.contains(".dist-info/")
-        || path.contains(".egg-info/")
-        || endings.iter().any(|end| path.ends_with(end))
+    FILE_KINDS.is_manifest(path) || FRONTENDS.iter().any(|frontend| frontend.is_build_file(path))
 }
 
 fn is_prose(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     let is_notice =
         ["README", "LICENSE", "LICENCE", "NOTICE", "CHANGELOG"].iter().any(|start| name.starts_with(start));
-    name.ends_with(".md") || name.ends_with(".rst") || (is_notice && source::code_language(name).is_none())
+    name.ends_with(".md") || name.ends_with(".rst") || (is_notice && !FILE_KINDS.is_code(name))
 }

@@ -1,9 +1,13 @@
-//! Decides which old file is which new one.
+//! Takes the files of two versions, and pairs each old file with the new one that it became.
+//!
+//! The surest evidence is tried first, and a file that is paired is out of the later rounds: the same path, the same
+//! path but for a version, the same bytes, and last, most lines in common.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::lang::FRONTENDS;
 use crate::source::Files;
 
 /// Generated files are much alike, so a rename needs more in common than git's half.
@@ -19,15 +23,11 @@ pub(super) struct Pair<'a> {
 
 /// `acme-1.2.dist-info/RECORD` and `acme-1.3.dist-info/RECORD` give one key.
 fn without_version(path: &str) -> String {
-    let unversioned = |part: &str| match (part.split_once('-'), part.rsplit_once('.')) {
-        (Some((name, version)), Some((_, ending @ ("dist-info" | "egg-info" | "data"))))
-            if version.starts_with(|c: char| c.is_ascii_digit()) =>
-        {
-            format!("{name}.{ending}")
-        }
-        _ => part.to_owned(),
-    };
-    path.split_once('/').map_or_else(|| path.to_owned(), |(top, rest)| format!("{}/{rest}", unversioned(top)))
+    let unversioned = path.split_once('/').and_then(|(top, rest)| {
+        let top = FRONTENDS.iter().find_map(|frontend| frontend.without_version(top))?;
+        Some(format!("{top}/{rest}"))
+    });
+    unversioned.unwrap_or_else(|| path.to_owned())
 }
 
 /// Every file that is not in both versions with one path and the same bytes.

@@ -1,6 +1,11 @@
-//! How an API drifted over a series of releases. Only a short row is kept of each.
+//! Takes a series of releases, and gives a short row on each: what changed, and whether its version allowed that.
+//!
+//! `series` compares each release with the one before, and only the rows are kept.
 
 mod presence;
+mod series;
+
+use std::path::PathBuf;
 
 use serde::Serialize;
 
@@ -8,22 +13,16 @@ use crate::compare::ChangeKind;
 use crate::config::Config;
 use crate::error::Error;
 use crate::gate;
+use crate::load::Loader;
 use crate::model::Surface;
-use crate::report::{Bump, Counts, EntrySummary, Filter, Outcome, Pattern, Report};
+use crate::report::{Bump, Counts, EntrySummary, Filter, Outcome, Pattern};
 use crate::rules::Severity;
+use crate::source::Inclusion;
 use crate::words::{counted, listed};
+pub(crate) use series::{Step, walk};
 
 /// How many of a release's entries are kept, gravest first.
 const MOST_ENTRIES: usize = 50;
-
-/// What one release of a series turned out to be.
-pub(crate) enum Step<'a> {
-    /// The first that could be read.
-    First(&'a Surface),
-    /// With its differences from the last one that could be read.
-    Next(&'a Surface, Box<Report>),
-    Unreadable(Error),
-}
 
 #[derive(Default, Serialize)]
 pub(crate) struct Row {
@@ -52,8 +51,21 @@ pub(crate) struct History {
     was_present: bool,
 }
 
+/// With `symbols`, the rows tell only of those.
+pub(crate) fn run(
+    loader: &Loader,
+    sources: &[PathBuf],
+    inclusion: Inclusion,
+    symbols: Vec<Pattern>,
+    config: &Config,
+) -> Result<History, Error> {
+    let mut history = History::new(symbols);
+    walk(loader, sources, inclusion, |version, step| history.record(version, step, config))?;
+    Ok(history)
+}
+
 impl History {
-    pub fn new(symbols: Vec<Pattern>) -> Self {
+    fn new(symbols: Vec<Pattern>) -> Self {
         let least_severity = if symbols.is_empty() { Severity::Risky } else { Severity::Compatible };
         Self {
             title: String::new(),
@@ -67,7 +79,7 @@ impl History {
         &self.filter.symbols
     }
 
-    pub fn record(&mut self, version: String, step: Step, config: &Config) {
+    fn record(&mut self, version: String, step: Step, config: &Config) {
         let mut row = Row { version, ..Row::default() };
         match step {
             Step::Unreadable(error) => row.error = error.to_string().lines().next().map(str::to_owned),

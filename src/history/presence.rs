@@ -1,5 +1,6 @@
-//! Whether a release has what a pattern names. A property that comes with its resource has no finding
-//! of its own, so only this can tell when it appeared.
+//! Takes a surface and a pattern, and says whether the release has what the pattern names.
+//!
+//! A property that comes with its resource has no finding of its own, so only this can tell when it appeared.
 
 use crate::model::{Surface, Symbol, ancestors, display_name, join};
 use crate::report::Pattern;

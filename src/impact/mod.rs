@@ -18,6 +18,7 @@ mod names;
 mod outputs;
 mod parts;
 mod report;
+pub(crate) mod run;
 mod sdk;
 mod tracer;
 mod value;
@@ -27,7 +28,8 @@ use rayon::prelude::*;
 use crate::compare::Versions;
 use crate::error::Error;
 use crate::lang::limiter::{Refusal, guarded};
-use crate::lang::program::{self, Stmt};
+use crate::lang::lower_program;
+use crate::lang::program::Stmt;
 use crate::limits::Limits;
 use crate::model::{Gap, Language};
 use crate::report::Report;
@@ -45,7 +47,7 @@ impl File {
     fn read(found: ProgramFile, language: Language, limits: Limits) -> Result<Self, Error> {
         let read = guarded(&found.path, limits, || {
             let text = source::decode(&found.bytes)?;
-            Ok((program::read(language, &found.path, &text)?, text.into_owned()))
+            Ok((lower_program(language, &found.path, &text)?, text.into_owned()))
         });
         match read {
             Ok((body, text)) => Ok(Self { found, text, body, fault: None }),

@@ -5,8 +5,7 @@
 
 use std::ops::Range;
 
-use super::{python, typescript};
-use crate::model::{Language, Name, Passing, Primitive, Type};
+use crate::model::{Name, Passing, Primitive, Type};
 
 /// What a method calls its instance and its base, and what a JavaScript module exports, in either language.
 pub(crate) const THIS: &str = "this";
@@ -170,12 +169,4 @@ impl Expr {
 /// A name that no program can write, for a value that is taken apart.
 pub(super) fn temporary(span: Span) -> Name {
     compact_str::format_compact!("%{}", span.start)
-}
-
-/// The error says where and why the text does not parse.
-pub(crate) fn read(language: Language, path: &str, source: &str) -> Result<Vec<Stmt>, String> {
-    match language {
-        Language::Python => python::program::read(source),
-        Language::TypeScript | Language::Schema => typescript::program::read(path, source),
-    }
 }

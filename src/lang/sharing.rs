@@ -1,8 +1,8 @@
-//! A shortcut for comparisons: what the new version has unchanged is copied from the old, not read again.
+//! Takes a file of the new version, and gives what can be copied from the old version instead of being read again.
 //!
-//! A file depends on nothing but its file's bytes and the end of its path, and a generated type on nothing
-//! but its text and its file's imports. References in both are still local text, so each version links its
-//! own copy, and a changed import in another file has its full effect.
+//! What a file declares depends only on its bytes and the end of its path, and a generated type only on its text
+//! and its file's imports. References in both are still local text, so each version links its own copy, and a changed
+//! import in another file has its full effect.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, RandomState};

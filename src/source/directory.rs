@@ -1,15 +1,15 @@
-//! Unpacked, installed and checked-out packages.
+//! Takes a folder on disk, and gives its files as a [`Store`]. Links are followed only within the folder.
 
-use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::budget::Budget;
-use super::{Store, layout, metadata, tidy_path};
+use super::paths::{Scope, tidy_path};
+use super::problems;
+use super::store::Store;
 use crate::error::Problem;
-use crate::model::Package;
 
 pub(super) struct Directory {
     files: Vec<(String, u64)>,
@@ -19,8 +19,8 @@ pub(super) struct Directory {
 }
 
 impl Directory {
-    pub fn open(top: &Path, scope: layout::Scope, budget: &Budget) -> Result<Self, Problem> {
-        let real_top = top.canonicalize().map_err(super::unreadable)?;
+    pub fn open(top: &Path, scope: Scope, budget: &Budget) -> Result<Self, Problem> {
+        let real_top = top.canonicalize().map_err(problems::unreadable)?;
         let mut found = Self { files: Vec::new(), places: Vec::new(), links: Vec::new() };
         let path_of =
             |place: &Path| tidy_path(&place.strip_prefix(&real_top).unwrap_or(place).to_string_lossy());
@@ -46,8 +46,11 @@ impl Directory {
                 && !entry.path().canonicalize().is_ok_and(|target| target.starts_with(&real_top));
             if is_folder && (is_foreign || leads_out) {
                 walk.skip_current_dir();
-                let indexes =
-                    layout::entry_files().filter(|index| !is_foreign && entry.path().join(index).exists());
+                let indexes = scope
+                    .kinds
+                    .entry_files()
+                    .into_iter()
+                    .filter(|index| !is_foreign && entry.path().join(index).exists());
                 found.links.extend(indexes.map(|index| format!("{path}/{index}")));
             } else if is_folder || is_foreign || !scope.reads(&path) {
                 continue;
@@ -64,15 +67,9 @@ impl Directory {
     }
 }
 
-fn is_someone_elses(entry: &DirEntry, scope: layout::Scope) -> bool {
+fn is_someone_elses(entry: &DirEntry, scope: Scope) -> bool {
     scope.is_clutter(&entry.file_name().to_string_lossy())
-        || (entry.file_type().is_dir() && is_installed(entry.path()))
-}
-
-/// Whether a folder is a virtual environment, or otherwise holds what a tool put there.
-pub(super) fn is_installed(folder: &Path) -> bool {
-    ["node_modules", "__pycache__", "site-packages"].iter().any(|name| folder.ends_with(name))
-        || ["pyvenv.cfg", "conda-meta"].iter().any(|mark| folder.join(mark).exists())
+        || (entry.file_type().is_dir() && scope.kinds.is_installed(entry.path()))
 }
 
 fn unreadable(what: &str, error: impl std::fmt::Display) -> Problem {
@@ -93,27 +90,4 @@ impl Store for Directory {
         let file = File::open(&self.places[index]).map_err(|error| unreadable(path, error))?;
         budget.read(path, file, *size)?.map_err(|error| unreadable(path, error))
     }
-}
-
-/// An installed Python package is described beside its folder, in `NAME-VERSION.dist-info`.
-pub(super) fn describe_from_parent(folder: &Path, package: &mut Package) -> Result<(), Problem> {
-    let Ok(folder) = folder.canonicalize() else { return Ok(()) };
-    let (Some(parent), Some(name)) = (folder.parent(), folder.file_name().and_then(|name| name.to_str()))
-    else {
-        return Ok(());
-    };
-    let mut manifests = BTreeMap::new();
-    for sibling in fs::read_dir(parent).into_iter().flatten().flatten() {
-        let path = format!("{}/METADATA", sibling.file_name().to_string_lossy());
-        if metadata::is_named_after(&path, name)
-            && let Ok(bytes) = fs::read(parent.join(&path))
-        {
-            manifests.insert(format!("../{path}"), bytes);
-        }
-    }
-    if manifests.len() == 1 {
-        package.import_name = Some(name.to_owned());
-        metadata::describe_python(package, &manifests)?;
-    }
-    Ok(())
 }

@@ -5,7 +5,8 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
 use super::budget::Budget;
-use super::{Store, layout};
+use super::paths::Scope;
+use super::store::Store;
 use crate::error::Problem;
 
 pub(super) enum Object {
@@ -48,12 +49,7 @@ fn object_id(name: &str) -> Result<Option<String>, Problem> {
 }
 
 /// As in `git show`, a path starts at the top of the repository, or with `./` at the current folder.
-pub(super) fn open(
-    revision: &str,
-    path: &str,
-    scope: layout::Scope,
-    budget: &Budget,
-) -> Result<Object, Problem> {
+pub(super) fn open(revision: &str, path: &str, scope: Scope, budget: &Budget) -> Result<Object, Problem> {
     let top = object_id(&format!("{revision}^{{tree}}"))?.ok_or_else(|| {
         let help =
             "check its name; a shallow clone needs `git fetch --tags`, or `fetch-depth: 0` in GitHub Actions";

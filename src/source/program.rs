@@ -1,18 +1,17 @@
-//! Finds and reads the files of a user's own program.
+//! Takes the files and folders of a user's own program, and gives the bytes of each code file in them.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use ignore::{DirEntry, WalkBuilder};
 
 use super::budget::Budget;
-use super::directory::is_installed;
-use super::layout::code_language;
-use super::unreadable;
+use super::paths::FileKinds;
+use super::problems::unreadable;
 use crate::error::{Error, Problem};
 use crate::limits::Limits;
-use crate::model::Language;
 
 pub(crate) struct ProgramFile {
     /// As it was reached from the arguments, with `/` between folders.
@@ -22,29 +21,26 @@ pub(crate) struct ProgramFile {
     pub bytes: Vec<u8>,
 }
 
-fn is_code(path: &Path, language: Language) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let is_script = [".jsx", ".mjs", ".cjs"].iter().any(|ending| name.ends_with(ending));
-    code_language(&name).or(is_script.then_some(Language::TypeScript)) == Some(language)
-}
-
-/// The code in or below `paths`, each file once. `packages` are left out, should they lie among them.
+/// The files in or below `paths` whose names pass `is_code`, each once. `packages` are left out, should they lie
+/// among them. `language` names the code in the error for a path that has none.
 pub(crate) fn program_files(
     paths: &[PathBuf],
-    language: Language,
+    language: impl Display,
+    is_code: impl Fn(&str) -> bool,
+    kinds: &'static dyn FileKinds,
     packages: &[&Path],
     limits: Limits,
 ) -> Result<Vec<ProgramFile>, Error> {
     let packages: Vec<_> = packages.iter().filter_map(|package| package.canonicalize().ok()).collect();
     let (mut files, budget) = (BTreeMap::new(), Budget::new(limits));
     for top in paths {
-        let fail = |cause: &dyn std::fmt::Display| {
+        let fail = |cause: &dyn Display| {
             Problem::new(cause, "give the files or folders of your program").about(top.display())
         };
         top.metadata().map_err(|error| fail(&error))?;
         let packages = packages.clone();
         let is_own = move |entry: &DirEntry| {
-            !is_installed(entry.path())
+            !kinds.is_installed(entry.path())
                 && !entry.path().canonicalize().is_ok_and(|place| packages.contains(&place))
         };
         // Rules of the user's own machine would make one program give two reports.
@@ -57,7 +53,7 @@ pub(crate) fn program_files(
         let mut has_code = false;
         for entry in walk {
             let found = entry.map_err(|error| fail(&error))?.into_path();
-            if !is_code(&found, language) || !found.is_file() {
+            if !is_code(&found.file_name().unwrap_or_default().to_string_lossy()) || !found.is_file() {
                 continue;
             }
             has_code = true;

@@ -1,10 +1,11 @@
-//! What a command-line argument names: a path, a published release, or a path at a git revision.
+//! Takes a command-line argument, and gives what it names: a path, a published release, or a path at a git revision.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use super::index::Index;
+use super::paths::FileKinds;
 use crate::error::Problem;
-use crate::model::Language;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Spec {
@@ -13,10 +14,10 @@ pub(crate) enum Spec {
     Git { revision: String, path: String },
 }
 
-/// A release on PyPI, for Python, or on npm, for TypeScript.
+/// A release on an index.
 #[derive(Clone, Debug)]
 pub(crate) struct Published {
-    pub language: Language,
+    pub index: Index,
     pub name: String,
     /// A version, `latest`, or another of npm's tags.
     pub version: String,
@@ -27,8 +28,11 @@ pub(super) const LATEST: &str = "latest";
 impl Spec {
     pub fn parse(argument: &Path) -> Result<Self, Problem> {
         match argument.to_str().and_then(|text| text.split_once(':')) {
-            Some(("pypi", rest)) => Published::parse(Language::Python, rest).map(Self::Published),
-            Some(("npm", rest)) => Published::parse(Language::TypeScript, rest).map(Self::Published),
+            Some((prefix, rest))
+                if let Some(index) = Index::ALL.into_iter().find(|index| index.prefix() == prefix) =>
+            {
+                Published::parse(index, rest).map(Self::Published)
+            }
             Some(("git", rest)) => match rest.split_once(':') {
                 Some((revision, path)) if !revision.is_empty() => {
                     Ok(Self::Git { revision: revision.to_owned(), path: path.to_owned() })
@@ -56,10 +60,10 @@ impl Spec {
 
     /// The folder that holds the source's files, empty or ending in `/`, if they are on disk.
     /// It is relative where it is inside the current folder, as annotations need.
-    pub fn folder(&self) -> Option<String> {
+    pub fn folder(&self, kinds: &dyn FileKinds) -> Option<String> {
         let Self::Path(path) = self else { return None };
         let name = path.to_string_lossy();
-        let is_code = super::code_language(&name).is_some() || name.ends_with("schema.json");
+        let is_code = kinds.is_code(&name) || name.ends_with("schema.json");
         let folder = std::path::absolute(
             if path.is_dir() { path } else { path.parent().filter(|_| is_code)? }.join("."),
         )
@@ -69,45 +73,65 @@ impl Spec {
         Some(if text.is_empty() { text } else { format!("{}/", text.trim_end_matches('/')) })
     }
 
-    /// The language, where it is known without reading anything.
-    pub fn language(&self) -> Option<Language> {
-        if let Self::Published(published) = self { Some(published.language) } else { None }
+    /// The source itself, if it is a folder on disk.
+    pub fn directory(&self) -> Option<&Path> {
+        if let Self::Path(path) = self
+            && path.is_dir()
+        {
+            Some(path)
+        } else {
+            None
+        }
+    }
+
+    /// Where it is published, which tells its language without reading anything.
+    pub fn index(&self) -> Option<Index> {
+        if let Self::Published(published) = self { Some(published.index) } else { None }
     }
 }
 
 impl Published {
-    fn parse(language: Language, text: &str) -> Result<Self, Problem> {
+    fn parse(index: Index, text: &str) -> Result<Self, Problem> {
         // A scope starts with `@` too.
         let (name, version) =
             text.rsplit_once('@').filter(|(name, _)| !name.is_empty()).unwrap_or((text, LATEST));
-        Self::new(language, name, version)
+        Self::new(index, name, version)
     }
 
-    pub fn new(language: Language, name: &str, version: &str) -> Result<Self, Problem> {
-        let is_word = |word: &str| {
-            word.starts_with(|c: char| c.is_ascii_alphanumeric())
-                && word.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'))
-        };
-        let scoped = name
-            .strip_prefix('@')
-            .and_then(|name| name.split_once('/'))
-            .filter(|_| language != Language::Python);
-        if version.is_empty()
-            || !scoped.map_or(is_word(name), |(scope, name)| is_word(scope) && is_word(name))
-        {
-            let help = "write pypi:NAME@VERSION or npm:NAME@VERSION, where VERSION may be `latest`";
-            return Err(Problem::new("it is not a package's name and version", help));
+    pub fn new(index: Index, name: &str, version: &str) -> Result<Self, Problem> {
+        check_package_name(name)?;
+        if version.is_empty() || (name.starts_with('@') && !index.has_scopes()) {
+            return Err(malformed());
         }
-        Ok(Self { language, name: name.to_owned(), version: version.to_owned() })
+        Ok(Self { index, name: name.to_owned(), version: version.to_owned() })
     }
+}
+
+/// Refuses a name that no index could have.
+pub(crate) fn check_package_name(name: &str) -> Result<(), Problem> {
+    let is_word = |word: &str| {
+        word.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && word.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'))
+    };
+    let scoped = name.strip_prefix('@').and_then(|name| name.split_once('/'));
+    if scoped.map_or(is_word(name), |(scope, name)| is_word(scope) && is_word(name)) {
+        Ok(())
+    } else {
+        Err(malformed())
+    }
+}
+
+fn malformed() -> Problem {
+    let help = "write pypi:NAME@VERSION or npm:NAME@VERSION, where VERSION may be `latest`";
+    Problem::new("it is not a package's name and version", help)
 }
 
 impl fmt::Display for Spec {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Path(path) => path.display().fmt(out),
-            Self::Published(Published { language, name, version }) => {
-                write!(out, "{}:{name}@{version}", if *language == Language::Python { "pypi" } else { "npm" })
+            Self::Published(Published { index, name, version }) => {
+                write!(out, "{}:{name}@{version}", index.prefix())
             }
             Self::Git { revision, path } => write!(out, "git:{revision}:{path}"),
         }

@@ -1,7 +1,9 @@
-//! Sdists and npm packages. A tar file has no index, so it is read once, front to back.
+//! Takes a tar file, plain or gzipped, and passes its files to a reader.
+//!
+//! A tar file has no index, so it is read once, front to back. The package can only be located at the end, when all
+//! paths are known, so every code file is read and those outside the package are dropped afterwards.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -9,8 +11,9 @@ use std::sync::{Mutex, PoisonError};
 use flate2::bufread::GzDecoder;
 
 use super::budget::Budget;
-use super::layout::{self, Layout, Scope};
-use super::{Contents, Reader, damaged, duplicated, tidy_path};
+use super::paths::{Scope, tidy_path};
+use super::problems::{damaged, duplicated};
+use super::reader::{Contents, Manifests, PackageReader};
 use crate::error::Problem;
 
 /// How many unpacked files may wait for a reader.
@@ -28,32 +31,31 @@ pub(super) fn is_tarball(head: &[u8]) -> bool {
     is_gzip(head) || head.get(257..262) == Some(b"ustar")
 }
 
-pub(super) fn read<T: Send>(
-    reader: &Reader<T>,
+pub(super) fn read<R: PackageReader>(
+    reader: &R,
     file: impl Read + Send,
     head: &[u8],
     budget: &Budget,
-) -> Result<Contents<T>, Problem> {
-    let mut manifests = BTreeMap::new();
+) -> Result<Contents<R>, Problem> {
+    let (scope, mut manifests) = (Scope::api(reader.kinds()), Manifests::new());
     let (code, waiting) = (Mutex::new(Vec::new()), AtomicUsize::new(0));
     let read = |path: String, bytes: Option<Vec<u8>>| {
-        let read =
-            bytes.map_or_else(|| Ok(reader.code.link(&path)), |bytes| reader.code.read(&path, &bytes, None));
+        let read = bytes.map_or_else(|| Ok(reader.link(&path)), |bytes| reader.read(&path, &bytes, None));
         code.lock().unwrap_or_else(PoisonError::into_inner).push((path, read));
     };
-    let paths = rayon::scope(|scope| {
+    let paths = rayon::scope(|tasks| {
         let (read, waiting) = (&read, &waiting);
-        unpack(reader.progress.track(file), head, Scope::Api, budget, |path, bytes| {
-            if let Some(bytes) = bytes.as_ref().filter(|_| layout::is_manifest(&path)) {
+        unpack(file, head, scope, budget, |path, bytes| {
+            if let Some(bytes) = bytes.as_ref().filter(|_| scope.kinds.is_manifest(&path)) {
                 manifests.insert(path.clone(), bytes.clone());
             }
-            match layout::code_language(&path) {
-                None => {}
+            match scope.kinds.is_code(&path) {
+                false => {}
                 // Every other thread is busy, so this one reads what it unpacks.
-                Some(_) if waiting.load(Ordering::Relaxed) >= QUEUE => read(path, bytes),
-                Some(_) => {
+                true if waiting.load(Ordering::Relaxed) >= QUEUE => read(path, bytes),
+                true => {
                     waiting.fetch_add(1, Ordering::Relaxed);
-                    scope.spawn(move |_| {
+                    tasks.spawn(move |_| {
                         waiting.fetch_sub(1, Ordering::Relaxed);
                         read(path, bytes);
                     });
@@ -69,14 +71,15 @@ pub(super) fn read<T: Send>(
         return Err(duplicated(&pair[0]));
     }
 
-    let top = layout::top_folder(paths.iter().map(String::as_str)).len();
-    let layout = Layout::find(paths.iter().map(|path| &path[top..]), reader.language)?;
+    let top = scope.top_folder(paths.iter().map(String::as_str)).len();
+    let layout = reader.locate(&paths.iter().map(|path| &path[top..]).collect::<Vec<_>>())?;
     let code = code.into_iter().map(|(path, read)| (path[top..].to_owned(), read));
     let manifests = manifests.into_iter().map(|(path, bytes)| (path[top..].to_owned(), bytes));
-    layout.assemble(
-        code.filter(|(path, _)| layout.holds(path)).collect(),
-        manifests.filter(|(path, _)| layout.may_describe(path)).collect(),
-    )
+    Ok(Contents {
+        code: code.filter(|(path, _)| reader.wants_code(&layout, path)).collect(),
+        manifests: manifests.filter(|(path, _)| reader.wants_manifest(&layout, path)).collect(),
+        layout,
+    })
 }
 
 /// Hands each file in scope to `take`, a link without bytes, and returns the paths of all files, sorted. `head` is
@@ -122,8 +125,7 @@ pub(super) fn unpack(
         );
         budget.admit(&path)?;
         let is_file = kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse();
-        let is_listed =
-            (is_file || layout::code_language(&path).is_some()) && !kind.is_dir() && !scope.is_clutter(&path);
+        let is_listed = (is_file || scope.kinds.is_code(&path)) && !kind.is_dir() && !scope.is_clutter(&path);
         paths.extend(is_listed.then(|| path.clone()));
         if is_listed && is_file && scope.reads(&path) {
             let bytes =

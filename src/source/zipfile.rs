@@ -1,4 +1,4 @@
-//! Wheels and zipped sdists.
+//! Takes a zip file, such as a wheel, checks its directory, and gives its files as a [`Store`].
 
 use std::io::{BufReader, Read, Write};
 
@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 use zip::ZipArchive;
 
 use super::budget::Budget;
-use super::{Store, damaged, duplicated, layout, tidy_path};
+use super::paths::{Scope, tidy_path};
+use super::problems::{damaged, duplicated};
+use super::store::Store;
 use crate::error::Problem;
 
 pub(super) fn is_zip(head: &[u8]) -> bool {
@@ -24,7 +26,7 @@ pub(super) struct Zip<'a, R: Size> {
 }
 
 impl<'a, R: ReadAt + Size> Zip<'a, R> {
-    pub fn open(stored: &'a R, scope: layout::Scope, budget: &Budget) -> Result<Self, Problem> {
+    pub fn open(stored: &'a R, scope: Scope, budget: &Budget) -> Result<Self, Problem> {
         let archive = ZipArchive::new(SizeCursor::new(stored)).map_err(damaged)?;
         let size = stored.size().map_err(damaged)?.unwrap_or_default();
         let (mut files, mut entries, mut links) = (Vec::new(), Vec::new(), Vec::new());
@@ -45,10 +47,9 @@ impl<'a, R: ReadAt + Size> Zip<'a, R> {
             }
         }
         check_directory(stored, archive.central_directory_start(), &starts)?;
-        let top = layout::top_folder(
-            files.iter().map(|(path, _)| path.as_str()).chain(links.iter().map(String::as_str)),
-        )
-        .len();
+        let top = scope
+            .top_folder(files.iter().map(|(path, _)| path.as_str()).chain(links.iter().map(String::as_str)))
+            .len();
         for path in files.iter_mut().map(|(path, _)| path).chain(&mut links) {
             path.drain(..top);
         }

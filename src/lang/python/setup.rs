@@ -1,16 +1,13 @@
 //! Reads the literal arguments of `setup()` in an older checkout's `setup.py`, without running it.
 
 use super::parser;
+use super::requirements::{python_dependencies, python_floor};
 use super::syntax::{Expr, Simple, Stmt};
 use crate::model::Package;
 use crate::source;
 
 /// What the script computes, or fails to say, stays unstated.
-pub(in crate::lang) fn describe_from_setup(
-    package: &mut Package,
-    path: &str,
-    bytes: &[u8],
-) -> Result<(), String> {
+pub(super) fn describe_from_setup(package: &mut Package, path: &str, bytes: &[u8]) -> Result<(), String> {
     let text = source::decode(bytes)?;
     let statements = parser::statements(&text, 1)?;
     let simple = || {
@@ -36,8 +33,7 @@ pub(in crate::lang) fn describe_from_setup(
     package.manifest = Some(path.to_owned());
     package.name = string("name").map(str::to_owned);
     package.version = string("version").map(str::to_owned).or(package.version.take());
-    package.runtime = string("python_requires").and_then(source::python_floor);
-    package.dependencies =
-        argument("install_requires").map(|list| source::python_dependencies(list.strings()));
+    package.runtime = string("python_requires").and_then(python_floor);
+    package.dependencies = argument("install_requires").map(|list| python_dependencies(list.strings()));
     Ok(())
 }

@@ -11,7 +11,7 @@ use swc_ecma_ast::{
 };
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::CONFIG;
+use super::config::CONFIG;
 use super::parser::{expression_path, property_name, string_of};
 use crate::lang::scan::ByteSet;
 use crate::model::{Name, Type, join, last_segment};

@@ -9,11 +9,12 @@ use swc_ecma_ast::{
 
 use super::code::{literal, unwrapped};
 use super::comment::Comment;
+use super::config::CONFIG;
 use super::merging::merge;
 use super::modules::{GLOBAL, is_declarations, module_of};
 use super::parser::{File, expression_path, property_name};
 use super::properties::Templates;
-use super::{CONFIG, imports, roles};
+use super::{imports, roles};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::{DEFAULT, FileApi, THE_MODULE, Target};
 use crate::model::{

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::checksum::Checksum;
 use crate::error::Problem;
-use crate::model::{Language, VersionNumber};
+use crate::model::VersionNumber;
+use crate::source::index::Index;
 use crate::source::spec::{LATEST, Published};
 
 /// How many versions on each side of an unknown one are suggested.
@@ -49,27 +50,26 @@ impl Listing {
         self.tags.extend(later.tags);
     }
 
-    fn numbered(&self, language: Language) -> impl Iterator<Item = (VersionNumber, &Release)> {
+    fn numbered(&self, index: Index) -> impl Iterator<Item = (VersionNumber, &Release)> {
         self.releases.iter().filter_map(move |release| {
-            Some((VersionNumber::parse(&release.version, crate::lang::rules(language).versions)?, release))
+            Some((VersionNumber::parse(&release.version, index.versions())?, release))
         })
     }
 
     pub fn find(&self, wanted: &Published) -> Option<&Release> {
         let version = self.tags.get(&wanted.version).unwrap_or(&wanted.version);
         if version == LATEST {
-            return self.newest(wanted.language, |_| true);
+            return self.newest(wanted.index, |_| true);
         }
-        let number = VersionNumber::parse(version, crate::lang::rules(wanted.language).versions)?;
-        self.numbered(wanted.language)
+        let number = VersionNumber::parse(version, wanted.index.versions())?;
+        self.numbered(wanted.index)
             .find(|(listed, _)| listed.order(&number).is_eq())
             .map(|(_, release)| release)
     }
 
     /// Never a yanked release, and a pre-release only where there is no other.
-    pub fn newest(&self, language: Language, wanted: impl Fn(&VersionNumber) -> bool) -> Option<&Release> {
-        let candidates =
-            self.numbered(language).filter(|(number, release)| !release.yanked && wanted(number));
+    pub fn newest(&self, index: Index, wanted: impl Fn(&VersionNumber) -> bool) -> Option<&Release> {
+        let candidates = self.numbered(index).filter(|(number, release)| !release.yanked && wanted(number));
         let best = candidates
             .min_by(|(a, _), (b, _)| a.is_prerelease().cmp(&b.is_prerelease()).then_with(|| b.order(a)));
         best.map(|(_, release)| release)
@@ -85,9 +85,9 @@ impl Listing {
     ) -> Result<Vec<String>, Problem> {
         let end = |version: &str| {
             let wanted = Published { version: version.to_owned(), ..package.clone() };
-            let found = self.find(&wanted).and_then(|release| {
-                VersionNumber::parse(&release.version, crate::lang::rules(package.language).versions)
-            });
+            let found = self
+                .find(&wanted)
+                .and_then(|release| VersionNumber::parse(&release.version, package.index.versions()));
             found.ok_or_else(|| self.unknown(&wanted))
         };
         let first = Some(ends.0).filter(|first| !first.is_empty()).map(end).transpose()?;
@@ -101,15 +101,15 @@ impl Listing {
                 && before_last.is_le()
                 && (is_usual || after_first.is_eq() || before_last.is_eq())
         };
-        let mut releases: Vec<_> = self.numbered(package.language).filter(is_wanted).collect();
+        let mut releases: Vec<_> = self.numbered(package.index).filter(is_wanted).collect();
         releases.sort_by(|(a, _), (b, _)| a.order(b));
         releases.dedup_by(|(a, _), (b, _)| a.order(b).is_eq());
         Ok(releases.into_iter().map(|(_, release)| release.version.clone()).collect())
     }
 
     pub fn unknown(&self, wanted: &Published) -> Problem {
-        let number = VersionNumber::parse(&wanted.version, crate::lang::rules(wanted.language).versions);
-        let mut listed: Vec<_> = self.numbered(wanted.language).map(|(listed, _)| listed).collect();
+        let number = VersionNumber::parse(&wanted.version, wanted.index.versions());
+        let mut listed: Vec<_> = self.numbered(wanted.index).map(|(listed, _)| listed).collect();
         if listed.iter().any(|listed| !listed.is_prerelease())
             && !number.as_ref().is_some_and(VersionNumber::is_prerelease)
         {

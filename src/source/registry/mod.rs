@@ -20,9 +20,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use url::Url;
 
+use super::index::Index;
 use super::spec::{LATEST, Published, Spec};
 use crate::error::Problem;
-use crate::model::{Language, VersionNumber};
+use crate::model::VersionNumber;
 use crate::progress::Progress;
 use cache::Cache;
 use http::{Client, Failure};
@@ -51,8 +52,8 @@ pub(crate) struct Registries<'a> {
     /// Made on first use, as asking pip or npm for its default takes a moment.
     pip: OnceLock<Result<Client, Problem>>,
     npm: OnceLock<Result<Client, Problem>>,
-    /// The lists that this run has fetched, by language and name.
-    listings: Mutex<BTreeMap<(Language, String), Arc<Listing>>>,
+    /// The lists that this run has fetched, by index and name.
+    listings: Mutex<BTreeMap<(Index, String), Arc<Listing>>>,
 }
 
 impl<'a> Registries<'a> {
@@ -60,18 +61,12 @@ impl<'a> Registries<'a> {
         Self { options, progress, pip: OnceLock::new(), npm: OnceLock::new(), listings: Mutex::default() }
     }
 
-    fn client(&self, language: Language) -> Result<&Client, Problem> {
-        let client = match language {
-            Language::Schema => {
-                return Err(Problem::new(
-                    "a schema is not published by itself",
-                    "name the old version too: check OLD NEW",
-                ));
-            }
-            Language::Python => {
+    fn client(&self, index: Index) -> Result<&Client, Problem> {
+        let client = match index {
+            Index::PyPi => {
                 self.pip.get_or_init(|| Client::new(pip_settings::read(self.options.index_url.as_deref())?))
             }
-            Language::TypeScript => self
+            Index::Npm => self
                 .npm
                 .get_or_init(|| Client::new(npm_settings::read(self.options.npm_registry.as_deref())?)),
         };
@@ -81,14 +76,14 @@ impl<'a> Registries<'a> {
     /// The newest release below `version`, or the latest of all if that is not known.
     pub fn previous(
         &self,
-        language: Language,
+        index: Index,
         name: &str,
         version: Option<&VersionNumber>,
     ) -> Result<Published, Problem> {
-        let package = Published::new(language, name, LATEST)?;
-        let listing = self.listing(&package, self.client(language)?)?;
+        let package = Published::new(index, name, LATEST)?;
+        let listing = self.listing(&package, self.client(index)?)?;
         let found = match version {
-            Some(version) => listing.newest(language, |release| release.order(version).is_lt()),
+            Some(version) => listing.newest(index, |release| release.order(version).is_lt()),
             None => listing.find(&package),
         };
         let found = found.ok_or_else(|| {
@@ -105,7 +100,7 @@ impl<'a> Registries<'a> {
         let Spec::Published(package) = &spec else { return Ok(vec![spec]) };
         let Some(ends) = package.version.split_once("..") else { return Ok(vec![spec]) };
         let versions =
-            self.listing(package, self.client(package.language)?)?.between(package, ends, inclusion)?;
+            self.listing(package, self.client(package.index)?)?.between(package, ends, inclusion)?;
         Ok(versions
             .into_iter()
             .map(|version| Spec::Published(Published { version, ..package.clone() }))
@@ -114,11 +109,10 @@ impl<'a> Registries<'a> {
 
     /// The bytes of a release's archive, checked against its published checksum.
     pub(super) fn fetch(&self, wanted: &Published) -> Result<Vec<u8>, Problem> {
-        let client = self.client(wanted.language)?;
+        let client = self.client(wanted.index)?;
         let cache = self.cache(wanted, client);
         // A published version never changes, so a cached one needs no request at all.
-        let is_exact =
-            VersionNumber::parse(&wanted.version, crate::lang::rules(wanted.language).versions).is_some();
+        let is_exact = VersionNumber::parse(&wanted.version, wanted.index.versions()).is_some();
         let cached =
             cache.listing().filter(|_| is_exact).and_then(|listing| cache.archive(listing.find(wanted)?));
         if let Some(bytes) = cached {
@@ -150,7 +144,7 @@ impl<'a> Registries<'a> {
 
     fn listing(&self, package: &Published, client: &Client) -> Result<Arc<Listing>, Problem> {
         let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (package.language, package.name.clone());
+        let key = (package.index, package.name.clone());
         let listing = listings
             .get(&key)
             .cloned()
@@ -164,9 +158,9 @@ impl<'a> Registries<'a> {
         if self.options.offline {
             return cache.listing().ok_or_else(not_cached);
         }
-        let (accept, parse): (_, fn(&str, &http::Page) -> _) = match package.language {
-            Language::Python => (pypi::ACCEPT, pypi::parse),
-            Language::TypeScript | Language::Schema => (npm::ACCEPT, npm::parse),
+        let (accept, parse): (_, fn(&str, &http::Page) -> _) = match package.index {
+            Index::PyPi => (pypi::ACCEPT, pypi::parse),
+            Index::Npm => (npm::ACCEPT, npm::parse),
         };
         let mut found: Option<Listing> = None;
         let addresses = pages(package, client);
@@ -213,11 +207,11 @@ impl<'a> Registries<'a> {
 
 /// The address of a package's list of releases at each index.
 fn pages(package: &Published, client: &Client) -> Vec<Url> {
-    let page = match package.language {
-        Language::Python => pypi::page(&package.name),
-        Language::TypeScript | Language::Schema => npm::page(&package.name),
+    let page = match package.index {
+        Index::PyPi => pypi::page(&package.name),
+        Index::Npm => npm::page(&package.name),
     };
-    client.settings.indexes_for(&package.name).iter().filter_map(|index| index.join(&page).ok()).collect()
+    client.settings.indexes_for(&package.name).iter().filter_map(|address| address.join(&page).ok()).collect()
 }
 
 fn not_cached() -> Problem {

@@ -9,7 +9,7 @@ use crate::lang::program::{Expr, Form, Function, Parameter, Stmt, THIS, temporar
 use crate::model::{Name, Passing};
 use expressions::{condition, example, expression, last_name, span};
 
-pub(in crate::lang) fn read(source: &str) -> Result<Vec<Stmt>, String> {
+pub(super) fn read(source: &str) -> Result<Vec<Stmt>, String> {
     Ok(statements(&parser::whole_module(source)?, Place::Elsewhere))
 }
 

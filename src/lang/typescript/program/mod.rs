@@ -14,7 +14,7 @@ use crate::link::file_api::DEFAULT;
 use crate::model::Name;
 use expressions::{condition, expression};
 
-pub(in crate::lang) fn read(path: &str, source: &str) -> Result<Vec<Stmt>, String> {
+pub(super) fn read(path: &str, source: &str) -> Result<Vec<Stmt>, String> {
     Ok(items(&parser::parse(path, source)?.module.body))
 }
 

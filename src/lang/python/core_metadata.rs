@@ -1,4 +1,4 @@
-//! The fields of METADATA and PKG-INFO, which are written like the headers of an email.
+//! Takes the text of METADATA or PKG-INFO, and gives its fields, which are written like the headers of an email.
 
 const OVERHANG: &str =
     "Header cannot start with a space; it is likely an overhanging line from a previous header";
@@ -34,7 +34,7 @@ impl<'a> Fields<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::text::decode;
+    use crate::source::decode;
 
     fn values(text: &str, name: &str) -> Vec<String> {
         let text = decode(text.as_bytes()).unwrap();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use nodejs_semver::{Range, Version};
 use serde_json::Value;
 
-use super::text::decode;
+use crate::source::decode;
 
 /// The compiler for which `typesVersions` and `types@` conditions are read.
 const COMPILER: &str = "5.9.0";

@@ -1,0 +1,34 @@
+//! The `diff` command: takes two sources, and writes what changed between them.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::console::with_progress;
+use super::flags::{Comparing, Selection};
+use super::formats::{Document, Outputs, Reporting};
+use super::output::inputs;
+use crate::diff;
+use crate::error::Error;
+
+#[derive(Args)]
+pub(super) struct Diff {
+    /// The earlier version
+    old: PathBuf,
+    /// The later version, in the same language
+    new: PathBuf,
+    #[command(flatten)]
+    reporting: Reporting,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    comparing: Comparing,
+}
+
+pub(super) fn run(Diff { old, new, reporting, selection, comparing }: &Diff) -> Result<(), Error> {
+    let config = comparing.configuring.config()?;
+    let outputs = Outputs::plan(reporting, &inputs([old, new], &config))?;
+    let mut report = with_progress(&comparing.options(), |loader| diff::run(loader, old, new))?;
+    config.apply(&mut report);
+    outputs.write(Document::Diff(&report.view(&selection.filter())))
+}

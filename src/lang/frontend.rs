@@ -1,0 +1,167 @@
+//! The trait that each language implements. It holds all that depends on the language.
+//!
+//! A package goes through the methods in the order in which they stand here: it is located, each of its files is
+//! read, its manifests are read, and the files are assembled into a surface. `frontends` lists the implementations.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+
+use super::layout::{FoundBy, Layout, Project};
+use super::parsing::Parsing;
+use super::sharing::Reuse;
+use crate::error::Problem;
+use crate::limits::Limits;
+use crate::link::file_api::FileApi;
+use crate::model::{Flaw, Language, LanguageRules, Package, Surface};
+use crate::source::{Index, Manifests};
+
+pub(crate) trait Frontend: Sync {
+    fn rules(&self) -> &'static LanguageRules;
+
+    fn language(&self) -> Language {
+        self.rules().language
+    }
+
+    /// What `--language` calls it.
+    fn name(&self) -> &'static str;
+
+    /// Other names that `--language` takes, and that the help does not list.
+    fn aliases(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Where its packages are published.
+    fn index(&self) -> Index;
+
+    fn file_names(&self) -> &'static FileNames;
+
+    fn hints(&self) -> &'static Hints;
+
+    /// The project that this file marks, if it is a manifest that marks one.
+    fn project<'a>(&self, path: &'a str) -> Option<Project<'a>>;
+
+    /// Refuses a source in which several packages are installed. It is asked whichever language is wanted.
+    fn check_single_package(&self, _paths: &[&str]) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    /// Where the package lies among `paths`, given what led to it.
+    fn layout(&self, paths: &[&str], found_by: FoundBy) -> Layout;
+
+    /// Whether a manifest outside the folders of a layout is to be read too. It is asked whichever language the
+    /// layout is for.
+    fn is_manifest_apart(&self, _layout: &Layout, _path: &str) -> bool {
+        false
+    }
+
+    /// Reads one file alone. `path` is only its name and its folder's. The error says why it does not parse.
+    fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, String>;
+
+    /// Reads the manifests.
+    fn describe(&self, located: &Located) -> Result<Description, Problem>;
+
+    /// Links the files, and fills the surface with their public symbols.
+    fn assemble(&self, files: FileApis, entries: &[(String, String)], surface: &mut Surface);
+
+    /// The offsets of the text that is neither docs nor comments. `None` if the text is in doubt.
+    fn code_spans(&self, path: &str, text: &str) -> Option<Vec<Range<usize>>>;
+
+    /// Whether a file that is no manifest still only serves to build or publish the package.
+    fn is_build_file(&self, path: &str) -> bool;
+
+    /// The name of a package's top folder without the version, if it has the version in it.
+    fn without_version(&self, _folder: &str) -> Option<String> {
+        None
+    }
+
+    /// Lowers one file of a user's program. The error says where and why it does not parse.
+    #[cfg(feature = "cli")]
+    fn lower_program(&self, path: &str, text: &str) -> Result<Vec<super::program::Stmt>, String>;
+}
+
+type Names = &'static [&'static str];
+
+/// Which files and folders are a language's own. Endings are without their dot.
+pub(crate) struct FileNames {
+    /// The endings of the files that declare an API.
+    pub declarations: Names,
+    /// The endings of the files that are read only for what the declarations leave out.
+    pub companions: Names,
+    /// The further endings that the files of a user's program may have.
+    pub program_only: Names,
+    pub manifests: Names,
+    /// The files that stand for their folder in an import, the usual one first.
+    pub entries: Names,
+    /// Whether a folder with an entry file is a package that is imported by the folder's name. A project may then
+    /// have several side by side.
+    pub folders_are_packages: bool,
+    /// Pulumi's generator writes one file of each list beside the entry file of an SDK.
+    pub generated: &'static [Names],
+    /// The folders that only tools fill. They are passed over everywhere.
+    pub tool_folders: Names,
+    /// The folders into which packages are installed. They are passed over on disk.
+    pub install_folders: Names,
+    /// What a folder holds if it is an environment of installed packages, whatever it is called.
+    pub environment_marks: Names,
+}
+
+fn has_ending(path: &str, endings: Names) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, ending)| endings.contains(&ending))
+}
+
+impl FileNames {
+    pub(super) fn declares_api(&self, path: &str) -> bool {
+        has_ending(path, self.declarations)
+    }
+
+    /// Whether it is read as a part of a package.
+    pub(super) fn is_code(&self, path: &str) -> bool {
+        self.declares_api(path) || has_ending(path, self.companions)
+    }
+
+    /// Whether it is read as a part of a user's program.
+    pub fn is_program(&self, path: &str) -> bool {
+        self.is_code(path) || has_ending(path, self.program_only)
+    }
+
+    /// Whether a file of this name makes its folder a package.
+    pub(super) fn marks_package(&self, name: &str) -> bool {
+        self.folders_are_packages && self.entries.contains(&name)
+    }
+}
+
+/// The words of the messages about a package in which too little was found.
+pub(crate) struct Hints {
+    /// What was looked for, as in "it holds no Python code".
+    pub code: &'static str,
+    /// Why a package that was read without a fault has no API.
+    pub no_api: &'static str,
+    /// Takes a package's name, and says where its types may be published instead.
+    pub types_elsewhere: fn(&str) -> String,
+    /// Whether a package may have no annotations at all, which then deserves a warning.
+    pub may_lack_annotations: bool,
+}
+
+/// What each code file declares, by its path below the root. The boxes keep large values from being copied as they
+/// pass through several maps.
+pub(crate) type FileApis = BTreeMap<String, Box<FileApi>>;
+
+/// A package whose code has been read, and whose manifests are next.
+pub(crate) struct Located<'a> {
+    pub layout: &'a Layout,
+    pub files: &'a FileApis,
+    pub manifests: &'a Manifests,
+    /// The source, if it is a folder on disk.
+    pub directory: Option<&'a Path>,
+    pub limits: Limits,
+}
+
+/// What the manifests say.
+pub(crate) struct Description {
+    pub package: Package,
+    /// Pairs of an import's subpath, "" being the package itself, and the path below the root that it leads to.
+    pub entries: Vec<(String, String)>,
+    /// What is wrong with the manifests.
+    pub flaws: Vec<Flaw>,
+}

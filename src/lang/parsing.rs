@@ -1,0 +1,11 @@
+//! The choice between the fast way to read a file and the thorough one.
+
+/// How much of each file goes through the parser.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Parsing {
+    /// Declarations, and the few statements of a body that say something of the API.
+    #[default]
+    Skeleton,
+    /// Everything: slower, and the reference that the skeleton is tested against.
+    Whole,
+}

@@ -1,0 +1,141 @@
+//! Takes the files that a source streams, and has each read by its frontend into a [`FileApi`].
+//!
+//! A file that the other version of a comparison has unchanged is copied from there instead.
+
+use std::sync::OnceLock;
+
+use sha2::{Digest, Sha256};
+
+use super::frontends::{FILE_KINDS, frontend_of_file};
+use super::limiter::{Refusal, guarded};
+use super::locate::{Found, LanguageChoice, locate};
+use super::parsing::Parsing;
+use super::sharing::{Reuse, Sharing};
+use crate::error::Problem;
+use crate::limits::Limits;
+use crate::link::file_api::{Fault, FileApi};
+use crate::source::{self, FileKinds, PackageReader};
+use crate::words::hex;
+
+pub(crate) struct FileReader<'a> {
+    choice: LanguageChoice,
+    parsing: Parsing,
+    limits: Limits,
+    sharing: Option<Sharing<'a>>,
+    /// Once one file has taken too long, no other is started.
+    refusal: OnceLock<Problem>,
+}
+
+impl<'a> FileReader<'a> {
+    pub fn new(
+        choice: LanguageChoice,
+        parsing: Parsing,
+        limits: Limits,
+        sharing: Option<Sharing<'a>>,
+    ) -> Self {
+        Self { choice, parsing, limits, sharing, refusal: OnceLock::new() }
+    }
+
+    fn reuse(&self, path: &str) -> Reuse<'_> {
+        self.sharing
+            .filter(|_| self.parsing == Parsing::Skeleton)
+            .map(|sharing| sharing.of_file(path))
+            .unwrap_or_default()
+    }
+}
+
+impl PackageReader for FileReader<'_> {
+    type Layout = Found;
+    type File = Box<FileApi>;
+
+    fn kinds(&self) -> &'static dyn FileKinds {
+        FILE_KINDS
+    }
+
+    fn locate(&self, paths: &[&str]) -> Result<Found, Problem> {
+        locate(paths, self.choice)
+    }
+
+    fn wants_code(&self, found: &Found, path: &str) -> bool {
+        found.holds(path)
+    }
+
+    fn wants_manifest(&self, found: &Found, path: &str) -> bool {
+        found.may_be_described_by(path)
+    }
+
+    fn recall(&self, path: &str, packed: &[u8]) -> Option<Box<FileApi>> {
+        let reuse = self.reuse(path);
+        reuse.api(reuse.fingerprint(&[path_end(path).as_bytes(), packed, &[]]))
+    }
+
+    fn read(&self, path: &str, bytes: &[u8], packed: Option<&[u8]>) -> Result<Box<FileApi>, Problem> {
+        if let Some(refusal) = self.refusal.get() {
+            return Err(refusal.clone());
+        }
+        let (reuse, end) = (self.reuse(path), path_end(path));
+        let fingerprint = match packed {
+            Some(packed) => reuse.fingerprint(&[end.as_bytes(), packed, &[]]),
+            None => reuse.fingerprint(&[end.as_bytes(), &[], bytes]),
+        };
+        if let Some(api) = reuse.api(fingerprint) {
+            return Ok(api);
+        }
+        let api = read_file(end, bytes, self.parsing, self.limits, reuse)
+            .map_err(|problem| self.refusal.get_or_init(|| problem).clone())?;
+        Ok(Box::new(FileApi { fingerprint, ..api }))
+    }
+
+    fn link(&self, path: &str) -> Box<FileApi> {
+        Box::new(unread(
+            path,
+            "it is a link that is not followed, or no regular file".to_owned(),
+            String::new(),
+        ))
+    }
+}
+
+fn unread(path: &str, reason: String, digest: String) -> FileApi {
+    FileApi { fault: Some(Fault { file: path.to_owned(), reason, digest }), ..FileApi::default() }
+}
+
+/// A file that cannot be read gives an empty file with a fault. The error is for one that takes too long.
+pub(crate) fn read_file(
+    path: &str,
+    bytes: &[u8],
+    parsing: Parsing,
+    limits: Limits,
+    reuse: Reuse,
+) -> Result<FileApi, Problem> {
+    let read = guarded(path, limits, || {
+        let text = source::decode(bytes)?;
+        let mut api = frontend_of_file(path).ok_or("it is not code")?.read(path, &text, parsing, reuse)?;
+        api.tidy();
+        Ok(api)
+    });
+    read.or_else(|refusal| match refusal {
+        Refusal::Unreadable(reason) => Ok(unread(path, reason, hex(&Sha256::digest(bytes)))),
+        Refusal::OutOfTime(problem) => Err(problem),
+    })
+}
+
+/// Where the parser reads a file whole, the skeleton must give the same.
+#[cfg(any(fuzzing, test))]
+pub(crate) fn assert_both_ways_agree(path: &str, bytes: &[u8]) {
+    let read = |parsing| {
+        read_file(path, bytes, parsing, Limits::default(), Reuse::default()).expect("it is parsed in time")
+    };
+    let (cut, whole) = (read(Parsing::Skeleton), read(Parsing::Whole));
+    if whole.fault.is_none() {
+        assert!(
+            cut.fault.is_none()
+                && crate::link::file_api::declared(&cut) == crate::link::file_api::declared(&whole),
+            "{cut:#?}\nis not\n{whole:#?}"
+        );
+    }
+}
+
+/// A file's name and its folder's, which is all of its path that bears on how it is read.
+fn path_end(path: &str) -> &str {
+    path.rmatch_indices('/').nth(1).map_or(path, |(slash, _)| &path[slash + 1..])
+}

@@ -1,0 +1,101 @@
+//! The [`Frontend`] for npm packages, TypeScript projects, and `.d.ts` and `.ts` files.
+
+use std::ops::Range;
+
+use super::rules::RULES;
+use super::{manifests, package, parser};
+use crate::error::Problem;
+use crate::lang::frontend::{Description, FileApis, FileNames, Frontend, Hints, Located};
+use crate::lang::layout::{FoundBy, Layout, Project, split};
+use crate::lang::parsing::Parsing;
+use crate::lang::sharing::Reuse;
+use crate::link::file_api::FileApi;
+use crate::model::{LanguageRules, Surface};
+use crate::source::Index;
+
+const FILE_NAMES: FileNames = FileNames {
+    declarations: &["ts", "mts", "cts", "tsx"],
+    companions: &["js"],
+    program_only: &["jsx", "mjs", "cjs"],
+    manifests: &["package.json"],
+    entries: &["index.d.ts", "index.ts"],
+    folders_are_packages: false,
+    generated: &[&["provider.d.ts", "provider.ts"], &["utilities.d.ts", "utilities.ts"]],
+    tool_folders: &["node_modules"],
+    install_folders: &[],
+    environment_marks: &[],
+};
+
+const HINTS: Hints = Hints {
+    code: "TypeScript declarations",
+    no_api: "it has no type declarations that export anything",
+    types_elsewhere: |name| {
+        let unscoped = name.trim_start_matches('@').replace('/', "__");
+        format!("if its types are published apart, compare npm:@types/{unscoped}")
+    },
+    may_lack_annotations: false,
+};
+
+pub(crate) struct TypeScript;
+
+impl Frontend for TypeScript {
+    fn rules(&self) -> &'static LanguageRules {
+        &RULES
+    }
+
+    fn name(&self) -> &'static str {
+        "typescript"
+    }
+
+    fn aliases(&self) -> &'static [&'static str] {
+        &["nodejs"]
+    }
+
+    fn index(&self) -> Index {
+        Index::Npm
+    }
+
+    fn file_names(&self) -> &'static FileNames {
+        &FILE_NAMES
+    }
+
+    fn hints(&self) -> &'static Hints {
+        &HINTS
+    }
+
+    fn project<'a>(&self, path: &'a str) -> Option<Project<'a>> {
+        let (folder, name) = split(path);
+        (name == "package.json").then_some(Project { folder, is_built: false })
+    }
+
+    fn layout(&self, _paths: &[&str], found_by: FoundBy) -> Layout {
+        let (FoundBy::Generated(root) | FoundBy::Manifest(root) | FoundBy::Code(root)) = found_by;
+        // Compiled TypeScript may sit in a folder below its package.json.
+        Layout { root: root.to_owned(), project: root.to_owned(), importable: None, looks_above: true }
+    }
+
+    fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, String> {
+        package::read(path, text, parsing, reuse)
+    }
+
+    fn describe(&self, located: &Located) -> Result<Description, Problem> {
+        manifests::describe(located)
+    }
+
+    fn assemble(&self, files: FileApis, entries: &[(String, String)], surface: &mut Surface) {
+        package::assemble(files, entries, surface);
+    }
+
+    fn code_spans(&self, path: &str, text: &str) -> Option<Vec<Range<usize>>> {
+        parser::code_spans(path, text)
+    }
+
+    fn is_build_file(&self, path: &str) -> bool {
+        [".map", "package.json.bak", "package.json.dev"].iter().any(|ending| path.ends_with(ending))
+    }
+
+    #[cfg(feature = "cli")]
+    fn lower_program(&self, path: &str, text: &str) -> Result<Vec<crate::lang::program::Stmt>, String> {
+        super::program::read(path, text)
+    }
+}

@@ -1,16 +1,41 @@
-//! Parses the config file. Every mistake is an error with its line, as a misspelt key would weaken the gate.
+//! Finds and parses the config file, and gives a [`Config`].
+//!
+//! Every mistake is an error with its line, as a misspelt key would weaken the gate.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::Path;
 
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Acceptance, Config, FailOn};
-use crate::error::{Problem, nearest};
+use super::settings::{Acceptance, Config, FILE_NAME, FailOn};
+use crate::error::{Error, Problem, nearest};
 use crate::model::{VersionNumber, VersionScheme};
 use crate::report::Pattern;
 use crate::rules::{self, Severity};
+use crate::source;
+
+impl Config {
+    /// The nearest file in the current folder or above it, or else the defaults.
+    pub fn find() -> Result<Self, Error> {
+        let here = std::env::current_dir().unwrap_or_default();
+        let levels = here.ancestors().position(|folder| folder.join(FILE_NAME).exists());
+        levels
+            .map_or(Ok(Self::default()), |levels| Self::read(Path::new(&("../".repeat(levels) + FILE_NAME))))
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let unreadable = |cause: String| {
+            Problem::new(cause, "check the file, or leave out --config").about(path.display())
+        };
+        let bytes = std::fs::read(path).map_err(|error| unreadable(format!("it cannot be read: {error}")))?;
+        let text = source::decode(&bytes).map_err(unreadable)?;
+        let config =
+            parse(&text).map_err(|(line, problem)| problem.about(format!("{}:{line}", path.display())))?;
+        Ok(Self { file: Some(path.to_owned()), ..config })
+    }
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]

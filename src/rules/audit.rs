@@ -1,6 +1,6 @@
 //! The rules of `audit`. An error is declared as `Breaking`, and a warning as `Risky`.
 
-use super::{Command, Rule, Severity};
+use super::rule::{Command, Rule, Severity};
 
 rules! {
     Audit;

@@ -1,6 +1,6 @@
 //! The rules of `diff` and `check`, each declared once.
 
-use super::{Command, Rule, Severity};
+use super::rule::{Command, Rule, Severity};
 
 rules! {
     Diff;

@@ -1,7 +1,7 @@
 //! Picks the rule for a change, from what happened and which way its values flow.
 
 use super::catalog::*;
-use super::{Rule, Severity};
+use super::rule::{Rule, Severity};
 use crate::compare::{Change, ChangeKind, Relation, Retype, Through};
 use crate::model::{Accepts, Kind, Side};
 

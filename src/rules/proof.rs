@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rule, Severity};
+use super::rule::{Rule, Severity};
 use crate::model::Language;
 
 #[derive(Deserialize, Serialize)]

@@ -7,6 +7,7 @@
 //! shape; a change to it that old readers would misread needs a new `FORMAT_VERSION` and a migration.
 
 mod format;
+mod header;
 mod layout;
 mod types;
 mod writer;
@@ -16,10 +17,8 @@ use serde::Deserialize;
 use crate::error::Problem;
 use crate::model::Surface;
 use format::Snapshot;
+use header::{FORMAT, FORMAT_VERSION};
 pub(crate) use writer::write;
-
-const FORMAT: &str = "sdkdrift-snapshot";
-const FORMAT_VERSION: u64 = 1;
 
 #[derive(Deserialize)]
 struct Header {

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::format::{stored_source, stored_symbol};
+use super::header::{FORMAT, FORMAT_VERSION};
 use super::layout::Reviewable;
-use super::{FORMAT, FORMAT_VERSION};
 use crate::model::{Surface, Symbol};
 
 /// How many symbols are held as text at a time.

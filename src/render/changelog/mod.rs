@@ -11,9 +11,9 @@ use crate::model::{Kind, Side};
 use crate::report::{Entry, Report, noun, sentence};
 use crate::rules::Severity;
 use crate::words::{counted, listed};
+use prepend::UNRELEASED;
 pub(crate) use prepend::{Insertion, insert};
 
-const UNRELEASED: &str = "Unreleased";
 /// How many of the places that share a change are named.
 const EXAMPLES: usize = 3;
 

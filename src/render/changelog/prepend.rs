@@ -2,8 +2,10 @@
 
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag};
 
-use super::UNRELEASED;
 use crate::model::{VersionNumber, VersionScheme};
+
+/// The heading of the changes that have no version yet.
+pub(super) const UNRELEASED: &str = "Unreleased";
 
 pub(crate) enum Insertion {
     /// The new contents of the file.

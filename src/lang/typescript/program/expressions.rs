@@ -1,80 +1,12 @@
-//! Lowers the expressions of a user's TypeScript or JavaScript file.
+//! Takes the expressions of a user's file, and gives those of a `program`.
 
 use swc_ecma_ast as ast;
 
-use super::{Parts, assign, bind, functions, module, span, types};
+use super::lowering::{Lowering, assign, module, span};
+use super::parts::Parts;
 use crate::lang::program::{EXPORTS, Expr, Form, Item, SUPER, Span, Stmt, THIS, temporary};
 use crate::lang::typescript::parser::{expression_path, property_name};
 use crate::model::{Primitive, Type};
-
-pub(super) fn condition(test: &ast::Expr) -> Expr {
-    match test.unwrap_parens() {
-        ast::Expr::Bin(both) if both.op.may_short_circuit() => {
-            Form::Other(vec![condition(&both.left), condition(&both.right)]).at(span(test))
-        }
-        other => expression(other).wrapped(Form::Test),
-    }
-}
-
-pub(super) fn literal(literal: &ast::Lit) -> Form {
-    match literal {
-        ast::Lit::Str(text) => Form::Plain(Type::string_literal(&text.value.to_string_lossy())),
-        ast::Lit::Bool(flag) => Form::Plain(Type::boolean_literal(flag.value)),
-        ast::Lit::Num(number) => Form::Plain(Type::number_literal(number.value)),
-        ast::Lit::Null(_) => Form::Plain(Type::NULL),
-        _ => Form::Other(Vec::new()),
-    }
-}
-
-fn element(item: &ast::ExprOrSpread) -> Item {
-    if item.spread.is_some() {
-        Item::Elements(expression(&item.expr))
-    } else {
-        Item::Plain(expression(&item.expr))
-    }
-}
-
-fn entry(property: &ast::PropOrSpread) -> Item {
-    let property = match property {
-        ast::PropOrSpread::Spread(all) => return Item::Entries(expression(&all.expr)),
-        ast::PropOrSpread::Prop(property) => &**property,
-    };
-    let other = || Form::After(Parts::of(property), Expr::unknown(span(property)).into()).at(span(property));
-    let (key, value) = match property {
-        ast::Prop::Shorthand(name) => {
-            return Item::Named(name.sym.as_str().into(), span(name), Expr::name(&name.sym, span(name)));
-        }
-        ast::Prop::KeyValue(pair) => (&pair.key, expression(&pair.value)),
-        ast::Prop::Method(method) => (&method.key, functions::function(&method.function)),
-        ast::Prop::Getter(getter) => (&getter.key, other()),
-        ast::Prop::Setter(_) | ast::Prop::Assign(_) => return Item::Entries(other()),
-    };
-    match (property_name(key), key.as_computed()) {
-        (Some(name), _) => Item::Named(name, span(key), value),
-        (None, computed) => Item::Computed(
-            computed.map_or_else(|| Expr::unknown(span(key)), |key| expression(&key.expr)),
-            value,
-        ),
-    }
-}
-
-fn member(access: &ast::MemberExpr, is_guarded: bool) -> Form {
-    let of = expression(&access.obj);
-    let (name, at) = match &access.prop {
-        ast::MemberProp::Ident(name)
-            if name.sym == EXPORTS && expression_path(&access.obj).is_some_and(|path| path == "module") =>
-        {
-            return Form::Name(EXPORTS.into());
-        }
-        ast::MemberProp::Ident(name) => (name.sym.as_str(), span(name)),
-        ast::MemberProp::PrivateName(name) => (name.name.as_str(), span(name)),
-        ast::MemberProp::Computed(key) => {
-            let of = if is_guarded { present(of) } else { of };
-            return Form::Index { of: of.into(), keys: vec![expression(&key.expr)] };
-        }
-    };
-    Form::Member { of: of.into(), name: name.into(), at, is_guarded }
-}
 
 /// The value where it is not absent.
 fn present(value: Expr) -> Expr {
@@ -82,115 +14,195 @@ fn present(value: Expr) -> Expr {
     Form::Fallback([value, Form::Either(Vec::new()).at(at)].into()).at(at)
 }
 
-fn call(
-    callee: Expr,
-    arguments: &[ast::ExprOrSpread],
-    type_arguments: Option<&ast::TsTypeParamInstantiation>,
-    at: Span,
-) -> Form {
-    if let (Form::Name(name), [only]) = (&callee.form, arguments)
-        && matches!(name.as_str(), "require" | "import")
-        && let ast::Expr::Lit(ast::Lit::Str(specifier)) = &*only.expr
-    {
-        return module(specifier).form;
-    }
-    let call = Form::Call { callee: callee.into(), arguments: arguments.iter().map(element).collect() };
-    match type_arguments {
-        Some(types) => Form::After(Parts::of(types), call.at(at).into()),
-        None => call,
-    }
-}
-
-fn assignment(assigned: &ast::AssignExpr) -> Form {
-    let at = span(assigned);
-    let value = || Expr::name(&temporary(at), span(&assigned.right));
-    let right = expression(&assigned.right);
-    let is_plain = assigned.op == ast::AssignOp::Assign || assigned.op.may_short_circuit();
-    let mut steps =
-        vec![Stmt::Declare(temporary(at), if is_plain { right } else { Form::Other(vec![right]).at(at) })];
-    steps.extend(match &assigned.left {
-        ast::AssignTarget::Simple(target) => {
-            vec![Stmt::Assign(expression(&Box::<ast::Expr>::from(target.clone())), value())]
-        }
-        ast::AssignTarget::Pat(pattern) => bind(&pattern.clone().into(), Some(value()), assign),
-    });
-    Form::After(steps, value().into())
-}
-
-fn binary(binary: &ast::BinExpr) -> Form {
-    use ast::BinaryOp as Op;
-    let (left, right) = (expression(&binary.left), expression(&binary.right));
-    match binary.op {
-        Op::NullishCoalescing | Op::LogicalOr => Form::Fallback([left, right].into()),
-        Op::LogicalAnd => Form::After(vec![Stmt::Evaluate(left.wrapped(Form::Test))], right.into()),
-        Op::EqEq | Op::EqEqEq | Op::NotEq | Op::NotEqEq => match right.form {
-            Form::Plain(Type::NULL | Type::UNDEFINED) => Form::Test(left.into()),
-            _ => Form::Comparison([left, right].into()),
-        },
-        _ => Form::Other(vec![left, right]),
-    }
-}
-
-pub(super) fn expression(expr: &ast::Expr) -> Expr {
-    use ast::Expr as E;
-    let at = span(expr);
-    let declared =
-        |value: &ast::Expr, ty: &ast::TsType| Form::Declared([expression(value), types::example(ty)].into());
-    let form = match expr {
-        E::Ident(name) if name.sym == "undefined" => Form::Plain(Type::UNDEFINED),
-        E::Ident(name) => Form::Name(name.sym.as_str().into()),
-        E::This(_) => Form::Name(THIS.into()),
-        E::Lit(value) => literal(value),
-        E::Member(access) => member(access, false),
-        E::SuperProp(access) if let ast::SuperProp::Ident(name) = &access.prop => {
-            return Expr::name(SUPER, at).member(&name.sym, span(name));
-        }
-        E::OptChain(chain) => match &*chain.base {
-            ast::OptChainBase::Member(access) => member(access, chain.optional),
-            ast::OptChainBase::Call(inner) => {
-                call(expression(&inner.callee), &inner.args, inner.type_args.as_deref(), at)
+impl Lowering {
+    pub fn condition(test: &ast::Expr) -> Expr {
+        match test.unwrap_parens() {
+            ast::Expr::Bin(both) if both.op.may_short_circuit() => {
+                Form::Other(vec![Self::condition(&both.left), Self::condition(&both.right)]).at(span(test))
             }
-        },
-        E::Call(inner) => {
-            let callee = match &inner.callee {
-                ast::Callee::Expr(callee) => expression(callee),
-                ast::Callee::Super(word) => Expr::name(SUPER, span(word)),
-                ast::Callee::Import(word) => Expr::name("import", span(word)),
-            };
-            call(callee, &inner.args, inner.type_args.as_deref(), at)
+            other => Self::expression(other).wrapped(Form::Test),
         }
-        E::New(new) => call(
-            expression(&new.callee),
-            new.args.as_deref().unwrap_or_default(),
-            new.type_args.as_deref(),
-            at,
-        ),
-        E::Array(array) => Form::List(array.elems.iter().flatten().map(element).collect()),
-        E::Object(object) => Form::Object(object.props.iter().map(entry).collect()),
-        E::Fn(function) => return functions::function(&function.function),
-        E::Arrow(arrow) => return functions::arrow(arrow),
-        E::Class(class) => return functions::class(&class.class),
-        E::Assign(assigned) => assignment(assigned),
-        E::Bin(operation) => binary(operation),
-        E::Unary(unary) if matches!(unary.op, ast::UnaryOp::Bang | ast::UnaryOp::TypeOf) => {
-            return condition(&unary.arg);
+    }
+
+    pub fn literal(literal: &ast::Lit) -> Form {
+        match literal {
+            ast::Lit::Str(text) => Form::Plain(Type::string_literal(&text.value.to_string_lossy())),
+            ast::Lit::Bool(flag) => Form::Plain(Type::boolean_literal(flag.value)),
+            ast::Lit::Num(number) => Form::Plain(Type::number_literal(number.value)),
+            ast::Lit::Null(_) => Form::Plain(Type::NULL),
+            _ => Form::Other(Vec::new()),
         }
-        E::Unary(unary) if matches!(*unary.arg, E::Lit(ast::Lit::Num(_))) => Form::some(Primitive::Number),
-        E::Cond(choice) => {
-            let either = Form::Either(vec![expression(&choice.cons), expression(&choice.alt)]);
-            Form::After(vec![Stmt::Evaluate(condition(&choice.test))], either.at(at).into())
+    }
+
+    fn element(item: &ast::ExprOrSpread) -> Item {
+        if item.spread.is_some() {
+            Item::Elements(Self::expression(&item.expr))
+        } else {
+            Item::Plain(Self::expression(&item.expr))
         }
-        E::Await(awaited) => Form::Await(expression(&awaited.arg).into()),
-        E::Tpl(_) => Form::After(Parts::of(expr), Form::some(Primitive::String).at(at).into()),
-        E::TsAs(cast) => declared(&cast.expr, &cast.type_ann),
-        E::TsSatisfies(cast) => declared(&cast.expr, &cast.type_ann),
-        E::TsTypeAssertion(cast) => declared(&cast.expr, &cast.type_ann),
-        E::TsNonNull(sure) => return present(expression(&sure.expr)),
-        E::Paren(ast::ParenExpr { expr: inner, .. })
-        | E::TsConstAssertion(ast::TsConstAssertion { expr: inner, .. }) => {
-            return expression(inner);
+    }
+
+    fn entry(property: &ast::PropOrSpread) -> Item {
+        let property = match property {
+            ast::PropOrSpread::Spread(all) => return Item::Entries(Self::expression(&all.expr)),
+            ast::PropOrSpread::Prop(property) => &**property,
+        };
+        let other =
+            || Form::After(Parts::of(property), Expr::unknown(span(property)).into()).at(span(property));
+        let (key, value) = match property {
+            ast::Prop::Shorthand(name) => {
+                return Item::Named(name.sym.as_str().into(), span(name), Expr::name(&name.sym, span(name)));
+            }
+            ast::Prop::KeyValue(pair) => (&pair.key, Self::expression(&pair.value)),
+            ast::Prop::Method(method) => (&method.key, Self::function(&method.function)),
+            ast::Prop::Getter(getter) => (&getter.key, other()),
+            ast::Prop::Setter(_) | ast::Prop::Assign(_) => return Item::Entries(other()),
+        };
+        match (property_name(key), key.as_computed()) {
+            (Some(name), _) => Item::Named(name, span(key), value),
+            (None, computed) => Item::Computed(
+                computed.map_or_else(|| Expr::unknown(span(key)), |key| Self::expression(&key.expr)),
+                value,
+            ),
         }
-        _ => Form::After(Parts::of(expr), Expr::unknown(at).into()),
-    };
-    form.at(at)
+    }
+
+    fn member(access: &ast::MemberExpr, is_guarded: bool) -> Form {
+        let of = Self::expression(&access.obj);
+        let (name, at) = match &access.prop {
+            ast::MemberProp::Ident(name)
+                if name.sym == EXPORTS
+                    && expression_path(&access.obj).is_some_and(|path| path == "module") =>
+            {
+                return Form::Name(EXPORTS.into());
+            }
+            ast::MemberProp::Ident(name) => (name.sym.as_str(), span(name)),
+            ast::MemberProp::PrivateName(name) => (name.name.as_str(), span(name)),
+            ast::MemberProp::Computed(key) => {
+                let of = if is_guarded { present(of) } else { of };
+                return Form::Index { of: of.into(), keys: vec![Self::expression(&key.expr)] };
+            }
+        };
+        Form::Member { of: of.into(), name: name.into(), at, is_guarded }
+    }
+
+    fn call(
+        callee: Expr,
+        arguments: &[ast::ExprOrSpread],
+        type_arguments: Option<&ast::TsTypeParamInstantiation>,
+        at: Span,
+    ) -> Form {
+        if let (Form::Name(name), [only]) = (&callee.form, arguments)
+            && matches!(name.as_str(), "require" | "import")
+            && let ast::Expr::Lit(ast::Lit::Str(specifier)) = &*only.expr
+        {
+            return module(specifier).form;
+        }
+        let call =
+            Form::Call { callee: callee.into(), arguments: arguments.iter().map(Self::element).collect() };
+        match type_arguments {
+            Some(types) => Form::After(Parts::of(types), call.at(at).into()),
+            None => call,
+        }
+    }
+
+    fn assignment(assigned: &ast::AssignExpr) -> Form {
+        let at = span(assigned);
+        let value = || Expr::name(&temporary(at), span(&assigned.right));
+        let right = Self::expression(&assigned.right);
+        let is_plain = assigned.op == ast::AssignOp::Assign || assigned.op.may_short_circuit();
+        let mut steps = vec![Stmt::Declare(
+            temporary(at),
+            if is_plain { right } else { Form::Other(vec![right]).at(at) },
+        )];
+        steps.extend(match &assigned.left {
+            ast::AssignTarget::Simple(target) => {
+                vec![Stmt::Assign(Self::expression(&Box::<ast::Expr>::from(target.clone())), value())]
+            }
+            ast::AssignTarget::Pat(pattern) => Self::bind(&pattern.clone().into(), Some(value()), assign),
+        });
+        Form::After(steps, value().into())
+    }
+
+    fn binary(binary: &ast::BinExpr) -> Form {
+        use ast::BinaryOp as Op;
+        let (left, right) = (Self::expression(&binary.left), Self::expression(&binary.right));
+        match binary.op {
+            Op::NullishCoalescing | Op::LogicalOr => Form::Fallback([left, right].into()),
+            Op::LogicalAnd => Form::After(vec![Stmt::Evaluate(left.wrapped(Form::Test))], right.into()),
+            Op::EqEq | Op::EqEqEq | Op::NotEq | Op::NotEqEq => match right.form {
+                Form::Plain(Type::NULL | Type::UNDEFINED) => Form::Test(left.into()),
+                _ => Form::Comparison([left, right].into()),
+            },
+            _ => Form::Other(vec![left, right]),
+        }
+    }
+
+    pub fn expression(expr: &ast::Expr) -> Expr {
+        use ast::Expr as E;
+        let at = span(expr);
+        let declared = |value: &ast::Expr, ty: &ast::TsType| {
+            Form::Declared([Self::expression(value), Self::example(ty)].into())
+        };
+        let form = match expr {
+            E::Ident(name) if name.sym == "undefined" => Form::Plain(Type::UNDEFINED),
+            E::Ident(name) => Form::Name(name.sym.as_str().into()),
+            E::This(_) => Form::Name(THIS.into()),
+            E::Lit(value) => Self::literal(value),
+            E::Member(access) => Self::member(access, false),
+            E::SuperProp(access) if let ast::SuperProp::Ident(name) = &access.prop => {
+                return Expr::name(SUPER, at).member(&name.sym, span(name));
+            }
+            E::OptChain(chain) => match &*chain.base {
+                ast::OptChainBase::Member(access) => Self::member(access, chain.optional),
+                ast::OptChainBase::Call(inner) => {
+                    Self::call(Self::expression(&inner.callee), &inner.args, inner.type_args.as_deref(), at)
+                }
+            },
+            E::Call(inner) => {
+                let callee = match &inner.callee {
+                    ast::Callee::Expr(callee) => Self::expression(callee),
+                    ast::Callee::Super(word) => Expr::name(SUPER, span(word)),
+                    ast::Callee::Import(word) => Expr::name("import", span(word)),
+                };
+                Self::call(callee, &inner.args, inner.type_args.as_deref(), at)
+            }
+            E::New(new) => Self::call(
+                Self::expression(&new.callee),
+                new.args.as_deref().unwrap_or_default(),
+                new.type_args.as_deref(),
+                at,
+            ),
+            E::Array(array) => Form::List(array.elems.iter().flatten().map(Self::element).collect()),
+            E::Object(object) => Form::Object(object.props.iter().map(Self::entry).collect()),
+            E::Fn(function) => return Self::function(&function.function),
+            E::Arrow(arrow) => return Self::arrow(arrow),
+            E::Class(class) => return Self::class(&class.class),
+            E::Assign(assigned) => Self::assignment(assigned),
+            E::Bin(operation) => Self::binary(operation),
+            E::Unary(unary) if matches!(unary.op, ast::UnaryOp::Bang | ast::UnaryOp::TypeOf) => {
+                return Self::condition(&unary.arg);
+            }
+            E::Unary(unary) if matches!(*unary.arg, E::Lit(ast::Lit::Num(_))) => {
+                Form::some(Primitive::Number)
+            }
+            E::Cond(choice) => {
+                let either =
+                    Form::Either(vec![Self::expression(&choice.cons), Self::expression(&choice.alt)]);
+                Form::After(vec![Stmt::Evaluate(Self::condition(&choice.test))], either.at(at).into())
+            }
+            E::Await(awaited) => Form::Await(Self::expression(&awaited.arg).into()),
+            E::Tpl(_) => Form::After(Parts::of(expr), Form::some(Primitive::String).at(at).into()),
+            E::TsAs(cast) => declared(&cast.expr, &cast.type_ann),
+            E::TsSatisfies(cast) => declared(&cast.expr, &cast.type_ann),
+            E::TsTypeAssertion(cast) => declared(&cast.expr, &cast.type_ann),
+            E::TsNonNull(sure) => return present(Self::expression(&sure.expr)),
+            E::Paren(ast::ParenExpr { expr: inner, .. })
+            | E::TsConstAssertion(ast::TsConstAssertion { expr: inner, .. }) => {
+                return Self::expression(inner);
+            }
+            _ => Form::After(Parts::of(expr), Expr::unknown(at).into()),
+        };
+        form.at(at)
+    }
 }

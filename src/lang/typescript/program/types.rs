@@ -1,16 +1,12 @@
-//! Lowers the types of a user's TypeScript file to examples of their values.
+//! Takes the types of a user's file, and gives for each an expression that is an example of its values.
 
 use swc_ecma_ast as ast;
 
-use super::expressions::{expression, literal};
-use super::{Parts, module, span};
+use super::lowering::{Lowering, module, span};
+use super::parts::Parts;
 use crate::lang::program::{Expr, Form, Item, Span};
 use crate::lang::typescript::parser::{expression_path, string_of};
 use crate::model::Primitive;
-
-pub(super) fn entity(name: &ast::TsEntityName) -> Expr {
-    entity_of(None, name)
-}
 
 fn entity_of(module: Option<Expr>, name: &ast::TsEntityName) -> Expr {
     match (name, module) {
@@ -22,99 +18,113 @@ fn entity_of(module: Option<Expr>, name: &ast::TsEntityName) -> Expr {
     }
 }
 
-fn instance(head: Expr, arguments: Option<&ast::TsTypeParamInstantiation>, at: Span) -> Expr {
-    let applied = match arguments {
-        Some(arguments) => {
-            Form::Index { of: head.into(), keys: arguments.params.iter().map(|ty| example(ty)).collect() }
-                .at(at)
-        }
-        None => head,
-    };
-    applied.wrapped(Form::Example)
-}
+impl Lowering {
+    pub fn entity(name: &ast::TsEntityName) -> Expr {
+        entity_of(None, name)
+    }
 
-fn members(members: &[ast::TsTypeElement]) -> impl Iterator<Item = Item> {
-    members.iter().map(|member| {
-        let at = span(member);
-        let of = |ty: &Option<Box<ast::TsTypeAnn>>| {
-            ty.as_ref().map_or_else(|| Expr::unknown(at), |ty| example(&ty.type_ann))
+    fn instance(head: Expr, arguments: Option<&ast::TsTypeParamInstantiation>, at: Span) -> Expr {
+        let applied = match arguments {
+            Some(arguments) => Form::Index {
+                of: head.into(),
+                keys: arguments.params.iter().map(|ty| Self::example(ty)).collect(),
+            }
+            .at(at),
+            None => head,
         };
-        match member {
-            ast::TsTypeElement::TsPropertySignature(property)
-                if let Some(name) = string_of(&property.key).or_else(|| expression_path(&property.key)) =>
-            {
-                Item::Named(name, span(&property.key), of(&property.type_ann))
+        applied.wrapped(Form::Example)
+    }
+
+    fn members(members: &[ast::TsTypeElement]) -> impl Iterator<Item = Item> {
+        members.iter().map(|member| {
+            let at = span(member);
+            let of = |ty: &Option<Box<ast::TsTypeAnn>>| {
+                ty.as_ref().map_or_else(|| Expr::unknown(at), |ty| Self::example(&ty.type_ann))
+            };
+            match member {
+                ast::TsTypeElement::TsPropertySignature(property)
+                    if let Some(name) =
+                        string_of(&property.key).or_else(|| expression_path(&property.key)) =>
+                {
+                    Item::Named(name, span(&property.key), of(&property.type_ann))
+                }
+                ast::TsTypeElement::TsIndexSignature(index) => {
+                    Item::Computed(Expr::unknown(at), of(&index.type_ann))
+                }
+                _ => Item::Entries(
+                    Form::After(Parts::of(member), Form::Either(Vec::new()).at(at).into()).at(at),
+                ),
             }
-            ast::TsTypeElement::TsIndexSignature(index) => {
-                Item::Computed(Expr::unknown(at), of(&index.type_ann))
+        })
+    }
+
+    pub fn interface(interface: &ast::TsInterfaceDecl) -> Expr {
+        let bases = interface.extends.iter().map(|base| {
+            Item::Entries(Self::instance(Self::expression(&base.expr), base.type_args.as_deref(), span(base)))
+        });
+        Form::Object(bases.chain(Self::members(&interface.body.body)).collect()).at(span(&interface.id))
+    }
+
+    pub fn pattern_type(pattern: &ast::Pat) -> Option<Expr> {
+        let annotation = match pattern {
+            ast::Pat::Ident(ast::BindingIdent { type_ann, .. })
+            | ast::Pat::Array(ast::ArrayPat { type_ann, .. })
+            | ast::Pat::Rest(ast::RestPat { type_ann, .. })
+            | ast::Pat::Object(ast::ObjectPat { type_ann, .. }) => type_ann.as_ref(),
+            ast::Pat::Assign(_) | ast::Pat::Invalid(_) | ast::Pat::Expr(_) => None,
+        };
+        annotation.map(|annotation| Self::example(&annotation.type_ann))
+    }
+
+    pub fn example(ty: &ast::TsType) -> Expr {
+        use ast::{TsKeywordTypeKind as K, TsType as T, TsUnionOrIntersectionType as Combined};
+        let at = span(ty);
+        let form = match ty {
+            T::TsKeywordType(keyword) => match keyword.kind {
+                K::TsStringKeyword => Form::some(Primitive::String),
+                K::TsNumberKeyword => Form::some(Primitive::Number),
+                K::TsBooleanKeyword => Form::some(Primitive::Boolean),
+                K::TsNullKeyword => Form::some(Primitive::Null),
+                K::TsUndefinedKeyword => Form::some(Primitive::Undefined),
+                _ => Form::Other(Vec::new()),
+            },
+            T::TsLitType(ast::TsLitType { lit: ast::TsLit::Str(text), .. }) => {
+                Self::literal(&ast::Lit::Str(text.clone()))
             }
-            _ => Item::Entries(Form::After(Parts::of(member), Form::Either(Vec::new()).at(at).into()).at(at)),
-        }
-    })
-}
-
-pub(super) fn interface(interface: &ast::TsInterfaceDecl) -> Expr {
-    let bases = interface
-        .extends
-        .iter()
-        .map(|base| Item::Entries(instance(expression(&base.expr), base.type_args.as_deref(), span(base))));
-    Form::Object(bases.chain(members(&interface.body.body)).collect()).at(span(&interface.id))
-}
-
-pub(super) fn of_pattern(pattern: &ast::Pat) -> Option<Expr> {
-    let annotation = match pattern {
-        ast::Pat::Ident(ast::BindingIdent { type_ann, .. })
-        | ast::Pat::Array(ast::ArrayPat { type_ann, .. })
-        | ast::Pat::Rest(ast::RestPat { type_ann, .. })
-        | ast::Pat::Object(ast::ObjectPat { type_ann, .. }) => type_ann.as_ref(),
-        ast::Pat::Assign(_) | ast::Pat::Invalid(_) | ast::Pat::Expr(_) => None,
-    };
-    annotation.map(|annotation| example(&annotation.type_ann))
-}
-
-pub(super) fn example(ty: &ast::TsType) -> Expr {
-    use ast::{TsKeywordTypeKind as K, TsType as T, TsUnionOrIntersectionType as Combined};
-    let at = span(ty);
-    let form = match ty {
-        T::TsKeywordType(keyword) => match keyword.kind {
-            K::TsStringKeyword => Form::some(Primitive::String),
-            K::TsNumberKeyword => Form::some(Primitive::Number),
-            K::TsBooleanKeyword => Form::some(Primitive::Boolean),
-            K::TsNullKeyword => Form::some(Primitive::Null),
-            K::TsUndefinedKeyword => Form::some(Primitive::Undefined),
-            _ => Form::Other(Vec::new()),
-        },
-        T::TsLitType(ast::TsLitType { lit: ast::TsLit::Str(text), .. }) => {
-            literal(&ast::Lit::Str(text.clone()))
-        }
-        T::TsTypeRef(named) => return instance(entity(&named.type_name), named.type_params.as_deref(), at),
-        T::TsImportType(ast::TsImportType { arg, qualifier: Some(name), type_args, .. }) => {
-            return instance(entity_of(Some(module(arg)), name), type_args.as_deref(), at);
-        }
-        T::TsTypeQuery(ast::TsTypeQuery { expr_name: ast::TsTypeQueryExpr::TsEntityName(name), .. }) => {
-            return entity(name);
-        }
-        T::TsArrayType(array) => Form::List(vec![Item::Plain(example(&array.elem_type))]),
-        T::TsTupleType(tuple) => {
-            Form::List(tuple.elem_types.iter().map(|element| Item::Plain(example(&element.ty))).collect())
-        }
-        T::TsTypeLit(object) => Form::Object(members(&object.members).collect()),
-        T::TsIndexedAccessType(access) => {
-            Form::Index { of: example(&access.obj_type).into(), keys: vec![example(&access.index_type)] }
-        }
-        T::TsUnionOrIntersectionType(Combined::TsUnionType(union)) => {
-            Form::Either(union.types.iter().map(|arm| example(arm)).collect())
-        }
-        T::TsUnionOrIntersectionType(Combined::TsIntersectionType(all)) => {
-            Form::Object(all.types.iter().map(|part| Item::Entries(example(part))).collect())
-        }
-        T::TsParenthesizedType(ast::TsParenthesizedType { type_ann: inner, .. })
-        | T::TsTypeOperator(ast::TsTypeOperator {
-            op: ast::TsTypeOperatorOp::ReadOnly,
-            type_ann: inner,
-            ..
-        }) => return example(inner),
-        _ => Form::After(Parts::of(ty), Expr::unknown(at).into()),
-    };
-    form.at(at)
+            T::TsTypeRef(named) => {
+                return Self::instance(Self::entity(&named.type_name), named.type_params.as_deref(), at);
+            }
+            T::TsImportType(ast::TsImportType { arg, qualifier: Some(name), type_args, .. }) => {
+                return Self::instance(entity_of(Some(module(arg)), name), type_args.as_deref(), at);
+            }
+            T::TsTypeQuery(ast::TsTypeQuery {
+                expr_name: ast::TsTypeQueryExpr::TsEntityName(name), ..
+            }) => {
+                return Self::entity(name);
+            }
+            T::TsArrayType(array) => Form::List(vec![Item::Plain(Self::example(&array.elem_type))]),
+            T::TsTupleType(tuple) => Form::List(
+                tuple.elem_types.iter().map(|element| Item::Plain(Self::example(&element.ty))).collect(),
+            ),
+            T::TsTypeLit(object) => Form::Object(Self::members(&object.members).collect()),
+            T::TsIndexedAccessType(access) => Form::Index {
+                of: Self::example(&access.obj_type).into(),
+                keys: vec![Self::example(&access.index_type)],
+            },
+            T::TsUnionOrIntersectionType(Combined::TsUnionType(union)) => {
+                Form::Either(union.types.iter().map(|arm| Self::example(arm)).collect())
+            }
+            T::TsUnionOrIntersectionType(Combined::TsIntersectionType(all)) => {
+                Form::Object(all.types.iter().map(|part| Item::Entries(Self::example(part))).collect())
+            }
+            T::TsParenthesizedType(ast::TsParenthesizedType { type_ann: inner, .. })
+            | T::TsTypeOperator(ast::TsTypeOperator {
+                op: ast::TsTypeOperatorOp::ReadOnly,
+                type_ann: inner,
+                ..
+            }) => return Self::example(inner),
+            _ => Form::After(Parts::of(ty), Expr::unknown(at).into()),
+        };
+        form.at(at)
+    }
 }

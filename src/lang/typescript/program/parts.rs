@@ -1,0 +1,36 @@
+//! Takes a node that has no lowering of its own, and gives what is inside it as statements.
+
+use swc_ecma_ast as ast;
+use swc_ecma_visit::{Visit, VisitWith};
+
+use super::lowering::{Lowering, span};
+use crate::lang::program::{Form, Stmt};
+
+/// In the order of the text.
+pub(super) struct Parts(Vec<Stmt>);
+
+impl Parts {
+    pub fn of(node: &impl VisitWith<Self>) -> Vec<Stmt> {
+        let mut parts = Self(Vec::new());
+        node.visit_children_with(&mut parts);
+        parts.0
+    }
+}
+
+impl Visit for Parts {
+    fn visit_expr(&mut self, expr: &ast::Expr) {
+        self.0.push(Stmt::Evaluate(Form::Other(vec![Lowering::expression(expr)]).at(span(expr))));
+    }
+
+    fn visit_ts_type(&mut self, ty: &ast::TsType) {
+        self.0.push(Stmt::Evaluate(Lowering::example(ty)));
+    }
+
+    fn visit_stmt(&mut self, inner: &ast::Stmt) {
+        self.0.extend(Lowering::statement(inner));
+    }
+
+    fn visit_var_declarators(&mut self, declared: &[ast::VarDeclarator]) {
+        self.0.extend(Lowering::variables(declared, Stmt::Declare));
+    }
+}

@@ -1,0 +1,272 @@
+//! Takes the statements, imports and patterns of a user's file, and gives those of a `program`.
+
+use swc_ecma_ast as ast;
+
+use super::lowering::{Binder, Lowering, assign, module, span};
+use super::parts::Parts;
+use crate::lang::program::{EXPORTS, Expr, Form, Item, Stmt, temporary};
+use crate::lang::typescript::parser::property_name;
+use crate::link::file_api::DEFAULT;
+use crate::model::Name;
+
+fn export(name: &str, value: Expr) -> Stmt {
+    Stmt::Assign(Expr::name(EXPORTS, value.span).member(name, value.span), value)
+}
+
+/// Imports, types and functions can be used before the line that declares them.
+fn hoisting_order(declaration: Option<&ast::Decl>) -> u8 {
+    match declaration {
+        Some(ast::Decl::TsInterface(_) | ast::Decl::TsTypeAlias(_)) => 1,
+        Some(ast::Decl::Fn(_)) => 2,
+        _ => 3,
+    }
+}
+
+/// Interfaces may mention each other in any order, so all exist before any is filled.
+fn empty_interfaces<'a>(declarations: impl Iterator<Item = &'a ast::Decl>) -> impl Iterator<Item = Stmt> {
+    let names = declarations.filter_map(ast::Decl::as_ts_interface).map(|interface| &interface.id);
+    names.map(|name| Stmt::Declare(name.sym.as_str().into(), Form::Object(Vec::new()).at(span(name))))
+}
+
+impl Lowering {
+    pub fn items(items: &[ast::ModuleItem]) -> Vec<Stmt> {
+        use ast::{ModuleDecl as D, ModuleItem as I};
+        let mut ordered: Vec<_> = items.iter().collect();
+        ordered.sort_by_key(|item| match item {
+            I::ModuleDecl(D::Import(_) | D::TsImportEquals(_)) => 0,
+            I::ModuleDecl(D::ExportDecl(exported)) => hoisting_order(Some(&exported.decl)),
+            I::ModuleDecl(D::ExportNamed(_)) => u8::MAX,
+            _ => hoisting_order(item.as_stmt().and_then(ast::Stmt::as_decl)),
+        });
+        let lowered = ordered.into_iter().flat_map(|item| match item {
+            I::ModuleDecl(declared) => Self::import_or_export(declared),
+            I::Stmt(inner) => Self::statement(inner),
+        });
+        let declarations = items.iter().filter_map(|item| match item {
+            I::ModuleDecl(D::ExportDecl(exported)) => Some(&exported.decl),
+            _ => item.as_stmt()?.as_decl(),
+        });
+        empty_interfaces(declarations).chain(lowered).collect()
+    }
+
+    fn import_or_export(declared: &ast::ModuleDecl) -> Vec<Stmt> {
+        use ast::ModuleDecl as D;
+        let at = span(declared);
+        match declared {
+            D::Import(import) => {
+                let names = import.specifiers.iter().map(|specifier| {
+                    let (from, local) = (module(&import.src), specifier.local().sym.as_str());
+                    let value = match specifier {
+                        ast::ImportSpecifier::Named(named) => {
+                            let original =
+                                named.imported.as_ref().map(|name| Name::from(name.atom().as_str()));
+                            from.member(original.as_deref().unwrap_or(local), span(named))
+                        }
+                        ast::ImportSpecifier::Default(name) => from.member(DEFAULT, span(name)),
+                        ast::ImportSpecifier::Namespace(_) => from,
+                    };
+                    Stmt::Declare(local.into(), value)
+                });
+                [Stmt::Evaluate(module(&import.src))].into_iter().chain(names).collect()
+            }
+            D::TsImportEquals(import) => {
+                let value = match &import.module_ref {
+                    ast::TsModuleRef::TsExternalModuleRef(external) => module(&external.expr),
+                    ast::TsModuleRef::TsEntityName(name) => Self::entity(name),
+                };
+                vec![Stmt::Declare(import.id.sym.as_str().into(), value)]
+            }
+            D::ExportDecl(exported) => {
+                let mut lowered = Self::declaration(&exported.decl);
+                let names = lowered
+                    .iter()
+                    .filter_map(|each| if let Stmt::Declare(name, _) = each { Some(name) } else { None });
+                let exports: Vec<_> = names.map(|name| export(name, Expr::name(name, at))).collect();
+                lowered.extend(exports);
+                lowered
+            }
+            D::ExportNamed(exported) => {
+                let each = exported.specifiers.iter().filter_map(|specifier| match specifier {
+                    ast::ExportSpecifier::Named(named) => {
+                        let (original, at) = (named.orig.atom(), span(named));
+                        let from = exported.src.as_deref().map(|from| module(from).member(&original, at));
+                        let value = from.unwrap_or_else(|| Expr::name(&original, at));
+                        Some(export(&named.exported.as_ref().unwrap_or(&named.orig).atom(), value))
+                    }
+                    ast::ExportSpecifier::Namespace(all) => {
+                        Some(export(&all.name.atom(), module(exported.src.as_deref()?)))
+                    }
+                    ast::ExportSpecifier::Default(_) => None,
+                });
+                each.collect()
+            }
+            D::ExportAll(all) => vec![Stmt::Star(module(&all.src))],
+            D::ExportDefaultExpr(exported) => vec![export(DEFAULT, Self::expression(&exported.expr))],
+            D::ExportDefaultDecl(exported) => {
+                let (name, value) = match &exported.decl {
+                    ast::DefaultDecl::Class(class) => (class.ident.as_ref(), Self::class(&class.class)),
+                    ast::DefaultDecl::Fn(function) => {
+                        (function.ident.as_ref(), Self::function(&function.function))
+                    }
+                    ast::DefaultDecl::TsInterfaceDecl(interface) => {
+                        (Some(&interface.id), Self::interface(interface))
+                    }
+                };
+                let name = name.map_or_else(|| temporary(at), |name| name.sym.as_str().into());
+                vec![Stmt::Declare(name.clone(), value), export(DEFAULT, Expr::name(&name, at))]
+            }
+            D::TsExportAssignment(assigned) => {
+                vec![Stmt::Assign(Expr::name(EXPORTS, at), Self::expression(&assigned.expr))]
+            }
+            D::TsNamespaceExport(_) => Vec::new(),
+        }
+    }
+
+    pub fn statements(body: &[ast::Stmt]) -> Vec<Stmt> {
+        let mut ordered: Vec<_> = body.iter().collect();
+        ordered.sort_by_key(|statement| hoisting_order(statement.as_decl()));
+        empty_interfaces(body.iter().filter_map(ast::Stmt::as_decl))
+            .chain(ordered.into_iter().flat_map(Self::statement))
+            .collect()
+    }
+
+    pub fn statement(whole: &ast::Stmt) -> Vec<Stmt> {
+        use ast::Stmt as S;
+        match whole {
+            // A `var` outlives its block.
+            S::Decl(ast::Decl::Var(all)) if all.kind == ast::VarDeclKind::Var => {
+                Self::variables(&all.decls, assign)
+            }
+            S::Decl(declared) => Self::declaration(declared),
+            S::Expr(alone) => vec![Stmt::Evaluate(Self::expression(&alone.expr))],
+            S::Block(block) => vec![Stmt::Scope(Self::statements(&block.stmts))],
+            S::Return(result) => {
+                result.arg.iter().map(|value| Stmt::Return(Self::expression(value))).collect()
+            }
+            S::If(choice) => {
+                let branches = [&choice.cons]
+                    .into_iter()
+                    .chain(&choice.alt)
+                    .map(|branch| Stmt::Branch(Self::statement(branch)));
+                [Stmt::Evaluate(Self::condition(&choice.test))].into_iter().chain(branches).collect()
+            }
+            S::ForOf(each) => {
+                let element = Self::expression(&each.right).wrapped(Form::Element);
+                let mut body = match &each.left {
+                    ast::ForHead::VarDecl(declared) if let [only] = &declared.decls[..] => {
+                        Self::bind(&only.name, Some(element), Stmt::Declare)
+                    }
+                    ast::ForHead::Pat(target) => Self::bind(target, Some(element), assign),
+                    _ => vec![Stmt::Evaluate(element)],
+                };
+                body.push(Stmt::Branch(Self::statement(&each.body)));
+                vec![Stmt::Scope(body)]
+            }
+            _ => vec![Stmt::Scope(vec![Stmt::Branch(Parts::of(whole))])],
+        }
+    }
+
+    pub fn variables(declared: &[ast::VarDeclarator], how: Binder) -> Vec<Stmt> {
+        declared
+            .iter()
+            .flat_map(|each| Self::bind(&each.name, each.init.as_deref().map(Self::expression), how))
+            .collect()
+    }
+
+    fn declaration(declared: &ast::Decl) -> Vec<Stmt> {
+        use ast::Decl as D;
+        let (name, value) = match declared {
+            D::Var(all) => return Self::variables(&all.decls, Stmt::Declare),
+            D::Using(all) => return Self::variables(&all.decls, Stmt::Declare),
+            D::Fn(function) => (&function.ident, Self::function(&function.function)),
+            D::Class(class) => (&class.ident, Self::class(&class.class)),
+            D::TsInterface(interface) => {
+                let (name, at) = (&interface.id, span(&interface.id));
+                let callee = Expr::name(&name.sym, at).member("update", at).into();
+                let fill =
+                    Form::Call { callee, arguments: vec![Item::Plain(Self::interface(interface))] }.at(at);
+                (name, Form::After(vec![Stmt::Evaluate(fill)], Expr::name(&name.sym, at).into()).at(at))
+            }
+            D::TsTypeAlias(alias) => (&alias.id, Self::example(&alias.type_ann)),
+            D::TsEnum(values) => (&values.id, Expr::unknown(span(values))),
+            D::TsModule(namespace) => {
+                let (ast::TsModuleName::Ident(name), Some(ast::TsNamespaceBody::TsModuleBlock(block))) =
+                    (&namespace.id, &namespace.body)
+                else {
+                    return Parts::of(&**namespace);
+                };
+                // Within it, `exports` is the namespace.
+                let (own, at) = (Name::from(name.sym.as_str()), span(name));
+                let inside = [Stmt::Declare(EXPORTS.into(), Expr::name(&own, at))]
+                    .into_iter()
+                    .chain(Self::items(&block.body));
+                return vec![
+                    Stmt::Declare(own, Form::Object(Vec::new()).at(at)),
+                    Stmt::Scope(inside.collect()),
+                ];
+            }
+        };
+        vec![Stmt::Declare(name.sym.as_str().into(), value)]
+    }
+
+    pub fn bind(pattern: &ast::Pat, value: Option<Expr>, how: Binder) -> Vec<Stmt> {
+        use ast::Pat as P;
+        let at = span(pattern);
+        let value = Expr::declared(value, Self::pattern_type(pattern), at);
+        let whole = |at| Expr::name(&temporary(span(pattern)), at);
+        let or_else =
+            |value, default: &ast::Expr| Form::Fallback([value, Self::expression(default)].into()).at(at);
+        let parts: Vec<_> = match pattern {
+            P::Ident(name) => return vec![how(name.sym.as_str().into(), value)],
+            P::Assign(defaulted) => {
+                return Self::bind(&defaulted.left, Some(or_else(value, &defaulted.right)), how);
+            }
+            P::Rest(rest) => return Self::bind(&rest.arg, Some(value), how),
+            P::Expr(target) => return vec![Stmt::Assign(Self::expression(target), value)],
+            P::Invalid(_) => Vec::new(),
+            P::Array(array) => {
+                let present = array
+                    .elems
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(position, part)| Some((position, part.as_ref()?)));
+                let parts = present.flat_map(|(position, part)| {
+                    let all = whole(span(part));
+                    Self::bind(
+                        part,
+                        Some(if part.is_rest() { all } else { all.nth(position, span(part)) }),
+                        how,
+                    )
+                });
+                parts.collect()
+            }
+            P::Object(object) => {
+                let parts = object.props.iter().flat_map(|part| match part {
+                    ast::ObjectPatProp::KeyValue(pair) => {
+                        let at = span(&pair.key);
+                        Self::bind(
+                            &pair.value,
+                            property_name(&pair.key).map(|key| whole(at).member(&key, at)),
+                            how,
+                        )
+                    }
+                    ast::ObjectPatProp::Assign(short) => {
+                        let value = whole(span(&short.key)).member(&short.key.sym, span(&short.key));
+                        let value = match &short.value {
+                            Some(default) => or_else(value, default),
+                            None => value,
+                        };
+                        vec![how(short.key.sym.as_str().into(), value)]
+                    }
+                    // Which keys are left is not worked out.
+                    ast::ObjectPatProp::Rest(rest) => {
+                        let left = Form::Object(vec![Item::Entries(Expr::unknown(span(rest)))]);
+                        Self::bind(&rest.arg, Some(left.at(span(rest))), how)
+                    }
+                });
+                parts.collect()
+            }
+        };
+        [Stmt::Declare(temporary(at), value)].into_iter().chain(parts).collect()
+    }
+}

@@ -13,23 +13,29 @@
 //! ```
 #![warn(missing_docs)]
 #![cfg_attr(not(test), warn(unused_crate_dependencies))]
-// Much of the core is reached only through commands. The build with them still finds what is dead.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// The core has methods and fields that only commands use. The build with them still finds what is dead.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod atomic;
+#[cfg(feature = "cli")]
 mod audit;
 #[cfg(feature = "cli")]
 mod cli;
 mod compare;
+#[cfg(any(feature = "cli", fuzzing, test))]
 mod config;
 mod diff;
 mod error;
+#[cfg(feature = "cli")]
 mod files;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzzing;
+#[cfg(feature = "cli")]
 mod gate;
+#[cfg(feature = "cli")]
 mod history;
+#[cfg(feature = "cli")]
 mod impact;
 mod lang;
 mod limits;
@@ -41,8 +47,10 @@ mod progress;
 mod pulumi;
 #[cfg(feature = "cli")]
 mod render;
+#[cfg_attr(not(feature = "cli"), allow(unused_imports))]
 mod report;
 mod rules;
+#[cfg_attr(not(feature = "cli"), allow(unused_imports))]
 mod snapshot;
 mod source;
 mod threads;

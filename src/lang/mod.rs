@@ -28,15 +28,19 @@ mod sharing;
 mod surface;
 mod typescript;
 
-pub(crate) use frontend::{FileApis, Frontend};
-#[cfg(feature = "cli")]
-pub(crate) use frontends::lower_program;
-pub(crate) use frontends::{FILE_KINDS, FRONTENDS, frontend, frontend_of_file, frontend_of_index, rules};
+pub(crate) use frontend::FileApis;
+pub(crate) use frontends::{FILE_KINDS, frontend, frontend_of_index, rules};
 pub(crate) use hints::untyped;
 pub(crate) use locate::LanguageChoice;
 pub(crate) use parsing::Parsing;
+pub(crate) use reader::FileReader;
 #[cfg(any(fuzzing, test))]
 pub(crate) use reader::assert_both_ways_agree;
-pub(crate) use reader::{FileReader, read_file};
 pub(crate) use sharing::Sharing;
 pub(crate) use surface::Unlinked;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    frontend::Frontend,
+    frontends::{FRONTENDS, frontend_of_file, lower_program},
+    reader::read_file,
+};

@@ -21,14 +21,19 @@ macro_rules! rules {
 pub(crate) mod audit;
 mod catalog;
 mod judge;
+#[cfg(feature = "cli")]
 mod proof;
 mod rule;
 
 use crate::error::{Problem, nearest};
 pub(crate) use judge::judge;
-pub(crate) use proof::{Package, Proofs};
+pub(crate) use rule::Rule;
 pub use rule::Severity;
-pub(crate) use rule::{Command, Rule};
+#[cfg(feature = "cli")]
+pub(crate) use {
+    proof::{Package, Proofs},
+    rule::Command,
+};
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
     catalog::ALL.iter().chain(audit::ALL).copied()

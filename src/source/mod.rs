@@ -28,14 +28,16 @@ mod zipfile;
 
 pub(crate) use index::Index;
 pub(crate) use open::{Opener, download};
-pub(crate) use paths::{FileKinds, is_read};
+pub(crate) use paths::FileKinds;
 pub(crate) use problems::{WHAT_IS_READ, duplicated};
 pub(crate) use reader::{Contents, Manifests, Opened, PackageReader};
-pub(crate) use registry::{Inclusion, Registries, RegistryOptions};
+pub(crate) use registry::{Registries, RegistryOptions};
 pub(crate) use spec::{Spec, check_package_name};
 pub(crate) use text::decode;
 #[cfg(feature = "cli")]
 pub(crate) use {
+    paths::is_read,
     program::{ProgramFile, program_files},
+    registry::Inclusion,
     whole::{Files, every_file},
 };

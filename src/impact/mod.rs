@@ -19,6 +19,7 @@ mod names;
 mod outputs;
 mod parts;
 mod report;
+pub(crate) mod run;
 mod sdk;
 mod tracer;
 mod value;
@@ -28,7 +29,8 @@ use rayon::prelude::*;
 use crate::compare::Matching;
 use crate::error::Error;
 use crate::lang::limiter::{Refusal, guarded};
-use crate::lang::program::{self, Stmt};
+use crate::lang::lower_program;
+use crate::lang::program::Stmt;
 use crate::limits::Limits;
 use crate::model::{Gap, Language};
 use crate::report::Report;
@@ -46,7 +48,7 @@ impl File {
     fn read(found: ProgramFile, language: Language, limits: Limits) -> Result<Self, Error> {
         let read = guarded(&found.path, limits, || {
             let text = source::decode(&found.bytes)?;
-            Ok((program::read(language, &found.path, &text)?, text.into_owned()))
+            Ok((lower_program(language, &found.path, &text)?, text.into_owned()))
         });
         match read {
             Ok((body, text)) => Ok(Self { found, text, body, fault: None }),

@@ -22,7 +22,6 @@ mod audit;
 #[cfg(feature = "cli")]
 mod cli;
 mod compare;
-#[cfg(any(feature = "cli", fuzzing, test))]
 mod config;
 mod diff;
 mod error;
@@ -31,7 +30,6 @@ mod files;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzzing;
-#[cfg(feature = "cli")]
 mod gate;
 #[cfg(feature = "cli")]
 mod history;
@@ -68,17 +66,45 @@ pub use load::Options;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run;
+pub use config::{Config, FailOn};
 pub use error::Error;
 pub use model::{Language, Version};
-pub use report::{Bump, Finding, Location, Objection, Report};
+pub use report::{Bump, Finding, Gate, Location, Objection, Outcome, Report};
 pub use rules::Severity;
 
 /// Compares two sources, each written as on the command line: a path, `pypi:NAME@VERSION`,
-/// `npm:NAME@VERSION` or `git:REV:PATH`. No config file is read.
+/// `npm:NAME@VERSION` or `git:REV:PATH`. No config file is read: see [`Config::apply`].
 ///
 /// # Errors
 ///
 /// If a source cannot be opened or holds no API, or the two are in different languages.
 pub fn diff(old: impl AsRef<Path>, new: impl AsRef<Path>, options: &Options) -> Result<Report, Error> {
     diff::run(&load::Loader::new(options, &progress::Progress::default()), old.as_ref(), new.as_ref())
+}
+
+/// Compares two sources as [`diff()`] does, applies the config, and judges whether the new version number allows the
+/// changes. [`Report::gate`] gives the verdict.
+///
+/// ```
+/// use sdkdrift::{Config, Options, Outcome};
+///
+/// let (old, new) = ("fixtures/acme/python/0.0.37", "fixtures/acme/python/0.0.38");
+/// let config: Config = "fail-on = 'risky'".parse()?;
+/// let report = sdkdrift::check(old, new, &Options::default(), &config)?;
+/// assert_eq!(report.gate().map(|gate| gate.outcome()), Some(Outcome::Failed));
+/// # Ok::<(), sdkdrift::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Those of [`diff()`], and if the version goes down.
+pub fn check(
+    old: impl AsRef<Path>,
+    new: impl AsRef<Path>,
+    options: &Options,
+    config: &Config,
+) -> Result<Report, Error> {
+    let mut report = diff(old, &new, options)?;
+    gate::run(&mut report, config).map_err(|problem| problem.about(new.as_ref().display()))?;
+    Ok(report)
 }

@@ -23,14 +23,15 @@ use crate::threads::on_all_cores;
 pub struct Options {
     /// Which SDK to take from a source that holds both.
     pub language: Option<Language>,
+    /// The version of the old source, in place of the one that it states.
+    pub old_version: Option<String>,
+    /// The version of the new source, in place of the one that it states.
+    pub new_version: Option<String>,
     pub(crate) parsing: Parsing,
     pub(crate) limits: Limits,
     /// Then nothing is gained by freeing the surfaces, which takes a tenth of the time.
     pub(crate) exits_afterwards: bool,
     pub(crate) registry: RegistryOptions,
-    /// These replace the versions that the sources state.
-    pub(crate) old_version: Option<String>,
-    pub(crate) new_version: Option<String>,
 }
 
 /// A surface, and the source that it came from.

@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::coverage::Coverage;
 use super::grouping::{Group, deprecation, group, loose, present, stem};
 use super::report::Observation;
-use super::traits::Traits;
 use crate::model::{
     Kind, Location, Name, Side, Surface, Symbol, VersionNumber, display_name, last_segment, parent_path,
 };
@@ -26,7 +26,7 @@ pub(super) struct Visit<'a> {
 
 pub(super) struct Checker<'a> {
     pub surfaces: &'a [Surface],
-    pub traits: Vec<Traits>,
+    pub coverage: Vec<Coverage>,
     pub pending: VecDeque<Visit<'a>>,
     /// How often each difference by design was seen.
     pub by_design: BTreeMap<&'static str, usize>,
@@ -47,7 +47,7 @@ pub(super) fn check(surfaces: &[Surface]) -> Agreement {
     let (pending, by_design, rows, not_compared) = Default::default();
     let mut checker = Checker {
         surfaces,
-        traits: surfaces.iter().map(Traits::of).collect(),
+        coverage: surfaces.iter().map(Coverage::of).collect(),
         pending,
         by_design,
         rows,
@@ -81,7 +81,7 @@ pub(super) fn check(surfaces: &[Surface]) -> Agreement {
 }
 
 /// Where an observation is.
-pub(super) struct Spot<'p> {
+pub(super) struct Subject<'p> {
     pub symbol: Option<&'p str>,
     pub member: Option<&'p str>,
     pub side: Option<Side>,
@@ -93,17 +93,23 @@ impl<'a> Checker<'a> {
     pub fn expect_same(
         &mut self,
         rule: &'static Rule,
-        spot: &Spot,
+        subject: &Subject,
         aspect: &str,
         values: Vec<Option<String>>,
     ) {
         let mut stated = values.iter().flatten();
         if stated.next().is_some_and(|first| stated.any(|other| other != first)) {
-            self.record(rule, spot, aspect, values);
+            self.record(rule, subject, aspect, values);
         }
     }
 
-    pub fn record(&mut self, rule: &'static Rule, spot: &Spot, aspect: &str, values: Vec<Option<String>>) {
+    pub fn record(
+        &mut self,
+        rule: &'static Rule,
+        subject: &Subject,
+        aspect: &str,
+        values: Vec<Option<String>>,
+    ) {
         let told = values
             .iter()
             .zip(self.surfaces)
@@ -115,12 +121,16 @@ impl<'a> Checker<'a> {
             values.into_iter().map(Option::unwrap_or_default).collect(),
         );
         (row.symbol, row.member, row.location) =
-            (spot.symbol.map(Name::from), spot.member.map(Name::from), spot.location.clone());
+            (subject.symbol.map(Name::from), subject.member.map(Name::from), subject.location.clone());
         row.message = format!(
             "{aspect}{} is {told}.",
-            if spot.symbol.is_some() { row.subject() } else { Name::default() }
+            if subject.symbol.is_some() { row.subject() } else { Name::default() }
         );
-        self.rows.entry((rule.id, row.subject(), row.cells.clone())).or_insert(row).sides.extend(spot.side);
+        self.rows
+            .entry((rule.id, row.subject(), row.cells.clone()))
+            .or_insert(row)
+            .sides
+            .extend(subject.side);
     }
 
     fn versions(&mut self) {
@@ -131,10 +141,10 @@ impl<'a> Checker<'a> {
             .collect();
         let mut stated = numbers.iter().flatten();
         if stated.next().is_some_and(|first| stated.any(|other| other.order(first).is_ne())) {
-            let spot = Spot { symbol: None, member: None, side: None, location: None };
+            let subject = Subject { symbol: None, member: None, side: None, location: None };
             self.record(
                 rules::VERSION_DIFFERS,
-                &spot,
+                &subject,
                 "The version",
                 numbers.iter().map(|number| Some(number.as_ref()?.to_string())).collect(),
             );
@@ -177,7 +187,7 @@ impl<'a> Checker<'a> {
         parts: &FxHashMap<(usize, &Name, Side), &'a Symbol>,
     ) {
         let Some((source, first)) = present(symbols).next() else { return };
-        let spot = Spot {
+        let subject = Subject {
             symbol: Some(&first.name),
             member: None,
             side: None,
@@ -189,7 +199,7 @@ impl<'a> Checker<'a> {
         });
         self.expect_same(
             rules::SYMBOL_MISSING,
-            &spot,
+            &subject,
             &format!("The {} ", first.kind().noun()),
             presence.collect(),
         );
@@ -197,13 +207,13 @@ impl<'a> Checker<'a> {
             |value: fn(&Symbol) -> Option<String>| symbols.iter().map(|symbol| value((*symbol)?)).collect();
         self.expect_same(
             rules::TOKEN_DIFFERS,
-            &spot,
+            &subject,
             "The token of ",
             each(|symbol| Some(symbol.token()?.to_string())),
         );
         self.expect_same(
             rules::DEPRECATION_DIFFERS,
-            &spot,
+            &subject,
             "",
             each(|symbol| Some(deprecation(symbol.deprecated.is_some()))),
         );
@@ -228,7 +238,7 @@ impl<'a> Checker<'a> {
             });
             self.expect_same(
                 rules::SYMBOL_MISSING,
-                &spot,
+                &subject,
                 &format!("The {} of ", side.word()),
                 lacking.collect(),
             );
@@ -247,19 +257,19 @@ impl<'a> Checker<'a> {
                 path: Name::default(),
                 side: Side::Output,
             };
-            self.types(&visit, &spot, &values, first.kind());
+            self.types(&visit, &subject, &values, first.kind());
         }
     }
 
     /// Whether a source's lack of a symbol means something. It does not if the source is incomplete,
     /// or has written its own in that place.
     fn should_have(&self, source: usize, symbol: &Symbol) -> bool {
-        let (surface, traits) = (&self.surfaces[source], &self.traits[source]);
+        let (surface, coverage) = (&self.surfaces[source], &self.coverage[source]);
         let name = loose(&symbol.name);
-        let is_own = |own: &str| traits.hand_written.contains(own);
+        let is_own = |own: &str| coverage.hand_written.contains(own);
         let has_its_own =
             is_own(&name) || is_own(parent_path(&name)) || symbol.token().is_some_and(|token| is_own(token));
-        !surface.is_partial && surface.gaps.is_empty() && traits.is_generated && !has_its_own
+        !surface.is_partial && surface.gaps.is_empty() && coverage.is_generated && !has_its_own
     }
 
     /// Enums that no property uses, and the types of a lone file that has no resource, pair by name.

@@ -1,6 +1,6 @@
 //! Compares the members of symbols that are one thing in several sources.
 
-use super::agreement::{Checker, Spot, Visit};
+use super::agreement::{Checker, Subject, Visit};
 use super::grouping::{Group, deprecation, group, loose, present, stem};
 use super::types::{Agreement, Typed, agreement};
 use crate::model::{Kind, Location, Member, Name, Primitive, Requiredness, Side, Symbol, Type, join};
@@ -40,16 +40,16 @@ impl<'a> Checker<'a> {
             let path = join(&visit.path, if is_enum { name.trim_matches('"') } else { &name });
             let location = visit.symbols[source]
                 .map(|symbol| (source, Location { file: symbol.location.file.clone(), line: first.line }));
-            let spot =
-                Spot { symbol: Some(&visit.root), member: Some(&path), side: Some(visit.side), location };
-            self.presence(visit, &spot, &members, first);
+            let subject =
+                Subject { symbol: Some(&visit.root), member: Some(&path), side: Some(visit.side), location };
+            self.presence(visit, &subject, &members, first);
             if !is_enum {
-                self.property(visit, &spot, &members, holder);
+                self.property(visit, &subject, &members, holder);
             }
         }
     }
 
-    fn presence(&mut self, visit: &Visit, spot: &Spot, members: &Group<Member>, first: &Member) {
+    fn presence(&mut self, visit: &Visit, subject: &Subject, members: &Group<Member>, first: &Member) {
         let is_provider = present(&visit.symbols)
             .any(|(_, s)| s.token().is_some_and(|token| token.starts_with("pulumi:providers:")));
         let only_in_schema = present(members).all(|(source, _)| self.surfaces[source].rules.pulumi.is_schema);
@@ -68,14 +68,20 @@ impl<'a> Checker<'a> {
         } else {
             (rules::PROPERTY_MISSING, "The property ")
         };
-        self.expect_same(rule, spot, noun, presence.collect());
+        self.expect_same(rule, subject, noun, presence.collect());
     }
 
     fn note(&mut self, what: &'static str) {
         *self.by_design.entry(what).or_default() += 1;
     }
 
-    fn property(&mut self, visit: &Visit<'a>, spot: &Spot, members: &Group<'a, Member>, holder: &Symbol) {
+    fn property(
+        &mut self,
+        visit: &Visit<'a>,
+        subject: &Subject,
+        members: &Group<'a, Member>,
+        holder: &Symbol,
+    ) {
         let each = |value: &dyn Fn(usize, &Member) -> Option<String>| -> Vec<_> {
             members.iter().enumerate().map(|(source, member)| value(source, (*member)?)).collect()
         };
@@ -87,7 +93,7 @@ impl<'a> Checker<'a> {
                 && kind != Kind::Config;
         let deprecations = each(&|source, member| {
             let can_say = (is_marked_everywhere || self.surfaces[source].rules.pulumi.deprecates_every_input)
-                && (side != Side::Output || self.traits[source].deprecates_outputs);
+                && (side != Side::Output || self.coverage[source].deprecates_outputs);
             can_say.then(|| deprecation(member.deprecated.is_some()))
         });
         let secrets = each(&|_, member| {
@@ -104,22 +110,22 @@ impl<'a> Checker<'a> {
                 && !matches!(*member.ty, Type::Literal(..));
             can_say.then(|| member.default.as_deref().unwrap_or("none").to_owned())
         });
-        self.expect_same(rules::WIRE_NAME_DIFFERS, spot, "The wire name of ", wire_names);
-        self.expect_same(rules::DEPRECATION_DIFFERS, spot, "", deprecations);
-        self.expect_same(rules::SECRECY_DIFFERS, spot, "", secrets);
-        self.expect_same(rules::DEFAULT_DIFFERS, spot, "The default of ", defaults);
+        self.expect_same(rules::WIRE_NAME_DIFFERS, subject, "The wire name of ", wire_names);
+        self.expect_same(rules::DEPRECATION_DIFFERS, subject, "", deprecations);
+        self.expect_same(rules::SECRECY_DIFFERS, subject, "", secrets);
+        self.expect_same(rules::DEFAULT_DIFFERS, subject, "The default of ", defaults);
         if side != Side::State && kind != Kind::Config {
-            self.requiredness(visit, spot, members, kind);
+            self.requiredness(visit, subject, members, kind);
         }
         self.types(
             visit,
-            spot,
+            subject,
             &members.iter().map(|member| member.map(|member| &*member.ty)).collect::<Vec<_>>(),
             kind,
         );
     }
 
-    fn requiredness(&mut self, visit: &Visit, spot: &Spot, members: &Group<Member>, kind: Kind) {
+    fn requiredness(&mut self, visit: &Visit, subject: &Subject, members: &Group<Member>, kind: Kind) {
         let of = |wanted| {
             present(members)
                 .find(|(source, _)| self.surfaces[*source].rules.pulumi.requiredness == wanted)
@@ -141,7 +147,7 @@ impl<'a> Checker<'a> {
             None => {
                 let is_overridden = visit.side == Side::Output
                     && in_lenient == Some(false)
-                    && self.traits.iter().any(|traits| traits.requires_all_outputs);
+                    && self.coverage.iter().any(|coverage| coverage.requires_all_outputs);
                 differ(in_lenient, stated(overridable)) && kind != Kind::Type && !is_overridden
             }
         };
@@ -158,7 +164,7 @@ impl<'a> Checker<'a> {
             };
             self.record(
                 rules::REQUIREDNESS_DIFFERS,
-                spot,
+                subject,
                 "",
                 members.iter().map(|member| cell((*member)?)).collect(),
             );
@@ -168,7 +174,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Compares one property's types, and queues the nested types that they name.
-    pub fn types(&mut self, visit: &Visit<'a>, spot: &Spot, types: &[Option<&'a Type>], kind: Kind) {
+    pub fn types(&mut self, visit: &Visit<'a>, subject: &Subject, types: &[Option<&'a Type>], kind: Kind) {
         let surfaces = self.surfaces;
         let typed: Vec<_> =
             present(types).map(|(source, ty)| Typed { surface: &surfaces[source], ty }).collect();
@@ -177,7 +183,7 @@ impl<'a> Checker<'a> {
         match pairs.map(|(a, b)| agreement(a, b, visit.side, kind)).max() {
             Some(Agreement::Different) => self.record(
                 rules::TYPE_DIFFERS,
-                spot,
+                subject,
                 "The type of ",
                 types.iter().map(|ty| ty.map(Type::to_string)).collect(),
             ),
@@ -206,7 +212,7 @@ impl<'a> Checker<'a> {
             self.pending.push_back(Visit {
                 symbols,
                 root: visit.root.clone(),
-                path: spot.member.unwrap_or_default().into(),
+                path: subject.member.unwrap_or_default().into(),
                 side,
             });
         }

@@ -38,6 +38,28 @@ impl Column {
     }
 }
 
+/// What an observation counts as.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Standing {
+    Error,
+    Warning,
+    Note,
+    Accepted,
+}
+
+impl Standing {
+    pub const ALL: [Self; 4] = [Self::Error, Self::Warning, Self::Note, Self::Accepted];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Error => Severity::Breaking.audit_word(),
+            Self::Warning => Severity::Risky.audit_word(),
+            Self::Note => Severity::Note.audit_word(),
+            Self::Accepted => "accepted",
+        }
+    }
+}
+
 pub(crate) struct Observation {
     pub rule: &'static Rule,
     /// An error is `Breaking` and a warning `Risky`.
@@ -70,9 +92,13 @@ impl Observation {
         fingerprint(&[self.rule.id, &self.subject(), &column])
     }
 
-    /// `error`, `warning`, `note` or `accepted`.
-    pub fn standing(&self) -> &'static str {
-        if self.accepted.is_some() { "accepted" } else { self.severity.audit_word() }
+    pub fn standing(&self) -> Standing {
+        match self.severity {
+            _ if self.accepted.is_some() => Standing::Accepted,
+            Severity::Breaking => Standing::Error,
+            Severity::Risky => Standing::Warning,
+            Severity::Compatible | Severity::Note => Standing::Note,
+        }
     }
 }
 
@@ -93,7 +119,7 @@ impl Audit {
             .sort_by_cached_key(|o| (o.accepted.is_some(), Reverse(o.severity), o.subject(), o.rule.id));
     }
 
-    pub fn count(&self, standing: &str) -> usize {
+    pub fn count(&self, standing: Standing) -> usize {
         self.observations.iter().filter(|observation| observation.standing() == standing).count()
     }
 
@@ -102,7 +128,7 @@ impl Audit {
     }
 
     pub fn outcome(&self) -> Outcome {
-        match (self.gaps().next().is_some() && !self.allows_gaps, self.count("error")) {
+        match (self.gaps().next().is_some() && !self.allows_gaps, self.count(Standing::Error)) {
             (true, _) => Outcome::Incomplete,
             (false, 0) => Outcome::Passed,
             (false, _) => Outcome::Failed,
@@ -124,10 +150,14 @@ impl Audit {
             (Outcome::Failed, 1) => "Failed: it is not sound.",
             (Outcome::Failed, _) => "Failed: they disagree.",
         };
-        let mut counts =
-            vec![counted(self.count("error"), "error"), counted(self.count("warning"), "warning")];
+        let mut counts = vec![
+            counted(self.count(Standing::Error), "error"),
+            counted(self.count(Standing::Warning), "warning"),
+        ];
         counts.extend(
-            Some(self.count("accepted")).filter(|&count| count > 0).map(|count| format!("{count} accepted")),
+            Some(self.count(Standing::Accepted))
+                .filter(|&count| count > 0)
+                .map(|count| format!("{count} accepted")),
         );
         format!("{verdict} {}.", listed(&counts))
     }

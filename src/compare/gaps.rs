@@ -4,8 +4,6 @@ use rustc_hash::FxHashSet;
 
 use crate::model::{Both, Gap, Surface, Version};
 
-const INDEXES: [&str; 2] = ["__init__", "index"];
-
 /// A file that is the same in both versions hides no change.
 pub(crate) fn gaps_that_differ(surfaces: Both<&Surface>) -> Vec<(Version, Gap)> {
     let of = |version: Version| {
@@ -29,7 +27,7 @@ fn module<'a>(surface: &Surface, file: &'a str) -> (&'a str, &'a str) {
 }
 
 pub(super) fn has_unread_index(surface: &Surface) -> bool {
-    surface.gaps.iter().any(|gap| INDEXES.contains(&module(surface, &gap.file).1))
+    surface.gaps.iter().any(|gap| module(surface, &gap.file).1 == surface.rules.modules.entry)
 }
 
 /// For each symbol of `own`, whether it might stand in a file of `other` that was not read.
@@ -41,7 +39,7 @@ pub(super) fn hidden(own: &Surface, other: &Surface) -> Vec<bool> {
     let unread = own.gaps.iter().map(|gap| module(own, &gap.file));
     let known: FxHashSet<_> = modules.iter().copied().chain(unread).collect();
     let hides = |gap: (&str, &str), symbol: (&str, &str)| match gap.1 {
-        name if INDEXES.contains(&name) => symbol.0.starts_with(gap.0),
+        name if name == own.rules.modules.entry => symbol.0.starts_with(gap.0),
         _ if known.contains(&gap) => gap == symbol,
         // Anything beside a new file may have moved into it.
         _ => gap.0 == symbol.0,

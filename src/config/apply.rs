@@ -1,7 +1,6 @@
 //! Takes a report or an audit, and changes its findings as the config says.
 
 use super::settings::{Acceptance, Config};
-use crate::audit::Audit;
 use crate::model::VersionNumber;
 use crate::report::{Pattern, Release, Report};
 use crate::rules::{Command, Rule};
@@ -20,7 +19,8 @@ impl Config {
     }
 
     /// The same for an audit.
-    pub fn apply_to_audit(&self, audit: &mut Audit) {
+    #[cfg(feature = "cli")]
+    pub(crate) fn apply_to_audit(&self, audit: &mut crate::audit::Audit) {
         let holds = |patterns: &[Pattern], name: &str| patterns.iter().any(|pattern| pattern.holds(name));
         audit.observations.retain(|observation| !holds(&self.ignored, &observation.subject()));
         let releases = || audit.columns.iter().map(|column| &column.release);

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
+use std::str::FromStr;
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -18,14 +19,23 @@ use crate::source;
 
 impl Config {
     /// The nearest file in the current folder or above it, or else the defaults.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Config::read`].
     pub fn find() -> Result<Self, Error> {
         let here = std::env::current_dir().unwrap_or_default();
         let levels = here.ancestors().position(|folder| folder.join(FILE_NAME).exists());
-        levels
-            .map_or(Ok(Self::default()), |levels| Self::read(Path::new(&("../".repeat(levels) + FILE_NAME))))
+        levels.map_or(Ok(Self::default()), |levels| Self::read("../".repeat(levels) + FILE_NAME))
     }
 
-    pub fn read(path: &Path) -> Result<Self, Error> {
+    /// Reads one config file.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read or has a mistake. The message gives the line.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
         let unreadable = |cause: String| {
             Problem::new(cause, "check the file, or leave out --config").about(path.display())
         };
@@ -34,6 +44,15 @@ impl Config {
         let config =
             parse(&text).map_err(|(line, problem)| problem.about(format!("{}:{line}", path.display())))?;
         Ok(Self { file: Some(path.to_owned()), ..config })
+    }
+}
+
+/// Parses the text of a config file.
+impl FromStr for Config {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        parse(text).map_err(|(line, problem)| problem.about(format!("line {line} of the config")))
     }
 }
 

@@ -11,24 +11,33 @@ use crate::rules::{Rule, Severity};
 pub(super) const FILE_NAME: &str = "sdkdrift.toml";
 
 /// The mildest change that the gate treats as a break.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum FailOn {
+#[non_exhaustive]
+pub enum FailOn {
+    /// Breaking changes only.
     #[default]
     Breaking,
+    /// Risky changes too.
     Risky,
-    /// Any change to the API, additions included
+    /// Any change to the API, additions included.
     Any,
 }
 
+/// A project's own severities, accepted changes and gate settings, as in `sdkdrift.toml`.
+///
+/// Take it from a file with [`Config::read`] or [`Config::find`], or from text with [`str::parse`].
 #[derive(Debug, Default)]
-pub(crate) struct Config {
+pub struct Config {
     /// As messages should name it. `None` if there is no file.
-    pub file: Option<PathBuf>,
+    pub(crate) file: Option<PathBuf>,
+    /// The mildest change that needs a version which may break.
     pub fail_on: FailOn,
+    /// Whether any release below 1.0 may break, and not only a minor one.
     pub zero_may_break: bool,
+    /// Whether what is removed must have been deprecated in the old version.
     pub require_deprecation: bool,
+    /// Whether to judge what was read, even if some file could not be.
     pub allow_gaps: bool,
     pub(super) ignored: Vec<Pattern>,
     pub(super) severities: BTreeMap<&'static str, Severity>,
@@ -48,11 +57,11 @@ pub(super) struct Acceptance {
 
 impl Config {
     /// The gate that asks only whether a version number allowed its breaks.
-    pub fn for_semver(&self) -> Self {
+    pub(crate) fn for_semver(&self) -> Self {
         Self { zero_may_break: self.zero_may_break, allow_gaps: true, ..Self::default() }
     }
 
-    pub fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         self.file.as_deref().unwrap_or(Path::new(FILE_NAME)).display().to_string()
     }
 }

@@ -14,6 +14,13 @@ use crate::rules::Severity;
 use crate::words::counted;
 use step::Step;
 
+/// Applies the config to a report, and gives the report its gate.
+pub(crate) fn run<'r>(report: &'r mut Report, config: &Config) -> Result<&'r Gate, Problem> {
+    let warnings = config.apply(report);
+    let gate = check(report, config, warnings)?;
+    Ok(report.gate.insert(gate))
+}
+
 /// Marks the findings that stop the release, and gives the outcome.
 pub(crate) fn check(
     report: &mut Report,

@@ -74,7 +74,7 @@ impl<'a> Tracer<'a> {
         let twin = part
             .owner()
             .into_iter()
-            .map(|owner| join(&owner.name, "__init__"))
+            .map(|owner| join(&owner.name, self.sdk.rules.classes.constructor))
             .filter(|_| part.side == Side::Input && self.sdk.rules.calls.have_keywords);
         let names = twin.chain(self.sdk.names(part)).collect();
         self.pass_entries(arguments, &Form::new(part.members(), names), at);

@@ -113,7 +113,8 @@ impl<'a> Sdk<'a> {
         let rest =
             own.or_else(|| self.is_further_package(specifier.split('.').next()?).then_some(specifier))?;
         let steps = rest.split(separator).map(|step| step.split('.').next().unwrap_or(step));
-        Some(steps.filter(|step| !matches!(*step, "" | "index")))
+        let entry = self.rules.modules.entry;
+        Some(steps.filter(move |step| !step.is_empty() && *step != entry))
     }
 
     /// Whether a wheel has this top-level package beside its main one.

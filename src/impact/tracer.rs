@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effects::{Effects, effects};
+use super::file::File;
+use super::modules;
 use super::report::Verdict;
 use super::sdk::{Row, Sdk};
 use super::value::{Container, Entry, Hit, Key, Site, Sort, Value};
-use super::{File, modules};
+use crate::lang::Frontend;
 use crate::lang::program::{Function, Span};
 use crate::model::Name;
 
@@ -85,10 +87,10 @@ pub(super) struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(sdk: &'a Sdk<'a>, files: &'a [File]) -> Self {
+    pub fn new(sdk: &'a Sdk<'a>, files: &'a [File], frontend: &'a dyn Frontend) -> Self {
         let (scopes, containers, closures, running, called, postponed, frame, tested, reads, open, trace) =
             Default::default();
-        let modules = modules::Modules::new(files);
+        let modules = modules::Modules::new(files, frontend);
         Self {
             sdk,
             files,

@@ -78,6 +78,10 @@ pub(crate) trait Frontend: Sync {
     /// Lowers one file of a user's program. The error says where and why it does not parse.
     #[cfg(feature = "cli")]
     fn lower_program(&self, path: &str, text: &str) -> Result<Vec<super::program::Stmt>, String>;
+
+    /// `None` for a specifier that can only name another package.
+    #[cfg(feature = "cli")]
+    fn import_path(&self, specifier: &str) -> Option<super::program::ImportPath>;
 }
 
 type Names = &'static [&'static str];

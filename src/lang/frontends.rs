@@ -42,16 +42,6 @@ pub(super) fn frontend_of_declarations(path: &str) -> Option<&'static dyn Fronte
     find(|frontend| frontend.file_names().declares_api(path))
 }
 
-/// The error says where and why the text does not parse.
-#[cfg(feature = "cli")]
-pub(crate) fn lower_program(
-    language: Language,
-    path: &str,
-    text: &str,
-) -> Result<Vec<super::program::Stmt>, String> {
-    frontend(language).ok_or_else(|| format!("no program imports a {language}"))?.lower_program(path, text)
-}
-
 /// Answers for all languages together, as a source's language is not known until its files are listed.
 pub(crate) const FILE_KINDS: &dyn FileKinds = &AllLanguages;
 

@@ -41,6 +41,6 @@ pub(crate) use surface::Unlinked;
 #[cfg(feature = "cli")]
 pub(crate) use {
     frontend::Frontend,
-    frontends::{FRONTENDS, frontend_of_file, lower_program},
+    frontends::{FRONTENDS, frontend_of_file},
     reader::read_file,
 };

@@ -4,6 +4,7 @@
 //! values: `string[]` is a list with one string.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use crate::model::{Name, Passing, Primitive, Type};
 
@@ -11,6 +12,14 @@ use crate::model::{Name, Passing, Primitive, Type};
 pub(crate) const THIS: &str = "this";
 pub(crate) const SUPER: &str = "super";
 pub(crate) const EXPORTS: &str = "exports";
+
+/// Where an import may lead among the program's own files. The paths have no ending.
+pub(crate) enum ImportPath {
+    /// From the folder of the file that imports.
+    Relative(PathBuf),
+    /// From the top of the project.
+    InProject(PathBuf),
+}
 
 /// Byte offsets in the file's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

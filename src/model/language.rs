@@ -37,6 +37,8 @@ pub(crate) struct LanguageRules {
 pub(crate) struct ModuleRules {
     /// What stands between the steps of an import's path.
     pub separator: char,
+    /// The module that stands for its folder.
+    pub entry: &'static str,
     /// Whether `import a` lets a program write `a.b` for the module `b` below it.
     pub submodules_are_attributes: bool,
     /// Whether a module gives only what it puts on its exports, which may include a default and all of another

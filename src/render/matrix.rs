@@ -10,18 +10,18 @@ use super::markdown::Page;
 use super::markup::{code, plain, prose};
 use super::table::{PADDING, Terminal, colours};
 use super::text::wrap;
-use crate::audit::{Audit, Observation};
+use crate::audit::{Audit, Observation, Standing};
 use crate::report::Outcome;
 use crate::rules::Severity;
 
 /// The rows of the matrix under each heading. Notes are about no one name, and are listed apart.
-fn sections(audit: &Audit) -> impl Iterator<Item = (&'static str, &[Observation])> {
+fn sections(audit: &Audit) -> impl Iterator<Item = (Standing, &[Observation])> {
     let sections = audit.observations.chunk_by(|a, b| a.standing() == b.standing());
-    sections.map(|rows| (rows[0].standing(), rows)).filter(|(standing, _)| *standing != "note")
+    sections.map(|rows| (rows[0].standing(), rows)).filter(|(standing, _)| *standing != Standing::Note)
 }
 
 fn notes(audit: &Audit) -> impl Iterator<Item = &str> {
-    audit.observations.iter().filter(|row| row.standing() == "note").map(|row| row.message.as_str())
+    audit.observations.iter().filter(|row| row.standing() == Standing::Note).map(|row| row.message.as_str())
 }
 
 /// `property-missing, input, output`.
@@ -39,7 +39,7 @@ pub(crate) fn table(audit: &Audit, terminal: Terminal, out: &mut dyn Write) -> i
         let mut table = terminal.empty_table();
 
         let colour = colours(rows[0].accepted.is_none().then_some(rows[0].severity)).0;
-        let heading = Cell::new(format!("{} ({})", standing.to_uppercase(), rows.len()))
+        let heading = Cell::new(format!("{} ({})", standing.word().to_uppercase(), rows.len()))
             .fg(colour)
             .add_attribute(Attribute::Bold);
         let widths = [first].into_iter().chain(audit.columns.iter().map(|_| each));
@@ -111,11 +111,18 @@ pub(crate) fn markdown(audit: &Audit, limit: usize, out: &mut dyn Write) -> io::
             )
         };
         let heading = match standing {
-            "error" => "Errors",
-            "warning" => "Warnings",
-            _ => "Accepted",
+            Standing::Error => "Errors",
+            Standing::Warning => "Warnings",
+            Standing::Note => "Notes",
+            Standing::Accepted => "Accepted",
         };
-        page.section(heading, &format!("{standing} row"), false, &head, rows.iter().map(line).collect());
+        page.section(
+            heading,
+            &format!("{} row", standing.word()),
+            false,
+            &head,
+            rows.iter().map(line).collect(),
+        );
     }
     let remarks = notes(audit)
         .map(plain)
@@ -143,9 +150,9 @@ pub(crate) fn json(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
             "message": row.message, "fingerprint": row.fingerprint(), "accepted": row.accepted,
         })
     });
-    let summary: Map<_, _> = ["error", "warning", "note", "accepted"]
-        .iter()
-        .map(|&key| (key.to_owned(), audit.count(key).into()))
+    let summary: Map<_, _> = Standing::ALL
+        .into_iter()
+        .map(|standing| (standing.word().to_owned(), audit.count(standing).into()))
         .collect();
     let document = json!({
         "format_version": FORMAT_VERSION,

@@ -2,9 +2,13 @@
 
 use super::bump::Bump;
 
+/// Whether a release may go out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+#[non_exhaustive]
+pub enum Outcome {
+    /// Its version number allows its changes.
     Passed,
+    /// Some finding stops it.
     Failed,
     /// A file that was not read may hide a break.
     Incomplete,
@@ -21,25 +25,49 @@ pub enum Objection {
     NotDeprecated,
 }
 
+/// The verdict on a release.
 #[derive(Debug)]
-pub(crate) struct Gate {
-    pub outcome: Outcome,
-    pub reason: String,
+pub struct Gate {
+    pub(crate) outcome: Outcome,
+    pub(crate) reason: String,
     /// `None` where the versions do not tell.
-    pub made_bump: Option<Bump>,
+    pub(crate) made_bump: Option<Bump>,
     /// What to do, in sentences.
-    pub advice: Vec<String>,
-    /// The lowest version that would allow the breaks.
-    pub next_version: Option<String>,
-    pub config_file: String,
-    /// For each entry that stops the release, the lines of config that accept it.
-    pub accept: Vec<String>,
-    pub warnings: Vec<String>,
+    pub(crate) advice: Vec<String>,
+    pub(crate) next_version: Option<String>,
+    pub(crate) config_file: String,
+    pub(crate) accept: Vec<String>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Gate {
+    /// Whether the release may go out.
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    /// Why, in a sentence or two.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+
+    /// The lowest version that would allow the breaks, if this one does not.
+    pub fn next_version(&self) -> Option<&str> {
+        self.next_version.as_deref()
+    }
+
+    /// For each cause that stops the release, the lines of config that would accept it.
+    pub fn accept(&self) -> &[String] {
+        &self.accept
+    }
+
+    /// What is amiss and stops nothing, such as an `[[accept]]` entry that matches no change.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
     /// `Failed: 1 breaking change needs ...`.
-    pub fn headline(&self) -> String {
+    pub(crate) fn headline(&self) -> String {
         let word = match self.outcome {
             Outcome::Passed => "Passed",
             Outcome::Failed => "Failed",
@@ -49,7 +77,7 @@ impl Gate {
     }
 
     /// The first `most` acceptances as one text, with a comment if there are more.
-    pub fn accept_lines(&self, most: usize) -> String {
+    pub(crate) fn accept_lines(&self, most: usize) -> String {
         let mut lines = self.accept[..self.accept.len().min(most)].join("\n");
         if self.accept.len() > most {
             lines +=

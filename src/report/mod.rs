@@ -29,8 +29,7 @@ pub(crate) use entry::{Entry, PRESENCE};
 pub(crate) use filter::{Filter, Pattern};
 pub(crate) use finding::fingerprint;
 pub use finding::{Finding, Location};
-pub use gate::Objection;
-pub(crate) use gate::{Gate, Outcome};
+pub use gate::{Gate, Objection, Outcome};
 pub(crate) use summary::EntrySummary;
 pub(crate) use wording::{Style, noun, sentence};
 
@@ -158,6 +157,11 @@ impl Report {
     /// One finding for each declared name that changed, gravest first.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
+    }
+
+    /// The verdict on the release, if the report came from [`check`](crate::check).
+    pub fn gate(&self) -> Option<&Gate> {
+        self.gate.as_ref()
     }
 
     /// Whether a file could not be read, so that the findings may be incomplete.

@@ -17,6 +17,7 @@ mod git;
 mod history;
 mod html;
 mod impact;
+mod library;
 mod limits;
 mod ordinary_layouts;
 mod ordinary_python;

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::rules::RULES;
 use crate::link::file_api::{FileApi, Target};
 use crate::link::paths::below;
 use crate::link::resolve::LinkPlan;
 use crate::link::stand_in_for_root;
 use crate::model::{Name, Surface, ancestors, head_and_rest, join};
 
-const ENTRY: &str = "__init__";
+const ENTRY: &str = RULES.modules.entry;
 
 /// `a/b` of `a/b/__init__`.
 fn package_of(module: &str) -> Option<&str> {

@@ -11,6 +11,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
     versions: VersionScheme::Pep440,
     modules: ModuleRules {
         separator: '.',
+        entry: "__init__",
         submodules_are_attributes: true,
         has_export_statements: false,
         has_ambient_declarations: false,

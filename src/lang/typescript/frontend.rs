@@ -98,4 +98,18 @@ impl Frontend for TypeScript {
     fn lower_program(&self, path: &str, text: &str) -> Result<Vec<crate::lang::program::Stmt>, String> {
         super::program::read(path, text)
     }
+
+    #[cfg(feature = "cli")]
+    fn import_path(&self, specifier: &str) -> Option<crate::lang::program::ImportPath> {
+        use crate::lang::program::ImportPath::{InProject, Relative};
+        let bare = specifier
+            .rsplit_once('.')
+            .filter(|_| self.file_names().is_program(specifier))
+            .map_or(specifier, |(bare, _)| bare);
+        if specifier.starts_with('.') {
+            return Some(Relative(bare.into()));
+        }
+        // The usual aliases for the top of a project.
+        bare.strip_prefix("@/").or_else(|| bare.strip_prefix("~/")).map(|below| InProject(below.into()))
+    }
 }

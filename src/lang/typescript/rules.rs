@@ -11,6 +11,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
     versions: VersionScheme::SemVer,
     modules: ModuleRules {
         separator: '/',
+        entry: "index",
         submodules_are_attributes: false,
         has_export_statements: true,
         has_ambient_declarations: true,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::audit::{Audit, Observation};
+use crate::audit::{Audit, Observation, Standing};
 use crate::history::{History, Row};
 use crate::model::parent_path;
 use crate::render::history::remark;
@@ -129,7 +129,7 @@ impl Card {
         Self {
             id: row.fingerprint(),
             tone: card_tone(row.severity, row.accepted.is_some()),
-            label: row.standing().to_owned(),
+            label: row.standing().word().to_owned(),
             subject: printable(&row.subject()),
             about: printable(
                 &(row.message.clone()
@@ -172,9 +172,9 @@ fn grouped(cards: Vec<(String, String, Card)>) -> Vec<Group> {
 
 fn tiles(counts: Counts) -> Vec<Tile> {
     let Counts { breaking, risky, compatible, accepted, .. } = counts;
-    let all = [("breaking", breaking), ("risky", risky), ("compatible", compatible), ("accepted", accepted)];
+    let all = [("breaking", breaking), ("risky", risky), ("compatible", compatible)];
     all.into_iter()
-        .filter(|&(tone, count)| count > 0 || tone != "accepted")
+        .chain((accepted > 0).then_some(("accepted", accepted)))
         .map(|(tone, count)| Tile { tone, label: tone, count })
         .collect()
 }
@@ -238,10 +238,10 @@ impl From<&Audit> for Page {
             )
         });
         let tiles = [
-            ("breaking", "error", "errors"),
-            ("risky", "warning", "warnings"),
-            ("note", "note", "notes"),
-            ("accepted", "accepted", "accepted"),
+            ("breaking", Standing::Error, "errors"),
+            ("risky", Standing::Warning, "warnings"),
+            ("note", Standing::Note, "notes"),
+            ("accepted", Standing::Accepted, "accepted"),
         ];
         let remarks = audit
             .columns

@@ -1,4 +1,4 @@
-//! What a source's generator says at all. What it never says cannot disagree.
+//! Takes a surface, and gives what its generator says at all. What a source never says cannot disagree with another.
 
 use rustc_hash::FxHashSet;
 
@@ -8,7 +8,7 @@ use crate::model::{Kind, Name, Requiredness, Side, Surface, Symbol};
 /// An SDK in which fewer than one output in this many is optional has been told to make them required.
 const RARE: usize = 100;
 
-pub(super) struct Traits {
+pub(super) struct Coverage {
     /// False for an SDK that is hand-written throughout.
     pub is_generated: bool,
     /// The loose names and the tokens of its hand-written classes and functions.
@@ -18,7 +18,7 @@ pub(super) struct Traits {
     pub requires_all_outputs: bool,
 }
 
-impl Traits {
+impl Coverage {
     pub fn of(surface: &Surface) -> Self {
         let on =
             |side| surface.members().filter(move |(symbol, _)| symbol.side == side && symbol.is_generated());

@@ -1,7 +1,10 @@
-//! Cuts Python source into logical lines, knowing only of strings, comments and brackets.
+//! Cuts Python source into logical lines, knowing only of strings, comments and brackets. It also tells
+//! the text of an f-string or a t-string, here called a template, from the code in its fields.
 //!
 //! Docstrings hold example code, so a line can only be trusted once strings are accounted for.
 //! `None` means that the text is not as expected, and the real parser should decide.
+
+use std::ops::Range;
 
 use memchr::{memchr, memchr2, memchr3};
 
@@ -28,7 +31,8 @@ impl<'a> Line<'a> {
 }
 
 const TAB: usize = 8;
-const DEEPEST_TEMPLATE: usize = 50;
+/// Python's own limit on open brackets, among which it counts the braces of fields.
+const DEEPEST_FIELD: usize = 200;
 const IN_SIGNATURES: ByteSet = ByteSet::of(b"'\"()[]{},=:");
 
 /// Brackets are only counted: where their kinds do not match, whatever reads that statement will refuse it.
@@ -64,8 +68,9 @@ pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
                 Some(b'\\') => return None,
                 Some(&quote) => {
                     // Most strings are short, and hold no escape and no line end to count.
-                    let short = nearby(bytes, at + 1, [quote, b'\\', b'\n'])
-                        .filter(|&end| end > at + 1 && bytes[end] == quote && !is_template(bytes, at));
+                    let short = nearby(bytes, at + 1, [quote, b'\\', b'\n']).filter(|&end| {
+                        end > at + 1 && bytes[end] == quote && template_prefix(bytes, at).is_none()
+                    });
                     let end = short.map_or_else(|| string_end(bytes, at), |end| Some(end + 1))?;
                     if at == start {
                         opening_string_end = Some(end);
@@ -99,58 +104,159 @@ fn quote_length(bytes: &[u8], start: usize) -> usize {
 
 /// The offset just past the string whose opening quote is at `start`.
 fn string_end(bytes: &[u8], start: usize) -> Option<usize> {
-    if is_template(bytes, start) { template_end(bytes, start, 0) } else { plain_string_end(bytes, start) }
+    StringScanner::new(bytes).string(start, 0)
 }
 
-/// Whether the quote at `start` opens an f-string or a t-string.
+/// The letters before the quote at `start`, if it opens an f-string or a t-string.
 #[inline]
-fn is_template(bytes: &[u8], start: usize) -> bool {
+fn template_prefix(bytes: &[u8], start: usize) -> Option<&[u8]> {
     let letters = bytes[..start].iter().rev().take(3).take_while(|byte| byte.is_ascii_alphanumeric()).count();
-    let is_mark = |byte: &u8| b"fFtT".contains(byte);
     match &bytes[start - letters..start] {
-        [mark] | [b'r' | b'R', mark] | [mark, b'r' | b'R'] => is_mark(mark),
-        _ => false,
-    }
-}
-
-/// Whether there is an f-string or a t-string, in which the syntax may be newer than the parser.
-pub(super) fn has_template(text: &str) -> bool {
-    memchr::memchr2_iter(b'"', b'\'', text.as_bytes()).any(|quote| is_template(text.as_bytes(), quote))
-}
-
-/// The fields of a template are code, which may use the same quotes again.
-fn template_end(bytes: &[u8], start: usize, depth: usize) -> Option<usize> {
-    let quotes = &bytes[start..start + quote_length(bytes, start)];
-    let mut at = start + quotes.len();
-    loop {
-        at = match bytes.get(at..)? {
-            rest if rest.starts_with(quotes) => return Some(at + quotes.len()),
-            [b'\n', ..] if quotes.len() == 1 => return None,
-            [b'\\', b'{', ..] => at + 1,
-            [b'{', b'{', ..] | [b'\\', ..] => at + 2,
-            [b'{', ..] => field_end(bytes, at + 1, depth + 1)?,
-            _ => at + 1,
-        };
-    }
-}
-
-fn field_end(bytes: &[u8], mut at: usize, depth: usize) -> Option<usize> {
-    let (mut brackets, mut is_format) = (0_usize, false);
-    (depth < DEEPEST_TEMPLATE).then_some(())?;
-    loop {
-        match bytes.get(at)? {
-            b'}' if brackets == 0 => return Some(at + 1),
-            b'{' if is_format => at = field_end(bytes, at + 1, depth + 1)? - 1,
-            _ if is_format => {}
-            b':' if brackets == 0 => is_format = true,
-            b'(' | b'[' | b'{' => brackets += 1,
-            b')' | b']' | b'}' => brackets = brackets.checked_sub(1)?,
-            b'#' => at += memchr(b'\n', &bytes[at..])?,
-            b'\'' | b'"' if is_template(bytes, at) => at = template_end(bytes, at, depth)? - 1,
-            b'\'' | b'"' => at = plain_string_end(bytes, at)? - 1,
-            _ => {}
+        prefix @ ([mark] | [b'r' | b'R', mark] | [mark, b'r' | b'R']) if b"fFtT".contains(mark) => {
+            Some(prefix)
         }
-        at += 1;
+        _ => None,
+    }
+}
+
+/// The parts of templates that are not code, in order: `f"a{`, `!r:{` and `}}"` of `f"a{x!r:{y}}"`.
+/// They end before the first string that is malformed.
+pub(super) fn template_texts(source: &str) -> Vec<Range<usize>> {
+    let bytes = source.as_bytes();
+    let mut scanner = StringScanner::new(bytes);
+    let (mut at, mut well_formed) = (0, 0);
+    while let Some(found) = memchr3(b'\'', b'"', b'#', &bytes[at..]).map(|length| at + length) {
+        let end = if bytes[found] == b'#' { comment_end(bytes, found) } else { scanner.string(found, 0) };
+        let Some(end) = end.filter(|_| !scanner.is_malformed) else { break };
+        (at, well_formed) = (end, scanner.texts.len());
+    }
+    scanner.texts.truncate(well_formed);
+    scanner.texts
+}
+
+fn comment_end(bytes: &[u8], start: usize) -> Option<usize> {
+    Some(start + memchr(b'\n', &bytes[start..])?)
+}
+
+/// The fields of a template are code, which may use the same quotes again. Each method takes the offset at
+/// which its part starts, and gives the offset just past it.
+struct StringScanner<'a> {
+    bytes: &'a [u8],
+    texts: Vec<Range<usize>>,
+    /// Where the text that is being passed began.
+    text_start: usize,
+    /// Whether there was an error that leaves no doubt of where the string ends.
+    is_malformed: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Quoting<'a> {
+    quotes: &'a [u8],
+    is_raw: bool,
+}
+
+impl<'a> StringScanner<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, texts: Vec::new(), text_start: 0, is_malformed: false }
+    }
+
+    fn string(&mut self, start: usize, depth: usize) -> Option<usize> {
+        let Some(prefix) = template_prefix(self.bytes, start) else {
+            return plain_string_end(self.bytes, start);
+        };
+        let quotes = &self.bytes[start..start + quote_length(self.bytes, start)];
+        let quoting = Quoting { quotes, is_raw: prefix.len() == 2 };
+        self.text_start = start - prefix.len();
+        let mut at = start + quotes.len();
+        while !self.bytes.get(at..)?.starts_with(quotes) {
+            at = match &self.bytes[at..] {
+                [b'\n', ..] if quotes.len() == 1 => return None,
+                [b'{', b'{', ..] | [b'}', b'}', ..] => at + 2,
+                _ => self.text_item(at, quoting, depth)?,
+            };
+        }
+        self.texts.push(self.text_start..at + quotes.len());
+        Some(at + quotes.len())
+    }
+
+    /// One byte, escape or field of a template's text or of a format.
+    fn text_item(&mut self, at: usize, quoting: Quoting, depth: usize) -> Option<usize> {
+        match self.bytes.get(at..)? {
+            [b'{', ..] => self.field(at + 1, quoting, depth + 1),
+            [b'\\', b'{' | b'}', ..] => Some(at + 1),
+            [b'\\', escape @ ..] => {
+                let length = if quoting.is_raw { Some(1) } else { escape_length(escape) };
+                self.is_malformed |= length.is_none();
+                Some(at + 1 + length.unwrap_or(1))
+            }
+            rest => {
+                self.is_malformed |= rest.starts_with(b"}") || rest.starts_with(quoting.quotes);
+                Some(at + 1)
+            }
+        }
+    }
+
+    fn field(&mut self, start: usize, quoting: Quoting, depth: usize) -> Option<usize> {
+        (depth <= DEEPEST_FIELD).then_some(())?;
+        self.texts.push(self.text_start..start);
+        let code_end = self.code(start, b"=!:}", depth)?;
+        let mut at = self.code(code_end, b":}", depth)?;
+        self.is_malformed |= significant(&self.bytes[start..code_end]).next().is_none()
+            || !is_conversion(&self.bytes[code_end..at]);
+        self.text_start = code_end;
+        while *self.bytes.get(at)? != b'}' {
+            at = self.text_item(at, quoting, depth)?;
+        }
+        Some(at + 1)
+    }
+
+    /// Code up to the first of `ends` that is outside its brackets and is no part of a comparison.
+    fn code(&mut self, mut at: usize, ends: &[u8], depth: usize) -> Option<usize> {
+        let mut brackets = 0_usize;
+        loop {
+            match self.bytes.get(at..)? {
+                [b'=' | b'!' | b'<' | b'>', b'=', ..] => at += 1,
+                [byte, ..] if brackets == 0 && ends.contains(byte) => return Some(at),
+                [b'(' | b'[' | b'{', ..] => brackets += 1,
+                [b')' | b']' | b'}', ..] => brackets = brackets.checked_sub(1)?,
+                [b'#', ..] => at = comment_end(self.bytes, at)?,
+                [b'\'' | b'"', ..] => at = self.string(at, depth)? - 1,
+                _ => {}
+            }
+            at += 1;
+        }
+    }
+}
+
+/// The bytes of code that are neither blank nor in a comment, as far as it has no string.
+fn significant(code: &[u8]) -> impl Iterator<Item = u8> {
+    let keep = |in_comment: &mut bool, &byte: &u8| {
+        *in_comment = byte == b'#' || (*in_comment && byte != b'\n');
+        Some((!*in_comment && !byte.is_ascii_whitespace() && byte != b'\\').then_some(byte))
+    };
+    code.iter().scan(false, keep).flatten()
+}
+
+/// Whether this may stand between the code of a field and its format.
+fn is_conversion(text: &[u8]) -> bool {
+    let signs: Vec<_> = significant(text).take(4).collect();
+    matches!(signs.strip_prefix(b"=").unwrap_or(&signs), [] | [b'!', b's' | b'r' | b'a'])
+}
+
+/// How much of what follows a backslash belongs to its escape. `None` if the escape is cut short.
+fn escape_length(escape: &[u8]) -> Option<usize> {
+    let digits = |count| escape.get(1..=count)?.iter().all(u8::is_ascii_hexdigit).then_some(1 + count);
+    match escape {
+        [b'x', ..] => digits(2),
+        [b'u', ..] => digits(4),
+        [b'U', ..] => digits(8),
+        [b'N', b'{', name @ ..] => {
+            let length =
+                name.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b" -".contains(byte))?;
+            (name[length] == b'}').then_some("N{}".len() + length)
+        }
+        [b'N', ..] => None,
+        _ => Some(1),
     }
 }
 

@@ -11,6 +11,7 @@ mod function;
 mod imports;
 mod lines;
 mod modules;
+mod newer_syntax;
 mod ordinary;
 mod parser;
 mod pieces;

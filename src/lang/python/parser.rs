@@ -1,54 +1,29 @@
-//! The seam to rustpython-parser: source text in, `syntax` out. Only `tokens` and `program` also know it.
+//! Takes source text, and gives its `syntax`, lowered from the tree of rustpython-parser.
+//!
+//! Only `tokens`, `newer_syntax` and `program` also know that parser.
 
 use std::rc::Rc;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use rustpython_parser::Mode;
 use rustpython_parser::ast::{self, Ranged};
-use rustpython_parser::{Mode, ParseError};
 
 use super::syntax::{Call, Class, Expr, Function, Parameter, Simple, Stmt, TypeParameter};
-use super::{lines, tokens};
+use super::{lines, newer_syntax, tokens};
 use crate::line_index::LineIndex;
 use crate::model::{Name, Passing, join};
 
 /// Parses statements that start on `first_line` of their file.
 pub(super) fn statements(source: &str, first_line: u32) -> Result<Vec<Stmt<'_>>, String> {
     let lowering = Lowering { source, lines: LineIndex::new(source, first_line) };
-    Ok(lowering.statements(&module(source).map_err(|error| explain(&error, &lowering.lines))?))
-}
-
-fn module(source: &str) -> Result<Vec<ast::Stmt>, ParseError> {
-    Ok(tokens::parse(source, Mode::Module, 0.into())?.module().map(|module| module.body).unwrap_or_default())
-}
-
-fn explain(error: &ParseError, lines: &LineIndex) -> String {
-    format!("line {}: {}", lines.line(error.offset.into()), error.error)
+    Ok(lowering.statements(&module(source, first_line)?))
 }
 
 /// The parser's own tree, bodies and all.
-pub(super) fn whole_module(source: &str) -> Result<Vec<ast::Stmt>, String> {
-    module(source)
-        .or_else(|error| module(&requoted(source)).map_err(|_| explain(&error, &LineIndex::new(source, 1))))
-}
-
-/// The parser predates f-strings that reuse their own quote within braces, so there it gets the other one.
-fn requoted(source: &str) -> String {
-    static FORMATTED: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        let quoted = |quote| format!(r"{quote}(?:\\.|\{{\{{|\{{[^{{}}\n]*\}}|[^{quote}\n])+{quote}");
-        Regex::new(&format!(r"\b(?i:r?fr?)(?:{}|{})", quoted('"'), quoted('\''))).ok()
-    });
-    let swap = |found: &Captures| {
-        let quote = if found[0].ends_with('"') { ['"', '\''] } else { ['\'', '"'] };
-        let parts = found[0].split_inclusive(['{', '}']);
-        let swapped = |part: &str| {
-            if part.ends_with('}') { part.replace(quote[0], &quote[1].to_string()) } else { part.to_owned() }
-        };
-        parts.map(swapped).collect::<String>()
-    };
-    FORMATTED
-        .as_ref()
-        .map_or_else(|| source.to_owned(), |pattern| pattern.replace_all(source, swap).into_owned())
+pub(super) fn module(source: &str, first_line: u32) -> Result<Vec<ast::Stmt>, String> {
+    let parsed = tokens::parse(source, Mode::Module, 0.into()).map_err(|error| {
+        format!("line {}: {}", LineIndex::new(source, first_line).line(error.offset.into()), error.error)
+    })?;
+    Ok(parsed.module().map(|module| module.body).unwrap_or_default())
 }
 
 /// An expression whose text starts at this offset of its file.
@@ -205,17 +180,11 @@ impl<'a> Lowering<'a> {
 }
 
 fn type_parameters(parameters: &[ast::TypeParam], source: &str) -> Vec<TypeParameter> {
-    let lowered = parameters.iter().map(|parameter| {
-        let (name, bound) = match parameter {
-            ast::TypeParam::TypeVar(variable) => (&variable.name, variable.bound.as_deref()),
-            ast::TypeParam::ParamSpec(variable) => (&variable.name, None),
-            ast::TypeParam::TypeVarTuple(variable) => (&variable.name, None),
-        };
-        TypeParameter {
-            name: name.as_str().into(),
-            bound: bound.map(|bound| Rc::new(lower(bound, source))),
-            default: None,
-        }
+    let shared = |expr| Rc::new(lower(expr, source));
+    let lowered = newer_syntax::type_parameters(parameters).map(|(name, bound, default)| TypeParameter {
+        name: name.into(),
+        bound: bound.map(shared),
+        default: default.map(shared),
     });
     lowered.collect()
 }
@@ -311,6 +280,7 @@ fn lower(expr: &ast::Expr, source: &str) -> Expr {
                 .filter_map(|(key, value)| Some((one(key.as_ref()?), one(value))))
                 .collect(),
         ),
+        E::Call(call) if newer_syntax::template(call).is_some() => other(),
         E::Call(call) => Expr::Call(Box::new(Call {
             callee: one(&call.func),
             arguments: all(&call.args),

@@ -1,15 +1,14 @@
 //! Reads the pieces into which the skeleton cuts a file: expressions, simple statements and headers.
 //!
-//! Each distinct text is read once on each thread, by `plain` if it can and else by the parser. Type
-//! parameters are read here, as the parser does not know their defaults.
+//! Each distinct text is read once on each thread, by `plain` if it can and else by the parser.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::lines::{find_outermost, has_template};
-use super::syntax::{Expr, Parameter, Simple, Stmt, TypeParameter};
+use super::lines::find_outermost;
+use super::syntax::{Expr, Function, Parameter, Simple, Stmt, TypeParameter};
 use super::{parser, plain};
 use crate::lang::scan::{NAME, count_line_ends};
 use crate::model::Passing;
@@ -22,6 +21,14 @@ const MOST_REMEMBERED: usize = 1024;
 pub(super) struct Memory {
     expressions: FxHashMap<Box<str>, Rc<Expr>>,
     statements: FxHashMap<Box<str>, Rc<[Rc<Simple>]>>,
+}
+
+/// What follows the name of a function.
+#[derive(Default)]
+pub(super) struct Signature {
+    pub type_parameters: Vec<TypeParameter>,
+    pub parameters: Vec<Parameter>,
+    pub returns: Option<Rc<Expr>>,
 }
 
 fn remembered<T: Clone>(
@@ -49,20 +56,7 @@ pub(super) fn is_identifier(text: &str) -> bool {
 
 fn simple_statements(text: &str) -> Option<Rc<[Rc<Simple>]>> {
     let simple = |statement| if let Stmt::Simple { simple, .. } = statement { Some(simple) } else { None };
-    match parser::statements(text, 1) {
-        Ok(statements) => Some(statements.into_iter().filter_map(simple).collect()),
-        // The parser does not know all that a template may hold, and only what it is assigned to matters.
-        Err(_) if has_template(text) => match find_outermost(text, b"=") {
-            Some(equals) if !has_template(&text[..equals]) => {
-                simple_statements(&format!("{}= ...", &text[..equals]))
-            }
-            _ => Some([].into()),
-        },
-        Err(_) => simple_statements(
-            text.strip_prefix("lazy ")
-                .filter(|rest| rest.starts_with("import ") || rest.starts_with("from "))?,
-        ),
-    }
+    Some(parser::statements(text, 1).ok()?.into_iter().filter_map(simple).collect())
 }
 
 impl Memory {
@@ -76,8 +70,7 @@ impl Memory {
     pub fn expression(&mut self, text: &str) -> Option<Rc<Expr>> {
         let text = Some(text.trim_ascii()).filter(|text| !text.is_empty())?;
         remembered(&mut self.expressions, text, || {
-            let unread = || has_template(text).then(|| Expr::Other("...".into()));
-            plain::expression(text).or_else(|| parser::expression(text)).or_else(unread).map(Rc::new)
+            plain::expression(text).or_else(|| parser::expression(text)).map(Rc::new)
         })
     }
 
@@ -86,47 +79,21 @@ impl Memory {
         if let Some(simple) = plain::statement(text) {
             return Some([Rc::new(simple)].into());
         }
-        remembered(&mut self.statements, text, || simple_statements(text)).or_else(|| {
-            let alias = text.strip_prefix("type ")?;
-            let (name, rest) = alias.split_at(NAME.span(alias));
-            let (parameters, value) = self.type_parameters(rest)?;
-            let value = self.expression(value.trim_ascii_start().strip_prefix('=')?)?;
-            Some([Rc::new(Simple::Alias { name: name.into(), parameters, value })].into())
-        })
+        remembered(&mut self.statements, text, || simple_statements(text))
     }
 
-    /// Reads `[T: Bound = Default]` if the text starts with it, and gives the rest.
-    pub fn type_parameters<'t>(&mut self, text: &'t str) -> Option<(Vec<TypeParameter>, &'t str)> {
-        let Some(mut rest) = text.strip_prefix('[') else { return Some((Vec::new(), text)) };
-        let mut parameters = Vec::new();
-        loop {
-            let (piece, after) = rest.split_at(find_outermost(rest, b",]")?);
-            if !piece.trim_ascii().is_empty() {
-                let Parameter { name, annotation, default, .. } =
-                    self.parameter(piece.trim_ascii(), 0, Passing::Position)?;
-                parameters.push(TypeParameter {
-                    name: name.trim_start_matches('*').into(),
-                    bound: annotation,
-                    default,
-                });
-            }
-            rest = &after[1..];
-            if after.starts_with(']') {
-                return Some((parameters, rest.trim_ascii_start()));
-            }
-        }
-    }
-
-    /// Reads `(a: A = 1, *, b) -> R`.
-    pub fn signature(&mut self, text: &str, mut line: u32) -> Option<(Vec<Parameter>, Option<Rc<Expr>>)> {
-        if memchr::memchr2(b'#', b'\\', text.as_bytes()).is_some()
+    /// Reads `[T](a: A = 1, *, b) -> R`.
+    pub fn signature(&mut self, text: &str, mut line: u32) -> Option<Signature> {
+        if text.starts_with('[')
+            || memchr::memchr2(b'#', b'\\', text.as_bytes()).is_some()
             || (text.contains("lambda") && (text.contains("lambda ") || text.contains("lambda:")))
         {
             let source = format!("def f{text}: ...");
             let Stmt::Function(function) = parser::statements(&source, line).ok()?.pop()? else {
                 return None;
             };
-            return Some((function.parameters, function.returns));
+            let Function { type_parameters, parameters, returns, .. } = *function;
+            return Some(Signature { type_parameters, parameters, returns });
         }
         let mut rest = text.strip_prefix('(')?;
         let mut parameters: Vec<Parameter> = Vec::with_capacity(1);
@@ -150,10 +117,11 @@ impl Memory {
                 break;
             }
         }
-        match rest.trim_ascii() {
-            "" => Some((parameters, None)),
-            returns => Some((parameters, Some(self.expression(returns.strip_prefix("->")?)?))),
-        }
+        let returns = match rest.trim_ascii() {
+            "" => None,
+            returns => Some(self.expression(returns.strip_prefix("->")?)?),
+        };
+        Some(Signature { type_parameters: Vec::new(), parameters, returns })
     }
 
     fn parameter(&mut self, text: &str, line: u32, passing: Passing) -> Option<Parameter> {
@@ -185,14 +153,16 @@ impl Memory {
     }
 }
 
-/// The bases in `(Base, total=False)`, and whether the class is total.
-pub(super) fn class_arguments(text: &str) -> Option<(Vec<Expr>, bool)> {
+/// The type parameters and bases in `[T](Base, total=False)`, and whether the class is total.
+pub(super) fn class_arguments(text: &str) -> Option<(Vec<TypeParameter>, Vec<Expr>, bool)> {
     let inside = text.trim_ascii().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     match inside {
-        None if text.trim_ascii().is_empty() => Some((Vec::new(), true)),
-        Some(base) if base.split('.').all(is_identifier) => Some((vec![Expr::Path(base.into())], true)),
+        None if text.trim_ascii().is_empty() => Some((Vec::new(), Vec::new(), true)),
+        Some(base) if base.split('.').all(is_identifier) => {
+            Some((Vec::new(), vec![Expr::Path(base.into())], true))
+        }
         _ => match parser::statements(&format!("class C{text}: ..."), 1).ok()?.pop()? {
-            Stmt::Class(class) => Some((class.bases, class.total)),
+            Stmt::Class(class) => Some((class.type_parameters, class.bases, class.total)),
             _ => None,
         },
     }

@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use super::body;
 use super::lines::{self, Line};
-use super::pieces::{Memory, class_arguments, is_identifier};
+use super::pieces::{Memory, Signature, class_arguments, is_identifier};
 use super::syntax::{Class, Expr, Function, Stmt};
 use crate::lang::scan::{NAME, count_line_ends};
 
@@ -37,7 +37,8 @@ pub(super) fn complete<'a>(class: &Class<'a>) -> Option<Class<'a>> {
     let context = if is_output { Context::Outputs } else { Context::Inputs };
     let body = Memory::with(|memory| Cutter { memory, is_pulumi: true }.block(class.unread, context, 1))?;
     let (name, decorators, bases) = (class.name.clone(), class.decorators.clone(), class.bases.clone());
-    Some(Class { name, decorators, type_parameters: Vec::new(), bases, body, unread: &[], ..*class })
+    let type_parameters = class.type_parameters.clone();
+    Some(Class { name, decorators, type_parameters, bases, body, unread: &[], ..*class })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -154,7 +155,7 @@ impl Cutter<'_> {
                 Some(parsed) => out.extend(
                     parsed.iter().map(|simple| Stmt::Simple { line: line.number, simple: simple.clone() }),
                 ),
-                // Syntax newer than the parser is no reason to give up on a file, unless it may hide API.
+                // A statement that the parser refuses is no reason to give up on a file, unless it may hide API.
                 None if is_needed => return None,
                 None => {}
             }
@@ -208,9 +209,8 @@ impl Cutter<'_> {
         }
         let decorators: Vec<_> =
             decorators.iter().map(|line| self.memory.expression(&line.text[1..])).collect::<Option<_>>()?;
-        let (type_parameters, signature) = self.memory.type_parameters(signature)?;
         if header.word == "class" {
-            let (bases, total) = class_arguments(signature)?;
+            let (type_parameters, bases, total) = class_arguments(signature)?;
             let is_generated_type = match (&decorators[..], &bases[..]) {
                 ([decorator], _) => matches!(decorator.last_name(), "input_type" | "output_type"),
                 ([], [base]) => base.last_name() == "TypedDict" && name.ends_with("ArgsDict"),
@@ -236,8 +236,9 @@ impl Cutter<'_> {
             }))));
         }
         // Its parameters repeat the constructor's.
-        let (parameters, returns) = if name == "_internal_init" && self.is_pulumi {
-            (Vec::new(), None)
+        let Signature { type_parameters, parameters, returns } = if name == "_internal_init" && self.is_pulumi
+        {
+            Signature::default()
         } else {
             self.memory.signature(signature, header.line)?
         };

@@ -1,11 +1,20 @@
-//! Lowers the expressions and annotations of a user's Python file.
+//! Takes the parser's expressions, annotations, targets and parameters, and gives them in the form of a `program`.
+//!
+//! They share a file because each holds the others: a comprehension binds targets, and a lambda has parameters.
 
 use rustpython_parser::ast::{self, Ranged};
 
-use super::{Place, bind, function};
-use crate::lang::program::{Expr, Form, Item, SUPER, Span, Stmt};
+use crate::lang::program::{Expr, Form, Function, Item, Parameter, SUPER, Span, Stmt, THIS, temporary};
+use crate::lang::python::newer_syntax::{self, Template};
 use crate::lang::python::parser;
-use crate::model::{Primitive, Type};
+use crate::model::{Passing, Primitive, Type};
+
+/// Where a name is bound: in a class, it becomes a member.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Class,
+    Elsewhere,
+}
 
 pub(super) fn span(node: &impl Ranged) -> Span {
     (node.start().to_usize()..node.end().to_usize()).into()
@@ -104,6 +113,12 @@ fn yielded(values: Expr) -> Form {
     Form::After(vec![Stmt::Return(values)], sent.into())
 }
 
+fn template(template: &Template, at: Span) -> Form {
+    let fields = Stmt::Evaluate(Form::Other(template.fields.iter().map(expression).collect()).at(at));
+    let value = if template.is_string { Form::some(Primitive::String).at(at) } else { Expr::unknown(at) };
+    Form::After(vec![fields], value.into())
+}
+
 fn constant(value: &ast::Constant) -> Form {
     match value {
         ast::Constant::None => Form::Plain(Type::NULL),
@@ -134,6 +149,7 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
             Form::List(vec![Item::Elements(expression(&slice.value))])
         }
         E::Subscript(index) => Form::Index { of: boxed(&index.value), keys: vec![expression(&index.slice)] },
+        E::Call(call) if let Some(found) = newer_syntax::template(call) => template(&found, at),
         E::Call(call) if call.func.as_name_expr().is_some_and(|name| &name.id == SUPER) => {
             Form::Name(SUPER.into())
         }
@@ -202,10 +218,7 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
         },
         E::BinOp(binary) => operation(&binary.left, binary.op, &binary.right),
         E::Await(awaited) => Form::Await(boxed(&awaited.value)),
-        E::JoinedStr(text) => {
-            let parts = Stmt::Evaluate(Form::Other(text.values.iter().map(expression).collect()).at(at));
-            Form::After(vec![parts], Form::some(Primitive::String).at(at).into())
-        }
+        E::JoinedStr(text) => template(&Template { fields: &text.values, is_string: true }, at),
         E::UnaryOp(ast::ExprUnaryOp { operand: value, .. })
         | E::FormattedValue(ast::ExprFormattedValue { value, .. })
         | E::Starred(ast::ExprStarred { value, .. }) => Form::Other(vec![expression(value)]),
@@ -216,4 +229,44 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
         E::Slice(_) => Form::Other(Vec::new()),
     };
     form.at(at)
+}
+
+pub(super) fn named(name: &str, value: Expr, place: Place) -> Stmt {
+    match place {
+        Place::Class => Stmt::Assign(Expr::name(THIS, value.span).member(name, value.span), value),
+        Place::Elsewhere => Stmt::Declare(name.into(), value),
+    }
+}
+
+pub(super) fn bind(target: &ast::Expr, value: Expr, place: Place) -> Vec<Stmt> {
+    use ast::Expr as E;
+    match target {
+        E::Name(name) => vec![named(name.id.as_str(), value, place)],
+        E::Tuple(ast::ExprTuple { elts, .. }) | E::List(ast::ExprList { elts, .. }) => {
+            let whole = temporary(span(target)) + "[]";
+            let parts = elts.iter().enumerate().flat_map(|(position, part)| {
+                let all = Expr::name(&whole, span(part));
+                match part {
+                    E::Starred(rest) => bind(&rest.value, all, place),
+                    _ => bind(part, all.nth(position, span(part)), place),
+                }
+            });
+            [Stmt::Declare(whole.clone(), value)].into_iter().chain(parts).collect()
+        }
+        _ => vec![Stmt::Assign(expression(target), value)],
+    }
+}
+
+pub(super) fn function(arguments: &ast::Arguments, returns: Option<&ast::Expr>, body: Vec<Stmt>) -> Function {
+    let parameters = parser::parameters_of(arguments).map(|(argument, default, passing)| Parameter {
+        name: argument.arg.as_str().into(),
+        passing,
+        example: argument
+            .annotation
+            .as_deref()
+            .filter(|_| !matches!(passing, Passing::Rest | Passing::Keywords))
+            .map(example),
+        default: default.map(expression),
+    });
+    Function { is_getter: false, parameters: parameters.collect(), returns: returns.map(example), body }
 }

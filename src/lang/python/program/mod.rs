@@ -1,22 +1,16 @@
-//! Lowers the statements of a user's Python file to a `program`.
+//! Takes the text of a user's Python file, and gives its statements in the form of a `program`.
 
 mod expressions;
 
 use rustpython_parser::ast;
 
-use super::parser;
-use crate::lang::program::{Expr, Form, Function, Parameter, Stmt, THIS, temporary};
-use crate::model::{Name, Passing};
-use expressions::{condition, example, expression, last_name, span};
+use super::{newer_syntax, parser};
+use crate::lang::program::{Expr, Form, Stmt, THIS, temporary};
+use crate::model::Name;
+use expressions::{Place, bind, condition, example, expression, function, last_name, named, span};
 
-pub(in crate::lang) fn read(source: &str) -> Result<Vec<Stmt>, String> {
-    Ok(statements(&parser::whole_module(source)?, Place::Elsewhere))
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Place {
-    Class,
-    Elsewhere,
+pub(crate) fn read(source: &str) -> Result<Vec<Stmt>, String> {
+    Ok(statements(&parser::module(source, 1)?, Place::Elsewhere))
 }
 
 /// The parser has two types with the same fields for each of these.
@@ -29,6 +23,7 @@ macro_rules! twin {
             function.body.insert(0, Stmt::Declare(receiver, Expr::name(THIS, span($f))));
         }
         $out.extend($f.decorator_list.iter().map(|decorator| Stmt::Evaluate(expression(decorator))));
+        $out.extend(type_parameters(&$f.type_params));
         function.is_getter =
             $f.decorator_list.iter().any(|decorator| last_name(decorator).ends_with("property"));
         $out.push(named($f.name.as_str(), Form::Function(function.into()).at(span($f)), $place));
@@ -86,6 +81,7 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
         S::TryStar(attempt) => twin!(try attempt, place, out),
         S::ClassDef(class) => {
             out.extend(class.decorator_list.iter().map(evaluate));
+            out.extend(type_parameters(&class.type_params));
             let bases = class.bases.iter().map(expression).collect();
             let value = Form::Class { bases, body: statements(&class.body, Place::Class) };
             let header = at.start..at.start + "class ".len() + class.name.len();
@@ -109,7 +105,10 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
             let value = expressions::operation(&assign.target, assign.op, &assign.value).at(at);
             out.extend(bind(&assign.target, value, place));
         }
-        S::TypeAlias(alias) => out.extend(bind(&alias.name, example(&alias.value), place)),
+        S::TypeAlias(alias) => {
+            out.extend(type_parameters(&alias.type_params));
+            out.extend(bind(&alias.name, example(&alias.value), place));
+        }
         S::If(ast::StmtIf { test, body, orelse, .. })
         | S::While(ast::StmtWhile { test, body, orelse, .. }) => {
             out.extend([Stmt::Evaluate(condition(test)), branch(body), branch(orelse)]);
@@ -156,6 +155,12 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
     }
 }
 
+/// The types that bounds and defaults mention.
+fn type_parameters(parameters: &[ast::TypeParam]) -> impl Iterator<Item = Stmt> {
+    let types = newer_syntax::type_parameters(parameters).flat_map(|(_, bound, default)| [bound, default]);
+    types.flatten().map(|mentioned| Stmt::Evaluate(example(mentioned)))
+}
+
 /// The values and classes that a `case` mentions.
 fn pattern(case: &ast::Pattern, out: &mut Vec<Stmt>) {
     use ast::Pattern as P;
@@ -176,44 +181,4 @@ fn pattern(case: &ast::Pattern, out: &mut Vec<Stmt>) {
         P::MatchSingleton(_) | P::MatchStar(_) => &[],
     };
     inner.iter().for_each(|inner| pattern(inner, out));
-}
-
-fn named(name: &str, value: Expr, place: Place) -> Stmt {
-    match place {
-        Place::Class => Stmt::Assign(Expr::name(THIS, value.span).member(name, value.span), value),
-        Place::Elsewhere => Stmt::Declare(name.into(), value),
-    }
-}
-
-fn bind(target: &ast::Expr, value: Expr, place: Place) -> Vec<Stmt> {
-    use ast::Expr as E;
-    match target {
-        E::Name(name) => vec![named(name.id.as_str(), value, place)],
-        E::Tuple(ast::ExprTuple { elts, .. }) | E::List(ast::ExprList { elts, .. }) => {
-            let whole = temporary(span(target)) + "[]";
-            let parts = elts.iter().enumerate().flat_map(|(position, part)| {
-                let all = Expr::name(&whole, span(part));
-                match part {
-                    E::Starred(rest) => bind(&rest.value, all, place),
-                    _ => bind(part, all.nth(position, span(part)), place),
-                }
-            });
-            [Stmt::Declare(whole.clone(), value)].into_iter().chain(parts).collect()
-        }
-        _ => vec![Stmt::Assign(expression(target), value)],
-    }
-}
-
-fn function(arguments: &ast::Arguments, returns: Option<&ast::Expr>, body: Vec<Stmt>) -> Function {
-    let parameters = parser::parameters_of(arguments).map(|(argument, default, passing)| Parameter {
-        name: argument.arg.as_str().into(),
-        passing,
-        example: argument
-            .annotation
-            .as_deref()
-            .filter(|_| !matches!(passing, Passing::Rest | Passing::Keywords))
-            .map(example),
-        default: default.map(expression),
-    });
-    Function { is_getter: false, parameters: parameters.collect(), returns: returns.map(example), body }
 }

@@ -119,19 +119,30 @@ fn template_prefix(bytes: &[u8], start: usize) -> Option<&[u8]> {
     }
 }
 
+/// An error in a template.
+#[derive(Clone, Copy)]
+pub(super) struct Flaw {
+    /// The offset of the outermost template's quote.
+    pub template: usize,
+    pub at: usize,
+    pub reason: &'static str,
+}
+
 /// The parts of templates that are not code, in order: `f"a{`, `!r:{` and `}}"` of `f"a{x!r:{y}}"`.
-/// They end before the first string that is malformed.
-pub(super) fn template_texts(source: &str) -> Vec<Range<usize>> {
+/// They end before the first string that has a flaw or no end.
+pub(super) fn template_texts(source: &str) -> (Vec<Range<usize>>, Option<Flaw>) {
     let bytes = source.as_bytes();
     let mut scanner = StringScanner::new(bytes);
     let (mut at, mut well_formed) = (0, 0);
-    while let Some(found) = memchr3(b'\'', b'"', b'#', &bytes[at..]).map(|length| at + length) {
-        let end = if bytes[found] == b'#' { comment_end(bytes, found) } else { scanner.string(found, 0) };
-        let Some(end) = end.filter(|_| !scanner.is_malformed) else { break };
+    while let Some(length) = memchr3(b'\'', b'"', b'#', &bytes[at..]) {
+        at += length;
+        let end = if bytes[at] == b'#' { comment_end(bytes, at) } else { scanner.string(at, 0) };
+        let Some(end) = end.filter(|_| scanner.flaw.is_none()) else { break };
         (at, well_formed) = (end, scanner.texts.len());
     }
     scanner.texts.truncate(well_formed);
-    scanner.texts
+    let template = at;
+    (scanner.texts, scanner.flaw.map(|(at, reason)| Flaw { template, at, reason }))
 }
 
 fn comment_end(bytes: &[u8], start: usize) -> Option<usize> {
@@ -145,8 +156,8 @@ struct StringScanner<'a> {
     texts: Vec<Range<usize>>,
     /// Where the text that is being passed began.
     text_start: usize,
-    /// Whether there was an error that leaves no doubt of where the string ends.
-    is_malformed: bool,
+    /// The first error. Scanning goes on past it, as one in a function's body is no reason to lose a file's API.
+    flaw: Option<(usize, &'static str)>,
 }
 
 #[derive(Clone, Copy)]
@@ -157,7 +168,11 @@ struct Quoting<'a> {
 
 impl<'a> StringScanner<'a> {
     fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, texts: Vec::new(), text_start: 0, is_malformed: false }
+        Self { bytes, texts: Vec::new(), text_start: 0, flaw: None }
+    }
+
+    fn require(&mut self, holds: bool, at: usize, reason: &'static str) {
+        self.flaw = self.flaw.or((!holds).then_some((at, reason)));
     }
 
     fn string(&mut self, start: usize, depth: usize) -> Option<usize> {
@@ -186,11 +201,12 @@ impl<'a> StringScanner<'a> {
             [b'\\', b'{' | b'}', ..] => Some(at + 1),
             [b'\\', escape @ ..] => {
                 let length = if quoting.is_raw { Some(1) } else { escape_length(escape) };
-                self.is_malformed |= length.is_none();
+                self.require(length.is_some(), at, "incomplete escape");
                 Some(at + 1 + length.unwrap_or(1))
             }
             rest => {
-                self.is_malformed |= rest.starts_with(b"}") || rest.starts_with(quoting.quotes);
+                self.require(!rest.starts_with(b"}"), at, "single '}' is not allowed");
+                self.require(!rest.starts_with(quoting.quotes), at, "expecting '}'");
                 Some(at + 1)
             }
         }
@@ -201,8 +217,9 @@ impl<'a> StringScanner<'a> {
         self.texts.push(self.text_start..start);
         let code_end = self.code(start, b"=!:}", depth)?;
         let mut at = self.code(code_end, b":}", depth)?;
-        self.is_malformed |= significant(&self.bytes[start..code_end]).next().is_none()
-            || !is_conversion(&self.bytes[code_end..at]);
+        let has_code = significant(&self.bytes[start..code_end]).next().is_some();
+        self.require(has_code, code_end, "empty expression not allowed");
+        self.require(is_conversion(&self.bytes[code_end..at]), code_end, "invalid conversion character");
         self.text_start = code_end;
         while *self.bytes.get(at)? != b'}' {
             at = self.text_item(at, quoting, depth)?;

@@ -15,11 +15,11 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::iter::Peekable;
 
-use rustpython_parser::lexer::{self, LexResult};
+use rustpython_parser::lexer::{self, LexResult, LexicalErrorType};
 use rustpython_parser::text_size::{TextRange, TextSize};
-use rustpython_parser::{Mode, StringKind, Tok, ast};
+use rustpython_parser::{Mode, ParseError, ParseErrorType, StringKind, Tok, ast};
 
-use super::lines;
+use super::lines::{self, Flaw};
 
 /// The name of the type parameter that stands for the default of the one before it.
 const DEFAULT: &str = "=";
@@ -57,13 +57,17 @@ pub(super) fn type_parameters(
 pub(super) struct Source<'a> {
     written: &'a str,
     masked: Cow<'a, str>,
+    /// The offset of the source in its file.
+    start: TextSize,
+    flaw: Option<Flaw>,
 }
 
 impl<'a> Source<'a> {
     /// In the copy, `f"a{x}b"` is `[  (x) ]`. A malformed template stays as it is, for the parser to refuse.
-    pub fn new(written: &'a str) -> Self {
+    pub fn new(written: &'a str, start: TextSize) -> Self {
+        let (texts, flaw) = lines::template_texts(written);
         let mut masked = String::new();
-        for text in lines::template_texts(written) {
+        for text in texts {
             masked.push_str(&written[masked.len()..text.start]);
             let text = &written[text];
             masked.push(if text.starts_with(char::is_alphabetic) { '[' } else { ')' });
@@ -71,15 +75,25 @@ impl<'a> Source<'a> {
             masked.push(if text.ends_with('{') { '(' } else { ']' });
         }
         let rest = &written[masked.len()..];
-        Self { written, masked: if masked.is_empty() { rest.into() } else { (masked + rest).into() } }
+        let masked = if masked.is_empty() { rest.into() } else { (masked + rest).into() };
+        Self { written, masked, start, flaw }
     }
 
-    /// `start` is the offset of the source in its file.
-    pub fn tokens(&self, mode: Mode, start: TextSize) -> impl Iterator<Item = LexResult> {
+    /// The parser may stumble over what is only new in a malformed template, so the true flaw replaces its error.
+    pub fn corrected(&self, error: ParseError) -> ParseError {
+        let in_file = |offset| self.start + TextSize::try_from(offset).unwrap_or_default();
+        let Some(flaw) = self.flaw.filter(|flaw| error.offset >= in_file(flaw.template)) else {
+            return error;
+        };
+        let reason = LexicalErrorType::OtherError(format!("f-string: {}", flaw.reason));
+        ParseError { error: ParseErrorType::Lexical(reason), offset: in_file(flaw.at), ..error }
+    }
+
+    pub fn tokens(&self, mode: Mode) -> impl Iterator<Item = LexResult> {
         Rewriter {
-            lexed: lexer::lex_starts_at(&self.masked, mode, start).peekable(),
+            lexed: lexer::lex_starts_at(&self.masked, mode, self.start).peekable(),
             written: self.written.as_bytes(),
-            start,
+            start: self.start,
             ready: VecDeque::new(),
             open: Vec::new(),
             place: Place::StatementStart,
@@ -198,7 +212,7 @@ impl<Lexed: Iterator<Item = LexResult>> Rewriter<'_, Lexed> {
                 self.replace_innermost(Open::TypeParameters { has_default: false });
             }
 
-            (Tok::Except, None) if self.peek() != Some(&Tok::Colon) => return self.open_exceptions(range),
+            (Tok::Except, None) => return self.open_exceptions(range),
             (Tok::Comma, Some(Open::Exceptions { .. })) => {
                 self.replace_innermost(Open::Exceptions { has_comma: true });
             }
@@ -267,8 +281,12 @@ impl<Lexed: Iterator<Item = LexResult>> Rewriter<'_, Lexed> {
         self.emit([Tok::Except], range);
         let star = self.take_if(|token| *token == Tok::Star);
         self.ready.extend(star);
-        let first = self.lexed.peek().and_then(|next| next.as_ref().ok()).map_or(range, |(_, first)| *first);
-        self.open.push(Open::Exceptions { has_comma: false });
-        self.emit([Tok::Lpar], TextRange::empty(first.start()));
+        // Brackets around nothing would be a tuple.
+        if let Some(&Ok((ref token, first))) = self.lexed.peek()
+            && !matches!(token, Tok::Colon | Tok::As)
+        {
+            self.open.push(Open::Exceptions { has_comma: false });
+            self.emit([Tok::Lpar], TextRange::empty(first.start()));
+        }
     }
 }

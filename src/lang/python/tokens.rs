@@ -25,12 +25,12 @@ fn step(token: &Tok) -> Step {
 /// `start` is the offset of `source` in its file.
 pub(super) fn parse(source: &str, mode: Mode, start: TextSize) -> Result<ast::Mod, ParseError> {
     let mut limiter = DepthLimiter::default();
-    let source = Source::new(source);
-    let tokens = source.tokens(mode, start).map(|lexed| match lexed {
+    let source = Source::new(source, start);
+    let tokens = source.tokens(mode).map(|lexed| match lexed {
         Ok((token, range)) if !limiter.allows(step(&token)) => {
             Err(LexicalError::new(LexicalErrorType::NestingError, range.start()))
         }
         other => other,
     });
-    rustpython_parser::parse_tokens(tokens, mode, "")
+    rustpython_parser::parse_tokens(tokens, mode, "").map_err(|error| source.corrected(error))
 }

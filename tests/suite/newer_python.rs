@@ -44,7 +44,7 @@ fn the_default_of_a_type_parameter_is_recorded() {
     for declaration in [
         "class Box[T = DEFAULT]: ...",
         "class Box[K: (str, bytes), T: object = DEFAULT,](dict[K, T]): ...",
-        "class Box[\n    T = DEFAULT,  # why\n    *Ts = *tuple[int, ...],\n    **P = [int, str],\n]: ...",
+        "class Box[\n    T = DEFAULT,  # it's (1)\n    *Ts = *tuple[int, ...],\n    **P = [int, str],\n]: ...",
         "async def first[T = DEFAULT, **P = ...](items: list[T] = []) -> T: ...",
         "type Pair[T = DEFAULT] = tuple[T, T]",
         "size = 1; type Pair[T = DEFAULT] = tuple[T, T]",

@@ -33,7 +33,7 @@ impl<'a> Line<'a> {
 const TAB: usize = 8;
 /// Python's own limit on open brackets, among which it counts the braces of fields.
 const DEEPEST_FIELD: usize = 200;
-const IN_SIGNATURES: ByteSet = ByteSet::of(b"'\"()[]{},=:");
+const IN_SIGNATURES: ByteSet = ByteSet::of(b"'\"()[]{},=:#");
 
 /// Brackets are only counted: where their kinds do not match, whatever reads that statement will refuse it.
 pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
@@ -308,7 +308,7 @@ fn between_quotes(string: &str) -> Option<&str> {
     string.get(quote..string.len() - quote)
 }
 
-/// The offset of the first of `wanted` that is outside strings and outside brackets opened within `text`.
+/// The offset of the first of `wanted` that is outside strings, comments and brackets opened within `text`.
 /// It finds commas, colons, equals signs and closing brackets.
 pub(super) fn find_outermost(text: &str, wanted: &[u8]) -> Option<usize> {
     let bytes = text.as_bytes();
@@ -316,6 +316,7 @@ pub(super) fn find_outermost(text: &str, wanted: &[u8]) -> Option<usize> {
     while let Some(byte) = bytes.get(at) {
         match byte {
             b'\'' | b'"' => at = string_end(bytes, at)? - 1,
+            b'#' => at = comment_end(bytes, at)?,
             b'(' | b'[' | b'{' => depth += 1,
             b')' | b']' | b'}' if depth > 0 => depth -= 1,
             _ if depth == 0 && wanted.contains(byte) => return Some(at),

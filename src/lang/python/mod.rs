@@ -14,6 +14,7 @@ mod imports;
 mod lines;
 mod manifests;
 mod modules;
+mod newer_syntax;
 mod ordinary;
 mod package;
 mod parser;

@@ -1,39 +1,30 @@
-//! Turns a TypeScript type into a [`Type`], so that all spellings of one type are equal.
+//! Takes a type as TypeScript writes it, and gives a [`Type`], so that all spellings of one type are equal.
+//!
+//! Names stay as they are written. Linking resolves them once all files are read.
 
 use swc_common::{Span, Spanned};
 use swc_ecma_ast::{
-    TsEntityName, TsFnOrConstructorType, TsImportType, TsKeywordTypeKind as Keyword, TsLit, TsType,
-    TsTypeAnn, TsTypeElement, TsTypeLit, TsTypeOperatorOp, TsTypeParamInstantiation, TsTypeQueryExpr,
-    TsTypeRef, TsUnionOrIntersectionType as Combined,
+    TsFnOrConstructorType, TsImportType, TsKeywordTypeKind as Keyword, TsLit, TsType, TsTypeAnn,
+    TsTypeElement, TsTypeLit, TsTypeOperatorOp, TsTypeParamInstantiation, TsTypeQueryExpr, TsTypeRef,
+    TsUnionOrIntersectionType as Combined,
 };
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::declarations::Declarations;
 use super::imports;
-use super::parser::entity_path;
+use super::parser::{entity_path, is_string};
+use super::reader::{Reader, TypeSite};
 use super::signatures::Parameter;
-use crate::link::file_api::{ABSOLUTE, Target};
+use crate::link::file_api::ABSOLUTE;
 use crate::model::{
-    Accepts, CALL, CONSTRUCT, Field, Interface, Item, Name, Primitive, STRING_INDEX, Side, Spelling, Symbol,
-    Traits, Type, Visibility, head_and_rest, join, sort_members,
+    Accepts, CALL, CONSTRUCT, Field, Name, Primitive, STRING_INDEX, Traits, Type, sort_members,
 };
 use crate::types::{SELF, TYPE_OF, standard};
 
-const PULUMI_PACKAGE: &str = "@pulumi/pulumi";
-
-/// Where a type is written, and what has been learned of it so far.
-struct Site<'a> {
-    /// In a property of generated code, the name for an object type that is written inline. There, `Input`
-    /// and `Output` are erased.
-    generated: Option<&'a str>,
-    accepts: Accepts,
-}
-
-impl Declarations<'_> {
-    /// `generated` is as in `Site`.
-    pub fn type_at(&mut self, ty: &TsType, generated: Option<&str>) -> (Type, Accepts) {
-        let mut site = Site { generated, accepts: Accepts::empty() };
-        (self.convert(ty, &mut site, false), site.accepts)
+impl Reader<'_> {
+    /// `model_member` is as in [`TypeSite`].
+    pub fn type_at(&mut self, ty: &TsType, model_member: Option<&str>) -> (Type, Accepts) {
+        let mut site = TypeSite { model_member, is_element: false, accepts: Accepts::empty() };
+        (self.convert(ty, &mut site), site.accepts)
     }
 
     pub fn plain(&mut self, ty: &TsType) -> Type {
@@ -44,31 +35,30 @@ impl Declarations<'_> {
         annotation.map_or(Type::Unstated, |annotation| self.plain(&annotation.type_ann))
     }
 
+    /// A plain name that the file has neither imported nor declared.
+    pub fn global_name<'n>(&self, path: &'n str) -> Option<&'n str> {
+        (!path.contains('.') && !self.api.scope.contains_key(path)).then_some(path)
+    }
+
     pub fn applied(&mut self, name: &str, arguments: Option<&TsTypeParamInstantiation>) -> Type {
         let arguments: Vec<_> =
             arguments.iter().flat_map(|list| &list.params).map(|argument| self.plain(argument)).collect();
-        let is_global = !name.contains('.') && !self.api.scope.contains_key(name);
-        match (if is_global { name } else { "" }, &arguments[..]) {
-            ("Array", [element]) => Type::list(element.clone()),
-            ("Record", [Type::Primitive(Primitive::String), value]) => Type::map(value.clone()),
+        match (self.global_name(name), &arguments[..]) {
+            (Some("Array"), [element]) => Type::list(element.clone()),
+            (Some("Record"), [Type::Primitive(Primitive::String), value]) => Type::map(value.clone()),
             _ => Type::generic(name, arguments),
         }
     }
 
-    /// `Input` of `pulumi.Input`, under whatever name the Pulumi package was imported.
-    pub fn pulumi_name(&self, path: &str) -> Option<Name> {
-        let (head, rest) = head_and_rest(path);
-        match self.api.scope.get(head) {
-            Some(Target::Absolute(full)) => {
-                Some(join(full.strip_prefix(PULUMI_PACKAGE)?.trim_start_matches('.'), rest))
-            }
-            None if head == "pulumi" => Some(rest.into()),
-            _ => None,
-        }
+    /// The type of the elements of a list or map.
+    fn element(&mut self, ty: &TsType, site: &mut TypeSite) -> Type {
+        let outer = std::mem::replace(&mut site.is_element, true);
+        let element = self.convert(ty, site);
+        site.is_element = outer;
+        element
     }
 
-    /// `nested` is true inside a list or a map.
-    fn convert(&mut self, ty: &TsType, site: &mut Site, nested: bool) -> Type {
+    pub fn convert(&mut self, ty: &TsType, site: &mut TypeSite) -> Type {
         let converted = match ty {
             TsType::TsKeywordType(keyword) => keyword_type(keyword.kind),
             TsType::TsLitType(literal) => match &literal.lit {
@@ -77,16 +67,16 @@ impl Declarations<'_> {
                 TsLit::Bool(value) => Some(Type::boolean_literal(value.value)),
                 TsLit::BigInt(_) | TsLit::Tpl(_) => None,
             },
-            TsType::TsParenthesizedType(inner) => Some(self.convert(&inner.type_ann, site, nested)),
+            TsType::TsParenthesizedType(inner) => Some(self.convert(&inner.type_ann, site)),
             TsType::TsTypeOperator(operator) if operator.op != TsTypeOperatorOp::KeyOf => {
-                Some(match self.convert(&operator.type_ann, site, nested) {
+                Some(match self.convert(&operator.type_ann, site) {
                     Type::List(element) => {
                         Type::generic(format!("{ABSOLUTE}{}", standard::READONLY_ARRAY), [*element])
                     }
                     other => other,
                 })
             }
-            TsType::TsArrayType(array) => Some(Type::list(self.convert(&array.elem_type, site, true))),
+            TsType::TsArrayType(array) => Some(Type::list(self.element(&array.elem_type, site))),
             TsType::TsTupleType(tuple)
                 if tuple.elem_types.iter().all(|e| {
                     !matches!(*e.ty, TsType::TsRestType(_) | TsType::TsOptionalType(_))
@@ -98,7 +88,7 @@ impl Declarations<'_> {
                 Some(Type::Tuple(tuple.elem_types.iter().map(|element| self.plain(&element.ty)).collect()))
             }
             TsType::TsUnionOrIntersectionType(Combined::TsUnionType(union)) => {
-                Some(Type::union(union.types.iter().map(|arm| self.convert(arm, site, nested))))
+                Some(Type::union(union.types.iter().map(|arm| self.convert(arm, site))))
             }
             TsType::TsUnionOrIntersectionType(Combined::TsIntersectionType(all)) => {
                 Some(Type::intersection(all.types.iter().map(|part| self.plain(part))))
@@ -123,7 +113,7 @@ impl Declarations<'_> {
             }
             TsType::TsThisType(_) => Some(Type::Opaque(SELF.into())),
             TsType::TsTypeLit(object) => Some(self.object(object, site)),
-            TsType::TsTypeRef(reference) => Some(self.reference(reference, site, nested)),
+            TsType::TsTypeRef(reference) => Some(self.reference(reference, site)),
             TsType::TsImportType(import) => {
                 let name = self.imported_name(import);
                 Some(self.applied(&name, import.type_args.as_deref()))
@@ -142,7 +132,7 @@ impl Declarations<'_> {
 
     /// The text of a type that is not modelled, with a slot for each type directly inside it.
     fn opaque(&mut self, ty: &TsType) -> Type {
-        struct Slots<'d, 'a>(&'d mut Declarations<'a>, Vec<(Span, Type)>);
+        struct Slots<'d, 'a>(&'d mut Reader<'a>, Vec<(Span, Type)>);
         impl Visit for Slots<'_, '_> {
             fn visit_ts_type(&mut self, inner: &TsType) {
                 self.1.push((inner.span(), self.0.plain(inner)));
@@ -165,65 +155,40 @@ impl Declarations<'_> {
         name
     }
 
-    fn reference(&mut self, reference: &TsTypeRef, site: &mut Site, nested: bool) -> Type {
+    fn reference(&mut self, reference: &TsTypeRef, site: &mut TypeSite) -> Type {
         let path = entity_path(&reference.type_name);
         if let Some(variable) = self.variables.iter().rfind(|variable| variable.name == path) {
             return Type::Variable(variable.clone().into());
         }
         let arguments = reference.type_params.as_ref().map_or(&[][..], |list| &list.params);
-        let is_global =
-            matches!(reference.type_name, TsEntityName::Ident(_)) && !self.api.scope.contains_key(&path);
-        let global = if is_global { path.as_str() } else { "" };
-        match (self.pulumi_name(&path).as_deref().unwrap_or(global), arguments) {
-            ("asset.Asset", []) => Type::Primitive(Primitive::Asset),
-            ("asset.Archive", []) => Type::Primitive(Primitive::Archive),
-            _ if site.generated.is_none() => self.applied(&path, reference.type_params.as_deref()),
-            ("Input", [inner]) => {
-                site.accepts |= if nested { Accepts::OUTPUT_ELEMENTS } else { Accepts::OUTPUT };
-                let ty = self.convert(inner, site, nested);
-                if ty.arms().contains(&Type::UNDEFINED) {
-                    self.api.spellings.insert(Spelling::OptionalInsideInput);
-                }
-                ty
-            }
-            ("Output", [inner]) => self.convert(inner, site, nested),
-            ("Array", [element]) => Type::list(self.convert(element, site, true)),
-            ("Record", [key, value]) if self.plain(key) == Type::Primitive(Primitive::String) => {
-                Type::map(self.convert(value, site, true))
-            }
+        if let Some(ty) = self.layer.reference(self, &path, arguments, site) {
+            return ty;
+        }
+        // The elements of these belong to the same member, as do those of `T[]`.
+        match (self.global_name(&path), arguments) {
+            (Some("Array"), [element]) => Type::list(self.element(element, site)),
+            (Some("Record"), [key, value]) if is_string(key) => Type::map(self.element(value, site)),
             _ => self.applied(&path, reference.type_params.as_deref()),
         }
     }
 
-    /// In generated code an inline object becomes an anonymous symbol, so that it is compared like a named one.
-    fn object(&mut self, object: &TsTypeLit, site: &mut Site) -> Type {
+    fn object(&mut self, object: &TsTypeLit, site: &mut TypeSite) -> Type {
         if let [TsTypeElement::TsIndexSignature(index)] = &object.members[..]
             && self.index_name(index) == STRING_INDEX
         {
             return Type::map(
-                index.type_ann.as_ref().map_or(Type::Any, |value| self.convert(&value.type_ann, site, true)),
+                index.type_ann.as_ref().map_or(Type::Any, |value| self.element(&value.type_ann, site)),
             );
         }
-        let Some(mut name) = site.generated.filter(|_| self.variables.is_empty()).map(Name::from) else {
-            let mut members = self.members(&object.members, None);
-            sort_members(&mut members);
-            return match &members[..] {
-                [only] if only.name == CALL => Type::clone(&only.ty),
-                _ => Type::Object(members.into_iter().map(Field::from).collect()),
-            };
-        };
-        while self.api.find(&name).is_some() {
-            name.push('\'');
+        if let Some(ty) = site.model_member.and_then(|path| self.layer.model_object(self, path, object)) {
+            return ty;
         }
-        let item = Item::Interface(Interface {
-            members: self.members(&object.members, Some(&name)),
-            ..Interface::default()
-        });
-        self.api.declare(Symbol {
-            visibility: Visibility::Private,
-            ..self.symbol(&name, item, Side::Both, object.span)
-        });
-        Type::Named(name.into())
+        let mut members = self.members(&object.members, None);
+        sort_members(&mut members);
+        match &members[..] {
+            [only] if only.name == CALL => Type::clone(&only.ty),
+            _ => Type::Object(members.into_iter().map(Field::from).collect()),
+        }
     }
 }
 

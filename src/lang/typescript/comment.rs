@@ -1,4 +1,4 @@
-//! Reads a doc comment: its prose, and the tags that bear on the API.
+//! Takes a doc comment, and gives its prose and the tags that bear on the API.
 
 use crate::model::{Docs, trimmed_lines};
 

@@ -1,84 +1,48 @@
-//! Reads what a TypeScript file declares: interfaces, classes, enums, aliases, constants and namespaces.
+//! Takes a parsed file, and gives what it declares, imports and exports.
+//!
+//! This module walks the statements, and reads functions, variables, enums, aliases and namespaces. Classes and
+//! interfaces are in `members`.
 
 use swc_common::{Span, Spanned};
 use swc_ecma_ast::{
-    Decl, DefaultDecl, Expr, ModuleDecl, ModuleItem, Pat, Prop, PropOrSpread, Stmt, TsEnumDecl,
-    TsEnumMemberId, TsModuleDecl, TsModuleName, TsNamespaceBody, TsType, TsTypeAliasDecl, TsTypeAnn,
-    VarDeclarator,
+    Decl, DefaultDecl, Expr, Function, ModuleDecl, ModuleItem, Pat, Prop, PropOrSpread, Stmt, TsEnumDecl,
+    TsEnumMemberId, TsModuleDecl, TsModuleName, TsNamespaceBody, TsType, TsTypeAliasDecl, VarDeclarator,
 };
 
-use super::code::{literal, unwrapped};
 use super::comment::Comment;
-use super::config::CONFIG;
+use super::imports;
+use super::literals::{literal, unwrapped};
 use super::merging::merge;
-use super::modules::{GLOBAL, is_declarations, module_of};
+use super::modules::GLOBAL;
 use super::parser::{File, expression_path, property_name};
-use super::properties::Templates;
-use super::{imports, roles};
+use super::paths::is_declarations;
+use super::reader::{Layer, Reader, Site};
 use crate::lang::sharing::Reuse;
-use crate::link::file_api::{DEFAULT, FileApi, THE_MODULE, Target};
-use crate::model::{
-    Alias, Enum, Item, Location, Member, Name, PulumiRole, Side, Symbol, Traits, Type, VALUE, Variable,
-    copy_name, join,
-};
+use crate::link::file_api::{DEFAULT, FileApi, Target};
+use crate::model::{Alias, Enum, Item, Kind, Member, Name, Side, Traits, Type, VALUE, copy_name, join};
 
-pub(super) struct Declarations<'a> {
-    pub file: &'a File<'a>,
-    pub api: FileApi,
-    /// Whether the file may hold generated code.
-    pub is_pulumi: bool,
-    /// Interfaces that a resource or function names as its inputs, state or result.
-    pub parts: Vec<roles::Part>,
-    /// The type parameters in scope, the innermost last.
-    pub variables: Vec<Variable>,
-    pub templates: Templates,
-    pub reuse: Reuse<'a>,
-}
-
-/// With whether a property that was cut from the file needs the parser after all.
-pub(super) fn read<'a>(file: &'a File<'a>, is_pulumi: bool, reuse: Reuse<'a>) -> (FileApi, bool) {
+/// Also gives whether a property that was cut from the file needs the parser after all.
+pub(super) fn read<'a>(file: &'a File<'a>, layer: &'a dyn Layer, reuse: Reuse<'a>) -> (FileApi, bool) {
     let items = &file.module.body;
-    let mut declarations = Declarations::new(file, is_pulumi);
-    declarations.api.reserve(file.cut_bodies());
-    declarations.api.is_script = items.iter().all(ModuleItem::is_stmt);
-    imports::bind_imports(items, &mut declarations.api);
-    declarations.reuse = reuse;
-    declarations.reuse.bind_to_scope(&declarations.api, |name| name == "pulumi");
-    declarations.items(items, "", is_declarations(&file.path));
-    let Declarations { mut api, parts, templates, .. } = declarations;
+    let mut reader = Reader { reuse, ..Reader::new(file, layer) };
+    reader.api.reserve(file.cut_bodies());
+    reader.api.is_script = items.iter().all(ModuleItem::is_stmt);
+    // Imports come first, as they hold for the whole file and decide what the names in types mean.
+    imports::bind_imports(items, &mut reader.api);
+    // An import may hide a name that the layer would know without it.
+    let empty = FileApi::default();
+    reader.reuse.bind_to_scope(&reader.api, |name| layer.knows(&empty, name));
+    reader.items(items, "", is_declarations(&file.path));
+    let Reader { mut api, templates, .. } = reader;
     // What a `declare module` block mentions, it may find in the file around it.
     for (_, added) in &mut api.augmentations {
         added.see_scope(&api.scope, |name| Target::Alias(name.clone()));
     }
-    roles::adopt_parts(parts, &mut api);
+    layer.finish(&mut api);
     (api, templates.is_in_doubt)
 }
 
-/// Where a declaration stands.
-#[derive(Clone, Copy)]
-struct Site<'a> {
-    namespace: &'a str,
-    exported: bool,
-    /// With the `export` keyword, before which the doc comment stands.
-    span: Span,
-}
-
-impl<'a> Declarations<'a> {
-    fn new(file: &'a File<'a>, is_pulumi: bool) -> Self {
-        let (api, parts, variables, templates, reuse) = Default::default();
-        Self { file, api, is_pulumi, parts, variables, templates, reuse }
-    }
-
-    pub fn symbol(&self, name: &str, item: Item, side: Side, span: Span) -> Symbol {
-        Symbol::new(name, item, side, Location { file: self.file.path.clone(), line: self.file.line(span) })
-    }
-
-    /// A symbol with what the doc comment before `span` says of it.
-    pub fn documented(&self, name: &str, item: Item, side: Side, span: Span) -> Symbol {
-        let Comment { docs, deprecated, .. } = self.file.comment(span);
-        Symbol { docs, deprecated, ..self.symbol(name, item, side, span) }
-    }
-
+impl Reader<'_> {
     /// In an ambient block, all declarations are exported unless it lists its exports.
     fn items(&mut self, items: &[ModuleItem], namespace: &str, is_ambient: bool) {
         let exports_all = is_ambient && !imports::has_export_list(items);
@@ -110,7 +74,7 @@ impl<'a> Declarations<'a> {
     fn introduce(&mut self, name: &str, site: Site) -> Name {
         let full = join(site.namespace, name);
         if site.namespace.is_empty() {
-            self.templates.is_in_doubt |= self.pulumi_name(name).is_some();
+            self.templates.is_in_doubt |= self.layer.knows(&self.api, name);
             self.api.bind(name, Target::Local(name.into()), site.exported);
         } else if !site.exported {
             self.api.hidden.extend([copy_name(&full, VALUE), full.clone()]);
@@ -143,8 +107,7 @@ impl<'a> Declarations<'a> {
                 let name = self.introduce(&class.ident.sym, site);
                 self.class(&name, &class.class, site.span);
             }
-            // These apply a type's defaults for the SDK itself.
-            Decl::Fn(function) if self.is_pulumi && function.ident.sym.ends_with("ProvideDefaults") => {}
+            Decl::Fn(function) if self.layer.is_helper(self, &function.ident.sym) => {}
             Decl::Fn(function) => {
                 let name = self.introduce(&function.ident.sym, site);
                 self.function(&name, &function.function, site.span);
@@ -154,6 +117,24 @@ impl<'a> Declarations<'a> {
             Decl::TsModule(module) => self.module(module, site),
             Decl::TsTypeAlias(alias) => self.alias(alias, site),
             Decl::Using(_) => {}
+        }
+    }
+
+    fn function(&mut self, name: &str, function: &Function, span: Span) {
+        match self.layer.function(self, name, function) {
+            Some((item, side)) => self.api.declare(self.documented(name, item, side, span)),
+            None => self.ordinary_function(name, function, span),
+        }
+    }
+
+    pub fn ordinary_function(&mut self, name: &str, function: &Function, span: Span) {
+        // The implementation of overloads cannot be called as such.
+        if function.body.is_none()
+            || self.api.find(name).is_none_or(|earlier| earlier.kind() != Kind::Function)
+        {
+            let item = Item::Function(self.type_of_function(function));
+            let symbol = self.documented(name, item, Side::Output, span);
+            merge(&mut self.api, symbol);
         }
     }
 
@@ -200,7 +181,7 @@ impl<'a> Declarations<'a> {
     }
 
     fn augmentation(&mut self, specifier: &str, items: &[ModuleItem]) {
-        let mut added = Declarations::new(self.file, false);
+        let mut added = Reader { is_augmentation: true, ..Reader::new(self.file, self.layer) };
         imports::bind_imports(items, &mut added.api);
         added.items(items, "", true);
         self.templates.is_in_doubt |= added.templates.is_in_doubt;
@@ -220,10 +201,7 @@ impl<'a> Declarations<'a> {
         }) {
             return;
         }
-        if self.is_pulumi && module_of(&self.file.path).ends_with("config/vars") {
-            if site.exported {
-                self.config_variable(&binding.id.sym, annotation, site.span);
-            }
+        if self.layer.variable(self, &binding.id.sym, annotation, site) {
             return;
         }
         let name = self.introduce(&binding.id.sym, site);
@@ -254,22 +232,6 @@ impl<'a> Declarations<'a> {
                 self.documented(&name, Item::Constant(value), Side::Output, site.span)
             };
         merge(&mut self.api, symbol);
-    }
-
-    fn config_variable(&mut self, name: &str, annotation: Option<&TsTypeAnn>, span: Span) {
-        if self.api.find(CONFIG).is_none() {
-            self.api.declare(self.symbol(
-                CONFIG,
-                Item::pulumi(PulumiRole::Config, Vec::new()),
-                Side::Output,
-                span,
-            ));
-            self.api.exports.insert(THE_MODULE.into(), Target::Local(CONFIG.into()));
-        }
-        let member = self.member(name, Some(CONFIG), annotation, span);
-        if let Some(config) = self.api.find_mut(CONFIG).and_then(Symbol::member_list) {
-            config.push(member);
-        }
     }
 
     fn enum_value(&self, name: &str, value: Option<&Expr>, span: Span) -> Member {

@@ -1,12 +1,12 @@
-//! Works out which names a TypeScript module imports and re-exports.
+//! Takes the import and export statements of a file or namespace, and records what each name in them refers to.
 
 use swc_ecma_ast::{
     ExportSpecifier, ImportSpecifier, ModuleDecl, ModuleExportName, ModuleItem, Str, TsImportType,
     TsModuleRef, TsType, TsTypeQueryExpr,
 };
 
-use super::modules::module_of;
 use super::parser::{entity_path, expression_path};
+use super::paths::module_of;
 use crate::link::file_api::{ABSOLUTE, DEFAULT, FileApi, Target};
 use crate::model::{Name, join};
 
@@ -136,7 +136,7 @@ pub(super) fn references(source: &str) -> Vec<Name> {
     directives.filter_map(|at| source[at..].split(['"', '\'']).nth(1)).map(module_of).collect()
 }
 
-/// The lazy index re-exports through `import("./widget").Widget` and `typeof import("./widget").Widget`.
+/// An index that loads its modules lazily re-exports through `import("./widget").Widget` and `typeof import("./widget").Widget`.
 pub(super) fn re_export(ty: &TsType) -> Option<Target> {
     let TsImportType { arg, qualifier, .. } = match ty {
         TsType::TsImportType(import) if import.type_args.is_none() => import,

@@ -1,4 +1,4 @@
-//! Cuts compiled TypeScript into lines of code, knowing only of strings, comments and brackets.
+//! Takes what the TypeScript compiler wrote, and gives its lines of code. It knows only strings, comments and brackets.
 //!
 //! `None` means that the text is not as a compiler writes it, and the real parser should decide. A slash
 //! that starts no comment is one such case, as only a parser can tell a division from a pattern.

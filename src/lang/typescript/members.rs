@@ -1,4 +1,4 @@
-//! Reads interfaces and classes, and the members of those and of object types.
+//! Takes an interface or a class, and declares its symbol with its members. The members of object types are read here too.
 
 use swc_common::{Span, Spanned};
 use swc_ecma_ast::{
@@ -6,16 +6,14 @@ use swc_ecma_ast::{
     ParamOrTsParamProp, PropName, TsIndexSignature, TsInterfaceDecl, TsTypeElement,
 };
 
-use super::code::literal;
 use super::comment::Comment;
-use super::declarations::Declarations;
+use super::literals::literal;
 use super::merging;
 use super::parser::{expression_path, property_name, string_of};
-use super::properties::Holder;
+use super::reader::{Holder, Reader};
 use super::signatures::Parameter;
 use crate::model::{
-    self, CALL, CONSTRUCT, Heritage, Interface, Item, Kind, Member, Name, Primitive, PulumiItem, PulumiRole,
-    Resource, Side, Traits, Type,
+    self, CALL, CONSTRUCT, Heritage, Interface, Item, Member, Name, Primitive, Side, Traits, Type,
 };
 
 const CONSTRUCTOR: &str = "constructor";
@@ -28,6 +26,12 @@ fn key_name(key: &Expr, computed: bool) -> Option<Name> {
 
 fn class_key(key: &PropName) -> Option<Name> {
     if let PropName::Computed(computed) = key { key_name(&computed.expr, true) } else { property_name(key) }
+}
+
+/// Whether only its subclasses can construct it.
+pub(super) fn is_abstract(class: &Class) -> bool {
+    let mut constructors = class.body.iter().filter_map(ClassMember::as_constructor);
+    class.is_abstract || constructors.any(|own| own.accessibility == Some(Accessibility::Protected))
 }
 
 /// A getter is read-only until its setter comes, in either order.
@@ -44,7 +48,7 @@ fn add_accessor(members: &mut Vec<Member>, member: Member, is_getter: bool) {
     }
 }
 
-impl Declarations<'_> {
+impl Reader<'_> {
     fn method(&self, name: &str, ty: Type, optional: bool, span: Span) -> Member {
         let Comment { docs, deprecated, .. } = self.file.comment(span);
         Member {
@@ -66,8 +70,8 @@ impl Declarations<'_> {
         Member { required: Some(false), ..self.member(&name, None, index.type_ann.as_deref(), index.span) }
     }
 
-    /// `generated` is the name of their holder, if it may be generated code.
-    pub fn members(&mut self, elements: &[TsTypeElement], generated: Option<&str>) -> Vec<Member> {
+    /// `model` is the name of their holder, if that is a model.
+    pub fn members(&mut self, elements: &[TsTypeElement], model: Option<&str>) -> Vec<Member> {
         let mut members = Vec::new();
         for element in elements {
             let span = element.span();
@@ -82,7 +86,7 @@ impl Declarations<'_> {
                     (Some(CONSTRUCT.into()), &m.type_params, &m.params, &m.type_ann, false)
                 }
                 other => {
-                    self.property(other, generated, &mut members);
+                    self.property(other, model, &mut members);
                     continue;
                 }
             };
@@ -99,13 +103,13 @@ impl Declarations<'_> {
     fn property(
         &mut self,
         element: &TsTypeElement,
-        generated: Option<&str>,
+        model: Option<&str>,
         members: &mut Vec<Member>,
     ) -> Option<()> {
         match element {
             TsTypeElement::TsPropertySignature(p) => {
                 let member =
-                    self.member(&key_name(&p.key, p.computed)?, generated, p.type_ann.as_deref(), p.span);
+                    self.member(&key_name(&p.key, p.computed)?, model, p.type_ann.as_deref(), p.span);
                 members.push(self.as_property(member, Holder::Interface, p.optional, p.readonly));
             }
             TsTypeElement::TsGetterSignature(getter) => {
@@ -147,32 +151,9 @@ impl Declarations<'_> {
     }
 
     pub fn class(&mut self, name: &str, declared: &Class, span: Span) {
-        let base = declared.super_class.as_deref().map(|base| expression_path(base).ok_or(base.span()));
-        let resource = base
-            .as_ref()
-            .and_then(|base| self.pulumi_name(base.as_ref().ok()?))
-            .filter(|base| base.ends_with("Resource"));
-        let is_protected = |member: &ClassMember| matches!(member, ClassMember::Constructor(own) if own.accessibility == Some(Accessibility::Protected));
-        let is_abstract = declared.is_abstract || declared.body.iter().any(is_protected);
-        let (type_parameters, item) =
-            self.with_variables(declared.type_params.as_deref(), false, |reader| match resource {
-                Some(base) => {
-                    Item::Pulumi(reader.resource(name, declared, base == "ComponentResource", is_abstract))
-                }
-                None => {
-                    let base = base.map(|base| match base {
-                        Ok(path) => reader.applied(&path, declared.super_type_params.as_deref()),
-                        Err(computed) => Type::Opaque(reader.file.text(computed, &[]).into()),
-                    });
-                    let heritage = Heritage { bases: base.into_iter().collect(), ..Heritage::default() };
-                    Item::Class(model::Class {
-                        members: reader.class_members(declared),
-                        heritage,
-                        is_abstract,
-                        record: None,
-                    })
-                }
-            });
+        let (type_parameters, item) = self.with_variables(declared.type_params.as_deref(), false, |reader| {
+            reader.layer.class(reader, name, declared).unwrap_or_else(|| reader.ordinary_class(declared))
+        });
         let mut class = self.documented(name, item, Side::Output, span);
         if let Some(heritage) = class.heritage_mut() {
             heritage.type_parameters = type_parameters.into();
@@ -180,35 +161,17 @@ impl Declarations<'_> {
         merging::merge(&mut self.api, class);
     }
 
-    fn resource(
-        &mut self,
-        name: &str,
-        declared: &Class,
-        is_component: bool,
-        is_abstract: bool,
-    ) -> PulumiItem {
-        let role = PulumiRole::Resource(Resource { is_component, is_abstract, ..Resource::default() });
-        // Until it shows an `isInstance`, as every generated component does.
-        let mut resource = PulumiItem { is_hand_written: is_component, ..PulumiItem::new(role, Vec::new()) };
-        for member in &declared.body {
-            match member {
-                ClassMember::ClassProp(p) if self.is_public(member, p.accessibility) && !p.is_static => {
-                    resource.members.extend(self.class_property(p, Some(name)))
-                }
-                ClassMember::Method(method) if self.is_public(member, method.accessibility) => {
-                    self.resource_method(name, &mut resource, method)
-                }
-                ClassMember::Constructor(own) => self.name_part(
-                    (name, Kind::Resource),
-                    &Parameter::of_constructor(own),
-                    "args",
-                    Side::Input,
-                ),
-                _ => {}
-            }
-        }
-        self.restore_properties(declared.span, Holder::Class, true, &mut resource.members);
-        resource
+    fn ordinary_class(&mut self, declared: &Class) -> Item {
+        let base = declared.super_class.as_deref().map(|base| match expression_path(base) {
+            Some(path) => self.applied(&path, declared.super_type_params.as_deref()),
+            None => Type::Opaque(self.file.text(base.span(), &[]).into()),
+        });
+        Item::Class(model::Class {
+            heritage: Heritage { bases: base.into_iter().collect(), ..Heritage::default() },
+            members: self.class_members(declared),
+            is_abstract: is_abstract(declared),
+            record: None,
+        })
     }
 
     fn class_members(&mut self, declared: &Class) -> Vec<Member> {
@@ -238,13 +201,13 @@ impl Declarations<'_> {
         members
     }
 
-    fn is_public(&self, member: &ClassMember, accessibility: Option<Accessibility>) -> bool {
+    pub fn is_public(&self, member: &ClassMember, accessibility: Option<Accessibility>) -> bool {
         accessibility.is_none_or(|a| a == Accessibility::Public) && !self.file.is_internal(member.span())
     }
 
-    fn class_property(&mut self, property: &ClassProp, generated: Option<&str>) -> Option<Member> {
+    pub fn class_property(&mut self, property: &ClassProp, model: Option<&str>) -> Option<Member> {
         let mut member =
-            self.member(&class_key(&property.key)?, generated, property.type_ann.as_deref(), property.span);
+            self.member(&class_key(&property.key)?, model, property.type_ann.as_deref(), property.span);
         if member.ty == Type::Unstated {
             member.ty = self.type_of_value(property.value.as_deref()).into();
         }

@@ -1,8 +1,10 @@
-//! Merges declarations of one name as TypeScript does, within a file and across files.
+//! Takes two declarations of one name, and gives what TypeScript makes of them: overloads, one wider interface, or a
+//! type and a value side by side. `merge` does so within a file, and `augment` across files.
 
 use crate::link::file_api::{FileApi, Target};
 use crate::model::{Item, Kind, Location, Name, Side, Symbol, Type, VALUE, copy_name, join};
 
+/// Declares a symbol. The arms go from the most specific pair of kinds to the least, as later ones match those too.
 pub(super) fn merge(api: &mut FileApi, mut later: Symbol) {
     let Some(earlier) = api.find_mut(&later.name) else { return api.declare(later) };
     let line = earlier.location.line;
@@ -15,20 +17,10 @@ pub(super) fn merge(api: &mut FileApi, mut later: Symbol) {
             earlier.deprecated.take_if(|_| later.deprecated.is_none());
         }
         (Kind::Enum, Kind::Enum) => add_members(earlier, later),
-        // A generated enum is a constant and an alias of its values.
+        // An enum may be written as a constant object, and an alias of its values.
         (_, Kind::Alias) if is_of_its_enum(&later, earlier) => {}
         (Kind::Alias, _) if is_of_its_enum(earlier, &later) => *earlier = later,
-        (Kind::Resource, Kind::Interface) => {
-            for method in later.members().iter().filter(|member| matches!(*member.ty, Type::Function(_))) {
-                let location = Location { file: later.location.file.clone(), line: method.line };
-                let item = Item::Function(Type::clone(&method.ty));
-                let function = Symbol::new(join(&later.name, &method.name), item, Side::Output, location);
-                merge(
-                    api,
-                    Symbol { docs: method.docs.clone(), deprecated: method.deprecated.clone(), ..function },
-                );
-            }
-        }
+        (Kind::Resource, Kind::Interface) => declare_methods(api, &later),
         _ if earlier.has_members() && later.has_members() => {
             if earlier.kind() == Kind::Interface && later.kind() != Kind::Interface {
                 std::mem::swap(earlier, &mut later);
@@ -47,6 +39,7 @@ pub(super) fn merge(api: &mut FileApi, mut later: Symbol) {
         {
             *earlier = later
         }
+        // A type and a value share the name. The type keeps it, and the value gets a marked copy.
         _ => {
             if earlier.is_value() || (earlier.kind() == Kind::Enum && !later.is_value()) {
                 std::mem::swap(earlier, &mut later);
@@ -55,7 +48,18 @@ pub(super) fn merge(api: &mut FileApi, mut later: Symbol) {
             merge(api, later);
         }
     }
+    // The symbol is now more than its first text, so the next version must not copy it for that.
     api.texts.remove(&line);
+}
+
+/// For a class whose methods are symbols of their own: declares those that an interface adds to it.
+fn declare_methods(api: &mut FileApi, interface: &Symbol) {
+    for method in interface.members().iter().filter(|member| matches!(*member.ty, Type::Function(_))) {
+        let location = Location { file: interface.location.file.clone(), line: method.line };
+        let item = Item::Function(Type::clone(&method.ty));
+        let function = Symbol::new(join(&interface.name, &method.name), item, Side::Output, location);
+        merge(api, Symbol { docs: method.docs.clone(), deprecated: method.deprecated.clone(), ..function });
+    }
 }
 
 fn add_members(symbol: &mut Symbol, mut further: Symbol) {

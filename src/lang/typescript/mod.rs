@@ -1,29 +1,31 @@
-//! Reads TypeScript packages: declarations from `.d.ts` or `.ts`, and behaviour from `.js` or the same `.ts`.
+//! Takes the files of a TypeScript package, and gives its API.
 //!
 //! `frontend` is the way in. `manifests` and `entry_points` read `package.json`, `package` reads and links the code,
 //! and `program` lowers a user's program.
+//!
+//! To follow how plain TypeScript is read, start at `declarations`. `pulumi` is a layer over that: `reader` declares its
+//! hooks, and `package` chooses the files that get it.
 
 mod annotation;
-mod callables;
-mod code;
 mod comment;
-mod config;
 mod declarations;
 mod entry_points;
-mod excerpt;
 mod frontend;
 mod imports;
 mod lines;
+mod literals;
 mod manifests;
 mod members;
 mod merging;
 mod modules;
 mod package;
 mod parser;
+mod paths;
 #[cfg(feature = "cli")]
 mod program;
 mod properties;
-mod roles;
+mod pulumi;
+mod reader;
 mod rules;
 mod signatures;
 mod skeleton;

@@ -1,8 +1,10 @@
-//! Decides which files are a package's modules and which are its roots, and merges what files declare for each other.
+//! Takes the files of a package and its entry points, and gives the plan for linking: which modules programs can import,
+//! and under which names. On the way it merges what files declare for each other, as in `declare module` blocks.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::merging::augment;
+use super::paths::module_of;
 use crate::link::file_api::FileApi;
 use crate::link::paths::{below, locate};
 use crate::link::resolve::LinkPlan;
@@ -12,40 +14,52 @@ use crate::model::{Name, Package, Symbol};
 pub(super) const ENTRY: &str = "index";
 /// The specifier of a `declare global` block, and the prefix of its names in a package that is a module.
 pub(super) const GLOBAL: &str = "global";
-/// What each ending of a file or specifier becomes in the name of a module.
-const ENDINGS: [(&str, &str); 10] = [
-    (".d.ts", ""),
-    (".d.mts", ".mjs"),
-    (".d.cts", ".cjs"),
-    (".ts", ""),
-    (".tsx", ""),
-    (".js", ""),
-    (".jsx", ""),
-    (".mts", ".mjs"),
-    (".cts", ".cjs"),
-    ("/", ""),
-];
 
-pub(super) fn module_of(path: &str) -> Name {
-    ENDINGS
-        .iter()
-        .find_map(|(ending, kept)| Some(Name::from(path.strip_suffix(ending)?) + kept))
-        .unwrap_or_else(|| path.into())
+type Modules = BTreeMap<Name, Box<FileApi>>;
+/// The module that each subpath of the package leads to. The main entry point has the empty subpath.
+type Subpaths = BTreeMap<String, Name>;
+
+/// A `declare module` or `declare global` block.
+struct Block {
+    /// The module of the file in which it stands.
+    holder: Name,
+    /// Whether it declares a module, and does not only add to one.
+    is_ambient: bool,
+    specifier: Name,
+    added: FileApi,
 }
 
-pub(super) fn is_declarations(path: &str) -> bool {
-    [".d.ts", ".d.mts", ".d.cts"].iter().any(|ending| path.ends_with(ending))
-}
-
-/// The files are anchored.
-pub(super) fn arrange(
-    by_module: &mut BTreeMap<Name, Box<FileApi>>,
-    entries: &[(String, String)],
-    package: &Package,
-) -> LinkPlan {
+/// The files must be anchored.
+pub(super) fn arrange(by_module: &mut Modules, entries: &[(String, String)], package: &Package) -> LinkPlan {
     let is_generated = by_module.values().any(|api| api.is_generated());
     let mut plan = LinkPlan { entry: ENTRY, is_generated, ..LinkPlan::default() };
-    let mut subpaths: BTreeMap<String, Name> =
+    let mut subpaths = subpaths(by_module, entries);
+    let referenced = referenced(by_module, subpaths.values());
+    merge_scripts(by_module, &referenced, subpaths.get(""));
+    let blocks = take_blocks(by_module, &referenced);
+    // Without a manifest, a package that declares just one module is called after that.
+    let ambient: BTreeSet<_> = blocks
+        .iter()
+        .filter(|block| block.is_ambient && block.specifier != GLOBAL)
+        .map(|block| &block.specifier)
+        .collect();
+    let name = package
+        .imported_as()
+        .or_else(|| ambient.first().filter(|_| ambient.len() == 1).map(|name| name.to_string()));
+    // A block may add a subpath, so the roots are only known after this.
+    merge_blocks(by_module, blocks, name.as_deref(), &referenced, &mut subpaths, &mut plan);
+    for (subpath, module) in subpaths {
+        plan.own.extend(
+            name.as_deref().map(|name| (below(name, &subpath).trim_end_matches('/').into(), module.clone())),
+        );
+        plan.roots.push((subpath.replace('/', ".").into(), module));
+    }
+    plan.also_read = referenced.into_iter().collect();
+    plan
+}
+
+fn subpaths(by_module: &mut Modules, entries: &[(String, String)]) -> Subpaths {
+    let mut subpaths: Subpaths =
         entries.iter().map(|(subpath, file)| (subpath.clone(), module_of(file))).collect();
     let only = by_module.keys().next().filter(|_| by_module.len() == 1).cloned();
     if let Some(only) = only.filter(|_| subpaths.is_empty()) {
@@ -54,30 +68,40 @@ pub(super) fn arrange(
         stand_in_for_root(by_module, "", ENTRY);
         subpaths.insert(String::new(), ENTRY.into());
     }
-    let name = package.imported_as();
-    let referenced = referenced(by_module, subpaths.values());
-    merge_scripts(by_module, &referenced, subpaths.get(""));
+    subpaths
+}
+
+fn take_blocks(by_module: &mut Modules, referenced: &BTreeSet<Name>) -> Vec<Block> {
     let mut blocks = Vec::new();
     for (module, api) in by_module.iter_mut() {
         let is_ambient = api.is_script && referenced.contains(module);
-        blocks.extend(
-            api.augmentations
-                .drain(..)
-                .map(|(specifier, added)| (module.clone(), is_ambient, specifier, added)),
-        );
+        blocks.extend(api.augmentations.drain(..).map(|(specifier, added)| Block {
+            holder: module.clone(),
+            is_ambient,
+            specifier,
+            added,
+        }));
     }
-    let ambient: BTreeSet<_> =
-        blocks.iter().filter(|block| block.1 && block.2 != GLOBAL).map(|block| block.2.clone()).collect();
-    let name = name.or_else(|| ambient.first().filter(|_| ambient.len() == 1).map(Name::to_string));
+    blocks
+}
+
+/// Merges each block into the module that it names, if that belongs to the package of this `name`.
+fn merge_blocks(
+    by_module: &mut Modules,
+    blocks: Vec<Block>,
+    name: Option<&str>,
+    referenced: &BTreeSet<Name>,
+    subpaths: &mut Subpaths,
+    plan: &mut LinkPlan,
+) {
     let mut augmented = BTreeSet::new();
     // Other files may be copies for another compiler or module system.
     let main_folder = subpaths.get("").map(|main| locate(main, "")).unwrap_or_default();
     let is_beside_main = |module: &Name| referenced.contains(module) || locate(module, "") == main_folder;
     plan.globals =
         subpaths.get("").filter(|main| by_module.get(*main).is_some_and(|api| api.is_script)).cloned();
-    for (holder, is_ambient, specifier, mut added) in blocks {
+    for Block { holder, is_ambient, specifier, mut added } in blocks {
         let own = name
-            .as_deref()
             .and_then(|name| specifier.strip_prefix(name))
             .filter(|rest| rest.is_empty() || rest.starts_with('/'));
         let subpath = own.map_or(&*specifier, |rest| rest.trim_start_matches('/'));
@@ -87,7 +111,7 @@ pub(super) fn arrange(
         } else if specifier == GLOBAL && plan.globals.is_some() {
             plan.globals.clone().filter(|_| referenced.contains(&holder))
         } else if (is_ambient && !specifier.contains('*'))
-            || (specifier == GLOBAL && !is_generated && is_beside_main(&holder))
+            || (specifier == GLOBAL && !plan.is_generated && is_beside_main(&holder))
         {
             let module =
                 subpaths.entry(subpath.to_owned()).or_insert_with(|| format!("({specifier})").into());
@@ -111,21 +135,10 @@ pub(super) fn arrange(
     for module in augmented.iter().chain(subpaths.get("")) {
         by_module.get_mut(module).into_iter().flat_map(|api| &mut api.symbols).for_each(Symbol::sort_members);
     }
-    for (subpath, module) in subpaths {
-        plan.own.extend(
-            name.as_deref().map(|name| (below(name, &subpath).trim_end_matches('/').into(), module.clone())),
-        );
-        plan.roots.push((subpath.replace('/', ".").into(), module));
-    }
-    plan.also_read = referenced.into_iter().collect();
-    plan
 }
 
 /// The entry points, and the files that `/// <reference path>` leads to from them.
-fn referenced<'a>(
-    by_module: &BTreeMap<Name, Box<FileApi>>,
-    entries: impl Iterator<Item = &'a Name>,
-) -> BTreeSet<Name> {
+fn referenced<'a>(by_module: &Modules, entries: impl Iterator<Item = &'a Name>) -> BTreeSet<Name> {
     let (mut found, mut pending) = (BTreeSet::new(), entries.cloned().collect::<Vec<_>>());
     while let Some(module) = pending.pop() {
         if let Some(api) = by_module.get(&module)
@@ -138,11 +151,7 @@ fn referenced<'a>(
 }
 
 /// Where the main file is a script, the scripts that it refers to share its global scope.
-fn merge_scripts(
-    by_module: &mut BTreeMap<Name, Box<FileApi>>,
-    referenced: &BTreeSet<Name>,
-    main: Option<&Name>,
-) {
+fn merge_scripts(by_module: &mut Modules, referenced: &BTreeSet<Name>, main: Option<&Name>) {
     let Some(main) = main.filter(|main| by_module.get(*main).is_some_and(|api| api.is_script)) else {
         return;
     };

@@ -1,4 +1,4 @@
-//! Runs swc on one file, and answers questions about positions in it: lines, text and doc comments.
+//! Takes the text of one file, and gives swc's syntax tree for it, with the line, text and doc comment of any node.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -7,12 +7,14 @@ use std::sync::{Arc, LazyLock};
 use regex::{Captures, Regex};
 use swc_common::comments::{CommentKind, Comments, SingleThreadedComments};
 use swc_common::{BytePos, Span, Spanned};
-use swc_ecma_ast::{EsVersion, Expr, Lit, MemberProp, Module, PropName, TsEntityName, TsType};
+use swc_ecma_ast::{
+    EsVersion, Expr, Lit, MemberProp, Module, PropName, TsEntityName, TsKeywordTypeKind, TsType,
+};
 use swc_ecma_parser::error::{Error, SyntaxError};
 use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax};
 
 use super::comment::Comment;
-use super::modules::is_declarations;
+use super::paths::is_declarations;
 use super::tokens::Guarded;
 use crate::line_index::LineIndex;
 use crate::model::{Name, SLOT, join};
@@ -251,4 +253,8 @@ pub(super) fn property_name(key: &PropName) -> Option<Name> {
         PropName::Num(number) => Some(number.value.to_string().into()),
         PropName::Computed(_) | PropName::BigInt(_) => None,
     }
+}
+
+pub(super) fn is_string(ty: &TsType) -> bool {
+    ty.as_ts_keyword_type().is_some_and(|keyword| keyword.kind == TsKeywordTypeKind::TsStringKeyword)
 }

@@ -1,67 +1,56 @@
-//! Makes members of properties, whether the parser saw them or the skeleton cut them out.
+//! Takes a property, and gives a [`Member`]. The parser may have seen the property, or the skeleton may have cut it out:
+//! both end in the same code here, so that they give the same.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
 use swc_common::Span;
-use swc_ecma_ast::{TsInterfaceBody, TsType, TsTypeAnn};
+use swc_ecma_ast::{TsInterfaceBody, TsTypeAnn};
 
 use super::comment::Comment;
-use super::declarations::Declarations;
 use super::parser::{HOLE, Property};
-use crate::model::{Accepts, Member, Spelling, Traits, Type, join};
+use super::reader::{Holder, Reader};
+use crate::model::{Accepts, Member, Traits, Type, join};
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Holder {
-    Interface,
-    Class,
-}
-
-/// The types of one file's cut properties.
-#[derive(Default)]
-pub(super) struct Templates {
-    /// By their addresses, which stay taken while the file lives.
-    converted: FxHashMap<(*const TsType, bool), (Type, Accepts, BTreeSet<Spelling>)>,
-    /// Set where `pulumi` or `inputs` is not what the generator means by it.
-    pub is_in_doubt: bool,
-}
-
-/// A member that is optional if its type allows `undefined`.
-fn member(
-    name: &str,
-    (ty, accepts): (Type, Accepts),
-    comment: Comment,
-    line: u32,
-    is_generated: bool,
-) -> Member {
-    let (ty, optional) = ty.without(&Type::UNDEFINED);
-    Member {
-        wire_name: is_generated.then(|| name.into()),
-        required: Some(!optional),
-        accepts,
-        docs: comment.docs,
-        deprecated: comment.deprecated,
-        ..Member::new(name, ty, line)
+impl Reader<'_> {
+    /// A member that is optional if its type allows `undefined`.
+    fn new_member(
+        &self,
+        name: &str,
+        (ty, accepts): (Type, Accepts),
+        comment: Comment,
+        line: u32,
+        in_model: bool,
+    ) -> Member {
+        let (ty, optional) = ty.without(&Type::UNDEFINED);
+        let mut member = Member {
+            required: Some(!optional),
+            accepts,
+            docs: comment.docs,
+            deprecated: comment.deprecated,
+            ..Member::new(name, ty, line)
+        };
+        if in_model {
+            self.layer.model_member(&mut member);
+        }
+        member
     }
-}
 
-impl Declarations<'_> {
-    /// `generated` is the name of its holder, if that may be generated code.
+    /// `model` is the name of its holder, if that is a model.
     pub fn member(
         &mut self,
         name: &str,
-        generated: Option<&str>,
+        model: Option<&str>,
         annotation: Option<&TsTypeAnn>,
         span: Span,
     ) -> Member {
-        let site = generated.map(|holder| join(holder, name));
+        let site = model.map(|holder| join(holder, name));
         let ty = annotation.map_or((Type::Unstated, Accepts::empty()), |annotation| {
             self.type_at(&annotation.type_ann, site.as_deref())
         });
-        member(name, ty, self.file.comment(span), self.file.line(span), generated.is_some())
+        self.new_member(name, ty, self.file.comment(span), self.file.line(span), model.is_some())
     }
 
+    /// Applies the `?` and `readonly` of a property to its member.
     pub fn as_property(
         &mut self,
         mut member: Member,
@@ -76,24 +65,25 @@ impl Declarations<'_> {
             member.required = Some(true);
             member.ty.update(|ty| *ty = Type::union([ty.clone(), Type::UNDEFINED]));
         }
-        member.traits.set(Traits::READ_ONLY, readonly && member.wire_name.is_none());
-        if holder == Holder::Interface && readonly && !member.accepts.is_empty() {
-            self.api.spellings.insert(Spelling::ReadonlyInputs);
+        if readonly {
+            member.traits |= Traits::READ_ONLY;
+            self.layer.readonly_property(&mut self.api, &mut member, holder);
         }
         member
     }
 
-    /// Where all were cut and the old version had the same, they are copied from there.
+    /// The members of an interface. If all were cut and the old version had the same text, they are copied from there.
     pub fn interface_members(&mut self, body: &TsInterfaceBody, name: &str, line: u32) -> Vec<Member> {
         let cut = self.file.cut_body(body.span).filter(|cut| body.body.is_empty() && cut.line == line);
         let fingerprint =
-            cut.and_then(|cut| self.reuse.fingerprint(&[cut.text.as_bytes(), &[self.is_pulumi.into()]]));
+            cut.and_then(|cut| self.reuse.fingerprint(&[cut.text.as_bytes(), self.layer.name().as_bytes()]));
         let (members, spellings) = match self.reuse.symbol(name, fingerprint, line) {
             Some((symbol, spellings)) => (symbol.members().to_vec(), spellings),
             None => {
                 let others = std::mem::take(&mut self.api.spellings);
-                let mut members = self.members(&body.body, self.is_pulumi.then_some(name));
-                self.restore_properties(body.span, Holder::Interface, self.is_pulumi, &mut members);
+                let in_model = self.layer.has_models(self);
+                let mut members = self.members(&body.body, in_model.then_some(name));
+                self.restore_properties(body.span, Holder::Interface, in_model, &mut members);
                 (members, std::mem::replace(&mut self.api.spellings, others))
             }
         };
@@ -106,7 +96,7 @@ impl Declarations<'_> {
         &mut self,
         body: Span,
         holder: Holder,
-        is_generated: bool,
+        in_model: bool,
         members: &mut Vec<Member>,
     ) {
         let (properties, was_empty) =
@@ -115,13 +105,8 @@ impl Declarations<'_> {
         for property in properties {
             let comment = Comment::of(property.doc);
             if !(comment.internal && holder == Holder::Class) {
-                let member = member(
-                    property.name,
-                    self.type_of(property, is_generated),
-                    comment,
-                    property.line,
-                    is_generated,
-                );
+                let ty = self.type_of(property, in_model);
+                let member = self.new_member(property.name, ty, comment, property.line, in_model);
                 members.push(self.as_property(member, holder, property.optional, property.readonly));
             }
         }
@@ -130,15 +115,11 @@ impl Declarations<'_> {
         }
     }
 
-    fn type_of(
-        &mut self,
-        Property { template, filling, .. }: &Property,
-        is_generated: bool,
-    ) -> (Type, Accepts) {
-        let address = (Rc::as_ptr(template), is_generated);
+    fn type_of(&mut self, Property { template, filling, .. }: &Property, in_model: bool) -> (Type, Accepts) {
+        let address = (Rc::as_ptr(template), in_model);
         if !self.templates.converted.contains_key(&address) {
             let others = std::mem::take(&mut self.api.spellings);
-            let (ty, accepts) = self.type_at(template, is_generated.then_some(""));
+            let (ty, accepts) = self.type_at(template, in_model.then_some(""));
             self.templates.is_in_doubt |= ty.contains(&|part| matches!(part, Type::Opaque(_)));
             let spellings = std::mem::replace(&mut self.api.spellings, others);
             self.templates.converted.insert(address, (ty, accepts, spellings));
@@ -147,7 +128,7 @@ impl Declarations<'_> {
         self.api.spellings.extend(spellings);
         let (mut ty, accepts) = (ty.clone(), *accepts);
         if !filling.is_empty() {
-            self.templates.is_in_doubt |= self.pulumi_name(filling).is_some();
+            self.templates.is_in_doubt |= self.layer.knows(&self.api, filling);
             ty.rewrite_in_place(&mut |part| match part {
                 Type::Named(hole) if hole.name == HOLE => Type::Named((*filling).into()),
                 other => other,

@@ -1,4 +1,6 @@
-//! Reads the signatures of functions, methods and function types, and the type parameters of anything.
+//! Takes the parameters and result of a function, method or function type, and gives its type.
+//!
+//! It also keeps the type parameters of any declaration in scope while that is read.
 
 use swc_common::{Span, Spanned};
 use swc_ecma_ast::{
@@ -6,9 +8,9 @@ use swc_ecma_ast::{
     TsTypeAnn, TsTypeParamDecl,
 };
 
-use super::code::literal;
-use super::declarations::Declarations;
+use super::literals::literal;
 use super::parser::entity_path;
+use super::reader::Reader;
 use crate::model::{self, Name, Passing, Signature, Type, Variable};
 use crate::types::INDEXED;
 
@@ -91,7 +93,7 @@ impl<'a> Parameter<'a> {
     }
 }
 
-impl Declarations<'_> {
+impl Reader<'_> {
     /// Reads something with these type parameters in scope, and gives them too.
     pub fn with_variables<T>(
         &mut self,

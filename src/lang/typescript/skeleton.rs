@@ -1,4 +1,4 @@
-//! A shortcut for declaration files: comments and plain properties never go to the parser.
+//! Takes the text of a declaration file, and gives a shorter one for the parser, without comments and plain properties.
 //!
 //! Nearly all of a generated `.d.ts` is lines such as `size?: pulumi.Input<inputs.Size>;` with a comment
 //! above each. They are cut out and listed, and the parser gets what is left. Their types differ in
@@ -17,12 +17,12 @@ use swc_ecma_ast::{
 };
 
 use super::lines::{Line, code_lines};
-use super::parser::{self, CutBody, Cuts, HOLE, Property};
+use super::parser::{self, CutBody, Cuts, HOLE, Property, is_string};
 use crate::lang::scan::NAME;
 
 const MOST_REMEMBERED: usize = 4096;
 const LONGEST_TYPE: usize = 400;
-/// The modules in which the generator declares nested types.
+/// The names under which generated code imports its nested types. They only decide how many types share a template.
 const TYPE_MODULES: [&str; 3] = ["inputs.", "outputs.", "enums."];
 
 /// `None` for a type that the parser has to see in its place.
@@ -135,10 +135,6 @@ fn template(ty: &str) -> Option<(Rc<TsType>, &str)> {
     Some((template?, filling))
 }
 
-fn is_string(ty: &TsType) -> bool {
-    ty.as_ts_keyword_type().is_some_and(|keyword| keyword.kind == Keyword::TsStringKeyword)
-}
-
 /// Whether a type can be converted without looking at its text or its place.
 fn is_plain(ty: &TsType) -> bool {
     match ty {
@@ -163,8 +159,9 @@ fn is_plain(ty: &TsType) -> bool {
                 .split_once(HOLE)
                 .is_none_or(|around| around == ("", "")),
             Some([inner]) => {
-                matches!(parser::entity_path(&reference.type_name).as_str(), "pulumi.Input" | "pulumi.Output")
-                    && is_plain(inner)
+                // A name without a dot may be `Array` or the like, which a declaration of the file can hide.
+                let wrapper = parser::entity_path(&reference.type_name);
+                wrapper.contains('.') && !wrapper.contains(HOLE) && is_plain(inner)
             }
             Some(_) => false,
         },

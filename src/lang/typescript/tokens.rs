@@ -1,4 +1,6 @@
-//! Feeds swc its tokens through the guard. Past a limit, the file seems to end.
+//! Takes the tokens of swc's lexer, and hands them to its parser while they stay within the limits on depth and time.
+//!
+//! Past a limit the file seems to end, so that the parser stops before it overflows the stack.
 
 use swc_atoms::Atom;
 use swc_common::{BytePos, Span};

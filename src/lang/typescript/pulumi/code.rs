@@ -1,4 +1,6 @@
-//! Reads what only compiled code or `.ts` sources say: tokens, aliases, secrets and defaults.
+//! Takes compiled JavaScript or a `.ts` source, and gives the behaviour of each resource and function in it.
+//!
+//! A behaviour is what no declaration shows: tokens, aliases, secrets and defaults.
 
 use std::sync::LazyLock;
 
@@ -6,23 +8,25 @@ use regex::bytes::Regex;
 use rustc_hash::FxHashMap;
 use swc_ecma_ast::{
     AssignExpr, AssignTarget, BinExpr, BinaryOp, CallExpr, Callee, ClassDecl, ClassMethod, ClassProp, Expr,
-    FnDecl, KeyValueProp, Lit, MemberProp, Module, Pat, SimpleAssignTarget, TsInterfaceDecl, TsModuleDecl,
-    TsModuleName, UnaryOp, VarDeclarator,
+    FnDecl, KeyValueProp, MemberProp, Module, Pat, SimpleAssignTarget, TsInterfaceDecl, TsModuleDecl,
+    TsModuleName, VarDeclarator,
 };
 use swc_ecma_visit::{Visit, VisitWith};
 
 use super::config::CONFIG;
-use super::parser::{expression_path, property_name, string_of};
+use super::names::PROVIDE_DEFAULTS;
 use crate::lang::scan::ByteSet;
-use crate::model::{Name, Type, join, last_segment};
+use crate::lang::typescript::literals::{literal, unwrapped};
+use crate::lang::typescript::parser::{expression_path, property_name, string_of};
+use crate::model::{Name, join, last_segment};
 use crate::pulumi::behaviour::{Behaviour, from_environment};
 
 const TOKEN_PROPERTY: &str = "__pulumiType";
 
 /// By the name of each class, method and function. A function that provides a type's defaults is
 /// in lower case, as its name only nearly repeats the type's.
-pub(super) fn behaviours(module: &Module) -> FxHashMap<Name, Behaviour> {
-    let mut reader = Reader { found: FxHashMap::default(), current: Name::default() };
+pub(crate) fn behaviours(module: &Module) -> FxHashMap<Name, Behaviour> {
+    let mut reader = Collector { found: FxHashMap::default(), current: Name::default() };
     module.visit_with(&mut reader);
     reader.found.retain(|_, behaviour| *behaviour != Behaviour::default());
     reader.found
@@ -39,7 +43,7 @@ const MARKERS: [&str; 12] = [
     r"secret\s*[(?]",
     "getEnv",
     "__config",
-    "ProvideDefaults",
+    PROVIDE_DEFAULTS,
     // A fallback for `inputs["name"]`.
     r"\]\s*=.*(\?\?|\|\||&&)",
     // An escape or a comment may hide any of the above.
@@ -57,13 +61,13 @@ pub(super) fn may_matter(statement: &str) -> bool {
         && SEARCH.as_ref().is_none_or(|search| search.is_match(statement.as_bytes()))
 }
 
-struct Reader {
+struct Collector {
     found: FxHashMap<Name, Behaviour>,
     /// The namespace, class or function being read.
     current: Name,
 }
 
-impl Reader {
+impl Collector {
     fn behaviour(&mut self) -> &mut Behaviour {
         self.found.entry(self.current.clone()).or_default()
     }
@@ -83,7 +87,7 @@ impl Reader {
     }
 }
 
-impl Visit for Reader {
+impl Visit for Collector {
     fn visit_class_decl(&mut self, class: &ClassDecl) {
         self.within(&class.ident.sym, class);
     }
@@ -94,7 +98,7 @@ impl Visit for Reader {
 
     fn visit_fn_decl(&mut self, function: &FnDecl) {
         let name = function.ident.sym.as_str();
-        if name.ends_with("ProvideDefaults") {
+        if name.ends_with(PROVIDE_DEFAULTS) {
             self.within(&name.to_lowercase(), function)
         } else {
             self.within(name, function)
@@ -242,28 +246,5 @@ impl Visit for Value {
         if choice.test.as_bin().is_some_and(|test| test.op == BinaryOp::LogicalAnd) {
             self.fallbacks.extend(literal(&choice.alt).map(|literal| literal.to_string()));
         }
-    }
-}
-
-/// An expression without its parentheses and casts.
-pub(super) fn unwrapped(expr: &Expr) -> &Expr {
-    match expr {
-        Expr::Paren(inner) => unwrapped(&inner.expr),
-        Expr::TsAs(inner) => unwrapped(&inner.expr),
-        Expr::TsTypeAssertion(inner) => unwrapped(&inner.expr),
-        other => other,
-    }
-}
-
-pub(super) fn literal(expr: &Expr) -> Option<Type> {
-    match unwrapped(expr) {
-        Expr::Lit(Lit::Str(text)) => Some(Type::string_literal(&text.value.to_string_lossy())),
-        Expr::Lit(Lit::Num(number)) => Some(Type::number_literal(number.value)),
-        Expr::Lit(Lit::Bool(value)) => Some(Type::boolean_literal(value.value)),
-        Expr::Unary(negated) if negated.op == UnaryOp::Minus => match &*negated.arg {
-            Expr::Lit(Lit::Num(number)) => Some(Type::number_literal(-number.value)),
-            _ => None,
-        },
-        _ => None,
     }
 }

@@ -1,4 +1,4 @@
-//! A shortcut for compiled JavaScript: only the statements that `code` learns from go to the parser.
+//! Takes compiled JavaScript, and gives a shorter text for the parser: only the statements that `code` learns from.
 //!
 //! Of a generated resource, that is usually the one line that gives its token.
 //!
@@ -6,7 +6,7 @@
 //! does not parse, the caller parses the whole file.
 
 use super::code::may_matter;
-use super::lines::{Line, code_lines};
+use crate::lang::typescript::lines::{Line, code_lines};
 
 const DEEPEST: usize = 100;
 /// `code` does not care whether a statement runs, so these are left out around what they hold.

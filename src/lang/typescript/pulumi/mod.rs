@@ -1,0 +1,21 @@
+//! What Pulumi's generator means by the TypeScript that it writes.
+//!
+//! While a file is read, `layer` turns classes into resources, functions into calls of the provider, and so on. `scripts`
+//! adds what only code says, such as tokens. Once the package is linked, `roles` finds the nested input and output types.
+
+mod code;
+mod config;
+mod excerpt;
+mod functions;
+mod layer;
+mod names;
+mod parts;
+mod resources;
+mod roles;
+mod scripts;
+mod types;
+
+pub(super) use code::behaviours;
+pub(super) use layer::Pulumi;
+pub(super) use roles::{apparent_side, finish_types, mark_nested_types};
+pub(super) use scripts::{add_behaviours, read_script};

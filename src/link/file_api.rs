@@ -41,6 +41,13 @@ pub(crate) struct Fault {
     pub digest: String,
 }
 
+/// Marks a file that was read as generated code on a guess, and keeps what is needed to read it again.
+#[derive(Clone, Debug)]
+pub(crate) struct Guess {
+    pub source: Arc<str>,
+    pub is_parsed_whole: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FileApi {
     /// Named as within the file: `Widget`, `Widget.get`, `compute.WidgetSpec`.
@@ -78,6 +85,7 @@ pub(crate) struct FileApi {
     pub wire_names: FxHashMap<Name, Name>,
     pub spellings: BTreeSet<Spelling>,
     pub fault: Option<Fault>,
+    pub guess: Option<Guess>,
     /// Of the whole file, where another version may reuse it.
     pub fingerprint: Option<Fingerprint>,
     /// Likewise for single declarations, by their lines, each with the spellings that it shows.

@@ -183,3 +183,75 @@ fn an_interface_may_become_an_alias_of_an_equal_one() {
         package(&format!("{args}export type Policy = Document;\nexport interface Document {{ id: string }}"));
     assert_eq!(changes(&old, &new), ["symbol-added Document"]);
 }
+
+/// A library whose index exports one further module.
+fn library(module: &str, declarations: &str) -> Tree {
+    Tree::of(&[
+        ("index.d.ts", &format!("export * as inner from \"./{module}\";")),
+        (&format!("{module}.d.ts"), declarations),
+    ])
+}
+
+#[test]
+fn an_ordinary_library_may_use_the_paths_of_generated_files() {
+    let old = "export interface A { a: string; b: { c: 1 } }\nexport const d: string;\nexport function eProvideDefaults(): void;";
+    let new = "export interface A { a: string; b: { c: 2 } }\nexport const d: number;";
+    let found = |module| changes(&library(module, old), &library(module, new));
+    let expected =
+        ["input-retyped inner.A.b.c", "output-retyped inner.d", "symbol-removed inner.eProvideDefaults"];
+    for module in ["shapes", "input", "output", "types/input", "types/output", "config/vars"] {
+        assert_eq!(found(module), expected, "{module}");
+    }
+}
+
+#[test]
+fn an_unchanged_file_follows_its_package_when_that_stops_being_generated() {
+    let ordinary = || library("config/vars", "export declare const host: string;");
+    let generated = ordinary().with("job.d.ts", "export declare class Job extends pulumi.CustomResource {}");
+    // `changes` also compares with `--parse-all`, which reuses nothing.
+    assert_ne!(changes(&generated, &ordinary()), NOTHING);
+    assert_ne!(changes(&ordinary(), &generated), NOTHING);
+}
+
+#[test]
+fn a_lone_file_of_outputs_is_generated_only_if_it_is_all_plain_interfaces() {
+    let found = |rest: &str| {
+        let [old, new] = ["a: string", "a: string; b: string"].map(|members| {
+            Tree::new().with("output.d.ts", format!("export interface A {{ {members} }}\n{rest}"))
+        });
+        rows(&diff(old.path("output.d.ts"), new.path("output.d.ts")))
+    };
+    assert_eq!(found(""), ["output-added A.b"]);
+    assert_eq!(found("export function print(a: A): void;"), ["required-input-added A.b"]);
+}
+
+#[test]
+fn a_script_has_behaviours_only_if_it_loads_pulumi() {
+    let found = |top: &str| {
+        let [old, new] = ["Widget", "Gadget"].map(|name| {
+            let class = format!(
+                "class Widget extends base.CustomResource {{\n}}\nWidget.__pulumiType = 'acme:index:{name}';"
+            );
+            package("export interface WidgetArgs {}").with("index.js", format!("{top}\n{class}\n"))
+        });
+        changes(&old, &new)
+    };
+    for top in ["const base = require('@pulumi/pulumi');", "import * as base from '@pulumi/pulumi';"] {
+        assert_eq!(found(top), ["token-changed Widget"], "{top}");
+    }
+    for top in [
+        "",
+        "/*\nconst pulumi = require(\"@pulumi/pulumi\");\n*/",
+        "const base = require('@pulumi/pulumiservice');",
+    ] {
+        assert_eq!(found(top), NOTHING, "{top}");
+    }
+}
+
+#[test]
+fn a_subclass_of_a_resource_has_its_token_without_any_import() {
+    let script = "class Big extends Widget { constructor() { super('acme:index:Big'); } }";
+    let sdk = package("export interface WidgetArgs {}\nexport declare class Big extends Widget {}")
+        .with("index.js", script);
+    assert!(finish(command().arg("snapshot").arg(&sdk)).success().contains("acme:index:Big"));
+}

@@ -4,11 +4,12 @@
 //! and `program` lowers a user's program.
 //!
 //! To follow how plain TypeScript is read, start at `declarations`. `pulumi` is a layer over that: `reader` declares its
-//! hooks, and `package` chooses the files that get it.
+//! hooks, and `dialect` chooses the files that get it.
 
 mod annotation;
 mod comment;
 mod declarations;
+mod dialect;
 mod entry_points;
 mod frontend;
 mod imports;

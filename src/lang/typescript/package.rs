@@ -4,10 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use super::paths::{is_declarations, module_of};
-use super::reader::{Layer, Ordinary};
-use super::{declarations, imports, modules, parser, pulumi, skeleton};
-use crate::lang::mentions::mentions_pulumi;
+use super::paths::module_of;
+use super::{dialect, modules, pulumi};
 use crate::lang::parsing::Parsing;
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
@@ -15,35 +13,19 @@ use crate::link::{self, direction, private};
 use crate::model::Surface;
 
 pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, String> {
-    // Nested types and config may do without any import of Pulumi.
-    let is_pulumi = mentions_pulumi(source)
-        || ["input", "output", "types/input", "types/output", "config/vars"].contains(&&*module_of(path));
-    if path.ends_with(".js") {
-        return pulumi::read_script(path, source, parsing, is_pulumi);
+    match path.ends_with(".js") {
+        true => pulumi::read_script(path, source, parsing),
+        false => dialect::read_declarations(path, source, parsing, reuse),
     }
-    let layer: &dyn Layer = if is_pulumi { &pulumi::Pulumi::default() } else { &Ordinary };
-    let by_skeleton = || {
-        let (text, cuts) = skeleton::of(source)?;
-        let (api, is_in_doubt) =
-            declarations::read(&parser::parse_skeleton(path, &text, cuts)?, layer, reuse);
-        (!is_in_doubt).then_some(api)
-    };
-    let api = match (parsing == Parsing::Skeleton && is_declarations(path)).then(by_skeleton).flatten() {
-        Some(api) => api,
-        None => {
-            let file = parser::parse(path, source)?;
-            let behaviours = (is_pulumi && !is_declarations(path)).then(|| pulumi::behaviours(&file.module));
-            FileApi { behaviours, ..declarations::read(&file, layer, Reuse::default()).0 }
-        }
-    };
-    Ok(FileApi { references: imports::references(source), ..api })
 }
 
 pub(super) fn assemble(
-    files: BTreeMap<String, Box<FileApi>>,
+    mut files: BTreeMap<String, Box<FileApi>>,
     entries: &[(String, String)],
     surface: &mut Surface,
 ) {
+    // This comes first, or config that was read on a guess would make its package seem generated.
+    dialect::check_guesses(&mut files, surface.is_partial);
     let (mut by_module, mut scripts) = (BTreeMap::new(), BTreeMap::new());
     let is_generated = files.values().any(|api| api.is_generated());
     for (path, api) in files {

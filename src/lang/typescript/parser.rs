@@ -25,7 +25,7 @@ const START: u32 = 1;
 pub(super) struct File<'a> {
     pub path: Arc<str>,
     pub module: Module,
-    source: &'a str,
+    pub source: &'a str,
     lines: LineIndex,
     comments: SingleThreadedComments,
     /// Empty unless `source` is a skeleton.

@@ -6,17 +6,17 @@
 //! does not parse, the caller parses the whole file.
 
 use super::code::may_matter;
-use crate::lang::typescript::lines::{Line, code_lines};
+use crate::lang::typescript::lines::Line;
 
 const DEEPEST: usize = 100;
 /// `code` does not care whether a statement runs, so these are left out around what they hold.
 const BRANCHES: [&str; 3] = ["if (", "else if (", "else {"];
 const DECLARATIONS: [&str; 4] = ["class ", "function ", "static ", "constructor("];
 
-pub(super) fn of(source: &str) -> Option<String> {
+pub(super) fn of(source: &str, lines: &[Line]) -> String {
     let mut excerpt = String::new();
-    block(source, &code_lines(source)?, 0, &mut excerpt);
-    Some(excerpt)
+    block(source, lines, 0, &mut excerpt);
+    excerpt
 }
 
 /// `lines` are the statements of one block, inside `depth` braces.

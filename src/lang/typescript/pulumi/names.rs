@@ -6,7 +6,7 @@ use crate::lang::typescript::parser::expression_path;
 use crate::link::file_api::{FileApi, Target};
 use crate::model::{Name, head_and_rest, join};
 
-const PACKAGE: &str = "@pulumi/pulumi";
+pub(super) const PACKAGE: &str = "@pulumi/pulumi";
 /// Ends the name of a function that applies a type's defaults for the SDK itself.
 pub(super) const PROVIDE_DEFAULTS: &str = "ProvideDefaults";
 
@@ -14,7 +14,13 @@ pub(super) const PROVIDE_DEFAULTS: &str = "ProvideDefaults";
 pub(super) fn pulumi_name(api: &FileApi, path: &str) -> Option<Name> {
     let (head, rest) = head_and_rest(path);
     match api.scope.get(head) {
-        Some(Target::Absolute(full)) => Some(join(full.strip_prefix(PACKAGE)?.trim_start_matches('.'), rest)),
+        Some(Target::Absolute(full)) => {
+            // Another package's name may start in the same way, as `@pulumi/pulumiservice` does.
+            let within = full
+                .strip_prefix(PACKAGE)
+                .filter(|within| within.is_empty() || within.starts_with(['.', '/']))?;
+            Some(join(within.trim_start_matches('.'), rest))
+        }
         None if head == "pulumi" => Some(rest.into()),
         _ => None,
     }

@@ -7,7 +7,9 @@ use crate::model::{Kind, PulumiRole, Side, Surface, Symbol, Twin, TwinForm, head
 
 /// Runs before sides are inferred, as the types that it marks pass their side on to those that they mention.
 pub(crate) fn mark_nested_types(surface: &mut Surface, is_generated: bool) {
-    if !is_generated && !surface.is_partial {
+    let is_lone_file_of_models =
+        surface.is_partial && surface.members().any(|(_, member)| member.wire_name.is_some());
+    if !is_generated && !is_lone_file_of_models {
         return;
     }
     for symbol in surface.symbols.iter_mut().filter(|symbol| is_plain_model(symbol)) {
@@ -34,7 +36,7 @@ pub(crate) fn finish_types(surface: &mut Surface, is_generated: bool) {
 }
 
 /// Whether it is an interface as the generator writes them: not generic, without bases, and all properties.
-pub(super) fn is_plain_model(symbol: &Symbol) -> bool {
+pub(crate) fn is_plain_model(symbol: &Symbol) -> bool {
     symbol.kind() == Kind::Interface
         && symbol.bases().is_empty()
         && symbol.type_parameters().is_empty()

@@ -2,33 +2,45 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{code, excerpt};
+use super::{code, detect, excerpt};
 use crate::lang::parsing::Parsing;
+use crate::lang::typescript::lines::code_lines;
 use crate::lang::typescript::parser;
 use crate::link::file_api::FileApi;
 use crate::model::{Kind, Name, join, last_segment, parent_path};
 use crate::pulumi::behaviour::Behaviour;
 
-/// A longer script that does not mention Pulumi is some bundle, and says nothing of the API.
-const LONGEST_OTHER_SCRIPT: usize = 2048;
+/// A longer script that does not use Pulumi is some bundle, and is not even checked for damage.
+const LONGEST_CHECKED_SCRIPT: usize = 2048;
+/// What the compiler makes of the generator's import. A script with any other is parsed whole.
+const GENERATED_IMPORTS: [&str; 2] = [
+    r#"const pulumi = require("@pulumi/pulumi");"#,
+    r#"const pulumi = __importStar(require("@pulumi/pulumi"));"#,
+];
 
-pub(crate) fn read_script(
-    path: &str,
-    source: &str,
-    parsing: Parsing,
-    is_pulumi: bool,
-) -> Result<FileApi, String> {
-    let behaviours = |source: &str| {
-        Ok(FileApi {
-            behaviours: Some(code::behaviours(&parser::parse(path, source)?.module)),
-            ..FileApi::default()
-        })
-    };
-    if !is_pulumi && source.len() > LONGEST_OTHER_SCRIPT {
-        return Ok(FileApi::default());
+/// A script that neither uses Pulumi nor registers a token has no behaviours. Those of any script only count in a generated package.
+pub(crate) fn read_script(path: &str, source: &str, parsing: Parsing) -> Result<FileApi, String> {
+    let with = |behaviours| FileApi { behaviours: Some(behaviours), ..FileApi::default() };
+    let needs_no_import = detect::may_lack_import(path);
+    // Damage may have cost a generated script its import, and the parser is to report that.
+    let looks_damaged = || source.len() <= LONGEST_CHECKED_SCRIPT && code_lines(source).is_none();
+    if !needs_no_import
+        && !detect::may_use_pulumi(source)
+        && !detect::may_pass_token(source)
+        && !looks_damaged()
+    {
+        return Ok(with(FxHashMap::default()));
     }
-    let excerpt = (parsing == Parsing::Skeleton).then(|| excerpt::of(source)).flatten();
-    excerpt.and_then(|excerpt| behaviours(&excerpt).ok()).map_or_else(|| behaviours(source), Ok)
+    if parsing == Parsing::Skeleton
+        && let Some(lines) = code_lines(source)
+        && (needs_no_import || lines.iter().any(|line| GENERATED_IMPORTS.contains(&line.text)))
+        && let Ok(excerpt) = parser::parse(path, &excerpt::of(source, &lines))
+    {
+        return Ok(with(code::behaviours(&excerpt.module)));
+    }
+    let file = parser::parse(path, source)?;
+    let is_pulumi = needs_no_import || detect::uses_pulumi(&file) || detect::passes_token(&file);
+    Ok(with(if is_pulumi { code::behaviours(&file.module) } else { FxHashMap::default() }))
 }
 
 /// Completes a module from its own code, or else from the script beside it.

@@ -16,7 +16,6 @@ mod layout;
 pub(crate) mod limiter;
 mod locate;
 mod manifests;
-mod mentions;
 mod parsing;
 #[cfg(feature = "cli")]
 pub(crate) mod program;

@@ -58,6 +58,8 @@ pub(crate) struct FileApi {
     pub exports: FxHashMap<Name, Target>,
     /// What a Python module lets others import without exporting it.
     pub unlisted: FxHashMap<Name, Target>,
+    /// Whether some of those may still turn out to be exports.
+    pub passes_on_imports: bool,
     /// Whether a Python module says in `__all__` what it exports.
     pub lists_exports: bool,
     /// What a Python module's `__getattr__` seems to give.
@@ -218,7 +220,7 @@ pub(crate) fn declared(api: &FileApi) -> Vec<impl PartialEq> {
     .collect()
 }
 
-/// What a file without declarations of its own may be there to pass on.
+/// What a file may be there to pass on.
 fn imported(api: &FileApi) -> Option<&FxHashMap<Name, Target>> {
-    Some(&api.unlisted).filter(|_| api.symbols.is_empty() || api.file.ends_with("__init__.py"))
+    Some(&api.unlisted).filter(|_| api.passes_on_imports)
 }

@@ -106,7 +106,7 @@ impl Publisher<'_> {
         let scope = Scope {
             file_id,
             namespace: parent_path(&local).into(),
-            has_globals: self.resolver.rules.has_ambient_declarations && symbol.kind().is_ordinary(),
+            has_globals: self.resolver.rules.has_ambient_declarations && !symbol.is_generated(),
             is_generated: symbol.is_generated() && symbol.is_public(),
         };
         let (user, mut table) = (symbol.name.clone(), self.linked.remove(&scope).unwrap_or_default());

@@ -90,6 +90,8 @@ pub(crate) struct Resource {
     /// It only groups other resources, and so inherits no `id`.
     pub is_component: bool,
     pub is_abstract: bool,
+    /// Whether all of its class was read, as for a hand-written one. Early snapshots have only its outputs.
+    pub is_whole_class: bool,
     /// Pulumi's own class is not among the bases.
     pub heritage: Heritage,
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::kind::Side;
 use super::language::LanguageRules;
 use super::member::Member;
 use super::names::{Name, display_name};
@@ -106,6 +107,16 @@ impl Surface {
     pub fn generator_wrote(&self, symbol: &Symbol) -> bool {
         symbol.is_generated()
             && symbol.owner().and_then(|owner| self.referent(owner)).is_none_or(Symbol::is_generated)
+    }
+
+    /// The inputs of a resource that has no Args class. Their name starts with the resource's.
+    pub fn implied_inputs(&self, resource: &Symbol) -> Option<&Symbol> {
+        let after = &self.symbols[self.position_by_id(resource.id)?..];
+        after.iter().take_while(|symbol| symbol.name.starts_with(resource.name.as_str())).find(|symbol| {
+            !symbol.is_public()
+                && symbol.side == Side::Input
+                && symbol.owner().is_some_and(|owner| owner.id == Some(resource.id))
+        })
     }
 
     pub fn constructor_name(&self) -> &'static str {

@@ -266,6 +266,16 @@ impl Symbol {
         self.owner().is_none() && self.twin().is_none()
     }
 
+    /// Whether it is a resource of whose class all was read.
+    pub fn is_whole_class(&self) -> bool {
+        matches!(self.role(), Some(PulumiRole::Resource(resource)) if resource.is_whole_class)
+    }
+
+    /// Whether it is compared as a class.
+    pub fn is_class(&self) -> bool {
+        self.kind() == Kind::Class || self.is_whole_class()
+    }
+
     /// Whether a Pulumi generator wrote it.
     pub fn is_generated(&self) -> bool {
         self.pulumi().is_some_and(|item| !item.is_hand_written)

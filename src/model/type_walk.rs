@@ -2,7 +2,7 @@
 
 use super::names::Name;
 use super::reference::{Reference, SymbolId};
-use super::types::{Signature, Type};
+use super::types::{Parameter, Signature, Type};
 
 impl Type {
     /// The types directly inside a container, a union or the like, in a fixed order.
@@ -14,6 +14,20 @@ impl Type {
             }
             _ => &[],
         }
+    }
+
+    /// The last argument of a generic type. Any other type is given back.
+    pub fn into_last_part(self) -> Self {
+        match self {
+            Self::Applied(parts) => parts.into_vec().pop().unwrap_or(Self::Unstated),
+            other => other,
+        }
+    }
+
+    /// The parameters of every overload of a function.
+    pub fn parameters_mut(&mut self) -> impl Iterator<Item = &mut Parameter> {
+        let overloads = if let Self::Function(overloads) = self { &mut **overloads } else { &mut [] };
+        overloads.iter_mut().flat_map(|overload| &mut overload.parameters)
     }
 
     fn any_inside<'a>(&'a self, test: &mut impl FnMut(&'a Self) -> bool) -> bool {

@@ -139,6 +139,10 @@ bitflags::bitflags! {
         const OVERRIDE = 16;
         /// In a record, its constructor takes it.
         const FIELD = 32;
+        /// In a hand-written resource, it is no output that Pulumi knows of, as a constructor or a static property is not.
+        const CLASS_ONLY = 64;
+        /// In a hand-written resource, it is an `Output` of its type.
+        const OUTPUT = 128;
     }
 }
 

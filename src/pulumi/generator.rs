@@ -85,8 +85,22 @@ impl GeneratorSupport {
                 Type::Primitive(Primitive::Integer) if self.explains(GeneratorFeature::Integers) => {
                     Type::Primitive(Primitive::Number)
                 }
-                other => other,
+                other => as_generated(other),
             }),
         }
+    }
+}
+
+/// One part of a type, as a generator means it. Its versions write `List` or `Sequence` for the same lists, and so on.
+pub(crate) fn as_generated(ty: Type) -> Type {
+    let Some((name, arguments)) = ty.as_named() else {
+        return if ty == Type::Primitive(Primitive::Unknown) { Type::Any } else { ty };
+    };
+    // Before linking, a standard name starts with a mark.
+    match (name.trim_start_matches(|first: char| !first.is_alphabetic()), arguments) {
+        ("typing.Sequence", [_]) => Type::list(ty.into_last_part()),
+        ("typing.Mapping", [Type::Primitive(Primitive::String), _]) => Type::map(ty.into_last_part()),
+        ("typing.Awaitable", [_]) => ty.into_last_part(),
+        _ => ty,
     }
 }

@@ -2,5 +2,6 @@
 //! generated from, and what each generator could say.
 
 pub(crate) mod behaviour;
+pub(crate) mod component;
 pub(crate) mod generator;
 pub(crate) mod schema;

@@ -49,6 +49,7 @@ stored!(StoredSymbol {
     other_names: Vec<Name>,
     anonymous: bool,
     hand_written: bool,
+    whole_class: bool,
     owner: Option<Reference>,
     twin: Option<Twin>,
     token: Option<Name>,
@@ -108,6 +109,7 @@ pub(super) fn stored_symbol(symbol: &Symbol) -> impl Serialize {
         other_names: other_names.clone(),
         anonymous: *visibility != Visibility::Public,
         hand_written: symbol.pulumi().is_some_and(|item| item.is_hand_written),
+        whole_class: symbol.is_whole_class(),
         owner: symbol.owner().cloned(),
         twin: symbol.twin().cloned(),
         token: token.clone(),
@@ -193,6 +195,9 @@ impl TryFrom<Snapshot> for Surface {
         (surface.spellings, surface.gaps, surface.flaws, surface.is_partial) =
             (spellings, gaps, flaws, is_partial);
         surface.set_symbols(restored.collect::<Result<_, String>>()?);
+        if let Some(frontend) = lang::frontend(surface.package.language) {
+            frontend.complete_stored(&mut surface);
+        }
         Ok(surface)
     }
 }
@@ -257,9 +262,15 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Result<Symbo
         }
         (Kind::Module | Kind::Package, _) => return Err(format!("{name} is of a kind that no symbol has")),
         (kind, Some(owner)) => pulumi(PulumiRole::part_of(owner, kind), members),
-        (Kind::Resource, None) => {
-            pulumi(PulumiRole::Resource(Resource { is_component, is_abstract, heritage }), members)
-        }
+        (Kind::Resource, None) => pulumi(
+            PulumiRole::Resource(Resource {
+                is_component,
+                is_abstract,
+                is_whole_class: stored.whole_class,
+                heritage,
+            }),
+            members,
+        ),
         (kind @ (Kind::Invoke | Kind::Method), None) => {
             let invoke = Invoke {
                 is_method: kind == Kind::Method,

@@ -20,7 +20,7 @@ use rayon::prelude::*;
 
 use crate::support::*;
 
-const FOLDER: &str = "fixtures/edits";
+pub const FOLDER: &str = "fixtures/edits";
 
 /// A line that starts with `-- `, and the lines up to the next.
 struct Section<'a> {
@@ -30,11 +30,11 @@ struct Section<'a> {
 }
 
 #[derive(Debug)]
-struct Case {
-    line: usize,
-    file: String,
-    sources: [String; 2],
-    rows: Vec<String>,
+pub struct Case {
+    pub line: usize,
+    pub file: String,
+    pub sources: [String; 2],
+    pub rows: Vec<String>,
 }
 
 /// A line, and what is wrong there.
@@ -54,7 +54,7 @@ fn sections(text: &str) -> Result<Vec<Section<'_>>, Fault> {
     Ok(sections)
 }
 
-fn cases(text: &str) -> Result<Vec<Case>, Fault> {
+pub fn cases(text: &str) -> Result<Vec<Case>, Fault> {
     let sections = sections(text)?;
     let (preamble, rest) =
         sections.split_first().filter(|(_, rest)| !rest.is_empty()).ok_or((1, "there is no case".into()))?;

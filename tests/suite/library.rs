@@ -33,7 +33,7 @@ fn row(finding: &Finding) -> Value {
 
 #[test]
 fn findings_and_the_gate_give_all_that_the_json_has() {
-    let text = "[[accept]]\nrule = 'resource-removed'\nsymbol = '*'\nreason = 'retired'\n";
+    let text = "[[accept]]\nrule = 'input-removed'\nsymbol = '*'\nreason = 'retired'\n";
     let folder = Tree::of(&[("sdkdrift.toml", text)]);
     let config = Config::read(folder.path("sdkdrift.toml")).unwrap();
     for [old, new] in [PYTHON, TYPESCRIPT] {

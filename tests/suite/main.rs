@@ -17,6 +17,7 @@ mod git;
 mod history;
 mod html;
 mod impact;
+mod laws;
 mod library;
 mod limits;
 mod newer_python;

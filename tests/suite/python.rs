@@ -175,7 +175,7 @@ fn a_type_that_only_state_reaches_is_capped_at_risky() {
 #[test]
 fn config_variables_are_read_in_both_styles() {
     let vars = "pulumi_acme/config/vars.py";
-    let assigned = "__config__ = pulumi.Config('acme')\napi_token = __config__.get('apiToken')\n\
+    let assigned = "import pulumi\n__config__ = pulumi.Config('acme')\napi_token = __config__.get('apiToken')\n\
                     endpoint = __config__.get('endpoint') or utilities.get_env('ACME_ENDPOINT')\n";
     let old = acme().with(vars, assigned).with("pulumi_acme/config/__init__.py", "from .vars import *");
     assert_eq!(changes(&old, &acme()), NOTHING);

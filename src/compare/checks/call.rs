@@ -4,9 +4,10 @@ use crate::compare::change::{Change, ChangeKind};
 use crate::compare::site::Site;
 use crate::model::{Both, Name, Parameter};
 
+type ParameterCheck = fn(&Site, Both<&Parameter>) -> Option<Change>;
+
 /// Asked of every parameter that both versions have, once its types have been compared.
-pub(in crate::compare) const OF_EVERY_PARAMETER: [fn(&Site, Both<&Parameter>) -> Option<Change>; 3] =
-    [requiredness, passing, default];
+pub(in crate::compare) const OF_EVERY_PARAMETER: [ParameterCheck; 3] = [requiredness, passing, default];
 
 /// `f(a=1)` → `f(a)`, or the other way round.
 fn requiredness(site: &Site, parameters: Both<&Parameter>) -> Option<Change> {

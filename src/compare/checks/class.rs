@@ -5,11 +5,12 @@ use super::pair::MemberPair;
 use crate::compare::change::{Change, ChangeKind, MemberKind};
 use crate::compare::matching::Matching;
 use crate::compare::site::Site;
-use crate::model::{Both, Kind, LanguageRules, Name, Side, Symbol, Traits, Type, Variable, Version};
+use crate::model::{Both, Item, LanguageRules, Name, Side, Symbol, Traits, Type, Variable, Version};
 use crate::types::Shape;
 
 fn gained(pair: &MemberPair, flag: Traits) -> bool {
-    (pair.members.new.traits - pair.members.old.traits).contains(flag)
+    // Only a class that was read whole says what sort each member is.
+    pair.holders.shapes.is_some() && (pair.members.new.traits - pair.members.old.traits).contains(flag)
 }
 
 /// Subclasses must now have a member of their own.
@@ -21,7 +22,7 @@ pub(super) fn member_now_abstract(pair: &MemberPair) -> Option<Change> {
 /// A property lost its setter.
 pub(super) fn now_read_only(pair: &MemberPair) -> Option<Change> {
     let was_settable =
-        pair.holders.symbols?.old.kind() == Kind::Class && !pair.members.old.traits.contains(Traits::METHOD);
+        pair.holders.symbols?.old.is_class() && !pair.members.old.traits.contains(Traits::METHOD);
     (was_settable && gained(pair, Traits::READ_ONLY))
         .then(|| pair.site.change(ChangeKind::NowReadOnly(pair.types())))
 }
@@ -51,8 +52,7 @@ pub(in crate::compare) fn lost_ancestors(
 ) -> Vec<Change> {
     let Both { old, new } = matching.surfaces;
     let ancestors = shapes.old.ancestors.iter().filter_map(|ancestor| Some(old.declaration(ancestor)?.0));
-    let public =
-        ancestors.filter(|base| base.kind() == Kind::Class && base.is_public()).map(Symbol::reference);
+    let public = ancestors.filter(|base| base.is_class() && base.is_public()).map(Symbol::reference);
     let is_lost = |base: &Symbol| base.is_public() && !shapes.new.inherits_from(base) && base.id != class.id;
     let lost = public.filter(|base| {
         matching.counterpart(Version::Old, base).is_some_and(|base| is_lost(new.unaliased(base)))
@@ -83,7 +83,8 @@ pub(in crate::compare) fn enum_mixin(
     rules: &LanguageRules,
 ) -> Option<Change> {
     let mixed_in = Type::clone(&old.members().first()?.ty).widened();
-    let is_lost = !rules.types.enums_are_unions && new.is_nominal_enum() && !old.is_nominal_enum();
+    let had_mixin = matches!(&old.item, Item::Enum(declared) if declared.is_nominal == Some(false));
+    let is_lost = !rules.types.enums_are_unions && had_mixin && new.is_nominal_enum();
     is_lost.then(|| site.change(ChangeKind::BaseRemoved(mixed_in)))
 }
 

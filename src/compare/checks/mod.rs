@@ -16,13 +16,14 @@ pub(super) use pair::{Holders, MemberPair};
 type MemberCheck = fn(&MemberPair) -> Option<Change>;
 
 /// Asked of every member that both versions have, once its types have been compared.
-pub(super) const OF_EVERY_MEMBER: [MemberCheck; 6] = [
+pub(super) const OF_EVERY_MEMBER: [MemberCheck; 7] = [
     member::requiredness,
     class::member_now_abstract,
     class::now_read_only,
     class::binding,
     pulumi::typescript_requiredness,
     pulumi::input_forms,
+    pulumi::output_wrapper,
 ];
 
 /// Not asked of a twin's members, which do not state these.

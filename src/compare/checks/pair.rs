@@ -10,7 +10,7 @@ use crate::types::Shape;
 pub(in crate::compare) struct Holders<'h, 'a> {
     /// `None` for types that have no public name.
     pub symbols: Option<Both<&'a Symbol>>,
-    /// Their members with all that they inherit. `None` for enums and Pulumi's items, which have only their own.
+    /// Their members with all that they inherit. `None` for enums and generated items, which have only their own.
     pub shapes: Option<Both<&'h Shape<'a>>>,
     /// Whether a Pulumi generator wrote either.
     pub are_generated: bool,

@@ -4,8 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::pair::MemberPair;
 use crate::compare::change::{Change, ChangeKind};
+use crate::compare::relation::Retype;
 use crate::compare::site::Site;
-use crate::model::{Accepts, Both, Member, Name, PulumiRole, Side, Symbol, Type};
+use crate::model::{Accepts, Both, Member, Name, PulumiRole, Side, Symbol, Traits, Type};
 use crate::pulumi::generator::GeneratorFeature;
 
 /// A schema can make a property required, or not, in TypeScript alone. Only the harmful direction counts.
@@ -36,6 +37,20 @@ pub(super) fn input_forms(pair: &MemberPair) -> Option<Change> {
         Side::Both => Some(pair.site.change_for(Side::Input, kind)),
         Side::Output | Side::Enum | Side::None => None,
     }
+}
+
+/// `url: Output[str]` → `url: str`, or the other way round. Only a hand-written resource can have either.
+pub(super) fn output_wrapper(pair: &MemberPair) -> Option<Change> {
+    let is_output = pair.members.map(|member| member.traits.contains(Traits::OUTPUT));
+    if is_output.old == is_output.new || pair.is_retyped || pair.holders.shapes.is_none() {
+        return None;
+    }
+    let types = Both::from_fn(|version| {
+        let ty = Type::clone(&pair.members.get(version).ty);
+        if *is_output.get(version) { Type::generic("pulumi.Output", [ty]) } else { ty }
+    });
+    let is_stated = pair.members.all(|member| !matches!(*member.ty, Type::Unstated | Type::Any));
+    is_stated.then(|| pair.site.change(ChangeKind::retyped(Retype::UNKNOWN, types.as_ref())))
 }
 
 pub(super) fn wire_name(MemberPair { site, members, .. }: &MemberPair) -> Option<Change> {

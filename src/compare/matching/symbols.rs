@@ -36,9 +36,7 @@ pub(crate) struct Matching<'a> {
 }
 
 fn is_entry_point(symbol: &Symbol) -> bool {
-    symbol.is_principal()
-        && symbol.kind().is_entry_point()
-        && !(!symbol.is_public() && symbol.kind().is_ordinary())
+    symbol.is_principal() && symbol.kind().is_entry_point() && !symbol.is_private()
 }
 
 fn is_nested_type(symbol: &Symbol) -> bool {

@@ -6,7 +6,7 @@ use crate::compare::change::{Change, ChangeKind, Contrast, MemberKind};
 use crate::compare::checks::class;
 use crate::compare::relation::{Relation, Retype};
 use crate::compare::site::Site;
-use crate::model::{Both, Kind, Name, Side, Symbol, Type, Variable, Version};
+use crate::model::{Both, Name, Side, Symbol, Type, Variable, Version};
 use crate::types::Shape;
 
 impl Walk<'_> {
@@ -17,8 +17,7 @@ impl Walk<'_> {
         holders: Option<Both<&Symbol>>,
     ) -> Vec<Change> {
         let foreign = shapes.map(|shape| &shape.unknown_bases[..]);
-        let Some(classes) = holders.filter(|holders| holders.all(|holder| holder.kind() == Kind::Class))
-        else {
+        let Some(classes) = holders.filter(|holders| holders.all(Symbol::is_class)) else {
             return self.foreign_bases(site, foreign, false);
         };
         let mut changes = class::lost_ancestors(site, classes.new, shapes, self.matching);

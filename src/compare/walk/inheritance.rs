@@ -78,21 +78,25 @@ impl<'a> Walk<'a> {
     /// All members as if they were declared in one place, with a constructor in both versions or in neither.
     fn flattened(&self, site: &Site, shapes: Both<&Shape>, holders: Option<Both<&Symbol>>) -> Both<Symbol> {
         let name = self.surfaces.old.constructor_name();
+        let is_stated =
+            |member: &Member| self.both_have_whole_classes || !member.traits.contains(Traits::CLASS_ONLY);
         let constructor = |version: Version| {
-            let holders = holders.filter(|h| h.old.is_public() && h.old.kind() == Kind::Class)?;
+            let holders = holders.filter(|h| h.old.is_public() && h.old.is_class())?;
             let is_from_fields =
                 |version| holders.get(version).is_record() && shapes.get(version).member(name).is_none();
             let is_implied = is_from_fields(Version::Old) && is_from_fields(Version::New);
-            self.constructor(holders.get(version), shapes.get(version)).filter(|_| !is_implied)
+            self.constructor(holders.get(version), shapes.get(version))
+                .filter(|member| !is_implied && is_stated(member))
         };
-        let is_still_class = holders.is_some_and(|holders| holders.new.kind() == Kind::Class);
+        let is_still_class = holders.is_some_and(|holders| holders.new.is_class());
         let constructors = match (constructor(Version::Old), constructor(Version::New)) {
             (old, _) if !is_still_class && !self.rules.classes.are_callable => [old, None],
             (Some(old), Some(new)) if is_still_class => [Some(old), Some(new)],
             _ => [None, None],
         };
         let flat = |version: Version| {
-            let others = shapes.get(version).members.iter().filter(|member| member.name != name);
+            let others =
+                shapes.get(version).members.iter().filter(|member| member.name != name && is_stated(member));
             let members = others.cloned().chain(constructors[version as usize].clone()).collect();
             let mut symbol = Symbol::new(
                 "",
@@ -133,7 +137,7 @@ impl<'a> Walk<'a> {
                 class.positional().iter().position(|name| *name == p.name).unwrap_or(usize::MAX)
             });
             let ty = Type::function(Signature::new(parameters, Type::Unstated));
-            (class.is_record() || shape.unknown_bases.is_empty())
+            (class.is_record() || (shape.unknown_bases.is_empty() && class.kind() == Kind::Class))
                 .then(|| Member { traits: Traits::METHOD, ..Member::new(name, ty, 0) })
         })
     }

@@ -4,12 +4,12 @@
 //! and generators that differ in what they can say.
 
 use super::state::Walk;
-use crate::compare::change::{Change, ChangeKind};
+use crate::compare::change::{Change, ChangeKind, MemberKind};
 use crate::compare::checks::{Holders, call, class, member, names, pulumi};
 use crate::compare::matching::{Evidence, MemberPairs, have_same_names, match_members};
 use crate::compare::relation::Relation;
 use crate::compare::site::Site;
-use crate::model::{Both, Reference, Side, Symbol, Type, Version};
+use crate::model::{Both, Member, Reference, Side, Symbol, Traits, Type, Version};
 
 impl<'a> Walk<'a> {
     pub(super) fn provider_symbols(
@@ -61,14 +61,57 @@ impl<'a> Walk<'a> {
             );
             self.note_docs(symbols);
         }
-        let are_generated =
-            Both::from_fn(|version| self.surfaces.get(version).generator_wrote(symbols.get(version)))
+        changes.extend(match symbols.all(Symbol::is_whole_class) {
+            true => self.whole_classes(site, symbols),
+            false => self.own_members(site, symbols, pairs),
+        });
+        changes
+    }
+
+    fn own_members(&mut self, site: &Site, symbols: Both<&'a Symbol>, pairs: &MemberPairs) -> Vec<Change> {
+        let is_whole = Both::from_fn(|version| {
+            let symbol = *symbols.get(version);
+            symbol
+                .owner()
+                .and_then(|owner| self.surfaces.get(version).referent(owner))
+                .unwrap_or(symbol)
+                .is_whole_class()
+        });
+        // An early snapshot has a hand-written resource only as a generator would have written it.
+        let are_generated = is_whole.old != is_whole.new
+            || Both::from_fn(|version| self.surfaces.get(version).generator_wrote(symbols.get(version)))
                 .any(|is| is);
-        changes.extend(self.members(
-            site,
-            Holders { symbols: Some(symbols), shapes: None, are_generated },
-            pairs,
-        ));
+        let pairs = MemberPairs {
+            paired: pairs.paired.clone(),
+            removed: known_to_pulumi(&pairs.removed),
+            added: known_to_pulumi(&pairs.added),
+        };
+        self.members(site, Holders { symbols: Some(symbols), shapes: None, are_generated }, &pairs)
+    }
+
+    /// Two hand-written resources are compared as any two classes are.
+    fn whole_classes(&mut self, site: &Site, symbols: Both<&'a Symbol>) -> Vec<Change> {
+        let shapes = Both::from_fn(|version| {
+            self.surfaces.get(version).shape(&symbols.get(version).as_type()).unwrap_or_default()
+        });
+        let mut changes = self.type_parameters(site, symbols.map(Symbol::type_parameters));
+        changes.extend(self.shapes(site, shapes.as_ref(), Some(symbols)));
+        // Without an Args class, the constructor's parameters are also the inputs, where their changes are told.
+        let inputs = self.surfaces.old.implied_inputs(symbols.old).filter(|_| !changes.is_empty());
+        if let Some(inputs) = inputs.and_then(|inputs| self.both_versions_of(&inputs.reference())) {
+            let told = self.own_members(
+                &site.clone().on(Side::Input),
+                inputs,
+                &match_members(inputs, self.surfaces, None),
+            );
+            let is_told = |change: &Change| {
+                change.subject.member_kind == Some(MemberKind::Parameter)
+                    && told.iter().any(|input| {
+                        input.subject.member == change.subject.member && input.is(change.kind.category())
+                    })
+            };
+            changes.retain(|change| !is_told(change));
+        }
         changes
     }
 
@@ -103,6 +146,10 @@ impl<'a> Walk<'a> {
         (retype.relation != Relation::Same || !(is_vague.old || is_vague.new))
             .then(|| site.change(ChangeKind::retyped(retype, stated)))
     }
+}
+
+fn known_to_pulumi<'m>(members: &[&'m Member]) -> Vec<&'m Member> {
+    members.iter().copied().filter(|member| !member.traits.contains(Traits::CLASS_ONLY)).collect()
 }
 
 /// The change is to the new input that pushed the others along, if there is one.

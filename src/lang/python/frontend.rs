@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::file_names::{FILE_NAMES, RECORD_FOLDERS, is_wheel_record};
 use super::rules::RULES;
-use super::{manifests, package, top_modules};
+use super::{manifests, package, pulumi, top_modules};
 use crate::error::Problem;
 use crate::lang::frontend::{Description, FileApis, FileNames, Frontend, Hints, Located};
 use crate::lang::layout::{FoundBy, Layout, Project, more_than_one, split};
@@ -95,6 +95,10 @@ impl Frontend for Python {
 
     fn assemble(&self, files: FileApis, entries: &[(String, String)], surface: &mut Surface) {
         package::assemble(files, entries, surface);
+    }
+
+    fn complete_stored(&self, surface: &mut Surface) {
+        pulumi::complete_stored(surface);
     }
 
     fn code_spans(&self, _path: &str, text: &str) -> Option<Vec<Range<usize>>> {

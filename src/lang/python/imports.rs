@@ -1,13 +1,12 @@
-//! Works out which names a Python module binds and which it exports.
+//! Takes the statements of a module, and gives the names that it binds and those that it exports.
 
 use rustc_hash::FxHashSet;
 
 use super::syntax::{Expr, Simple, Stmt};
-use crate::link::file_api::{ABSOLUTE, FileApi, THE_MODULE, Target};
+use crate::link::file_api::{ABSOLUTE, FileApi, Target};
 use crate::model::{Name, head_and_rest, join, last_segment};
-
-/// The class whose properties are the provider's config. `config/__init__.py` becomes an instance of it.
-pub(super) const CONFIG_CLASS: &str = "_ExportableConfig";
+use regex::Regex;
+use std::sync::LazyLock;
 
 fn bound_name<'s>(statement: &'s Stmt) -> Option<&'s str> {
     match statement {
@@ -27,22 +26,22 @@ fn bound_name<'s>(statement: &'s Stmt) -> Option<&'s str> {
 
 /// The statements of a module or class, with every `if` and `try` branch that can run laid end to end.
 ///
-/// With `first_wins`, a branch does not rebind what an earlier branch has bound: the first is the one for
-/// type checkers or for the usual case, and the others are stand-ins.
-pub(super) fn flatten<'s, 'a>(statements: &'s [Stmt<'a>], first_wins: bool) -> Vec<&'s Stmt<'a>> {
+/// A branch does not rebind what an earlier branch has bound: the first is the one for type checkers or for the usual
+/// case, and the others are stand-ins.
+pub(super) fn flatten<'s, 'a>(statements: &'s [Stmt<'a>]) -> Vec<&'s Stmt<'a>> {
     let (mut flat, mut bound) = (Vec::with_capacity(statements.len()), FxHashSet::default());
     for statement in statements {
         match statement {
             Stmt::Block { test, .. } if test.as_deref() == Some(&Expr::Bool(false)) => {}
             Stmt::Block { test, body } => {
                 let is_run_time = matches!(test.as_deref(), Some(Expr::Other(test)) if test.starts_with("not ") && test.ends_with("TYPE_CHECKING"));
-                let mut branch = flatten(body, first_wins);
-                branch.retain(|statement| bound_name(statement).is_none_or(|name| !bound.contains(name)));
+                let mut branch = flatten(body);
+                branch.retain(|statement| {
+                    bound_name(statement).is_none_or(|name| !bound.contains(name))
+                        || is_lazy_submodule(statement)
+                });
                 bound.extend(
-                    branch
-                        .iter()
-                        .filter(|_| first_wins && !is_run_time)
-                        .filter_map(|statement| bound_name(statement)),
+                    branch.iter().filter(|_| !is_run_time).filter_map(|statement| bound_name(statement)),
                 );
                 flat.extend(branch);
             }
@@ -50,6 +49,14 @@ pub(super) fn flatten<'s, 'a>(statements: &'s [Stmt<'a>], first_wins: bool) -> V
         }
     }
     flat
+}
+
+/// `storage = _utilities.lazy_import("acme.storage")` is no stand-in. The branch for type checkers imports the same
+/// module by its full name, which leads nowhere if the package's folder has another name.
+fn is_lazy_submodule(statement: &Stmt) -> bool {
+    matches!(statement, Stmt::Simple { simple, .. }
+        if matches!(&**simple, Simple::Assign { value: Some(Expr::Call(call)), .. }
+            if call.callee.as_path() == Some("_utilities.lazy_import")))
 }
 
 /// What `__all__` holds.
@@ -141,13 +148,6 @@ pub(super) fn note_unlisted(api: &mut FileApi) {
     }
 }
 
-/// Exports the config symbol as the module itself, with the types that its variables use.
-pub(super) fn export_config(name: &str, api: &mut FileApi) {
-    api.exports.clear();
-    api.exports.insert(THE_MODULE.into(), Target::Local(name.into()));
-    api.exports.insert("outputs".into(), Target::Module("outputs".into()));
-}
-
 /// False if the name keeps its meaning.
 fn bind_assignment(name: &str, value: Option<&Expr>, api: &mut FileApi) -> bool {
     let lazy = value
@@ -183,7 +183,7 @@ fn bind_import(import: &Simple, api: &mut FileApi) {
         Simple::From { level, module, name, alias } => {
             let module = Name::from("../".repeat(level - 1)) + &module.replace('.', "/");
             match name.as_str() {
-                "*" | CONFIG_CLASS => api.star_imports.push(module),
+                "*" => api.star_imports.push(module),
                 _ => api.bind(
                     alias.as_ref().unwrap_or(name),
                     Target::Imported { module, name: name.clone() },
@@ -193,4 +193,17 @@ fn bind_import(import: &Simple, api: &mut FileApi) {
         }
         _ => {}
     }
+}
+
+/// If the module has a `__getattr__`, the names that are quoted in it.
+pub(super) fn served_names(source: &str, statements: &[&Stmt]) -> Option<Vec<Name>> {
+    static QUOTED: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#"["']([A-Za-z]\w*)["']"#).ok());
+    let line = statements.iter().find_map(|statement| match statement {
+        Stmt::Function(function) if function.name == "__getattr__" => Some(function.line as usize),
+        _ => None,
+    })?;
+    let body =
+        source.lines().skip(line).take_while(|line| line.is_empty() || line.starts_with([' ', '\t', ')']));
+    let pattern = QUOTED.as_ref()?;
+    Some(body.flat_map(|line| pattern.captures_iter(line)).map(|found| found[1].into()).collect())
 }

@@ -136,3 +136,7 @@ fn pass_on_imports(module: &str, api: &mut FileApi, plan: &LinkPlan) {
     };
     api.exports.extend(api.unlisted.extract_if(is_passed_on));
 }
+
+pub(super) fn is_package_file(path: &str) -> bool {
+    path.strip_suffix(".py").is_some_and(|module| module.ends_with(ENTRY))
+}

@@ -1,16 +1,16 @@
 //! Takes the text of one Python file and gives its `FileApi`, and links a package's files into its surface.
 //!
-//! `skeleton` or `parser` gives a file's `syntax`; `imports` and `declarations` turn that into a file, with
-//! `resource` and `function` for generated code and `ordinary` for the rest; `modules` and `settle` do
-//! what needs the whole package.
+//! `skeleton` or `parser` gives a file's `syntax`, `imports` its names, and `declarations` its symbols. A file that uses
+//! Pulumi goes through `pulumi` first.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::declarations::Declarations;
+use super::declarations::{self, Reader};
+use super::pulumi::{self, Generated};
+use super::skeleton::{self, Plain};
 use super::syntax::Stmt;
-use super::{annotation, imports, lines, modules, ordinary, parser, settle, skeleton, unread};
-use crate::lang::mentions::mentions_pulumi;
+use super::{imports, lines, modules, parser};
 use crate::lang::parsing::Parsing;
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
@@ -18,34 +18,41 @@ use crate::link::{self, direction, private};
 use crate::model::Surface;
 
 pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, String> {
-    let by_skeleton = || {
-        api(
-            path,
-            source,
-            &skeleton::statements(&lines::logical_lines(source)?, mentions_pulumi(source))?,
-            reuse,
-        )
-    };
-    match (parsing == Parsing::Skeleton).then(by_skeleton).flatten() {
+    match (parsing == Parsing::Skeleton).then(|| by_skeleton(path, source, reuse)).flatten() {
         Some(api) => Ok(api),
-        None => Ok(api(path, source, &parser::statements(source, 1)?, Reuse::default()).unwrap_or_default()),
+        None => Ok(api(path, source, &imports::flatten(&parser::statements(source, 1)?), Reuse::default())
+            .unwrap_or_default()),
     }
 }
 
-/// `None` if a class that the skeleton left unread needs the parser after all.
-fn api(path: &str, source: &str, statements: &[Stmt], mut reuse: Reuse) -> Option<FileApi> {
-    let is_pulumi = mentions_pulumi(source);
-    let top_level = imports::flatten(statements, !is_pulumi);
-    let mut declarations =
-        Declarations { file: path.into(), api: FileApi::default(), converted: Default::default(), is_pulumi };
+/// The skeleton keeps more of Pulumi's code than of other code, so it is cut again if it was cut for the wrong one.
+fn by_skeleton(path: &str, source: &str, reuse: Reuse) -> Option<FileApi> {
+    let lines = lines::logical_lines(source)?;
+    let guess = pulumi::seems_to_use_pulumi(&lines);
+    for is_pulumi in [guess, !guess] {
+        let statements = skeleton::statements(&lines, if is_pulumi { &Generated::Module } else { &Plain })?;
+        let top_level = imports::flatten(&statements);
+        if pulumi::uses_pulumi(&top_level) == is_pulumi {
+            return api(path, source, &top_level, reuse);
+        }
+    }
+    None
+}
 
-    imports::bind_names(&top_level, &mut declarations.api);
-    reuse.bind_to_scope(&declarations.api, annotation::is_known_word);
-    declarations
-        .module(&top_level, |declarations, class| unread::declare(class, source, &reuse, declarations))?;
-    imports::note_unlisted(&mut declarations.api);
-    declarations.api.served = ordinary::served_names(source, &top_level);
-    Some(declarations.api)
+/// `None` if the statements need the parser after all.
+fn api(path: &str, source: &str, top_level: &[&Stmt], reuse: Reuse) -> Option<FileApi> {
+    let mut reader = Reader { file: path.into(), api: FileApi::default() };
+    imports::bind_names(top_level, &mut reader.api);
+    pulumi::read_helpers(&mut reader.api, top_level);
+    match pulumi::uses_pulumi(top_level) {
+        true => pulumi::read(&mut reader, top_level, source, reuse)?,
+        false => reader.module(top_level)?,
+    }
+    let mut api = reader.api;
+    imports::note_unlisted(&mut api);
+    api.served = imports::served_names(source, top_level);
+    api.passes_on_imports = api.symbols.is_empty() || modules::is_package_file(path);
+    Some(api)
 }
 
 /// The offsets of the statements that are not docstrings. `None` if the text is in doubt.
@@ -65,10 +72,13 @@ pub(super) fn assemble(
     let wire_names: rustc_hash::FxHashMap<_, _> =
         by_module.values_mut().flat_map(|api| api.wire_names.drain()).collect();
     link::link(by_module, &plan, surface);
-    settle::name_implied_args(surface);
-    settle::fill_wire_names(surface, &wire_names);
-    settle::merge_input_forms(surface);
-    ordinary::resolve_generics(surface);
+    pulumi::finish(surface, &wire_names);
+    if surface.symbols.iter().any(|symbol| symbol.kind().is_ordinary() || symbol.is_whole_class()) {
+        // `Generic[T]` gives a class its type parameters, and only then is dropped from its bases.
+        declarations::bind_variables(surface);
+        declarations::classify_by_bases(surface);
+    }
     private::publish_private_aliases(surface);
+    // This comes last, as it must know which classes are records.
     direction::infer_sides(surface, |_| None);
 }

@@ -1,15 +1,14 @@
-//! Builds a file's syntax while sending the parser as little as possible.
+//! Takes a file's logical lines, and gives its `syntax` while sending the parser as little as possible.
 //!
-//! The parser is a hundred times slower than unzipping, and generated code repeats itself. So
-//! indentation gives the structure, function bodies keep only the statements that `body` reads,
-//! and each distinct annotation, decorator and statement is parsed once on each thread.
+//! The parser is a hundred times slower than unzipping, and generated code repeats itself. So indentation gives the
+//! structure, function bodies keep only the statements that a reader needs, and each distinct annotation, decorator and
+//! statement is parsed once on each thread.
 //!
-//! Invariant: the API read from a skeleton equals the API read from `parser::statements`.
-//! On any doubt this returns `None`, and the caller parses the whole file.
+//! Invariant: the API read from a skeleton equals the API read from `parser::statements`. On any doubt this returns
+//! `None`, and the caller parses the whole file.
 
 use std::rc::Rc;
 
-use super::body;
 use super::lines::{self, Line};
 use super::pieces::{Memory, Signature, class_arguments, is_identifier};
 use super::syntax::{Class, Expr, Function, Stmt};
@@ -18,24 +17,53 @@ use crate::lang::scan::{NAME, count_line_ends};
 /// Python's own limit.
 const DEEPEST_INDENTATION: usize = 100;
 
-struct Cutter<'m> {
-    memory: &'m mut Memory,
-    /// Whether the file may hold generated code, whose bodies say something of the API.
-    is_pulumi: bool,
+/// What a layer needs of a file beyond what the plain reader does, and what it can do without.
+pub(super) trait Needs {
+    /// Whether it reads this statement of a function's body.
+    fn statement(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// Whether it reads every statement directly under this `if` of a function's body.
+    fn branch(&self, _test: &str) -> bool {
+        false
+    }
+
+    /// Whether anything reads the function or class of this name.
+    fn definition(&self, _name: &str, _decorators: &[Line]) -> bool {
+        true
+    }
+
+    fn parameters(&self, _function: &str) -> bool {
+        true
+    }
+
+    /// Whether the body of this top-level class is wanted only later, if at all.
+    fn defers(&self, _name: &str, _decorators: &[Rc<Expr>], _bases: &[Expr]) -> bool {
+        false
+    }
 }
 
-pub(super) fn statements<'a>(lines: &'a [Line<'a>], is_pulumi: bool) -> Option<Vec<Stmt<'a>>> {
+/// The needs of a file that no layer reads.
+pub(super) struct Plain;
+
+impl Needs for Plain {}
+
+struct Cutter<'m> {
+    memory: &'m mut Memory,
+    needs: &'m dyn Needs,
+}
+
+pub(super) fn statements<'a>(lines: &'a [Line<'a>], needs: &dyn Needs) -> Option<Vec<Stmt<'a>>> {
     if lines.first().is_some_and(|first| first.indent > 0) {
         return None;
     }
-    Memory::with(|memory| Cutter { memory, is_pulumi }.block(lines, Context::Module, 0))
+    Memory::with(|memory| Cutter { memory, needs }.block(lines, Context::Module, 0))
 }
 
-/// A class with the body that was left unread. Taken one at a time, their syntax stays in the cache.
-pub(super) fn complete<'a>(class: &Class<'a>) -> Option<Class<'a>> {
-    let is_output = class.decorators.first().is_some_and(|decorator| decorator.last_name() == "output_type");
-    let context = if is_output { Context::Outputs } else { Context::Inputs };
-    let body = Memory::with(|memory| Cutter { memory, is_pulumi: true }.block(class.unread, context, 1))?;
+/// A class with the body that was deferred. Taken one at a time, their syntax stays in the processor's cache.
+pub(super) fn complete<'a>(class: &Class<'a>, needs: &dyn Needs) -> Option<Class<'a>> {
+    let body = Memory::with(|memory| Cutter { memory, needs }.block(class.unread, Context::Class, 1))?;
     let (name, decorators, bases) = (class.name.clone(), class.decorators.clone(), class.bases.clone());
     let type_parameters = class.type_parameters.clone();
     Some(Class { name, decorators, type_parameters, bases, body, unread: &[], ..*class })
@@ -46,13 +74,15 @@ enum Context {
     /// Here and in a class, every statement counts.
     Module,
     Class,
-    /// A generated input class, whose setters repeat its getters.
-    Inputs,
-    /// A generated output class, whose API is in its properties.
-    Outputs,
     Body,
-    /// Directly under `if name is None:` in a body, where a default is assigned.
-    Fallback,
+    /// Directly under an `if` of a body whose every statement a layer reads.
+    Branch,
+}
+
+/// Whether a statement in a method may give its instance an attribute.
+fn may_set_attribute(statement: &str) -> bool {
+    memchr::memrchr(b'=', statement.as_bytes()).is_some_and(|equals| statement[..equals].contains("self."))
+        || (statement.starts_with("self.") && statement.contains(':'))
 }
 
 /// The word that opens a compound statement, the rest of its header, and what follows the colon.
@@ -148,9 +178,9 @@ impl Cutter<'_> {
             out.push(Stmt::Docstring(text));
             return Some(());
         }
-        let is_declaration = !matches!(context, Context::Body | Context::Fallback);
-        let is_needed = is_declaration || (self.is_pulumi && body::may_matter(line.text));
-        if is_needed || context == Context::Fallback || body::may_set_attribute(line.text) {
+        let is_declaration = !matches!(context, Context::Body | Context::Branch);
+        let is_needed = is_declaration || self.needs.statement(line.text);
+        if is_needed || context == Context::Branch || may_set_attribute(line.text) {
             match self.memory.statements(line.text) {
                 Some(parsed) => out.extend(
                     parsed.iter().map(|simple| Stmt::Simple { line: line.number, simple: simple.clone() }),
@@ -175,8 +205,8 @@ impl Cutter<'_> {
         if !matches!(header.word, "def" | "class") {
             let is_test = matches!(header.word, "if" | "elif");
             let context = match context {
-                Context::Module | Context::Class | Context::Inputs | Context::Outputs => context,
-                _ if self.is_pulumi && is_test && header.text.ends_with(" is None") => Context::Fallback,
+                Context::Module | Context::Class => context,
+                _ if is_test && self.needs.branch(header.text) => Context::Branch,
                 _ => Context::Body,
             };
             let body = self.suite(body, context, depth).filter(|_| decorators.is_empty())?;
@@ -184,7 +214,7 @@ impl Cutter<'_> {
                 return Some(None);
             }
             let in_body = || {
-                matches!(context, Context::Body | Context::Fallback)
+                matches!(context, Context::Body | Context::Branch)
                     .then(|| Rc::new(Expr::Other(header.text.into())))
             };
             let test =
@@ -194,31 +224,16 @@ impl Cutter<'_> {
         let text = header.text.trim_ascii_start();
         let (name, signature) = text.split_at(text.bytes().take_while(|byte| !b"([".contains(byte)).count());
         let name = Some(name.trim_ascii_end()).filter(|name| is_identifier(name))?;
-        let is_decorated = |ending: &str| decorators.iter().any(|line| line.text.ends_with(ending));
-        let is_skipped = match context {
-            Context::Body | Context::Fallback => true,
-            Context::Inputs => is_decorated(".setter"),
-            Context::Outputs => decorators.iter().all(|line| line.text == "@staticmethod"),
-            // A private state class repeats `get()`.
-            Context::Module | Context::Class => {
-                name.starts_with('_') && name.ends_with("State") && is_decorated("pulumi.input_type")
-            }
-        };
-        if is_skipped {
+        if matches!(context, Context::Body | Context::Branch) || !self.needs.definition(name, decorators) {
             return Some(None);
         }
         let decorators: Vec<_> =
             decorators.iter().map(|line| self.memory.expression(&line.text[1..])).collect::<Option<_>>()?;
         if header.word == "class" {
             let (type_parameters, bases, total) = class_arguments(signature)?;
-            let is_generated_type = match (&decorators[..], &bases[..]) {
-                ([decorator], _) => matches!(decorator.last_name(), "input_type" | "output_type"),
-                ([], [base]) => base.last_name() == "TypedDict" && name.ends_with("ArgsDict"),
-                _ => false,
-            };
             let (body, unread) = match body {
                 Suite::Indented(lines)
-                    if is_generated_type && self.is_pulumi && context == Context::Module =>
+                    if context == Context::Module && self.needs.defers(name, &decorators, &bases) =>
                 {
                     (Vec::new(), lines)
                 }
@@ -235,12 +250,9 @@ impl Cutter<'_> {
                 unread,
             }))));
         }
-        // Its parameters repeat the constructor's.
-        let Signature { type_parameters, parameters, returns } = if name == "_internal_init" && self.is_pulumi
-        {
-            Signature::default()
-        } else {
-            self.memory.signature(signature, header.line)?
+        let Signature { type_parameters, parameters, returns } = match self.needs.parameters(name) {
+            true => self.memory.signature(signature, header.line)?,
+            false => Signature::default(),
         };
         let body = self.suite(body, Context::Body, depth)?;
         Some(Some(Stmt::Function(Box::new(Function {

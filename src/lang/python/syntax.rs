@@ -219,7 +219,7 @@ pub(super) struct Class<'a> {
     pub bases: Vec<Expr>,
     pub total: bool,
     pub body: Vec<Stmt<'a>>,
-    /// The lines of a generated type's body, which the skeleton leaves for later in place of `body`.
+    /// The lines of a body that the skeleton was told to leave for later, in place of `body`.
     pub unread: &'a [Line<'a>],
 }
 
@@ -236,6 +236,12 @@ pub(super) fn decorator<'a>(decorators: &'a [Rc<Expr>], name: &str) -> Option<&'
 /// The docstring that opens these statements, or "".
 pub(super) fn docstring<'a>(statements: &[Stmt<'a>]) -> &'a str {
     if let Some(Stmt::Docstring(text)) = statements.first() { text } else { "" }
+}
+
+impl<'a> Stmt<'a> {
+    pub fn as_class(&self) -> Option<&Class<'a>> {
+        if let Self::Class(class) = self { Some(class) } else { None }
+    }
 }
 
 impl Function<'_> {

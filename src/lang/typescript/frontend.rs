@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::pulumi;
 use super::rules::RULES;
 use super::{manifests, package, parser};
 use crate::error::Problem;
@@ -84,6 +85,10 @@ impl Frontend for TypeScript {
 
     fn assemble(&self, files: FileApis, entries: &[(String, String)], surface: &mut Surface) {
         package::assemble(files, entries, surface);
+    }
+
+    fn complete_stored(&self, surface: &mut Surface) {
+        pulumi::complete_stored(surface);
     }
 
     fn code_spans(&self, path: &str, text: &str) -> Option<Vec<Range<usize>>> {

@@ -174,7 +174,7 @@ impl Reader<'_> {
         })
     }
 
-    fn class_members(&mut self, declared: &Class) -> Vec<Member> {
+    pub fn class_members(&mut self, declared: &Class) -> Vec<Member> {
         let mut members = Vec::new();
         for member in &declared.body {
             match member {

@@ -15,6 +15,7 @@ mod parts;
 mod resources;
 mod roles;
 mod scripts;
+mod stored;
 mod types;
 
 pub(super) use code::behaviours;
@@ -22,3 +23,4 @@ pub(super) use detect::{may_lack_import, uses_pulumi};
 pub(super) use layer::Pulumi;
 pub(super) use roles::{apparent_side, finish_types, is_plain_model, mark_nested_types};
 pub(super) use scripts::{add_behaviours, read_script};
+pub(super) use stored::complete_stored;

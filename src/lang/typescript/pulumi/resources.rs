@@ -12,7 +12,8 @@ use crate::lang::typescript::members::is_abstract;
 use crate::lang::typescript::parser::property_name;
 use crate::lang::typescript::reader::{Holder, Reader};
 use crate::lang::typescript::signatures::Parameter;
-use crate::model::{Item, Kind, PulumiItem, PulumiRole, Resource, Side, join};
+use crate::model::{self, Item, Kind, PulumiItem, PulumiRole, Resource, Side, join};
+use crate::pulumi::component;
 
 /// `None` for any other class.
 pub(super) fn read(reader: &mut Reader, parts: &Parts, name: &str, class: &Class) -> Option<Item> {
@@ -43,6 +44,12 @@ pub(super) fn read(reader: &mut Reader, parts: &Parts, name: &str, class: &Class
         }
     }
     reader.restore_properties(class.span, Holder::Class, true, &mut resource.members);
+    if resource.is_hand_written {
+        let mut members = reader.class_members(class);
+        members.retain(|member| reader.api.find(&join(name, &member.name)).is_none());
+        members.iter_mut().for_each(component::note_output);
+        component::add_class(&mut resource, model::Class { members, ..model::Class::default() });
+    }
     Some(Item::Pulumi(resource))
 }
 

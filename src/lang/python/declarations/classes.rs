@@ -1,9 +1,9 @@
-//! Reads a class: its bases, fields, properties, methods, and the attributes that its methods set.
+//! Takes a class, and gives its bases, fields, properties, methods, and the attributes that its methods set.
 
+use super::annotation::Annotations;
+use super::enums;
 use super::functions::{deprecation_of, literal_text};
-use super::types::Types;
-use super::{by_name, deprecation};
-use crate::lang::python::declarations::{Declarations, prose};
+use super::reader::{Reader, by_name, deprecation, prose};
 use crate::lang::python::imports::flatten;
 use crate::lang::python::syntax::{Class, Expr, Function, Simple, Stmt, decorator, docstring};
 use crate::model::{
@@ -50,18 +50,30 @@ fn is_public_method(name: &str) -> bool {
     }
 }
 
-impl Declarations {
-    pub fn ordinary_class(&mut self, class: &Class, name: &str) {
-        let body = flatten(&class.body, true);
-        let nested = || {
-            body.iter()
-                .filter_map(|statement| if let Stmt::Class(inner) = statement { Some(inner) } else { None })
+impl Reader {
+    /// Declares a class and those within it. `name` has the names of the classes around it.
+    pub fn class(&mut self, class: &Class, name: &str) {
+        let (item, side) = match enums::read(class) {
+            Some(declared) => (Item::Enum(declared), Side::Enum),
+            None => {
+                for inner in flatten(&class.body).iter().filter_map(|statement| statement.as_class()) {
+                    self.class(inner, &join(name, &inner.name));
+                    self.api.hidden.extend(inner.name.starts_with('_').then(|| join(name, &inner.name)));
+                }
+                (self.class_item(class, name), Side::Output)
+            }
         };
-        for inner in nested() {
-            self.class(inner, name);
-            self.api.hidden.extend(inner.name.starts_with('_').then(|| join(name, &inner.name)));
-        }
-        let mut types = self.types();
+        self.api.declare(Symbol {
+            deprecated: deprecation(&class.decorators),
+            docs: prose(docstring(&class.body)),
+            ..self.symbol(name, item, side, class.line)
+        });
+    }
+
+    pub fn class_item(&self, class: &Class, name: &str) -> Item {
+        let body = flatten(&class.body);
+        let nested = body.iter().filter_map(|statement| statement.as_class());
+        let mut types = self.annotations();
         let type_parameters = types.introduce(&class.type_parameters, false).into();
         let has_base = |wanted: &str| class.bases.iter().any(|base| types.head(base) == wanted);
         let (is_dict, is_tuple) = (has_base("typing.TypedDict"), has_base("typing.NamedTuple"));
@@ -70,7 +82,7 @@ impl Declarations {
         let bases = types.all(&class.bases).into();
         types
             .local
-            .extend(nested().map(|inner| (inner.name.clone(), Type::Named(join(name, &inner.name).into()))));
+            .extend(nested.map(|inner| (inner.name.clone(), Type::Named(join(name, &inner.name).into()))));
 
         let option = |name| {
             record.and_then(Expr::as_call).and_then(|call| call.keyword(name)) == Some(&Expr::Bool(true))
@@ -106,7 +118,7 @@ impl Declarations {
         members.extend(methods.filter_map(|definitions| method(definitions, &types)));
         let (heritage, is_record) =
             (Heritage { type_parameters, bases }, is_dict || is_tuple || record.is_some());
-        let item = match is_interface {
+        match is_interface {
             true => Item::Interface(Interface { members, heritage, is_record, owner: None }),
             false => Item::Class(model::Class {
                 members,
@@ -114,19 +126,13 @@ impl Declarations {
                 is_abstract: false,
                 record: is_record.then_some(fields.positional),
             }),
-        };
-        let symbol = Symbol {
-            deprecated: deprecation(&class.decorators),
-            docs: prose(docstring(&class.body)),
-            ..self.symbol(name, item, Side::Output, class.line)
-        };
-        self.api.declare(symbol);
+        }
     }
 }
 
 /// Reads what is assigned or annotated in the body of a class.
 pub(super) struct Fields<'a> {
-    pub types: &'a Types<'a>,
+    pub types: &'a Annotations<'a>,
     pub is_dict: bool,
     pub total: bool,
     pub by_position: bool,
@@ -154,7 +160,7 @@ impl Fields<'_> {
         value: Option<&Expr>,
         line: u32,
     ) -> Member {
-        let wrappers = self.wrappers(annotation);
+        let wrappers = self.types.wrappers(annotation);
         let is_wrapped = |wanted: &str| wrappers.iter().any(|wrapper| wrapper == wanted);
         // pydantic also takes a field's settings from `Annotated`.
         let annotated = if let Some(Expr::Subscript(_, parts)) = annotation.filter(|_| value.is_none()) {
@@ -192,24 +198,10 @@ impl Fields<'_> {
         let default = default.filter(|_| is_field).and_then(literal_text).map(Into::into);
         Member { required: Some(required), traits, default, ..Member::new(name, ty, line) }
     }
-
-    /// `Required`, `ClassVar` and the like, from the outside in.
-    fn wrappers(&self, annotation: Option<&Expr>) -> Vec<Name> {
-        match annotation {
-            Some(Expr::Str(text)) if text.contains('[') => {
-                self.wrappers(super::super::parser::expression(text).as_ref())
-            }
-            Some(outer @ Expr::Subscript(_, inner)) => {
-                [vec![self.types.head(outer)], self.wrappers(inner.first())].concat()
-            }
-            Some(bare) => vec![self.types.head(bare)],
-            None => Vec::new(),
-        }
-    }
 }
 
 /// What is only assigned has no stated type, though a checker would infer one.
-fn set_attributes(statements: &[Stmt], types: &Types, members: &mut Vec<Member>) {
+fn set_attributes(statements: &[Stmt], types: &Annotations, members: &mut Vec<Member>) {
     for statement in statements {
         match statement {
             Stmt::Block { body, .. } => set_attributes(body, types, members),
@@ -234,7 +226,7 @@ fn set_attributes(statements: &[Stmt], types: &Types, members: &mut Vec<Member>)
     }
 }
 
-fn method(definitions: &[&Function], types: &Types) -> Option<Member> {
+fn method(definitions: &[&Function], types: &Annotations) -> Option<Member> {
     let first = definitions.first().filter(|first| is_public_method(&first.name))?;
     let is_marked = |name| definitions.iter().any(|function| function.has_decorator(name));
     let getter = definitions

@@ -1,11 +1,9 @@
-//! Puts each `TypeVar` in its place: among the parameters of a class or alias, or of one signature.
+//! Takes a linked surface, and puts each `TypeVar` in its place: among the parameters of a class or alias, or of one
+//! signature.
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{
-    Alias, Class, Heritage, Interface, Item, Kind, Reference, Signature, Surface, Symbol, SymbolId, Type,
-    Variable,
-};
+use crate::model::{Alias, Item, Kind, Reference, Signature, Surface, Symbol, SymbolId, Type, Variable};
 
 fn as_variable(symbol: &Symbol) -> Option<&Variable> {
     match &symbol.item {
@@ -14,13 +12,15 @@ fn as_variable(symbol: &Symbol) -> Option<&Variable> {
     }
 }
 
-pub(super) fn bind_variables(surface: &mut Surface) {
+pub(in crate::lang::python) fn bind_variables(surface: &mut Surface) {
     let declared: FxHashMap<_, _> =
         surface.symbols.iter().filter_map(|s| Some((s.id, as_variable(s)?.clone()))).collect();
     surface.edit_symbols(|symbols| symbols.retain(|symbol| as_variable(symbol).is_none()));
     let variable_id = |reference: &Reference| reference.id.filter(|id| declared.contains_key(id));
     let names_variable = |ty: &Type| matches!(ty, Type::Named(reference) if variable_id(reference).is_some());
-    for symbol in surface.symbols.iter_mut().filter(|symbol| symbol.kind().is_ordinary()) {
+    for symbol in
+        surface.symbols.iter_mut().filter(|symbol| symbol.kind().is_ordinary() || symbol.is_whole_class())
+    {
         let is_listing = |base: &&Type| {
             base.as_named().is_some_and(|(name, _)| name == "typing.Generic" || name == "typing.Protocol")
         };
@@ -42,14 +42,13 @@ pub(super) fn bind_variables(surface: &mut Surface) {
             variable.types_mut().for_each(|ty| ty.rewrite_in_place(unbind));
             Some(variable)
         };
-        match &mut symbol.item {
-            _ if own.is_empty() => {}
-            Item::Alias(Alias { type_parameters, .. })
-            | Item::Class(Class { heritage: Heritage { type_parameters, .. }, .. })
-            | Item::Interface(Interface { heritage: Heritage { type_parameters, .. }, .. }) => {
-                *type_parameters = own.iter().filter_map(placed).collect()
+        if !own.is_empty() {
+            let parameters = own.iter().filter_map(placed).collect();
+            if let Item::Alias(alias) = &mut symbol.item {
+                alias.type_parameters = parameters;
+            } else if let Some(heritage) = symbol.heritage_mut() {
+                heritage.type_parameters = parameters;
             }
-            Item::Function(_) | Item::Constant(_) | Item::Enum(_) | Item::Pulumi(_) => {}
         }
         symbol.update_types(&|part| matches!(part, Type::Variable(_)) || names_variable(part), |ty| {
             ty.rewrite_in_place(&mut |part| match &part {

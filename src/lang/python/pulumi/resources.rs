@@ -1,8 +1,11 @@
-//! Reads a resource class into its outputs, inputs, state and methods.
+//! Takes a class that extends one of Pulumi's, and declares a resource whose members are its outputs. Its inputs, its state
+//! and each of its methods are symbols of their own.
 
 use super::body::Body;
-use super::declarations::{Declarations, lookup, prose};
-use super::syntax::{Class, Expr, Function, Parameter, Stmt, decorator, docstring};
+use super::detect::{is_hand_written, resource_base};
+use super::layer::{Layer, is_property, lookup};
+use crate::lang::python::declarations::{by_name, prose};
+use crate::lang::python::syntax::{Class, Expr, Function, Parameter, Stmt, decorator, docstring};
 use crate::model::{
     Item, Kind, Member, Name, PulumiItem, PulumiRole, Reference, Resource, Side, Spelling, Symbol, Twin,
     TwinForm, Type, Visibility, join,
@@ -25,7 +28,15 @@ fn properties<'a>(function: &'a Function) -> impl Iterator<Item = &'a Parameter>
         .filter(|p| !PLUMBING.contains(&p.name.as_str()) && !p.name.starts_with('*'))
 }
 
-impl Declarations {
+/// Whether it is a public method that is no accessor, and that not every resource has.
+fn has_own_symbol(statement: &Stmt) -> bool {
+    matches!(statement, Stmt::Function(method) if !method.name.starts_with('_')
+        && !is_property(method)
+        && !method.has_decorator("setter")
+        && !GENERATED_METHODS.contains(&method.name.as_str()))
+}
+
+impl Layer<'_> {
     pub fn resource(&mut self, class: &Class) {
         let constructors: Vec<_> = class.functions().filter(|function| function.name == "__init__").collect();
         let setup = class.functions().filter(|f| matches!(f.name.as_str(), "__init__" | "_internal_init"));
@@ -33,13 +44,14 @@ impl Declarations {
         let decorated = decorator(&class.decorators, "type_token").and_then(|d| d.as_call()?.first_string());
         body.behaviour.token = body.behaviour.token.or(decorated.map(Name::from));
 
-        let is_component = class.has_base(|base| base == "ComponentResource");
-        let role = PulumiRole::Resource(Resource { is_component, ..Resource::default() });
-        let is_hand_written = constructors
-            .iter()
-            .any(|f| f.parameters.first().is_some_and(|receiver| receiver.name != "__self__"));
+        let base = resource_base(&self.reader.api.scope, class).unwrap_or_default();
+        let role = PulumiRole::Resource(Resource {
+            is_component: base == "ComponentResource",
+            ..Resource::default()
+        });
+        let is_hand_written = is_hand_written(&self.reader.api.scope, class);
         let item = Item::Pulumi(PulumiItem { is_hand_written, ..PulumiItem::new(role, self.outputs(class)) });
-        let mut resource = self.symbol(&class.name, item, Side::Output, class.line);
+        let mut resource = self.reader.symbol(&class.name, item, Side::Output, class.line);
         resource.sort_members();
         resource.deprecated = Body::of([&class.body]).warning;
         let mut docs =
@@ -49,31 +61,36 @@ impl Declarations {
         let inputs = self.adopt_args_class(&resource, &constructors).or_else(|| {
             let inputs = self.implied_inputs(&resource, constructors.last()?, &body);
             let name = inputs.name.clone();
-            self.api.declare(inputs);
+            self.reader.api.declare(inputs);
             Some(name)
         });
-        if let Some(inputs) = inputs.and_then(|name| self.api.find_mut(&name)) {
+        if let Some(inputs) = inputs.and_then(|name| self.reader.api.find_mut(&name)) {
             body.behaviour.describe(inputs);
         }
         body.behaviour.describe(&mut resource);
         // The first generators gave providers a `get()` too, though no provider can be looked up.
-        let is_provider = class.has_base(|base| base == "ProviderResource");
+        let is_provider = base == "ProviderResource";
         if let Some(get) = class.functions().find(|function| function.name == "get" && !is_provider) {
             self.state(&resource, get);
         }
-        self.api.declare(resource);
 
         for statement in &class.body {
             if let Stmt::Class(result) = statement {
                 self.class(result, &class.name);
             }
         }
-        self.methods(class, &GENERATED_METHODS);
+        for overloads in by_name(class.body.iter().filter(|statement| has_own_symbol(statement))) {
+            self.function(&overloads, &class.name);
+        }
+        if let Some(item) = resource.pulumi_mut().filter(|item| item.is_hand_written) {
+            self.add_class(item, class);
+        }
+        self.reader.api.declare(resource);
     }
 
     fn part(&self, resource: &Symbol, name: &str, side: Side, line: u32, members: Vec<Member>) -> Symbol {
         let role = PulumiRole::part_of(resource.name.clone(), Kind::Resource);
-        self.symbol(&join(&resource.name, name), Item::pulumi(role, members), side, line)
+        self.reader.symbol(&join(&resource.name, name), Item::pulumi(role, members), side, line)
     }
 
     /// The class is whichever the `args:` overload names: it is `WidgetInitArgs` where `WidgetArgs` is taken.
@@ -81,19 +98,20 @@ impl Declarations {
         let third =
             |function: &&Function| function.parameters.get(2).map(|p| (p.name.clone(), p.annotation.clone()));
         let annotation = constructors.iter().filter_map(third).find(|(name, _)| name == "args")?.1;
-        let Type::Named(Reference { name, .. }) = self.annotation(annotation.as_deref()).ty else {
+        let Type::Named(Reference { name, .. }) = Type::clone(&self.annotation(annotation.as_deref()).ty)
+        else {
             return None;
         };
-        let args = self.api.find_mut(&name).filter(|args| args.side == Side::Input)?;
+        let args = self.reader.api.find_mut(&name).filter(|args| args.side == Side::Input)?;
         args.pulumi_mut()?.role = PulumiRole::part_of(resource.name.clone(), Kind::Resource);
-        self.api.spellings.insert(Spelling::ArgsClasses);
+        self.reader.api.spellings.insert(Spelling::ArgsClasses);
 
         if let Some(keywords) = constructors.iter().find(|f| third(f).is_some_and(|(name, _)| name == "opts"))
         {
             let members = properties(keywords).map(|parameter| self.parameter(parameter, None)).collect();
             let mut twin = self.part(resource, "__init__", Side::Input, keywords.line, members);
             twin.set_twin(Some(Twin { form: TwinForm::Constructor, of: name.clone().into() }));
-            self.api.declare(twin);
+            self.reader.api.declare(twin);
         }
         Some(name)
     }
@@ -109,7 +127,7 @@ impl Declarations {
         if resource.is_generated()
             && constructor.parameters.iter().all(|p| p.annotation.as_deref().is_none_or(|a| *a == Expr::None))
         {
-            self.api.spellings.insert(Spelling::UnannotatedInputs);
+            self.reader.api.spellings.insert(Spelling::UnannotatedInputs);
         }
         Symbol {
             visibility: Visibility::Private,
@@ -119,7 +137,7 @@ impl Declarations {
 
     fn state(&mut self, resource: &Symbol, get: &Function) {
         let members = properties(get).map(|p| self.like_output(resource, p, p.is_required())).collect();
-        self.api.declare(self.part(resource, "get", Side::State, get.line, members));
+        self.reader.api.declare(self.part(resource, "get", Side::State, get.line, members));
     }
 
     /// A parameter states no wire name, so it takes that of the output of its name.

@@ -1,8 +1,9 @@
-//! Turns an annotation in ordinary code into a [`Type`], so that all spellings of one type are equal.
+//! Takes an annotation, and gives its [`Type`], so that all spellings of one type are equal.
 
 use rustc_hash::FxHashMap;
 
 use crate::lang::python::parser;
+use crate::lang::python::pieces::is_identifier;
 use crate::lang::python::syntax::{Expr, TypeParameter};
 use crate::link::file_api::{ABSOLUTE, Target};
 use crate::model::{
@@ -75,21 +76,38 @@ const BUILTINS: [&str; 16] = [
 
 /// What is in scope where an annotation stands.
 #[derive(Clone)]
-pub(super) struct Types<'a> {
+pub(in crate::lang::python) struct Annotations<'a> {
     pub module: &'a FxHashMap<Name, Target>,
     /// What the class and the function around it give other meanings to, the innermost last.
     pub local: Vec<(Name, Type)>,
+    /// Whether a capitalised name that nothing binds is the package's own, even if `typing` has one like it.
+    pub prefers_own_names: bool,
+}
+
+/// Whether a module that binds this name thereby changes how its annotations are read.
+pub(in crate::lang::python) fn is_known_word(name: &str) -> bool {
+    [&BUILTINS[..], &FROM_TYPING, &SPECIAL_FORMS, &["builtins", "typing"]]
+        .iter()
+        .any(|words| words.contains(&name))
 }
 
 pub(super) fn absolute(name: &str, arguments: impl IntoIterator<Item = Type>) -> Type {
     Type::generic(format!("{ABSOLUTE}{name}"), arguments)
 }
 
+fn is_name(text: &str) -> bool {
+    text.split('.').all(is_identifier) && !matches!(text, "None" | "True" | "False")
+}
+
 fn is_ellipsis(expr: &Expr) -> bool {
     matches!(expr, Expr::Other(text) if &**text == "...")
 }
 
-impl Types<'_> {
+impl<'a> Annotations<'a> {
+    pub fn new(module: &'a FxHashMap<Name, Target>) -> Self {
+        Self { module, local: Vec::new(), prefers_own_names: false }
+    }
+
     /// The usual name of what a path means, if that is outside the package or is one of `typing`'s forms.
     pub fn standard_name(&self, path: &str) -> Option<Name> {
         let (head, rest) = head_and_rest(path);
@@ -130,6 +148,18 @@ impl Types<'_> {
         head.as_path().and_then(|path| self.standard_name(path)).unwrap_or_default()
     }
 
+    /// `Required`, `ClassVar` and the like, from the outside in.
+    pub fn wrappers(&self, annotation: Option<&Expr>) -> Vec<Name> {
+        match annotation {
+            Some(Expr::Str(text)) if text.contains('[') => self.wrappers(parser::expression(text).as_ref()),
+            Some(outer @ Expr::Subscript(_, inner)) => {
+                [vec![self.head(outer)], self.wrappers(inner.first())].concat()
+            }
+            Some(bare) => vec![self.head(bare)],
+            None => Vec::new(),
+        }
+    }
+
     /// Puts `[T: Bound]` in scope.
     pub fn introduce(&mut self, parameters: &[TypeParameter], of_function: bool) -> Vec<Variable> {
         let introduce = |(position, parameter): (usize, &TypeParameter)| {
@@ -157,6 +187,8 @@ impl Types<'_> {
         match expr {
             Expr::None => Type::NULL,
             Expr::Path(path) => self.generic(path, &[]),
+            // Most quoted annotations are only a name, which needs no parser.
+            Expr::Str(text) if is_name(text) => self.generic(text, &[]),
             Expr::Str(text) => parser::expression(text)
                 .map_or_else(|| Type::Opaque((**text).into()), |deferred| self.convert(&deferred)),
             Expr::BitOr(arms) => Type::union(self.all(arms)),
@@ -177,7 +209,12 @@ impl Types<'_> {
             Some((_, local)) => return local.clone(),
             None => {}
         }
-        let Some(name) = self.standard_name(path) else {
+        let is_own = self.prefers_own_names
+            && arguments.is_empty()
+            && path.starts_with(char::is_uppercase)
+            && !self.module.contains_key(head)
+            && path != "Any";
+        let Some(name) = self.standard_name(path).filter(|_| !is_own) else {
             // `P.args` and `P.kwargs` pass on whatever another function takes.
             let is_passed_on = matches!(rest, "args" | "kwargs");
             return if is_passed_on { Type::Unstated } else { Type::generic(path, self.all(arguments)) };

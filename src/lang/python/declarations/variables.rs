@@ -1,8 +1,9 @@
-//! Reads what a module assigns: constants, aliases, type variables, and types that are made by a call.
+//! Takes an assignment at the top of a module, and declares a constant, an alias, a type variable, or a type that is
+//! made by a call.
 
+use super::annotation::Annotations;
 use super::classes::Fields;
-use super::types::Types;
-use crate::lang::python::declarations::Declarations;
+use super::reader::Reader;
 use crate::lang::python::syntax::{Call, Expr, Simple};
 use crate::link::file_api::Target;
 use crate::model::{Alias, Class, Heritage, Interface, Item, Kind, Side, Type, Variable};
@@ -24,11 +25,11 @@ fn is_type(value: &Expr) -> bool {
     }
 }
 
-impl Declarations {
+impl Reader {
     pub fn variable(&mut self, statement: &Simple, line: u32) {
         match statement {
             Simple::Alias { name, parameters, value } => {
-                let mut types = self.types();
+                let mut types = self.annotations();
                 let type_parameters = types.introduce(parameters, false).into();
                 let alias = Item::Alias(Alias { type_parameters, value: types.convert(value) });
                 self.api.declare(self.symbol(name, alias, Side::Both, line));
@@ -51,7 +52,7 @@ impl Declarations {
         if !is_own || self.api.find(name).is_some() {
             return;
         }
-        let types = self.types();
+        let types = self.annotations();
         let is_alias = annotation
             .map_or(value.is_some_and(is_type), |annotation| types.head(annotation) == "typing.TypeAlias");
         let item = match value {
@@ -82,7 +83,7 @@ impl Declarations {
 }
 
 /// A type variable is an alias of itself until `generics` has put it in its places.
-fn made_type(maker: &str, call: &Call, types: &Types, name: &str, line: u32) -> Option<Item> {
+fn made_type(maker: &str, call: &Call, types: &Annotations, name: &str, line: u32) -> Option<Item> {
     let given = call.arguments.get(1..)?;
     let mut fields = Fields {
         types,

@@ -1,4 +1,4 @@
-//! Settles what a class is through its bases: a TypedDict, a record, or neither.
+//! Takes a linked surface, and marks the classes that are a TypedDict or a record only through their bases.
 
 use crate::model::{Class, Interface, Item, Kind, Primitive, Surface, Symbol, Type, last_segment};
 
@@ -10,7 +10,7 @@ const MODELS: [&str; 6] = ["BaseModel", "BaseSettings", "GenericModel", "RootMod
 /// Bases may go round in a circle.
 const DEEPEST: usize = 32;
 
-pub(super) fn classify_by_bases(surface: &mut Surface) {
+pub(in crate::lang::python) fn classify_by_bases(surface: &mut Surface) {
     let is_marker = |base: &Type| {
         *base == Type::Primitive(Primitive::Unknown)
             || base.as_named().is_some_and(|(name, _)| MARKERS.contains(&name.as_str()))

@@ -1,14 +1,22 @@
-//! The last steps of reading a Python SDK, which need every file's names.
+//! Takes a linked surface, and does the steps of reading Pulumi's Python that need every file's names.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::resource::IMPLIED_ARGS;
+use super::resources::IMPLIED_ARGS;
 use crate::model::{
     Accepts, Kind, Name, Reference, Side, Spelling, Surface, Symbol, Type, last_segment, parent_path,
 };
 
+/// `wire_names` are those of the package's table, if it has one.
+pub(in crate::lang::python) fn finish(surface: &mut Surface, wire_names: &FxHashMap<Name, Name>) {
+    // Inputs get their names first, as the last step knows an Args class by its name.
+    name_implied_args(surface);
+    fill_wire_names(surface, wire_names);
+    merge_input_forms(surface);
+}
+
 /// Gives the inputs of a resource without an Args class the name that a later generator would.
-pub(super) fn name_implied_args(surface: &mut Surface) {
+fn name_implied_args(surface: &mut Surface) {
     let implied =
         surface.symbols.iter().enumerate().filter(|(_, symbol)| last_segment(&symbol.name) == IMPLIED_ARGS);
     let names: Vec<_> = implied
@@ -29,7 +37,7 @@ pub(super) fn name_implied_args(surface: &mut Surface) {
 }
 
 /// The oldest SDKs translate a resource's property names through one table for the whole package.
-pub(super) fn fill_wire_names(surface: &mut Surface, table: &FxHashMap<Name, Name>) {
+fn fill_wire_names(surface: &mut Surface, table: &FxHashMap<Name, Name>) {
     if table.is_empty() {
         return;
     }
@@ -43,7 +51,7 @@ pub(super) fn fill_wire_names(surface: &mut Surface, table: &FxHashMap<Name, Nam
 }
 
 /// Reduces `Union['WArgs', 'WArgsDict', 'outputs.W']` to `WArgs`, and records which forms it accepted.
-pub(super) fn merge_input_forms(surface: &mut Surface) {
+fn merge_input_forms(surface: &mut Surface) {
     let input_types =
         surface.symbols.iter().filter(|symbol| symbol.kind() == Kind::Type && symbol.side == Side::Input);
     let classes: FxHashSet<_> =

@@ -1,20 +1,23 @@
-//! Reads functions and methods: those that call the provider, and their `_output` twins.
+//! Takes a function or method. Declares one that calls the provider, or its `_output` twin, and leaves any other to the
+//! plain reader.
 
+use super::annotation::optionals;
 use super::body::Body;
-use super::declarations::{Declarations, lookup, prose};
-use super::syntax::{Function, Parameter, docstring};
+use super::layer::{Layer, lookup};
+use crate::lang::python::declarations::prose;
+use crate::lang::python::syntax::{Function, Parameter, docstring};
 use crate::model::{
     Docs, Invoke, Item, Kind, Name, PulumiItem, PulumiRole, Side, Spelling, Symbol, Twin, TwinForm, Type,
     find_member, join, last_segment, parent_path, sort_members,
 };
 
-impl Declarations {
+impl Layer<'_> {
     /// `class` is empty for a function at the top of its module.
     pub fn function(&mut self, overloads: &[&Function], class: &str) {
         let Some(function) = overloads.last() else { return };
         let name = join(class, &function.name);
-        let body = Body::of([&function.body].into_iter().filter(|_| self.is_pulumi));
-        let main = name.strip_suffix("_output").and_then(|main| self.api.find(main)).filter(|main| {
+        let body = Body::of([&function.body]);
+        let main = name.strip_suffix("_output").and_then(|main| self.reader.api.find(main)).filter(|main| {
             main.kind() == Kind::Invoke
                 && (function.has_decorator("lift_output_func")
                     || main.token() == body.behaviour.token.as_ref())
@@ -22,7 +25,7 @@ impl Declarations {
         let main = main.map(|main| main.name.clone());
         let is_method = !class.is_empty();
         if (body.behaviour.token.is_none() || function.name.starts_with('_')) && main.is_none() {
-            return self.ordinary_function(overloads, &name, is_method);
+            return self.reader.function(overloads, class);
         }
         let has_receiver = is_method && !function.has_decorator("staticmethod");
         let parameters = function.parameters.iter().skip(usize::from(has_receiver));
@@ -32,7 +35,7 @@ impl Declarations {
         let mut invoke = Invoke { is_method, positional, ..Invoke::default() };
         if let Some(main) = main {
             let twin = self.output_twin(invoke, main, &parameters);
-            return self.api.declare(self.symbol(&name, twin, Side::Input, function.line));
+            return self.reader.api.declare(self.reader.symbol(&name, twin, Side::Input, function.line));
         }
         let docs = docstring(&function.body);
         let (described, mut members) = (parameter_docs(docs), Vec::new());
@@ -45,30 +48,32 @@ impl Declarations {
                 lookup(&described, &parameter.name).map_or_else(Docs::default, |text| Docs::new(text));
             members.push(member);
         }
-        invoke.returns = function.returns.as_deref().map(|returns| {
-            let returns = self.annotation(Some(returns));
-            if returns.optional { Type::union([returns.ty, Type::NULL]) } else { returns.ty }
-        });
+        invoke.returns =
+            function.returns.as_deref().map(|returns| self.annotation(Some(returns)).with_none());
         self.adopt_result(&name, &mut invoke);
-        let mut symbol =
-            self.symbol(&name, Item::pulumi(PulumiRole::Invoke(invoke), members), Side::Input, function.line);
+        let mut symbol = self.reader.symbol(
+            &name,
+            Item::pulumi(PulumiRole::Invoke(invoke), members),
+            Side::Input,
+            function.line,
+        );
         (symbol.docs, symbol.registration.token, symbol.deprecated) =
             (prose(docs), body.behaviour.token, body.warning);
-        self.api.declare(symbol);
+        self.reader.api.declare(symbol);
     }
 
     fn output_twin(&mut self, invoke: Invoke, main: Name, parameters: &[&Parameter]) -> Item {
         let mut members = Vec::new();
         for parameter in parameters {
             let annotation = self.shared_annotation(parameter.annotation.as_ref());
-            let required = Some(annotation.optionals < 2);
+            let required = Some(parameter.annotation.as_deref().map_or(0, optionals) < 2);
             members.push(annotation.into_member(&parameter.name, parameter.line, required));
         }
         sort_members(&mut members);
-        for member in self.api.find_mut(&main).into_iter().flat_map(Symbol::members_mut) {
+        for member in self.reader.api.find_mut(&main).into_iter().flat_map(Symbol::members_mut) {
             member.required = member.required.or_else(|| find_member(&members, &member.name)?.required);
         }
-        self.api.spellings.insert(Spelling::OutputTwins);
+        self.reader.api.spellings.insert(Spelling::OutputTwins);
         let twin = Some(Twin { form: TwinForm::Lifted, of: main.into() });
         Item::Pulumi(PulumiItem { twin, ..PulumiItem::new(PulumiRole::Invoke(invoke), members) })
     }
@@ -88,7 +93,7 @@ impl Declarations {
                 && (symbol.name == returned || is_usual)
         };
         if let Some(Symbol { name, item: Item::Pulumi(result), .. }) =
-            self.api.symbols.iter_mut().find(is_result)
+            self.reader.api.symbols.iter_mut().find(is_result)
         {
             result.role =
                 PulumiRole::part_of(function, if invoke.is_method { Kind::Method } else { Kind::Invoke });

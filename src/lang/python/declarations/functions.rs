@@ -1,10 +1,11 @@
-//! Reads the signatures of functions and methods.
+//! Takes the definitions of a function or method, and gives a signature for each overload.
 
-use super::deprecation;
-use super::types::{Types, absolute};
-use crate::lang::python::declarations::{Declarations, prose};
+use super::annotation::{Annotations, absolute};
+use super::reader::{Reader, deprecation, prose};
 use crate::lang::python::syntax::{Expr, Function, docstring};
-use crate::model::{Item, Name, Parameter, Passing, Primitive, Side, Signature, Symbol, Type, last_segment};
+use crate::model::{
+    Item, Name, Parameter, Passing, Primitive, Side, Signature, Symbol, Type, join, last_segment,
+};
 use crate::types::{SELF, standard};
 
 /// The definitions that programs see: the overloads if there are any, and else the last.
@@ -32,7 +33,7 @@ pub(super) fn literal_text(value: &Expr) -> Option<Name> {
     }
 }
 
-impl Types<'_> {
+impl Annotations<'_> {
     pub fn function(&self, definitions: &[&Function], is_method: bool) -> Type {
         Type::Function(
             visible(definitions)
@@ -108,17 +109,16 @@ impl Types<'_> {
     }
 }
 
-impl Declarations {
-    pub(super) fn types(&self) -> Types<'_> {
-        Types { module: &self.api.scope, local: Vec::new() }
-    }
-
-    pub fn ordinary_function(&mut self, definitions: &[&Function], name: &str, is_method: bool) {
+impl Reader {
+    /// Declares a function as a symbol of its own. `class` is empty for one at the top of its module.
+    pub fn function(&mut self, definitions: &[&Function], class: &str) {
         let Some(first) = definitions.first() else { return };
+        let (name, is_method) = (&join(class, &first.name), !class.is_empty());
         let docs = definitions.iter().map(|function| docstring(&function.body)).find(|docs| !docs.is_empty());
         // These make something else of a function, which programs do not call with its parameters.
         let is_replaced = ["command", "group", "fixture"].iter().any(|name| first.has_decorator(name));
-        let ty = if is_replaced { Type::Unstated } else { self.types().function(definitions, is_method) };
+        let ty =
+            if is_replaced { Type::Unstated } else { self.annotations().function(definitions, is_method) };
         self.api.declare(Symbol {
             deprecated: deprecation_of(definitions),
             docs: prose(docs.unwrap_or_default()),

@@ -1,11 +1,11 @@
-//! Reads the facts that the generator writes into function bodies: tokens, wire names, required
-//! checks, defaults, secrets, aliases and deprecation warnings.
+//! Takes the statements of generated functions, and gives the facts in them: tokens, wire names, required checks,
+//! defaults, secrets, aliases and deprecation warnings.
 
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
-use super::syntax::{Call, Expr, Simple, Stmt};
+use crate::lang::python::syntax::{Call, Expr, Simple, Stmt};
 use crate::model::Name;
 use crate::pulumi::behaviour::{Behaviour, from_environment};
 
@@ -37,12 +37,6 @@ pub(super) fn may_matter(statement: &str) -> bool {
         .find_map(|start| statement.strip_prefix(start));
     plumbing.is_none_or(|rest| memchr::memchr2(b'(', b'[', rest.as_bytes()).is_some())
         && SEARCH.as_ref().is_none_or(|search| search.is_match(statement))
-}
-
-/// Whether a statement in a method may give its instance an attribute.
-pub(super) fn may_set_attribute(statement: &str) -> bool {
-    memchr::memrchr(b'=', statement.as_bytes()).is_some_and(|equals| statement[..equals].contains("self."))
-        || (statement.starts_with("self.") && statement.contains(':'))
 }
 
 #[derive(Default)]

@@ -1,0 +1,128 @@
+//! The state of reading one of Pulumi's modules, and the members that all its kinds of class have.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::annotation::Annotation;
+use super::body::Body;
+use crate::lang::python::declarations::{Annotations, Reader};
+use crate::lang::python::syntax::{Class, Expr, Function, Parameter, Simple, Stmt, decorator, docstring};
+use crate::model::{Docs, Member, Name, Spelling};
+
+pub(super) struct Layer<'r> {
+    pub reader: &'r mut Reader,
+    /// False if the module has a hand-written resource. Its types are then kept as they are written.
+    pub is_generated: bool,
+    /// By their addresses, which the `Rc` keeps from being used again.
+    converted: FxHashMap<*const Expr, (Rc<Expr>, Annotation)>,
+}
+
+pub(super) fn lookup<'a, T>(pairs: &'a [(Name, T)], wanted: &str) -> Option<&'a T> {
+    pairs.iter().find(|(name, _)| name == wanted).map(|(_, value)| value)
+}
+
+pub(super) fn is_property(function: &Function) -> bool {
+    function.has_decorator("property") || function.has_decorator("getter")
+}
+
+impl<'r> Layer<'r> {
+    pub fn new(reader: &'r mut Reader, is_generated: bool) -> Self {
+        Self { reader, is_generated, converted: FxHashMap::default() }
+    }
+
+    pub fn annotation(&mut self, annotation: Option<&Expr>) -> Annotation {
+        // Generated code gets its enums from a star import, and one may be called `Protocol` or `Type`.
+        let plain = Annotations { prefers_own_names: self.is_generated, ..self.reader.annotations() };
+        let read = Annotation::of(plain.annotation(annotation), &self.reader.api.scope, self.is_generated);
+        self.noted(read)
+    }
+
+    /// The skeleton gives one `Rc` for one text, so most annotations of a file have been read before.
+    pub fn shared_annotation(&mut self, annotation: Option<&Rc<Expr>>) -> Annotation {
+        let Some(shared) = annotation else { return self.annotation(None) };
+        if let Some((_, known)) = self.converted.get(&Rc::as_ptr(shared)) {
+            return self.noted(known.clone());
+        }
+        let read = self.annotation(Some(shared));
+        self.converted.insert(Rc::as_ptr(shared), (shared.clone(), read.clone()));
+        read
+    }
+
+    fn noted(&mut self, annotation: Annotation) -> Annotation {
+        self.reader
+            .api
+            .spellings
+            .extend(annotation.is_optional_inside.then_some(Spelling::OptionalInsideInput));
+        annotation
+    }
+
+    pub fn parameter(&mut self, parameter: &Parameter, required: Option<bool>) -> Member {
+        self.shared_annotation(parameter.annotation.as_ref()).into_member(
+            &parameter.name,
+            parameter.line,
+            required,
+        )
+    }
+
+    /// The properties and annotated attributes of a class.
+    pub fn outputs(&mut self, class: &Class) -> Vec<Member> {
+        let mut members = self.attributes(class);
+        for getter in class.functions().filter(|function| is_property(function)) {
+            if !getter.name.starts_with('_') || getter.has_decorator("getter") {
+                members.push(self.property(getter));
+            }
+        }
+        members
+    }
+
+    pub fn property(&mut self, getter: &Function) -> Member {
+        let annotation = self.shared_annotation(getter.returns.as_ref());
+        let required = getter.returns.is_some().then_some(!annotation.optional);
+        let mut member = annotation.into_member(&getter.name, getter.line, required);
+        describe_from_getter(&mut member, getter);
+        member
+    }
+
+    pub fn attributes(&mut self, class: &Class) -> Vec<Member> {
+        let is_dict = class.has_base(|base| base == "TypedDict");
+        let mut members = Vec::new();
+        for (index, statement) in class.body.iter().enumerate() {
+            if let Stmt::Simple { line, simple } = statement
+                && let Simple::Assign { target: Expr::Path(name), annotation: Some(annotation), .. } =
+                    &**simple
+                && (is_dict || !name.starts_with('_'))
+            {
+                let wrappers =
+                    if is_dict { self.reader.annotations().wrappers(Some(annotation)) } else { Vec::new() };
+                let is_wrapped = |wanted: &str| wrappers.iter().any(|wrapper| wrapper == wanted);
+                let annotation = self.annotation(Some(annotation));
+                // The oldest SDKs annotate their outputs, but never as optional.
+                let required = match is_dict {
+                    true => Some(
+                        is_wrapped("typing.Required") || (class.total && !is_wrapped("typing.NotRequired")),
+                    ),
+                    false => annotation.optional.then_some(false),
+                };
+                let mut member = annotation.into_member(name, *line, required);
+                if !(is_dict && class.name.ends_with("Dict")) {
+                    member.docs = Docs::new(docstring(&class.body[index + 1..]));
+                }
+                members.push(member);
+            }
+        }
+        members
+    }
+}
+
+pub(super) fn describe_from_getter(member: &mut Member, getter: &Function) {
+    let argument = |name| decorator(&getter.decorators, name).and_then(Expr::as_call);
+    if getter.has_decorator("getter") {
+        let stated = argument("getter").and_then(|call| call.keyword("name")?.as_str());
+        member.wire_name = Some(stated.unwrap_or(&getter.name).into());
+    }
+    let decorated =
+        argument("deprecated").and_then(|call| call.first_string()).map(|text| text.trim().into());
+    member.deprecated = decorated.or_else(|| Body::of([&getter.body]).warning);
+    member.docs = Docs::new(docstring(&getter.body));
+}

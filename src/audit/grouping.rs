@@ -1,4 +1,4 @@
-//! Lines up the things of several sources that are one thing.
+//! Takes a list of symbols or members from each source, and gives groups of those that stand for the same thing.
 
 use std::hash::Hash;
 

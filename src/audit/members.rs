@@ -1,4 +1,4 @@
-//! Compares the members of symbols that are one thing in several sources.
+//! Takes one symbol as each source has it, and gives the ways in which its members disagree.
 
 use super::agreement::{Checker, Subject, Visit};
 use super::grouping::{Group, deprecation, group, loose, present, stem};

@@ -1,4 +1,4 @@
-//! What is wrong with one package by itself.
+//! Takes one surface, and gives what is wrong with it by itself.
 
 use super::grouping::group;
 use super::report::Observation;
@@ -9,7 +9,7 @@ use crate::rules::{Rule, audit as rules};
 pub(super) fn documented(surface: &Surface) -> (usize, usize) {
     let counts =
         |symbol: &Symbol| symbol.kind().is_pulumi() && symbol.twin().is_none() && symbol.side != Side::State;
-    let members = surface.members().filter(|(symbol, _)| counts(symbol));
+    let members = surface.members().filter(|(symbol, member)| counts(symbol) && member.is_known_to_pulumi());
     members.fold((0, 0), |(documented, all), (_, member)| {
         (documented + usize::from(!member.docs.is_empty()), all + 1)
     })

@@ -1,4 +1,4 @@
-//! Whether two languages give one property the same type, as far as each can say it.
+//! Takes the types of one property in two languages, and says whether they agree, as far as each language can say it.
 
 use crate::model::{Kind, Primitive, Side, Surface, Symbol, Type};
 

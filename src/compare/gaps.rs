@@ -1,4 +1,4 @@
-//! Tells what the files that could not be read mean for a comparison: their symbols are unknown, not absent.
+//! Takes two surfaces with files that could not be read, and says which symbols are therefore unknown, and not absent.
 
 use rustc_hash::FxHashSet;
 

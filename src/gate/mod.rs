@@ -1,4 +1,4 @@
-//! Decides whether the changes in a report may be released under its new version number.
+//! Takes a report and a config, and gives a [`Gate`]: whether the new version number allows the changes.
 
 mod accept;
 mod step;

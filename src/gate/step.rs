@@ -1,4 +1,4 @@
-//! What the step from one version number to the next promises.
+//! Takes the old and the new version number, and says whether that step allows breaking changes.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! Holds a value against the type that the program declares for it, which may be or hold one of the SDK's.
+//! Takes a value and the type that the program declares for it, and finds the changes that make the two disagree.
 
 use super::tracer::Tracer;
 use super::value::{Entry, Key, Sort, Typed, Value};

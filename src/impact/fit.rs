@@ -1,4 +1,4 @@
-//! Whether a value of the program can be passed as a type.
+//! Takes a value of the program and a type of the SDK, and says whether the value can be passed as that type.
 
 use super::tracer::Tracer;
 use super::value::{Container, Key, Sort, Value};

@@ -1,4 +1,4 @@
-//! Holds what a program passes against the changes to what the SDK takes.
+//! Takes what a program passes to the SDK, and finds the changes to inputs that it runs into.
 
 use super::effects::{Passed, effects};
 use super::report::Verdict;

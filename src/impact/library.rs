@@ -1,4 +1,4 @@
-//! How values pass through the standard libraries and Pulumi's core.
+//! Takes a call of the standard library or of Pulumi's core, such as `map` or `apply`, and gives the value that comes out.
 
 use super::tracer::Tracer;
 use super::value::{Container, Entry, Key, Site, Sort, Value, named, nth};

@@ -1,4 +1,4 @@
-//! Holds what a program reads against the changes to what the SDK gives.
+//! Takes what a program reads from the SDK, and finds the changes to outputs that it runs into.
 //!
 //! Reading an output that is gone breaks. Reading one whose type changed only raises a doubt, which travels with
 //! the value until something is done with it that either still works or cannot.

@@ -1,4 +1,4 @@
-//! Takes a member or an element of any sort of value.
+//! Takes a value of any sort, and gives one of its members or elements.
 
 use super::tracer::Tracer;
 use super::value::{Key, Site, Value, nth};

@@ -1,4 +1,4 @@
-//! Settles which way the values of each ordinary type flow, from how the API uses it.
+//! Takes a linked surface, and gives each ordinary type its side, from how the API uses it.
 //!
 //! A type that parameters reach is an input, and one that results reach is an output. Where nothing is sure
 //! to reach a type, the arguments of unknown generics count too, and where nothing at all does, it flows both ways.

@@ -1,4 +1,7 @@
-//! Joins the files of a package into its surface.
+//! Takes the `FileApi` of each file of a package and a `LinkPlan`, and gives the symbols of its surface.
+//!
+//! `resolve` follows names through imports, `public` lists the paths under which each declaration is exported, and
+//! `publish` names the symbols and binds their references. A frontend then calls `private` and `direction`.
 
 pub(crate) mod direction;
 pub(crate) mod file_api;

@@ -1,4 +1,5 @@
-//! Settles how the private types of ordinary code are told of: under an alias's name, their own, or at their uses.
+//! Takes a linked surface, and decides where the changes to each private type are reported: under the name of a public
+//! alias, under its own name, or at each of its uses.
 
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,4 @@
-//! Decides what is public and what it is called.
+//! Takes the files of a package, and gives every path by which a program can reach each declaration.
 //!
 //! Public is what the roots of a package export, directly or through the modules and namespaces that they export.
 

@@ -1,4 +1,4 @@
-//! Gives each symbol, and each reference to one, its public name.
+//! Takes the declarations and their paths. Gives each symbol its public name, and each reference the id of its symbol.
 //!
 //! A declaration that is only mentioned by a public one is kept as anonymous, and the rest is dead code.
 

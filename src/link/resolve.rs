@@ -1,4 +1,4 @@
-//! Follows a dotted name through imports and re-exports to its declaration.
+//! Takes a dotted name as one file writes it, and follows it through imports and re-exports to its declaration.
 //!
 //! Modules are known by their path below the root, without an ending: `compute/widget`.
 

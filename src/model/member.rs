@@ -54,6 +54,11 @@ impl Member {
         are_overloads
     }
 
+    /// False for what a hand-written resource has only as a class, such as its constructor.
+    pub fn is_known_to_pulumi(&self) -> bool {
+        !self.traits.contains(Traits::CLASS_ONLY)
+    }
+
     /// Whether they differ in nothing but their docs and place.
     pub fn declares_the_same(&self, other: &Self) -> bool {
         let Self {

@@ -1,4 +1,5 @@
-//! What a generated constructor or function says at run time, and no signature shows.
+//! Collects what a generated constructor or function says at run time and no signature shows, such as its token and its
+//! defaults, and writes that into its symbol.
 
 use crate::model::{Kind, Name, Side, Symbol};
 

@@ -1,4 +1,4 @@
-//! Tells what a newer generator merely starts to say from what changed in the API.
+//! Takes both versions of an SDK, and says which differences come only from a newer generator.
 //!
 //! The test is whether the old SDK as a whole ever said it. If no property anywhere was an `int`,
 //! then `float` meant "a number", and `int` in its place changes nothing.

@@ -1,4 +1,4 @@
-//! What the CI formats need of a diff, an audit or an impact, so that each is written once for all.
+//! Takes a diff, an audit or an impact, and gives a [`CiReport`], so that each CI format is written once for all three.
 
 use crate::audit::Audit;
 use crate::impact::{Impact, Verdict};

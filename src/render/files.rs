@@ -1,4 +1,4 @@
-//! Changed files as a table, as JSON, and as a patch for `git apply`.
+//! Takes the files that changed, and writes a table, JSON, or a patch for `git apply`.
 
 use std::io::{self, Write};
 

@@ -1,4 +1,4 @@
-//! Workflow commands that GitHub Actions turns into annotations.
+//! Takes a `CiReport`, and writes the workflow commands that GitHub Actions turns into annotations.
 
 use std::io::{self, Write};
 

@@ -1,4 +1,4 @@
-//! A history for a terminal, and as JSON.
+//! Takes a history, and writes it for a terminal or as JSON.
 
 use std::io::{self, Write};
 

@@ -1,4 +1,4 @@
-//! An impact for a terminal, in Markdown and in JSON.
+//! Takes an impact, and writes it for a terminal, in Markdown or as JSON.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};

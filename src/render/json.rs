@@ -1,4 +1,4 @@
-//! The report for programs. docs/report.schema.json describes it, and a test holds the two together.
+//! Takes a report, and writes it as JSON. docs/report.schema.json describes that, and a test holds the two together.
 
 use std::io::{self, Write};
 

@@ -1,4 +1,4 @@
-//! JUnit XML, as Jenkins's junit-10.xsd has it. There is one test case for one cause.
+//! Takes a `CiReport`, and writes JUnit XML as Jenkins's junit-10.xsd has it, with one test case for each cause.
 
 use std::io::{self, Write};
 

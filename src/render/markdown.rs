@@ -1,4 +1,4 @@
-//! The report as a pull-request comment or a step summary. It folds what is harmless, and if it is
+//! Takes a report, and writes it as a pull-request comment or a step summary. It folds what is harmless, and if it is
 //! still too long it leaves out the mildest entries and says how many.
 
 use std::io::{self, Write};

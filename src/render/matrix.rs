@@ -1,4 +1,5 @@
-//! An audit for a terminal, in Markdown and in JSON: a row for each observation, a column for each source.
+//! Takes an audit, and writes it for a terminal, in Markdown or as JSON: a row for each observation, a column for each
+//! source.
 
 use std::io::{self, Write};
 

@@ -1,4 +1,4 @@
-//! The rules as text for a terminal, and as the Markdown reference in docs/.
+//! Takes the rules, and writes them as text for a terminal or as the Markdown reference in docs/.
 
 use std::io::{self, Write};
 

@@ -1,4 +1,4 @@
-//! SARIF 2.1.0, for code scanning. There is one result for one cause.
+//! Takes a `CiReport`, and writes SARIF 2.1.0 for code scanning, with one result for each cause.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};

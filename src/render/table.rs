@@ -1,4 +1,4 @@
-//! The report for a terminal: a table for each severity, gravest first, and then the verdict.
+//! Takes a report, and writes it for a terminal: a table for each severity, gravest first, and then the verdict.
 
 use std::io::{self, Write};
 

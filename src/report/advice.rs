@@ -1,4 +1,4 @@
-//! Tells the SDK's users what to change in their programs.
+//! Takes an entry, and gives the sentence that tells the SDK's users what to change in their programs.
 
 use super::entry::{Entry, lost_token};
 use super::wording::Style;

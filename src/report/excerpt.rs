@@ -8,7 +8,7 @@ const MOST_MEMBERS: usize = 25;
 pub(super) fn write(symbol: &Symbol, member: Option<&str>) -> String {
     let mut lines = vec![format!("{} {}", symbol.kind().noun(), display_name(&symbol.name))];
     let shown_members = match member {
-        Some(name) => symbol.member(name).map(std::slice::from_ref).unwrap_or_default(),
+        Some(name) => Vec::from_iter(symbol.member(name)),
         None => {
             lines.extend(symbol.token().into_iter().map(|token| format!("  token {token}")));
             lines.extend(symbol.registration.aliases.iter().map(|alias| format!("  alias {alias}")));
@@ -17,7 +17,7 @@ pub(super) fn write(symbol: &Symbol, member: Option<&str>) -> String {
                 format!("  {} {value}", if symbol.kind().is_ordinary() { "is" } else { "gives" })
             }));
             lines.extend(symbol.bases().iter().map(|base| format!("  extends {base}")));
-            symbol.members()
+            symbol.members().iter().filter(|member| member.is_known_to_pulumi()).collect()
         }
     };
     lines.extend(

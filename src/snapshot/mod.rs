@@ -1,4 +1,4 @@
-//! A surface as one JSON file, to commit as a baseline.
+//! Writes a surface as one JSON file, to commit as a baseline, and reads it back.
 //!
 //! The API comes first, sorted, with one line for each member, so that a diff of two snapshots can be
 //! reviewed. Line numbers and docs change with every release and are kept apart, at the end.

@@ -1,4 +1,4 @@
-//! What a type stands for within its surface: the value of an alias, of `typeof`, `keyof` or an index.
+//! Takes an alias, a `typeof`, a `keyof` or an indexed type, and gives the type that it stands for.
 
 use std::hash::BuildHasher;
 

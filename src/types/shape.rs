@@ -1,4 +1,4 @@
-//! All the members that a value of some type has, wherever they are declared.
+//! Takes a type, and gives its [`Shape`]: all the members that its values have, wherever they are declared.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,5 @@
-//! Which way values flow through the parts of a type.
+//! Takes a type and the way in which its values flow, and gives the way for each of its parts. The parameters of a
+//! callback that is passed in flow out, for example.
 
 use super::standard;
 use crate::model::{Kind, Side, Surface, Symbol, Type};

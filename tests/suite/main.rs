@@ -34,6 +34,7 @@ mod server;
 mod shortcuts;
 mod snapshot;
 mod sources;
+mod structure;
 mod support;
 mod typescript;
 mod variety;

@@ -72,3 +72,20 @@ fn a_newer_or_damaged_snapshot_is_refused() {
             .refused(&["api.json", cause]);
     }
 }
+
+/// The first release stored only a component's outputs, and fewer of its types.
+#[test]
+fn what_a_stored_snapshot_lacks_of_a_component_is_no_change() {
+    for (language, file, from, to) in [
+        ("python", "racks/__init__.py", "labels: Set[str]", "labels: Set[int]"),
+        ("typescript", "index.d.ts", "Output<string>", "Output<number>"),
+    ] {
+        let stored = format!("fixtures/snapshots/v1-components-{language}.json");
+        let source = format!("fixtures/components/{language}");
+        assert_eq!(rows(&diff(&stored, &source)), NOTHING);
+        assert_eq!(rows(&diff(&source, &stored)), NOTHING);
+        let edited = Tree::copy_of(&source).edited(file, from, to);
+        assert_eq!(rows(&diff(&stored, &edited)), rows(&diff(&source, &edited)));
+        assert_eq!(rows(&diff(&stored, &edited)).len(), 1);
+    }
+}

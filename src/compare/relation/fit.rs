@@ -1,4 +1,4 @@
-//! Whether every value of a type of one version is a value of a type of the other.
+//! Takes a type of each version, and says whether every value of the one is a value of the other.
 
 use rustc_hash::FxHashMap;
 

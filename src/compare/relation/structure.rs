@@ -1,4 +1,5 @@
-//! Whether a type fits another of a different name: as a kind of it, or by its elements, members or signatures.
+//! Takes two types of different names, and says whether one fits the other: as a subtype, or by its elements, members or
+//! signatures.
 
 use super::fit::{Assignability, Fit, all, any};
 use crate::model::{

@@ -78,8 +78,7 @@ impl<'a> Walk<'a> {
     /// All members as if they were declared in one place, with a constructor in both versions or in neither.
     fn flattened(&self, site: &Site, shapes: Both<&Shape>, holders: Option<Both<&Symbol>>) -> Both<Symbol> {
         let name = self.surfaces.old.constructor_name();
-        let is_stated =
-            |member: &Member| self.both_have_whole_classes || !member.traits.contains(Traits::CLASS_ONLY);
+        let is_stated = |member: &Member| self.both_have_whole_classes || member.is_known_to_pulumi();
         let constructor = |version: Version| {
             let holders = holders.filter(|h| h.old.is_public() && h.old.is_class())?;
             let is_from_fields =

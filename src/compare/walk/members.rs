@@ -119,8 +119,7 @@ fn member_site(site: &Site, holders: Holders, members: Both<Option<&Member>>) ->
     let holder = holders.symbols.map(|symbols| *symbols.get(version));
     let kind = if member.traits.contains(Traits::METHOD) { MemberKind::Method } else { MemberKind::Property };
     // A member of one of Pulumi's items is known by its side, as an input or an output.
-    let has_kind =
-        holders.shapes.is_some() && (!holders.are_pulumi() || member.traits.contains(Traits::CLASS_ONLY));
+    let has_kind = holders.shapes.is_some() && !(holders.are_pulumi() && member.is_known_to_pulumi());
     let mut inner = site.inner(&member.name, has_kind.then_some(kind));
     // Programs only read or call what a class has, apart from the fields that they give a record.
     if holder.is_some_and(|class| {

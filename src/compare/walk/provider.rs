@@ -9,7 +9,7 @@ use crate::compare::checks::{Holders, call, class, member, names, pulumi};
 use crate::compare::matching::{Evidence, MemberPairs, have_same_names, match_members};
 use crate::compare::relation::Relation;
 use crate::compare::site::Site;
-use crate::model::{Both, Member, Reference, Side, Symbol, Traits, Type, Version};
+use crate::model::{Both, Member, Reference, Side, Symbol, Type, Version};
 
 impl<'a> Walk<'a> {
     pub(super) fn provider_symbols(
@@ -149,7 +149,7 @@ impl<'a> Walk<'a> {
 }
 
 fn known_to_pulumi<'m>(members: &[&'m Member]) -> Vec<&'m Member> {
-    members.iter().copied().filter(|member| !member.traits.contains(Traits::CLASS_ONLY)).collect()
+    members.iter().copied().filter(|member| member.is_known_to_pulumi()).collect()
 }
 
 /// The change is to the new input that pushed the others along, if there is one.

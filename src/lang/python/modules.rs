@@ -1,4 +1,5 @@
-//! Decides which files are a package's modules, which of those are public, and what their imports pass on.
+//! Takes the files of a package, and gives the plan for linking: which are modules, which of those are public, and what
+//! their imports pass on.
 
 use std::collections::BTreeMap;
 

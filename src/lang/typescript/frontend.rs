@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::pulumi;
 use super::rules::RULES;
-use super::{manifests, package, parser};
+use super::{manifests, package, parser, pulumi};
 use crate::error::Problem;
 use crate::lang::frontend::{Description, FileApis, FileNames, Frontend, Hints, Located};
 use crate::lang::layout::{FoundBy, Layout, Project, split};

@@ -1,4 +1,4 @@
-//! Reads a Pulumi `schema.json`.
+//! Takes a Pulumi `schema.json`, and gives its surface.
 //!
 //! A schema declares a type once for inputs and outputs alike. The surface has a copy for each side
 //! on which it is used, as an SDK does, so that each is judged as what it is.

@@ -1,4 +1,4 @@
-//! Release notes in the form of Keep a Changelog, with the breaking changes first.
+//! Takes a report, and writes release notes in the form of Keep a Changelog, with the breaking changes first.
 
 mod prepend;
 

@@ -1,4 +1,4 @@
-//! What the page shows, arranged for its template.
+//! Takes a diff, an audit or a history, and gives the values that the page's template shows.
 
 use std::collections::BTreeMap;
 

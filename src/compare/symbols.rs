@@ -8,7 +8,10 @@ use super::gaps;
 use super::matching::{Evidence, Match, Matching};
 use super::site::Site;
 use super::walk::Walk;
-use crate::model::{Both, Kind, Member, Side, Surface, Symbol, Type, Version, copy_name, display_name};
+use crate::model::{
+    Both, Kind, Member, Side, Surface, Symbol, Type, Version, copy_name, display_name, last_segment,
+    parent_path,
+};
 
 pub(super) fn changes<'a>(matching: &'a Matching<'a>) -> Vec<Change> {
     let Both { old, new } = matching.surfaces;
@@ -75,11 +78,26 @@ fn only_changed_sides(symbol: &Symbol, other: &Surface) -> bool {
     copies.contains(&symbol.name) && copies.iter().any(|copy| other.get(copy).is_some())
 }
 
+/// Whether this is a method of a hand-written resource that the other version still has as a member, perhaps by
+/// inheritance. The walk of the resource compares the two.
+fn is_still_a_member(matching: &Matching, version: Version, method: &Symbol) -> bool {
+    let resource =
+        matching.surfaces.get(version).get(parent_path(&method.name)).filter(|class| class.is_whole_class());
+    let other = resource.and_then(|resource| matching.counterpart(version, &resource.reference()));
+    other
+        .filter(|other| other.is_whole_class() && method.kind() == Kind::Function)
+        .and_then(|other| matching.surfaces.get(version.other()).shape(&other.as_type()))
+        .is_some_and(|shape| shape.member(last_segment(&method.name)).is_some())
+}
+
 fn removed(matching: &Matching, at: usize) -> Option<Change> {
     let symbol = &matching.surfaces.old.symbols[at];
     let went_with_main =
         symbol.twin().is_some_and(|twin| matching.counterpart(Version::Old, &twin.of).is_none());
-    (symbol.is_public() && !went_with_main && !only_changed_sides(symbol, matching.surfaces.new)).then(|| {
+    let is_told_elsewhere = went_with_main
+        || only_changed_sides(symbol, matching.surfaces.new)
+        || is_still_a_member(matching, Version::Old, symbol);
+    (symbol.is_public() && !is_told_elsewhere).then(|| {
         Site::of_symbol(matching, Version::Old, at, None).change(ChangeKind::Removed(Type::Unstated))
     })
 }
@@ -88,7 +106,11 @@ fn added(matching: &Matching, at: usize) -> Vec<Change> {
     let symbol = &matching.surfaces.new.symbols[at];
     let was_reached = !symbol.kind().is_pulumi()
         && symbol.names().any(|name| matching.reached_by(Version::Old, name).is_some());
-    if symbol.twin().is_some() || was_reached || only_changed_sides(symbol, matching.surfaces.old) {
+    if symbol.twin().is_some()
+        || was_reached
+        || only_changed_sides(symbol, matching.surfaces.old)
+        || is_still_a_member(matching, Version::New, symbol)
+    {
         return Vec::new();
     }
     let site = Site::of_symbol(matching, Version::New, at, None);

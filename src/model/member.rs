@@ -59,6 +59,10 @@ impl Member {
         !self.traits.contains(Traits::CLASS_ONLY)
     }
 
+    pub fn has_own_symbol(&self) -> bool {
+        self.traits.contains(Traits::OWN_SYMBOL)
+    }
+
     /// Whether they differ in nothing but their docs and place.
     pub fn declares_the_same(&self, other: &Self) -> bool {
         let Self {

@@ -130,7 +130,7 @@ pub(crate) struct Variable {
 bitflags::bitflags! {
     /// What sort of member of ordinary code this is.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-    pub(crate) struct Traits: u8 {
+    pub(crate) struct Traits: u16 {
         const METHOD = 1;
         const STATIC = 2;
         const READ_ONLY = 4;
@@ -143,6 +143,8 @@ bitflags::bitflags! {
         const CLASS_ONLY = 64;
         /// In a hand-written resource, it is an `Output` of its type.
         const OUTPUT = 128;
+        /// In a hand-written resource, it is a method that is also a symbol of its own, as a generated one is.
+        const OWN_SYMBOL = 256;
     }
 }
 

@@ -12,8 +12,8 @@ pub(crate) fn note_output(member: &mut Member) {
     member.traits.set(Traits::OUTPUT, is_wrapped);
 }
 
-/// `class` has neither Pulumi's own base, nor the methods that are symbols of their own.
-pub(crate) fn add_class(item: &mut PulumiItem, mut class: Class) {
+/// `class` lacks Pulumi's own base. `has_symbol` says which of its methods are declared as symbols of their own.
+pub(crate) fn add_class(item: &mut PulumiItem, mut class: Class, has_symbol: impl Fn(&str) -> bool) {
     sort_members(&mut item.members);
     let PulumiRole::Resource(role) = &mut item.role else { return };
     (role.is_whole_class, role.heritage) = (true, class.heritage);
@@ -27,6 +27,7 @@ pub(crate) fn add_class(item: &mut PulumiItem, mut class: Class) {
             }
             Err(_) => {
                 member.traits |= Traits::CLASS_ONLY;
+                member.traits.set(Traits::OWN_SYMBOL, has_symbol(&member.name));
                 true
             }
         }

@@ -131,17 +131,18 @@ fn only_lang_asks_which_language_it_has() {
 fn catch_all_arms(code: &str, own_variants_count: bool) -> Vec<&str> {
     let catch_all = Regex::new(r"^(\(?(_|\.\.)(, (_|\.\.))*\)?|[a-z_]+) =>").unwrap();
     let own = if own_variants_count { "|Self::[A-Z]" } else { "" };
-    let arm = Regex::new(&format!(
-        r"^[(| ]*(Some\()?(ChangeKind::|Category::|Contrast::{own})|^match .*\brule(\.id|_id)"
-    ))
-    .unwrap();
+    let arm = Regex::new(&format!(r"^[(| ]*(Some\()?(ChangeKind::|Category::|Contrast::{own})")).unwrap();
+    let on_a_rule = Regex::new(r"match \S*\brule(\.id|_id)").unwrap();
     let indent = |line: &str| line.len() - line.trim_start().len();
     let lines: Vec<_> = code.lines().filter(|line| !line.is_empty()).collect();
     let is_fault = |at: &usize| {
+        if !catch_all.is_match(lines[*at].trim_start()) {
+            return false;
+        }
         let depth = indent(lines[*at]);
-        let head = lines[..*at].iter().rposition(|line| indent(line) < depth).unwrap_or(0);
-        catch_all.is_match(lines[*at].trim_start())
-            && lines[head..*at].iter().any(|line| indent(line) <= depth && arm.is_match(line.trim_start()))
+        let Some(head) = lines[..*at].iter().rposition(|line| indent(line) < depth) else { return false };
+        let mut siblings = lines[head + 1..*at].iter().filter(|line| indent(line) == depth);
+        on_a_rule.is_match(lines[head]) || siblings.any(|line| arm.is_match(line.trim_start()))
     };
     (0..lines.len()).filter(is_fault).map(|at| lines[at].trim()).collect()
 }

@@ -26,6 +26,6 @@ pub(super) const OF_EVERY_MEMBER: [MemberCheck; 7] = [
     pulumi::output_wrapper,
 ];
 
-/// Not asked of a twin's members, which do not state these.
+/// Not asked of a twin's members, which do not state these, or of a method whose own symbol does.
 pub(super) const OF_MAIN_FORMS: [MemberCheck; 4] =
     [member::default, member::deprecation, pulumi::wire_name, pulumi::secrecy];

@@ -20,10 +20,11 @@ impl<'a> Walk<'a> {
         pairs: &MemberPairs,
     ) -> Vec<Change> {
         let mut changes = Vec::new();
-        for &member in &pairs.removed {
+        // A method with a symbol of its own comes, goes and is renamed as that symbol.
+        for member in pairs.removed.iter().filter(|member| !member.has_own_symbol()) {
             changes.extend(self.removed(site, holders, member));
         }
-        for &member in &pairs.added {
+        for member in pairs.added.iter().filter(|member| !member.has_own_symbol()) {
             changes.extend(self.added(site, holders, member));
         }
         for &(members, evidence) in &pairs.paired {
@@ -35,6 +36,7 @@ impl<'a> Walk<'a> {
             }
             let site = member_site(site, holders, members.map(Some));
             match evidence {
+                Some(_) if members.all(Member::has_own_symbol) => {}
                 Some(evidence) => {
                     let types = members.map(|member| Type::clone(&member.ty));
                     changes.push(site.change(ChangeKind::Renamed { to: new.name.clone(), evidence, types }));
@@ -92,8 +94,9 @@ impl<'a> Walk<'a> {
         };
         let is_optional = self.rules.types.optional_is_undefined
             && (pair.was_and_is_maybe_undefined() || members.all(|member| member.required == Some(false)));
-        let types = pair.types();
+        let (types, are_symbols) = (pair.types(), members.all(Member::has_own_symbol));
         let mut changes = match holders.are_generated {
+            _ if are_symbols => Vec::new(),
             true => Vec::from_iter(self.retype_generated(site, types.as_ref())),
             false => self.types(&Site { is_optional, ..site.clone() }, types.as_ref()),
         };
@@ -106,7 +109,9 @@ impl<'a> Walk<'a> {
             is_retyped: !changes.is_empty(),
         };
         let is_twin = holders.symbols.is_some_and(|symbols| symbols.old.twin().is_some());
-        let checks = checks::OF_EVERY_MEMBER.iter().chain(checks::OF_MAIN_FORMS.iter().filter(|_| !is_twin));
+        let checks = checks::OF_EVERY_MEMBER
+            .iter()
+            .chain(checks::OF_MAIN_FORMS.iter().filter(|_| !is_twin && !are_symbols));
         changes.extend(checks.filter_map(|check| check(&pair)));
         changes
     }

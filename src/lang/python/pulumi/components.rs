@@ -8,11 +8,10 @@ use crate::model::{Item, PulumiItem, Traits, Type, join};
 use crate::pulumi::component;
 
 impl Layer<'_> {
-    /// Its methods must have been declared, as they are left out here.
+    /// Its methods must have been declared before.
     pub fn add_class(&mut self, resource: &mut PulumiItem, class: &Class) {
         let Item::Class(mut plain) = self.reader.class_item(class, &class.name) else { return };
         let api = &self.reader.api;
-        plain.members.retain(|member| api.find(&join(&class.name, &member.name)).is_none());
         let unwrap = |ty: &Type| Annotation::of(ty.clone(), &api.scope, false);
         for member in &mut plain.members {
             if member.name == "__init__" {
@@ -30,6 +29,6 @@ impl Layer<'_> {
         let is_other =
             |base: &&Type| base.as_named().and_then(|(path, _)| pulumi_name(&api.scope, path)) != pulumi_base;
         plain.heritage.bases = plain.heritage.bases.iter().filter(is_other).cloned().collect();
-        component::add_class(resource, plain);
+        component::add_class(resource, plain, |member| api.find(&join(&class.name, member)).is_some());
     }
 }

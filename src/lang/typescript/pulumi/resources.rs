@@ -46,9 +46,9 @@ pub(super) fn read(reader: &mut Reader, parts: &Parts, name: &str, class: &Class
     reader.restore_properties(class.span, Holder::Class, true, &mut resource.members);
     if resource.is_hand_written {
         let mut members = reader.class_members(class);
-        members.retain(|member| reader.api.find(&join(name, &member.name)).is_none());
         members.iter_mut().for_each(component::note_output);
-        component::add_class(&mut resource, model::Class { members, ..model::Class::default() });
+        let has_symbol = |member: &str| reader.api.find(&join(name, member)).is_some();
+        component::add_class(&mut resource, model::Class { members, ..model::Class::default() }, has_symbol);
     }
     Some(Item::Pulumi(resource))
 }

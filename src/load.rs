@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::error::{Error, Problem};
 use crate::lang::{self, FileApis, FileReader, LanguageChoice, Parsing, Sharing, Unlinked, schema};
 use crate::limits::Limits;
-use crate::model::{Language, Surface};
+use crate::model::{Language, Surface, Ways};
 use crate::progress::Progress;
 use crate::snapshot;
 use crate::source::{self, Opened, Opener, Registries, RegistryOptions, Spec};
@@ -38,6 +38,23 @@ pub struct Options {
 pub(crate) struct Loaded {
     pub spec: Spec,
     pub surface: Surface,
+}
+
+impl Loaded {
+    /// A source without any API is an error, as it would compare as "no changes".
+    pub fn with_api(self) -> Result<Self, Error> {
+        match lang::no_api(&self.surface) {
+            Some(problem) => Err(problem.about(&self.spec)),
+            None => Ok(self),
+        }
+    }
+}
+
+fn has_lost_types(old: &Surface, new: &Surface) -> bool {
+    let has_types = |surface: &Surface| {
+        Some(surface.installed.as_ref()?.imports.values().any(|ways| ways.intersects(Ways::TYPES)))
+    };
+    has_types(old) == Some(true) && has_types(new) == Some(false)
 }
 
 pub(crate) struct Loader<'a> {
@@ -97,7 +114,10 @@ impl<'a> Loader<'a> {
             let after =
                 self.read(&new, downloads.1?, published_language(&old), Some(sharing.after(before.files())))?;
             let (before, after) = rayon::join(|| self.finish(&old, before), || self.finish(&new, after));
-            let (before, after) = (before?, after?);
+            let (before, after) = (before?.with_api()?, after?);
+            // A release that lost its declarations is a break to report, and no fault of the source.
+            let after =
+                if has_lost_types(&before.surface, &after.surface) { after } else { after.with_api()? };
             let done = work(&before, &after);
             if self.options.exits_afterwards {
                 std::mem::forget((before, after));
@@ -107,6 +127,10 @@ impl<'a> Loader<'a> {
     }
 
     pub fn one(&self, spec: &Spec) -> Result<Loaded, Error> {
+        self.even_without_api(spec)?.with_api()
+    }
+
+    pub fn even_without_api(&self, spec: &Spec) -> Result<Loaded, Error> {
         self.finish(spec, self.read(spec, self.download(spec)?, None, None)?)
     }
 
@@ -150,7 +174,7 @@ impl<'a> Loader<'a> {
 
     fn finish(&self, spec: &Spec, read: Read) -> Result<Loaded, Error> {
         let surface = match read {
-            Read::Code(package) => package.link(),
+            Read::Code(package) => Ok(package.link()),
             Read::Json { name, text } => {
                 snapshot::read(&text).and_then(|stored| stored.map_or_else(|| schema::read(&name, &text), Ok))
             }

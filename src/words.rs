@@ -23,3 +23,10 @@ pub(crate) fn hex(bytes: &[u8]) -> String {
 pub(crate) fn json_word(variant: impl serde::Serialize) -> String {
     serde_json::to_value(variant).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
 }
+
+/// `a, b, c and 4 more`.
+pub(crate) fn examples(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 3;
+    let shown = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if names.len() > SHOWN { format!("{shown} and {} more", names.len() - SHOWN) } else { shown }
+}

@@ -36,6 +36,11 @@ pub(super) fn check(surface: &Surface, source: usize, width: usize) -> Vec<Obser
             FlawKind::DeadModule => rules::MODULE_UNUSED,
             FlawKind::PluginVersion => rules::PLUGIN_VERSION_DIFFERS,
             FlawKind::Untyped => rules::PY_TYPED_MISSING,
+            FlawKind::MissingModule | FlawKind::MissingName => rules::IMPORT_DANGLING,
+            FlawKind::MissingFile => rules::FILE_MISSING,
+            FlawKind::WrongFormat => rules::FORMAT_WRONG,
+            FlawKind::Undeclared | FlawKind::UndeclaredAside => rules::DEPENDENCY_UNDECLARED,
+            FlawKind::Unchecked => rules::NOT_CHECKED,
         };
         let stated =
             flaw.place.as_ref().map(|(file, line)| Location { file: file.as_str().into(), line: *line });

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::matching::{Evidence, outline};
 use super::relation::Retype;
 use crate::model::{
-    Accepts, Both, Docs, Floor, Kind, Location, Member, Name, Parameter, Side, Spelling, SymbolId, Type,
-    Variable, Version, join,
+    Accepts, Both, Docs, FlawKind, Floor, Kind, Location, Member, Name, Offer, Parameter, Side, Spelling,
+    SymbolId, Type, Variable, Version, Ways, join,
 };
 use crate::pulumi::generator::GeneratorFeature;
 
@@ -139,6 +139,7 @@ pub(crate) enum ChangeKind {
         is_runtime: bool,
     },
     FloorLowered(Both<Floor>),
+    Packaging(Packaging),
     /// The symbols whose docs differ, sorted.
     Docs(Vec<Name>),
     /// The spellings that only one version has, and what only the newer generator says.
@@ -146,6 +147,34 @@ pub(crate) enum ChangeKind {
         spellings: Both<Vec<Spelling>>,
         features: Vec<GeneratorFeature>,
     },
+}
+
+/// What happened to the way in which a package is installed or loaded.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Packaging {
+    /// An import no longer finds a file in these ways, and neither do `others`.
+    WaysLost {
+        lost: Ways,
+        left: Ways,
+        others: Vec<Name>,
+    },
+    /// What `require` gives is no longer the one value that it was.
+    AssignmentLost,
+    /// The declarations for `require` have lost these names, and those for `import` have not.
+    RequiredNamesLost(Vec<Name>),
+    /// Paths that the manifest never named, and that are gone.
+    DeepPathsLost(Vec<Name>),
+    DeepNamesLost(Vec<Name>),
+    /// Loading it now runs into this flaw. `is_sure` is false where a dependency may bring what is missing.
+    Fails {
+        flaw: FlawKind,
+        is_sure: bool,
+    },
+    OfferRemoved(Offer),
+    OfferAdded(Offer),
+    RangeNarrowed(Both<String>),
+    /// The lowest version of a dependency of which the package gets a copy of its own.
+    DependencyUpdated(Both<Floor>),
 }
 
 /// What differs, where something has another type.
@@ -182,6 +211,7 @@ pub(crate) enum Category {
     Floor,
     Generator,
     Generics,
+    Loading,
     NowAsync,
     NowOptional,
     NowPlain,
@@ -251,6 +281,17 @@ impl ChangeKind {
             Self::Replacement { .. } => Category::Replacement,
             Self::NoLongerSynchronous => Category::NowAsync,
             Self::FloorRaised { .. } | Self::FloorLowered(_) => Category::Floor,
+            Self::Packaging(change) => match change {
+                Packaging::OfferAdded(_) => Category::Added,
+                Packaging::OfferRemoved(_) => Category::Removed,
+                Packaging::RangeNarrowed(_) | Packaging::DependencyUpdated(_) => Category::Floor,
+                Packaging::WaysLost { .. }
+                | Packaging::AssignmentLost
+                | Packaging::RequiredNamesLost(_)
+                | Packaging::DeepPathsLost(_)
+                | Packaging::DeepNamesLost(_)
+                | Packaging::Fails { .. } => Category::Loading,
+            },
             Self::Docs(_) => Category::Docs,
             Self::Generator { .. } => Category::Generator,
         }
@@ -291,6 +332,7 @@ impl ChangeKind {
             | Self::DependencyRemoved(_)
             | Self::FloorRaised { .. }
             | Self::FloorLowered(_)
+            | Self::Packaging(_)
             | Self::Docs(_)
             | Self::Generator { .. } => Both::default(),
         };

@@ -4,13 +4,14 @@ use rustc_hash::FxHashSet;
 
 use crate::model::{Both, Gap, Surface, Version};
 
-/// A file that is the same in both versions hides no change.
+/// A file that is the same in both versions hides no change, unless it may lead to one that changed.
 pub(crate) fn gaps_that_differ(surfaces: Both<&Surface>) -> Vec<(Version, Gap)> {
     let of = |version: Version| {
         let (own, other) = (*surfaces.get(version), *surfaces.get(version.other()));
         let is_same = move |gap: &Gap, twin: &Gap| {
             !gap.digest.is_empty()
                 && twin.digest == gap.digest
+                && twin.behind.zip(gap.behind).is_none_or(|(a, b)| a == b)
                 && other.within_root(&twin.file) == own.within_root(&gap.file)
         };
         let differing = own.gaps.iter().filter(move |gap| !other.gaps.iter().any(|twin| is_same(gap, twin)));

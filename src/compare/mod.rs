@@ -15,15 +15,20 @@ mod site;
 mod symbols;
 mod walk;
 
-pub(crate) use change::{Category, Change, ChangeKind, Contrast, MemberKind, Role, Subject};
+pub(crate) use change::{Category, Change, ChangeKind, Contrast, MemberKind, Packaging, Role, Subject};
 pub(crate) use gaps::gaps_that_differ;
 pub(crate) use graph::Graph;
 pub(crate) use matching::{Evidence, Matching};
 pub(crate) use relation::{Fit, Relation, Retype, Through, fits};
 
 pub(crate) fn changes(matching: &Matching) -> Vec<Change> {
-    let mut changes = symbols::changes(matching);
-    changes.extend(checks::modules::changes(matching));
+    let mut changes = Vec::new();
+    // A release that lost all its declarations has that as its one change, and not the loss of each symbol.
+    if matching.surfaces.new.has_api() {
+        changes.extend(symbols::changes(matching));
+        changes.extend(checks::modules::changes(matching));
+    }
+    changes.extend(checks::loading::changes(matching.surfaces, &changes));
     changes.extend(checks::package::changes(matching.surfaces));
     changes
 }

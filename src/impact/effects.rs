@@ -125,6 +125,7 @@ pub(super) fn effects(Change { subject, kind }: &Change) -> Effects {
         | ChangeKind::DependencyRemoved(_)
         | ChangeKind::FloorRaised { .. }
         | ChangeKind::FloorLowered(_)
+        | ChangeKind::Packaging(_)
         | ChangeKind::Docs(_)
         | ChangeKind::Generator { .. } => none,
     }

@@ -67,7 +67,7 @@ fn trace(
         let too_involved =
             || abandoned.contains(&index).then(|| "its values are too involved to follow".to_owned());
         let reason = file.fault.clone().or_else(too_involved)?;
-        Some(Gap { file: file.found.path.clone(), reason, digest: String::new() })
+        Some(Gap { file: file.found.path.clone(), reason, ..Gap::default() })
     });
     let uses = hits.into_iter().map(|((site, finding), verdict)| {
         let file = &files[site.file];

@@ -3,7 +3,7 @@
 //! A package goes through the methods in the order in which they stand here: it is located, each of its files is
 //! read, its manifests are read, and the files are assembled into a surface. `frontends` lists the implementations.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
 
@@ -13,8 +13,8 @@ use super::sharing::Reuse;
 use crate::error::Problem;
 use crate::limits::Limits;
 use crate::link::file_api::FileApi;
-use crate::model::{Flaw, Language, LanguageRules, Package, Surface};
-use crate::source::{Index, Manifests};
+use crate::model::{Both, Flaw, Gap, Installed, Language, LanguageRules, Name, Package, Surface};
+use crate::source::{Index, Listing, Manifests};
 
 pub(crate) trait Frontend: Sync {
     fn rules(&self) -> &'static LanguageRules;
@@ -46,8 +46,8 @@ pub(crate) trait Frontend: Sync {
         Ok(())
     }
 
-    /// Where the package lies among `paths`, given what led to it.
-    fn layout(&self, paths: &[&str], found_by: FoundBy) -> Layout;
+    /// Where the package lies among the files, given what led to it.
+    fn layout(&self, listing: &Listing, found_by: FoundBy) -> Result<Layout, Problem>;
 
     /// Whether a manifest outside the folders of a layout is to be read too. It is asked whichever language the
     /// layout is for.
@@ -62,7 +62,10 @@ pub(crate) trait Frontend: Sync {
     fn describe(&self, located: &Located) -> Result<Description, Problem>;
 
     /// Links the files, and fills the surface with their public symbols.
-    fn assemble(&self, files: FileApis, entries: &[(String, String)], surface: &mut Surface);
+    fn assemble(&self, files: FileApis, description: &Description, surface: &mut Surface);
+
+    /// Whether the new range shuts out a version that the old one allowed, other than by a higher floor.
+    fn narrows(&self, ranges: Both<&str>) -> bool;
 
     /// Takes a surface from a snapshot, and mends what an earlier release read less exactly.
     fn complete_stored(&self, _surface: &mut Surface) {}
@@ -159,6 +162,10 @@ pub(crate) struct Located<'a> {
     pub layout: &'a Layout,
     pub files: &'a FileApis,
     pub manifests: &'a Manifests,
+    /// Every file of the source, code or not, sorted, from its top. Those in hidden and tool folders are left out.
+    pub paths: &'a [String],
+    /// The folder in which an archive wraps everything, such as `package/`. `None` for a folder on disk or in git.
+    pub wrapper: Option<&'a str>,
     /// The source, if it is a folder on disk.
     pub directory: Option<&'a Path>,
     pub limits: Limits,
@@ -169,6 +176,20 @@ pub(crate) struct Description {
     pub package: Package,
     /// Pairs of an import's subpath, "" being the package itself, and the path below the root that it leads to.
     pub entries: Vec<(String, String)>,
-    /// What is wrong with the manifests.
+    pub installed: Option<Installed>,
+    /// What is wrong with the manifests, or would stop the package from loading.
     pub flaws: Vec<Flaw>,
+    /// The files that loading it runs, and that could not be read.
+    pub gaps: Vec<Gap>,
+    /// The modules that bare specifiers lead to, where those are the package's own.
+    pub own_modules: Vec<(Name, String)>,
+    /// The files that its entry points lead to. `None` if any may be reached.
+    pub reached: Option<BTreeSet<String>>,
+}
+
+impl Description {
+    pub fn of(package: Package) -> Self {
+        let (entries, installed, flaws, gaps, own_modules, reached) = Default::default();
+        Self { package, entries, installed, flaws, gaps, own_modules, reached }
+    }
 }

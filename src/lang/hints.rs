@@ -1,16 +1,17 @@
 //! Takes a surface that has no API or no annotations, and gives the message that says where to look instead.
 
-use super::frontend::Frontend;
 use super::frontends::{FRONTENDS, frontend};
 use crate::error::Problem;
 use crate::model::{Signature, Surface, Symbol, Type};
 
-pub(super) fn no_api(frontend: &dyn Frontend, surface: &Surface) -> Problem {
+/// `None` if it has an API.
+pub(crate) fn no_api(surface: &Surface) -> Option<Problem> {
+    let frontend = frontend(surface.package.language).filter(|_| !surface.has_api())?;
     if let Some(gap) = surface.gaps.first() {
-        return Problem::new(
+        return Some(Problem::new(
             format!("no API could be read ({}: {})", gap.file, gap.reason),
             "correct that file, or download the package again",
-        );
+        ));
     }
     let help = match &surface.package.name {
         Some(name) => (frontend.hints().types_elsewhere)(name),
@@ -20,7 +21,7 @@ pub(super) fn no_api(frontend: &dyn Frontend, surface: &Surface) -> Problem {
             format!("give a package with the {} that exports its API", entries.join(" or "))
         }
     };
-    Problem::new(frontend.hints().no_api, help)
+    Some(Problem::new(frontend.hints().no_api, help))
 }
 
 /// A warning for an ordinary package in which no parameter or result is annotated.

@@ -11,7 +11,7 @@ use super::frontends::{FILE_KINDS, FRONTENDS, frontend_of_declarations, frontend
 use super::layout::{FoundBy, Layout, more_than_one, split};
 use crate::error::Problem;
 use crate::model::Language;
-use crate::source::WHAT_IS_READ;
+use crate::source::{Listing, WHAT_IS_READ};
 
 /// What settles a source that holds several languages.
 #[derive(Clone, Copy, Default)]
@@ -55,7 +55,8 @@ impl Found {
     }
 }
 
-pub(super) fn locate(paths: &[&str], choice: LanguageChoice) -> Result<Found, Problem> {
+pub(super) fn locate(listing: &Listing, choice: LanguageChoice) -> Result<Found, Problem> {
+    let paths = listing.paths;
     let folders = code_folders(paths, choice);
     let has_generated = folders.first().is_some_and(|best| best.likeness == Likeness::Generated);
     let (frontend, found_by) = if !has_generated && let Some(found) = by_manifest(paths, choice)? {
@@ -63,7 +64,7 @@ pub(super) fn locate(paths: &[&str], choice: LanguageChoice) -> Result<Found, Pr
     } else {
         by_code(folders, choice)?
     };
-    Ok(Found { frontend, layout: frontend.layout(paths, found_by) })
+    Ok(Found { frontend, layout: frontend.layout(listing, found_by)? })
 }
 
 /// How much a folder looks like the top of an SDK; the least is the best.
@@ -204,14 +205,15 @@ mod tests {
 
     #[test]
     fn a_checkout_gives_its_sources_not_its_built_copies_or_examples() {
+        let listing = Listing { paths: &CHECKOUT, read: &|_| Ok(None) };
         let root = |language| {
-            locate(&CHECKOUT, LanguageChoice { required: None, preferred: Some(language) })
+            locate(&listing, LanguageChoice { required: None, preferred: Some(language) })
                 .unwrap()
                 .layout
                 .root
         };
         assert_eq!(root(Language::Python), "sdk/python/pulumi_acme/");
         assert_eq!(root(Language::TypeScript), "sdk/nodejs/");
-        assert!(locate(&CHECKOUT, LanguageChoice::default()).is_err());
+        assert!(locate(&listing, LanguageChoice::default()).is_err());
     }
 }

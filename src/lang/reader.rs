@@ -11,10 +11,12 @@ use super::limiter::{Refusal, guarded};
 use super::locate::{Found, LanguageChoice, locate};
 use super::parsing::Parsing;
 use super::sharing::{Reuse, Sharing};
+use super::unread::words;
 use crate::error::Problem;
 use crate::limits::Limits;
 use crate::link::file_api::{Fault, FileApi};
-use crate::source::{self, FileKinds, PackageReader};
+use crate::model::Gap;
+use crate::source::{self, FileKinds, Listing, PackageReader};
 use crate::words::hex;
 
 pub(crate) struct FileReader<'a> {
@@ -52,8 +54,8 @@ impl PackageReader for FileReader<'_> {
         FILE_KINDS
     }
 
-    fn locate(&self, paths: &[&str]) -> Result<Found, Problem> {
-        locate(paths, self.choice)
+    fn locate(&self, listing: &Listing) -> Result<Found, Problem> {
+        locate(listing, self.choice)
     }
 
     fn wants_code(&self, found: &Found, path: &str) -> bool {
@@ -87,16 +89,17 @@ impl PackageReader for FileReader<'_> {
     }
 
     fn link(&self, path: &str) -> Box<FileApi> {
-        Box::new(unread(
-            path,
-            "it is a link that is not followed, or no regular file".to_owned(),
-            String::new(),
-        ))
+        let reason = "it is a link that is not followed, or no regular file".to_owned();
+        Box::new(unread(Gap { file: path.to_owned(), reason, ..Gap::default() }, &[]))
     }
 }
 
-fn unread(path: &str, reason: String, digest: String) -> FileApi {
-    FileApi { fault: Some(Fault { file: path.to_owned(), reason, digest }), ..FileApi::default() }
+fn unread(gap: Gap, bytes: &[u8]) -> FileApi {
+    let text = String::from_utf8_lossy(bytes);
+    FileApi {
+        fault: Some(Fault { gap, words: words(&text).map(Into::into).collect() }),
+        ..FileApi::default()
+    }
 }
 
 /// A file that cannot be read gives an empty file with a fault. The error is for one that takes too long.
@@ -107,16 +110,25 @@ pub(crate) fn read_file(
     limits: Limits,
     reuse: Reuse,
 ) -> Result<FileApi, Problem> {
+    let mut syntax_error = None;
     let read = guarded(path, limits, || {
         let text = source::decode(bytes)?;
-        let mut api = frontend_of_file(path).ok_or("it is not code")?.read(path, &text, parsing, reuse)?;
+        let read = frontend_of_file(path).ok_or("it is not code")?.read(path, &text, parsing, reuse);
+        let mut api = read.inspect_err(|error| syntax_error = Some(error.clone()))?;
         api.tidy();
         Ok(api)
     });
-    read.or_else(|refusal| match refusal {
-        Refusal::Unreadable(reason) => Ok(unread(path, reason, hex(&Sha256::digest(bytes)))),
-        Refusal::OutOfTime(problem) => Err(problem),
-    })
+    let api = match read {
+        Ok(api) => api,
+        Err(Refusal::OutOfTime(problem)) => return Err(problem),
+        Err(Refusal::Unreadable(reason)) => {
+            // A limit cuts the text short, and then has its own reason in place of the parser's.
+            let is_malformed = syntax_error.as_ref() == Some(&reason);
+            let digest = hex(&Sha256::digest(bytes));
+            unread(Gap { file: path.to_owned(), reason, digest, behind: None, is_malformed }, bytes)
+        }
+    };
+    Ok(FileApi { checksum: crc32fast::hash(bytes), ..api })
 }
 
 /// Where the parser reads a file whole, the skeleton must give the same.

@@ -5,11 +5,13 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+
 use super::frontend::{Description, FileApis, Frontend, Located};
 use super::frontends::frontend_of_file;
-use super::hints;
 use super::locate::Found;
 use super::reader::FileReader;
+use super::unread;
 use crate::error::Problem;
 use crate::limits::Limits;
 use crate::link::file_api::FileApi;
@@ -31,36 +33,47 @@ impl Unlinked {
         directory: Option<&Path>,
         limits: Limits,
     ) -> Result<Self, Problem> {
-        let Contents { layout: Found { frontend, layout }, code, manifests } = contents;
+        let Contents { layout: Found { frontend, layout }, code, manifests, paths, wrapper } = contents;
         let mut files = FileApis::new();
         for (path, api) in code {
             if files.insert(path[layout.root.len()..].to_owned(), api).is_some() {
                 return Err(duplicated(&path));
             }
         }
-        let located = Located { layout: &layout, files: &files, manifests: &manifests, directory, limits };
+        unread::note_what_is_behind(&mut files, frontend.rules().modules.entry);
+        let (paths, wrapper) = (&paths, wrapper.as_deref());
+        let located = Located {
+            layout: &layout,
+            files: &files,
+            manifests: &manifests,
+            paths,
+            wrapper,
+            directory,
+            limits,
+        };
         let description = frontend.describe(&located)?;
         Ok(Self { frontend, root: layout.root, files, description })
     }
 
     pub fn lone_file(name: String, api: Box<FileApi>) -> Result<Self, Problem> {
         let frontend = frontend_of_file(&name).ok_or_else(|| Problem::new("it is not code", WHAT_IS_READ))?;
-        let package = Package::unnamed(frontend.language());
-        let description = Description { package, entries: Vec::new(), flaws: Vec::new() };
-        Ok(Self { frontend, root: String::new(), files: FileApis::from([(name, api)]), description })
+        let files = FileApis::from([(name, api)]);
+        let gaps = unread::beside_lone_file(&files);
+        let description = Description { gaps, ..Description::of(Package::unnamed(frontend.language())) };
+        Ok(Self { frontend, root: String::new(), files, description })
     }
 
-    pub fn link(self) -> Result<Surface, Problem> {
-        let Self { frontend, root, mut files, description: Description { package, entries, flaws } } = self;
+    /// The surface may have no API.
+    pub fn link(self) -> Surface {
+        let Self { frontend, root, mut files, mut description } = self;
         files.iter_mut().for_each(|(path, api)| api.place(format!("{root}{path}").into()));
-        let is_partial = files.len() == 1 && package.manifest.is_none();
-        let mut surface = Surface::new(frontend.rules(), package, root);
-        (surface.flaws, surface.is_partial) = (flaws, is_partial);
-        frontend.assemble(files, &entries, &mut surface);
-        if surface.symbols.iter().any(|symbol| symbol.is_public()) {
-            Ok(surface)
-        } else {
-            Err(hints::no_api(frontend, &surface))
-        }
+        let mut surface = Surface::new(frontend.rules(), description.package.clone(), root);
+        surface.is_partial = files.len() == 1 && surface.package.manifest.is_none();
+        (surface.flaws, surface.installed) =
+            (std::mem::take(&mut description.flaws), description.installed.take());
+        frontend.assemble(files, &description, &mut surface);
+        let known: FxHashSet<_> = surface.gaps.iter().map(|gap| gap.file.clone()).collect();
+        surface.gaps.extend(description.gaps.into_iter().filter(|gap| !known.contains(&gap.file)));
+        surface
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::paths::locate;
-use crate::model::{Name, Spelling, Symbol, head_and_rest};
+use crate::model::{Gap, Name, Spelling, Symbol, head_and_rest};
 use crate::pulumi::behaviour::Behaviour;
 
 /// The export name of a symbol that stands for its whole module, as the provider's config does.
@@ -34,11 +34,43 @@ pub(crate) const ABSOLUTE: char = '/';
 /// The name of what a TypeScript module exports by default.
 pub(crate) const DEFAULT: &str = "default";
 
+/// Why a file could not be read.
 #[derive(Clone, Debug)]
 pub(crate) struct Fault {
-    pub file: String,
-    pub reason: String,
-    pub digest: String,
+    pub gap: Gap,
+    /// The words in its text, among which are the modules that it may import.
+    pub words: BTreeSet<Name>,
+}
+
+/// What loading a file does, as far as other files are concerned.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Linkage {
+    pub imports: Vec<Import>,
+    /// All that others can import from it, sorted, apart from what it passes on. `None` if only running it would tell.
+    pub names: Option<Vec<Name>>,
+    /// `None` if its text would do for either, or the language has only one.
+    pub system: Option<ModuleSystem>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ModuleSystem {
+    EcmaScript,
+    CommonJs,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Import {
+    /// As it is written: `./oven.js`, `..oven`.
+    pub specifier: Name,
+    /// What the module must have for the import to succeed.
+    pub names: Vec<Name>,
+    pub line: u32,
+    /// Whether all names of the module become this file's too, as with `export *`.
+    pub passes_all: bool,
+    /// Whether it is a call of `require`.
+    pub is_call: bool,
+    /// Whether the file may load without it. Such an import is followed, and never blamed.
+    pub is_optional: bool,
 }
 
 /// Marks a file that was read as generated code on a guess, and keeps what is needed to read it again.
@@ -86,7 +118,10 @@ pub(crate) struct FileApi {
     /// From names in code to wire names, in SDKs that keep them in one table.
     pub wire_names: FxHashMap<Name, Name>,
     pub spellings: BTreeSet<Spelling>,
+    pub linkage: Linkage,
     pub fault: Option<Fault>,
+    /// Of its bytes.
+    pub checksum: u32,
     pub guess: Option<Guess>,
     /// Of the whole file, where another version may reuse it.
     pub fingerprint: Option<Fingerprint>,
@@ -173,7 +208,7 @@ impl FileApi {
     pub fn place(&mut self, file: Arc<str>) {
         self.symbols.iter_mut().for_each(|symbol| symbol.location.file = file.clone());
         self.augmentations.iter_mut().for_each(|(_, added)| added.place(file.clone()));
-        self.fault.iter_mut().for_each(|fault| fault.file = file.to_string());
+        self.fault.iter_mut().for_each(|fault| fault.gap.file = file.to_string());
         self.file = file;
     }
 

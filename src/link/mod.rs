@@ -43,16 +43,12 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
     let dead_modules = dead_modules(&declared, &kept, &resolver);
     for (_, (_, api)) in files.iter().enumerate().filter(|(index, _)| resolver.was_entered(*index)) {
         surface.spellings.extend(&api.spellings);
-        surface.gaps.extend(api.fault.iter().map(|fault| Gap {
-            file: fault.file.clone(),
-            reason: fault.reason.clone(),
-            digest: fault.digest.clone(),
-        }));
+        surface.gaps.extend(api.fault.iter().map(|fault| fault.gap.clone()));
     }
     surface.gaps.extend(resolver.gave_up().then(|| Gap {
         file: files.first().map(|(_, api)| api.file.to_string()).unwrap_or_default(),
         reason: format!("a name of its package passes through more than {LONGEST_CHAIN} imports and aliases"),
-        digest: String::new(),
+        ..Gap::default()
     }));
     drop(paths);
     drop(files);

@@ -44,6 +44,8 @@ pub(crate) struct ModuleRules {
     /// Whether a module gives only what it puts on its exports, which may include a default and all of another
     /// package's. Otherwise it gives its top-level names.
     pub has_export_statements: bool,
+    /// Whether a package is imported by the name under which it is installed.
+    pub are_named_after_packages: bool,
     /// Whether a file can add to another module, or to the global names that need no import.
     pub has_ambient_declarations: bool,
 }

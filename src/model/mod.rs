@@ -4,6 +4,8 @@
 //! and how two versions differ for `compare`. The serde names here are part of the snapshot and report formats.
 
 mod docs;
+mod flaw;
+mod installed;
 mod item;
 mod kind;
 mod language;
@@ -23,6 +25,8 @@ mod version;
 mod versions;
 
 pub(crate) use docs::{Docs, trimmed_lines};
+pub(crate) use flaw::{Flaw, FlawKind, Gap};
+pub(crate) use installed::{Installed, Offer, Ways};
 pub(crate) use item::{
     Alias, Class, Enum, Heritage, Interface, Invoke, Item, PulumiItem, PulumiRole, Resource, Twin, TwinForm,
 };
@@ -39,7 +43,7 @@ pub(crate) use names::{
 pub(crate) use package::{Floor, Package};
 pub(crate) use reference::{Reference, SymbolId};
 pub(crate) use store::SharedType;
-pub(crate) use surface::{Flaw, FlawKind, Gap, Spelling, Surface};
+pub(crate) use surface::{Spelling, Surface};
 pub(crate) use symbol::{Location, Registration, Symbol, Visibility};
 pub(crate) use types::{
     Field, Parameter, Passing, Primitive, SLOT, Signature, Traits, Type, Variable, is_default,

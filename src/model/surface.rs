@@ -5,19 +5,22 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::flaw::{Flaw, Gap};
+use super::installed::Installed;
 use super::kind::Side;
 use super::language::LanguageRules;
 use super::member::Member;
-use super::names::{Name, display_name};
 use super::package::Package;
 use super::reference::{Reference, SymbolId};
-use super::symbol::{Location, Symbol};
+use super::symbol::Symbol;
 use super::types::Type;
 
 #[derive(Clone)]
 pub(crate) struct Surface {
     pub rules: &'static LanguageRules,
     pub package: Package,
+    /// `None` for a lone file, a schema or an early snapshot, which do not say.
+    pub installed: Option<Installed>,
     /// The folder of the API within its source, empty or ending in `/`. Every location starts with it.
     pub root: String,
     pub spellings: BTreeSet<Spelling>,
@@ -34,7 +37,18 @@ pub(crate) struct Surface {
 impl Surface {
     pub fn new(rules: &'static LanguageRules, package: Package, root: String) -> Self {
         let (spellings, gaps, flaws, symbols, positions) = Default::default();
-        Self { rules, package, root, spellings, gaps, flaws, is_partial: false, symbols, positions }
+        Self {
+            rules,
+            package,
+            installed: None,
+            root,
+            spellings,
+            gaps,
+            flaws,
+            is_partial: false,
+            symbols,
+            positions,
+        }
     }
 
     /// Takes symbols that are sorted by name, and that refer to each other by name alone.
@@ -119,6 +133,10 @@ impl Surface {
         })
     }
 
+    pub fn has_api(&self) -> bool {
+        self.symbols.iter().any(Symbol::is_public)
+    }
+
     pub fn constructor_name(&self) -> &'static str {
         self.rules.classes.constructor
     }
@@ -130,45 +148,6 @@ impl Surface {
     /// A file's path in a form that is the same for a wheel, an sdist and a checkout.
     pub fn within_root<'a>(&self, file: &'a str) -> &'a str {
         file.strip_prefix(&self.root).unwrap_or(file)
-    }
-}
-
-/// A file of the API that could not be read.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Gap {
-    pub file: String,
-    pub reason: String,
-    /// A hash of the file, to tell whether both versions hold the same one. Empty if its bytes were not seen.
-    pub digest: String,
-}
-
-/// Something wrong with a package by itself, which was seen while reading it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Flaw {
-    pub kind: FlawKind,
-    pub name: Name,
-    pub cause: String,
-    pub place: Option<(String, u32)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum FlawKind {
-    Unresolved,
-    Shadowed,
-    DeadModule,
-    PluginVersion,
-    Untyped,
-}
-
-impl Flaw {
-    pub fn new(kind: FlawKind, name: &str, cause: String, at: Option<&Location>) -> Self {
-        Self {
-            kind,
-            name: display_name(name).into(),
-            cause,
-            place: at.map(|at| (at.file.to_string(), at.line)),
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Takes an entry, and gives the sentence that tells the SDK's users what to change in their programs.
 
 use super::entry::{Entry, lost_token};
+use super::packaging;
 use super::wording::Style;
 use crate::compare::{Change, ChangeKind, MemberKind, Relation, Subject};
 use crate::model::{Accepts, Both, Kind, Side, Type};
@@ -75,6 +76,7 @@ pub(crate) fn advice(entry: &Entry, style: Style) -> Vec<String> {
         ChangeKind::NowReadOnly(_) => "Stop assigning to it.",
         ChangeKind::Binding { .. } => "Look it up in its new place.",
         ChangeKind::NoLongerSynchronous => "Add `await`, or use `.then()`.",
+        ChangeKind::Packaging(change) => packaging::advice(change),
         ChangeKind::FloorRaised { .. } => &format!("Upgrade {} first.", (style.code)(&subject.name())),
         ChangeKind::Token { .. }
         | ChangeKind::OverloadAdded(_)

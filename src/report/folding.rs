@@ -124,7 +124,10 @@ fn is_same_change(a: &Change, b: &Change) -> bool {
         ChangeKind::FormLost { form, .. } => {
             matches!(b.kind, ChangeKind::FormLost { form: other, .. } if other == *form)
         }
-        ChangeKind::Default(_) | ChangeKind::WireName(_) | ChangeKind::Secrecy { .. } => a.kind == b.kind,
+        ChangeKind::Default(_)
+        | ChangeKind::WireName(_)
+        | ChangeKind::Secrecy { .. }
+        | ChangeKind::Packaging(_) => a.kind == b.kind,
         ChangeKind::Removed(_)
         | ChangeKind::NowRequired(_)
         | ChangeKind::NowOptional(_)

@@ -11,6 +11,7 @@ mod filter;
 mod finding;
 mod folding;
 mod gate;
+mod packaging;
 mod paths;
 mod summary;
 mod values;

@@ -1,13 +1,13 @@
 //! Takes a change, and writes what it was and what it is: the `old` and `new` of a finding.
 
+use super::packaging;
 use crate::compare::{ChangeKind, Contrast};
-use crate::model::{Both, Name, Spelling, Type, Variable};
+use crate::model::{Both, Spelling, Type, Variable};
 use crate::pulumi::generator::GeneratorFeature;
+use crate::words::examples;
 
 /// Beyond this many, the arms that two unions share are left out of their text.
 const MOST_SHARED_ARMS: usize = 4;
-/// How many names the note on docs gives.
-const DOCS_EXAMPLES: usize = 3;
 
 type Values = Both<Option<String>>;
 
@@ -87,6 +87,7 @@ pub(super) fn values(kind: &ChangeKind) -> Values {
         ChangeKind::DependencyAdded(floor) => only_new(floor),
         ChangeKind::DependencyRemoved(floor) => only_old(floor),
         ChangeKind::FloorRaised { floors, .. } | ChangeKind::FloorLowered(floors) => both(floors.as_ref()),
+        ChangeKind::Packaging(change) => packaging::values(change),
         ChangeKind::Docs(symbols) => only_new(examples(symbols)),
         ChangeKind::Generator { spellings, features } => {
             let habits =
@@ -117,13 +118,6 @@ fn types(types: Both<Option<&Type>>) -> Values {
             .fold("…".to_owned(), |text, arm| text + " | " + &spell(arm)),
     };
     types.map(|ty| ty.map(text))
-}
-
-fn examples(names: &[Name]) -> String {
-    match names.split_at_checked(DOCS_EXAMPLES) {
-        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
 }
 
 fn habit(spelling: Spelling) -> &'static str {

@@ -1,7 +1,8 @@
 //! Puts a change into words: a whole sentence, and a short detail to stand beside its name.
 
+use super::packaging;
 use super::values::values;
-use crate::compare::{Change, ChangeKind, Evidence, MemberKind, Role};
+use crate::compare::{Category, Change, ChangeKind, Evidence, MemberKind, Role};
 use crate::model::{Accepts, Both, Kind, Side};
 
 /// Longer values, such as the signatures of an overloaded function, are cut for reading.
@@ -28,6 +29,9 @@ fn shortened(text: &str) -> String {
 
 /// What sort of thing changed, in lower case.
 pub(crate) fn noun(Change { subject, kind }: &Change) -> &'static str {
+    if let ChangeKind::Packaging(change) = kind {
+        return packaging::noun(change).unwrap_or(subject.kind.noun());
+    }
     let is_type = subject.kind == Kind::Type || subject.role != Role::Principal;
     match (subject.member_kind, subject.kind, subject.member.is_some(), subject.side) {
         (Some(MemberKind::Property), ..) => "property",
@@ -190,6 +194,13 @@ fn words(Change { subject, kind }: &Change, style: Style) -> Words {
             let name = (style.code)(subject.member.as_deref().unwrap_or_default());
             let predicate = format!("now needs {name} at version {new} or later, where it needed {old}");
             say(&predicate, &format!("lowest version {arrow}")).of("The package")
+        }
+        ChangeKind::Packaging(change) => {
+            let (predicate, is_of_package) = packaging::predicate(change, subject, style.code);
+            // The name and the noun say all of what came or went.
+            let is_presence = matches!(kind.category(), Category::Added | Category::Removed);
+            let words = say(&predicate, if is_presence { "" } else { &predicate });
+            if is_of_package { words.of("The package") } else { words }
         }
         ChangeKind::Docs(_) => say(&format!("of {new} changed"), new).of("The docs"),
         ChangeKind::Generator { .. } => {

@@ -74,6 +74,36 @@ rules! {
         remedy: "Check that the type's module is generated, has its `__init__.py` or index, and is \
             packaged.",
     }
+    DOES_NOT_COMPILE = "does-not-compile", Breaking {
+        summary: "A file of the package has a syntax error.",
+        explanation: "Importing it fails. With several sources it is a gap.",
+        remedy: "Correct the file.",
+    }
+    IMPORT_DANGLING = "import-dangling", Breaking {
+        summary: "The package imports a module or name of its own that is not there.",
+        explanation: "The import is unconditional, so loading or compiling that file fails.",
+        remedy: "Ship what is missing, or correct the import.",
+    }
+    FILE_MISSING = "file-missing", Breaking {
+        summary: "The manifest names an entry point, a command or an install script that is not there.",
+        explanation: "Importing, running or installing it fails.",
+        remedy: "Ship the file, or correct the manifest.",
+    }
+    FORMAT_WRONG = "format-wrong", Breaking {
+        summary: "A file is loaded as an ES module and written as CommonJS, or the other way round.",
+        explanation: "Node fails on its first `import`, `export` or `require`.",
+        remedy: "Correct `type` in package.json, or the file's ending.",
+    }
+    DEPENDENCY_UNDECLARED = "dependency-undeclared", Breaking {
+        summary: "The package imports another that it does not depend on, and that no dependency brings.",
+        explanation: "It fails to load after a clean install. In a module that only some programs import, this is a warning.",
+        remedy: "Declare the dependency, or guard the import.",
+    }
+    NOT_CHECKED = "not-checked", Note {
+        summary: "It could not be told whether some part of the package loads.",
+        explanation: "A checkout has no build output, and compiled code is not read.",
+        remedy: "Audit the built package.",
+    }
     NAME_SHADOWED = "name-shadowed", Breaking {
         summary: "Two declarations are exported under one name.",
         explanation: "Programs can reach only one of them. With several sources this is a warning.",

@@ -356,6 +356,76 @@ rules! {
         explanation: "Programs that use that package should already depend on it themselves.",
         remedy: "Nothing to do.",
     }
+    DEPENDENCY_UPDATED = "dependency-updated", Compatible {
+        summary: "An npm package needs a newer version of an ordinary dependency.",
+        explanation: "npm installs a copy for this package alone, so no project is held back.",
+        remedy: "Nothing to do.",
+    }
+    RANGE_NARROWED = "range-narrowed", Risky {
+        summary: "The package no longer allows some later versions of its runtime, a peer or a dependency.",
+        explanation: "Projects on those versions cannot install it.",
+        remedy: "Mention it in the release notes, or widen the range again.",
+    }
+    COMMAND_REMOVED = "command-removed", Breaking {
+        summary: "A command that the package installed is gone.",
+        explanation: "Scripts that call it fail. A `bin` whose file is not shipped counts as gone.",
+        remedy: "Keep the command, or release a major version.",
+    }
+    PLUGIN_REMOVED = "plugin-removed", Breaking {
+        summary: "An entry point that the package registered is gone.",
+        explanation: "The program that looks it up no longer finds it.",
+        remedy: "Keep the entry point, or release a major version.",
+    }
+    EXTRA_REMOVED = "extra-removed", Risky {
+        summary: "An extra is gone.",
+        explanation: "Requirements that name it no longer install its dependencies, and pip only warns.",
+        remedy: "Keep the extra, even if it is empty.",
+    }
+    PY_TYPED_REMOVED = "py-typed-removed", Risky {
+        summary: "A Python package has lost its `py.typed`.",
+        explanation: "Type checkers then ignore its annotations.",
+        remedy: "Add the file to the package's data.",
+    }
+    OFFER_ADDED = "offer-added", Compatible {
+        summary: "The package has a new command, entry point or extra, or a first `py.typed`.",
+        explanation: "No existing program relies on it.",
+        remedy: "Nothing to do.",
+    }
+    ENTRY_POINT_LOST = "entry-point-lost", Breaking {
+        summary: "The package or a subpath can no longer be imported, required or bundled.",
+        explanation: "Its condition is gone from `exports`, its file is not shipped, or it became an ES module.",
+        remedy: "Restore the condition or the file, or release a major version.",
+    }
+    TYPES_LOST = "types-lost", Breaking {
+        summary: "The package or a subpath still loads, but TypeScript no longer finds declarations that fit.",
+        explanation: "The file that `types` names is not shipped, `exports` hides it, or it is in the other module system.",
+        remedy: "Point `types` or the `types` condition at a file that is shipped.",
+    }
+    EXPORT_ASSIGNMENT_LOST = "export-assignment-lost", Breaking {
+        summary: "What `require` gives is no longer the function or class that it was.",
+        explanation: "`export =` has become a default or named export.",
+        remedy: "Keep `export =`, or release a major version.",
+    }
+    REQUIRED_NAME_REMOVED = "required-name-removed", Breaking {
+        summary: "The declarations for `require` have lost a name that those for `import` keep.",
+        explanation: "CommonJS programs that use it fail to compile.",
+        remedy: "Build both sets of declarations from one source.",
+    }
+    DEEP_IMPORT_LOST = "deep-import-lost", Risky {
+        summary: "A path that the manifest never named is gone or closed, or has lost a name.",
+        explanation: "Without `exports`, programs can import any file, and some do.",
+        remedy: "List the paths that are meant to be used in `exports`, and mention the rest in the release notes.",
+    }
+    LOAD_FAILS = "load-fails", Breaking {
+        summary: "Something that the package needs in order to load or install is not there.",
+        explanation: "It imports a module or name of its own that is gone, or a package while it has no dependencies.",
+        remedy: "Ship what is missing, or correct the import.",
+    }
+    IMPORT_UNDECLARED = "import-undeclared", Risky {
+        summary: "The package now imports another that it does not depend on.",
+        explanation: "It loads only if one of its dependencies happens to bring that package.",
+        remedy: "Declare the dependency, or guard the import.",
+    }
     DOCS_CHANGED = "docs-changed", Note {
         summary: "Documentation changed.",
         explanation: "One note stands for all the docstrings and doc comments that differ.",

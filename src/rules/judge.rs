@@ -2,8 +2,8 @@
 
 use super::catalog::*;
 use super::rule::{Rule, Severity};
-use crate::compare::{Change, ChangeKind, Relation, Retype, Through};
-use crate::model::{Accepts, Kind, Side};
+use crate::compare::{Change, ChangeKind, Packaging, Relation, Retype, Through};
+use crate::model::{Accepts, Kind, Offer, Side, Ways};
 
 pub(crate) fn judge(change: &Change) -> &'static Rule {
     let input = || rule(change, Flow::Passed);
@@ -88,7 +88,27 @@ fn rule(Change { subject, kind }: &Change, flow: Flow) -> &'static Rule {
         ChangeKind::FloorRaised { is_runtime: true, .. } => RUNTIME_FLOOR_RAISED,
         ChangeKind::FloorRaised { is_runtime: false, .. } => DEPENDENCY_FLOOR_RAISED,
         ChangeKind::FloorLowered(_) => FLOOR_LOWERED,
+        ChangeKind::Packaging(change) => packaging(change),
         ChangeKind::Docs(_) => DOCS_CHANGED,
         ChangeKind::Generator { .. } => GENERATOR_CHANGED,
+    }
+}
+
+fn packaging(change: &Packaging) -> &'static Rule {
+    match change {
+        Packaging::WaysLost { lost, .. } if lost.intersects(Ways::CODE) => ENTRY_POINT_LOST,
+        Packaging::WaysLost { .. } => TYPES_LOST,
+        Packaging::AssignmentLost => EXPORT_ASSIGNMENT_LOST,
+        Packaging::RequiredNamesLost(_) => REQUIRED_NAME_REMOVED,
+        Packaging::DeepPathsLost(_) | Packaging::DeepNamesLost(_) => DEEP_IMPORT_LOST,
+        Packaging::Fails { is_sure: true, .. } => LOAD_FAILS,
+        Packaging::Fails { is_sure: false, .. } => IMPORT_UNDECLARED,
+        Packaging::OfferRemoved(Offer::Command) => COMMAND_REMOVED,
+        Packaging::OfferRemoved(Offer::Plugin) => PLUGIN_REMOVED,
+        Packaging::OfferRemoved(Offer::Extra) => EXTRA_REMOVED,
+        Packaging::OfferRemoved(Offer::TypeMarker) => PY_TYPED_REMOVED,
+        Packaging::OfferAdded(_) => OFFER_ADDED,
+        Packaging::RangeNarrowed(_) => RANGE_NARROWED,
+        Packaging::DependencyUpdated(_) => DEPENDENCY_UPDATED,
     }
 }

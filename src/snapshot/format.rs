@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::lang;
 use crate::model::{
-    Accepts, Alias, Class, Docs, Enum, Flaw, Gap, Heritage, Interface, Invoke, Item, Kind, Location, Member,
-    Name, Package, PulumiItem, PulumiRole, Reference, Registration, Resource, SharedType, Side, Spelling,
-    Surface, Symbol, SymbolId, Traits, Twin, Type, Variable, Visibility, is_default,
+    Accepts, Alias, Class, Docs, Enum, Flaw, Gap, Heritage, Installed, Interface, Invoke, Item, Kind,
+    Location, Member, Name, Package, PulumiItem, PulumiRole, Reference, Registration, Resource, SharedType,
+    Side, Spelling, Surface, Symbol, SymbolId, Traits, Twin, Type, Variable, Visibility, is_default,
 };
 
 /// Declares a struct whose fields after the `;` are left out of the file where they have their default.
@@ -35,6 +35,8 @@ pub(super) struct Snapshot {
     #[serde(rename = "format_version")]
     _format_version: u64,
     package: Package,
+    #[serde(default)]
+    installed: Option<Installed>,
     root: String,
     spellings: BTreeSet<Spelling>,
     gaps: Vec<Gap>,
@@ -181,7 +183,9 @@ impl TryFrom<Snapshot> for Surface {
     type Error = String;
 
     fn try_from(
-        Snapshot { package, root, spellings, gaps, flaws, is_partial, symbols, mut sources, .. }: Snapshot,
+        Snapshot {
+            package, installed, root, spellings, gaps, flaws, is_partial, symbols, mut sources, ..
+        }: Snapshot,
     ) -> Result<Self, String> {
         if symbols.is_empty() {
             return Err("it has no symbols".to_owned());
@@ -194,6 +198,7 @@ impl TryFrom<Snapshot> for Surface {
         let mut surface = Self::new(lang::rules(package.language), package, root);
         (surface.spellings, surface.gaps, surface.flaws, surface.is_partial) =
             (spellings, gaps, flaws, is_partial);
+        surface.installed = installed;
         surface.set_symbols(restored.collect::<Result<_, String>>()?);
         if let Some(frontend) = lang::frontend(surface.package.language) {
             frontend.complete_stored(&mut surface);

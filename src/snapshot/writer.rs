@@ -15,7 +15,7 @@ use crate::model::{Surface, Symbol};
 const BATCH: usize = 4096;
 
 pub(crate) fn write(surface: &Surface, threads: &ThreadPool, out: &mut dyn Write) -> io::Result<()> {
-    let Surface { package, root, spellings, gaps, flaws, is_partial, symbols, .. } = surface;
+    let Surface { package, installed, root, spellings, gaps, flaws, is_partial, symbols, .. } = surface;
     let opening = [
         field(1, "format", &FORMAT)?,
         field(1, "format_version", &FORMAT_VERSION)?,
@@ -27,6 +27,10 @@ pub(crate) fn write(surface: &Surface, threads: &ThreadPool, out: &mut dyn Write
     ];
     out.write_all(b"{")?;
     out.write_all(&opening.join(&b','))?;
+    if let Some(installed) = installed {
+        out.write_all(b",")?;
+        out.write_all(&field(1, "installed", installed)?)?;
+    }
     by_symbol("symbols", symbols, |symbol| field(2, &symbol.name, &stored_symbol(symbol)), threads, out)?;
     by_symbol("sources", symbols, |symbol| field(2, &symbol.name, &stored_source(symbol)), threads, out)?;
     out.write_all(b",")?;

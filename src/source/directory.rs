@@ -52,7 +52,7 @@ impl Directory {
                     .into_iter()
                     .filter(|index| !is_foreign && entry.path().join(index).exists());
                 found.links.extend(indexes.map(|index| format!("{path}/{index}")));
-            } else if is_folder || is_foreign || !scope.reads(&path) {
+            } else if is_folder || is_foreign {
                 continue;
             } else if leads_out || !entry.file_type().is_file() {
                 found.links.push(path);

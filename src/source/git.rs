@@ -4,6 +4,8 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
+use rustc_hash::FxHashSet;
+
 use super::budget::Budget;
 use super::paths::Scope;
 use super::store::Store;
@@ -63,7 +65,7 @@ pub(super) fn open(revision: &str, path: &str, scope: Scope, budget: &Budget) ->
         return Ok(Object::File(git(&["cat-file", "blob", &id])?.map_err(failed)?));
     }
     let listing = git(&["ls-tree", "-r", "-z", "--long", "--full-tree", &id])?.map_err(failed)?;
-    let (mut files, mut ids, mut links) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut files, mut ids, mut links, mut folder_links) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (about, path) in
         String::from_utf8_lossy(&listing).split('\0').filter_map(|entry| entry.split_once('\t'))
     {
@@ -74,15 +76,49 @@ pub(super) fn open(revision: &str, path: &str, scope: Scope, budget: &Budget) ->
                 files.push((path.to_owned(), size.parse().unwrap_or(0)));
                 ids.push(id.to_owned());
             }
+            ["120000", _, id, _] if !scope.reads(path) => folder_links.push((path.to_owned(), id.to_owned())),
             // A link or a submodule.
             _ => links.push(path.to_owned()),
         }
     }
+    links.extend(behind_linked_folders(&folder_links, &files, scope)?);
     let mut command = Command::new("git");
     command.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.spawn().map_err(cannot_run)?;
     let answers = BufReader::new(child.stdout.take().ok_or_else(|| failed("it gave no output"))?);
     Ok(Object::Folder(Tree { files, ids, links, reader: Mutex::new((child, answers)) }))
+}
+
+/// Takes the path and object id of each link that may be a folder. Gives those paths, and for each link to a folder with
+/// an entry file, the path that this file has through the link.
+fn behind_linked_folders(
+    links: &[(String, String)],
+    files: &[(String, u64)],
+    scope: Scope,
+) -> Result<Vec<String>, Problem> {
+    let paths: FxHashSet<_> =
+        files.iter().map(|(path, _)| path.as_str()).filter(|_| !links.is_empty()).collect();
+    let mut found = Vec::new();
+    for (link, id) in links {
+        let target = git(&["cat-file", "blob", id])?.map_err(failed)?;
+        let folder = beside(link, &String::from_utf8_lossy(&target));
+        let entries = scope.kinds.entry_files().into_iter();
+        let entries = entries.filter(|entry| {
+            folder.as_ref().is_some_and(|folder| paths.contains(format!("{folder}/{entry}").as_str()))
+        });
+        found.extend(entries.map(|entry| format!("{link}/{entry}")).chain([link.clone()]));
+    }
+    Ok(found)
+}
+
+/// Where a relative target leads from a link. `None` if that is outside the tree.
+fn beside(link: &str, target: &str) -> Option<String> {
+    let mut steps: Vec<_> = link.split('/').collect();
+    steps.pop();
+    for step in target.split('/').filter(|step| !matches!(*step, "" | ".")) {
+        if step == ".." { steps.pop().map(drop)? } else { steps.push(step) }
+    }
+    Some(steps.join("/"))
 }
 
 impl Store for Tree {

@@ -30,7 +30,7 @@ pub(crate) use index::Index;
 pub(crate) use open::{Opener, download};
 pub(crate) use paths::FileKinds;
 pub(crate) use problems::{WHAT_IS_READ, duplicated};
-pub(crate) use reader::{Contents, Manifests, Opened, PackageReader};
+pub(crate) use reader::{Contents, Listing, Manifests, Opened, PackageReader};
 pub(crate) use registry::{Registries, RegistryOptions};
 pub(crate) use spec::{Spec, check_package_name};
 pub(crate) use text::decode;

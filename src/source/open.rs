@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::budget::Budget;
 use super::paths::Scope;
 use super::problems::{duplicated, not_a_package, unreadable};
-use super::reader::{Contents, Manifests, Opened, PackageReader};
+use super::reader::{Contents, Listing, Manifests, Opened, PackageReader};
 use super::registry::Registries;
 use super::spec::Spec;
 use super::store::Store;
@@ -104,7 +104,12 @@ impl<R: PackageReader> Opener<'_, R> {
         let paths = || store.list().iter().map(|(path, _)| path.as_str());
         let links =
             || store.links().iter().map(String::as_str).filter(|path| self.reader.kinds().is_code(path));
-        let layout = self.reader.locate(&paths().chain(links()).collect::<Vec<_>>())?;
+        let read = |wanted: &str| {
+            paths().position(|path| path == wanted).map(|index| store.read(index, budget)).transpose()
+        };
+        let layout = self
+            .reader
+            .locate(&Listing { paths: &paths().chain(links()).collect::<Vec<_>>(), read: &read })?;
         let mut manifests = Manifests::new();
         for (index, path) in paths().enumerate().filter(|(_, path)| self.reader.wants_manifest(&layout, path))
         {
@@ -136,6 +141,14 @@ impl<R: PackageReader> Opener<'_, R> {
             .filter(|path| self.reader.wants_code(&layout, path))
             .map(|path| Ok((path.to_owned(), self.reader.link(path))));
         let code = files.into_iter().chain(links).collect::<Result<_, _>>()?;
-        Ok(Opened::Package(Contents { layout, code, manifests }))
+        let mut paths: Vec<_> = paths().map(str::to_owned).chain(store.links().iter().cloned()).collect();
+        paths.sort_unstable();
+        Ok(Opened::Package(Contents {
+            layout,
+            code,
+            manifests,
+            paths,
+            wrapper: store.wrapper().map(str::to_owned),
+        }))
     }
 }

@@ -14,7 +14,7 @@ pub(crate) trait PackageReader: Sync {
 
     fn kinds(&self) -> &'static dyn FileKinds;
 
-    fn locate(&self, paths: &[&str]) -> Result<Self::Layout, Problem>;
+    fn locate(&self, listing: &Listing) -> Result<Self::Layout, Problem>;
     fn wants_code(&self, layout: &Self::Layout, path: &str) -> bool;
     fn wants_manifest(&self, layout: &Self::Layout, path: &str) -> bool;
 
@@ -23,6 +23,13 @@ pub(crate) trait PackageReader: Sync {
     fn read(&self, path: &str, bytes: &[u8], packed: Option<&[u8]>) -> Result<Self::File, Problem>;
     /// What stands for a file that is only a link, and is not followed.
     fn link(&self, path: &str) -> Self::File;
+}
+
+/// The files of a source, before the package among them is known.
+pub(crate) struct Listing<'a> {
+    pub paths: &'a [&'a str],
+    /// Gives the bytes of one of them. A tarball has only kept its manifests.
+    pub read: &'a dyn Fn(&str) -> Result<Option<Vec<u8>>, Problem>,
 }
 
 /// The bytes of each manifest, by its path.
@@ -40,4 +47,8 @@ pub(crate) struct Contents<R: PackageReader> {
     pub layout: R::Layout,
     pub code: Vec<(String, R::File)>,
     pub manifests: Manifests,
+    /// Of all files, sorted.
+    pub paths: Vec<String>,
+    /// The folder that an archive wraps everything in, which may be empty. `None` for what is no archive.
+    pub wrapper: Option<String>,
 }

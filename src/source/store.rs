@@ -10,6 +10,11 @@ pub(super) trait Store: Sync {
     fn links(&self) -> &[String];
     fn read(&self, index: usize, budget: &Budget) -> Result<Vec<u8>, Problem>;
 
+    /// The top folder that an archive's paths are without.
+    fn wrapper(&self) -> Option<&str> {
+        None
+    }
+
     /// Where a file is compressed by itself, all that decides what `read` gives.
     fn packed(&self, _index: usize) -> Option<Vec<u8>> {
         None

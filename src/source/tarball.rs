@@ -4,16 +4,19 @@
 //! paths are known, so every code file is read and those outside the package are dropped afterwards.
 
 use std::cell::Cell;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use flate2::bufread::GzDecoder;
+use highway::{HighwayHash, HighwayHasher, Key};
+use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
 use super::paths::{Scope, tidy_path};
 use super::problems::{damaged, duplicated};
-use super::reader::{Contents, Manifests, PackageReader};
+use super::reader::{Contents, Listing, Manifests, PackageReader};
 use crate::error::Problem;
 
 /// How many unpacked files may wait for a reader.
@@ -67,23 +70,22 @@ pub(super) fn read<R: PackageReader>(
     code.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     let code: Vec<_> =
         code.into_iter().map(|(path, read)| Ok((path, read?))).collect::<Result<_, Problem>>()?;
-    if let Some(pair) = paths.windows(2).find(|pair| pair[0] == pair[1] && manifests.contains_key(&pair[0])) {
-        return Err(duplicated(&pair[0]));
-    }
 
-    let top = scope.top_folder(paths.iter().map(String::as_str)).len();
-    let layout = reader.locate(&paths.iter().map(|path| &path[top..]).collect::<Vec<_>>())?;
-    let code = code.into_iter().map(|(path, read)| (path[top..].to_owned(), read));
-    let manifests = manifests.into_iter().map(|(path, bytes)| (path[top..].to_owned(), bytes));
-    Ok(Contents {
-        code: code.filter(|(path, _)| reader.wants_code(&layout, path)).collect(),
-        manifests: manifests.filter(|(path, _)| reader.wants_manifest(&layout, path)).collect(),
-        layout,
-    })
+    let wrapper = scope.top_folder(paths.iter().map(String::as_str)).to_owned();
+    let below = |path: String| path[wrapper.len()..].to_owned();
+    let paths: Vec<_> = paths.into_iter().map(below).collect();
+    let mut manifests: Manifests = manifests.into_iter().map(|(path, bytes)| (below(path), bytes)).collect();
+    let read = |path: &str| Ok(manifests.get(path).cloned());
+    let layout = reader
+        .locate(&Listing { paths: &paths.iter().map(String::as_str).collect::<Vec<_>>(), read: &read })?;
+    manifests.retain(|path, _| reader.wants_manifest(&layout, path));
+    let code = code.into_iter().map(|(path, read)| (below(path), read));
+    let code = code.filter(|(path, _)| reader.wants_code(&layout, path)).collect();
+    Ok(Contents { layout, code, manifests, paths, wrapper: Some(wrapper) })
 }
 
 /// Hands each file in scope to `take`, a link without bytes, and returns the paths of all files, sorted. `head` is
-/// how `file` starts.
+/// how `file` starts. Some package managers packed a file twice, which is taken once if its bytes are the same.
 pub(super) fn unpack(
     file: impl Read,
     head: &[u8],
@@ -95,6 +97,9 @@ pub(super) fn unpack(
     let stream: Box<dyn Read> =
         if is_gzip(head) { Box::new(Members(Some(GzDecoder::new(stored)))) } else { Box::new(stored) };
     let mut paths: Vec<String> = Vec::new();
+    // The key is random, so that nobody can prepare two texts with one digest.
+    let hasher = HighwayHasher::new(Key(std::array::from_fn(|index| RandomState::new().hash_one(index))));
+    let mut taken = FxHashMap::default();
     let allowance = &Cell::new(0);
     let mut archive = tar::Archive::new(Forward {
         stream: BufReader::with_capacity(BUFFER, stream),
@@ -133,7 +138,12 @@ pub(super) fn unpack(
             if bytes.len() as u64 != size {
                 return Err(damaged(format!("it ends inside {path}")));
             }
-            take(path, Some(bytes));
+            let digest = hasher.clone().hash128(&bytes);
+            match taken.insert(path.clone(), digest) {
+                None => take(path, Some(bytes)),
+                Some(earlier) if earlier == digest => {}
+                Some(_) => return Err(duplicated(&path)),
+            }
         } else {
             budget.spend(size)?;
             if is_listed && !is_file {
@@ -152,6 +162,7 @@ pub(super) fn unpack(
         budget.spend(skipped)?;
     }
     paths.sort();
+    paths.dedup();
     Ok(paths)
 }
 

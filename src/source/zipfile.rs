@@ -23,6 +23,7 @@ pub(super) struct Zip<'a, R: Size> {
     /// The archive's index of each of `files`.
     entries: Vec<usize>,
     links: Vec<String>,
+    wrapper: String,
 }
 
 impl<'a, R: ReadAt + Size> Zip<'a, R> {
@@ -47,13 +48,13 @@ impl<'a, R: ReadAt + Size> Zip<'a, R> {
             }
         }
         check_directory(stored, archive.central_directory_start(), &starts)?;
-        let top = scope
+        let wrapper = scope
             .top_folder(files.iter().map(|(path, _)| path.as_str()).chain(links.iter().map(String::as_str)))
-            .len();
+            .to_owned();
         for path in files.iter_mut().map(|(path, _)| path).chain(&mut links) {
-            path.drain(..top);
+            path.drain(..wrapper.len());
         }
-        Ok(Self { archive, files, entries, links })
+        Ok(Self { archive, files, entries, links, wrapper })
     }
 }
 
@@ -97,6 +98,10 @@ impl<R: ReadAt + Size + Sync> Store for Zip<'_, R> {
 
     fn list(&self) -> &[(String, u64)] {
         &self.files
+    }
+
+    fn wrapper(&self) -> Option<&str> {
+        Some(&self.wrapper)
     }
 
     fn packed(&self, index: usize) -> Option<Vec<u8>> {

@@ -3,6 +3,7 @@
 
 pub(super) mod call;
 pub(super) mod class;
+pub(super) mod loading;
 pub(super) mod member;
 pub(super) mod modules;
 pub(super) mod names;

@@ -41,6 +41,7 @@ pub(super) fn is_safe(Change { subject, kind }: &Change) -> bool {
         | ChangeKind::DependencyRemoved(_)
         | ChangeKind::FloorRaised { .. }
         | ChangeKind::FloorLowered(_)
+        | ChangeKind::Packaging(_)
         | ChangeKind::Docs(_)
         | ChangeKind::Generator { .. } => false,
     }

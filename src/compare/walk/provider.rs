@@ -205,6 +205,7 @@ fn repeats(twin: &Change, main: &Change) -> bool {
         | ChangeKind::DependencyRemoved(_)
         | ChangeKind::FloorRaised { .. }
         | ChangeKind::FloorLowered(_)
+        | ChangeKind::Packaging(_)
         | ChangeKind::Docs(_)
         | ChangeKind::Generator { .. } => main.is(twin.kind.category()),
     };

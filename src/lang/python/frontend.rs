@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use super::file_names::{FILE_NAMES, RECORD_FOLDERS, is_wheel_record};
 use super::rules::RULES;
-use super::{manifests, package, pulumi, top_modules};
+use super::{manifests, package, pulumi, requirements, top_modules};
 use crate::error::Problem;
 use crate::lang::frontend::{Description, FileApis, FileNames, Frontend, Hints, Located};
 use crate::lang::layout::{FoundBy, Layout, Project, more_than_one, split};
 use crate::lang::parsing::Parsing;
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
-use crate::model::{LanguageRules, Surface};
-use crate::source::Index;
+use crate::model::{Both, LanguageRules, Surface};
+use crate::source::{Index, Listing};
 
 const HINTS: Hints = Hints {
     code: "Python code",
@@ -63,7 +63,7 @@ impl Frontend for Python {
         records.next().zip(records.next()).map_or(Ok(()), |(first, second)| Err(more_than_one(first, second)))
     }
 
-    fn layout(&self, paths: &[&str], found_by: FoundBy) -> Layout {
+    fn layout(&self, &Listing { paths, .. }: &Listing, found_by: FoundBy) -> Result<Layout, Problem> {
         let (project, (root, importable)) = match found_by {
             FoundBy::Generated(root) => {
                 let parent = split(root.trim_end_matches('/')).0;
@@ -72,7 +72,7 @@ impl Frontend for Python {
             FoundBy::Manifest(project) => (project, top_modules::find(paths, project)),
             FoundBy::Code(_) => ("", top_modules::find(paths, "")),
         };
-        Layout { root, project: project.to_owned(), importable, looks_above: false }
+        Ok(Layout { root, project: project.to_owned(), importable, looks_above: false })
     }
 
     fn is_manifest_apart(&self, layout: &Layout, path: &str) -> bool {
@@ -93,8 +93,12 @@ impl Frontend for Python {
         manifests::describe(located)
     }
 
-    fn assemble(&self, files: FileApis, entries: &[(String, String)], surface: &mut Surface) {
-        package::assemble(files, entries, surface);
+    fn assemble(&self, files: FileApis, description: &Description, surface: &mut Surface) {
+        package::assemble(files, &description.entries, surface);
+    }
+
+    fn narrows(&self, ranges: Both<&str>) -> bool {
+        requirements::narrows(ranges)
     }
 
     fn complete_stored(&self, surface: &mut Surface) {

@@ -53,7 +53,7 @@ pub(super) fn describe(
     {
         return Err(problem);
     }
-    Ok(Description { package, entries, flaws })
+    Ok(Description { entries, flaws, ..Description::of(package) })
 }
 
 fn missing_py_typed(package: &Package, manifests: &Manifests) -> Option<Flaw> {

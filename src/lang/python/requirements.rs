@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use pep440_rs::{Operator, VersionSpecifiers};
+use pep440_rs::{Operator, Version, VersionSpecifier, VersionSpecifiers};
 use pep508_rs::{Requirement, VersionOrUrl};
 
-use crate::model::Floor;
+use crate::model::{Both, Floor};
 
 /// A section `[extra]` is optional, and `[:marker]` is required on some platforms.
 pub(super) fn read_requires_txt(text: &str) -> BTreeMap<String, Floor> {
@@ -21,6 +21,33 @@ pub(super) fn read_requires_txt(text: &str) -> BTreeMap<String, Floor> {
 
 pub(super) fn python_floor(bounds: &str) -> Option<Floor> {
     VersionSpecifiers::from_str(bounds).ok().map(|bounds| lowest_allowed(&bounds))
+}
+
+/// Whether the new specifiers have a lower upper bound. A release that is excluded by name is no such bound.
+pub(super) fn narrows(ranges: Both<&str>) -> bool {
+    let ceilings =
+        ranges.map(|range| VersionSpecifiers::from_str(range).ok()?.iter().filter_map(ceiling).min());
+    ceilings.new.is_some_and(|new| ceilings.old.is_none_or(|old| new < old))
+}
+
+/// The version at which a specifier stops, and whether it still allows that one.
+fn ceiling(bound: &VersionSpecifier) -> Option<(Version, bool)> {
+    let after = |prefix: &[u64]| {
+        let (last, rest) = prefix.split_last()?;
+        Some((Version::new(rest.iter().copied().chain([last.saturating_add(1)])), false))
+    };
+    let release = bound.version().release();
+    match bound.operator() {
+        Operator::LessThan => Some((bound.version().only_release(), false)),
+        Operator::LessThanEqual | Operator::Equal | Operator::ExactEqual => {
+            Some((bound.version().clone(), true))
+        }
+        Operator::EqualStar => after(release),
+        Operator::TildeEqual => after(release.split_last()?.1),
+        Operator::NotEqual | Operator::NotEqualStar | Operator::GreaterThan | Operator::GreaterThanEqual => {
+            None
+        }
+    }
 }
 
 fn lowest_allowed(bounds: &VersionSpecifiers) -> Floor {

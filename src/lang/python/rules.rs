@@ -14,6 +14,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
         entry: "__init__",
         submodules_are_attributes: true,
         has_export_statements: false,
+        are_named_after_packages: false,
         has_ambient_declarations: false,
     },
     types: TypeRules {

@@ -10,8 +10,8 @@ use crate::lang::layout::{FoundBy, Layout, Project, split};
 use crate::lang::parsing::Parsing;
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
-use crate::model::{LanguageRules, Surface};
-use crate::source::Index;
+use crate::model::{Both, LanguageRules, Surface};
+use crate::source::{Index, Listing};
 
 const FILE_NAMES: FileNames = FileNames {
     declarations: &["ts", "mts", "cts", "tsx"],
@@ -68,10 +68,10 @@ impl Frontend for TypeScript {
         (name == "package.json").then_some(Project { folder, is_built: false })
     }
 
-    fn layout(&self, _paths: &[&str], found_by: FoundBy) -> Layout {
+    fn layout(&self, _listing: &Listing, found_by: FoundBy) -> Result<Layout, Problem> {
         let (FoundBy::Generated(root) | FoundBy::Manifest(root) | FoundBy::Code(root)) = found_by;
         // Compiled TypeScript may sit in a folder below its package.json.
-        Layout { root: root.to_owned(), project: root.to_owned(), importable: None, looks_above: true }
+        Ok(Layout { root: root.to_owned(), project: root.to_owned(), importable: None, looks_above: true })
     }
 
     fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, String> {
@@ -82,8 +82,12 @@ impl Frontend for TypeScript {
         manifests::describe(located)
     }
 
-    fn assemble(&self, files: FileApis, entries: &[(String, String)], surface: &mut Surface) {
-        package::assemble(files, entries, surface);
+    fn assemble(&self, files: FileApis, description: &Description, surface: &mut Surface) {
+        package::assemble(files, description, surface);
+    }
+
+    fn narrows(&self, ranges: Both<&str>) -> bool {
+        manifests::narrows(ranges)
     }
 
     fn complete_stored(&self, surface: &mut Surface) {

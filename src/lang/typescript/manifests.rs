@@ -1,5 +1,6 @@
 //! Takes the `package.json` of an npm package, and gives its name, version, requirements and entry points.
 
+use nodejs_semver::Range;
 use serde_json::Value;
 
 use super::entry_points;
@@ -7,7 +8,7 @@ use super::rules::RULES;
 use crate::error::Problem;
 use crate::lang::frontend::{Description, Located};
 use crate::lang::manifests::{ManifestName, PluginVersion, malformed, pick};
-use crate::model::{Floor, Package};
+use crate::model::{Both, Floor, Package};
 use crate::source::Manifests;
 
 const PACKAGE_JSON: ManifestName = ManifestName::deepest("package.json");
@@ -21,7 +22,7 @@ pub(super) fn describe(&Located { layout, files, manifests, .. }: &Located) -> R
     let entries =
         entry_points::find(manifest.map(Vec::as_slice), &files.keys().map(String::as_str).collect());
     let flaws = PLUGIN_VERSION.check(&package, manifests, RULES.versions)?.into_iter().collect();
-    Ok(Description { package, entries, flaws })
+    Ok(Description { entries, flaws, ..Description::of(package) })
 }
 
 fn read_package_json(package: &mut Package, manifests: &Manifests) -> Result<(), Problem> {
@@ -42,10 +43,19 @@ fn read_package_json(package: &mut Package, manifests: &Manifests) -> Result<(),
     Ok(())
 }
 
+pub(super) fn narrows(ranges: Both<&str>) -> bool {
+    let Both { old: Ok(old), new: Ok(new) } = ranges.map(Range::parse) else { return false };
+    let from_new_floor =
+        new.min_version().and_then(|floor| old.intersect(&Range::parse(format!(">={floor}")).ok()?));
+    // What is left may be only pre-releases, which no range was meant to allow.
+    let lost = from_new_floor.and_then(|kept| kept.difference(&new)?.min_version());
+    lost.is_some_and(|version| !version.is_prerelease())
+}
+
 fn node_floor(range: &str) -> Floor {
     // An alias reads `npm:@scope/name@^1.2.0`.
     let range = range.strip_prefix("npm:").and_then(|alias| alias.rsplit('@').next()).unwrap_or(range);
-    let lowest = nodejs_semver::Range::parse(range).ok().and_then(|range| range.min_version());
+    let lowest = Range::parse(range).ok().and_then(|range| range.min_version());
     lowest.map(|version| Floor(vec![version.major(), version.minor(), version.patch()])).unwrap_or_default()
 }
 

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use super::paths::module_of;
 use super::{dialect, modules, pulumi};
+use crate::lang::frontend::Description;
 use crate::lang::parsing::Parsing;
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
@@ -21,7 +22,7 @@ pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> 
 
 pub(super) fn assemble(
     mut files: BTreeMap<String, Box<FileApi>>,
-    entries: &[(String, String)],
+    Description { entries, .. }: &Description,
     surface: &mut Surface,
 ) {
     // This comes first, or config that was read on a guess would make its package seem generated.

@@ -14,6 +14,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
         entry: "index",
         submodules_are_attributes: false,
         has_export_statements: true,
+        are_named_after_packages: true,
         has_ambient_declarations: true,
     },
     types: TypeRules {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::markup::{MARKDOWN, code, plain, prose};
-use crate::compare::{Category, Change, ChangeKind, Role};
+use crate::compare::{Category, Change, ChangeKind, Packaging, Role};
 use crate::model::{Kind, Side};
 use crate::report::{Entry, Report, noun, sentence};
 use crate::rules::Severity;
@@ -32,9 +32,11 @@ impl Section {
             return Self::Breaking;
         }
         match entry.change().kind {
-            ChangeKind::Added { .. } => Self::Added,
+            ChangeKind::Added { .. } | ChangeKind::Packaging(Packaging::OfferAdded(_)) => Self::Added,
             ChangeKind::Deprecated(_) => Self::Deprecated,
-            ChangeKind::Removed(_) | ChangeKind::DependencyRemoved(_) => Self::Removed,
+            ChangeKind::Removed(_)
+            | ChangeKind::DependencyRemoved(_)
+            | ChangeKind::Packaging(Packaging::OfferRemoved(_)) => Self::Removed,
             ChangeKind::Renamed { .. }
             | ChangeKind::Retyped { .. }
             | ChangeKind::NowRequired(_)
@@ -62,6 +64,7 @@ impl Section {
             | ChangeKind::DependencyAdded(_)
             | ChangeKind::FloorRaised { .. }
             | ChangeKind::FloorLowered(_)
+            | ChangeKind::Packaging(_)
             | ChangeKind::Docs(_)
             | ChangeKind::Generator { .. } => Self::Changed,
         }

@@ -85,7 +85,7 @@ fn is_still_a_member(matching: &Matching, version: Version, method: &Symbol) -> 
         matching.surfaces.get(version).get(parent_path(&method.name)).filter(|class| class.is_whole_class());
     let other = resource.and_then(|resource| matching.counterpart(version, &resource.reference()));
     other
-        .filter(|other| other.is_whole_class() && method.kind() == Kind::Function)
+        .filter(|other| other.is_class() && method.kind() == Kind::Function)
         .and_then(|other| matching.surfaces.get(version.other()).shape(&other.as_type()))
         .is_some_and(|shape| shape.member(last_segment(&method.name)).is_some())
 }

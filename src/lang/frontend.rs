@@ -64,7 +64,7 @@ pub(crate) trait Frontend: Sync {
     /// Links the files, and fills the surface with their public symbols.
     fn assemble(&self, files: FileApis, entries: &[(String, String)], surface: &mut Surface);
 
-    /// Takes a surface from a snapshot, and mends what an earlier release read less exactly.
+    /// Takes a surface from an early snapshot, and mends what that release read less exactly.
     fn complete_stored(&self, _surface: &mut Surface) {}
 
     /// The offsets of the text that is neither docs nor comments. `None` if the text is in doubt.

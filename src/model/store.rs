@@ -48,7 +48,11 @@ impl From<Type> for SharedType {
         }
         let mut key = FxBuildHasher.hash_one(&ty);
         ty.for_each_reference(&mut |reference| key = FxBuildHasher.hash_one((key, reference.id)));
-        let ids = |ty: &Type| ty.references().iter().map(|reference| reference.id).collect::<Vec<_>>();
+        let ids = |ty: &Type| {
+            let mut ids = Vec::new();
+            ty.for_each_reference(&mut |reference| ids.extend(reference.id));
+            ids
+        };
         TYPES.with_borrow_mut(|types| match types.get(&key) {
             Some(known) if **known == ty && ids(known) == ids(&ty) => Self(known.clone()),
             _ => {

@@ -23,6 +23,8 @@ pub(crate) struct Surface {
     pub spellings: BTreeSet<Spelling>,
     pub gaps: Vec<Gap>,
     pub flaws: Vec<Flaw>,
+    /// Whether it comes from a snapshot of the first release, whose readers recorded less.
+    pub is_early: bool,
     /// True for a lone file, which is only a part of its SDK.
     pub is_partial: bool,
     /// Sorted by name, each name once. Only the methods below add, remove or rename one.
@@ -34,7 +36,18 @@ pub(crate) struct Surface {
 impl Surface {
     pub fn new(rules: &'static LanguageRules, package: Package, root: String) -> Self {
         let (spellings, gaps, flaws, symbols, positions) = Default::default();
-        Self { rules, package, root, spellings, gaps, flaws, is_partial: false, symbols, positions }
+        Self {
+            rules,
+            package,
+            root,
+            spellings,
+            gaps,
+            flaws,
+            is_early: false,
+            is_partial: false,
+            symbols,
+            positions,
+        }
     }
 
     /// Takes symbols that are sorted by name, and that refer to each other by name alone.

@@ -3,11 +3,11 @@
 //! Pulumi sees only a resource's inputs and outputs. Programs can use the rest of a hand-written one as they would any
 //! class, so it is compared as one.
 
-use crate::model::{Class, Member, Name, PulumiItem, PulumiRole, Traits, last_segment, sort_members};
+use crate::model::{Class, Member, Name, PulumiItem, PulumiRole, Traits, Type, sort_members};
 
-/// Call it while the member's type is still as it was written.
-pub(crate) fn note_output(member: &mut Member) {
-    let is_output = |(name, arguments): (&Name, &[_])| last_segment(name) == "Output" && arguments.len() == 1;
+/// Call it while the member's type is still as it was written. `pulumi_name` says what Pulumi calls a path of the file.
+pub(crate) fn note_output(member: &mut Member, pulumi_name: impl Fn(&str) -> Option<Name>) {
+    let is_output = |(path, _): (&Name, _)| pulumi_name(path).is_some_and(|name| name == "Output");
     let is_wrapped = member.ty.arms().iter().any(|arm| arm.as_named().is_some_and(is_output));
     member.traits.set(Traits::OUTPUT, is_wrapped);
 }
@@ -23,6 +23,12 @@ pub(crate) fn add_class(item: &mut PulumiItem, mut class: Class, has_symbol: imp
             Ok(at) => {
                 let output = &mut item.members[at];
                 (output.traits, output.required) = (member.traits, output.required.or(member.required));
+                // Only the plain reader knows the type parameters of the class.
+                let is_generic =
+                    |member: &Member| member.ty.contains(&|part| matches!(part, Type::Variable(_)));
+                if is_generic(member) && !is_generic(output) {
+                    output.ty = member.ty.clone();
+                }
                 false
             }
             Err(_) => {

@@ -19,6 +19,7 @@ pub(crate) enum GeneratorFeature {
 }
 
 pub(crate) struct GeneratorSupport {
+    was_vague: bool,
     /// What the generator of one version could not say.
     unsupported: BTreeSet<GeneratorFeature>,
     /// Those of `unsupported` that explained a difference.
@@ -60,7 +61,7 @@ impl GeneratorSupport {
             .filter(|(_, is_unsupported)| *is_unsupported)
             .map(|(feature, _)| feature)
             .collect();
-        Self { unsupported, invoked: RefCell::default() }
+        Self { was_vague, unsupported, invoked: RefCell::default() }
     }
 
     /// Whether the generator accounts for a difference in this.
@@ -85,7 +86,10 @@ impl GeneratorSupport {
                 Type::Primitive(Primitive::Integer) if self.explains(GeneratorFeature::Integers) => {
                     Type::Primitive(Primitive::Number)
                 }
-                other => as_generated(other),
+                // An early snapshot has no type variables in a resource.
+                Type::Variable(_) if self.was_vague => Type::Unstated,
+                other if self.was_vague => as_generated(other),
+                other => other,
             }),
         }
     }

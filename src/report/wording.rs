@@ -150,10 +150,12 @@ fn words(Change { subject, kind }: &Change, style: Style) -> Words {
             why => say(&format!("is deprecated: {why}"), &why),
         },
         ChangeKind::Undeprecated(_) => say("is no longer deprecated", ""),
-        ChangeKind::ParametersShifted { .. } if subject.member.is_some() => say(
-            &format!("is new, and shifts the positional parameters from {old} to {new}"),
-            &format!("new, and not last: {arrow}"),
-        ),
+        ChangeKind::ParametersShifted { .. } if subject.member.is_some() && subject.member_kind.is_none() => {
+            say(
+                &format!("is new, and shifts the positional parameters from {old} to {new}"),
+                &format!("new, and not last: {arrow}"),
+            )
+        }
         ChangeKind::ParametersShifted { .. } => changed("positional parameters"),
         ChangeKind::PassingLost { by_position: true } => alike("can no longer be passed by position"),
         ChangeKind::PassingLost { by_position: false } => alike("can no longer be passed by name"),

@@ -34,6 +34,7 @@ pub(super) struct Snapshot {
     _format: String,
     #[serde(rename = "format_version")]
     _format_version: u64,
+    reader_version: Option<u64>,
     package: Package,
     root: String,
     spellings: BTreeSet<Spelling>,
@@ -181,7 +182,18 @@ impl TryFrom<Snapshot> for Surface {
     type Error = String;
 
     fn try_from(
-        Snapshot { package, root, spellings, gaps, flaws, is_partial, symbols, mut sources, .. }: Snapshot,
+        Snapshot {
+            reader_version,
+            package,
+            root,
+            spellings,
+            gaps,
+            flaws,
+            is_partial,
+            symbols,
+            mut sources,
+            ..
+        }: Snapshot,
     ) -> Result<Self, String> {
         if symbols.is_empty() {
             return Err("it has no symbols".to_owned());
@@ -195,7 +207,8 @@ impl TryFrom<Snapshot> for Surface {
         (surface.spellings, surface.gaps, surface.flaws, surface.is_partial) =
             (spellings, gaps, flaws, is_partial);
         surface.set_symbols(restored.collect::<Result<_, String>>()?);
-        if let Some(frontend) = lang::frontend(surface.package.language) {
+        surface.is_early = reader_version.is_none();
+        if let Some(frontend) = lang::frontend(surface.package.language).filter(|_| surface.is_early) {
             frontend.complete_stored(&mut surface);
         }
         Ok(surface)

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::format::{stored_source, stored_symbol};
-use super::header::{FORMAT, FORMAT_VERSION};
+use super::header::{FORMAT, FORMAT_VERSION, READER_VERSION};
 use super::layout::Reviewable;
 use crate::model::{Surface, Symbol};
 
@@ -16,15 +16,17 @@ const BATCH: usize = 4096;
 
 pub(crate) fn write(surface: &Surface, threads: &ThreadPool, out: &mut dyn Write) -> io::Result<()> {
     let Surface { package, root, spellings, gaps, flaws, is_partial, symbols, .. } = surface;
-    let opening = [
-        field(1, "format", &FORMAT)?,
-        field(1, "format_version", &FORMAT_VERSION)?,
+    let mut opening = vec![field(1, "format", &FORMAT)?, field(1, "format_version", &FORMAT_VERSION)?];
+    if !surface.is_early {
+        opening.push(field(1, "reader_version", &READER_VERSION)?);
+    }
+    opening.extend([
         field(1, "package", package)?,
         field(1, "root", root)?,
         field(1, "spellings", spellings)?,
         field(1, "gaps", gaps)?,
         field(1, "is_partial", is_partial)?,
-    ];
+    ]);
     out.write_all(b"{")?;
     out.write_all(&opening.join(&b','))?;
     by_symbol("symbols", symbols, |symbol| field(2, &symbol.name, &stored_symbol(symbol)), threads, out)?;

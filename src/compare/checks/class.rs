@@ -35,7 +35,8 @@ pub(super) fn binding(pair: &MemberPair) -> Option<Change> {
         true => !is_static && pair.members.new.traits.contains(Traits::METHOD),
         false => true,
     };
-    (was_static != is_static && is_out_of_reach).then(|| pair.site.change(ChangeKind::Binding { is_static }))
+    (was_static != is_static && is_out_of_reach && pair.holders.shapes.is_some())
+        .then(|| pair.site.change(ChangeKind::Binding { is_static }))
 }
 
 /// `class A` → `abstract class A`.

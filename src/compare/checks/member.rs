@@ -1,6 +1,6 @@
 //! The checks that hold for a member of anything: a class, an interface, an enum or one of Pulumi's types.
 
-use super::pair::{MemberPair, may_be_undefined};
+use super::pair::{MemberPair, may_be_undefined, was_and_is_maybe_undefined};
 use crate::compare::change::{Change, ChangeKind};
 use crate::compare::site::Site;
 use crate::model::{Both, Side};
@@ -10,7 +10,9 @@ use crate::pulumi::generator::GeneratorFeature;
 pub(super) fn requiredness(pair: &MemberPair) -> Option<Change> {
     let Both { old, new } = pair.members;
     let is_required = new.required.filter(|&is| old.required == Some(!is))?;
-    if pair.was_and_is_maybe_undefined() || (pair.is_attribute() && !pair.is_given_to_record()) {
+    if was_and_is_maybe_undefined(pair.site, pair.members)
+        || (pair.is_attribute() && !pair.is_given_to_record())
+    {
         return None;
     }
     let kind = if is_required {

@@ -11,7 +11,7 @@ mod pair;
 pub(super) mod pulumi;
 
 use super::change::Change;
-pub(super) use pair::{Holders, MemberPair};
+pub(super) use pair::{Holders, MemberPair, compared_types, was_and_is_maybe_undefined};
 
 type MemberCheck = fn(&MemberPair) -> Option<Change>;
 

@@ -37,20 +37,8 @@ pub(in crate::compare) struct MemberPair<'p> {
 }
 
 impl MemberPair<'_> {
-    /// Whether it is read, and may be `undefined` in both versions. A class says so in the member's type, and an
-    /// interface there or with `?`.
-    pub fn was_and_is_maybe_undefined(&self) -> bool {
-        self.site.side() == Side::Output && self.members.all(may_be_undefined)
-    }
-
-    /// Its types without the `undefined` that only says whether it is required.
     pub fn types(&self) -> Both<Type> {
-        let is_told_apart =
-            self.was_and_is_maybe_undefined() || self.members.old.required != self.members.new.required;
-        self.members.map(|member| {
-            let ty = Type::clone(&member.ty);
-            if is_told_apart { ty.without(&Type::UNDEFINED).0 } else { ty }
-        })
+        compared_types(self.site, self.members)
     }
 
     /// Whether it is an attribute of a class, which is always there, and is optional only in having a default.
@@ -69,4 +57,20 @@ impl MemberPair<'_> {
 
 pub(super) fn may_be_undefined(member: &Member) -> bool {
     member.required == Some(false) || member.ty.has_arm(&Type::UNDEFINED)
+}
+
+/// Whether a member is read, and may be `undefined` in both versions. A class says so in the member's type, and an
+/// interface there or with `?`.
+pub(in crate::compare) fn was_and_is_maybe_undefined(site: &Site, members: Both<&Member>) -> bool {
+    site.side() == Side::Output && members.all(may_be_undefined)
+}
+
+/// Its types without the `undefined` that only says whether it is required.
+pub(in crate::compare) fn compared_types(site: &Site, members: Both<&Member>) -> Both<Type> {
+    let is_told_apart =
+        was_and_is_maybe_undefined(site, members) || members.old.required != members.new.required;
+    members.map(|member| {
+        let ty = Type::clone(&member.ty);
+        if is_told_apart { ty.without(&Type::UNDEFINED).0 } else { ty }
+    })
 }

@@ -45,6 +45,7 @@ fn is_nested_type(symbol: &Symbol) -> bool {
 
 fn are_both_ordinary(old: &Symbol, new: &Symbol) -> bool {
     [old, new].iter().all(|symbol| symbol.kind().is_ordinary() || symbol.kind() == Kind::Enum)
+        || (old.is_class() && new.is_class())
 }
 
 impl<'a> Matching<'a> {
@@ -78,7 +79,7 @@ impl<'a> Matching<'a> {
         // These go by their owners before any name is tried, as `WidgetArgs` may now be the name of a nested type.
         self.parts();
         self.twins();
-        // A class may have become an interface, and an alias an enum.
+        // A class may have become an interface, an alias an enum, and a component the subclass of one.
         self.by_name(are_both_ordinary);
         self.private_classes();
     }

@@ -8,9 +8,7 @@ use crate::compare::change::Change;
 use crate::compare::checks::Holders;
 use crate::compare::matching::match_members;
 use crate::compare::site::Site;
-use crate::model::{
-    Both, Class, Item, Kind, Member, Parameter, Passing, Signature, Symbol, Traits, Type, Version,
-};
+use crate::model::{Both, Class, Item, Member, Parameter, Passing, Signature, Symbol, Traits, Type, Version};
 use crate::types::Shape;
 
 /// What the standard containers, exceptions, streams and emitters have, and classes commonly override.
@@ -78,7 +76,9 @@ impl<'a> Walk<'a> {
     /// All members as if they were declared in one place, with a constructor in both versions or in neither.
     fn flattened(&self, site: &Site, shapes: Both<&Shape>, holders: Option<Both<&Symbol>>) -> Both<Symbol> {
         let name = self.surfaces.old.constructor_name();
-        let is_stated = |member: &Member| self.both_have_whole_classes || member.is_known_to_pulumi();
+        // An early snapshot has only the outputs of a hand-written resource.
+        let is_stated =
+            |member: &Member| self.surfaces.all(|surface| !surface.is_early) || member.is_known_to_pulumi();
         let constructor = |version: Version| {
             let holders = holders.filter(|h| h.old.is_public() && h.old.is_class())?;
             let is_from_fields =
@@ -136,7 +136,7 @@ impl<'a> Walk<'a> {
                 class.positional().iter().position(|name| *name == p.name).unwrap_or(usize::MAX)
             });
             let ty = Type::function(Signature::new(parameters, Type::Unstated));
-            (class.is_record() || (shape.unknown_bases.is_empty() && class.kind() == Kind::Class))
+            (class.is_record() || shape.unknown_bases.is_empty())
                 .then(|| Member { traits: Traits::METHOD, ..Member::new(name, ty, 0) })
         })
     }

@@ -6,7 +6,7 @@
 use super::inheritance::is_usually_inherited;
 use super::state::Walk;
 use crate::compare::change::{Change, ChangeKind, Contrast, MemberKind};
-use crate::compare::checks::{self, Holders, MemberPair};
+use crate::compare::checks::{self, Holders, MemberPair, compared_types, was_and_is_maybe_undefined};
 use crate::compare::matching::{MemberPairs, unpacks};
 use crate::compare::relation::Retype;
 use crate::compare::site::Site;
@@ -20,11 +20,15 @@ impl<'a> Walk<'a> {
         pairs: &MemberPairs,
     ) -> Vec<Change> {
         let mut changes = Vec::new();
-        // A method with a symbol of its own comes, goes and is renamed as that symbol.
+        // A method with a symbol of its own comes, goes and is renamed as that symbol. Only its class says that it is abstract.
         for member in pairs.removed.iter().filter(|member| !member.has_own_symbol()) {
             changes.extend(self.removed(site, holders, member));
         }
-        for member in pairs.added.iter().filter(|member| !member.has_own_symbol()) {
+        for member in pairs
+            .added
+            .iter()
+            .filter(|member| !member.has_own_symbol() || member.traits.contains(Traits::ABSTRACT))
+        {
             changes.extend(self.added(site, holders, member));
         }
         for &(members, evidence) in &pairs.paired {
@@ -84,30 +88,17 @@ impl<'a> Walk<'a> {
         if holders.symbols.is_some() {
             self.within_symbol.entered.clear();
         }
-        let pair = MemberPair {
-            site,
-            members,
-            holders,
-            rules: self.rules,
-            generators: &self.generators,
-            is_retyped: false,
-        };
+        let is_maybe_undefined = was_and_is_maybe_undefined(site, members);
         let is_optional = self.rules.types.optional_is_undefined
-            && (pair.was_and_is_maybe_undefined() || members.all(|member| member.required == Some(false)));
-        let (types, are_symbols) = (pair.types(), members.all(Member::has_own_symbol));
+            && (is_maybe_undefined || members.all(|member| member.required == Some(false)));
+        let (types, are_symbols) = (compared_types(site, members), members.all(Member::has_own_symbol));
         let mut changes = match holders.are_generated {
             _ if are_symbols => Vec::new(),
             true => Vec::from_iter(self.retype_generated(site, types.as_ref())),
             false => self.types(&Site { is_optional, ..site.clone() }, types.as_ref()),
         };
-        let pair = MemberPair {
-            site,
-            members,
-            holders,
-            rules: self.rules,
-            generators: &self.generators,
-            is_retyped: !changes.is_empty(),
-        };
+        let (rules, generators, is_retyped) = (self.rules, &self.generators, !changes.is_empty());
+        let pair = MemberPair { site, members, holders, rules, generators, is_retyped };
         let is_twin = holders.symbols.is_some_and(|symbols| symbols.old.twin().is_some());
         let checks = checks::OF_EVERY_MEMBER
             .iter()

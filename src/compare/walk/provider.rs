@@ -1,15 +1,15 @@
-//! The way down for Pulumi's items, and for enums, which like them have only their own members.
+//! The way down for Pulumi's items, and for enums, which like generated items have only their own members.
 //!
 //! It adds three things to the walk: the checks of what Pulumi's engine sees, twins that only repeat their main form,
-//! and generators that differ in what they can say.
+//! and generators that differ in what they can say. What is hand-written goes back to the way of any class.
 
 use super::state::Walk;
-use crate::compare::change::{Change, ChangeKind, MemberKind};
+use crate::compare::change::{Category, Change, ChangeKind};
 use crate::compare::checks::{Holders, call, class, member, names, pulumi};
 use crate::compare::matching::{Evidence, MemberPairs, have_same_names, match_members};
 use crate::compare::relation::Relation;
 use crate::compare::site::Site;
-use crate::model::{Both, Member, Reference, Side, Symbol, Type, Version};
+use crate::model::{Both, Kind, Member, Reference, Side, Symbol, Type, Version};
 
 impl<'a> Walk<'a> {
     pub(super) fn provider_symbols(
@@ -61,11 +61,19 @@ impl<'a> Walk<'a> {
             );
             self.note_docs(symbols);
         }
-        changes.extend(match symbols.all(Symbol::is_whole_class) {
+        changes.extend(match self.are_hand_written(symbols) {
             true => self.whole_classes(site, symbols),
             false => self.own_members(site, symbols, pairs),
         });
         changes
+    }
+
+    /// Whether both are classes, or one has become an interface with bases, and no generator wrote the other.
+    fn are_hand_written(&self, symbols: Both<&Symbol>) -> bool {
+        let is_hand_written = |version| !self.surfaces.get(version).generator_wrote(symbols.get(version));
+        symbols.all(Symbol::is_class)
+            || (symbols.any(|symbol| symbol.kind() == Kind::Interface)
+                && Both::from_fn(is_hand_written).all(|is| is))
     }
 
     fn own_members(&mut self, site: &Site, symbols: Both<&'a Symbol>, pairs: &MemberPairs) -> Vec<Change> {
@@ -89,7 +97,7 @@ impl<'a> Walk<'a> {
         self.members(site, Holders { symbols: Some(symbols), shapes: None, are_generated }, &pairs)
     }
 
-    /// Two hand-written resources are compared as any two classes are.
+    /// These are compared as any two classes are, with all that they inherit.
     fn whole_classes(&mut self, site: &Site, symbols: Both<&'a Symbol>) -> Vec<Change> {
         let shapes = Both::from_fn(|version| {
             self.surfaces.get(version).shape(&symbols.get(version).as_type()).unwrap_or_default()
@@ -105,10 +113,12 @@ impl<'a> Walk<'a> {
                 &match_members(inputs, self.surfaces, None),
             );
             let is_told = |change: &Change| {
-                change.subject.member_kind == Some(MemberKind::Parameter)
-                    && told.iter().any(|input| {
-                        input.subject.member == change.subject.member && input.is(change.kind.category())
-                    })
+                let is_same =
+                    |input: &Change| input.is(change.kind.category()) || change.is(Category::Absorbed);
+                change.subject.symbol != site.subject.symbol
+                    && told
+                        .iter()
+                        .any(|input| input.subject.member == change.subject.member && is_same(input))
             };
             changes.retain(|change| !is_told(change));
         }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compare::matching::Matching;
 use crate::compare::relation::{Retype, relate};
-use crate::model::{Both, LanguageRules, Name, Side, Surface, Symbol, SymbolId, Type, Version};
+use crate::model::{Both, LanguageRules, Name, Side, Surface, SymbolId, Type, Version};
 use crate::pulumi::generator::GeneratorSupport;
 use crate::types::Shape;
 
@@ -24,8 +24,6 @@ pub(in crate::compare) struct Walk<'a> {
     pub live_tokens: FxHashSet<&'a Name>,
     /// The symbols whose docs differ, by the name of their owner if they have one.
     pub redocumented: BTreeSet<&'a str>,
-    /// False where one version is an early snapshot, which has only the outputs of hand-written resources.
-    pub(super) both_have_whole_classes: bool,
     pub(super) within_symbol: WithinSymbol<'a>,
     /// One edit changes many members in the same way.
     relations: FxHashMap<(Both<Type>, Side), Retype>,
@@ -51,8 +49,6 @@ impl<'a> Walk<'a> {
             generators: GeneratorSupport::new(surfaces),
             live_tokens: registrations.flat_map(|known| known.token.iter().chain(&known.aliases)).collect(),
             redocumented: BTreeSet::new(),
-            both_have_whole_classes: surfaces
-                .all(|surface| surface.symbols.iter().any(Symbol::is_whole_class)),
             within_symbol: WithinSymbol::default(),
             relations: FxHashMap::default(),
         }

@@ -1,6 +1,7 @@
 //! As much of Python's syntax as an API needs. Both `parser` and `skeleton` produce it.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::lines::Line;
@@ -102,6 +103,19 @@ impl Expr {
             Self::Sequence(parts) | Self::Or(parts) | Self::And(parts) | Self::Either(parts) => {
                 parts.iter().for_each(|part| part.for_each_call(visit));
             }
+            _ => {}
+        }
+    }
+}
+
+/// Covers what annotations are made of. Equal expressions still have equal hashes.
+impl Hash for Expr {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Path(path) => path.hash(state),
+            Self::Str(text) => text.hash(state),
+            Self::Subscript(head, arguments) => (head, arguments).hash(state),
+            Self::BitOr(arms) => arms.hash(state),
             _ => {}
         }
     }

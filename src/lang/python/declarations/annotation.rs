@@ -92,7 +92,16 @@ pub(in crate::lang::python) fn is_known_word(name: &str) -> bool {
 }
 
 pub(super) fn absolute(name: &str, arguments: impl IntoIterator<Item = Type>) -> Type {
-    Type::generic(format!("{ABSOLUTE}{name}"), arguments)
+    Type::generic(Name::from_iter([ABSOLUTE]) + name, arguments)
+}
+
+/// Whether a module that is imported under this name may give `typing`'s forms or the types of the standard library.
+fn may_be_standard(module: &str) -> bool {
+    matches!(module, "builtins" | "collections" | "dataclasses") || is_for_compatibility(module)
+}
+
+fn is_for_compatibility(module: &str) -> bool {
+    ["typing", "types", "compat", "util"].iter().any(|word| module.contains(word))
 }
 
 fn is_name(text: &str) -> bool {
@@ -113,6 +122,8 @@ impl<'a> Annotations<'a> {
         let (head, rest) = head_and_rest(path);
         let full = match self.module.get(head) {
             Some(Target::Local(_)) => return None,
+            // Most names are of another package that was imported whole, as `pulumi.Input` is.
+            Some(Target::Absolute(full)) if full == head && !may_be_standard(head) => return None,
             Some(Target::Absolute(full)) => standard::canonical(join(full, rest)),
             Some(Target::Imported { name, .. }) => join(name, rest),
             Some(_) => path.into(),
@@ -135,7 +146,7 @@ impl<'a> Annotations<'a> {
             Some(Target::Imported { module, .. }) => module,
             _ => return false,
         };
-        !["typing", "types", "compat", "util"].iter().any(|word| source.contains(word) || head.contains(word))
+        !is_for_compatibility(source) && !is_for_compatibility(head)
     }
 
     /// The standard name of an expression's head, as `typing.Final` of both `Final` and `Final[int]`.
@@ -157,6 +168,19 @@ impl<'a> Annotations<'a> {
             }
             Some(bare) => vec![self.head(bare)],
             None => Vec::new(),
+        }
+    }
+
+    /// What `Required` or `NotRequired` says of the key of a TypedDict.
+    pub fn key_required(&self, annotation: &Expr) -> Option<bool> {
+        match (self.head(annotation).as_str(), annotation) {
+            ("typing.Required", _) => Some(true),
+            ("typing.NotRequired", _) => Some(false),
+            (_, Expr::Str(text)) if text.contains('[') => self.key_required(&parser::expression(text)?),
+            ("typing.Annotated" | "typing.ReadOnly", Expr::Subscript(_, inner)) => {
+                self.key_required(inner.first()?)
+            }
+            _ => None,
         }
     }
 

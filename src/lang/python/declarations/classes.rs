@@ -193,8 +193,9 @@ impl Fields<'_> {
         };
         let mut traits = if is_field { Traits::FIELD } else { Traits::empty() };
         traits.set(Traits::READ_ONLY, is_wrapped("typing.Final") || is_wrapped("typing.ReadOnly"));
-        let required = is_wrapped("typing.Required")
-            || (self.total && !has_default && !is_wrapped("typing.NotRequired"));
+        let required = annotation
+            .and_then(|annotation| self.types.key_required(annotation))
+            .unwrap_or(self.total && !has_default);
         let default = default.filter(|_| is_field).and_then(literal_text).map(Into::into);
         Member { required: Some(required), traits, default, ..Member::new(name, ty, line) }
     }

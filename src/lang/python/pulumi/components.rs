@@ -4,7 +4,7 @@ use super::annotation::Annotation;
 use super::detect::{pulumi_name, resource_base};
 use super::layer::Layer;
 use crate::lang::python::syntax::Class;
-use crate::model::{Item, PulumiItem, Traits, Type, join};
+use crate::model::{Item, PulumiItem, Symbol, Traits, Type, join};
 use crate::pulumi::component;
 
 impl Layer<'_> {
@@ -20,7 +20,7 @@ impl Layer<'_> {
                     .ty
                     .update(|ty| ty.parameters_mut().for_each(|each| each.ty = unwrap(&each.ty).with_none()));
             } else if !member.traits.contains(Traits::METHOD) {
-                component::note_output(member);
+                component::note_output(member, |path| pulumi_name(&api.scope, path));
                 let Annotation { ty, optional, .. } = unwrap(&member.ty);
                 (member.required, member.ty) = ((ty != Type::Unstated).then_some(!optional), ty);
             }
@@ -29,6 +29,8 @@ impl Layer<'_> {
         let is_other =
             |base: &&Type| base.as_named().and_then(|(path, _)| pulumi_name(&api.scope, path)) != pulumi_base;
         plain.heritage.bases = plain.heritage.bases.iter().filter(is_other).cloned().collect();
-        component::add_class(resource, plain, |member| api.find(&join(&class.name, member)).is_some());
+        component::add_class(resource, plain, |member| {
+            api.find(&join(&class.name, member)).is_some_and(Symbol::is_principal)
+        });
     }
 }

@@ -1,8 +1,9 @@
 //! The state of reading one of Pulumi's modules, and the members that all its kinds of class have.
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::annotation::Annotation;
 use super::body::Body;
@@ -16,6 +17,8 @@ pub(super) struct Layer<'r> {
     pub is_generated: bool,
     /// By their addresses, which the `Rc` keeps from being used again.
     converted: FxHashMap<*const Expr, (Rc<Expr>, Annotation)>,
+    /// The same for attributes, by a hash of their annotations, each with the first statement that had it.
+    attributes: FxHashMap<u64, (Rc<Simple>, Annotation, Option<bool>)>,
 }
 
 pub(super) fn lookup<'a, T>(pairs: &'a [(Name, T)], wanted: &str) -> Option<&'a T> {
@@ -28,7 +31,7 @@ pub(super) fn is_property(function: &Function) -> bool {
 
 impl<'r> Layer<'r> {
     pub fn new(reader: &'r mut Reader, is_generated: bool) -> Self {
-        Self { reader, is_generated, converted: FxHashMap::default() }
+        Self { reader, is_generated, converted: FxHashMap::default(), attributes: FxHashMap::default() }
     }
 
     pub fn annotation(&mut self, annotation: Option<&Expr>) -> Annotation {
@@ -47,6 +50,21 @@ impl<'r> Layer<'r> {
         let read = self.annotation(Some(shared));
         self.converted.insert(Rc::as_ptr(shared), (shared.clone(), read.clone()));
         read
+    }
+
+    /// The annotation of this statement, and what `Required` or `NotRequired` says in it.
+    fn attribute(&mut self, statement: &Rc<Simple>, annotation: &Expr) -> (Annotation, Option<bool>) {
+        let key = FxBuildHasher.hash_one(annotation);
+        if let Some((earlier, known, key_required)) = self.attributes.get(&key)
+            && matches!(&**earlier, Simple::Assign { annotation: Some(earlier), .. } if earlier == annotation)
+        {
+            let key_required = *key_required;
+            return (self.noted(known.clone()), key_required);
+        }
+        let key_required = self.reader.annotations().key_required(annotation);
+        let read = self.annotation(Some(annotation));
+        self.attributes.insert(key, (statement.clone(), read.clone(), key_required));
+        (read, key_required)
     }
 
     fn noted(&mut self, annotation: Annotation) -> Annotation {
@@ -93,15 +111,10 @@ impl<'r> Layer<'r> {
                     &**simple
                 && (is_dict || !name.starts_with('_'))
             {
-                let wrappers =
-                    if is_dict { self.reader.annotations().wrappers(Some(annotation)) } else { Vec::new() };
-                let is_wrapped = |wanted: &str| wrappers.iter().any(|wrapper| wrapper == wanted);
-                let annotation = self.annotation(Some(annotation));
+                let (annotation, key_required) = self.attribute(simple, annotation);
                 // The oldest SDKs annotate their outputs, but never as optional.
                 let required = match is_dict {
-                    true => Some(
-                        is_wrapped("typing.Required") || (class.total && !is_wrapped("typing.NotRequired")),
-                    ),
+                    true => Some(key_required.unwrap_or(class.total)),
                     false => annotation.optional.then_some(false),
                 };
                 let mut member = annotation.into_member(name, *line, required);

@@ -1,8 +1,10 @@
 //! What Pulumi's generator means by the Python that it writes.
 //!
 //! `detect` says which files are Pulumi's, and `needs` what the skeleton must keep of them. `module` reads such a file:
-//! `resources`, `functions`, `types` and `config` take what is theirs, and the rest goes to the plain reader. `linked`
-//! has the steps that need the whole package.
+//! `resources`, `functions`, `types` and `config` take what is theirs, and the rest goes to the plain reader. They share
+//! `layer`, which holds their state, `annotation`, which unwraps `Input` and `Output`, and `body`, which reads function
+//! bodies. `components` completes hand-written resources. `linked` has the steps that need the whole package, and
+//! `stored` mends early snapshots.
 
 mod annotation;
 mod body;

@@ -77,6 +77,10 @@ impl Layer<'_> {
         for statement in &class.body {
             if let Stmt::Class(result) = statement {
                 self.class(result, &class.name);
+                self.reader
+                    .api
+                    .hidden
+                    .extend(result.name.starts_with('_').then(|| join(&class.name, &result.name)));
             }
         }
         for overloads in by_name(class.body.iter().filter(|statement| has_own_symbol(statement))) {

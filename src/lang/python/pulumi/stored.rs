@@ -6,11 +6,15 @@ use super::detect::{PACKAGE, Scope};
 use crate::lang::python::declarations::Annotations;
 use crate::lang::python::syntax::Expr;
 use crate::link::file_api::{ABSOLUTE, Target};
-use crate::model::{Item, Name, Surface, Symbol, Type};
+use crate::model::{Item, Name, Surface, Symbol, Type, head_and_rest};
 
 pub(in crate::lang::python) fn complete_stored(surface: &mut Surface) {
     let needs_pulumi = surface.package.dependencies.as_ref().is_some_and(|all| all.contains_key(PACKAGE));
-    if needs_pulumi || surface.symbols.iter().any(|symbol| symbol.kind().is_pulumi()) {
+    let is_pulumis =
+        |part: &Type| matches!(part, Type::Named(class) if head_and_rest(&class.name).0 == PACKAGE);
+    let uses_pulumi =
+        |symbol: &Symbol| symbol.kind().is_pulumi() || symbol.types().any(|ty| ty.contains(&is_pulumis));
+    if needs_pulumi || surface.symbols.iter().any(uses_pulumi) {
         forget_mixins(surface);
         reread_opaque_types(surface);
     }
@@ -32,10 +36,14 @@ fn reread_opaque_types(surface: &mut Surface) {
         .into_iter()
         .collect();
     let reader = Annotations::new(&scope);
+    let is_generated = surface.symbols.iter().any(|symbol| symbol.token().is_some())
+        && surface.symbols.iter().all(|symbol| symbol.pulumi().is_none_or(|item| !item.is_hand_written));
     let text_of = |part: &Type| match part {
         Type::Opaque(text) => Some(text.clone()),
-        // A bare `bytes` or `typing.List` was taken for a class. Capitalised names are the package's own.
-        Type::Named(class) if class.id.is_none() && class.name.starts_with(char::is_lowercase) => {
+        // A bare `bytes` or `List` was taken for a class.
+        Type::Named(class)
+            if class.id.is_none() && (!is_generated || class.name.starts_with(char::is_lowercase)) =>
+        {
             reader.standard_name(&class.name).map(|_| class.name.clone())
         }
         _ => None,
@@ -65,8 +73,7 @@ fn reread_opaque_types(surface: &mut Surface) {
             .with_none()
             .rewrite(&mut { link })
     };
-    let is_unmarked = |symbol: &&mut Symbol| symbol.kind().is_pulumi() && !symbol.is_whole_class();
-    for symbol in surface.symbols.iter_mut().filter(is_unmarked) {
+    for symbol in surface.symbols.iter_mut().filter(|symbol| symbol.kind().is_pulumi()) {
         symbol.update_types(&is_text, |ty| *ty = reread_parts(ty, &text_of, &reread));
     }
 }

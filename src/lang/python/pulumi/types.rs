@@ -14,7 +14,10 @@ impl Layer<'_> {
     pub fn class(&mut self, class: &Class, outer: &str) {
         let name = join(outer, &class.name);
         let has = |wanted| decorator(&class.decorators, wanted).is_some();
-        let awaited = class.name.strip_prefix("Awaitable");
+        let is_result = |name: &&str| {
+            self.reader.api.find(&join(outer, name)).is_some_and(|base| base.kind() == Kind::Type)
+        };
+        let awaited = class.name.strip_prefix("Awaitable").filter(is_result);
         if class.name == CONFIG_CLASS {
             return self.config_class(class);
         }

@@ -6,7 +6,7 @@ use swc_common::Spanned;
 use swc_ecma_ast::{Class, ClassMember, ClassMethod, MethodKind};
 
 use super::functions::provider_call;
-use super::names::resource_base;
+use super::names::{pulumi_name, resource_base};
 use super::parts::Parts;
 use crate::lang::typescript::members::is_abstract;
 use crate::lang::typescript::parser::property_name;
@@ -46,7 +46,9 @@ pub(super) fn read(reader: &mut Reader, parts: &Parts, name: &str, class: &Class
     reader.restore_properties(class.span, Holder::Class, true, &mut resource.members);
     if resource.is_hand_written {
         let mut members = reader.class_members(class);
-        members.iter_mut().for_each(component::note_output);
+        members
+            .iter_mut()
+            .for_each(|member| component::note_output(member, |path| pulumi_name(&reader.api, path)));
         let has_symbol = |member: &str| reader.api.find(&join(name, member)).is_some();
         component::add_class(&mut resource, model::Class { members, ..model::Class::default() }, has_symbol);
     }

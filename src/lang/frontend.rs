@@ -67,7 +67,7 @@ pub(crate) trait Frontend: Sync {
     /// Whether the new range shuts out a version that the old one allowed, other than by a higher floor.
     fn narrows(&self, ranges: Both<&str>) -> bool;
 
-    /// Takes a surface from a snapshot, and mends what an earlier release read less exactly.
+    /// Takes a surface from an early snapshot, and mends what that release read less exactly.
     fn complete_stored(&self, _surface: &mut Surface) {}
 
     /// The offsets of the text that is neither docs nor comments. `None` if the text is in doubt.

@@ -26,6 +26,8 @@ pub(crate) struct Surface {
     pub spellings: BTreeSet<Spelling>,
     pub gaps: Vec<Gap>,
     pub flaws: Vec<Flaw>,
+    /// Whether it comes from a snapshot of the first release, whose readers recorded less.
+    pub is_early: bool,
     /// True for a lone file, which is only a part of its SDK.
     pub is_partial: bool,
     /// Sorted by name, each name once. Only the methods below add, remove or rename one.
@@ -45,6 +47,7 @@ impl Surface {
             spellings,
             gaps,
             flaws,
+            is_early: false,
             is_partial: false,
             symbols,
             positions,

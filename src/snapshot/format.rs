@@ -34,6 +34,7 @@ pub(super) struct Snapshot {
     _format: String,
     #[serde(rename = "format_version")]
     _format_version: u64,
+    reader_version: Option<u64>,
     package: Package,
     #[serde(default)]
     installed: Option<Installed>,
@@ -184,7 +185,16 @@ impl TryFrom<Snapshot> for Surface {
 
     fn try_from(
         Snapshot {
-            package, installed, root, spellings, gaps, flaws, is_partial, symbols, mut sources, ..
+            reader_version,
+            package, installed,
+            root,
+            spellings,
+            gaps,
+            flaws,
+            is_partial,
+            symbols,
+            mut sources,
+            ..
         }: Snapshot,
     ) -> Result<Self, String> {
         if symbols.is_empty() {
@@ -200,7 +210,8 @@ impl TryFrom<Snapshot> for Surface {
             (spellings, gaps, flaws, is_partial);
         surface.installed = installed;
         surface.set_symbols(restored.collect::<Result<_, String>>()?);
-        if let Some(frontend) = lang::frontend(surface.package.language) {
+        surface.is_early = reader_version.is_none();
+        if let Some(frontend) = lang::frontend(surface.package.language).filter(|_| surface.is_early) {
             frontend.complete_stored(&mut surface);
         }
         Ok(surface)

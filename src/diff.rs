@@ -1,12 +1,13 @@
 //! Takes two versions of a package, and gives the report of what changed. `diff`, `check` and `changelog` run this.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::compare::Matching;
 use crate::error::{Error, Problem};
 use crate::lang;
 use crate::load::{Loaded, Loader, Options, spec};
-use crate::model::VersionNumber;
+use crate::model::{Surface, VersionNumber};
 use crate::report::{Release, Report};
 use crate::source::{Spec, check_package_name};
 use crate::threads::on_all_cores;
@@ -58,8 +59,22 @@ pub(crate) fn release(Loaded { spec, surface }: &Loaded, version: Option<String>
         name: surface.package.name.clone(),
         version: version.or_else(|| surface.package.version.clone()),
         language: surface.package.language,
+        roots: roots(surface),
         scheme: surface.rules.versions,
         label: spec.label(),
         folder: spec.folder(lang::FILE_KINDS),
     }
+}
+
+/// A source that does not list its roots was read from its one file, or from the folder of its API.
+fn roots(surface: &Surface) -> Vec<String> {
+    let mut listed = surface.installed.as_ref().map(|installed| installed.roots.clone()).unwrap_or_default();
+    let mut seen = BTreeSet::new();
+    listed.retain(|root| seen.insert(root.clone()));
+    if listed.is_empty() {
+        let files: BTreeSet<_> = surface.symbols.iter().map(|symbol| &*symbol.location.file).collect();
+        let folder = if surface.root.is_empty() { "./" } else { &surface.root };
+        listed.push(files.first().filter(|_| files.len() == 1).copied().unwrap_or(folder).to_owned());
+    }
+    listed
 }

@@ -160,8 +160,8 @@ pub(crate) enum Packaging {
     },
     /// What `require` gives is no longer the one value that it was.
     AssignmentLost,
-    /// The declarations for `require` have lost these names, and those for `import` have not.
-    RequiredNamesLost(Vec<Name>),
+    /// Of the declarations for `import` and for `require`, only one set has lost these names.
+    NamesLostInOneFormat(Vec<Name>),
     /// Paths that the manifest never named, and that are gone.
     DeepPathsLost(Vec<Name>),
     DeepNamesLost(Vec<Name>),
@@ -287,7 +287,7 @@ impl ChangeKind {
                 Packaging::RangeNarrowed(_) | Packaging::DependencyUpdated(_) => Category::Floor,
                 Packaging::WaysLost { .. }
                 | Packaging::AssignmentLost
-                | Packaging::RequiredNamesLost(_)
+                | Packaging::NamesLostInOneFormat(_)
                 | Packaging::DeepPathsLost(_)
                 | Packaging::DeepNamesLost(_)
                 | Packaging::Fails { .. } => Category::Loading,

@@ -27,6 +27,7 @@ pub(crate) fn changes(matching: &Matching) -> Vec<Change> {
     if matching.surfaces.new.has_api() {
         changes.extend(symbols::changes(matching));
         changes.extend(checks::modules::changes(matching));
+        changes.retain(|change| !checks::loading::is_unrecorded(matching.surfaces, &change.subject));
     }
     changes.extend(checks::loading::changes(matching.surfaces, &changes));
     changes.extend(checks::package::changes(matching.surfaces));

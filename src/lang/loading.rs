@@ -86,7 +86,7 @@ pub(super) fn check<'a>(
 }
 
 impl<'a> Step<'a> {
-    fn file(&self) -> Option<&'a str> {
+    pub fn file(&self) -> Option<&'a str> {
         if let Self::Module(file) | Self::Through(file) = self { Some(file) } else { None }
     }
 }

@@ -15,7 +15,10 @@ pub(crate) struct Installed {
     /// By what a program writes after the package's name, which is empty for the package itself.
     #[serde(skip_serializing_if = "is_default")]
     pub imports: BTreeMap<Name, Ways>,
-    /// What some of those export, where the surface does not have it: by a deep path, or to `require` alone.
+    /// Whether the paths of its build output are missing from those, as in a checkout.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lacks_deep_paths: bool,
+    /// What some of those export, where the surface does not have it: by a deep path, or in a second set of declarations.
     #[serde(skip_serializing_if = "is_default")]
     pub exports: BTreeMap<Name, BTreeSet<Name>>,
     /// A kind that is absent is not stated, as where a build script computes it.
@@ -47,6 +50,8 @@ bitflags::bitflags! {
         const ASSIGNED = 32;
         /// The manifest does not name it. It works because the file is there, or matches a pattern.
         const DEEP = 64;
+        /// It is a folder with a manifest of its own, which early snapshots did not follow.
+        const FOLDER = 128;
     }
 }
 

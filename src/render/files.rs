@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use comfy_table::{Cell, CellAlignment};
 use serde_json::json;
 
-use super::json::{FORMAT_VERSION, pretty};
+use super::json::{FORMAT_VERSION, sorted};
 use super::table::{PADDING, Terminal};
 use super::text::{printable, wrap};
 use crate::files::{Class, FileChange, FileReport, Status};
@@ -90,7 +90,7 @@ pub(crate) fn table(report: &FileReport, terminal: Terminal, out: &mut dyn Write
 pub(crate) fn json(report: &FileReport, out: &mut dyn Write) -> io::Result<()> {
     let (files, (added, removed)) = (listed_files(report).collect::<Vec<_>>(), totals(report));
     let summary = json!({"files": files.len(), "added": added, "removed": removed, "hidden": report.hidden});
-    pretty(&json!({"format_version": FORMAT_VERSION, "summary": summary, "files": files}), out)
+    sorted(json!({"format_version": FORMAT_VERSION, "summary": summary, "files": files}), out)
 }
 
 /// A path as git writes it: in quotes, with octal escapes, unless it is plain.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use comfy_table::{Attribute, Cell, CellAlignment, Color};
 use serde_json::json;
 
-use super::json::{FORMAT_VERSION, pretty};
+use super::json::{FORMAT_VERSION, sorted};
 use super::table::{Terminal, colours};
 use super::text::{printable, wrap};
 use crate::history::{History, Row};
@@ -111,8 +111,8 @@ fn life(history: &History, terminal: Terminal, out: &mut dyn Write) -> io::Resul
 }
 
 pub(crate) fn json(history: &History, out: &mut dyn Write) -> io::Result<()> {
-    pretty(
-        &json!({"format_version": FORMAT_VERSION, "broke_semver": history.breakers(), "releases": history.rows}),
+    sorted(
+        json!({"format_version": FORMAT_VERSION, "broke_semver": history.breakers(), "releases": history.rows}),
         out,
     )
 }

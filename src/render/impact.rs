@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use textwrap::core::display_width;
 
-use super::json::{FORMAT_VERSION, Row, pretty};
+use super::json::{FORMAT_VERSION, Row, sorted};
 use super::markdown::Page;
 use super::markup::{MARKDOWN, code, plain};
 use super::table::Terminal;
@@ -57,7 +57,8 @@ fn excerpt(at: &Use, width: usize) -> (String, String) {
 pub(crate) fn table(impact: &Impact, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
     let width = terminal.width - INDENT.len();
     let indented = |text: &str| textwrap::indent(&wrap(text, width), INDENT);
-    writeln!(out, "{}\n", terminal.emphasise(&impact.report.title(), None))?;
+    writeln!(out, "{}", terminal.emphasise(&impact.report.title(), None))?;
+    writeln!(out, "{}\n", wrap(&impact.report.scope(str::to_owned), terminal.width))?;
     for verdict in Verdict::GRAVEST_FIRST {
         for line in impact.lines().filter(|line| line[0].verdict == verdict) {
             let heading = format!("{}:{}: {}", line[0].file, line[0].line, verdict.words());
@@ -160,5 +161,5 @@ pub(crate) fn json(impact: &Impact, out: &mut dyn Write) -> io::Result<()> {
         "gaps": gaps.collect::<Value>(),
         "findings": findings.into_values().collect::<Vec<_>>(),
     });
-    pretty(&document, out)
+    sorted(document, out)
 }

@@ -133,7 +133,13 @@ pub(crate) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
     pretty(&document, out)
 }
 
-pub(super) fn pretty(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+fn pretty(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut *out, value)?;
     writeln!(out)
+}
+
+/// For a document that `json!` built. Its keys are written in the order of their names.
+pub(super) fn sorted(mut document: serde_json::Value, out: &mut dyn Write) -> io::Result<()> {
+    document.sort_all_objects();
+    pretty(&document, out)
 }

@@ -30,6 +30,10 @@ pub(crate) fn write(view: &View, limit: usize, out: &mut dyn Write) -> io::Resul
     }
     text +=
         &format!("{}{}\n", view.verdict(), if view.is_filtered { " Filters hide some of them." } else { "" });
+    text += &format!(
+        "\n{}\n",
+        report.scope(|name| code(&name.chars().take(LONGEST_TITLE / 4).collect::<String>()))
+    );
     let ending = report.gate.as_ref().map(what_to_do).unwrap_or_default();
 
     let mut page = Page::new(text, limit.saturating_sub(ending.len()));

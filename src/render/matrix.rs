@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use comfy_table::{Attribute, Cell, ColumnConstraint, Width};
 use serde_json::{Map, Value, json};
 
-use super::json::{FORMAT_VERSION, pretty};
+use super::json::{FORMAT_VERSION, sorted};
 use super::markdown::Page;
 use super::markup::{code, plain, prose};
 use super::table::{PADDING, Terminal, colours};
@@ -164,5 +164,5 @@ pub(crate) fn json(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
         "findings": findings.collect::<Value>(),
         "not_compared": audit.not_compared.iter().map(|(source, name)| json!({"language": language(*source), "symbol": name})).collect::<Value>(),
     });
-    pretty(&document, out)
+    sorted(document, out)
 }

@@ -26,7 +26,7 @@ pub(crate) fn json(rules: &[&Rule], out: &mut dyn Write) -> io::Result<()> {
         let Rule { id, command, summary, explanation, remedy, .. } = rule;
         json!({"id": id, "command": command, "severity": rule.grade(), "summary": summary, "explanation": explanation, "remedy": remedy, "programs": proofs.take(rule)})
     };
-    super::json::pretty(&rules.iter().map(describe).collect::<Vec<_>>(), out)
+    super::json::sorted(rules.iter().map(describe).collect(), out)
 }
 
 pub(crate) fn list(rules: &[&Rule], width: usize, out: &mut dyn Write) -> io::Result<()> {

@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::ci_report::{CiReport, Item, Level, Place};
-use super::json::pretty;
+use super::json::sorted;
 use super::text::printable;
 use crate::rules::{Rule, Severity};
 
@@ -96,5 +96,5 @@ pub(crate) fn write(ci_report: &CiReport, out: &mut dyn Write) -> io::Result<()>
         "results": results.collect::<Value>(),
         "properties": { "verdict": ci_report.conclusions.join(" ") },
     });
-    pretty(&json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }), out)
+    sorted(json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }), out)
 }

@@ -22,7 +22,7 @@ use serde::Serialize;
 use crate::compare::{self, Category, Matching};
 use crate::model::{Gap, Language, Version, VersionNumber, VersionScheme};
 use crate::rules::Severity;
-use crate::words::listed;
+use crate::words::{examples, listed};
 pub(crate) use advice::advice;
 pub use bump::Bump;
 use context::ContextFinder;
@@ -40,6 +40,8 @@ pub(crate) struct Release {
     pub name: Option<String>,
     pub version: Option<String>,
     pub language: Language,
+    /// The files and folders at which reading started.
+    pub roots: Vec<String>,
     #[serde(skip)]
     pub scheme: VersionScheme,
     /// The source's short name, to stand in where it has no name or version.
@@ -188,10 +190,36 @@ impl Report {
     pub(crate) fn title(&self) -> String {
         let (old, new) = (&self.old, &self.new);
         let span = match (new.name.as_ref().or(old.name.as_ref()), &old.version, &new.version) {
+            (Some(name), Some(from), Some(to)) if let Some((other, _)) = self.different_projects() => {
+                format!("{other} {from} → {name} {to}")
+            }
             (Some(name), Some(from), Some(to)) => format!("{name} {from} → {to}"),
             _ => format!("{} → {}", old.label, new.label),
         };
         format!("{span} ({})", new.language)
+    }
+
+    /// The two names, if they differ in more than letter case and punctuation.
+    fn different_projects(&self) -> Option<(&str, &str)> {
+        let plain = |name: &str| name.to_lowercase().replace(['_', '.'], "-");
+        self.old.name.as_deref().zip(self.new.name.as_deref()).filter(|(old, new)| plain(old) != plain(new))
+    }
+
+    /// What was compared, in a sentence or two. `code` styles the names.
+    pub(crate) fn scope(&self, code: fn(&str) -> String) -> String {
+        let [old, new] = [&self.old, &self.new]
+            .map(|release| examples(&release.roots.iter().map(|root| code(root)).collect::<Vec<_>>()));
+        let read = if old == new {
+            format!("Read from {new}.")
+        } else {
+            format!("Read from {old} (old) and {new} (new).")
+        };
+        match self.different_projects() {
+            Some((old, new)) => {
+                format!("These are different projects, {} and {}. {read}", code(old), code(new))
+            }
+            None => read,
+        }
     }
 
     pub(crate) fn view(&self, filter: &Filter) -> View<'_> {

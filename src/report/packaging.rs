@@ -17,7 +17,7 @@ pub(super) fn noun(change: &Packaging) -> Option<&'static str> {
         Packaging::RangeNarrowed(_) | Packaging::DependencyUpdated(_) => Some("dependency"),
         Packaging::WaysLost { .. }
         | Packaging::AssignmentLost
-        | Packaging::RequiredNamesLost(_)
+        | Packaging::NamesLostInOneFormat(_)
         | Packaging::DeepPathsLost(_)
         | Packaging::DeepNamesLost(_) => None,
     }
@@ -26,7 +26,7 @@ pub(super) fn noun(change: &Packaging) -> Option<&'static str> {
 pub(super) fn values(change: &Packaging) -> Both<Option<String>> {
     let only_old = |names: &[Name]| Both { old: Some(names.join(", ")), new: None };
     match change {
-        Packaging::RequiredNamesLost(names)
+        Packaging::NamesLostInOneFormat(names)
         | Packaging::DeepPathsLost(names)
         | Packaging::DeepNamesLost(names) => only_old(names),
         Packaging::RangeNarrowed(ranges) => ranges
@@ -56,8 +56,8 @@ pub(super) fn predicate(change: &Packaging, subject: &Subject, code: fn(&str) ->
         Packaging::AssignmentLost => {
             own("no longer has `export =`, so `require` gives another value".to_owned())
         }
-        Packaging::RequiredNamesLost(names) => {
-            own(format!("no longer declares {} for `require`", some(names)))
+        Packaging::NamesLostInOneFormat(names) => {
+            own(format!("now declares {} for only one of `import` and `require`", some(names)))
         }
         Packaging::DeepPathsLost(paths) => {
             own(format!("can no longer be imported by the path {}", some(paths)))
@@ -121,7 +121,7 @@ pub(super) fn advice(change: &Packaging) -> &'static str {
         Packaging::OfferRemoved(Offer::Extra) => "Depend on its packages yourself.",
         Packaging::RangeNarrowed(_) => "Check that your version is still allowed.",
         Packaging::WaysLost { .. }
-        | Packaging::RequiredNamesLost(_)
+        | Packaging::NamesLostInOneFormat(_)
         | Packaging::Fails { .. }
         | Packaging::OfferRemoved(Offer::Plugin | Offer::TypeMarker)
         | Packaging::OfferAdded(_)

@@ -406,9 +406,9 @@ rules! {
         explanation: "`export =` has become a default or named export.",
         remedy: "Keep `export =`, or release a major version.",
     }
-    REQUIRED_NAME_REMOVED = "required-name-removed", Breaking {
-        summary: "The declarations for `require` have lost a name that those for `import` keep.",
-        explanation: "CommonJS programs that use it fail to compile.",
+    NAME_LOST_IN_ONE_FORMAT = "name-lost-in-one-format", Breaking {
+        summary: "Of the declarations for `import` and for `require`, one set has lost a name.",
+        explanation: "Programs in that module system that use it fail to compile.",
         remedy: "Build both sets of declarations from one source.",
     }
     DEEP_IMPORT_LOST = "deep-import-lost", Risky {

@@ -99,7 +99,7 @@ fn packaging(change: &Packaging) -> &'static Rule {
         Packaging::WaysLost { lost, .. } if lost.intersects(Ways::CODE) => ENTRY_POINT_LOST,
         Packaging::WaysLost { .. } => TYPES_LOST,
         Packaging::AssignmentLost => EXPORT_ASSIGNMENT_LOST,
-        Packaging::RequiredNamesLost(_) => REQUIRED_NAME_REMOVED,
+        Packaging::NamesLostInOneFormat(_) => NAME_LOST_IN_ONE_FORMAT,
         Packaging::DeepPathsLost(_) | Packaging::DeepNamesLost(_) => DEEP_IMPORT_LOST,
         Packaging::Fails { is_sure: true, .. } => LOAD_FAILS,
         Packaging::Fails { is_sure: false, .. } => IMPORT_UNDECLARED,

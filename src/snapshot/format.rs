@@ -186,7 +186,8 @@ impl TryFrom<Snapshot> for Surface {
     fn try_from(
         Snapshot {
             reader_version,
-            package, installed,
+            package,
+            installed,
             root,
             spellings,
             gaps,

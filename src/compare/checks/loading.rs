@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::package::change;
 use crate::compare::change::{Category, Change, ChangeKind, Packaging, Subject};
 use crate::model::{
-    Both, Flaw, FlawKind, Installed, Kind, Location, Name, Surface, Type, Version, Ways, last_segment,
+    Both, Flaw, FlawKind, Installed, Kind, Location, Name, Surface, Type, Version, Ways, ancestors,
+    last_segment,
 };
 
 /// This many imports that lose the same ways are taken to have one cause.
@@ -26,6 +27,23 @@ pub(in crate::compare) fn changes(surfaces: Both<&Surface>, told: &[Change]) -> 
         .filter_map(|change| change.subject.symbol.as_deref());
     let check = Check { surfaces, old, new, gone: gone.collect() };
     [check.named_imports(), check.deep_paths(), check.exports(), check.new_flaws()].concat()
+}
+
+/// Whether this is within a subpath that only one version could see, as the other is an early snapshot.
+pub(in crate::compare) fn is_unrecorded(surfaces: Both<&Surface>, subject: &Subject) -> bool {
+    let (early, other) =
+        if surfaces.old.is_early { (surfaces.old, surfaces.new) } else { (surfaces.new, surfaces.old) };
+    let folders = other.installed.iter().filter(|_| early.is_early).flat_map(|installed| &installed.imports);
+    let mut modules =
+        folders.filter(|(_, ways)| ways.contains(Ways::FOLDER)).map(|(import, _)| module(import));
+    let is_within = |module: Name| {
+        subject.symbol.as_ref().is_some_and(|symbol| {
+            *symbol == module
+                || ancestors(symbol).any(|outer| outer == module)
+                || (subject.kind == Kind::Module && ancestors(&module).any(|outer| outer == symbol))
+        })
+    };
+    modules.any(is_within)
 }
 
 /// `oven` of `oven.js` and of `oven/index.js`.
@@ -130,7 +148,8 @@ impl Check<'_> {
         let mut lost: Vec<_> =
             self.old.imports.iter().filter(is_lost).map(|(import, _)| import.clone()).collect();
         lost.sort_by_key(|import| import.matches('/').count());
-        let kind = (!lost.is_empty()).then(|| ChangeKind::Packaging(Packaging::DeepPathsLost(lost)));
+        let kind = (!lost.is_empty() && !self.new.lacks_deep_paths)
+            .then(|| ChangeKind::Packaging(Packaging::DeepPathsLost(lost)));
         kind.map(|kind| self.at("", kind)).into_iter().collect()
     }
 
@@ -142,7 +161,7 @@ impl Check<'_> {
             let lost = Some(lost.cloned().collect::<Vec<_>>()).filter(|lost| !lost.is_empty())?;
             let is_deep = self.old.imports.get(import)?.contains(Ways::DEEP);
             let kind =
-                if is_deep { Packaging::DeepNamesLost(lost) } else { Packaging::RequiredNamesLost(lost) };
+                if is_deep { Packaging::DeepNamesLost(lost) } else { Packaging::NamesLostInOneFormat(lost) };
             Some(self.at(import, ChangeKind::Packaging(kind)))
         };
         self.old.exports.iter().filter_map(of_import).collect()

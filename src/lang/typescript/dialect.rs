@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use super::parser::{self, File};
 use super::paths::is_declarations;
 use super::reader::{Layer, Ordinary};
-use super::{declarations, imports, pulumi, skeleton};
+use super::{declarations, imports, linkage, pulumi, skeleton};
 use crate::lang::parsing::Parsing;
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::{FileApi, Guess};
@@ -37,6 +37,7 @@ fn read(
         let layer: &dyn Layer = if is_pulumi { &pulumi::Pulumi::default() } else { &Ordinary };
         let (mut api, is_in_doubt) = declarations::read(file, layer, reuse);
         api.behaviours = (is_pulumi && !is_declarations(path)).then(|| pulumi::behaviours(&file.module));
+        api.linkage = linkage::of_file(file);
         api.guess = (is_pulumi && !uses_pulumi)
             .then(|| Guess { source: source.into(), is_parsed_whole: parsing == Parsing::Whole });
         (api, is_in_doubt)
@@ -46,11 +47,13 @@ fn read(
         let (api, is_in_doubt) = read_parsed(&parser::parse_skeleton(path, &text, cuts)?, reuse);
         (!is_in_doubt).then_some(api)
     };
-    let api = match (parsing == Parsing::Skeleton && is_declarations(path)).then(by_skeleton).flatten() {
+    let mut api = match (parsing == Parsing::Skeleton && is_declarations(path)).then(by_skeleton).flatten() {
         Some(api) => api,
         None => read_parsed(&parser::parse(path, source)?, Reuse::default()).0,
     };
-    Ok(FileApi { references: imports::references(source), ..api })
+    api.references = imports::references(source);
+    api.linkage.imports.extend(linkage::mentions(source, &api.references));
+    Ok(api)
 }
 
 /// A guess was right if other files show that the package is generated. A lone file has no others, so there it was right

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::rules::RULES;
-use super::{manifests, package, parser, pulumi};
+use super::{npm, package, parser, pulumi};
 use crate::error::Problem;
 use crate::lang::frontend::{Description, FileApis, FileNames, Frontend, Hints, Located};
 use crate::lang::layout::{FoundBy, Layout, Project, split};
@@ -15,9 +15,9 @@ use crate::source::{Index, Listing};
 
 const FILE_NAMES: FileNames = FileNames {
     declarations: &["ts", "mts", "cts", "tsx"],
-    companions: &["js"],
-    program_only: &["jsx", "mjs", "cjs"],
-    manifests: &["package.json"],
+    companions: &["js", "mjs", "cjs"],
+    program_only: &["jsx"],
+    manifests: &["package.json", "tsconfig.json", "tsconfig.base.json", "tsconfig.build.json"],
     entries: &["index.d.ts", "index.ts"],
     folders_are_packages: false,
     generated: &[&["provider.d.ts", "provider.ts"], &["utilities.d.ts", "utilities.ts"]],
@@ -74,12 +74,16 @@ impl Frontend for TypeScript {
         Ok(Layout { root: root.to_owned(), project: root.to_owned(), importable: None, looks_above: true })
     }
 
+    fn is_manifest_apart(&self, layout: &Layout, path: &str) -> bool {
+        path.starts_with(&layout.root) && path.ends_with("/package.json")
+    }
+
     fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, String> {
         package::read(path, text, parsing, reuse)
     }
 
     fn describe(&self, located: &Located) -> Result<Description, Problem> {
-        manifests::describe(located)
+        npm::describe(located)
     }
 
     fn assemble(&self, files: FileApis, description: &Description, surface: &mut Surface) {
@@ -87,7 +91,7 @@ impl Frontend for TypeScript {
     }
 
     fn narrows(&self, ranges: Both<&str>) -> bool {
-        manifests::narrows(ranges)
+        npm::narrows(ranges)
     }
 
     fn complete_stored(&self, surface: &mut Surface) {

@@ -25,7 +25,7 @@ pub(super) fn imported(specifier: &Str, name: &str) -> Target {
     }
 }
 
-fn export_name(name: &ModuleExportName) -> Name {
+pub(super) fn export_name(name: &ModuleExportName) -> Name {
     match name {
         ModuleExportName::Ident(ident) => ident.sym.as_str().into(),
         ModuleExportName::Str(text) => text.value.to_string_lossy().into(),

@@ -1,6 +1,6 @@
 //! Takes the files of a TypeScript package, and gives its API.
 //!
-//! `frontend` is the way in. `manifests` and `entry_points` read `package.json`, `package` reads and links the code,
+//! `frontend` is the way in. `npm` reads `package.json` and resolves as Node does, `package` reads and links the code,
 //! and `program` lowers a user's program.
 //!
 //! To follow how plain TypeScript is read, start at `declarations`. `pulumi` is a layer over that: `reader` declares its
@@ -10,15 +10,15 @@ mod annotation;
 mod comment;
 mod declarations;
 mod dialect;
-mod entry_points;
 mod frontend;
 mod imports;
 mod lines;
+mod linkage;
 mod literals;
-mod manifests;
 mod members;
 mod merging;
 mod modules;
+mod npm;
 mod package;
 mod parser;
 mod paths;

@@ -5,13 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::merging::augment;
 use super::paths::module_of;
+use super::rules::RULES;
+use crate::lang::frontend::Description;
 use crate::link::file_api::FileApi;
 use crate::link::paths::{below, locate};
 use crate::link::resolve::LinkPlan;
 use crate::link::stand_in_for_root;
-use crate::model::{Name, Package, Symbol};
+use crate::model::{Name, Symbol};
 
-pub(super) const ENTRY: &str = "index";
+const ENTRY: &str = RULES.modules.entry;
 /// The specifier of a `declare global` block, and the prefix of its names in a package that is a module.
 pub(super) const GLOBAL: &str = "global";
 
@@ -30,13 +32,20 @@ struct Block {
 }
 
 /// The files must be anchored.
-pub(super) fn arrange(by_module: &mut Modules, entries: &[(String, String)], package: &Package) -> LinkPlan {
+pub(super) fn arrange(by_module: &mut Modules, description: &Description) -> LinkPlan {
+    let Description { entries, package, own_modules, reached, .. } = description;
     let is_generated = by_module.values().any(|api| api.is_generated());
     let mut plan = LinkPlan { entry: ENTRY, is_generated, ..LinkPlan::default() };
     let mut subpaths = subpaths(by_module, entries);
     let referenced = referenced(by_module, subpaths.values());
     merge_scripts(by_module, &referenced, subpaths.get(""));
-    let blocks = take_blocks(by_module, &referenced);
+    let mut blocks = take_blocks(by_module, &referenced);
+    // A compiler never sees a file that no entry point leads to, such as a test that was shipped.
+    if let Some(reached) = reached.as_ref().filter(|_| !blocks.is_empty()) {
+        let reached: BTreeSet<_> = reached.iter().map(|file| module_of(file)).collect();
+        blocks.retain(|block| reached.contains(&block.holder));
+    }
+    plan.own.extend(own_modules.iter().map(|(specifier, file)| (specifier.clone(), module_of(file))));
     // Without a manifest, a package that declares just one module is called after that.
     let ambient: BTreeSet<_> = blocks
         .iter()

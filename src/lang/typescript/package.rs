@@ -4,8 +4,9 @@
 
 use std::collections::BTreeMap;
 
-use super::paths::module_of;
-use super::{dialect, modules, pulumi};
+use super::lines::code_lines;
+use super::paths::{is_script, module_of};
+use super::{dialect, linkage, modules, pulumi};
 use crate::lang::frontend::Description;
 use crate::lang::parsing::Parsing;
 use crate::lang::sharing::Reuse;
@@ -14,15 +15,17 @@ use crate::link::{self, direction, private};
 use crate::model::Surface;
 
 pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, String> {
-    match path.ends_with(".js") {
-        true => pulumi::read_script(path, source, parsing),
-        false => dialect::read_declarations(path, source, parsing, reuse),
+    if !is_script(path) {
+        return dialect::read_declarations(path, source, parsing, reuse);
     }
+    let lines = (parsing == Parsing::Skeleton).then(|| code_lines(source)).flatten();
+    let linkage = linkage::of_script(path, source, lines.as_deref())?;
+    Ok(FileApi { linkage, ..pulumi::read_script(path, source, lines.as_deref())? })
 }
 
 pub(super) fn assemble(
     mut files: BTreeMap<String, Box<FileApi>>,
-    Description { entries, .. }: &Description,
+    description: &Description,
     surface: &mut Surface,
 ) {
     // This comes first, or config that was read on a guess would make its package seem generated.
@@ -32,7 +35,7 @@ pub(super) fn assemble(
     for (path, api) in files {
         let module = module_of(&path);
         // `x.d.ts` sorts before `x.ts`, which says more of generated code and less of any other.
-        if path.ends_with(".js") {
+        if is_script(&path) {
             scripts.insert(module, api);
         } else if is_generated || !by_module.contains_key(&module) {
             by_module.insert(module, api);
@@ -43,7 +46,7 @@ pub(super) fn assemble(
         pulumi::add_behaviours(api, scripts.remove(module).filter(|_| is_generated));
     }
     // This asks anew whether the package is generated, as behaviours may have shown a function to be hand-written.
-    let plan = modules::arrange(&mut by_module, entries, &surface.package);
+    let plan = modules::arrange(&mut by_module, description);
     link::link(by_module, &plan, surface);
     if !plan.is_generated {
         private::publish_private_aliases(surface);

@@ -221,6 +221,7 @@ impl From<&View<'_>> for Page {
             (page.tone, page.accept) =
                 (tone_of(gate.outcome == Outcome::Passed), gate.accept_lines(usize::MAX));
         }
+        page.remarks.push(printable(&report.scope(str::to_owned)));
         page.remarks
             .extend(view.is_filtered.then(|| "Filters left some changes out of this page.".to_owned()));
         page

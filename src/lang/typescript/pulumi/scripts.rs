@@ -3,15 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::{code, detect, excerpt};
-use crate::lang::parsing::Parsing;
-use crate::lang::typescript::lines::code_lines;
+use crate::lang::typescript::lines::Line;
 use crate::lang::typescript::parser;
 use crate::link::file_api::FileApi;
 use crate::model::{Kind, Name, join, last_segment, parent_path};
 use crate::pulumi::behaviour::Behaviour;
 
-/// A longer script that does not use Pulumi is some bundle, and is not even checked for damage.
-const LONGEST_CHECKED_SCRIPT: usize = 2048;
 /// What the compiler makes of the generator's import. A script with any other is parsed whole.
 const GENERATED_IMPORTS: [&str; 2] = [
     r#"const pulumi = require("@pulumi/pulumi");"#,
@@ -19,22 +16,16 @@ const GENERATED_IMPORTS: [&str; 2] = [
 ];
 
 /// A script that neither uses Pulumi nor registers a token has no behaviours. Those of any script only count in a generated package.
-pub(crate) fn read_script(path: &str, source: &str, parsing: Parsing) -> Result<FileApi, String> {
+/// `lines` are given where a shortcut may be taken.
+pub(crate) fn read_script(path: &str, source: &str, lines: Option<&[Line]>) -> Result<FileApi, String> {
     let with = |behaviours| FileApi { behaviours: Some(behaviours), ..FileApi::default() };
     let needs_no_import = detect::may_lack_import(path);
-    // Damage may have cost a generated script its import, and the parser is to report that.
-    let looks_damaged = || source.len() <= LONGEST_CHECKED_SCRIPT && code_lines(source).is_none();
-    if !needs_no_import
-        && !detect::may_use_pulumi(source)
-        && !detect::may_pass_token(source)
-        && !looks_damaged()
-    {
+    if !needs_no_import && !detect::may_use_pulumi(source) && !detect::may_pass_token(source) {
         return Ok(with(FxHashMap::default()));
     }
-    if parsing == Parsing::Skeleton
-        && let Some(lines) = code_lines(source)
+    if let Some(lines) = lines
         && (needs_no_import || lines.iter().any(|line| GENERATED_IMPORTS.contains(&line.text)))
-        && let Ok(excerpt) = parser::parse(path, &excerpt::of(source, &lines))
+        && let Ok(excerpt) = parser::parse(path, &excerpt::of(source, lines))
     {
         return Ok(with(code::behaviours(&excerpt.module)));
     }

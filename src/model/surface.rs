@@ -67,24 +67,44 @@ impl Surface {
 
     /// Points each reference that leads nowhere at the symbol of its name, if there is one.
     pub fn bind_by_name(&mut self) {
-        let ids: FxHashMap<_, _> =
-            self.symbols.iter().map(|symbol| (symbol.name.clone(), symbol.id)).collect();
-        let positions = &self.positions;
         let is_loose = |reference: &Reference| {
-            reference.id.and_then(|id| *positions.get(id.0 as usize)?).is_none()
-                && reference.id != ids.get(&reference.name).copied()
+            reference.id.and_then(|id| self.position_by_id(id)).is_none()
+                && reference.id != self.get(&reference.name).map(|symbol| symbol.id)
         };
-        let bind = |reference: &mut Reference| {
-            if is_loose(reference) {
-                reference.id = ids.get(&reference.name).copied();
-            }
-        };
-        for symbol in &mut self.symbols {
-            symbol.relatives_mut().for_each(bind);
-            symbol
-                .update_types(&|part| matches!(part, Type::Named(reference) if is_loose(reference)), |ty| {
-                    ty.update_references(bind)
+        // Nearly all are bound already, so the others are found first.
+        let loose_in = |symbol: &Symbol| {
+            let mut loose: Vec<_> = symbol
+                .owner()
+                .into_iter()
+                .chain(symbol.twin().map(|twin| &twin.of))
+                .filter(|relative| is_loose(relative))
+                .cloned()
+                .collect();
+            for ty in symbol.types() {
+                ty.for_each_reference(&mut |reference| {
+                    loose.extend(is_loose(reference).then(|| reference.clone()))
                 });
+            }
+            let id_of = |reference: Reference| {
+                (reference.name.clone(), self.get(&reference.name).map(|symbol| symbol.id))
+            };
+            loose.into_iter().map(id_of).collect::<FxHashMap<_, _>>()
+        };
+        let found: Vec<_> =
+            self.symbols.iter().map(loose_in).enumerate().filter(|(_, ids)| !ids.is_empty()).collect();
+        for (at, ids) in found {
+            let positions = &self.positions;
+            let new_id = |reference: &Reference| {
+                let is_bound = reference.id.and_then(|id| *positions.get(id.0 as usize)?).is_some();
+                ids.get(&reference.name).filter(|_| !is_bound).copied()
+            };
+            let bind = |reference: &mut Reference| reference.id = new_id(reference).unwrap_or(reference.id);
+            let symbol = &mut self.symbols[at];
+            symbol.relatives_mut().for_each(bind);
+            symbol.update_types(
+                &|part| matches!(part, Type::Named(reference) if new_id(reference).is_some()),
+                |ty| ty.update_references(bind),
+            );
         }
     }
 

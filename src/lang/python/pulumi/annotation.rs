@@ -69,6 +69,7 @@ impl Unwrapper<'_> {
     /// For the value itself. Whatever stands deeper is an element.
     fn whole(&mut self, ty: Type) -> Type {
         match ty {
+            Type::Primitive(primitive) if primitive != Primitive::Unknown => ty,
             Type::Union(arms) => Type::union(arms.into_iter().map(|arm| self.whole(arm))),
             ty => match self.inside(ty, Accepts::OUTPUT) {
                 Ok(inner) => self.whole(inner),

@@ -129,13 +129,14 @@ impl<'r> Layer<'r> {
 }
 
 pub(super) fn describe_from_getter(member: &mut Member, getter: &Function) {
-    let argument = |name| decorator(&getter.decorators, name).and_then(Expr::as_call);
-    if getter.has_decorator("getter") {
-        let stated = argument("getter").and_then(|call| call.keyword("name")?.as_str());
+    if let Some(marked) = decorator(&getter.decorators, "getter") {
+        let stated = marked.as_call().and_then(|call| call.keyword("name")?.as_str());
         member.wire_name = Some(stated.unwrap_or(&getter.name).into());
     }
     let decorated =
-        argument("deprecated").and_then(|call| call.first_string()).map(|text| text.trim().into());
-    member.deprecated = decorated.or_else(|| Body::of([&getter.body]).warning);
+        decorator(&getter.decorators, "deprecated").and_then(|marked| marked.as_call()?.first_string());
+    let has_code = getter.body.iter().any(|statement| !matches!(statement, Stmt::Docstring(_)));
+    let warned = || has_code.then(|| Body::of([&getter.body]).warning).flatten();
+    member.deprecated = decorated.map(|text| text.trim().into()).or_else(warned);
     member.docs = Docs::new(docstring(&getter.body));
 }

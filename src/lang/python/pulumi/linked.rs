@@ -1,10 +1,11 @@
 //! Takes a linked surface, and does the steps of reading Pulumi's Python that need every file's names.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::resources::IMPLIED_ARGS;
 use crate::model::{
-    Accepts, Kind, Name, Reference, Side, Spelling, Surface, Symbol, Type, last_segment, parent_path,
+    Accepts, Kind, Name, Reference, SharedType, Side, Spelling, Surface, Symbol, Type, last_segment,
+    parent_path,
 };
 
 /// `wire_names` are those of the package's table, if it has one.
@@ -52,43 +53,58 @@ fn fill_wire_names(surface: &mut Surface, table: &FxHashMap<Name, Name>) {
 
 /// Reduces `Union['WArgs', 'WArgsDict', 'outputs.W']` to `WArgs`, and records which forms it accepted.
 fn merge_input_forms(surface: &mut Surface) {
-    let input_types =
-        surface.symbols.iter().filter(|symbol| symbol.kind() == Kind::Type && symbol.side == Side::Input);
-    let classes: FxHashSet<_> =
-        input_types.filter(|s| s.twin().is_none()).map(|symbol| symbol.name.clone()).collect();
-    let ids: FxHashMap<_, _> =
-        surface.symbols.iter().map(|symbol| (symbol.name.clone(), symbol.id)).collect();
+    let is_input_class = |symbol: &Symbol| {
+        symbol.kind() == Kind::Type && symbol.side == Side::Input && symbol.twin().is_none()
+    };
     // A class of another package, or of a file that was not given, is known by its ending.
-    let is_class = |name: &str| classes.contains(name) || name.ends_with("Args");
+    let is_class = |name: &str| name.ends_with("Args") || surface.get(name).is_some_and(is_input_class);
     let is_input = |ty: &Type| matches!(ty, Type::Named(class) if is_class(&class.name));
     let is_output =
         |ty: &Type| matches!(ty, Type::Named(class) if last_segment(parent_path(&class.name)) == "outputs");
-
-    let inputs = surface
-        .symbols
-        .iter_mut()
-        .filter(|symbol| symbol.kind().is_pulumi() && matches!(symbol.side, Side::Input | Side::State));
+    let has_both_sides = |arms: &[Type]| arms.iter().any(is_output) && arms.iter().any(is_input);
     let class_of_dict = |dict: &Reference| {
-        let class =
-            dict.name.strip_suffix("Dict").filter(|class| is_class(class) && !is_class(&dict.name))?;
-        Some(Reference { name: class.into(), id: ids.get(class).copied() })
+        let class = dict.name.strip_suffix("Dict").filter(|class| is_class(class))?;
+        match surface.referent(dict) {
+            Some(declared) if is_input_class(declared) => None,
+            Some(declared) if let Some(twin) = declared.twin().filter(|twin| twin.of.name == class) => {
+                Some(twin.of.clone())
+            }
+            _ => Some(Reference { name: class.into(), id: surface.get(class).map(|symbol| symbol.id) }),
+        }
     };
-    let has_both_sides = |arms: &[Type]| arms.iter().any(is_input) && arms.iter().any(is_output);
-    let has_forms = |part: &Type| {
-        matches!(part, Type::Named(dict) if class_of_dict(dict).is_some()) || has_both_sides(part.arms())
+    let may_have_forms = |part: &Type| {
+        matches!(part, Type::Named(dict) if dict.name.ends_with("Dict")) || has_both_sides(part.arms())
     };
-    for member in inputs.flat_map(Symbol::members_mut).filter(|member| member.ty.contains(&has_forms)) {
-        let merge = &mut |part| match part {
+    let mut takes_outputs = false;
+    let mut merge = |ty: &Type| {
+        let mut accepts = Accepts::empty();
+        let merged = ty.clone().rewrite(&mut |part| match part {
             Type::Named(dict) if let Some(class) = class_of_dict(&dict) => {
-                member.accepts |= Accepts::DICT;
+                accepts |= Accepts::DICT;
                 Type::Named(class)
             }
             Type::Union(arms) if has_both_sides(&arms) => {
-                surface.spellings.insert(Spelling::OutputTypesAsInputs);
+                takes_outputs = true;
                 Type::union(arms.into_iter().filter(|arm| !is_output(arm)))
             }
             other => other,
-        };
-        member.ty.update(|ty| ty.rewrite_in_place(merge));
+        });
+        (SharedType::from(merged), accepts)
+    };
+    // An input, its dict twin, its constructor and its state share one type, which is merged once.
+    let has_inputs =
+        |symbol: &Symbol| symbol.kind().is_pulumi() && matches!(symbol.side, Side::Input | Side::State);
+    let mut merged = FxHashMap::default();
+    for (_, member) in
+        surface.members().filter(|(symbol, member)| has_inputs(symbol) && member.ty.contains(&may_have_forms))
+    {
+        merged.entry(member.ty.address()).or_insert_with(|| (member.ty.clone(), merge(&member.ty)));
     }
+    for member in surface.symbols.iter_mut().filter(|symbol| has_inputs(symbol)).flat_map(Symbol::members_mut)
+    {
+        if let Some((_, (ty, accepts))) = merged.get(&member.ty.address()) {
+            (member.ty, member.accepts) = (ty.clone(), member.accepts | *accepts);
+        }
+    }
+    surface.spellings.extend(takes_outputs.then_some(Spelling::OutputTypesAsInputs));
 }

@@ -46,6 +46,11 @@ pub(crate) trait Frontend: Sync {
         Ok(())
     }
 
+    /// Whether a folder only looks like a generated SDK, as the manifest above it names another package.
+    fn is_overruled(&self, _listing: &Listing, _folder: &str) -> bool {
+        false
+    }
+
     /// Where the package lies among the files, given what led to it.
     fn layout(&self, listing: &Listing, found_by: FoundBy) -> Result<Layout, Problem>;
 

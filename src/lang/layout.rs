@@ -1,9 +1,10 @@
 //! Where a package lies among a source's files. Every folder here is empty or ends in `/`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::error::Problem;
 
+#[derive(Default)]
 pub(crate) struct Layout {
     /// The folder of the API. Code files are named by their paths below it.
     pub root: String,
@@ -13,6 +14,22 @@ pub(crate) struct Layout {
     pub importable: Option<BTreeSet<String>>,
     /// Whether the manifests in every folder above `root` are read too.
     pub looks_above: bool,
+    /// The files that are installed under another path than they have below `root`, each with that path.
+    pub moved: BTreeMap<String, String>,
+    /// Further files that describe the package, wherever they lie and whatever they are called.
+    pub named: BTreeSet<String>,
+}
+
+impl Layout {
+    /// What a file of the source is called within the package, if it is a part of it.
+    pub fn name_of<'a>(&'a self, path: &'a str) -> Option<&'a str> {
+        let is_importable =
+            |below: &&str| self.importable.as_ref().is_none_or(|files| files.contains(*below));
+        self.moved
+            .get(path)
+            .map(String::as_str)
+            .or_else(|| path.strip_prefix(&self.root).filter(is_importable))
+    }
 }
 
 /// What led to a package. A frontend makes a [`Layout`] of it.

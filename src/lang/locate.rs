@@ -1,8 +1,8 @@
 //! Takes the paths of a source's files, and gives the language and the [`Layout`] of the package among them.
 //!
 //! A provider checkout holds `sdk/python/pulumi_acme/`, `sdk/nodejs/`, built copies of both under `bin/`, and example
-//! programs with manifests of their own. So the shallowest folder that looks generated is tried first. Any other
-//! package is found from its manifest or, last, from where its code is.
+//! programs with manifests of their own. So the shallowest folder that looks generated is tried first, unless
+//! its project's manifest names another package. Any other package is found from its manifest or, last, from where its code is.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,13 +40,15 @@ pub(crate) struct Found {
 
 impl Found {
     pub(super) fn holds(&self, path: &str) -> bool {
-        let is_importable = |below| self.layout.importable.as_ref().is_none_or(|files| files.contains(below));
         frontend_of_file(path).is_some_and(|frontend| frontend.language() == self.frontend.language())
-            && path.strip_prefix(&self.layout.root).is_some_and(is_importable)
+            && self.layout.name_of(path).is_some()
     }
 
     pub(super) fn may_be_described_by(&self, path: &str) -> bool {
         let (layout, folder) = (&self.layout, split(path).0);
+        if layout.named.contains(path) {
+            return true;
+        }
         FILE_KINDS.is_manifest(path)
             && (folder == layout.root
                 || folder == layout.project
@@ -57,7 +59,7 @@ impl Found {
 
 pub(super) fn locate(listing: &Listing, choice: LanguageChoice) -> Result<Found, Problem> {
     let paths = listing.paths;
-    let folders = code_folders(paths, choice);
+    let folders = code_folders(listing, choice);
     let has_generated = folders.first().is_some_and(|best| best.likeness == Likeness::Generated);
     let (frontend, found_by) = if !has_generated && let Some(found) = by_manifest(paths, choice)? {
         found
@@ -99,9 +101,11 @@ fn depth(folder: &str) -> usize {
 }
 
 /// The best come first.
-fn code_folders<'a>(paths: &[&'a str], choice: LanguageChoice) -> Vec<CodeFolder<'a>> {
+fn code_folders<'a>(listing: &Listing<'a>, choice: LanguageChoice) -> Vec<CodeFolder<'a>> {
     let mut names = BTreeMap::new();
-    for (folder, name) in paths.iter().copied().filter(|path| !FILE_KINDS.is_manifest(path)).map(split) {
+    for (folder, name) in
+        listing.paths.iter().copied().filter(|path| !FILE_KINDS.is_manifest(path)).map(split)
+    {
         if let Some(frontend) = frontend_of_declarations(name).filter(|&frontend| choice.allows(frontend)) {
             names.entry((frontend.language(), folder)).or_insert((frontend, BTreeSet::new())).1.insert(name);
         }
@@ -109,7 +113,10 @@ fn code_folders<'a>(paths: &[&'a str], choice: LanguageChoice) -> Vec<CodeFolder
     let mut folders: Vec<_> = names
         .into_iter()
         .map(|((_, path), (frontend, names))| CodeFolder {
-            likeness: likeness(&names, frontend.file_names()),
+            likeness: match likeness(&names, frontend.file_names()) {
+                Likeness::Generated if frontend.is_overruled(listing, path) => Likeness::HasEntryPoint,
+                likeness => likeness,
+            },
             frontend,
             path,
         })
@@ -205,7 +212,7 @@ mod tests {
 
     #[test]
     fn a_checkout_gives_its_sources_not_its_built_copies_or_examples() {
-        let listing = Listing { paths: &CHECKOUT, read: &|_| Ok(None) };
+        let listing = Listing { paths: &CHECKOUT, read: &|_| Ok(None), limits: Default::default() };
         let root = |language| {
             locate(&listing, LanguageChoice { required: None, preferred: Some(language) })
                 .unwrap()

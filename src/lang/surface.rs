@@ -3,6 +3,7 @@
 //! This has two steps, because a comparison reads the new version between them: it copies what is unchanged from
 //! the old version's files, which linking then uses up.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
@@ -22,6 +23,8 @@ use crate::source::{Contents, WHAT_IS_READ, duplicated};
 pub(crate) struct Unlinked {
     frontend: &'static dyn Frontend,
     root: String,
+    /// Where each file lies that is not below the root under its name.
+    places: BTreeMap<String, String>,
     pub files: FileApis,
     description: Description,
 }
@@ -36,7 +39,7 @@ impl Unlinked {
         let Contents { layout: Found { frontend, layout }, code, manifests, paths, wrapper } = contents;
         let mut files = FileApis::new();
         for (path, api) in code {
-            if files.insert(path[layout.root.len()..].to_owned(), api).is_some() {
+            if files.insert(layout.name_of(&path).unwrap_or(&path).to_owned(), api).is_some() {
                 return Err(duplicated(&path));
             }
         }
@@ -52,7 +55,8 @@ impl Unlinked {
             limits,
         };
         let description = frontend.describe(&located)?;
-        Ok(Self { frontend, root: layout.root, files, description })
+        let places = layout.moved.into_iter().map(|(path, name)| (name, path)).collect();
+        Ok(Self { frontend, root: layout.root, places, files, description })
     }
 
     pub fn lone_file(name: String, api: Box<FileApi>) -> Result<Self, Problem> {
@@ -60,13 +64,15 @@ impl Unlinked {
         let files = FileApis::from([(name, api)]);
         let gaps = unread::beside_lone_file(&files);
         let description = Description { gaps, ..Description::of(Package::unnamed(frontend.language())) };
-        Ok(Self { frontend, root: String::new(), files, description })
+        Ok(Self { frontend, root: String::new(), places: BTreeMap::new(), files, description })
     }
 
     /// The surface may have no API.
     pub fn link(self) -> Surface {
-        let Self { frontend, root, mut files, mut description } = self;
-        files.iter_mut().for_each(|(path, api)| api.place(format!("{root}{path}").into()));
+        let Self { frontend, root, mut places, mut files, mut description } = self;
+        for (name, api) in &mut files {
+            api.place(places.remove(name).unwrap_or_else(|| format!("{root}{name}")).into());
+        }
         let mut surface = Surface::new(frontend.rules(), description.package.clone(), root);
         surface.is_partial = files.len() == 1 && surface.package.manifest.is_none();
         (surface.flaws, surface.installed) =

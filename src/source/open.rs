@@ -107,9 +107,11 @@ impl<R: PackageReader> Opener<'_, R> {
         let read = |wanted: &str| {
             paths().position(|path| path == wanted).map(|index| store.read(index, budget)).transpose()
         };
-        let layout = self
-            .reader
-            .locate(&Listing { paths: &paths().chain(links()).collect::<Vec<_>>(), read: &read })?;
+        let layout = self.reader.locate(&Listing {
+            paths: &paths().chain(links()).collect::<Vec<_>>(),
+            read: &read,
+            limits: self.limits,
+        })?;
         let mut manifests = Manifests::new();
         for (index, path) in paths().enumerate().filter(|(_, path)| self.reader.wants_manifest(&layout, path))
         {

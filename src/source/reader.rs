@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::paths::FileKinds;
 use crate::error::Problem;
+use crate::limits::Limits;
 
 /// Finds the package among a source's files, and reads its code. It is called on every core at once.
 pub(crate) trait PackageReader: Sync {
@@ -30,6 +31,8 @@ pub(crate) struct Listing<'a> {
     pub paths: &'a [&'a str],
     /// Gives the bytes of one of them. A tarball has only kept its manifests.
     pub read: &'a dyn Fn(&str) -> Result<Option<Vec<u8>>, Problem>,
+    /// For parsing what is read.
+    pub limits: Limits,
 }
 
 /// The bytes of each manifest, by its path.

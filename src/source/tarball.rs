@@ -76,8 +76,11 @@ pub(super) fn read<R: PackageReader>(
     let paths: Vec<_> = paths.into_iter().map(below).collect();
     let mut manifests: Manifests = manifests.into_iter().map(|(path, bytes)| (below(path), bytes)).collect();
     let read = |path: &str| Ok(manifests.get(path).cloned());
-    let layout = reader
-        .locate(&Listing { paths: &paths.iter().map(String::as_str).collect::<Vec<_>>(), read: &read })?;
+    let layout = reader.locate(&Listing {
+        paths: &paths.iter().map(String::as_str).collect::<Vec<_>>(),
+        read: &read,
+        limits: budget.limits,
+    })?;
     manifests.retain(|path, _| reader.wants_manifest(&layout, path));
     let code = code.into_iter().map(|(path, read)| (below(path), read));
     let code = code.filter(|(path, _)| reader.wants_code(&layout, path)).collect();

@@ -1,6 +1,9 @@
 //! Which files are Python's, and what the folders that its build tools write are called.
 
 use crate::lang::frontend::FileNames;
+use crate::lang::layout::{Project, split};
+
+pub(super) const TYPE_MARKER: &str = "py.typed";
 
 pub(super) const FILE_NAMES: FileNames = FileNames {
     declarations: &["py", "pyi"],
@@ -12,8 +15,11 @@ pub(super) const FILE_NAMES: FileNames = FileNames {
         "requires.txt",
         "pyproject.toml",
         "setup.py",
+        "setup.cfg",
+        "entry_points.txt",
+        "top_level.txt",
         "pulumi-plugin.json",
-        "py.typed",
+        TYPE_MARKER,
     ],
     entries: &["__init__.py", "__init__.pyi"],
     folders_are_packages: true,
@@ -25,6 +31,28 @@ pub(super) const FILE_NAMES: FileNames = FileNames {
 
 /// The endings of the folders in which a build records what it made.
 pub(super) const RECORD_FOLDERS: [&str; 2] = [".dist-info/", ".egg-info/"];
+
+/// The folders and scripts that projects keep beside their library. setuptools passes over them too.
+const BESIDE_THE_LIBRARY: &str = "test tests testing unit_test unit_tests doc docs documentation manpages news \
+    newsfragments changelog example examples samples exercise exercises bench benchmark benchmarks script scripts tools \
+    ci bin debian build dist venv env requirements htmlcov site_scons setup conftest noxfile toxfile tasks fabfile dodo \
+    pavement conanfile manage versioneer";
+
+pub(super) fn is_beside_the_library(name: &str) -> bool {
+    BESIDE_THE_LIBRARY.split(' ').any(|known| known == name)
+}
+
+pub(super) fn project_marked_by(path: &str) -> Option<Project<'_>> {
+    let (folder, is_built) = match split(path) {
+        (folder, "pyproject.toml" | "setup.py") => (folder, false),
+        (folder, "PKG-INFO") if !folder.ends_with("-info/") => (folder, true),
+        (folder, "METADATA") if folder.ends_with(".dist-info/") => {
+            (split(folder.trim_end_matches('/')).0, true)
+        }
+        _ => return None,
+    };
+    Some(Project { folder, is_built })
+}
 
 /// Whether it is the METADATA at the top of a wheel, or of the folder into which a wheel was installed.
 pub(super) fn is_wheel_record(path: &str) -> bool {

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::file_names::{FILE_NAMES, RECORD_FOLDERS, is_wheel_record};
+use super::file_names::{FILE_NAMES, RECORD_FOLDERS, is_wheel_record, project_marked_by};
 use super::rules::RULES;
-use super::{manifests, package, pulumi, requirements, top_modules};
+use super::{layout, manifests, package, pulumi, requirements};
 use crate::error::Problem;
 use crate::lang::frontend::{Description, FileApis, FileNames, Frontend, Hints, Located};
-use crate::lang::layout::{FoundBy, Layout, Project, more_than_one, split};
+use crate::lang::layout::{FoundBy, Layout, Project, more_than_one};
 use crate::lang::parsing::Parsing;
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
@@ -47,15 +47,7 @@ impl Frontend for Python {
     }
 
     fn project<'a>(&self, path: &'a str) -> Option<Project<'a>> {
-        let (folder, is_built) = match split(path) {
-            (folder, "pyproject.toml" | "setup.py") => (folder, false),
-            (folder, "PKG-INFO") if !folder.ends_with("-info/") => (folder, true),
-            (folder, "METADATA") if folder.ends_with(".dist-info/") => {
-                (split(folder.trim_end_matches('/')).0, true)
-            }
-            _ => return None,
-        };
-        Some(Project { folder, is_built })
+        project_marked_by(path)
     }
 
     fn check_single_package(&self, paths: &[&str]) -> Result<(), Problem> {
@@ -63,26 +55,12 @@ impl Frontend for Python {
         records.next().zip(records.next()).map_or(Ok(()), |(first, second)| Err(more_than_one(first, second)))
     }
 
-    fn layout(&self, &Listing { paths, .. }: &Listing, found_by: FoundBy) -> Result<Layout, Problem> {
-        let (project, (root, importable)) = match found_by {
-            FoundBy::Generated(root) => {
-                let parent = split(root.trim_end_matches('/')).0;
-                (parent.strip_suffix("src/").unwrap_or(parent), (root.to_owned(), None))
-            }
-            FoundBy::Manifest(project) => (project, top_modules::find(paths, project)),
-            FoundBy::Code(_) => ("", top_modules::find(paths, "")),
-        };
-        Ok(Layout { root, project: project.to_owned(), importable, looks_above: false })
+    fn is_overruled(&self, listing: &Listing, folder: &str) -> bool {
+        layout::is_overruled(listing, folder)
     }
 
-    fn is_manifest_apart(&self, layout: &Layout, path: &str) -> bool {
-        let folder = split(path).0;
-        let below_project = folder.strip_prefix(&layout.project).map(|rest| rest.trim_start_matches("src/"));
-        let is_record = |rest: &str| {
-            rest.matches('/').count() == 1 && RECORD_FOLDERS.iter().any(|ending| rest.ends_with(ending))
-        };
-        (path.ends_with("/py.typed") && folder.starts_with(&layout.root))
-            || below_project.is_some_and(is_record)
+    fn layout(&self, listing: &Listing, found_by: FoundBy) -> Result<Layout, Problem> {
+        layout::layout(listing, found_by)
     }
 
     fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, String> {
@@ -110,8 +88,7 @@ impl Frontend for Python {
     }
 
     fn is_build_file(&self, path: &str) -> bool {
-        RECORD_FOLDERS.iter().any(|ending| path.contains(ending))
-            || ["setup.cfg", "MANIFEST.in"].iter().any(|name| path.ends_with(name))
+        RECORD_FOLDERS.iter().any(|ending| path.contains(ending)) || path.ends_with("MANIFEST.in")
     }
 
     fn without_version(&self, folder: &str) -> Option<String> {

@@ -1,14 +1,15 @@
 //! Reads Python packages.
 //!
-//! `frontend` is the way in. `top_modules` finds the importable files, `manifests` reads the package's name and
-//! requirements, `package` reads and links the code, and `program` lowers a user's program. `pulumi` is a layer over
-//! `declarations`.
+//! `frontend` is the way in. `project` reads the manifests, from which `layout` finds the importable files and `manifests`
+//! describes the package. `package` reads and links the code, and `program` lowers a user's program. `pulumi` is a layer
+//! over `declarations`.
 
-mod core_metadata;
 mod declarations;
 mod file_names;
 mod frontend;
 mod imports;
+mod installed;
+mod layout;
 mod lines;
 mod manifests;
 mod modules;
@@ -19,10 +20,10 @@ mod pieces;
 mod plain;
 #[cfg(feature = "cli")]
 mod program;
+mod project;
 mod pulumi;
 mod requirements;
 mod rules;
-mod setup;
 mod skeleton;
 mod syntax;
 mod tokens;

@@ -35,7 +35,9 @@ pub(super) fn arrange(
 ) -> (BTreeMap<Name, Box<FileApi>>, LinkPlan) {
     let is_generated = files.values().any(|api| api.is_generated());
     let mut by_module = BTreeMap::new();
-    for (path, mut api) in files {
+    // Stubs come last, as they stand before the package that they describe.
+    let (stubs, code): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| path.contains("-stubs/"));
+    for (path, mut api) in code.into_iter().chain(stubs) {
         let module = Name::from(
             path.rsplit_once('.').map_or(&*path, |(module, _)| module).replacen("-stubs/", "/", 1),
         );

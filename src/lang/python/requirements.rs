@@ -1,4 +1,4 @@
-//! Takes Python's requirements and version specifiers, and gives the lowest version that each allows.
+//! Takes Python's requirements and version specifiers, and gives the range of each, and where it starts and ends.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -8,25 +8,38 @@ use pep508_rs::{Requirement, VersionOrUrl};
 
 use crate::model::{Both, Floor};
 
-/// A section `[extra]` is optional, and `[:marker]` is required on some platforms.
-pub(super) fn read_requires_txt(text: &str) -> BTreeMap<String, Floor> {
-    let mut required = true;
-    python_dependencies(text.lines().filter(|line| {
-        if line.starts_with('[') {
-            required = line.starts_with("[:");
-        }
-        required
-    }))
+/// The name of a project or an extra, as installers compare it.
+pub(super) fn normalised(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-").to_lowercase()
 }
 
-pub(super) fn python_floor(bounds: &str) -> Option<Floor> {
-    VersionSpecifiers::from_str(bounds).ok().map(|bounds| lowest_allowed(&bounds))
+pub(super) fn needs_extra(requirement: &str) -> bool {
+    requirement.split_once(';').is_some_and(|(_, marker)| marker.contains("extra"))
+}
+
+pub(super) fn floor(bounds: &str) -> Option<Floor> {
+    VersionSpecifiers::from_str(bounds.trim()).ok().map(|bounds| lowest_allowed(&bounds))
+}
+
+/// The range from the lowest floor of these to their highest ceiling.
+pub(super) fn hull(ranges: &[String]) -> String {
+    let floors = ranges.iter().map(|range| floor(range).unwrap_or_default());
+    let lowest = floors.min_by(|a, b| a.rank().cmp(b.rank())).filter(|floor| !floor.0.is_empty());
+    let ceilings: Option<Vec<_>> = ranges.iter().map(|range| lowest_ceiling(range)).collect();
+    let highest = ceilings.into_iter().flatten().max();
+    let below =
+        highest.map(|(version, is_allowed)| format!("<{}{version}", if is_allowed { "=" } else { "" }));
+    lowest.map(|floor| format!(">={floor}")).into_iter().chain(below).collect::<Vec<_>>().join(",")
+}
+
+fn lowest_ceiling(range: &str) -> Option<(Version, bool)> {
+    VersionSpecifiers::from_str(range).ok()?.iter().filter_map(ceiling).min()
 }
 
 /// Whether the new specifiers have a lower upper bound. A release that is excluded by name is no such bound.
 pub(super) fn narrows(ranges: Both<&str>) -> bool {
-    let ceilings =
-        ranges.map(|range| VersionSpecifiers::from_str(range).ok()?.iter().filter_map(ceiling).min());
+    let ceilings = ranges.map(lowest_ceiling);
     ceilings.new.is_some_and(|new| ceilings.old.is_none_or(|old| new < old))
 }
 
@@ -61,26 +74,25 @@ fn lowest_allowed(bounds: &VersionSpecifiers) -> Floor {
         .unwrap_or_default()
 }
 
-/// The floor of each PEP 508 requirement that is installed without an extra.
-pub(super) fn python_dependencies<'a>(lines: impl Iterator<Item = &'a str>) -> BTreeMap<String, Floor> {
-    let mut floors = BTreeMap::new();
+/// The specifiers of each PEP 508 requirement, by its normalised name.
+pub(super) fn ranges(lines: &[String]) -> BTreeMap<String, String> {
+    let mut all: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for line in lines {
-        let (requirement, marker) = line.split_once(';').unwrap_or((line, ""));
-        let Ok(requirement) = <Requirement>::from_str(requirement) else { continue };
-        if marker.contains("extra") {
+        let Ok(requirement) = <Requirement>::from_str(line.split(';').next().unwrap_or(line)) else {
             continue;
-        }
-        let floor = match &requirement.version_or_url {
-            Some(VersionOrUrl::VersionSpecifier(bounds)) => lowest_allowed(bounds),
-            _ => Floor::default(),
         };
-        // Where platforms differ, the highest floor is the one that can stop an install.
-        let known: &mut Floor = floors.entry(requirement.name.to_string()).or_default();
-        if floor.rank() >= known.rank() {
-            *known = floor;
-        }
+        let range = match &requirement.version_or_url {
+            Some(VersionOrUrl::VersionSpecifier(bounds)) => bounds.iter().map(ToString::to_string).collect(),
+            _ => Vec::new(),
+        };
+        all.entry(requirement.name.to_string()).or_default().push(range.join(","));
     }
-    floors
+    // Where platforms differ, the highest floor is the one that can stop an install. The rest only settles a tie.
+    let rank = |range: &String| {
+        let ceiling = lowest_ceiling(range);
+        (floor(range).unwrap_or_default().rank().to_vec(), ceiling.is_none(), ceiling)
+    };
+    all.into_iter().filter_map(|(name, ranges)| Some((name, ranges.into_iter().max_by_key(rank)?))).collect()
 }
 
 #[cfg(test)]
@@ -88,24 +100,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn python_floors_ignore_spelling_and_extras() {
-        let floors = python_dependencies(
-            [
-                "Core_Lib <4.0.0,>=3.2.0",
-                "old (>=1.1)",
-                "free",
-                "dev>=9; extra == 'dev'",
-                "x~=2.5; os_name == 'nt'",
-            ]
-            .into_iter(),
-        );
-        let shown: Vec<_> = floors.iter().map(|(name, floor)| format!("{name} {floor}")).collect();
-        assert_eq!(shown, ["core-lib 3.2.0", "free any version", "old 1.1", "x 2.5"]);
-    }
-
-    #[test]
-    fn requires_txt_keeps_platform_sections_only() {
-        let floors = read_requires_txt("a>=1\n\n[dev]\nb>=2\n\n[:python_version < \"3.11\"]\nc>=3\n");
-        assert_eq!(floors.keys().collect::<Vec<_>>(), ["a", "c"]);
+    fn ranges_ignore_spelling_and_order() {
+        let lines =
+            ["Core_Lib <4.0.0,>=3.2.0", "old (>=1.1)", "free", "x; os_name == 'nt'", "x<2; os_name != 'nt'"];
+        let shown: Vec<_> =
+            ranges(&lines.map(String::from)).iter().map(|(name, range)| format!("{name}{range}")).collect();
+        assert_eq!(shown, ["core-lib>=3.2.0,<4.0.0", "free", "old>=1.1", "x"]);
     }
 }

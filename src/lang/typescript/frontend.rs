@@ -71,7 +71,7 @@ impl Frontend for TypeScript {
     fn layout(&self, _listing: &Listing, found_by: FoundBy) -> Result<Layout, Problem> {
         let (FoundBy::Generated(root) | FoundBy::Manifest(root) | FoundBy::Code(root)) = found_by;
         // Compiled TypeScript may sit in a folder below its package.json.
-        Ok(Layout { root: root.to_owned(), project: root.to_owned(), importable: None, looks_above: true })
+        Ok(Layout { root: root.to_owned(), project: root.to_owned(), looks_above: true, ..Layout::default() })
     }
 
     fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, String> {

@@ -214,6 +214,23 @@ fn a_subpackage_that_the_manifest_leaves_out_is_gone() {
 }
 
 #[test]
+fn a_namespace_is_installed_without_its_entry_file() {
+    let wheel = wheel_with(&[("studio/oven/__init__.py", FIRE)]);
+    let script = "setup(name='kiln', version='1.2', packages=find_packages(), namespace_packages=['studio'])";
+    assert_builds(
+        &[("setup.py", script), ("studio/__init__.py", ""), ("studio/oven/__init__.py", FIRE)],
+        &wheel,
+    );
+}
+
+#[test]
+fn an_sdist_may_be_its_package() {
+    let files = Tree::of(&[("PKG-INFO", METADATA.1), ("setup.py", "setup(**more)"), ("__init__.py", FIRE)]);
+    let sdist = Tree::new().with("kiln.tar.gz", gzip(&tar(&files_in(&files), "kiln-1.2/")));
+    assert_eq!(rows(&diff(sdist.path("kiln.tar.gz"), wheel_with(&[("kiln/__init__.py", FIRE)]))), NOTHING);
+}
+
+#[test]
 fn a_wheel_holds_what_it_installs() {
     let plain = wheel_with(&[("kiln/__init__.py", FIRE), ("tools/__init__.py", FIRE)]);
     let split = wheel_with(&[("kiln-1.2.data/purelib/kiln/__init__.py", FIRE), ("tools/__init__.py", FIRE)]);

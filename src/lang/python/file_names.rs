@@ -16,6 +16,7 @@ pub(super) const FILE_NAMES: FileNames = FileNames {
         "pyproject.toml",
         "setup.py",
         "setup.cfg",
+        "Cargo.toml",
         "entry_points.txt",
         "top_level.txt",
         "pulumi-plugin.json",

@@ -58,6 +58,7 @@ pub(super) fn describe(located: &Located) -> Result<Description, Problem> {
         .flatten()
         .map(|point| (point.label(), point.module, point.attribute))
         .collect();
+    // For the check that their targets load.
     let _ = &entry_points;
     Ok(Description { entries, flaws, installed: Some(installed), ..Description::of(package) })
 }

@@ -22,7 +22,7 @@ fn called_after(project: Option<&str>) -> impl Iterator<Item = String> {
     name.into_iter().flat_map(|name| [name.clone(), name.replace('_', "/")])
 }
 
-/// `paths` are below the project's folder, and sorted. `None` if that folder is a package itself.
+/// `paths` are below the project's folder, and sorted. `None` if that folder is a package of unknown name.
 pub(super) fn guess(paths: &[&str], project: Option<&str>) -> Option<Contents> {
     let places = || CONTAINERS.iter().map(|folder| format!("{folder}/")).chain([String::new()]);
     let forms = called_after(project)
@@ -30,7 +30,7 @@ pub(super) fn guess(paths: &[&str], project: Option<&str>) -> Option<Contents> {
     let mut candidates = forms.flat_map(|form| places().map(move |place| (place, form.clone())));
     let named = candidates.find(|(place, form)| paths.binary_search(&&*format!("{place}{form}")).is_ok());
     if named.is_none() && paths.iter().any(|path| FILE_NAMES.entries.contains(path)) {
-        return None;
+        return in_own_folder(paths, project?);
     }
     let own = named.as_ref().map(|(_, form)| top(form));
     let is_library = |path: &&str| {
@@ -71,6 +71,15 @@ pub(super) fn guess(paths: &[&str], project: Option<&str>) -> Option<Contents> {
     let files = code.iter().chain(markers).filter_map(|path| path.strip_prefix(&root)).filter(is_library);
     let files = files.filter(|path| takes_all || tops.contains(top(path)));
     Some(files.map(|path| (path.to_owned(), format!("{root}{path}"))).collect())
+}
+
+/// A script that lies in its package can only install it under a name that it gives, likely the project's.
+fn in_own_folder(paths: &[&str], project: &str) -> Option<Contents> {
+    let package = project.to_lowercase().replace('.', "/");
+    let files = paths.iter().filter(|path| **path != "setup.py");
+    let files = files.filter(|path| FILE_NAMES.is_code(path) || split(path).1 == TYPE_MARKER);
+    (paths.contains(&"setup.py") && !package.contains('-'))
+        .then(|| files.map(|path| (format!("{package}/{path}"), (*path).to_owned())).collect())
 }
 
 /// The path of the package after whose name symbols are named: the one that the project is called after,

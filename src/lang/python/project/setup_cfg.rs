@@ -35,7 +35,7 @@ pub(super) fn arguments(text: &str) -> Result<Map<String, Value>, String> {
                 find["namespaces"] = Value::from(text != "find:");
                 json!({ "find": find })
             }
-            "packages" | "py_modules" | "scripts" => list(text),
+            "packages" | "namespace_packages" | "py_modules" | "scripts" => list(text),
             "package_dir" => {
                 let pairs = text.split([',', '\n']).filter_map(|pair| pair.split_once('='));
                 pairs.map(|(name, folder)| (name.trim(), folder.trim())).collect()

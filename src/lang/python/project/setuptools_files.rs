@@ -55,6 +55,10 @@ pub(super) fn contents(tree: &Tree, arguments: &Map<String, Value>, is_complete:
     for module in strings(given("py_modules")).into_iter().map(path_of) {
         contents.extend(tree.take(&format!("{}.py", folders.of(&module)), &format!("{module}.py")));
     }
+    // Other distributions share a namespace, so its `__init__.py` is not installed.
+    for namespace in strings(given("namespace_packages")) {
+        contents.remove(&joined(&path_of(namespace), "__init__.py"));
+    }
     // A project that lists nothing, as the top of a workspace does, leaves the choice to a guess.
     let lists_nothing = packages.is_empty() && strings(given("py_modules")).is_empty();
     Some(contents).filter(|found| !found.is_empty() || (is_complete && !lists_nothing))

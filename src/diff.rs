@@ -53,7 +53,7 @@ pub(crate) fn releases(old: &Loaded, new: &Loaded, options: &Options) -> Result<
 }
 
 /// `version` replaces the one that the source states.
-pub(crate) fn release(Loaded { spec, surface }: &Loaded, version: Option<String>) -> Release {
+pub(crate) fn release(Loaded { spec, surface, .. }: &Loaded, version: Option<String>) -> Release {
     Release {
         name: surface.package.name.clone(),
         version: version.or_else(|| surface.package.version.clone()),

@@ -23,6 +23,10 @@ impl Problem {
         Self { cause: cause.to_string(), help: help.to_string() }
     }
 
+    pub fn into_cause(self) -> String {
+        self.cause
+    }
+
     pub fn about(self, subject: impl Display) -> Error {
         Error { subject: subject.to_string(), cause: self.cause, help: self.help }
     }

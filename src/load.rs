@@ -38,6 +38,8 @@ pub struct Options {
 pub(crate) struct Loaded {
     pub spec: Spec,
     pub surface: Surface,
+    /// True for a snapshot or a schema, of which no code was read.
+    pub is_json: bool,
 }
 
 impl Loaded {
@@ -173,6 +175,7 @@ impl<'a> Loader<'a> {
     }
 
     fn finish(&self, spec: &Spec, read: Read) -> Result<Loaded, Error> {
+        let is_json = read.files().is_none();
         let surface = match read {
             Read::Code(package) => Ok(package.link()),
             Read::Json { name, text } => {
@@ -184,6 +187,6 @@ impl<'a> Loader<'a> {
             self.progress
                 .warn(format!("{} {warning}", surface.package.name.clone().unwrap_or_else(|| spec.label())));
         }
-        Ok(Loaded { spec: spec.clone(), surface })
+        Ok(Loaded { spec: spec.clone(), surface, is_json })
     }
 }

@@ -9,7 +9,9 @@ mod grouping;
 mod members;
 mod report;
 pub(crate) mod run;
+mod scope;
 mod soundness;
 mod types;
+mod undeclared;
 
-pub(crate) use report::{Audit, Observation, Standing};
+pub(crate) use report::{Audit, Column, Observation, Standing};

@@ -3,13 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use super::scope::Scope;
 use crate::model::{Gap, Language, Location, Name, Side, join};
 use crate::report::{Outcome, Release, fingerprint};
 use crate::rules::{Rule, Severity};
-use crate::words::{counted, listed};
+use crate::words::{counted, examples, listed};
 
 pub(crate) struct Column {
     pub release: Release,
+    /// The files and folders at which reading started.
+    pub roots: Vec<String>,
+    pub scope: Scope,
+    /// Why it could not be told what its dependencies bring.
+    pub doubt: Option<String>,
     pub gaps: Vec<Gap>,
     /// How many of its properties have docs.
     pub documented: usize,
@@ -17,15 +23,23 @@ pub(crate) struct Column {
 }
 
 impl Column {
-    pub fn new(release: Release) -> Self {
-        Self { release, gaps: Vec::new(), documented: 0, properties: 0 }
+    pub fn new(release: Release, scope: Scope) -> Self {
+        Self {
+            release,
+            roots: Vec::new(),
+            scope,
+            doubt: None,
+            gaps: Vec::new(),
+            documented: 0,
+            properties: 0,
+        }
     }
 
     pub fn language(&self) -> Language {
         self.release.language
     }
 
-    /// `Python: acme 1.4.0, docs on 97% of 1200 properties`.
+    /// `Python: acme 1.4.0, read from acme/, docs on 97% of 1200 properties`.
     pub fn describe(&self) -> String {
         let Release { name, version, label, .. } = &self.release;
         let name = name
@@ -34,7 +48,8 @@ impl Column {
             .map_or_else(|| label.clone(), |(name, version)| format!("{name} {version}"));
         let share = (self.documented * 100).checked_div(self.properties);
         let docs = share.map(|share| format!(", docs on {share}% of {} properties", self.properties));
-        format!("{}: {name}{}", self.language(), docs.unwrap_or_default())
+        let roots = (!self.roots.is_empty()).then(|| format!(", read from {}", examples(&self.roots)));
+        format!("{}: {name}{}{}", self.language(), roots.unwrap_or_default(), docs.unwrap_or_default())
     }
 }
 
@@ -145,7 +160,12 @@ impl Audit {
     pub fn verdict(&self) -> String {
         let verdict = match (self.outcome(), self.columns.len()) {
             (Outcome::Incomplete, _) => "Incomplete: some files could not be read.",
-            (Outcome::Passed, 1) => "Passed: it is sound.",
+            (Outcome::Passed, 1)
+                if self.columns[0].scope.is_complete && self.count(Standing::Accepted) == 0 =>
+            {
+                "Passed: nothing was found that stops it from loading."
+            }
+            (Outcome::Passed, 1) => "Passed, as far as it could be checked.",
             (Outcome::Passed, _) => "Passed: they agree.",
             (Outcome::Failed, 1) => "Failed: it is not sound.",
             (Outcome::Failed, _) => "Failed: they disagree.",
@@ -160,6 +180,11 @@ impl Audit {
                 .map(|count| format!("{count} accepted")),
         );
         format!("{verdict} {}.", listed(&counts))
+    }
+
+    /// What the verdict on a lone source covers.
+    pub fn scope_lines(&self) -> Vec<String> {
+        if let [alone] = &self.columns[..] { alone.scope.lines() } else { Vec::new() }
     }
 
     /// For each source that has some, a line on its hand-written names.

@@ -4,33 +4,60 @@ use std::path::PathBuf;
 
 use super::agreement::{self, Agreement};
 use super::report::{Audit, Column};
-use super::soundness;
+use super::scope::Scope;
+use super::{soundness, undeclared};
 use crate::diff::release;
 use crate::error::{Error, Problem};
-use crate::lang::FRONTENDS;
-use crate::load::{Loader, spec};
-use crate::model::Surface;
+use crate::lang::{FRONTENDS, Parsing};
+use crate::load::{Loaded, Loader, Options, spec};
+use crate::model::{FlawKind, Surface};
 use crate::rules::Severity;
 use crate::source::Spec;
 use crate::threads::on_all_cores;
 use crate::words::listed;
 
+/// The verdict on a source that is alone covers its syntax, which takes whole files.
+pub(crate) fn options_for(sources: &[PathBuf], options: Options) -> Options {
+    if sources.len() == 1 { Options { parsing: Parsing::Whole, ..options } } else { options }
+}
+
 pub(crate) fn run(loader: &Loader, sources: &[PathBuf]) -> Result<Audit, Error> {
     let specs: Vec<_> = sources.iter().map(|source| spec(source)).collect::<Result<_, _>>()?;
     on_all_cores(loader.options.limits, || {
+        let all = match &specs[..] {
+            [alone] => vec![loader.even_without_api(alone).and_then(with_code)],
+            several => loader.all(several),
+        };
         let mut columns: Vec<(Column, Surface)> = Vec::new();
-        for loaded in loader.all(&specs) {
-            let loaded = loaded?;
+        for loaded in all {
+            let mut loaded = loaded?;
             let language = loaded.surface.package.language;
             if columns.iter().any(|(column, _)| column.language() == language) {
                 return Err(Problem::new(format!("it is a second {language} source"), one_of_each())
                     .about(loaded.spec));
             }
-            columns.push((Column::new(release(&loaded, None)), loaded.surface));
+            let mut column = Column::new(release(&loaded, None), Scope::of(&loaded, specs.len() == 1));
+            column
+                .roots
+                .extend(loaded.surface.installed.iter().flat_map(|installed| installed.roots.clone()));
+            column.doubt = undeclared::drop_what_is_brought(&mut loaded.surface, loader);
+            column.scope.is_complete &= column.doubt.is_none();
+            columns.push((column, loaded.surface));
         }
         audit(columns)
             .map_err(|problem| problem.about(listed(&specs.iter().map(Spec::to_string).collect::<Vec<_>>())))
     })
+}
+
+/// A package with nothing to load would pass.
+fn with_code(loaded: Loaded) -> Result<Loaded, Error> {
+    let Surface { installed, flaws, gaps, is_partial, .. } = &loaded.surface;
+    let can_be_imported = installed.as_ref().is_some_and(|installed| !installed.imports.is_empty());
+    let has_finding = !gaps.is_empty() || flaws.iter().any(|flaw| flaw.kind != FlawKind::Untyped);
+    if can_be_imported || has_finding || *is_partial || loaded.surface.has_api() {
+        return Ok(loaded);
+    }
+    Err(Problem::new("it holds no code that can be imported", "give the built package").about(loaded.spec))
 }
 
 fn one_of_each() -> String {
@@ -51,9 +78,13 @@ fn audit(sources: Vec<(Column, Surface)>) -> Result<Audit, Problem> {
     }
     let Agreement { mut observations, not_compared, .. } = agreement.unwrap_or_default();
     for (index, (column, surface)) in columns.iter_mut().zip(&surfaces).enumerate() {
-        column.gaps.clone_from(&surface.gaps);
+        // Among several sources, a syntax error leaves open whether they agree.
+        let (malformed, gaps): (Vec<_>, _) =
+            surface.gaps.iter().cloned().partition(|gap| gap.is_malformed && surfaces.len() == 1);
+        column.gaps = gaps;
+        observations.extend(malformed.iter().map(|gap| soundness::does_not_compile(surface, gap)));
         (column.documented, column.properties) = soundness::documented(surface);
-        for mut observation in soundness::check(surface, index, surfaces.len()) {
+        for mut observation in soundness::check(surface, index, surfaces.len(), column.doubt.as_deref()) {
             // With several sources, failure must mean that they disagree.
             if surfaces.len() > 1 {
                 observation.severity = observation.severity.min(Severity::Risky);

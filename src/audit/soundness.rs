@@ -2,8 +2,12 @@
 
 use super::grouping::group;
 use super::report::Observation;
-use crate::model::{FlawKind, Kind, Location, Member, Name, Side, Surface, Symbol, TwinForm};
-use crate::rules::{Rule, audit as rules};
+use crate::model::{Flaw, FlawKind, Gap, Kind, Location, Member, Name, Side, Surface, Symbol, TwinForm};
+use crate::rules::{Rule, Severity, audit as rules};
+use crate::words::examples;
+
+/// More imports than this that could not be followed are one note.
+const MOST_NOTES: usize = 3;
 
 /// How many properties have docs, and how many there are. State and twins only repeat others.
 pub(super) fn documented(surface: &Surface) -> (usize, usize) {
@@ -15,8 +19,49 @@ pub(super) fn documented(surface: &Surface) -> (usize, usize) {
     })
 }
 
-/// The surface is the column `source` of `width`.
-pub(super) fn check(surface: &Surface, source: usize, width: usize) -> Vec<Observation> {
+/// For the only source of an audit.
+pub(super) fn does_not_compile(surface: &Surface, Gap { file, reason, .. }: &Gap) -> Observation {
+    let line = reason.strip_prefix("line ").and_then(|rest| rest.split(':').next()?.parse().ok());
+    let message = format!("{file} does not compile: {reason}.");
+    Observation {
+        symbol: Some(surface.within_root(file).into()),
+        location: Some((0, Location { file: file.as_str().into(), line: line.unwrap_or(1) })),
+        ..Observation::new(rules::DOES_NOT_COMPILE, message, vec![reason.clone()])
+    }
+}
+
+/// Its cause, and who is hit by it.
+fn explained(Flaw { kind, cause, blocks, .. }: &Flaw, doubt: Option<&str>) -> String {
+    match (kind, doubt) {
+        (FlawKind::Undeclared, Some(doubt)) => {
+            format!("{cause}; whether a dependency brings it could not be asked of the index ({doubt})")
+        }
+        (FlawKind::Undeclared, None) => format!("{cause}; no dependency brings it"),
+        (FlawKind::UndeclaredAside, _) => {
+            format!("{cause}; unless a dependency brings it, this stops {}", examples(blocks))
+        }
+        _ if *kind == FlawKind::Unchecked || blocks.first().is_none_or(|first| first.is_empty()) => {
+            cause.clone()
+        }
+        _ => format!("{cause}; this stops {}", examples(blocks)),
+    }
+}
+
+/// The flaws, with a long list of imports that could not be followed as one.
+fn folded(flaws: &[Flaw]) -> Vec<Flaw> {
+    let (mut unfollowed, mut others): (Vec<_>, Vec<_>) =
+        flaws.iter().cloned().partition(|flaw| flaw.kind == FlawKind::Unchecked && flaw.place.is_some());
+    if unfollowed.len() > MOST_NOTES {
+        let names: Vec<_> = unfollowed.iter().map(|flaw| &flaw.name).collect();
+        let cause = format!("its imports of {} could not be followed", examples(&names));
+        unfollowed = vec![Flaw::new(FlawKind::Unchecked, "package", cause, None)];
+    }
+    others.extend(unfollowed);
+    others
+}
+
+/// The surface is the column `source` of `width`. `doubt` is why it is not known what its dependencies bring.
+pub(super) fn check(surface: &Surface, source: usize, width: usize, doubt: Option<&str>) -> Vec<Observation> {
     let observe =
         |rule: &'static Rule, name: &Name, member: Option<&Name>, cause: &str, location: Option<Location>| {
             let cells = (0..width)
@@ -29,7 +74,7 @@ pub(super) fn check(surface: &Surface, source: usize, width: usize) -> Vec<Obser
                 format!("{} in {}: {cause}.", observation.subject(), surface.package.language);
             observation
         };
-    let flaws = surface.flaws.iter().map(|flaw| {
+    let flaws = folded(&surface.flaws).into_iter().map(|flaw| {
         let rule = match flaw.kind {
             FlawKind::Unresolved => rules::TYPE_UNRESOLVED,
             FlawKind::Shadowed => rules::NAME_SHADOWED,
@@ -44,13 +89,12 @@ pub(super) fn check(surface: &Surface, source: usize, width: usize) -> Vec<Obser
         };
         let stated =
             flaw.place.as_ref().map(|(file, line)| Location { file: file.as_str().into(), line: *line });
-        observe(
-            rule,
-            &flaw.name,
-            None,
-            &flaw.cause,
-            stated.or_else(|| Some(surface.get(&flaw.name)?.location.clone())),
-        )
+        let location = stated.or_else(|| Some(surface.get(&flaw.name)?.location.clone()));
+        let mut observation = observe(rule, &flaw.name, None, &explained(&flaw, doubt), location);
+        if flaw.kind == FlawKind::UndeclaredAside || (flaw.kind == FlawKind::Undeclared && doubt.is_some()) {
+            observation.severity = Severity::Risky;
+        }
+        observation
     });
     let mut observations: Vec<_> = flaws.collect();
     for twin in &surface.symbols {

@@ -44,7 +44,7 @@ pub(super) enum Command {
     /// Write the release notes
     #[command(after_help = examples(&["sdkdrift changelog pypi:acme@latest dist/acme.whl --prepend CHANGELOG.md"]))]
     Changelog(Changelog),
-    /// Check that the SDKs and the schema of one release agree, and that each is sound
+    /// Check that a package will load, or that the SDKs and the schema of one release agree
     #[command(after_help = examples(&["sdkdrift audit sdk/python sdk/nodejs provider/schema.json", "sdkdrift audit pypi:pulumi-tls@latest"]))]
     Audit(Audit),
     /// List the files and lines that changed

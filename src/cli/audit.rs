@@ -1,4 +1,4 @@
-//! The `audit` command: takes the sources of one release, and fails if they disagree or are unsound.
+//! The `audit` command: takes the sources of one release, and fails if they disagree, or if a lone one would not load.
 
 use std::path::PathBuf;
 
@@ -34,7 +34,8 @@ pub(super) fn run(
     let mut config = configuring.config()?;
     config.allow_gaps |= allow_gaps;
     let outputs = Outputs::plan(reporting, &inputs(sources, &config))?;
-    let mut audit = with_progress(&reading.options(), |loader| audit::run::run(loader, sources))?;
+    let options = audit::run::options_for(sources, reading.options());
+    let mut audit = with_progress(&options, |loader| audit::run::run(loader, sources))?;
     config.apply_to_audit(&mut audit);
     audit.warnings.iter().for_each(|warning| warn(warning));
     outputs.write(Document::Audit(&audit))?;

@@ -41,6 +41,7 @@ pub(super) struct Loading<'a> {
     /// The files that are loaded and could not be read.
     pub gaps: Vec<Gap>,
     pub reached: BTreeSet<&'a str>,
+    steps: Steps<'a>,
 }
 
 type Steps<'a> = FxHashMap<&'a str, Vec<(&'a Import, Step<'a>)>>;
@@ -64,7 +65,7 @@ pub(super) fn check<'a>(
     }
     let graph = Graph::new(files, &steps, starts);
     let reached: BTreeSet<_> = steps.keys().copied().collect();
-    let needed: Vec<_> = reached.iter().copied().filter(|file| graph.needed.contains(file)).collect();
+    let needed: Vec<_> = reached.iter().copied().filter(|file| graph.needed_by.contains_key(file)).collect();
     let mut causes: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &file in &needed {
         for (import, step) in steps[file].iter().filter(|(import, _)| !import.is_optional) {
@@ -75,14 +76,38 @@ pub(super) fn check<'a>(
     }
     let gap =
         |file: &&str| Some(Gap { file: format!("{root}{file}"), ..files[*file].fault.as_ref()?.gap.clone() });
-    Loading {
-        flaws: causes
-            .into_iter()
-            .map(|((kind, name), users)| graph.flaw(kind, &name, &users, root))
-            .collect(),
-        gaps: needed.iter().filter_map(gap).collect(),
-        reached,
+    let flaws =
+        causes.into_iter().map(|((kind, name), users)| graph.flaw(kind, &name, &users, root)).collect();
+    Loading { flaws, gaps: needed.iter().filter_map(gap).collect(), reached, steps }
+}
+
+impl<'a> Loading<'a> {
+    /// Whether a file that was reached may have a name that a manifest asks of it.
+    pub fn may_have(&self, files: &FileApis, file: &'a str, name: &Name) -> bool {
+        may_have(files, &self.steps, file, name)
     }
+}
+
+/// False only where the file and all that it passes on are known in full.
+fn may_have<'a>(files: &FileApis, steps: &Steps<'a>, file: &'a str, name: &Name) -> bool {
+    let (mut seen, mut pending) = (FxHashSet::default(), vec![file]);
+    while let Some(file) = pending.pop() {
+        if !seen.insert(file) {
+            continue;
+        }
+        let names = files.get(file).and_then(|api| api.linkage.names.as_ref());
+        if names.is_none_or(|names| names.binary_search(name).is_ok()) {
+            return true;
+        }
+        for (_, step) in steps.get(file).into_iter().flatten().filter(|(import, _)| import.passes_all) {
+            match step {
+                Step::Module(other) => pending.push(other),
+                Step::Through(_) => {}
+                Step::Outside | Step::Fault(..) => return true,
+            }
+        }
+    }
+    false
 }
 
 impl<'a> Step<'a> {
@@ -94,88 +119,66 @@ impl<'a> Step<'a> {
 struct Graph<'g, 'a> {
     files: &'a FileApis,
     steps: &'g Steps<'a>,
-    /// For each file, those that cannot load without it.
-    importers: FxHashMap<&'a str, Vec<&'a str>>,
-    starts: FxHashMap<&'a str, Vec<&'g Start<'a>>>,
-    /// The files without which some start does not load.
-    needed: FxHashSet<&'a str>,
+    /// The files without which some start does not load, each with the shortest few of those starts' imports.
+    needed_by: FxHashMap<&'a str, Vec<&'g Name>>,
+    /// The files without which a promised start does not load.
+    promised: FxHashSet<&'a str>,
 }
 
-/// These files, and all that `next` leads to from them.
-fn closure<'a, I: IntoIterator<Item = &'a str>>(
-    first: impl IntoIterator<Item = &'a str>,
-    next: impl Fn(&'a str) -> I,
-) -> FxHashSet<&'a str> {
-    let (mut found, mut pending) = (FxHashSet::default(), Vec::from_iter(first));
-    while let Some(file) = pending.pop() {
-        if found.insert(file) {
-            pending.extend(next(file));
-        }
-    }
-    found
+fn shortest_first(import: &Name) -> (usize, &Name) {
+    (import.len(), import)
 }
 
 impl<'g, 'a> Graph<'g, 'a> {
-    fn new(files: &'a FileApis, steps: &'g Steps<'a>, all_starts: &'g [Start<'a>]) -> Self {
-        let imported = |file: &str| {
-            let own = steps.get(file).into_iter().flatten();
-            own.filter(|(import, _)| !import.is_optional).filter_map(|(_, step)| step.file())
+    fn new(files: &'a FileApis, steps: &'g Steps<'a>, starts: &'g [Start<'a>]) -> Self {
+        // Goes on from each file that `enter` accepts.
+        let walk = |first: &'a str, enter: &mut dyn FnMut(&'a str) -> bool| {
+            let mut pending = vec![first];
+            while let Some(file) = pending.pop() {
+                let own = enter(file).then(|| steps.get(file)).flatten().into_iter().flatten();
+                pending.extend(
+                    own.filter(|(import, _)| !import.is_optional).filter_map(|(_, step)| step.file()),
+                );
+            }
         };
-        let (mut importers, mut starts): (FxHashMap<_, Vec<_>>, FxHashMap<_, Vec<_>>) = Default::default();
-        for &file in steps.keys() {
-            imported(file).for_each(|other| importers.entry(other).or_default().push(file));
+        let (mut needed_by, mut promised): (FxHashMap<_, Vec<_>>, FxHashSet<_>) = Default::default();
+        let mut starts: Vec<_> = starts.iter().collect();
+        starts.sort_by_key(|start| shortest_first(&start.import));
+        for start in starts {
+            // All that a full file leads to is full too, so no file is entered more than `MOST_BLOCKED` times.
+            walk(start.file, &mut |file| {
+                let imports = needed_by.entry(file).or_default();
+                let has_room = imports.len() < MOST_BLOCKED && imports.last() != Some(&&start.import);
+                imports.extend(has_room.then_some(&start.import));
+                has_room
+            });
+            walk(start.file, &mut |file| start.is_promised && promised.insert(file));
         }
-        all_starts.iter().for_each(|start| starts.entry(start.file).or_default().push(start));
-        let needed = closure(starts.keys().copied(), |file| imported(file).collect::<Vec<_>>());
-        Self { files, steps, importers, starts, needed }
+        Self { files, steps, needed_by, promised }
     }
 
     fn faults(&self, import: &Import, step: &Step<'a>) -> Vec<(FlawKind, Name)> {
         match step {
             Step::Fault(kind, name) => vec![(*kind, name.clone())],
             Step::Module(file) => {
-                let missing = import.names.iter().filter(|name| !self.may_have(file, name));
+                let missing =
+                    import.names.iter().filter(|name| !may_have(self.files, self.steps, file, name));
                 missing.map(|name| (FlawKind::MissingName, name.clone())).collect()
             }
             Step::Through(_) | Step::Outside => Vec::new(),
         }
     }
 
-    /// False only where the file and all that it passes on are known in full.
-    fn may_have(&self, file: &'a str, name: &Name) -> bool {
-        let (mut seen, mut pending) = (FxHashSet::default(), vec![file]);
-        while let Some(file) = pending.pop() {
-            if !seen.insert(file) {
-                continue;
-            }
-            let names = self.files.get(file).and_then(|api| api.linkage.names.as_ref());
-            if names.is_none_or(|names| names.binary_search(name).is_ok()) {
-                return true;
-            }
-            for (_, step) in self.steps[file].iter().filter(|(import, _)| import.passes_all) {
-                match step {
-                    Step::Module(other) => pending.push(other),
-                    Step::Through(_) => {}
-                    Step::Outside | Step::Fault(..) => return true,
-                }
-            }
-        }
-        false
-    }
-
     /// `users` are the imports that run into it, and there is at least one.
     fn flaw(&self, kind: FlawKind, name: &str, users: &[(&'a str, &Import)], root: &str) -> Flaw {
-        let above = closure(users.iter().map(|(file, _)| *file), |file| {
-            self.importers.get(file).cloned().unwrap_or_default()
-        });
-        let mut blocked: Vec<_> = above.iter().filter_map(|file| self.starts.get(file)).flatten().collect();
-        blocked.sort_by_key(|start| (start.import.len(), &start.import));
-        let is_aside = kind == FlawKind::Undeclared && !blocked.iter().any(|start| start.is_promised);
-        let mut blocks: Vec<_> = blocked.iter().map(|start| start.import.clone()).collect();
+        let mut blocks: Vec<_> = users.iter().flat_map(|(file, _)| &self.needed_by[file]).copied().collect();
+        blocks.sort_by_key(|import| shortest_first(import));
         blocks.dedup();
-        blocks.truncate(MOST_BLOCKED);
+        let blocks = blocks.into_iter().take(MOST_BLOCKED).cloned().collect();
+        let promised = users.iter().find(|(file, _)| self.promised.contains(file));
+        let is_aside = kind == FlawKind::Undeclared && promised.is_none();
 
-        let (file, Import { specifier, line, .. }) = users[0];
+        let (file, Import { specifier, line, .. }) = *promised.unwrap_or(&users[0]);
         let cause = match kind {
             FlawKind::MissingName => {
                 format!("{file} imports {name} from {specifier}, which does not have it")

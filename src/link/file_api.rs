@@ -50,6 +50,8 @@ pub(crate) struct Linkage {
     pub names: Option<Vec<Name>>,
     /// `None` if its text would do for either, or the language has only one.
     pub system: Option<ModuleSystem>,
+    /// Whether running it may let imports find modules that have no file in the usual place.
+    pub makes_modules: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -30,6 +30,12 @@ pub(crate) struct Installed {
     /// The packages that it may use, and that are not installed with it: those of extras, and optional peers.
     #[serde(skip_serializing_if = "is_default")]
     pub optional: BTreeSet<String>,
+    /// The extras that it asks of each dependency.
+    #[serde(skip_serializing_if = "is_default")]
+    pub asked_extras: BTreeMap<String, BTreeSet<String>>,
+    /// Whether a build still stands between these files and what users install.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_unbuilt: bool,
 }
 
 bitflags::bitflags! {

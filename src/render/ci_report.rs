@@ -136,7 +136,7 @@ impl From<&Audit> for CiReport {
         });
         Self {
             title: audit.title(),
-            conclusions: vec![audit.verdict()],
+            conclusions: [vec![audit.verdict()], audit.scope_lines()].concat(),
             outcome: Some(audit.outcome()),
             warnings: audit.warnings.clone(),
             unread: unread.collect(),

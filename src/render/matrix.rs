@@ -11,7 +11,7 @@ use super::markdown::Page;
 use super::markup::{code, plain, prose};
 use super::table::{PADDING, Terminal, colours};
 use super::text::wrap;
-use crate::audit::{Audit, Observation, Standing};
+use crate::audit::{Audit, Column, Observation, Standing};
 use crate::report::Outcome;
 use crate::rules::Severity;
 
@@ -30,43 +30,63 @@ fn about(row: &Observation) -> String {
     [row.rule.id].into_iter().chain(row.sides.iter().map(|side| side.word())).collect::<Vec<_>>().join(", ")
 }
 
+fn about_with_reason(row: &Observation) -> String {
+    about(row) + &row.accepted.as_ref().map(|why| format!(": {why}")).unwrap_or_default()
+}
+
+fn indented(text: &str, width: usize) -> String {
+    format!("  {}", wrap(text, width - 2).replace('\n', "\n  "))
+}
+
+/// With one source there is nothing to set side by side, and a cause needs the whole width.
+fn list(heading: &str, rows: &[Observation], terminal: Terminal) -> String {
+    let entry = |row: &Observation| {
+        let place = row.location.as_ref().map(|(_, at)| format!(", {}:{}", at.file, at.line));
+        let details = [row.cells.concat(), about_with_reason(row) + &place.unwrap_or_default()];
+        let subject = terminal.emphasise(&wrap(&row.subject(), terminal.width), None);
+        format!("\n{subject}\n{}", details.map(|text| indented(&text, terminal.width)).join("\n"))
+    };
+    format!("{heading}{}", rows.iter().map(entry).collect::<String>())
+}
+
+fn grid(audit: &Audit, heading: Cell, rows: &[Observation], terminal: Terminal) -> String {
+    let each = (terminal.width * 3 / 5) / audit.columns.len() - PADDING;
+    let first = terminal.width - PADDING - audit.columns.len() * (each + PADDING);
+    let widths = [first].into_iter().chain(audit.columns.iter().map(|_| each));
+    let names = audit.columns.iter().map(|column| Cell::new(column.language()));
+    let mut table = terminal.empty_table();
+    table.set_header([heading.add_attribute(Attribute::Bold)].into_iter().chain(names)).set_constraints(
+        widths.map(|width| ColumnConstraint::Absolute(Width::Fixed((width + PADDING) as u16))),
+    );
+    for row in rows {
+        let subject = Cell::new(wrap(&row.subject(), first)).add_attribute(Attribute::Bold);
+        table.add_row([subject].into_iter().chain(row.cells.iter().map(|cell| Cell::new(wrap(cell, each)))));
+        table.add_row([Cell::new(indented(&about_with_reason(row), first)).add_attribute(Attribute::Dim)]);
+    }
+    table.trim_fmt()
+}
+
 pub(crate) fn table(audit: &Audit, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
     let line = |text: &str| wrap(text, terminal.width);
     writeln!(out, "{}", terminal.emphasise(&audit.title(), None))?;
     audit.columns.iter().try_for_each(|column| writeln!(out, "{}", line(&column.describe())))?;
-    let each = (terminal.width * 3 / 5) / audit.columns.len() - PADDING;
-    let first = terminal.width - PADDING - audit.columns.len() * (each + PADDING);
     for (standing, rows) in sections(audit) {
-        let mut table = terminal.empty_table();
-
-        let colour = colours(rows[0].accepted.is_none().then_some(rows[0].severity)).0;
-        let heading = Cell::new(format!("{} ({})", standing.word().to_uppercase(), rows.len()))
-            .fg(colour)
-            .add_attribute(Attribute::Bold);
-        let widths = [first].into_iter().chain(audit.columns.iter().map(|_| each));
-        table
-            .set_header(
-                [heading].into_iter().chain(audit.columns.iter().map(|column| Cell::new(column.language()))),
-            )
-            .set_constraints(
-                widths.map(|width| ColumnConstraint::Absolute(Width::Fixed((width + PADDING) as u16))),
-            );
-        for row in rows {
-            let subject = Cell::new(wrap(&row.subject(), first)).add_attribute(Attribute::Bold);
-            table.add_row(
-                [subject].into_iter().chain(row.cells.iter().map(|cell| Cell::new(wrap(cell, each)))),
-            );
-            let about = about(row) + &row.accepted.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
-            table.add_row([Cell::new(format!("  {}", wrap(&about, first - 2).replace('\n', "\n  ")))
-                .add_attribute(Attribute::Dim)]);
-        }
-        writeln!(out, "\n{}", table.trim_fmt())?;
+        let heading = format!("{} ({})", standing.word().to_uppercase(), rows.len());
+        let severity = rows[0].accepted.is_none().then_some(rows[0].severity);
+        let section = match audit.columns.len() {
+            1 => list(&terminal.emphasise(&heading, severity), rows, terminal),
+            _ => grid(audit, Cell::new(heading).fg(colours(severity).0), rows, terminal),
+        };
+        writeln!(out, "\n{section}")?;
     }
     let gaps = audit
         .gaps()
         .map(|(column, gap)| format!("Not read in {}: {}: {}", column.language(), gap.file, gap.reason));
-    let remarks: Vec<_> =
-        gaps.chain(notes(audit).map(str::to_owned)).chain(audit.not_compared_lines(str::to_owned)).collect();
+    let remarks: Vec<_> = gaps
+        .chain(notes(audit).map(str::to_owned))
+        .chain(audit.not_compared_lines(str::to_owned))
+        .chain(audit.scope_lines())
+        .collect();
     if !remarks.is_empty() {
         writeln!(out, "\n{}", remarks.iter().map(|remark| line(remark)).collect::<Vec<_>>().join("\n"))?;
     }
@@ -83,7 +103,13 @@ pub(crate) fn markdown(audit: &Audit, limit: usize, out: &mut dyn Write) -> io::
         "source",
         false,
         "",
-        audit.columns.iter().map(|column| item(plain(&column.describe()))).collect(),
+        audit
+            .columns
+            .iter()
+            .map(Column::describe)
+            .chain(audit.scope_lines())
+            .map(|line| item(plain(&line)))
+            .collect(),
     );
     let gaps = audit.gaps().map(|(_, gap)| item(format!("{}: {}", code(&gap.file), code(&gap.reason))));
     page.section("Not read", "unread file", false, "", gaps.collect());
@@ -139,7 +165,8 @@ pub(crate) fn json(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
         let release = &column.release;
         json!({
             "name": release.name, "version": release.version, "language": release.language,
-            "properties": column.properties, "documented": column.documented,
+            "properties": column.properties, "documented": column.documented, "roots": column.roots,
+            "checked": column.scope.checked, "not_checked": column.scope.not_checked,
         })
     });
     let findings = audit.observations.iter().map(|row| {

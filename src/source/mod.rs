@@ -8,6 +8,8 @@
 //! matter, through [`FileKinds`] and [`PackageReader`].
 
 mod budget;
+#[cfg(feature = "cli")]
+mod dependencies;
 mod directory;
 mod git;
 mod index;
@@ -36,6 +38,7 @@ pub(crate) use spec::{Spec, check_package_name};
 pub(crate) use text::decode;
 #[cfg(feature = "cli")]
 pub(crate) use {
+    dependencies::{DependencySearch, Unbrought},
     paths::is_read,
     program::{ProgramFile, program_files},
     registry::Inclusion,

@@ -139,6 +139,16 @@ fn every_rule_fires_on_its_edit() {
             "warning plugin-version-differs package",
         ),
         (alone(python().without("pulumi_acme/py.typed")), "warning py-typed-missing package"),
+        (alone(python().with("pulumi_acme/_utilities.py", "def (")), "error does-not-compile _utilities.py"),
+        (
+            alone(python().edited(SERVER_PY, "import pulumi\n", "import pulumi\nimport pulumi_acme._gone\n")),
+            "error import-dangling pulumi_acme._gone",
+        ),
+        (
+            alone(python().edited("pyproject.toml", "\"pulumi>=3.100.0\"", "")),
+            "error dependency-undeclared pulumi",
+        ),
+        (alone(python().with("pulumi_acme/_fast.abi3.so", "")), "note not-checked compiled code"),
     ];
     for (findings, expected) in &cases {
         assert_eq!(findings, &[*expected]);

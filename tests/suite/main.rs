@@ -26,6 +26,7 @@ mod ordinary_typescript;
 mod properties;
 mod published;
 mod python;
+mod python_loading;
 mod registry;
 mod renames;
 mod rules;

@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::package::change;
 use crate::compare::change::{Category, Change, ChangeKind, Packaging, Subject};
 use crate::model::{
-    Both, Flaw, FlawKind, Installed, Kind, Location, Name, Surface, Type, Version, Ways, last_segment,
+    Both, Flaw, FlawKind, Installed, Kind, Location, Name, Surface, Type, Version, Ways, ancestors,
+    last_segment,
 };
 
 /// This many imports that lose the same ways are taken to have one cause.
@@ -89,7 +90,8 @@ impl Check<'_> {
         for (import, &before) in self.old.imports.iter().filter(|(_, ways)| !ways.contains(Ways::DEEP)) {
             let now = self.ways_now(import, before);
             let (lost, left) = ((before - now) - Ways::ASSIGNED, now & (Ways::CODE | Ways::TYPES));
-            if self.gone.contains(module(import).as_str()) {
+            let module = module(import);
+            if ancestors(&module).chain([module.as_str()]).any(|name| self.gone.contains(name)) {
                 continue;
             } else if left.is_empty() && !lost.is_empty() && !import.is_empty() {
                 changes.push(self.at(import, ChangeKind::Removed(Type::Unstated)));

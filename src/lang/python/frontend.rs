@@ -90,7 +90,9 @@ impl Frontend for Python {
     }
 
     fn describe(&self, located: &Located) -> Result<Description, Problem> {
-        manifests::describe(located)
+        let mut description = manifests::describe(located)?;
+        super::loading::describe(located, &[], &mut description);
+        Ok(description)
     }
 
     fn assemble(&self, files: FileApis, description: &Description, surface: &mut Surface) {

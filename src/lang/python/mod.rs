@@ -2,14 +2,18 @@
 //!
 //! `frontend` is the way in. `top_modules` finds the importable files, `manifests` reads the package's name and
 //! requirements, `package` reads and links the code, and `program` lowers a user's program. `pulumi` is a layer over
-//! `declarations`.
+//! `declarations`. `loading` says whether the package can be imported.
 
+mod build_output;
 mod core_metadata;
 mod declarations;
 mod file_names;
 mod frontend;
+mod importable;
 mod imports;
 mod lines;
+mod linkage;
+mod loading;
 mod manifests;
 mod modules;
 mod newer_syntax;
@@ -21,9 +25,11 @@ mod plain;
 mod program;
 mod pulumi;
 mod requirements;
+mod resolver;
 mod rules;
 mod setup;
 mod skeleton;
+mod standard_library;
 mod syntax;
 mod tokens;
 mod top_modules;

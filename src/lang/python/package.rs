@@ -10,7 +10,7 @@ use super::declarations::{self, Reader};
 use super::pulumi::{self, Generated};
 use super::skeleton::{self, Plain};
 use super::syntax::Stmt;
-use super::{imports, lines, modules, parser};
+use super::{imports, lines, linkage, modules, parser};
 use crate::lang::parsing::Parsing;
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
@@ -18,19 +18,23 @@ use crate::link::{self, direction, private};
 use crate::model::Surface;
 
 pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, String> {
-    match (parsing == Parsing::Skeleton).then(|| by_skeleton(path, source, reuse)).flatten() {
-        Some(api) => Ok(api),
-        None => Ok(api(path, source, &imports::flatten(&parser::statements(source, 1)?), Reuse::default())
-            .unwrap_or_default()),
-    }
+    let lines = lines::logical_lines(source);
+    let cut = lines.as_deref().filter(|_| parsing == Parsing::Skeleton);
+    let mut api = match cut.and_then(|lines| by_skeleton(path, source, lines, reuse)) {
+        Some(api) => api,
+        None => api(path, source, &imports::flatten(&parser::statements(source, 1)?), Reuse::default())
+            .unwrap_or_default(),
+    };
+    api.linkage =
+        lines.map(|lines| linkage::read(&lines, modules::is_package_file(path))).unwrap_or_default();
+    Ok(api)
 }
 
 /// The skeleton keeps more of Pulumi's code than of other code, so it is cut again if it was cut for the wrong one.
-fn by_skeleton(path: &str, source: &str, reuse: Reuse) -> Option<FileApi> {
-    let lines = lines::logical_lines(source)?;
-    let guess = pulumi::seems_to_use_pulumi(&lines);
+fn by_skeleton(path: &str, source: &str, lines: &[lines::Line], reuse: Reuse) -> Option<FileApi> {
+    let guess = pulumi::seems_to_use_pulumi(lines);
     for is_pulumi in [guess, !guess] {
-        let statements = skeleton::statements(&lines, if is_pulumi { &Generated::Module } else { &Plain })?;
+        let statements = skeleton::statements(lines, if is_pulumi { &Generated::Module } else { &Plain })?;
         let top_level = imports::flatten(&statements);
         if pulumi::uses_pulumi(&top_level) == is_pulumi {
             return api(path, source, &top_level, reuse);

@@ -86,7 +86,7 @@ fn may_set_attribute(statement: &str) -> bool {
 }
 
 /// The word that opens a compound statement, the rest of its header, and what follows the colon.
-fn compound(text: &str) -> Option<(&str, &str, &str)> {
+pub(super) fn compound(text: &str) -> Option<(&str, &str, &str)> {
     let text = text.strip_prefix("async ").unwrap_or(text);
     let (word, rest) = text.split_at(NAME.span(text));
     let colon = match word {

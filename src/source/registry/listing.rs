@@ -15,20 +15,23 @@ use crate::source::spec::{LATEST, Published};
 const NEIGHBOURS: usize = 3;
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Listing {
+pub(in crate::source) struct Listing {
     /// Where a version has several files, the best comes first.
     pub releases: Vec<Release>,
     pub tags: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Release {
+pub(in crate::source) struct Release {
     pub version: String,
     pub file: String,
     /// Without credentials.
     pub url: String,
-    pub checksum: Option<Checksum>,
+    pub(super) checksum: Option<Checksum>,
     pub yanked: bool,
+    /// The range of each package that is installed with it, where the index lists them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dependencies: Option<BTreeMap<String, String>>,
 }
 
 /// Which releases a range has beside the usual ones.

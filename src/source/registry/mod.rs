@@ -107,6 +107,10 @@ impl<'a> Registries<'a> {
             .collect())
     }
 
+    pub(super) fn releases(&self, package: &Published) -> Result<Arc<Listing>, Problem> {
+        self.listing(package, self.client(package.index)?)
+    }
+
     /// The bytes of a release's archive, checked against its published checksum.
     pub(super) fn fetch(&self, wanted: &Published) -> Result<Vec<u8>, Problem> {
         let client = self.client(wanted.index)?;

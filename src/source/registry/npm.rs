@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::checksum::{ALGORITHMS, Checksum};
 use super::http::Page;
@@ -21,9 +22,25 @@ struct Document {
     versions: BTreeMap<String, Manifest>,
 }
 
-#[derive(Deserialize)]
+/// Old releases have anything at all in the fields for dependencies.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 struct Manifest {
     dist: Option<Dist>,
+    dependencies: Value,
+    optional_dependencies: Value,
+    peer_dependencies: Value,
+    peer_dependencies_meta: Value,
+}
+
+impl Manifest {
+    fn installed_with_it(&self) -> BTreeMap<String, String> {
+        let peers = self.peer_dependencies.as_object().into_iter().flatten();
+        let peers = peers.filter(|(name, _)| self.peer_dependencies_meta[name]["optional"] != true);
+        let own = [&self.dependencies, &self.optional_dependencies].into_iter().filter_map(Value::as_object);
+        let all = peers.chain(own.flatten());
+        all.map(|(name, range)| (name.clone(), range.as_str().unwrap_or_default().to_owned())).collect()
+    }
 }
 
 #[derive(Deserialize)]
@@ -40,6 +57,7 @@ pub(super) fn page(name: &str) -> String {
 pub(super) fn parse(_name: &str, page: &Page) -> Result<Listing, String> {
     let document: Document = serde_json::from_slice(&page.body).map_err(|error| error.to_string())?;
     let release = |(version, manifest): (String, Manifest)| {
+        let dependencies = Some(manifest.installed_with_it());
         let dist = manifest.dist?;
         let address = without_credentials(page.address.join(&dist.tarball).ok()?);
         let integrity = ALGORITHMS.iter().find_map(|algorithm| {
@@ -49,7 +67,7 @@ pub(super) fn parse(_name: &str, page: &Page) -> Result<Listing, String> {
         });
         let checksum = integrity.or_else(|| Checksum::new("sha1", dist.shasum.as_deref()?));
         let file = address.path_segments()?.next_back()?.to_owned();
-        Some(Release { version, file, url: address.into(), checksum, yanked: false })
+        Some(Release { version, file, url: address.into(), checksum, yanked: false, dependencies })
     };
     Ok(Listing { releases: document.versions.into_iter().filter_map(release).collect(), tags: document.tags })
 }

@@ -107,6 +107,13 @@ fn release(name: &str, file: File, base: &Url) -> Option<(Form, Release)> {
     let yanked = !matches!(file.yanked, Value::Null | Value::Bool(false));
     Some((
         form,
-        Release { version: version.to_owned(), url: address.into(), checksum, yanked, file: filename },
+        Release {
+            version: version.to_owned(),
+            url: address.into(),
+            checksum,
+            yanked,
+            file: filename,
+            dependencies: None,
+        },
     ))
 }

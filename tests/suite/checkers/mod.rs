@@ -1,5 +1,6 @@
 //! Holds sdkdrift against pyright and tsc. These tests need `tests/checkers/install`, and `cargo test -- --ignored`.
 
+mod loads_python;
 mod proofs;
 mod relation;
 mod upgrades;

@@ -7,6 +7,7 @@ use super::scope::Scope;
 use crate::model::{Gap, Language, Location, Name, Side, join};
 use crate::report::{Outcome, Release, fingerprint};
 use crate::rules::{Rule, Severity};
+use crate::source::Providers;
 use crate::words::{counted, examples, listed};
 
 pub(crate) struct Column {
@@ -14,8 +15,7 @@ pub(crate) struct Column {
     /// The files and folders at which reading started.
     pub roots: Vec<String>,
     pub scope: Scope,
-    /// Why it could not be told what its dependencies bring.
-    pub doubt: Option<String>,
+    pub(super) providers: Providers,
     pub gaps: Vec<Gap>,
     /// How many of its properties have docs.
     pub documented: usize,
@@ -28,7 +28,7 @@ impl Column {
             release,
             roots: Vec::new(),
             scope,
-            doubt: None,
+            providers: Providers::default(),
             gaps: Vec::new(),
             documented: 0,
             properties: 0,

@@ -40,8 +40,9 @@ pub(crate) fn run(loader: &Loader, sources: &[PathBuf]) -> Result<Audit, Error> 
             column
                 .roots
                 .extend(loaded.surface.installed.iter().flat_map(|installed| installed.roots.clone()));
-            column.doubt = undeclared::drop_what_is_brought(&mut loaded.surface, loader);
-            column.scope.is_complete &= column.doubt.is_none();
+            column.providers = undeclared::providers(&loaded.surface, loader);
+            undeclared::drop_declared(&mut loaded.surface, &column.providers);
+            column.scope.is_complete &= column.providers.doubt.is_none();
             columns.push((column, loaded.surface));
         }
         audit(columns)
@@ -84,7 +85,7 @@ fn audit(sources: Vec<(Column, Surface)>) -> Result<Audit, Problem> {
         column.gaps = gaps;
         observations.extend(malformed.iter().map(|gap| soundness::does_not_compile(surface, gap)));
         (column.documented, column.properties) = soundness::documented(surface);
-        for mut observation in soundness::check(surface, index, surfaces.len(), column.doubt.as_deref()) {
+        for mut observation in soundness::check(surface, index, surfaces.len(), &column.providers) {
             // With several sources, failure must mean that they disagree.
             if surfaces.len() > 1 {
                 observation.severity = observation.severity.min(Severity::Risky);

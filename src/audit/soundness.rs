@@ -4,6 +4,7 @@ use super::grouping::group;
 use super::report::Observation;
 use crate::model::{Flaw, FlawKind, Gap, Kind, Location, Member, Name, Side, Surface, Symbol, TwinForm};
 use crate::rules::{Rule, Severity, audit as rules};
+use crate::source::Providers;
 use crate::words::examples;
 
 /// More imports than this that could not be followed are one note.
@@ -30,21 +31,30 @@ pub(super) fn does_not_compile(surface: &Surface, Gap { file, reason, .. }: &Gap
     }
 }
 
-/// Its cause, and who is hit by it.
-fn explained(Flaw { kind, cause, blocks, .. }: &Flaw, doubt: Option<&str>) -> String {
-    match (kind, doubt) {
-        (FlawKind::Undeclared, Some(doubt)) => {
-            format!("{cause}; whether a dependency brings it could not be asked of the index ({doubt})")
+/// Its cause with what follows from it, and its severity where that is not its rule's.
+fn explained(
+    Flaw { kind, name, cause, blocks, .. }: &Flaw,
+    providers: &Providers,
+) -> (String, Option<Severity>) {
+    let (sequel, severity) = match (kind, providers.found.get(name), &providers.doubt) {
+        (FlawKind::Undeclared | FlawKind::UndeclaredAside, Some(provider), _) => {
+            (format!("it loads only because a dependency needs {provider}"), Some(Severity::Note))
         }
-        (FlawKind::Undeclared, None) => format!("{cause}; no dependency brings it"),
-        (FlawKind::UndeclaredAside, _) => {
-            format!("{cause}; unless a dependency brings it, this stops {}", examples(blocks))
-        }
+        (FlawKind::Undeclared, None, Some(doubt)) => (
+            format!("the index could not tell whether a dependency brings it ({doubt})"),
+            Some(Severity::Risky),
+        ),
+        (FlawKind::Undeclared, None, None) => ("no dependency brings it".to_owned(), None),
+        (FlawKind::UndeclaredAside, None, _) => (
+            format!("unless a dependency brings it, {} cannot be imported", examples(blocks)),
+            Some(Severity::Risky),
+        ),
         _ if *kind == FlawKind::Unchecked || blocks.first().is_none_or(|first| first.is_empty()) => {
-            cause.clone()
+            return (cause.clone(), None);
         }
-        _ => format!("{cause}; this stops {}", examples(blocks)),
-    }
+        _ => (format!("{} cannot be imported", examples(blocks)), None),
+    };
+    (format!("{cause}; {sequel}"), severity)
 }
 
 /// The flaws, with a long list of imports that could not be followed as one.
@@ -60,8 +70,13 @@ fn folded(flaws: &[Flaw]) -> Vec<Flaw> {
     others
 }
 
-/// The surface is the column `source` of `width`. `doubt` is why it is not known what its dependencies bring.
-pub(super) fn check(surface: &Surface, source: usize, width: usize, doubt: Option<&str>) -> Vec<Observation> {
+/// The surface is the column `source` of `width`.
+pub(super) fn check(
+    surface: &Surface,
+    source: usize,
+    width: usize,
+    providers: &Providers,
+) -> Vec<Observation> {
     let observe =
         |rule: &'static Rule, name: &Name, member: Option<&Name>, cause: &str, location: Option<Location>| {
             let cells = (0..width)
@@ -90,11 +105,11 @@ pub(super) fn check(surface: &Surface, source: usize, width: usize, doubt: Optio
         let stated =
             flaw.place.as_ref().map(|(file, line)| Location { file: file.as_str().into(), line: *line });
         let location = stated.or_else(|| Some(surface.get(&flaw.name)?.location.clone()));
-        let mut observation = observe(rule, &flaw.name, None, &explained(&flaw, doubt), location);
-        if flaw.kind == FlawKind::UndeclaredAside || (flaw.kind == FlawKind::Undeclared && doubt.is_some()) {
-            observation.severity = Severity::Risky;
+        let (cause, severity) = explained(&flaw, providers);
+        Observation {
+            severity: severity.unwrap_or(rule.severity),
+            ..observe(rule, &flaw.name, None, &cause, location)
         }
-        observation
     });
     let mut observations: Vec<_> = flaws.collect();
     for twin in &surface.symbols {

@@ -1,9 +1,9 @@
-//! Takes a package's dependencies and the names that it imports, and gives those that no dependency brings.
+//! Takes a package's dependencies and the names that it imports, and gives the package that brings each.
 //!
 //! It asks the user's index for the dependencies and for theirs, each at the newest release that its range allows. npm
 //! lists what a release needs. A wheel must be downloaded, which also shows the names of its modules.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use pep508_rs::VersionOrUrl;
@@ -39,9 +39,11 @@ struct Brought {
     requirements: Vec<Requirement>,
 }
 
-pub(crate) struct Unbrought {
-    pub names: BTreeSet<Name>,
-    /// Why a dependency may bring them after all.
+#[derive(Default)]
+pub(crate) struct Providers {
+    /// The package that brings each import.
+    pub found: BTreeMap<Name, String>,
+    /// Why a dependency may bring the others after all.
     pub doubt: Option<String>,
 }
 
@@ -58,8 +60,8 @@ fn loose(name: &str) -> String {
 
 impl DependencySearch<'_> {
     /// It stops once all of `sought` are found. `others` are only crossed off on the way.
-    pub fn run(&self, surface: &Surface, sought: &BTreeSet<Name>, others: BTreeSet<Name>) -> Unbrought {
-        let (mut names, mut doubt) = (&others | sought, None);
+    pub fn run(&self, surface: &Surface, sought: &BTreeSet<Name>, others: BTreeSet<Name>) -> Providers {
+        let (mut names, mut found, mut doubt) = (&others | sought, BTreeMap::new(), None);
         let (mut pending, mut seen) = (self.declared(surface), BTreeSet::new());
         let (mut failures, mut bytes) = (0, 0);
         while let Some(wanted) = names.intersection(sought).next().map(|name| loose(name)) {
@@ -78,7 +80,12 @@ impl DependencySearch<'_> {
             match self.brought(&next, &mut bytes) {
                 Ok(Brought { modules, requirements }) => {
                     let named: BTreeSet<_> = requirements.iter().map(|next| self.key(&next.name)).collect();
-                    names.retain(|name| !modules.contains(name) && !named.contains(&self.key(name)));
+                    names.retain(|name| {
+                        let provider =
+                            modules.contains(name).then_some(&next.name).or(named.get(&self.key(name)));
+                        found.extend(provider.map(|provider| (name.clone(), provider.clone())));
+                        provider.is_none()
+                    });
                     pending.extend(requirements);
                 }
                 Err(cause) => {
@@ -90,7 +97,7 @@ impl DependencySearch<'_> {
                 }
             }
         }
-        Unbrought { names, doubt }
+        Providers { found, doubt: doubt.filter(|_| !names.is_disjoint(sought)) }
     }
 
     fn key(&self, name: &str) -> String {

@@ -38,7 +38,7 @@ pub(crate) use spec::{Spec, check_package_name};
 pub(crate) use text::decode;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    dependencies::{DependencySearch, Unbrought},
+    dependencies::{DependencySearch, Providers},
     paths::is_read,
     program::{ProgramFile, program_files},
     registry::Inclusion,

@@ -120,7 +120,7 @@ fn audit(source: impl AsRef<std::ffi::OsStr>, flags: &[&str]) -> Run {
     let cache = Tree::new();
     let mut command = command();
     command.env_clear().env("HOME", &cache).env("PIP_CONFIG_FILE", "/dev/null");
-    finish(command.arg("audit").arg(source).arg(cache.flag("--cache-dir", "")).args(flags))
+    finish(command.arg("audit").arg(&source).arg(cache.flag("--cache-dir", "")).args(flags))
 }
 
 /// `severity rule name` for each finding that is no note.
@@ -255,6 +255,13 @@ fn what_a_dependency_brings_is_no_error() {
     assert_eq!(
         with(&[(INIT, "import plaster")], &["clay", "absent"]),
         ["warning dependency-undeclared plaster"]
+    );
+    let indirect = audit(kiln("1.0.0", &[(INIT, "import glaze")], &["clay"]), &[&flag]).prose();
+    assert!(indirect.contains("only because a dependency needs enamel"), "{indirect}");
+    assert!(
+        !audit(kiln("1.0.0", &[(INIT, "import plaster")], &["mould"]), &[&flag])
+            .success()
+            .contains("plaster")
     );
     let offline = audit(kiln("1.0.0", &[(INIT, "import glaze")], &["clay"]), &[&flag, "--offline"]);
     assert!(offline.code == 0 && offline.prose().contains("--offline forbids"), "{}", offline.stdout);

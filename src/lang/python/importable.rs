@@ -28,6 +28,11 @@ impl Module<'_> {
         self.has_source || self.is_compiled
     }
 
+    /// It lies among the files, and was not taken for a part of the package.
+    pub fn is_unread(&self) -> bool {
+        self.has_source && self.file.is_none()
+    }
+
     pub fn is_namespace(&self) -> bool {
         self.is_folder && !self.has_code()
     }
@@ -60,10 +65,13 @@ impl<'a> Importable<'a> {
         };
         let mut importable = Self { modules: FxHashMap::default(), root };
         let above = split(layout.root.trim_end_matches('/')).0;
+        let root = importable.root.clone();
+        files.keys().for_each(|file| importable.add(&root, file, Some(file)));
         for path in paths {
             if let Some(below) = path.strip_prefix(&layout.root) {
-                let file = files.get_key_value(below).map(|(file, _)| file.as_str());
-                importable.add(&importable.root.clone(), below, file);
+                if !files.contains_key(below) {
+                    importable.add(&root, below, None);
+                }
             } else if let Some(beside) = path.strip_prefix(above).filter(|_| !importable.root.is_empty()) {
                 importable.add("", beside, None);
             }
@@ -91,7 +99,7 @@ impl<'a> Importable<'a> {
         }
         let module = self.modules.entry(name).or_default();
         // A package hides a module of its name.
-        if ending == "py" && (is_folder || !module.has_source) {
+        if ending == "py" && (!module.has_source || (is_folder && file.is_some())) {
             (module.file, module.has_source) = (file, true);
         }
         module.is_folder |= is_folder || !is_module;

@@ -15,7 +15,7 @@ use crate::model::{Flaw, FlawKind, Name, Package, Ways, ancestors, head_and_rest
 use crate::words::examples;
 
 /// Its name, which for a plugin is `group:name`, its module, and the attribute within that.
-pub(super) type EntryPoint = (Name, Name, Option<Name>);
+pub(super) type EntryPoint = (String, String, Option<String>);
 
 /// A module whose loss is no finding of its own, as a wheel and its sdist may differ in it.
 const INCIDENTAL: Ways = Ways::IMPORT.union(Ways::DEEP);
@@ -49,7 +49,7 @@ pub(super) fn describe(located: &Located, entry_points: &[EntryPoint], descripti
                     if !loaded.may_have(located.files, file, &attribute.into())
                         && importable.get(&format!("{module}.{attribute}")).is_none() =>
                 {
-                    (FlawKind::MissingName, format!("{module}:{attribute}").into())
+                    (FlawKind::MissingName, format!("{module}:{attribute}"))
                 }
                 (Some(_), _) => continue,
             };
@@ -99,8 +99,8 @@ impl WaysIn<'_, '_> {
         let is_public = |step: &str| !step.starts_with('_') && !matches!(step, "tests" | "conftest");
         for (name, module) in &self.importable.modules {
             let import = self.within_main(name).unwrap_or(name);
-            let is_unread = module.has_source && module.file.is_none();
-            if !import.split('.').all(is_public) || is_unread || (is_generated && !module.is_folder) {
+            if !import.split('.').all(is_public) || module.is_unread() || (is_generated && !module.is_folder)
+            {
                 continue;
             }
             let is_plain = module.file.is_some() || (module.is_compiled && module.has_stub);

@@ -12,6 +12,9 @@ use crate::lang::loading::Step;
 use crate::link::file_api::{Import, Linkage};
 use crate::model::{FlawKind, Name, Package, ancestors, head_and_rest, join, last_segment, parent_path};
 
+/// How many steps of a dotted name may belong to the name of a distribution, as in `acme-cloud-storage`.
+const MOST_STEPS: usize = 5;
+
 /// The modules that some distributions seem to bring, to judge by their names.
 pub(super) struct Distributions(FxHashSet<String>);
 
@@ -81,6 +84,10 @@ impl<'r, 'a> Resolver<'r, 'a> {
         for name in way_to(&target) {
             steps.extend(module.file.map(Step::Through));
             match self.importable.get(name) {
+                Some(found) if found.is_unread() => {
+                    steps.push(Step::Fault(FlawKind::Unchecked, name.into()));
+                    return steps;
+                }
                 Some(found) => module = *found,
                 None => {
                     steps.push(self.missing(file, name, whole, is_relative));
@@ -108,7 +115,8 @@ impl<'r, 'a> Resolver<'r, 'a> {
         is_relative: bool,
     ) -> Option<Step<'a>> {
         if let Some(module) = self.importable.get(named) {
-            return Some(module.file.map_or(Step::Outside, Step::Through));
+            let unread = module.is_unread().then(|| Step::Fault(FlawKind::Unchecked, named.into()));
+            return module.file.map(Step::Through).or(unread).or(Some(Step::Outside));
         } else if package.is_namespace() {
             return Some(self.missing(file, named, named, is_relative));
         }
@@ -134,7 +142,11 @@ impl<'r, 'a> Resolver<'r, 'a> {
     fn missing(&self, file: &str, name: &str, whole: &str, is_relative: bool) -> Step<'a> {
         let is_shared =
             ancestors(name).all(|outer| self.importable.get(outer).is_some_and(Module::is_namespace));
-        let kind = if way_to(whole).skip(ancestors(name).count()).any(|name| self.is_declared(name)) {
+        let kind = if way_to(whole)
+            .skip(ancestors(name).count())
+            .take(MOST_STEPS)
+            .any(|name| self.is_declared(name))
+        {
             return Step::Outside;
         } else if is_relative || !is_shared {
             self.lack(name)

@@ -2,8 +2,13 @@
 
 use super::grouping::group;
 use super::report::Observation;
-use crate::model::{FlawKind, Kind, Location, Member, Name, Side, Surface, Symbol, TwinForm};
-use crate::rules::{Rule, audit as rules};
+use crate::model::{Flaw, FlawKind, Gap, Kind, Location, Member, Name, Side, Surface, Symbol, TwinForm};
+use crate::rules::{Rule, Severity, audit as rules};
+use crate::source::Providers;
+use crate::words::examples;
+
+/// More imports than this that could not be followed are one note.
+const MOST_NOTES: usize = 3;
 
 /// How many properties have docs, and how many there are. State and twins only repeat others.
 pub(super) fn documented(surface: &Surface) -> (usize, usize) {
@@ -15,8 +20,65 @@ pub(super) fn documented(surface: &Surface) -> (usize, usize) {
     })
 }
 
+/// For the only source of an audit.
+pub(super) fn does_not_compile(
+    surface: &Surface,
+    Gap { file, reason, malformed_line, .. }: &Gap,
+) -> Observation {
+    let message = format!("{file} does not compile: {reason}.");
+    Observation {
+        symbol: Some(surface.within_root(file).into()),
+        location: Some((0, Location { file: file.as_str().into(), line: malformed_line.unwrap_or(1) })),
+        ..Observation::new(rules::DOES_NOT_COMPILE, message, vec![reason.clone()])
+    }
+}
+
+/// Its cause with what follows from it, and its severity where that is not its rule's.
+fn explained(
+    Flaw { kind, name, cause, blocks, .. }: &Flaw,
+    providers: &Providers,
+) -> (String, Option<Severity>) {
+    let (sequel, severity) = match (kind, providers.found.get(name), &providers.doubt) {
+        (FlawKind::Undeclared | FlawKind::UndeclaredAside, Some(provider), _) => {
+            (format!("it loads only because a dependency needs {provider}"), Some(Severity::Note))
+        }
+        (FlawKind::Undeclared, None, Some(doubt)) => (
+            format!("the index could not tell whether a dependency brings it ({doubt})"),
+            Some(Severity::Risky),
+        ),
+        (FlawKind::Undeclared, None, None) => ("no dependency brings it".to_owned(), None),
+        (FlawKind::UndeclaredAside, None, _) => (
+            format!("unless a dependency brings it, {} cannot be imported", examples(blocks)),
+            Some(Severity::Risky),
+        ),
+        _ if *kind == FlawKind::Unchecked || blocks.first().is_none_or(|first| first.is_empty()) => {
+            return (cause.clone(), None);
+        }
+        _ => (format!("{} cannot be imported", examples(blocks)), None),
+    };
+    (format!("{cause}; {sequel}"), severity)
+}
+
+/// The flaws, with a long list of imports that could not be followed as one.
+fn folded(flaws: &[Flaw]) -> Vec<Flaw> {
+    let (mut unfollowed, mut others): (Vec<_>, Vec<_>) =
+        flaws.iter().cloned().partition(|flaw| flaw.kind == FlawKind::Unchecked && flaw.place.is_some());
+    if unfollowed.len() > MOST_NOTES {
+        let names: Vec<_> = unfollowed.iter().map(|flaw| &flaw.name).collect();
+        let cause = format!("its imports of {} could not be followed", examples(&names));
+        unfollowed = vec![Flaw::new(FlawKind::Unchecked, "package", cause, None)];
+    }
+    others.extend(unfollowed);
+    others
+}
+
 /// The surface is the column `source` of `width`.
-pub(super) fn check(surface: &Surface, source: usize, width: usize) -> Vec<Observation> {
+pub(super) fn check(
+    surface: &Surface,
+    source: usize,
+    width: usize,
+    providers: &Providers,
+) -> Vec<Observation> {
     let observe =
         |rule: &'static Rule, name: &Name, member: Option<&Name>, cause: &str, location: Option<Location>| {
             let cells = (0..width)
@@ -29,7 +91,7 @@ pub(super) fn check(surface: &Surface, source: usize, width: usize) -> Vec<Obser
                 format!("{} in {}: {cause}.", observation.subject(), surface.package.language);
             observation
         };
-    let flaws = surface.flaws.iter().map(|flaw| {
+    let flaws = folded(&surface.flaws).into_iter().map(|flaw| {
         let rule = match flaw.kind {
             FlawKind::Unresolved => rules::TYPE_UNRESOLVED,
             FlawKind::Shadowed => rules::NAME_SHADOWED,
@@ -44,13 +106,12 @@ pub(super) fn check(surface: &Surface, source: usize, width: usize) -> Vec<Obser
         };
         let stated =
             flaw.place.as_ref().map(|(file, line)| Location { file: file.as_str().into(), line: *line });
-        observe(
-            rule,
-            &flaw.name,
-            None,
-            &flaw.cause,
-            stated.or_else(|| Some(surface.get(&flaw.name)?.location.clone())),
-        )
+        let location = stated.or_else(|| Some(surface.get(&flaw.name)?.location.clone()));
+        let (cause, severity) = explained(&flaw, providers);
+        Observation {
+            severity: severity.unwrap_or(rule.severity),
+            ..observe(rule, &flaw.name, None, &cause, location)
+        }
     });
     let mut observations: Vec<_> = flaws.collect();
     for twin in &surface.symbols {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::layout::{FoundBy, Layout, Project};
-use super::parsing::Parsing;
+use super::parsing::{Parsing, Unparsed};
 use super::sharing::Reuse;
 use crate::error::Problem;
 use crate::limits::Limits;
@@ -60,8 +60,8 @@ pub(crate) trait Frontend: Sync {
         false
     }
 
-    /// Reads one file alone. `path` is only its name and its folder's. The error says why it does not parse.
-    fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, String>;
+    /// Reads one file alone. `path` is only its name and its folder's.
+    fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, Unparsed>;
 
     /// Reads the manifests.
     fn describe(&self, located: &Located) -> Result<Description, Problem>;

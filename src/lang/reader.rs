@@ -114,7 +114,7 @@ pub(crate) fn read_file(
     let read = guarded(path, limits, || {
         let text = source::decode(bytes)?;
         let read = frontend_of_file(path).ok_or("it is not code")?.read(path, &text, parsing, reuse);
-        let mut api = read.inspect_err(|error| syntax_error = Some(error.clone()))?;
+        let mut api = read.inspect_err(|error| syntax_error = Some((error.line, error.to_string())))?;
         api.tidy();
         Ok(api)
     });
@@ -123,9 +123,9 @@ pub(crate) fn read_file(
         Err(Refusal::OutOfTime(problem)) => return Err(problem),
         Err(Refusal::Unreadable(reason)) => {
             // A limit cuts the text short, and then has its own reason in place of the parser's.
-            let is_malformed = syntax_error.as_ref() == Some(&reason);
+            let malformed_line = syntax_error.filter(|(_, own)| *own == reason).map(|(line, _)| line);
             let digest = hex(&Sha256::digest(bytes));
-            unread(Gap { file: path.to_owned(), reason, digest, behind: None, is_malformed }, bytes)
+            unread(Gap { file: path.to_owned(), reason, digest, behind: None, malformed_line }, bytes)
         }
     };
     Ok(FileApi { checksum: crc32fast::hash(bytes), ..api })

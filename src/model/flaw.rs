@@ -16,9 +16,9 @@ pub(crate) struct Gap {
     /// A checksum of the files that it may lead to, if there are any.
     #[serde(default, skip_serializing_if = "is_default")]
     pub behind: Option<u32>,
-    /// Whether it has a syntax error, and is not only past a limit or out of reach.
+    /// Where it has a syntax error, if it is not only past a limit or out of reach.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub is_malformed: bool,
+    pub malformed_line: Option<u32>,
 }
 
 /// Something wrong with a package by itself, which was seen while reading it.

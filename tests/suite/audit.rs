@@ -5,6 +5,7 @@ use std::ffi::OsStr;
 
 use serde_json::Value;
 
+use crate::npm_loading;
 use crate::support::*;
 
 const SERVER_PY: &str = "pulumi_acme/compute/server.py";
@@ -139,6 +140,21 @@ fn every_rule_fires_on_its_edit() {
             "warning plugin-version-differs package",
         ),
         (alone(python().without("pulumi_acme/py.typed")), "warning py-typed-missing package"),
+        (alone(python().with("pulumi_acme/_utilities.py", "def (")), "error does-not-compile _utilities.py"),
+        (
+            alone(python().edited(SERVER_PY, "import pulumi\n", "import pulumi\nimport pulumi_acme._gone\n")),
+            "error import-dangling pulumi_acme._gone",
+        ),
+        (
+            alone(python().edited("pyproject.toml", "\"pulumi>=3.100.0\"", "")),
+            "error dependency-undeclared pulumi",
+        ),
+        (alone(npm_loading::kiln().without("cli.js")), "error file-missing cli.js"),
+        (
+            alone(npm_loading::kiln().with("lib/heat.mjs", "exports.heat = 1;")),
+            "error format-wrong lib/heat.mjs",
+        ),
+        (alone(python().with("pulumi_acme/_fast.abi3.so", "")), "note not-checked compiled code"),
     ];
     for (findings, expected) in &cases {
         assert_eq!(findings, &[*expected]);

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::file_names::{FILE_NAMES, RECORD_FOLDERS, is_wheel_record, project_marked_by};
 use super::rules::RULES;
-use super::{layout, manifests, package, pulumi, requirements};
+use super::{layout, loading, manifests, package, pulumi, requirements};
 use crate::error::Problem;
 use crate::lang::frontend::{Description, FileApis, FileNames, Frontend, Hints, Located};
 use crate::lang::layout::{FoundBy, Layout, Project, more_than_one};
-use crate::lang::parsing::Parsing;
+use crate::lang::parsing::{Parsing, Unparsed};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
 use crate::model::{Both, LanguageRules, Surface};
@@ -63,12 +63,14 @@ impl Frontend for Python {
         layout::layout(listing, found_by)
     }
 
-    fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, String> {
+    fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, Unparsed> {
         package::read(path, text, parsing, reuse)
     }
 
     fn describe(&self, located: &Located) -> Result<Description, Problem> {
-        manifests::describe(located)
+        let (mut description, stated) = manifests::describe(located)?;
+        loading::describe(located, &stated, &mut description);
+        Ok(description)
     }
 
     fn assemble(&self, files: FileApis, description: &Description, surface: &mut Surface) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::file_names::{FILE_NAMES, TYPE_MARKER};
 use super::project::Stated;
-use super::requirements::ranges;
+use super::requirements::{asked_extras, ranges};
 use crate::lang::frontend::Located;
 use crate::lang::layout::split;
 use crate::model::{Installed, Name, Offer};
@@ -34,6 +34,7 @@ pub(super) fn installed(stated: &Stated, located: &Located, folder_name: Option<
         runtime: stated.python.as_ref().map(|range| range.trim().to_owned()),
         optional: of_extras.into_keys().filter(is_optional).collect(),
         shared,
+        asked_extras: asked_extras(stated.required.as_deref().unwrap_or_default()),
         ..Installed::default()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::file_names::TYPE_MARKER;
 use super::installed::installed;
-use super::project::{self, Tree};
+use super::project::{self, Stated, Tree};
 use super::requirements::{floor, ranges};
 use super::rules::RULES;
 use super::top_modules;
@@ -16,7 +16,7 @@ use crate::source::Listing;
 const PLUGIN_VERSION: PluginVersion =
     PluginVersion { manifest: ManifestName::shallowest("pulumi-plugin.json"), pointer: "/version" };
 
-pub(super) fn describe(located: &Located) -> Result<Description, Problem> {
+pub(super) fn describe(located: &Located) -> Result<(Description, Stated), Problem> {
     let &Located { layout, files, manifests, paths, directory, limits, .. } = located;
     let paths: Vec<_> = paths.iter().map(String::as_str).collect();
     let listing = Listing { paths: &paths, read: &|path| Ok(manifests.get(path).cloned()), limits };
@@ -39,12 +39,12 @@ pub(super) fn describe(located: &Located) -> Result<Description, Problem> {
         |lines| ranges(lines).into_iter().map(|(name, range)| (name, floor(&range).unwrap_or_default()));
     let mut package = Package {
         language: RULES.language,
-        name: stated.name,
-        version: stated.version,
+        name: stated.name.clone(),
+        version: stated.version.clone(),
         import_name: folder_name.or_else(|| main.as_ref().map(|main| main.replace('/', "."))),
         runtime: stated.python.as_deref().and_then(floor),
         dependencies: stated.required.as_deref().map(|lines| floors(lines).collect()),
-        manifest: stated.manifest,
+        manifest: stated.manifest.clone(),
     };
     if package.version.is_none() {
         package.version = PLUGIN_VERSION.read(&package, manifests)?.map(|(_, version)| version);
@@ -52,15 +52,7 @@ pub(super) fn describe(located: &Located) -> Result<Description, Problem> {
     let plugin_flaw = PLUGIN_VERSION.check(&package, manifests, RULES.versions)?;
     let flaws = plugin_flaw.into_iter().chain(missing_py_typed(&package, &installed)).collect();
     let entries = main.map(|main| (String::new(), main)).into_iter().collect();
-    let entry_points: Vec<(String, String, Option<String>)> = stated
-        .entry_points
-        .into_iter()
-        .flatten()
-        .map(|point| (point.label(), point.module, point.attribute))
-        .collect();
-    // For the check that their targets load.
-    let _ = &entry_points;
-    Ok(Description { entries, flaws, installed: Some(installed), ..Description::of(package) })
+    Ok((Description { entries, flaws, installed: Some(installed), ..Description::of(package) }, stated))
 }
 
 fn missing_py_typed(package: &Package, installed: &Installed) -> Option<Flaw> {

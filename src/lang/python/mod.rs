@@ -2,15 +2,19 @@
 //!
 //! `frontend` is the way in. `project` reads the manifests, from which `layout` finds the importable files and `manifests`
 //! describes the package. `package` reads and links the code, and `program` lowers a user's program. `pulumi` is a layer
-//! over `declarations`.
+//! over `declarations`. `loading` says whether the package can be imported.
 
+mod build_output;
 mod declarations;
 mod file_names;
 mod frontend;
+mod importable;
 mod imports;
 mod installed;
 mod layout;
 mod lines;
+mod linkage;
+mod loading;
 mod manifests;
 mod modules;
 mod newer_syntax;
@@ -23,8 +27,10 @@ mod program;
 mod project;
 mod pulumi;
 mod requirements;
+mod resolver;
 mod rules;
 mod skeleton;
+mod standard_library;
 mod syntax;
 mod tokens;
 mod top_modules;

@@ -9,19 +9,21 @@ use rustpython_parser::ast::{self, Ranged};
 
 use super::syntax::{Call, Class, Expr, Function, Parameter, Simple, Stmt, TypeParameter};
 use super::{lines, newer_syntax, tokens};
+use crate::lang::parsing::Unparsed;
 use crate::line_index::LineIndex;
 use crate::model::{Name, Passing, join};
 
 /// Parses statements that start on `first_line` of their file.
-pub(super) fn statements(source: &str, first_line: u32) -> Result<Vec<Stmt<'_>>, String> {
+pub(super) fn statements(source: &str, first_line: u32) -> Result<Vec<Stmt<'_>>, Unparsed> {
     let lowering = Lowering { source, lines: LineIndex::new(source, first_line) };
     Ok(lowering.statements(&module(source, first_line)?))
 }
 
 /// The parser's own tree, bodies and all.
-pub(super) fn module(source: &str, first_line: u32) -> Result<Vec<ast::Stmt>, String> {
-    let parsed = tokens::parse(source, Mode::Module, 0.into()).map_err(|error| {
-        format!("line {}: {}", LineIndex::new(source, first_line).line(error.offset.into()), error.error)
+pub(super) fn module(source: &str, first_line: u32) -> Result<Vec<ast::Stmt>, Unparsed> {
+    let parsed = tokens::parse(source, Mode::Module, 0.into()).map_err(|error| Unparsed {
+        line: LineIndex::new(source, first_line).line(error.offset.into()),
+        cause: error.error.to_string(),
     })?;
     Ok(parsed.module().map(|module| module.body).unwrap_or_default())
 }

@@ -1,6 +1,6 @@
 //! Takes Python's requirements and version specifiers, and gives the range of each, and where it starts and ends.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use pep440_rs::{Operator, Version, VersionSpecifier, VersionSpecifiers};
@@ -74,13 +74,24 @@ fn lowest_allowed(bounds: &VersionSpecifiers) -> Floor {
         .unwrap_or_default()
 }
 
-/// The specifiers of each PEP 508 requirement, by its normalised name.
+/// Those of these PEP 508 lines that parse, without their markers.
+fn parsed(lines: &[String]) -> impl Iterator<Item = Requirement> {
+    lines.iter().filter_map(|line| Requirement::from_str(line.split(';').next()?).ok())
+}
+
+/// The extras that these lines ask of each requirement.
+pub(super) fn asked_extras(lines: &[String]) -> BTreeMap<String, BTreeSet<String>> {
+    let mut asked: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for Requirement { name, extras, .. } in parsed(lines).filter(|line| !line.extras.is_empty()) {
+        asked.entry(name.to_string()).or_default().extend(extras.iter().map(ToString::to_string));
+    }
+    asked
+}
+
+/// The specifiers of each requirement, by its normalised name.
 pub(super) fn ranges(lines: &[String]) -> BTreeMap<String, String> {
     let mut all: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for line in lines {
-        let Ok(requirement) = <Requirement>::from_str(line.split(';').next().unwrap_or(line)) else {
-            continue;
-        };
+    for requirement in parsed(lines) {
         let range = match &requirement.version_or_url {
             Some(VersionOrUrl::VersionSpecifier(bounds)) => bounds.iter().map(ToString::to_string).collect(),
             _ => Vec::new(),

@@ -10,7 +10,7 @@ use super::parser::{self, File};
 use super::paths::is_declarations;
 use super::reader::{Layer, Ordinary};
 use super::{declarations, imports, linkage, pulumi, skeleton};
-use crate::lang::parsing::Parsing;
+use crate::lang::parsing::{Parsing, Unparsed};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::{FileApi, Guess};
 
@@ -19,7 +19,7 @@ pub(super) fn read_declarations(
     source: &str,
     parsing: Parsing,
     reuse: Reuse,
-) -> Result<FileApi, String> {
+) -> Result<FileApi, Unparsed> {
     read(path, source, parsing, reuse, pulumi::may_lack_import(path))
 }
 
@@ -30,7 +30,7 @@ fn read(
     parsing: Parsing,
     reuse: Reuse,
     guesses_pulumi: bool,
-) -> Result<FileApi, String> {
+) -> Result<FileApi, Unparsed> {
     let read_parsed = |file: &File, reuse: Reuse| {
         let uses_pulumi = pulumi::uses_pulumi(file);
         let is_pulumi = uses_pulumi || guesses_pulumi;

@@ -7,7 +7,7 @@ use super::{npm, package, parser, pulumi};
 use crate::error::Problem;
 use crate::lang::frontend::{Description, FileApis, FileNames, Frontend, Hints, Located};
 use crate::lang::layout::{FoundBy, Layout, Project, split};
-use crate::lang::parsing::Parsing;
+use crate::lang::parsing::{Parsing, Unparsed};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
 use crate::model::{Both, LanguageRules, Surface};
@@ -78,7 +78,7 @@ impl Frontend for TypeScript {
         path.starts_with(&layout.root) && path.ends_with("/package.json")
     }
 
-    fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, String> {
+    fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, Unparsed> {
         package::read(path, text, parsing, reuse)
     }
 

@@ -12,6 +12,7 @@ use super::imports::{export_name, has_export_list};
 use super::lines::Line;
 use super::parser::{self, File, string_of};
 use super::paths::{is_declarations, is_script};
+use crate::lang::parsing::Unparsed;
 use crate::link::file_api::{DEFAULT, Import, Linkage, ModuleSystem};
 use crate::model::Name;
 
@@ -19,7 +20,7 @@ use crate::model::Name;
 const COMPILED: &str = r#"Object.defineProperty(exports, "__esModule", { value: true });"#;
 
 /// `lines` are given where a shortcut may be taken.
-pub(super) fn of_script(path: &str, source: &str, lines: Option<&[Line]>) -> Result<Linkage, String> {
+pub(super) fn of_script(path: &str, source: &str, lines: Option<&[Line]>) -> Result<Linkage, Unparsed> {
     if let Some(kept) = lines.and_then(lines_that_require)
         && let Ok(excerpt) =
             parser::parse(path, &kept.iter().flat_map(|line| [line.text, "\n"]).collect::<String>())

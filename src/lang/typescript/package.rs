@@ -8,13 +8,13 @@ use super::lines::code_lines;
 use super::paths::{is_script, module_of};
 use super::{dialect, linkage, modules, pulumi};
 use crate::lang::frontend::Description;
-use crate::lang::parsing::Parsing;
+use crate::lang::parsing::{Parsing, Unparsed};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
 use crate::link::{self, direction, private};
 use crate::model::Surface;
 
-pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, String> {
+pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, Unparsed> {
     if !is_script(path) {
         return dialect::read_declarations(path, source, parsing, reuse);
     }

@@ -16,6 +16,7 @@ use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax};
 use super::comment::Comment;
 use super::paths::is_declarations;
 use super::tokens::Guarded;
+use crate::lang::parsing::Unparsed;
 use crate::line_index::LineIndex;
 use crate::model::{Name, SLOT, join};
 
@@ -64,7 +65,7 @@ pub(super) struct Property<'a> {
     pub doc: Option<&'a str>,
 }
 
-pub(super) fn parse<'a>(path: &str, source: &'a str) -> Result<File<'a>, String> {
+pub(super) fn parse<'a>(path: &str, source: &'a str) -> Result<File<'a>, Unparsed> {
     let syntax = syntax_of(path);
     let comments = SingleThreadedComments::default();
     let lines = LineIndex::new(source, 1);
@@ -76,7 +77,7 @@ pub(super) fn parse<'a>(path: &str, source: &'a str) -> Result<File<'a>, String>
             let is_blamed = source.get(..start).is_some_and(|before| before.trim_end().ends_with("export"));
             let error =
                 is_blamed.then(|| parse_from(source, start, syntax, None).err()).flatten().unwrap_or(error);
-            Err(format!("line {}: {}", lines.line(offset(error.span().lo)), error.kind().msg()))
+            Err(Unparsed { line: lines.line(offset(error.span().lo)), cause: error.kind().msg().into() })
         }
     }
 }

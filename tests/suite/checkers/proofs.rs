@@ -21,6 +21,23 @@ const UNSEEN: [&str; 16] = [
     "typescript-requiredness-changed",
     "wire-name-changed",
 ];
+/// These are about how a package is installed and found. `loads_npm.rs` and `loads_python.rs` try that.
+const PACKAGING: [&str; 14] = [
+    "command-removed",
+    "deep-import-lost",
+    "dependency-updated",
+    "entry-point-lost",
+    "export-assignment-lost",
+    "extra-removed",
+    "import-undeclared",
+    "load-fails",
+    "name-lost-in-one-format",
+    "offer-added",
+    "plugin-removed",
+    "py-typed-removed",
+    "range-narrowed",
+    "types-lost",
+];
 /// The other language cannot declare these.
 const ONE_LANGUAGE: [&str; 6] = [
     "default-changed",
@@ -40,7 +57,11 @@ fn rules() -> Vec<Value> {
 fn every_rule_that_a_checker_can_see_has_programs() {
     for rule in rules() {
         let id = rule["id"].as_str().unwrap();
-        let expected = if UNSEEN.contains(&id) { 0 } else { 2 - usize::from(ONE_LANGUAGE.contains(&id)) };
+        let expected = if UNSEEN.contains(&id) || PACKAGING.contains(&id) {
+            0
+        } else {
+            2 - usize::from(ONE_LANGUAGE.contains(&id))
+        };
         assert_eq!(rule["programs"].as_object().unwrap().len(), expected, "{id}");
     }
     insta::assert_snapshot!(run(&["explain", "input-now-required"]).success());

@@ -26,5 +26,5 @@ mod version;
 
 pub(super) use read::read;
 pub(super) use records::installed_beside;
-pub(super) use stated::Stated;
+pub(super) use stated::{EntryPoint, Stated};
 pub(super) use tree::{Contents, Tree};

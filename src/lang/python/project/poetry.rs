@@ -21,7 +21,7 @@ pub(super) fn read(tree: &Tree, tool: &Value, module: &str) -> Stated {
         for choice in items(choices) {
             let range = choice.as_str().or(choice["version"].as_str()).map(specifiers).unwrap_or_default();
             let list = if choice["optional"] == true { &mut optional } else { &mut required };
-            list.push(format!("{name}{range}"));
+            list.push(format!("{name}[{}]{range}", strings(&choice["extras"]).join(",")));
         }
     }
     let mut entry_points = entry_points(pairs(&tool["plugins"]));

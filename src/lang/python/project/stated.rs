@@ -75,7 +75,7 @@ pub(super) const GUI: &str = "gui_scripts";
 
 #[derive(PartialEq)]
 pub(in crate::lang::python) struct EntryPoint {
-    group: String,
+    pub group: String,
     name: String,
     pub module: String,
     pub attribute: Option<String>,

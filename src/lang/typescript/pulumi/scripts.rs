@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{code, detect, excerpt};
+use crate::lang::parsing::Unparsed;
 use crate::lang::typescript::lines::Line;
 use crate::lang::typescript::parser;
 use crate::link::file_api::FileApi;
@@ -17,7 +18,7 @@ const GENERATED_IMPORTS: [&str; 2] = [
 
 /// A script that neither uses Pulumi nor registers a token has no behaviours. Those of any script only count in a generated package.
 /// `lines` are given where a shortcut may be taken.
-pub(crate) fn read_script(path: &str, source: &str, lines: Option<&[Line]>) -> Result<FileApi, String> {
+pub(crate) fn read_script(path: &str, source: &str, lines: Option<&[Line]>) -> Result<FileApi, Unparsed> {
     let with = |behaviours| FileApi { behaviours: Some(behaviours), ..FileApi::default() };
     let needs_no_import = detect::may_lack_import(path);
     if !needs_no_import && !detect::may_use_pulumi(source) && !detect::may_pass_token(source) {

@@ -74,11 +74,11 @@ pub(super) fn colours(severity: Option<Severity>) -> (Color, AnsiColor) {
 pub(crate) fn write(view: &View, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
     let report = view.report;
     let title = terminal.paint(&printable(&report.title()), Style::new().bold());
-    let scope = wrap(&report.scope(str::to_owned), terminal.width);
+    let scope = report.scope(str::to_owned);
     if view.entries.is_empty() && !view.is_filtered && !report.has_gaps() {
-        writeln!(out, "{title}: {}\n{scope}", view.verdict())?;
+        writeln!(out, "{title}: {} {}", view.verdict(), printable(&scope))?;
     } else {
-        writeln!(out, "{title}\n{scope}\n")?;
+        writeln!(out, "{title}\n{}\n", wrap(&scope, terminal.width))?;
         write_tables(view, terminal, out)?;
         if view.is_filtered {
             let shown =

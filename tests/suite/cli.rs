@@ -33,7 +33,10 @@ fn a_finding_has_its_place_and_the_path_that_reaches_it() {
     );
     let file = std::fs::read_to_string(format!("{}/pulumi_acme/compute/_inputs.py", PYTHON[0])).unwrap();
     assert!(file.lines().nth(21).unwrap().trim().starts_with("legacy_bus:"));
-    assert_eq!(report["new"], json!({"name": "pulumi_acme", "version": "0.0.38", "language": "python"}));
+    assert_eq!(
+        report["new"],
+        json!({"name": "pulumi_acme", "version": "0.0.38", "language": "python", "roots": ["pulumi_acme/"]})
+    );
     assert_eq!(report["summary"]["required_bump"], "major");
 }
 
@@ -51,7 +54,7 @@ fn a_release_of_docs_alone_is_one_line() {
     let new = Tree::copy_of(PYTHON[0]).edited_everywhere("The disks to attach.", "Disks.");
     assert_eq!(
         run_diff(PYTHON[0], &new, &[]).success(),
-        "pulumi_acme 0.0.37 → 0.0.37 (Python): No API changes, only docs.\n"
+        "pulumi_acme 0.0.37 → 0.0.37 (Python): No API changes, only docs. Read from pulumi_acme/.\n"
     );
     assert!(run_diff(PYTHON[0], &new, &["--severity", "note"]).success().contains("compute.Server"));
     assert_eq!(diff(PYTHON[0], &new)["summary"]["required_bump"], "patch");

@@ -24,6 +24,8 @@ pub fn kiln() -> Tree {
         ("lib/heat.mjs", "export const heat = 1;\n"),
         ("lib/oven.js", "exports.bake = () => {};\n"),
         ("lib/oven.d.ts", BAKE),
+        ("lib/tools/rake.js", "exports.pull = () => {};\n"),
+        ("lib/tools/rake.d.ts", "export declare function pull(): void;\n"),
         ("lib/tools/tongs.js", "exports.grip = () => {};\n"),
         ("lib/tools/tongs.d.ts", "export declare function grip(): void;\n"),
     ])
@@ -88,11 +90,8 @@ pub const CASES: &[Case] = &[
     loads(|kiln| with_main(kiln, &format!(r#"{{"worker":"./lib/oven.js","default":{MAIN}}}"#))),
     loads(|kiln| with_main(kiln, &format!(r#"{{"types@<4":"./lib/oven.d.ts","default":{MAIN}}}"#))),
     loads(|kiln| {
-        with_subpath(kiln, r#""./tools/tongs":"./lib/tools/tongs.js""#).edited(
-            "package.json",
-            "tools/*.js",
-            "*.js",
-        )
+        with_subpath(kiln, r#""./tools/tongs":"./lib/tools/tongs.js","./tools/rake":"./lib/tools/rake.js""#)
+            .edited("package.json", "tools/*.js", "gone/*.js")
     }),
     loads(|kiln| {
         with_field(kiln, r##""imports":{"#heat":"./lib/heat.mjs"}"##).edited(
@@ -128,7 +127,10 @@ pub fn next_release(case: &Case) -> Tree {
 fn rules_with(report: &Value, severities: &[&str]) -> String {
     let grave =
         findings(report).iter().filter(|finding| severities.iter().any(|one| finding["severity"] == *one));
-    grave.map(|finding| finding["rule"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    // What a lost module held has rows of its own, which people see folded into it.
+    let rules =
+        grave.map(|finding| finding["rule"].as_str().unwrap()).filter(|rule| *rule != "symbol-removed");
+    rules.collect::<Vec<_>>().join(" ")
 }
 
 #[test]

@@ -164,7 +164,8 @@ fn every_format_states_the_same_offers_and_requirements() {
             ("helpers/__init__.py", FIRE),
         ],
     ];
-    let expected = &snapshot(&wheel)["installed"];
+    let expected = &mut snapshot(&wheel)["installed"];
+    expected["is_unbuilt"] = true.into();
     assert_eq!(expected["offers"]["plugin"][0], "studio:oven");
     assert_eq!(expected["optional"][0], "gas");
     assert_eq!(expected["roots"][0], "kiln/");

@@ -157,7 +157,8 @@ fn methods_have_inputs_and_results() {
 #[test]
 fn hand_written_code_is_compared_as_far_as_it_can_be() {
     let mixin = |methods: &str| {
-        acme().with(
+        let index = acme().read("compute/index.d.ts") + "import \"./mixins\";\n";
+        acme().with("compute/index.d.ts", index).with(
             "compute/mixins.d.ts",
             format!("declare module \"./server\" {{ interface Server {{ {methods} }} }}\nexport {{}};"),
         )

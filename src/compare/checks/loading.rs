@@ -97,6 +97,7 @@ impl Check<'_> {
         imports
             .get(import)
             .copied()
+            .filter(|ways| !ways.is_empty())
             .or_else(by_path)
             .unwrap_or_else(|| if import.contains('*') { of_pattern() } else { Ways::empty() })
     }
@@ -105,7 +106,11 @@ impl Check<'_> {
     fn named_imports(&self) -> Vec<Change> {
         let (mut changes, mut by_loss) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for (import, &before) in self.old.imports.iter().filter(|(_, ways)| !ways.contains(Ways::DEEP)) {
-            let now = self.ways_now(import, before);
+            let mut now = self.ways_now(import, before);
+            // A loose folder of declarations does not say that its code is gone.
+            if self.surfaces.new.package.manifest.is_none() && now.intersects(Ways::TYPES) {
+                now |= before & Ways::CODE;
+            }
             let (lost, left) = ((before - now) - Ways::ASSIGNED, now & (Ways::CODE | Ways::TYPES));
             let module = module(import);
             if ancestors(&module).chain([module.as_str()]).any(|name| self.gone.contains(name)) {

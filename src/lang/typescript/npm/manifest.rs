@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use nodejs_semver::Range;
+use nodejs_semver::{Range, Version};
 use serde_json::Value;
 
 use crate::model::{Both, Floor, Installed, Package};
@@ -72,11 +72,20 @@ pub(in crate::lang::typescript) fn narrows(ranges: Both<&str>) -> bool {
     else {
         return false;
     };
-    let from_new_floor =
-        new.min_version().and_then(|floor| old.intersect(&Range::parse(format!(">={floor}")).ok()?));
-    // What is left may be only pre-releases, which no range was meant to allow.
-    let lost = from_new_floor.and_then(|kept| kept.difference(&new)?.min_version());
-    lost.is_some_and(|version| !version.is_prerelease())
+    // A range starts and ends only at a version that it names, or at the next patch, minor or major after one.
+    let named = [ranges.old, ranges.new]
+        .into_iter()
+        .flat_map(|range| range.split(|c: char| c != '.' && !c.is_ascii_digit()));
+    let mut edges = named.flat_map(|text| {
+        let mut numbers = text.split('.').map(|number| number.parse::<u32>().map_or(0, u64::from));
+        let [major, minor, patch] = std::array::from_fn(|_| numbers.next().unwrap_or(0));
+        [(major, minor, patch), (major, minor, patch + 1), (major, minor + 1, 0), (major + 1, 0, 0)]
+            .map(Version::from)
+    });
+    let floor = new.min_version();
+    edges.any(|edge| {
+        floor.as_ref().is_some_and(|floor| edge > *floor) && old.satisfies(&edge) && !new.satisfies(&edge)
+    })
 }
 
 fn node_floor(range: &str) -> Floor {
@@ -102,6 +111,7 @@ mod tests {
             ("", ">=18"),
             ("1.x", ">=1 <2"),
             ("next", "^1"),
+            ("^1 || ^2", "^1 || ^2"),
         ] {
             assert!(!narrows(Both { old, new }), "{old} → {new}");
         }

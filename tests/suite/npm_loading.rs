@@ -86,6 +86,11 @@ pub const CASES: &[Case] = &[
     case("load-fails", "format-wrong", |kiln| kiln.with("lib/heat.mjs", "exports.heat = 1;")),
     case("load-fails", "dependency-undeclared", |kiln| kiln.with("lib/heat.js", "require('glaze/colours');")),
     loads(|kiln| kiln),
+    loads(|kiln| kiln.with("lib/heat.js", "require('.'); require('./');")),
+    loads(|kiln| {
+        with_field(kiln, r#""typesVersions":{"<4":{"*":["lib/tools/old.d.ts"]}}"#)
+            .with("lib/tools/old.d.ts", "Too old!")
+    }),
     loads(|kiln| with_main(kiln, r#""./lib/index.js""#)),
     loads(|kiln| with_main(kiln, &format!(r#"{{"worker":"./lib/oven.js","default":{MAIN}}}"#))),
     loads(|kiln| with_main(kiln, &format!(r#"{{"types@<4":"./lib/oven.d.ts","default":{MAIN}}}"#))),

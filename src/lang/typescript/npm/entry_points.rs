@@ -73,9 +73,11 @@ impl Package<'_> {
             Some(script) if !is_code(&pattern) => wildcard(pattern, &script).map(str::to_owned),
             _ => wildcard(pattern, file).map(str::to_owned),
         };
-        let stars = patterns
-            .iter()
-            .flat_map(|pattern| self.resolver.tree().files().filter_map(|file| star(pattern, file)));
+        // A file that stands in for every path is there to stop an old compiler, and may be faulty on purpose.
+        let ranges = self.manifest["typesVersions"].as_object().into_iter().flatten();
+        let for_all: Vec<_> = ranges.flat_map(|(_, paths)| paths_in(&paths["*"], false)).collect();
+        let files = || self.resolver.tree().files().filter(|file| !for_all.contains(file));
+        let stars = patterns.iter().flat_map(|pattern| files().filter_map(|file| star(pattern, file)));
         let mut found: Vec<_> = stars
             .filter(|star| !star.ends_with(".map"))
             .map(|star| (key.replace('*', &star), Ways::DEEP))

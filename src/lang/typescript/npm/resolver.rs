@@ -162,7 +162,10 @@ impl Resolver {
     fn resolve(&self, folder: &str, specifier: &str, style: Style) -> Found {
         let resolver = &self.by_style[style as usize];
         let resolved = match style {
-            Style::Import | Style::Require | Style::Bundler => resolver.resolve(folder, specifier),
+            Style::Import | Style::Require | Style::Bundler => {
+                // With a slash at the end of the folder, the resolver does not find `.` in it.
+                resolver.resolve(Path::new(folder).components().as_path(), specifier)
+            }
             Style::ImportTypes | Style::RequireTypes | Style::Project => {
                 resolver.resolve_dts(format!("{folder}main.ts"), specifier)
             }

@@ -52,8 +52,9 @@ struct Reader {
     makes_modules: bool,
 }
 
-/// A name is listed once for each time that it is bound.
-pub(super) fn read(lines: &[Line], is_package: bool) -> Linkage {
+/// A name is listed once for each time that it is bound. The functions and classes of a generated SDK leave their module
+/// alone, so they are not searched.
+pub(super) fn read(lines: &[Line], is_package: bool, is_generated: bool) -> Linkage {
     let mut reader = Reader { is_package, ..Reader::default() };
     let mut rest = lines;
     while let Some((line, after)) = rest.split_first() {
@@ -64,7 +65,9 @@ pub(super) fn read(lines: &[Line], is_package: bool) -> Linkage {
                 let body;
                 (body, rest) =
                     after.split_at(after.iter().take_while(|next| next.indent > line.indent).count());
-                reader.body(body, word == "def");
+                if !is_generated {
+                    reader.body(body, word == "def");
+                }
             }
             Some((word, header, inline)) => {
                 reader.note_tricks(header, true);
@@ -90,7 +93,7 @@ impl Reader {
         self.makes_modules |= shows(&MAKES_MODULES, text) && !text.starts_with("sys.modules[__name__]");
     }
 
-    /// Classes are most of a generated SDK and seldom touch their module, so they are not searched for tricks.
+    /// Classes seldom touch their module, so they are not searched for tricks.
     fn body(&mut self, lines: &[Line], is_function: bool) {
         for line in lines.iter().filter(|line| !line.is_string) {
             if let Some(names) = line.text.strip_prefix("global ") {

@@ -25,8 +25,9 @@ pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> 
         None => api(path, source, &imports::flatten(&parser::statements(source, 1)?), Reuse::default())
             .unwrap_or_default(),
     };
-    api.linkage =
-        lines.map(|lines| linkage::read(&lines, modules::is_package_file(path))).unwrap_or_default();
+    api.linkage = lines
+        .map(|lines| linkage::read(&lines, modules::is_package_file(path), api.is_generated()))
+        .unwrap_or_default();
     Ok(api)
 }
 

@@ -282,7 +282,7 @@ fn follow_imports(
         .flat_map(|api| &api.augmentations)
         .map(|(name, _)| name.as_str());
     let declared = (!package.manifest.is_null()).then(|| dependencies.chain(ambient).collect());
-    let imports = Imports { package, declared, is_checkout };
+    let imports = Imports { package, declared, is_checkout, resolved: Default::default() };
     let found =
         loading::check(files, &located.layout.root, &starts, |from, import| vec![imports.step(from, import)]);
 

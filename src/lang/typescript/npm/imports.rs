@@ -1,13 +1,16 @@
 //! Takes an import in one of a package's files, and says where it leads: to a file, out of the package, or nowhere.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::entry_points::Package;
 use super::manifest::wildcard;
 use super::resolver::{Found, Style};
 use super::tree::is_unlisted;
+use crate::lang::layout::split;
 use crate::lang::loading::Step;
 use crate::lang::typescript::paths::{is_script, is_source};
 use crate::link::file_api::{Import, ModuleSystem};
@@ -19,6 +22,8 @@ pub(super) struct Imports<'a> {
     /// The packages and ambient modules that it may import. `None` if no manifest says.
     pub declared: Option<BTreeSet<&'a str>>,
     pub is_checkout: bool,
+    /// By folder, specifier and style, as the files of one folder mostly import the same.
+    pub resolved: RefCell<FxHashMap<(&'a str, &'a str, Style), Found>>,
 }
 
 /// `@a/b` of `@a/b/c`.
@@ -28,7 +33,7 @@ fn package_name(specifier: &str) -> &str {
 }
 
 impl<'a> Imports<'a> {
-    pub fn resolve(&self, from: &str, Import { specifier, is_call, .. }: &Import) -> Found {
+    fn resolve(&self, from: &'a str, Import { specifier, is_call, .. }: &'a Import) -> Found {
         let resolver = self.package.resolver;
         let is_es_module = resolver.declared_system(from) == Some(ModuleSystem::EcmaScript);
         let style = match (is_script(from), is_es_module) {
@@ -40,10 +45,14 @@ impl<'a> Imports<'a> {
             (false, true) => Style::ImportTypes,
             (false, false) => Style::RequireTypes,
         };
-        resolver.within(from, specifier, style)
+        let mut resolved = self.resolved.borrow_mut();
+        resolved
+            .entry((split(from).0, specifier, style))
+            .or_insert_with(|| resolver.within(from, specifier, style))
+            .clone()
     }
 
-    pub fn step(&self, from: &str, import: &Import) -> Step<'a> {
+    pub fn step(&self, from: &'a str, import: &'a Import) -> Step<'a> {
         let specifier = import.specifier.as_str();
         let is_own =
             specifier.starts_with(['.', '#']) || package_name(specifier) == self.package.resolver.name;

@@ -19,7 +19,7 @@ use crate::link::file_api::ModuleSystem;
 const COMPILER: &str = "5.9.0";
 
 /// Who resolves.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Style {
     /// Node's `import`, which adds no ending and looks for no index.
     Import,
@@ -31,6 +31,7 @@ pub(super) enum Style {
     Project,
 }
 
+#[derive(Clone)]
 pub(super) enum Found {
     /// Below the package's root.
     File(String),

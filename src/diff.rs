@@ -1,13 +1,14 @@
 //! Takes two versions of a package, and gives the report of what changed. `diff`, `check` and `changelog` run this.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::compare::Matching;
+use crate::compare::{Matching, follow_moves};
 use crate::error::{Error, Problem};
 use crate::lang;
 use crate::load::{Loaded, Loader, Options, spec};
-use crate::model::{Surface, VersionNumber};
+use crate::model::{Surface, Symbol, VersionNumber};
 use crate::report::{Release, Report};
 use crate::source::{Spec, check_package_name};
 use crate::threads::on_all_cores;
@@ -39,7 +40,24 @@ fn previous_release(loader: &Loader, Loaded { surface, .. }: &Loaded) -> Result<
 
 pub(crate) fn report(old: &Loaded, new: &Loaded, options: &Options) -> Result<Report, Error> {
     let (before, after) = releases(old, new, options)?;
-    Ok(Report::new(before, after, &Matching::new(&old.surface, &new.surface)))
+    let [old, new] = comparable(&old.surface, &new.surface);
+    Ok(Report::new(before, after, &Matching::new(&old, &new)))
+}
+
+/// Takes out what is no difference: the file of a private declaration, and what only one version could record as the other
+/// is an early snapshot.
+pub(crate) fn comparable<'a>(old: &'a Surface, new: &'a Surface) -> [Cow<'a, Surface>; 2] {
+    let [old, mut new] = [(old, new), (new, old)].map(|(own, other)| {
+        let mut own = Cow::Borrowed(own);
+        if other.is_early && !own.is_early {
+            lang::frontend(own.package.language)
+                .inspect(|frontend| frontend.forget_later_facts(own.to_mut()));
+            own.to_mut().symbols.iter_mut().for_each(Symbol::forget_stability);
+        }
+        own
+    });
+    follow_moves(&old, &mut new);
+    [old, new]
 }
 
 /// How a report names the two versions. The error is for two that are in different languages.

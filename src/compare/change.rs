@@ -8,7 +8,7 @@ use super::matching::{Evidence, outline};
 use super::relation::Retype;
 use crate::model::{
     Accepts, Both, Docs, FlawKind, Floor, Kind, Location, Member, Name, Offer, Parameter, Side, Spelling,
-    SymbolId, Type, Variable, Version, Ways, join,
+    Stability, SymbolId, Type, Variable, Version, Ways, join,
 };
 use crate::pulumi::generator::GeneratorFeature;
 
@@ -39,6 +39,21 @@ pub(crate) struct Subject {
     pub location: Option<(Version, Location)>,
     /// The old version's deprecation message for it, or for what held it.
     pub was_deprecated: Option<Box<str>>,
+    /// The least that the old version promised of it or of what holds it.
+    pub stability: Stability,
+    pub caveat: Option<Caveat>,
+    /// Its path from the private declaration in which it is written, and which other subjects may share.
+    pub cause: Option<Name>,
+}
+
+/// Why a change is at most risky, whatever its rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Caveat {
+    Unstable,
+    /// A dependency may still give the name.
+    FromDependency,
+    /// It harms only programs that make their own values of a type that the library makes.
+    LibraryMade,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,6 +117,8 @@ pub(crate) enum ChangeKind {
     TypeParameters(Both<Vec<Variable>>),
     NowReadOnly(Both<Type>),
     NowAbstract,
+    Restricted(Restriction),
+    Stability(Both<Stability>),
     /// A member moved between a class and its instances.
     Binding {
         is_static: bool,
@@ -164,7 +181,8 @@ pub(crate) enum Packaging {
     NamesLostInOneFormat(Vec<Name>),
     /// Paths that the manifest never named, and that are gone.
     DeepPathsLost(Vec<Name>),
-    DeepNamesLost(Vec<Name>),
+    /// A name that such a path gave.
+    DeepNameLost,
     /// Loading it now runs into this flaw. `is_sure` is false where a dependency may bring what is missing.
     Fails {
         flaw: FlawKind,
@@ -177,10 +195,32 @@ pub(crate) enum Packaging {
     DependencyUpdated(Both<Floor>),
 }
 
+/// Where a name can still be used, now that it cannot be everywhere.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Restriction {
+    Types,
+    Subclasses,
+}
+
+/// Where two types differ. A type that is `Unstated` stands for a member or parameter that is not there.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Part {
+    /// The members and parameters that lead to it.
+    pub way: Name,
+    /// False for an arm, an element or an argument too, which are no steps of the way.
+    pub is_whole: bool,
+    pub types: Both<Type>,
+}
+
 /// What differs, where something has another type.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Contrast {
     Types(Both<Type>),
+    /// The types are large, or are written alike, and differ in this part.
+    Within {
+        whole: Both<Type>,
+        part: Part,
+    },
     /// It is another kind of declaration, as when a function became an interface.
     Kinds(Both<Kind>),
     /// It became a call to a provider, or stopped being one.
@@ -222,9 +262,11 @@ pub(crate) enum Category {
     Removed,
     Renamed,
     Replacement,
+    Restricted,
     Retyped,
     Secrecy,
     Shifted,
+    Stability,
     Static,
     Token,
     #[serde(rename = "typescript")]
@@ -272,6 +314,8 @@ impl ChangeKind {
             Self::TypeParameters(_) => Category::Generics,
             Self::NowReadOnly(_) => Category::ReadOnly,
             Self::NowAbstract => Category::Abstract,
+            Self::Restricted(_) => Category::Restricted,
+            Self::Stability(_) => Category::Stability,
             Self::Binding { .. } => Category::Static,
             Self::TypeScriptRequiredness { .. } => Category::TypeScript,
             Self::WireName(_) => Category::WireName,
@@ -283,13 +327,12 @@ impl ChangeKind {
             Self::FloorRaised { .. } | Self::FloorLowered(_) => Category::Floor,
             Self::Packaging(change) => match change {
                 Packaging::OfferAdded(_) => Category::Added,
-                Packaging::OfferRemoved(_) => Category::Removed,
+                Packaging::OfferRemoved(_) | Packaging::DeepNameLost => Category::Removed,
                 Packaging::RangeNarrowed(_) | Packaging::DependencyUpdated(_) => Category::Floor,
                 Packaging::WaysLost { .. }
                 | Packaging::AssignmentLost
                 | Packaging::NamesLostInOneFormat(_)
                 | Packaging::DeepPathsLost(_)
-                | Packaging::DeepNamesLost(_)
                 | Packaging::Fails { .. } => Category::Loading,
             },
             Self::Docs(_) => Category::Docs,
@@ -303,7 +346,10 @@ impl ChangeKind {
             Self::Added { ty, .. } => Both { old: None, new: Some(ty) },
             Self::Removed(ty) => Both { old: Some(ty), new: None },
             Self::Renamed { types, .. }
-            | Self::Retyped { contrast: Contrast::Types(types), .. }
+            | Self::Retyped {
+                contrast: Contrast::Types(types) | Contrast::Within { whole: types, .. },
+                ..
+            }
             | Self::NowRequired(types)
             | Self::NowOptional(types)
             | Self::NowReadOnly(types)
@@ -319,6 +365,8 @@ impl ChangeKind {
             | Self::BaseRemoved(_)
             | Self::TypeParameters(_)
             | Self::NowAbstract
+            | Self::Restricted(_)
+            | Self::Stability(_)
             | Self::Binding { .. }
             | Self::TypeScriptRequiredness { .. }
             | Self::WireName(_)
@@ -347,6 +395,14 @@ impl ChangeKind {
     pub fn changes_outline(&self) -> bool {
         let Both { old, new } = self.outlines();
         old != new
+    }
+
+    pub fn part(&self) -> Option<&Part> {
+        if let Self::Retyped { contrast: Contrast::Within { part, .. }, .. } = self {
+            Some(part)
+        } else {
+            None
+        }
     }
 
     pub fn retype(&self) -> Option<Retype> {
@@ -383,6 +439,9 @@ impl Subject {
             judged_as: Side::None,
             location: None,
             was_deprecated: None,
+            stability: Stability::Stable,
+            caveat: None,
+            cause: None,
         }
     }
 

@@ -1,9 +1,11 @@
 //! Takes one surface, and gives who uses whom in it, each symbol by every name that reaches it, and which types only
 //! state reaches.
 
-use rustc_hash::FxHashMap;
+use std::sync::OnceLock;
 
-use crate::model::{Side, Surface};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::{Kind, Name, Operator, Side, Stability, Surface, Symbol, Type, ancestors};
 
 pub(crate) struct Graph<'a> {
     pub surface: &'a Surface,
@@ -14,6 +16,8 @@ pub(crate) struct Graph<'a> {
     also_named: FxHashMap<&'a str, usize>,
     pub is_generated: bool,
     state_only: Vec<bool>,
+    has_stability_marks: bool,
+    in_typeof: OnceLock<FxHashSet<Name>>,
 }
 
 impl<'a> Graph<'a> {
@@ -59,7 +63,9 @@ impl<'a> Graph<'a> {
             also_named: further.collect(),
             is_generated: surface.is_generated(),
             state_only: state_only.collect(),
+            has_stability_marks: symbols.iter().any(|symbol| symbol.stability != Stability::Stable),
             users,
+            in_typeof: OnceLock::new(),
         }
     }
 
@@ -80,6 +86,54 @@ impl<'a> Graph<'a> {
 
     pub fn is_used(&self, at: usize) -> bool {
         !self.users[at].is_empty()
+    }
+
+    /// Whether some type is made from the value of this name.
+    pub fn is_in_typeof(&self, name: &str) -> bool {
+        let find = || {
+            let mut names = FxHashSet::default();
+            // A constant that only repeats another makes no type of it.
+            let types = self
+                .surface
+                .symbols
+                .iter()
+                .filter(|symbol| symbol.kind() != Kind::Constant)
+                .flat_map(Symbol::types);
+            for ty in types.filter(|ty| ty.contains(&|part| part.operand_of(&Operator::TypeOf).is_some())) {
+                ty.for_each_reference(&mut |reference| {
+                    names.extend(ancestors(&reference.name).chain([reference.name.as_str()]).map(Name::from))
+                });
+            }
+            names
+        };
+        self.in_typeof.get_or_init(find).contains(name)
+    }
+
+    /// The least that is promised of a symbol or of what holds it.
+    pub fn stability(&self, at: usize) -> Stability {
+        if !self.has_stability_marks {
+            return Stability::Stable;
+        }
+        let symbol = &self.surface.symbols[at];
+        let holders = ancestors(&symbol.name)
+            .filter_map(|outer| self.position(outer))
+            .map(|outer| &self.surface.symbols[outer]);
+        holders.chain([symbol]).map(|symbol| symbol.stability).max().unwrap_or_default()
+    }
+
+    /// Whether something that is API mentions a symbol.
+    pub fn is_used_by_api(&self, at: usize) -> bool {
+        let id = Some(self.surface.symbols[at].id);
+        let mentions = |ty: &Type| ty.references().iter().any(|reference| reference.id == id);
+        let does_use = |user: &Symbol| {
+            let mut members =
+                user.members().iter().filter(|member| Stability::from(member.traits) != Stability::Internal);
+            members.any(|member| mentions(&member.ty))
+                || user.value().into_iter().chain(user.bases()).any(mentions)
+        };
+        self.users[at]
+            .iter()
+            .any(|&user| self.stability(user) != Stability::Internal && does_use(&self.surface.symbols[user]))
     }
 
     /// The side by which changes to a symbol are judged.

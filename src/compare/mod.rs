@@ -7,6 +7,7 @@
 
 mod change;
 mod checks;
+mod dependencies;
 mod gaps;
 mod graph;
 mod matching;
@@ -15,11 +16,13 @@ mod site;
 mod symbols;
 mod walk;
 
-pub(crate) use change::{Category, Change, ChangeKind, Contrast, MemberKind, Packaging, Role, Subject};
+pub(crate) use change::{
+    Category, Caveat, Change, ChangeKind, Contrast, MemberKind, Packaging, Part, Restriction, Role, Subject,
+};
 pub(crate) use gaps::gaps_that_differ;
 pub(crate) use graph::Graph;
-pub(crate) use matching::{Evidence, Matching};
-pub(crate) use relation::{Fit, Relation, Retype, Through, fits};
+pub(crate) use matching::{Evidence, Matching, follow_moves};
+pub(crate) use relation::{Relation, Retype, Through, fits};
 
 pub(crate) fn changes(matching: &Matching) -> Vec<Change> {
     let mut changes = Vec::new();
@@ -28,8 +31,10 @@ pub(crate) fn changes(matching: &Matching) -> Vec<Change> {
         changes.extend(symbols::changes(matching));
         changes.extend(checks::modules::changes(matching));
         changes.retain(|change| !checks::loading::is_unrecorded(matching.surfaces, &change.subject));
+        dependencies::mark_what_may_be_passed_on(&mut changes, matching);
     }
     changes.extend(checks::loading::changes(matching.surfaces, &changes));
+    checks::stability::weigh(&mut changes);
     changes.extend(checks::package::changes(matching.surfaces));
     changes
 }

@@ -33,6 +33,7 @@ impl Site {
             side: symbol.side,
             judged_as: matching.graphs.get(version).side(at),
             was_deprecated: old.and_then(|old| old.deprecated.clone().or_else(|| owner?.deprecated.clone())),
+            stability: matching.graphs.get(version).stability(at),
             ..Subject::new(symbol.kind())
         };
         let locations = Both { old, new }.map(|declared| declared.unwrap_or(symbol).location.clone());
@@ -46,11 +47,11 @@ impl Site {
     /// At a member or parameter of what is here: `retries` within `Client.get.options`.
     pub fn inner(&self, name: &str, kind: Option<MemberKind>) -> Self {
         let mut inner = Self { depth: self.depth + 1, is_optional: false, ..self.clone() };
-        let Subject { symbol, member, member_kind, .. } = &mut inner.subject;
+        let Subject { symbol, member, member_kind, cause, .. } = &mut inner.subject;
         if let Some((symbol, outer)) = symbol.as_mut().zip(member.replace(name.into())) {
             *symbol = join(symbol, &outer);
         }
-        *member_kind = kind;
+        (*member_kind, *cause) = (kind, cause.take().map(|outer| join(&outer, name)));
         inner
     }
 

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::change::{Category, Change, ChangeKind, Subject};
-use super::checks::names;
+use super::checks::{names, stability};
 use super::gaps;
 use super::matching::{Evidence, Match, Matching};
 use super::site::Site;
 use super::walk::Walk;
 use crate::model::{
-    Both, Kind, Member, Side, Surface, Symbol, Type, Version, copy_name, display_name, last_segment,
-    parent_path,
+    Both, Kind, Member, Side, Stability, Surface, Symbol, Type, Version, copy_name, display_name,
+    last_segment, parent_path,
 };
 
 pub(super) fn changes<'a>(matching: &'a Matching<'a>) -> Vec<Change> {
@@ -22,8 +22,16 @@ pub(super) fn changes<'a>(matching: &'a Matching<'a>) -> Vec<Change> {
         match match_of(matching, at) {
             Match::Paired(successor, evidence) => {
                 let symbols = Both { old: symbol, new: &new.symbols[successor] };
-                let site = Site::of_symbol(matching, Version::Old, at, Some(symbols.new));
+                let mut site = Site::of_symbol(matching, Version::Old, at, Some(symbols.new));
                 let mut found = names::changes(&site, symbols, evidence, matching);
+                found.extend(
+                    stability::changed(&site, symbols.map(|symbol| symbol.stability))
+                        .filter(|_| symbols.all(Symbol::is_public)),
+                );
+                // Programs meet an internal type without naming it.
+                if site.subject.stability == Stability::Internal && matching.graphs.old.is_used_by_api(at) {
+                    site.subject.stability = Stability::Unstable;
+                }
                 found.retain(|change| !(exports_are_unknown && change.is(Category::Removed)));
                 changes.extend(walk.symbols(&site, symbols, evidence, found));
                 for split in split_off(matching, symbols) {
@@ -35,12 +43,15 @@ pub(super) fn changes<'a>(matching: &'a Matching<'a>) -> Vec<Change> {
                     ));
                 }
             }
-            Match::Alone => changes.extend(removed(matching, at)),
+            Match::Alone => changes.extend(
+                walk.value_in_other_form(at).unwrap_or_else(|| Vec::from_iter(removed(matching, at))),
+            ),
             Match::Unknown => {}
         }
     }
     let alone = (0..new.symbols.len()).filter(|&at| matching.match_of(Version::New, at) == Match::Alone);
     changes.extend(alone.flat_map(|at| added(matching, at)));
+    changes.iter_mut().for_each(|change| walk.narrow_down(change));
     changes.extend(notes(&walk));
     changes
 }
@@ -108,6 +119,9 @@ fn added(matching: &Matching, at: usize) -> Vec<Change> {
         && symbol.names().any(|name| matching.reached_by(Version::Old, name).is_some());
     if symbol.twin().is_some()
         || was_reached
+        || (symbol.is_value()
+            && !matching.is_generated()
+            && matching.value_at(Version::Old, display_name(&symbol.name)).is_some())
         || only_changed_sides(symbol, matching.surfaces.old)
         || is_still_a_member(matching, Version::New, symbol)
     {

@@ -1,6 +1,7 @@
 //! Takes a report or an audit, and changes its findings as the config says.
 
 use super::settings::{Acceptance, Config};
+use crate::compare::Caveat;
 use crate::model::VersionNumber;
 use crate::report::{Pattern, Release, Report};
 use crate::rules::{Command, Rule};
@@ -12,7 +13,10 @@ impl Config {
         report.ignore(|finding| self.ignored.iter().any(|module| module.declares(finding)));
         let mut usage = AcceptUsage::new(self, Command::Diff, Some(&report.old), &report.new);
         report.amend(|finding| {
-            finding.severity = self.severities.get(finding.rule.id).copied().unwrap_or(finding.severity);
+            if self.unstable.iter().any(|pattern| pattern.declares(finding)) {
+                finding.change.subject.caveat = Some(Caveat::Unstable);
+            }
+            finding.set_severity(self.severities.get(finding.rule.id).copied().unwrap_or(finding.severity));
             finding.accepted = usage.reason(finding.rule, |patterns| Pattern::cover(patterns, finding));
         });
         usage.warnings()

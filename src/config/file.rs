@@ -64,6 +64,7 @@ struct File {
     require_deprecation: bool,
     allow_gaps: bool,
     ignore_modules: Vec<Spanned<String>>,
+    unstable: Vec<Spanned<String>>,
     severity: BTreeMap<Spanned<String>, Severity>,
     accept: Vec<Spanned<Accept>>,
 }
@@ -142,6 +143,7 @@ pub(crate) fn parse(text: &str) -> Result<Config, (usize, Problem)> {
                 .iter()
                 .map(|module| one(module, pattern))
                 .collect::<Result<_, _>>()?,
+            unstable: file.unstable.iter().map(|name| one(name, pattern)).collect::<Result<_, _>>()?,
             severities: file
                 .severity
                 .iter()

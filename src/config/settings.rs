@@ -40,6 +40,7 @@ pub struct Config {
     /// Whether to judge what was read, even if some file could not be.
     pub allow_gaps: bool,
     pub(super) ignored: Vec<Pattern>,
+    pub(super) unstable: Vec<Pattern>,
     pub(super) severities: BTreeMap<&'static str, Severity>,
     pub(super) accepted: Vec<Acceptance>,
 }

@@ -3,7 +3,7 @@
 //! This is the one place where `impact` looks at the kind of a change. The rest follows the program, and asks here.
 
 use super::report::Verdict;
-use crate::compare::{Change, ChangeKind, Through};
+use crate::compare::{Change, ChangeKind, Restriction, Through};
 use crate::model::{Accepts, Kind, Side};
 
 /// What is left at its default is not affected.
@@ -107,6 +107,10 @@ pub(super) fn effects(Change { subject, kind }: &Change) -> Effects {
         ChangeKind::Binding { .. } => {
             Effects { when_assigned: Some(Breaks), when_read: Some(Breaks), ..none }
         }
+        ChangeKind::Restricted(Restriction::Types) => Effects { when_called: Some(Breaks), ..none },
+        ChangeKind::Restricted(Restriction::Subclasses) => {
+            Effects { when_read: Some(Check), when_assigned: Some(Check), ..none }
+        }
         ChangeKind::TypeParameters(_) => Effects { when_named: Some(Check), ..none },
         ChangeKind::BaseRemoved(_) => Effects { when_called: Some(Check), ..none },
         ChangeKind::NowAbstract => Effects { when_called: Some(Breaks), ..none },
@@ -119,6 +123,7 @@ pub(super) fn effects(Change { subject, kind }: &Change) -> Effects {
         ChangeKind::Added { .. }
         | ChangeKind::Deprecated(_)
         | ChangeKind::Undeprecated(_)
+        | ChangeKind::Stability(_)
         | ChangeKind::OverloadAdded(_)
         | ChangeKind::TypeScriptRequiredness { .. }
         | ChangeKind::DependencyAdded(_)

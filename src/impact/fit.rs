@@ -2,8 +2,8 @@
 
 use super::tracer::Tracer;
 use super::value::{Container, Key, Sort, Value};
-use crate::compare::Fit;
 use crate::model::{Primitive, Type, Version};
+use crate::types::Fit;
 use crate::types::Shape;
 
 impl Tracer<'_> {

@@ -5,8 +5,9 @@ use super::report::Verdict;
 use super::sdk::Row;
 use super::tracer::Tracer;
 use super::value::{Container, Entry, Key, Site, Sort, Typed, Value, named, nth};
-use crate::compare::{Category, Change, Fit, MemberKind};
+use crate::compare::{Category, Change, MemberKind};
 use crate::model::{Accepts, Both, Kind, Member, Name, Type, Version, join};
+use crate::types::Fit;
 use crate::types::Shape;
 
 /// The keys of an object or the parameters of a function.

@@ -5,11 +5,11 @@ use super::report::Verdict;
 use super::sdk::Row;
 use super::tracer::Tracer;
 use super::value::{Entry, Key, Site, Sort, Typed, Value, named, nth};
-use crate::compare::Fit;
 use crate::model::{
     CALL, CONSTRUCT, Kind, Member, Name, Passing, Side, Signature, Symbol, Traits, Type, Version, join,
     last_segment, parent_path,
 };
+use crate::types::Fit;
 
 impl<'a> Tracer<'a> {
     pub fn invoke(&mut self, path: &str, arguments: &[Entry], at: Site) -> Value {

@@ -10,8 +10,8 @@ use super::report::Verdict;
 use super::sdk::Row;
 use super::tracer::Tracer;
 use super::value::{Doubt, Hit, Site, Sort, Typed, Value};
-use crate::compare::Fit;
 use crate::model::{Kind, Primitive, Surface, Symbol, Type, Version, join};
+use crate::types::Fit;
 use crate::types::standard;
 
 /// What taking a member, or without a name an element, gives of one arm.

@@ -38,7 +38,8 @@ pub(crate) fn run(
         let import_name = import_name.or_else(|| package.imported_as()).ok_or_else(unnamed)?;
         let is_code = |name: &str| frontend.file_names().is_program(name);
         let files = source::program_files(program, package.language, is_code, FILE_KINDS, &packages, limits)?;
-        let matching = &Matching::new(&old.surface, &new.surface);
+        let [old, new] = diff::comparable(&old.surface, &new.surface);
+        let matching = &Matching::new(&old, &new);
         trace(frontend, Report::new(before, after, matching), matching, import_name, files, limits)
     })
 }

@@ -6,13 +6,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effects::effects;
 use super::value::Typed;
-use crate::compare::{self, Change, ChangeKind, Fit, Matching};
+use crate::compare::{self, Change, ChangeKind, Matching};
 use crate::model::{
     Both, Kind, LanguageRules, Member, Name, Side, Surface, Symbol, SymbolId, TwinForm, Type, Version,
     ancestors, display_name, join, last_segment, parent_path,
 };
 use crate::report::Finding;
 use crate::rules::Severity;
+use crate::types::Fit;
 use crate::types::Shape;
 
 /// Aliases may go round in a circle.

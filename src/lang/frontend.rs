@@ -13,7 +13,7 @@ use super::sharing::Reuse;
 use crate::error::Problem;
 use crate::limits::Limits;
 use crate::link::file_api::FileApi;
-use crate::model::{Both, Flaw, Gap, Installed, Language, LanguageRules, Name, Package, Surface};
+use crate::model::{Both, Flaw, Gap, Installed, Language, LanguageRules, Name, Package, Surface, Symbol};
 use crate::source::{Index, Listing, Manifests};
 
 pub(crate) trait Frontend: Sync {
@@ -74,6 +74,19 @@ pub(crate) trait Frontend: Sync {
 
     /// Takes a surface from an early snapshot, and mends what that release read less exactly.
     fn complete_stored(&self, _surface: &mut Surface) {}
+
+    /// Takes a surface that is compared with an early snapshot, and drops what that release did not read.
+    fn forget_later_facts(&self, _surface: &mut Surface) {}
+
+    /// The types that the language itself declares, as far as they are looked into.
+    fn builtins(&self) -> &'static [Symbol] {
+        &[]
+    }
+
+    /// Whether a type of this name comes from a dependency, which may have members that are not seen.
+    fn is_from_dependency(&self, _name: &str) -> bool {
+        false
+    }
 
     /// The offsets of the text that is neither docs nor comments. `None` if the text is in doubt.
     fn code_spans(&self, path: &str, text: &str) -> Option<Vec<Range<usize>>>;

@@ -74,6 +74,7 @@ impl Unlinked {
             api.place(places.remove(name).unwrap_or_else(|| format!("{root}{name}")).into());
         }
         let mut surface = Surface::new(frontend.rules(), description.package.clone(), root);
+        surface.builtins = frontend.builtins();
         surface.is_partial = files.len() == 1 && surface.package.manifest.is_none();
         (surface.flaws, surface.installed) =
             (std::mem::take(&mut description.flaws), description.installed.take());

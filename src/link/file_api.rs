@@ -75,6 +75,15 @@ pub(crate) struct Import {
     pub is_optional: bool,
 }
 
+/// What a TypeScript file imports and exports for use in types alone.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TypeOnly {
+    pub imports: BTreeSet<Name>,
+    pub exports: BTreeSet<Name>,
+    /// By their positions among its star exports.
+    pub stars: Vec<usize>,
+}
+
 /// Marks a file that was read as generated code on a guess, and keeps what is needed to read it again.
 #[derive(Clone, Debug)]
 pub(crate) struct Guess {
@@ -102,6 +111,7 @@ pub(crate) struct FileApi {
     pub nested_exports: BTreeMap<Name, Target>,
     /// Symbols within others that programs cannot name.
     pub hidden: BTreeSet<Name>,
+    pub type_only: TypeOnly,
     /// What `export =` makes of the whole module.
     pub assigned: Option<Target>,
     /// The files that `/// <reference path>` names.

@@ -14,8 +14,9 @@ pub(crate) mod resolve;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use crate::model::{Flaw, FlawKind, Gap, Kind, Location, Name, Surface, Symbol, SymbolId};
+use crate::model::{Flaw, FlawKind, Gap, Kind, Location, Name, Surface, Symbol, SymbolId, VALUE, copy_name};
 use file_api::FileApi;
 use paths::below;
 use public::{Names, public_names};
@@ -37,7 +38,7 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
     declared.iter_mut().flatten().zip(&mut ids).for_each(|(symbol, id)| symbol.id = id);
     let resolver = Resolver::new(&files, plan, &surface.rules.modules);
     plan.also_read.iter().for_each(|module| _ = resolver.enter(module));
-    let Names { paths, mut stand_ins, flaws } = public_names(&resolver);
+    let Names { paths, mut stand_ins, flaws, type_only } = public_names(&resolver);
     stand_ins.iter_mut().zip(ids).for_each(|(symbol, id)| symbol.id = id);
     let Published { mut kept, unresolved } = publish(&mut declared, &resolver, &paths);
     let dead_modules = dead_modules(&declared, &kept, &resolver);
@@ -58,6 +59,10 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
     // Where two declarations got one name, one is left. A name that nothing binds may be public too.
     surface.bind_by_name();
     surface.flaws.extend(flaws);
+    let mere_types = surface.symbols.iter().filter(|symbol| !type_only.is_empty() && !symbol.gives_value());
+    let mere_types = mere_types.filter(|symbol| surface.get(&copy_name(&symbol.name, VALUE)).is_none());
+    let mere_types: FxHashSet<_> = mere_types.flat_map(Symbol::names).collect();
+    surface.type_only = type_only.iter().filter(|name| !mere_types.contains(name)).cloned().collect();
 
     // What seems missing or unused may be declared or imported in a file that is not at hand.
     if surface.is_partial || !surface.gaps.is_empty() {

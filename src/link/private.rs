@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::model::{Kind, Reference, Surface, Symbol, Type, Visibility};
 
-/// A private interface with more users than this is compared by itself.
+/// A private interface or alias with more users than this is compared by itself.
 const MOST_USERS: usize = 3;
 
 pub(crate) fn publish_private_aliases(surface: &mut Surface) {
@@ -61,19 +61,30 @@ fn take_names_of_aliases(surface: &mut Surface) {
     }
 }
 
-fn mark_shared(surface: &mut Surface) {
-    let mut users = vec![0; surface.symbols.len()];
+pub(crate) fn mark_shared(surface: &mut Surface) {
+    // For each symbol: how many members mention it, and how many of those have rows of their own.
+    let mut users = vec![(0, 0); surface.symbols.len()];
     for symbol in &surface.symbols {
         for ty in symbol.members().iter().map(|member| &*member.ty).chain(symbol.value()) {
             let mut used: Vec<_> =
                 ty.references().into_iter().filter_map(|reference| surface.position_of(reference)).collect();
             used.sort_unstable();
             used.dedup();
-            used.into_iter().for_each(|at| users[at] += 1);
+            used.into_iter().for_each(|at| {
+                users[at] = (users[at].0 + 1, users[at].1 + usize::from(!symbol.is_inlined()))
+            });
         }
     }
-    for (symbol, users) in surface.symbols.iter_mut().zip(users) {
-        if symbol.is_private() && symbol.kind() == Kind::Interface && users > MOST_USERS {
+    for (symbol, (all, direct)) in surface.symbols.iter_mut().zip(users) {
+        // What a generic alias computes depends on the arguments that each use gives it.
+        let is_computed = !symbol.type_parameters().is_empty()
+            && symbol.value().is_some_and(|value| value.contains(&|part| matches!(part, Type::Operator(_))));
+        let users = match symbol.kind() {
+            Kind::Interface => all,
+            Kind::Alias if !is_computed => direct,
+            _ => 0,
+        };
+        if symbol.is_private() && users > MOST_USERS {
             symbol.visibility = Visibility::PrivateShared;
         }
     }

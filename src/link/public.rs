@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::file_api::{DEFAULT, FileApi};
 use super::resolve::{Place, Resolver, Trail};
 use crate::model::{
-    Flaw, FlawKind, Item, Location, Name, Side, Symbol, Type, VALUE, Visibility, copy_name, head_and_rest,
-    join, last_segment,
+    FOREIGN_STAR, Flaw, FlawKind, Item, Location, Name, Side, Symbol, Type, VALUE, Visibility, ancestors,
+    copy_name, head_and_rest, join, last_segment,
 };
 use crate::types::standard;
 
@@ -32,6 +32,8 @@ pub(super) struct Names {
     /// For what is exported and not declared here.
     pub stand_ins: Vec<Symbol>,
     pub flaws: Vec<Flaw>,
+    /// The paths that are exported for use in types alone.
+    pub type_only: Vec<Name>,
 }
 
 /// A name that leads somewhere.
@@ -51,6 +53,7 @@ struct Namer<'a> {
     /// Modules whose exports are still to be named.
     pending: VecDeque<Way>,
     visits: Vec<usize>,
+    has_type_only: bool,
     /// The Python modules that are public under their own names.
     roots: FxHashMap<usize, &'a Name>,
 }
@@ -61,11 +64,15 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
     let paths = resolver.files.iter().map(|(_, api)| vec![Paths::default(); api.positions.len()]).collect();
     let mut namer = Namer {
         resolver,
-        names: Names { paths, stand_ins: Vec::new(), flaws: Vec::new() },
+        names: Names { paths, stand_ins: Vec::new(), flaws: Vec::new(), type_only: Vec::new() },
         nested: resolver.files.iter().map(|(_, api)| nested_by_head(api)).collect(),
         pending: roots()
             .map(|(file_id, prefix)| Way { name: prefix.clone(), is_incidental: false, route: vec![file_id] })
             .collect(),
+        has_type_only: resolver
+            .files
+            .iter()
+            .any(|(_, api)| !api.type_only.exports.is_empty() || !api.type_only.stars.is_empty()),
         visits: vec![0; resolver.files.len()],
         roots: roots().filter(|_| resolver.rules.submodules_are_attributes && !plan.is_generated).collect(),
     };
@@ -73,6 +80,7 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
         namer.module(&way);
     }
     let mut names = namer.names;
+    let type_only: FxHashSet<_> = names.type_only.iter().map(Name::as_str).collect();
     for (paths, (_, api)) in names.paths.iter_mut().zip(resolver.files) {
         let declared: FxHashSet<_> =
             api.positions.keys().filter(|_| !plan.is_generated).map(|name| last_segment(name)).collect();
@@ -86,6 +94,7 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
                 let length = if plan.is_generated { 0 } else { path.len() };
                 (
                     !is_usual,
+                    !type_only.is_empty() && ancestors(path).any(|outer| type_only.contains(outer)),
                     path.matches('.').count(),
                     is_default,
                     !declared.contains(last_segment(path)),
@@ -115,11 +124,14 @@ impl Namer<'_> {
                 let cause = format!("the one in {shown} hides the one in {hidden}");
                 self.names.flaws.push(Flaw::new(FlawKind::Shadowed, &name, cause, None));
             }
+            if self.has_type_only && !resolver.passes_value(file_id, rivals[0].0, &mut Trail::default()) {
+                self.names.type_only.push(name.clone());
+            }
             self.place(&rivals[0].1, &name, way.is_incidental, way, 0);
         }
         for package in exports.foreign_stars.iter().filter(|_| resolver.rules.has_export_statements) {
             self.stand_in(
-                &join(&way.name, &format!("* from {package}")),
+                &join(&way.name, &format!("{FOREIGN_STAR}{package}")),
                 Item::Constant(Type::Unstated),
                 way,
             );
@@ -153,14 +165,17 @@ impl Namer<'_> {
             return self.place(place, &way.name, way.is_incidental, way, 0);
         };
         let readable = join(&way.name, last_segment(local));
+        let (file, inner) = (&self.resolver.files[*file_id].1, join(local, last_segment(local)));
+        let is_exported_too = file.nested_exports.contains_key(&inner) || file.positions.contains_key(&inner);
         for (name, is_incidental) in [
             (&readable, way.is_incidental),
-            (&readable, true),
+            (&readable, way.is_incidental || !is_exported_too),
             (&join(&way.name, DEFAULT), way.is_incidental),
         ] {
             self.itself(*file_id, local, name, is_incidental);
         }
         self.contents(*file_id, local, &way.name, way.is_incidental, way, 0);
+        self.contents(*file_id, local, &join(&way.name, DEFAULT), true, way, 0);
     }
 
     fn place(&mut self, place: &Place, name: &Name, is_incidental: bool, way: &Way, hops: usize) {

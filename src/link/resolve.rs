@@ -261,6 +261,33 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Whether a name that a file exports can be used as a value, if it is one.
+    pub fn passes_value(&self, file_id: usize, name: &str, trail: &mut Trail) -> bool {
+        let file = &self.files[file_id].1;
+        let through = |trail: &mut Trail| match file.exports.get(name) {
+            Some(_) if file.type_only.exports.contains(name) => false,
+            Some(Target::Imported { module, name }) => {
+                self.enter(module).is_none_or(|other| self.passes_value(other, name, trail))
+            }
+            Some(_) => true,
+            None => {
+                let stars = file
+                    .star_exports
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(at, star)| Some((at, self.enter(star)?)));
+                let mut givers = stars
+                    .filter(|(_, other)| self.exported(*other, name, &mut Trail::default()).is_some())
+                    .peekable();
+                givers.peek().is_none()
+                    || givers.any(|(at, other)| {
+                        !file.type_only.stars.contains(&at) && self.passes_value(other, name, trail)
+                    })
+            }
+        };
+        self.look_up(trail, file_id, name, through).unwrap_or(false)
+    }
+
     fn through_stars(&self, stars: &[Name], name: &str, trail: &mut Trail) -> Option<Place> {
         stars.iter().rev().find_map(|star| self.exported(self.enter(star)?, name, trail))
     }

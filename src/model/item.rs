@@ -26,6 +26,7 @@ pub(crate) struct Class {
     pub heritage: Heritage,
     /// Only its subclasses can construct it.
     pub is_abstract: bool,
+    pub has_private_members: bool,
     /// For a class that is constructed from its fields, as a dataclass is: those that calls may pass by position.
     pub record: Option<Vec<Name>>,
 }
@@ -60,6 +61,8 @@ pub(crate) struct Enum {
     /// Whether its members stand apart from their literals, as those of a TypeScript `enum` do, and of a Python one that
     /// mixes in no `str` or `int`. `None` if the source does not say.
     pub is_nominal: Option<bool>,
+    /// Whether it is only an object of literals, and no type of its name stands for those.
+    pub is_constant: bool,
 }
 
 /// A resource or function of a provider, or a type that belongs to one.

@@ -11,6 +11,8 @@ use super::types::{Field, Traits, Type};
 pub(crate) const CALL: &str = "()";
 pub(crate) const CONSTRUCT: &str = "new()";
 pub(crate) const STRING_INDEX: &str = "[string]";
+/// Starts the name of a static member whose instances have one of that name too.
+pub(crate) const STATIC_PREFIX: &str = "static ";
 
 bitflags::bitflags! {
     /// The ways in which an input may be given, beyond what its type says.
@@ -51,7 +53,15 @@ impl Member {
         let are_overloads = (self.traits & later.traits).contains(Traits::METHOD)
             && self.ty.update(|ty| ty.add_overloads(&later.ty));
         self.deprecated.take_if(|_| are_overloads && later.deprecated.is_none());
+        if are_overloads {
+            self.traits -= (Traits::UNSTABLE | Traits::INTERNAL) - later.traits;
+        }
         are_overloads
+    }
+
+    /// As programs write it.
+    pub fn plain_name(&self) -> &str {
+        self.name.strip_prefix(STATIC_PREFIX).unwrap_or(&self.name)
     }
 
     /// False for what a hand-written resource has only as a class, such as its constructor.

@@ -9,12 +9,15 @@ mod installed;
 mod item;
 mod kind;
 mod language;
+mod meanings;
 mod member;
 mod names;
 mod notation;
+mod operations;
 mod package;
 mod reference;
 mod signature;
+mod stability;
 mod store;
 mod surface;
 mod symbol;
@@ -35,18 +38,21 @@ pub use language::Language;
 pub(crate) use language::{
     CallRules, ClassRules, LanguageRules, ModuleRules, PulumiRules, Requiredness, TypeRules,
 };
-pub(crate) use member::{Accepts, CALL, CONSTRUCT, Member, STRING_INDEX, find_member, sort_members};
+pub(crate) use member::{
+    Accepts, CALL, CONSTRUCT, Member, STATIC_PREFIX, STRING_INDEX, find_member, sort_members,
+};
 pub(crate) use names::{
-    Name, VALUE, ancestors, copy_name, display_name, head_and_rest, join, last_segment, parent_path,
-    without_type_namespace,
+    FOREIGN_STAR, Name, VALUE, ancestors, copy_name, display_name, head_and_rest, join, last_segment,
+    parent_path, without_type_namespace,
 };
 pub(crate) use package::{Floor, Package};
 pub(crate) use reference::{Reference, SymbolId};
+pub(crate) use stability::Stability;
 pub(crate) use store::SharedType;
 pub(crate) use surface::{Spelling, Surface};
 pub(crate) use symbol::{Location, Registration, Symbol, Visibility};
 pub(crate) use types::{
-    Field, Parameter, Passing, Primitive, SLOT, Signature, Traits, Type, Variable, is_default,
+    Field, Operator, Parameter, Passing, Primitive, SLOT, Signature, Traits, Type, Variable, is_default,
 };
 pub(crate) use version::{VersionNumber, VersionScheme};
 pub(crate) use versions::Both;

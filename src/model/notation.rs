@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::names::{display_name, last_segment};
 use super::reference::Reference;
-use super::types::{Field, Parameter, Passing, Primitive, SLOT, Signature, Type};
+use super::types::{Field, Operator, Parameter, Passing, Primitive, SLOT, Signature, Type};
 
 impl Primitive {
     fn name(self) -> &'static str {
@@ -50,6 +50,9 @@ impl Display for Operand<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         match self.0 {
             Type::Function(_) | Type::Union(_) => write_list(out, ["(", "", ")"], &[self.0]),
+            ty if let Some((Operator::Conditional { .. }, _)) = ty.as_operation() => {
+                write_list(out, ["(", "", ")"], &[ty])
+            }
             ty => ty.fmt(out),
         }
     }
@@ -79,7 +82,9 @@ impl Display for Type {
             Self::Object(fields) if fields.is_empty() => out.write_str("{}"),
             Self::Object(fields) => write_list(out, ["{ ", "; ", " }"], fields),
             Self::Variable(variable) => out.write_str(&variable.name),
+            Self::Operator(operator) => write_operation(out, operator, &[]),
             Self::Applied(parts) => match &**parts {
+                [Self::Operator(operator), operands @ ..] => write_operation(out, operator, operands),
                 [Self::Opaque(text), slots @ ..] => {
                     text.split(SLOT).enumerate().try_for_each(|(index, piece)| {
                         out.write_str(piece)?;
@@ -93,6 +98,62 @@ impl Display for Type {
             },
         }
     }
+}
+
+fn write_operation(out: &mut Formatter<'_>, operator: &Operator, operands: &[Type]) -> fmt::Result {
+    let mark = |change: &Option<bool>, word: &str| {
+        change.map_or(String::new(), |adds| [if adds { "" } else { "-" }, word].concat())
+    };
+    let around = |texts: &[&str]| texts.iter().map(|text| (*text).to_owned()).collect::<Vec<_>>();
+    // What stands before each operand that is shown, and after the last.
+    let (texts, shown) = match (operator, operands) {
+        (Operator::TypeOf, _) => (around(&["typeof ", ""]), operands),
+        (Operator::KeyOf, _) => (around(&["keyof ", ""]), operands),
+        (Operator::Index, _) => (around(&["", "[", "]"]), operands),
+        (Operator::Conditional { .. }, _) => (around(&["", " extends ", " ? ", " : ", ""]), operands),
+        (Operator::Infer(name), []) => (vec![format!("infer {name}")], operands),
+        (Operator::Infer(name), _) => (around(&[&format!("infer {name} extends "), ""]), operands),
+        (Operator::Bound(name), _) => (around(&[name]), operands),
+        (Operator::Mapped { key, optional, read_only }, [keys, new_key, value, _]) => {
+            let (start, colon) = (
+                format!("{{ {}[{key} in ", mark(read_only, "readonly ")),
+                format!("]{}: ", mark(optional, "?")),
+            );
+            match new_key.as_operation() {
+                Some((Operator::Bound(_), _)) => {
+                    (around(&[&start, &colon, " }"]), &[keys.clone(), value.clone()][..])
+                }
+                _ => (around(&[&start, " as ", &colon, " }"]), &operands[..3]),
+            }
+        }
+        (Operator::Template(texts), _) => {
+            let text = |(at, text)| {
+                format!(
+                    "{}{text}{}",
+                    if at == 0 { "`" } else { "}" },
+                    if at == operands.len() { "`" } else { "${" }
+                )
+            };
+            (texts.iter().enumerate().map(text).collect(), operands)
+        }
+        (Operator::Guard { subject, asserts, .. }, _) => {
+            let start = [
+                if *asserts { "asserts " } else { "" },
+                subject,
+                if operands.is_empty() { "" } else { " is " },
+            ]
+            .concat();
+            (vec![start], operands)
+        }
+        (Operator::Optional, _) => (around(&["", "?"]), operands),
+        (Operator::Spread, _) => (around(&["..."]), operands),
+        (Operator::Accessor, [read, ..]) => return read.fmt(out),
+        (Operator::Mapped { .. } | Operator::Accessor, _) => (around(&["…"]), operands),
+    };
+    texts.iter().enumerate().try_for_each(|(at, text)| {
+        out.write_str(text)?;
+        shown.get(at).map_or(Ok(()), |operand| Operand(operand).fmt(out))
+    })
 }
 
 fn write_typed(out: &mut Formatter<'_>, name: &str, is_optional: bool, ty: &Type) -> fmt::Result {
@@ -112,14 +173,17 @@ impl Display for Field {
 
 impl Display for Parameter {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let is_optional = !self.required && !matches!(self.passing, Passing::Rest | Passing::Keywords);
+        let is_optional =
+            !self.required && !matches!(self.passing, Passing::Rest | Passing::Keywords | Passing::Receiver);
         write_typed(out, &self.name, is_optional, &self.ty)
     }
 }
 
 impl Display for Signature {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        write_list(out, ["(", ", ", ")"], &self.parameters)?;
+        let mut parameters: Vec<_> = self.parameters.iter().collect();
+        parameters.sort_by_key(|parameter| parameter.passing != Passing::Receiver);
+        write_list(out, ["(", ", ", ")"], &parameters)?;
         if self.returns == Type::Unstated {
             return Ok(());
         }

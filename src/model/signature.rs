@@ -1,7 +1,7 @@
 //! Answers questions about signatures, their parameters and type variables.
 
 use super::names::Name;
-use super::types::{Parameter, Passing, Signature, Type, Variable};
+use super::types::{Operator, Parameter, Passing, Primitive, Signature, Type, Variable};
 
 impl Signature {
     pub fn new(parameters: Vec<Parameter>, returns: Type) -> Self {
@@ -26,7 +26,65 @@ impl Signature {
         self.parameters.iter().find(|parameter| parameter.passing.is_by_name() && parameter.name == name)
     }
 
-    /// Its `Rest` or its `Keywords` parameter.
+    /// With each of its type parameters in the place of another signature's. One that has none there is what a call
+    /// makes it: its default if no argument says more, and otherwise anything within its bound.
+    pub fn with_variables(&self, places: &[Option<&Variable>]) -> Self {
+        let stays =
+            |(own, place): (&Variable, &Option<&Variable>)| place.is_some_and(|place| place.is_same(own));
+        let mut moved = self.clone();
+        if self.type_parameters.iter().zip(places).all(stays) {
+            return moved;
+        }
+        let replace = |ty: &mut Type, is_passed: bool| {
+            ty.rewrite_in_place(&mut |part| {
+                let Type::Variable(used) = &part else { return part };
+                let Some((own, place)) =
+                    self.type_parameters.iter().zip(places).find(|(own, _)| own.is_same(used))
+                else {
+                    return part;
+                };
+                let is_inferred = self.parameters.iter().any(|parameter| parameter.ty.mentions(own));
+                match place {
+                    Some(place) => {
+                        Type::Variable(Variable { position: place.position, ..*used.clone() }.into())
+                    }
+                    None if is_inferred => own.bound.clone().filter(|_| is_passed).unwrap_or(Type::Unstated),
+                    None => own.default.clone().unwrap_or(Type::Unstated),
+                }
+                .rewrite(&mut |inner| {
+                    if place.is_none() && self.type_parameters.iter().any(|own| inner.mentions(own)) {
+                        Type::Unstated
+                    } else {
+                        inner
+                    }
+                })
+            })
+        };
+        moved.parameters.iter_mut().for_each(|parameter| replace(&mut parameter.ty, true));
+        replace(&mut moved.returns, false);
+        moved.type_parameters.iter_mut().flat_map(Variable::types_mut).for_each(|ty| replace(ty, true));
+        moved
+    }
+
+    /// With each type parameter as its bound.
+    pub fn at_bounds(&self) -> Self {
+        let mut erased = self.clone();
+        for own in self.type_parameters.iter().rev() {
+            let bound = own.bound.clone().unwrap_or(Type::Primitive(Primitive::Unknown));
+            erased.types_mut().for_each(|ty| {
+                ty.rewrite_in_place(&mut |part| {
+                    if matches!(&part, Type::Variable(used) if used.is_same(own)) {
+                        bound.clone()
+                    } else {
+                        part
+                    }
+                })
+            });
+        }
+        erased
+    }
+
+    /// Its `Rest`, `Keywords` or `Receiver` parameter.
     pub fn catch_all(&self, passing: Passing) -> Option<&Parameter> {
         self.parameters.iter().find(|parameter| parameter.passing == passing)
     }
@@ -35,6 +93,16 @@ impl Signature {
 impl Parameter {
     pub fn new(name: impl Into<Name>, ty: Type, passing: Passing, required: bool) -> Self {
         Self { name: name.into(), ty, passing, required, default: None }
+    }
+
+    /// As it stands in a tuple of all parameters.
+    pub fn as_element(&self) -> Type {
+        match (self.passing, self.ty.operand_of(&Operator::Index)) {
+            (Passing::Rest, Some(all)) => Type::operation(Operator::Spread, [all.clone()]),
+            (Passing::Rest, None) => Type::operation(Operator::Spread, [Type::list(self.ty.clone())]),
+            _ if self.required => self.ty.clone(),
+            _ => Type::operation(Operator::Optional, [self.ty.clone()]),
+        }
     }
 }
 

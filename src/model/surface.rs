@@ -9,11 +9,13 @@ use super::flaw::{Flaw, Gap};
 use super::installed::Installed;
 use super::kind::Side;
 use super::language::LanguageRules;
+use super::meanings::Meanings;
 use super::member::Member;
+use super::names::{Name, ancestors, display_name};
 use super::package::Package;
 use super::reference::{Reference, SymbolId};
 use super::symbol::Symbol;
-use super::types::Type;
+use super::types::{Traits, Type};
 
 #[derive(Clone)]
 pub(crate) struct Surface {
@@ -32,6 +34,14 @@ pub(crate) struct Surface {
     pub is_partial: bool,
     /// Sorted by name, each name once. Only the methods below add, remove or rename one.
     pub symbols: Vec<Symbol>,
+    /// The public names that programs can use only in types, with all that is inside them.
+    pub type_only: BTreeSet<Name>,
+    /// The types that the language itself declares.
+    pub builtins: &'static [Symbol],
+    /// For each generic symbol, as `Surface::variance` gives them.
+    pub variances: FxHashMap<SymbolId, Box<[Side]>>,
+    /// Whoever changes the types of the symbols must empty this.
+    pub meanings: Meanings,
     /// For each id, the position of its symbol.
     positions: Vec<Option<u32>>,
 }
@@ -50,6 +60,10 @@ impl Surface {
             is_early: false,
             is_partial: false,
             symbols,
+            type_only: BTreeSet::new(),
+            builtins: &[],
+            meanings: Meanings::default(),
+            variances: FxHashMap::default(),
             positions,
         }
     }
@@ -64,6 +78,7 @@ impl Surface {
     /// Lets `edit` add, remove and rename symbols. It must leave them sorted.
     pub fn edit_symbols(&mut self, edit: impl FnOnce(&mut Vec<Symbol>)) {
         edit(&mut self.symbols);
+        self.meanings = Meanings::default();
         self.positions =
             vec![None; self.symbols.iter().map(|symbol| symbol.id.0 as usize + 1).max().unwrap_or(0)];
         (0..).zip(&self.symbols).for_each(|(at, symbol)| self.positions[symbol.id.0 as usize] = Some(at));
@@ -162,6 +177,16 @@ impl Surface {
 
     pub fn constructor_name(&self) -> &'static str {
         self.rules.classes.constructor
+    }
+
+    /// Whether any program can use this member on a value, and not only on its class or from a subclass.
+    pub fn is_of_values(&self, member: &Member) -> bool {
+        member.name != self.constructor_name()
+            && !member.traits.intersects(Traits::STATIC | Traits::PROTECTED)
+    }
+
+    pub fn is_type_only(&self, name: &str) -> bool {
+        ancestors(name).chain([display_name(name)]).any(|outer| self.type_only.contains(outer))
     }
 
     pub fn members(&self) -> impl Iterator<Item = (&Symbol, &Member)> {

@@ -8,9 +8,10 @@ use super::docs::Docs;
 use super::item::{Class, Heritage, Interface, Item, PulumiItem, PulumiRole, Resource, Twin};
 use super::kind::{Kind, Side};
 use super::member::{Member, find_member, sort_members};
-use super::names::Name;
+use super::names::{Name, display_name};
 use super::reference::{Reference, SymbolId};
-use super::types::{Type, Variable};
+use super::stability::Stability;
+use super::types::{Traits, Type, Variable};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Location {
@@ -24,7 +25,7 @@ pub(crate) enum Visibility {
     /// No program can write its name, so only its members are API: an inline or unexported type, or the inputs of a
     /// resource that has no Args class.
     Private,
-    /// A private interface that is used in so many places that its changes are told once, under its private name.
+    /// A private interface or alias that is used in so many places that its changes are told once, under its private name.
     PrivateShared,
 }
 
@@ -51,6 +52,10 @@ pub(crate) struct Symbol {
     pub location: Location,
     pub docs: Docs,
     pub deprecated: Option<Box<str>>,
+    /// As it is marked itself. What holds it may promise less.
+    pub stability: Stability,
+    /// Whether the library makes its values, and programs at most pass those back.
+    pub is_passed_back: bool,
     /// Whether the code that applies defaults was read, so that a member without one has none.
     pub states_defaults: bool,
     pub registration: Registration,
@@ -69,6 +74,8 @@ impl Symbol {
             location,
             docs: Docs::default(),
             deprecated: None,
+            stability: Stability::Stable,
+            is_passed_back: false,
             states_defaults: false,
             registration: Registration::default(),
             item,
@@ -93,7 +100,7 @@ impl Symbol {
 
     /// True for ordinary code that programs cannot name.
     pub fn is_private(&self) -> bool {
-        !self.is_public() && self.kind().is_ordinary()
+        !self.is_public() && (self.kind().is_ordinary() || self.is_inlined())
     }
 
     /// True for a private alias, interface or value, which is compared wherever it is used and not by itself.
@@ -102,13 +109,38 @@ impl Symbol {
             && match &self.item {
                 Item::Interface(interface) => interface.owner.is_none(),
                 Item::Function(_) | Item::Alias(_) | Item::Constant(_) => true,
-                Item::Class(_) | Item::Enum(_) | Item::Pulumi(_) => false,
+                // Where a type has its name, only `typeof` leads to it.
+                Item::Enum(_) => self.name != display_name(&self.name),
+                Item::Class(_) | Item::Pulumi(_) => false,
             }
     }
 
     /// Whether it is a function or a constant, and no type.
     pub fn is_value(&self) -> bool {
         matches!(self.item, Item::Function(_) | Item::Constant(_))
+    }
+
+    /// Whether programs can use its name as a value, as they can a class's.
+    pub fn gives_value(&self) -> bool {
+        !matches!(self.item, Item::Interface(_) | Item::Alias(_))
+            && self.kind() != Kind::Type
+            && self.owner().is_none()
+    }
+
+    /// Whether it is a class with private members, so that only its own instances are of its type.
+    pub fn is_sealed(&self) -> bool {
+        matches!(&self.item, Item::Class(class) if class.has_private_members)
+    }
+
+    /// Whether programs give this member when they make a value of this class, and do not only read it.
+    pub fn is_given(&self, member: &Member) -> bool {
+        match self.is_record() {
+            true => member.traits.contains(Traits::FIELD),
+            false => {
+                matches!(self.side, Side::Input | Side::Both)
+                    && !member.traits.intersects(Traits::METHOD | Traits::STATIC)
+            }
+        }
     }
 
     /// Whether values of it have its members. Those of an enum are its values instead.
@@ -143,6 +175,11 @@ impl Symbol {
 
     pub fn member(&self, name: &str) -> Option<&Member> {
         find_member(self.members(), name)
+    }
+
+    pub fn forget_stability(&mut self) {
+        self.stability = Stability::Stable;
+        self.members_mut().iter_mut().for_each(|member| member.traits -= Traits::UNSTABLE | Traits::INTERNAL);
     }
 
     pub fn sort_members(&mut self) {
@@ -325,6 +362,12 @@ impl Symbol {
             }
         };
         owner.into_iter().chain(twin.map(|twin| &mut twin.of))
+    }
+
+    /// Whether they may be one declaration, for all that their members show.
+    pub fn resembles(&self, other: &Self) -> bool {
+        let shared = self.members().iter().filter(|member| other.member(&member.name).is_some()).count();
+        shared * 2 >= self.members().len().min(other.members().len())
     }
 
     /// For ordinary symbols: whether they differ in nothing but their names, docs, place and use.

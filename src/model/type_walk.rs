@@ -2,7 +2,7 @@
 
 use super::names::Name;
 use super::reference::{Reference, SymbolId};
-use super::types::{Parameter, Signature, Type};
+use super::types::{Parameter, Signature, Type, Variable};
 
 impl Type {
     /// The types directly inside a container, a union or the like, in a fixed order.
@@ -30,7 +30,7 @@ impl Type {
         overloads.iter_mut().flat_map(|overload| &mut overload.parameters)
     }
 
-    fn any_inside<'a>(&'a self, test: &mut impl FnMut(&'a Self) -> bool) -> bool {
+    pub(super) fn any_inside<'a>(&'a self, test: &mut impl FnMut(&'a Self) -> bool) -> bool {
         test(self)
             || match self {
                 Self::Function(overloads) => {
@@ -44,6 +44,10 @@ impl Type {
 
     pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
         self.any_inside(&mut |part| test(part))
+    }
+
+    pub fn mentions(&self, variable: &Variable) -> bool {
+        self.contains(&|part| matches!(part, Self::Variable(used) if used.is_same(variable)))
     }
 
     pub fn count(&self, test: &impl Fn(&Self) -> bool) -> usize {
@@ -128,8 +132,67 @@ impl Type {
             | Self::Primitive(_)
             | Self::Literal(..)
             | Self::Named(_)
-            | Self::Opaque(_) => {}
+            | Self::Opaque(_)
+            | Self::Operator(_) => {}
         }
         *self = replace(std::mem::replace(self, Self::Unstated));
+    }
+
+    /// Passes each part through `replace`, and goes on into those for which that returns false.
+    pub fn rewrite_outside_in(&mut self, replace: &mut dyn FnMut(&mut Self) -> bool) {
+        if replace(self) {
+            return;
+        }
+        let inner = |part: &mut Self| part.rewrite_outside_in(replace);
+        match self {
+            Self::List(part) | Self::Map(part) => std::iter::once(&mut **part).for_each(inner),
+            Self::Union(parts) | Self::Intersection(parts) | Self::Applied(parts) | Self::Tuple(parts) => {
+                parts.iter_mut().for_each(inner)
+            }
+            Self::Function(overloads) => overloads.iter_mut().flat_map(Signature::types_mut).for_each(inner),
+            Self::Object(fields) => fields.iter_mut().map(|field| &mut field.ty).for_each(inner),
+            Self::Variable(variable) => variable.types_mut().for_each(inner),
+            Self::Unstated
+            | Self::Any
+            | Self::Primitive(_)
+            | Self::Literal(..)
+            | Self::Named(_)
+            | Self::Opaque(_)
+            | Self::Operator(_) => {}
+        }
+        match self {
+            Self::Union(arms) => *self = Self::union(std::mem::take(arms)),
+            Self::Intersection(parts) => *self = Self::intersection(std::mem::take(parts)),
+            _ => {}
+        }
+    }
+
+    /// How many positions the type parameters of functions take up in it.
+    pub fn function_variables(&self) -> usize {
+        let mut count = 0;
+        self.any_inside(&mut |part| {
+            if let Self::Variable(variable) = part {
+                count = count.max(if variable.of_function { variable.position + 1 } else { 0 });
+            }
+            false
+        });
+        count
+    }
+
+    /// Gives each type parameter of a function another position, where it is declared and where it is used.
+    pub fn move_function_variables(&mut self, moved: &impl Fn(usize) -> usize) {
+        self.rewrite_outside_in(&mut |part| {
+            match part {
+                Self::Variable(variable) if variable.of_function => {
+                    variable.position = moved(variable.position)
+                }
+                Self::Function(overloads) => {
+                    let declared = overloads.iter_mut().flat_map(|overload| &mut overload.type_parameters);
+                    declared.for_each(|variable| variable.position = moved(variable.position));
+                }
+                _ => {}
+            }
+            false
+        });
     }
 }

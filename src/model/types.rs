@@ -1,6 +1,6 @@
 //! Types with their spelling erased: `Input[Sequence[Input[str]]]` is `list<string>`.
 //!
-//! The types here hold each other. Their methods are in `type_forms`, `type_walk` and `signature`.
+//! The types here hold each other. Their methods are in `type_forms`, `type_walk`, `operations` and `signature`.
 
 use serde::{Deserialize, Serialize};
 
@@ -52,7 +52,7 @@ pub(crate) enum Type {
     Named(Reference),
     /// Source text that is not modelled. A change to it is "unknown", never "compatible".
     Opaque(Name),
-    /// A generic type and then its arguments, or opaque text and then what belongs in each [`SLOT`].
+    /// A generic type and then its arguments, an operator and its operands, or opaque text and what belongs in each [`SLOT`].
     Applied(Box<[Type]>),
     Tuple(Box<[Type]>),
     /// Flat and sorted, like a union.
@@ -62,6 +62,47 @@ pub(crate) enum Type {
     /// An object type without a name, its fields sorted.
     Object(Box<[Field]>),
     Variable(Box<Variable>),
+    /// Stands before its operands in an `Applied`, or alone if it has none.
+    Operator(Box<Operator>),
+}
+
+/// One of TypeScript's ways to make a type from others, which are its operands.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub(crate) enum Operator {
+    TypeOf,
+    KeyOf,
+    /// `Object[Key]`.
+    Index,
+    /// `Checked extends Pattern ? Then : Otherwise`. With `each`, it takes one arm of the first at a time, by that name.
+    Conditional {
+        each: Option<Name>,
+    },
+    /// Its operand, if it has one, is its bound.
+    Infer(Name),
+    /// `{ [key in Keys as NewKey]: Value }`, and as a fourth operand the type whose members keep their `?` and `readonly`,
+    /// unless this adds or removes those.
+    Mapped {
+        key: Name,
+        optional: Option<bool>,
+        read_only: Option<bool>,
+    },
+    /// A use of the name that a conditional or mapped type around it gives.
+    Bound(Name),
+    /// The texts around its operands.
+    Template(Box<[Name]>),
+    /// `subject is Type`, as a result. `position` is that parameter's, and `None` for `this`.
+    Guard {
+        subject: Name,
+        position: Option<usize>,
+        asserts: bool,
+    },
+    /// `Element?` in a tuple.
+    Optional,
+    /// `...List` in a tuple.
+    Spread,
+    /// What a property's getter gives, and what its setter takes.
+    Accessor,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -98,6 +139,8 @@ pub(crate) enum Passing {
     Rest,
     /// Any further arguments by name.
     Keywords,
+    /// TypeScript's `this`, which stands last here.
+    Receiver,
 }
 
 /// A member of an object type. It has no place or docs, which would make equal types differ.
@@ -145,6 +188,10 @@ bitflags::bitflags! {
         const OUTPUT = 128;
         /// In a hand-written resource, it is a method that is also a symbol of its own, as a generated one is.
         const OWN_SYMBOL = 256;
+        /// Only subclasses can use it.
+        const PROTECTED = 512;
+        const UNSTABLE = 1024;
+        const INTERNAL = 2048;
     }
 }
 

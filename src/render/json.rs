@@ -60,6 +60,8 @@ pub(super) struct Row<'a> {
     side: Side,
     old: Option<String>,
     new: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    within: Option<&'a str>,
     renamed_to: Option<&'a str>,
     evidence: Option<Evidence>,
     paths: &'a [String],
@@ -90,6 +92,7 @@ impl<'a> From<&'a Finding> for Row<'a> {
             side: finding.subject().side,
             old,
             new,
+            within: finding.within(),
             renamed_to: finding.renamed_to(),
             evidence: kind.rename().map(|(_, evidence)| evidence),
             paths: finding.paths(),

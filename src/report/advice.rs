@@ -3,7 +3,7 @@
 use super::entry::{Entry, lost_token};
 use super::packaging;
 use super::wording::Style;
-use crate::compare::{Change, ChangeKind, MemberKind, Relation, Subject};
+use crate::compare::{Change, ChangeKind, MemberKind, Relation, Restriction, Subject};
 use crate::model::{Accepts, Both, Kind, Side, Type};
 
 /// Sentences for a breaking or risky entry.
@@ -73,12 +73,16 @@ pub(crate) fn advice(entry: &Entry, style: Style) -> Vec<String> {
         }
         ChangeKind::TypeParameters(_) => "Update its type arguments.",
         ChangeKind::NowAbstract => "Construct a subclass in its place.",
+        ChangeKind::Restricted(Restriction::Types) => "Use it only in types.",
+        ChangeKind::Restricted(Restriction::Subclasses) => "Use it only in a subclass.",
+        ChangeKind::Stability(marks) if marks.new > marks.old => "Expect it to change or go in any release.",
         ChangeKind::NowReadOnly(_) => "Stop assigning to it.",
         ChangeKind::Binding { .. } => "Look it up in its new place.",
         ChangeKind::NoLongerSynchronous => "Add `await`, or use `.then()`.",
         ChangeKind::Packaging(change) => packaging::advice(change),
         ChangeKind::FloorRaised { .. } => &format!("Upgrade {} first.", (style.code)(&subject.name())),
         ChangeKind::Token { .. }
+        | ChangeKind::Stability(_)
         | ChangeKind::OverloadAdded(_)
         | ChangeKind::Deprecated(_)
         | ChangeKind::Undeprecated(_)

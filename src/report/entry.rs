@@ -55,6 +55,7 @@ impl<'a> Entry<'a> {
             self.findings.iter().any(|finding| finding.objection == Some(Objection::NotDeprecated));
         let parts = [
             self.scope(style),
+            self.lead().caveat().unwrap_or_default().to_owned(),
             if is_unannounced { "never deprecated".to_owned() } else { String::new() },
             self.accepted()
                 .map(|why| format!("{}, accepted: {}", self.severity, (style.prose)(why)))

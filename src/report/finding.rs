@@ -41,7 +41,16 @@ pub struct Location<'a> {
 impl Finding {
     pub(super) fn new(change: Change, context: Context) -> Self {
         let rule = rules::judge(&change);
-        Self { change, context, rule, severity: rule.severity, accepted: None, objection: None }
+        let mut finding =
+            Self { change, context, rule, severity: rule.severity, accepted: None, objection: None };
+        finding.set_severity(rule.severity);
+        finding
+    }
+
+    /// With a caveat it is at most risky.
+    pub(crate) fn set_severity(&mut self, severity: Severity) {
+        self.severity =
+            if self.subject().caveat.is_some() { severity.min(Severity::Risky) } else { severity };
     }
 
     /// The id of the rule, as `sdkdrift explain` takes it.
@@ -117,7 +126,21 @@ impl Finding {
 
     /// The change in one sentence.
     pub fn message(&self) -> String {
-        wording::message(&self.change)
+        let caveat = self.caveat().map(|caveat| format!(" It is only risky, as {caveat}."));
+        wording::message(&self.change) + &caveat.unwrap_or_default()
+    }
+
+    /// Where a retype shows only the part that differs, the members and parameters that lead to that.
+    pub fn within(&self) -> Option<&str> {
+        self.change.kind.part().map(|part| part.way.as_str()).filter(|way| !way.is_empty())
+    }
+
+    /// Why it is milder than its rule, in words.
+    pub(super) fn caveat(&self) -> Option<&'static str> {
+        self.subject()
+            .caveat
+            .filter(|_| self.rule.severity > self.severity && self.severity == Severity::Risky)
+            .map(wording::caveat)
     }
 
     /// Stays the same from release to release while the rule, symbol, member and side do.

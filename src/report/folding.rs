@@ -13,7 +13,7 @@ use super::filter::plain_path;
 use super::finding::Finding;
 use super::wording::Style;
 use crate::compare::{Category, Change, ChangeKind, Role};
-use crate::model::{Accepts, Kind, ancestors};
+use crate::model::{Accepts, Both, Kind, ancestors};
 use crate::rules::Severity;
 
 /// The same change to a member of this many symbols is taken to have one cause, unless it breaks.
@@ -140,6 +140,8 @@ fn is_same_change(a: &Change, b: &Change) -> bool {
         | ChangeKind::TypeParameters(_)
         | ChangeKind::NowReadOnly(_)
         | ChangeKind::NowAbstract
+        | ChangeKind::Restricted(_)
+        | ChangeKind::Stability(_)
         | ChangeKind::Binding { .. }
         | ChangeKind::TypeScriptRequiredness { .. }
         | ChangeKind::Token { .. }
@@ -175,15 +177,19 @@ fn follows_from(finding: &Finding, entry: &Entry) -> bool {
     is_explained && entry.severity >= finding.severity()
 }
 
-/// Joins what a generator or a provider did to a whole package at once.
+/// Joins what a generator or a provider did to a whole package at once, and what one private declaration did to
+/// all that use it.
 fn fold_widespread(entries: Vec<Entry<'_>>) -> Vec<Entry<'_>> {
     let mut groups: BTreeMap<_, Vec<Entry>> = BTreeMap::new();
-    let mut folded = Vec::new();
+    let (mut by_cause, mut folded): (BTreeMap<_, Vec<Entry>>, _) = (BTreeMap::new(), Vec::new());
     for entry in entries {
         let Change { subject, kind } = entry.change();
         let is_shift = kind.category() == Category::Shifted;
         if matches!(kind, ChangeKind::FormLost { form: Accepts::DICT, .. }) {
             groups.entry((1, entry.severity, None)).or_default().push(entry);
+        } else if let Some(cause) = &subject.cause {
+            let (Both { old, new }, rule) = (entry.lead().values(), entry.lead().rule.id);
+            by_cause.entry((cause, entry.severity, rule, old, new)).or_default().push(entry);
         } else if entry.severity < Severity::Breaking && (subject.member.is_some() || is_shift) {
             // Entries that would read the same are shown once. Each function has other parameters for one new one to shift.
             let detail = (!is_shift || subject.member.is_none()).then(|| entry.detail(Style::PLAIN));
@@ -193,7 +199,8 @@ fn fold_widespread(entries: Vec<Entry<'_>>) -> Vec<Entry<'_>> {
             folded.push(entry);
         }
     }
-    for ((least, ..), mut group) in groups {
+    let groups = groups.into_iter().map(|((least, ..), group)| (least, group));
+    for (least, mut group) in groups.chain(by_cause.into_values().map(|group| (1, group))) {
         if group.len() < least {
             folded.append(&mut group);
             continue;

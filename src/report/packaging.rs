@@ -14,27 +14,26 @@ pub(super) fn noun(change: &Packaging) -> Option<&'static str> {
             Offer::TypeMarker => "type marker",
         }),
         Packaging::Fails { .. } => Some("package"),
+        Packaging::DeepNameLost => Some("name"),
         Packaging::RangeNarrowed(_) | Packaging::DependencyUpdated(_) => Some("dependency"),
         Packaging::WaysLost { .. }
         | Packaging::AssignmentLost
         | Packaging::NamesLostInOneFormat(_)
-        | Packaging::DeepPathsLost(_)
-        | Packaging::DeepNamesLost(_) => None,
+        | Packaging::DeepPathsLost(_) => None,
     }
 }
 
 pub(super) fn values(change: &Packaging) -> Both<Option<String>> {
     let only_old = |names: &[Name]| Both { old: Some(names.join(", ")), new: None };
     match change {
-        Packaging::NamesLostInOneFormat(names)
-        | Packaging::DeepPathsLost(names)
-        | Packaging::DeepNamesLost(names) => only_old(names),
+        Packaging::NamesLostInOneFormat(names) | Packaging::DeepPathsLost(names) => only_old(names),
         Packaging::RangeNarrowed(ranges) => ranges
             .as_ref()
             .map(|range| Some(if range.is_empty() { "any version".to_owned() } else { range.clone() })),
         Packaging::DependencyUpdated(floors) => floors.as_ref().map(|floor| Some(floor.to_string())),
         Packaging::WaysLost { .. }
         | Packaging::AssignmentLost
+        | Packaging::DeepNameLost
         | Packaging::Fails { .. }
         | Packaging::OfferRemoved(_)
         | Packaging::OfferAdded(_) => Both::default(),
@@ -62,7 +61,7 @@ pub(super) fn predicate(change: &Packaging, subject: &Subject, code: fn(&str) ->
         Packaging::DeepPathsLost(paths) => {
             own(format!("can no longer be imported by the path {}", some(paths)))
         }
-        Packaging::DeepNamesLost(names) => own(format!("no longer exports {}", some(names))),
+        Packaging::DeepNameLost => own("can no longer be imported by that path".to_owned()),
         Packaging::Fails { flaw: FlawKind::Undeclared | FlawKind::UndeclaredAside, .. } => {
             of_package(format!("now imports {name}, and does not depend on it"))
         }
@@ -114,7 +113,7 @@ pub(super) fn advice(change: &Packaging) -> &'static str {
             "Load it with `import`."
         }
         Packaging::AssignmentLost => "Import what it now exports by name.",
-        Packaging::DeepPathsLost(_) | Packaging::DeepNamesLost(_) => {
+        Packaging::DeepPathsLost(_) | Packaging::DeepNameLost => {
             "Import from the package's entry points instead."
         }
         Packaging::OfferRemoved(Offer::Command) => "Remove it from your scripts.",

@@ -4,7 +4,7 @@ use super::packaging;
 use crate::compare::{ChangeKind, Contrast};
 use crate::model::{Both, Spelling, Type, Variable};
 use crate::pulumi::generator::GeneratorFeature;
-use crate::words::examples;
+use crate::words::{examples, json_word};
 
 /// Beyond this many, the arms that two unions share are left out of their text.
 const MOST_SHARED_ARMS: usize = 4;
@@ -44,7 +44,10 @@ pub(super) fn values(kind: &ChangeKind) -> Values {
         | ChangeKind::NowReadOnly(_)
         | ChangeKind::FormLost { .. } => types(kind.types()),
         ChangeKind::Retyped { contrast, .. } => match contrast {
-            Contrast::Types(_) => types(kind.types()),
+            Contrast::Types(_) => told_apart(types(kind.types())),
+            Contrast::Within { part, .. } => {
+                told_apart(types(part.types.as_ref().map(|ty| Some(ty).filter(|ty| **ty != Type::Unstated))))
+            }
             Contrast::Kinds(kinds) => both(kinds.map(|kind| kind.noun())),
             Contrast::CallsProvider(calls) => {
                 both(calls.map(|calls| if calls { "a call to the provider" } else { "ordinary code" }))
@@ -97,10 +100,17 @@ pub(super) fn values(kind: &ChangeKind) -> Values {
                 new: joined(habits.new.chain(features.iter().map(|&each| feature(each)))),
             }
         }
-        ChangeKind::PassingLost { .. } | ChangeKind::NowAbstract | ChangeKind::NoLongerSynchronous => {
-            Both::default()
-        }
+        ChangeKind::Stability(marks) => both(marks.map(json_word)),
+        ChangeKind::PassingLost { .. }
+        | ChangeKind::NowAbstract
+        | ChangeKind::Restricted(_)
+        | ChangeKind::NoLongerSynchronous => Both::default(),
     }
+}
+
+/// Two types that differ may still be written alike, as two type parameters of one name are.
+fn told_apart(Both { old, new }: Values) -> Values {
+    Both { new: new.map(|new| if old.as_ref() == Some(&new) { format!("another {new}") } else { new }), old }
 }
 
 /// With whole paths where the last parts of their names would not tell them apart.

@@ -2,7 +2,7 @@
 
 use super::packaging;
 use super::values::values;
-use crate::compare::{Category, Change, ChangeKind, Evidence, MemberKind, Role};
+use crate::compare::{Category, Caveat, Change, ChangeKind, Evidence, MemberKind, Part, Restriction, Role};
 use crate::model::{Accepts, Both, Kind, Side};
 
 /// Longer values, such as the signatures of an overloaded function, are cut for reading.
@@ -72,6 +72,14 @@ fn because(evidence: Evidence) -> &'static str {
     }
 }
 
+pub(super) fn caveat(caveat: Caveat) -> &'static str {
+    match caveat {
+        Caveat::Unstable => "it was not stable",
+        Caveat::FromDependency => "a dependency may still have it",
+        Caveat::LibraryMade => "most programs get this type from the library",
+    }
+}
+
 pub(super) fn message(change: &Change) -> String {
     sentence(change, &format!("The {} {}", noun(change), change.subject.name()), Style::PLAIN)
 }
@@ -138,6 +146,20 @@ fn words(Change { subject, kind }: &Change, style: Style) -> Words {
         }
         ChangeKind::Retyped { .. } => match subject.kind {
             Kind::Enum => changed("value"),
+            _ if let Some(Part { way, .. }) = kind.part().filter(|part| !part.way.is_empty()) => {
+                let (way, whole) = ((style.code)(way), if subject.is_result { "its result's " } else { "" });
+                say(
+                    &format!("changed {whole}{way} from {old} to {new}"),
+                    &format!("{}{way}: {arrow}", if subject.is_result { "result " } else { "" }),
+                )
+            }
+            _ if kind.part().is_some_and(|part| !part.is_whole) => {
+                let whole = if subject.is_result { "result" } else { "type" };
+                say(
+                    &format!("changed a part of its {whole} from {old} to {new}"),
+                    &format!("within its {whole}: {arrow}"),
+                )
+            }
             _ if subject.is_result => say(&changed("result").predicate, &format!("result {arrow}")),
             Kind::Invoke | Kind::Method if subject.member.is_none() => changed("result"),
             _ => changed("type"),
@@ -169,6 +191,9 @@ fn words(Change { subject, kind }: &Change, style: Style) -> Words {
         ChangeKind::TypeParameters(_) => changed("type parameters"),
         ChangeKind::NowReadOnly(_) => say("is now read-only", "can no longer be assigned"),
         ChangeKind::NowAbstract => alike("can only be constructed through a subclass"),
+        ChangeKind::Restricted(Restriction::Types) => alike("is now exported only as a type"),
+        ChangeKind::Restricted(Restriction::Subclasses) => alike("is now protected"),
+        ChangeKind::Stability(_) => say(&format!("is now {}", plain.new.unwrap_or_default()), &arrow),
         ChangeKind::Binding { .. } => say(&format!("is now {new}"), &arrow),
         ChangeKind::FormLost { form: Accepts::DICT, .. } => alike("no longer accepts a dict"),
         ChangeKind::FormLost { form: Accepts::OUTPUT, .. } => alike("no longer accepts an Output"),

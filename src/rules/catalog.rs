@@ -140,6 +140,11 @@ rules! {
         explanation: "Programs that hand it on as the old type fail.",
         remedy: "Offer the wider value under another name, or release a major version.",
     }
+    OUTPUT_KIND_ADDED = "output-kind-added", Risky {
+        summary: "An output may now be of a further kind: an object with a new tag, or any value beside its literals.",
+        explanation: "Only a program that handles every kind, and has the checker hold it to that, fails.",
+        remedy: "Mention the new kind in the release notes.",
+    }
     OUTPUT_WIDENED_TO_ANY = "output-widened-to-any", Risky {
         summary: "An output's type became `any`, in whole or in part.",
         explanation: "Programs still type-check, but nothing promises the old type any more.",
@@ -178,8 +183,7 @@ rules! {
     }
     TYPE_UNKNOWN = "type-unknown", Risky {
         summary: "A type changed, and the two cannot be compared.",
-        explanation: "One of them comes from another package or uses syntax that is not modelled, as a \
-            conditional or mapped type does. The finding shows both.",
+        explanation: "One of them comes from another package, or is computed from a type parameter. The finding shows both.",
         remedy: "Compare the two by eye.",
     }
     ENUM_VALUE_ADDED = "enum-value-added", Compatible {
@@ -302,8 +306,28 @@ rules! {
         explanation: "Programs that construct it stop compiling.",
         remedy: "Keep it constructible, or release a major version.",
     }
+    NOW_TYPE_ONLY = "now-type-only", Breaking {
+        summary: "A class, enum or other value is now exported only as a type.",
+        explanation: "Programs can no longer construct it, extend it or read it.",
+        remedy: "Export it without `type`, or release a major version.",
+    }
+    NOW_PROTECTED = "now-protected", Breaking {
+        summary: "A public member of a class is now protected.",
+        explanation: "Only subclasses can still use it.",
+        remedy: "Keep it public, or release a major version.",
+    }
+    STABILITY_LOWERED = "stability-lowered", Breaking {
+        summary: "Something stable is now marked as alpha, beta, experimental or internal.",
+        explanation: "No program fails yet, but the next release could remove it unnoticed.",
+        remedy: "Deprecate it instead, or release a major version.",
+    }
+    STABILITY_RAISED = "stability-raised", Compatible {
+        summary: "Something is no longer marked as alpha, beta, experimental or internal.",
+        explanation: "From this release on, changes to it are judged in full.",
+        remedy: "Nothing to do.",
+    }
     NOW_READ_ONLY = "now-read-only", Risky {
-        summary: "A property of a class can no longer be assigned.",
+        summary: "A property of a class or of an input can no longer be assigned.",
         explanation: "Programs that only read it work as before, and those that set it fail.",
         remedy: "Keep a setter, or mention it in the release notes.",
     }

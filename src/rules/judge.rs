@@ -2,8 +2,9 @@
 
 use super::catalog::*;
 use super::rule::{Rule, Severity};
-use crate::compare::{Change, ChangeKind, Packaging, Relation, Retype, Through};
+use crate::compare::{Change, ChangeKind, Packaging, Relation, Restriction, Retype, Through};
 use crate::model::{Accepts, Kind, Offer, Side, Ways};
+use crate::types::Tolerance;
 
 pub(crate) fn judge(change: &Change) -> &'static Rule {
     let input = || rule(change, Flow::Passed);
@@ -45,6 +46,9 @@ fn rule(Change { subject, kind }: &Change, flow: Flow) -> &'static Rule {
         ChangeKind::Retyped { .. } if subject.kind == Kind::Enum => ENUM_VALUE_CHANGED,
         ChangeKind::Retyped { retype: Retype { relation, through }, .. } => match (relation, through) {
             (Relation::Same, _) => TYPE_EQUIVALENT,
+            (_, Through::Gained(Tolerance::Literals)) => ENUM_VALUE_ADDED,
+            (_, Through::Gained(Tolerance::Kinds)) => OUTPUT_KIND_ADDED,
+            (_, Through::Gained(Tolerance::Any)) => OUTPUT_WIDENED_TO_ANY,
             (Relation::Unknown, _) => TYPE_UNKNOWN,
             (Relation::Unrelated, _) => by_flow(INPUT_RETYPED, OUTPUT_RETYPED),
             (Relation::Wider, Through::Literals) => ENUM_VALUE_ADDED,
@@ -69,6 +73,10 @@ fn rule(Change { subject, kind }: &Change, flow: Flow) -> &'static Rule {
         ChangeKind::TypeParameters(_) => TYPE_PARAMETERS_CHANGED,
         ChangeKind::NowReadOnly(_) => NOW_READ_ONLY,
         ChangeKind::NowAbstract => NOW_ABSTRACT,
+        ChangeKind::Restricted(Restriction::Types) => NOW_TYPE_ONLY,
+        ChangeKind::Restricted(Restriction::Subclasses) => NOW_PROTECTED,
+        ChangeKind::Stability(marks) if marks.new > marks.old => STABILITY_LOWERED,
+        ChangeKind::Stability(_) => STABILITY_RAISED,
         ChangeKind::Binding { .. } => STATIC_CHANGED,
         ChangeKind::FormLost { form: Accepts::DICT, .. } => DICT_NO_LONGER_ACCEPTED,
         ChangeKind::FormLost { .. } => INPUT_NOW_PLAIN,
@@ -100,7 +108,7 @@ fn packaging(change: &Packaging) -> &'static Rule {
         Packaging::WaysLost { .. } => TYPES_LOST,
         Packaging::AssignmentLost => EXPORT_ASSIGNMENT_LOST,
         Packaging::NamesLostInOneFormat(_) => NAME_LOST_IN_ONE_FORMAT,
-        Packaging::DeepPathsLost(_) | Packaging::DeepNamesLost(_) => DEEP_IMPORT_LOST,
+        Packaging::DeepPathsLost(_) | Packaging::DeepNameLost => DEEP_IMPORT_LOST,
         Packaging::Fails { is_sure: true, .. } => LOAD_FAILS,
         Packaging::Fails { is_sure: false, .. } => IMPORT_UNDECLARED,
         Packaging::OfferRemoved(Offer::Command) => COMMAND_REMOVED,

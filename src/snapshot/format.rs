@@ -11,7 +11,8 @@ use crate::lang;
 use crate::model::{
     Accepts, Alias, Class, Docs, Enum, Flaw, Gap, Heritage, Installed, Interface, Invoke, Item, Kind,
     Location, Member, Name, Package, PulumiItem, PulumiRole, Reference, Registration, Resource, SharedType,
-    Side, Spelling, Surface, Symbol, SymbolId, Traits, Twin, Type, Variable, Visibility, is_default,
+    Side, Spelling, Stability, Surface, Symbol, SymbolId, Traits, Twin, Type, Variable, Visibility,
+    is_default,
 };
 
 /// Declares a struct whose fields after the `;` are left out of the file where they have their default.
@@ -42,6 +43,8 @@ pub(super) struct Snapshot {
     spellings: BTreeSet<Spelling>,
     gaps: Vec<Gap>,
     is_partial: bool,
+    #[serde(default)]
+    type_only: BTreeSet<Name>,
     symbols: BTreeMap<Name, StoredSymbol>,
     sources: BTreeMap<Name, Source>,
     flaws: Vec<Flaw>,
@@ -67,6 +70,10 @@ stored!(StoredSymbol {
     is_abstract: bool,
     is_component: bool,
     is_shared: bool,
+    is_sealed: bool,
+    is_constant: bool,
+    is_passed_back: bool,
+    stability: Stability,
     defaults_unstated: bool,
     synchronous: bool,
     members: BTreeMap<Name, StoredMember>,
@@ -101,6 +108,8 @@ pub(super) fn stored_symbol(symbol: &Symbol) -> impl Serialize {
         visibility,
         side,
         deprecated,
+        stability,
+        is_passed_back,
         states_defaults,
         registration: Registration { token, aliases },
     } = symbol;
@@ -127,6 +136,10 @@ pub(super) fn stored_symbol(symbol: &Symbol) -> impl Serialize {
         is_abstract: symbol.is_abstract(),
         is_component: matches!(symbol.role(), Some(PulumiRole::Resource(resource)) if resource.is_component),
         is_shared: *visibility == Visibility::PrivateShared,
+        is_sealed: symbol.is_sealed(),
+        is_constant: matches!(&symbol.item, Item::Enum(declared) if declared.is_constant),
+        is_passed_back: *is_passed_back,
+        stability: *stability,
         defaults_unstated: !states_defaults,
         synchronous: matches!(symbol.role(), Some(PulumiRole::Invoke(invoke)) if invoke.is_synchronous),
         members: symbol
@@ -193,6 +206,7 @@ impl TryFrom<Snapshot> for Surface {
             gaps,
             flaws,
             is_partial,
+            type_only,
             symbols,
             mut sources,
             ..
@@ -209,12 +223,16 @@ impl TryFrom<Snapshot> for Surface {
         let mut surface = Self::new(lang::rules(package.language), package, root);
         (surface.spellings, surface.gaps, surface.flaws, surface.is_partial) =
             (spellings, gaps, flaws, is_partial);
-        surface.installed = installed;
+        (surface.installed, surface.type_only) = (installed, type_only);
         surface.set_symbols(restored.collect::<Result<_, String>>()?);
         surface.is_early = reader_version.is_none();
-        if let Some(frontend) = lang::frontend(surface.package.language).filter(|_| surface.is_early) {
-            frontend.complete_stored(&mut surface);
+        if let Some(frontend) = lang::frontend(surface.package.language) {
+            surface.builtins = frontend.builtins();
+            if surface.is_early {
+                frontend.complete_stored(&mut surface);
+            }
         }
+        surface.infer_variances();
         Ok(surface)
     }
 }
@@ -263,9 +281,13 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Result<Symbo
     let StoredSymbol { is_abstract, is_component, is_record, positional, value, .. } = stored;
     let item = match (stored.kind, stored.owner) {
         (Kind::Interface, owner) => Item::Interface(Interface { members, heritage, is_record, owner }),
-        (Kind::Class, _) => {
-            Item::Class(Class { members, heritage, is_abstract, record: is_record.then_some(positional) })
-        }
+        (Kind::Class, _) => Item::Class(Class {
+            members,
+            heritage,
+            is_abstract,
+            has_private_members: stored.is_sealed,
+            record: is_record.then_some(positional),
+        }),
         (Kind::Function, _) => Item::Function(value.unwrap_or(Type::Unstated)),
         (Kind::Constant, _) => Item::Constant(value.unwrap_or(Type::Unstated)),
         (Kind::Alias, _) => Item::Alias(Alias {
@@ -275,7 +297,11 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Result<Symbo
         (Kind::Enum, _) => {
             let is_nominal = members.first().is_some_and(|value| value.traits.contains(Traits::STATIC));
             members.iter_mut().for_each(|value| value.traits -= Traits::STATIC);
-            Item::Enum(Enum { values: members, is_nominal: Some(is_nominal) })
+            Item::Enum(Enum {
+                values: members,
+                is_nominal: Some(is_nominal),
+                is_constant: stored.is_constant,
+            })
         }
         (Kind::Module | Kind::Package, _) => return Err(format!("{name} is of a kind that no symbol has")),
         (kind, Some(owner)) => pulumi(PulumiRole::part_of(owner, kind), members),
@@ -314,6 +340,8 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Result<Symbo
         location: Location { file: source.file, line: source.line },
         docs: Docs::of(&source.docs.1, source.docs.0),
         deprecated: stored.deprecated,
+        stability: stored.stability,
+        is_passed_back: stored.is_passed_back,
         states_defaults: !stored.defaults_unstated,
         registration: Registration { token: stored.token, aliases: stored.aliases },
         item,

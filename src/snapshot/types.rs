@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::model::{Field, Name, Primitive, Reference, SharedType, Signature, Type, Variable};
+use crate::model::{Field, Name, Operator, Primitive, Reference, SharedType, Signature, Type, Variable};
 
 /// Declares `Stored` with a variant for each primitive, so that it is written as a bare word.
 macro_rules! stored_type {
@@ -27,6 +27,7 @@ macro_rules! stored_type {
             Function(Cow<'a, [Signature]>),
             Fields(Cow<'a, [Field]>),
             Variable(Cow<'a, Box<Variable>>),
+            Operator(Cow<'a, Box<Operator>>),
         }
 
         impl<'a> From<&'a Type> for Stored<'a> {
@@ -48,6 +49,7 @@ macro_rules! stored_type {
                     Type::Function(overloads) => Self::Function(Borrowed(overloads)),
                     Type::Object(fields) => Self::Fields(Borrowed(fields)),
                     Type::Variable(variable) => Self::Variable(Borrowed(variable)),
+                    Type::Operator(operator) => Self::Operator(Borrowed(operator)),
                 }
             }
         }
@@ -70,6 +72,7 @@ macro_rules! stored_type {
                     Stored::Function(overloads) => Self::Function(overloads.into_owned().into()),
                     Stored::Fields(fields) => Self::Object(fields.into_owned().into()),
                     Stored::Variable(variable) => Self::Variable(variable.into_owned()),
+                    Stored::Operator(operator) => Self::Operator(operator.into_owned()),
                 }
             }
         }

@@ -27,6 +27,9 @@ pub(crate) fn write(surface: &Surface, threads: &ThreadPool, out: &mut dyn Write
         field(1, "gaps", gaps)?,
         field(1, "is_partial", is_partial)?,
     ]);
+    if !surface.type_only.is_empty() {
+        opening.push(field(1, "type_only", &surface.type_only)?);
+    }
     out.write_all(b"{")?;
     out.write_all(&opening.join(&b','))?;
     if let Some(installed) = installed {

@@ -1,36 +1,39 @@
-//! Takes an alias, a `typeof`, a `keyof` or an indexed type, and gives the type that it stands for.
+//! Takes an alias, an intersection or an operation, and gives the type that it stands for.
 
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use super::budget;
 use super::standard::GLOBAL;
 use crate::model::{
-    Alias, Item, Kind, Primitive, SLOT, Surface, Symbol, Type, VALUE, copy_name, last_segment, parent_path,
+    Alias, Item, Kind, Operator, Primitive, SLOT, Surface, Symbol, Type, last_segment, parent_path,
 };
 
-pub(crate) const TYPE_OF: &str = "typeof §";
-const KEY_OF: &str = "keyof §";
-pub(crate) const INDEXED: &str = "§[§]";
 /// Aliases may go round in a circle.
 const LONGEST_CHAIN: usize = 16;
 /// In parts. A generic type may multiply its arguments at each step.
-const LARGEST_INSTANCE: usize = 100_000;
+const LARGEST_INSTANCE: usize = 20_000;
+/// How many arms an intersection of unions may be multiplied out to.
+const MOST_PRODUCTS: usize = 256;
 
 impl Symbol {
     /// One of its types with these arguments in place of its type parameters.
     pub fn instance(&self, ty: &Type, arguments: &[Type]) -> Type {
-        if self.type_parameters().is_empty() {
-            return ty.clone();
-        }
-        let uses = ty.count(&|part| matches!(part, Type::Variable(_)));
-        if uses * arguments.iter().map(|argument| argument.count(&|_| true)).sum::<usize>() > LARGEST_INSTANCE
+        let uses = || ty.count(&|part| matches!(part, Type::Variable(variable) if !variable.of_function));
+        let Some(uses @ 1..) = (!self.type_parameters().is_empty()).then(uses) else { return ty.clone() };
+        if uses * arguments.iter().map(|argument| argument.count(&|_| true)).max().unwrap_or(0)
+            > LARGEST_INSTANCE
         {
             // It equals another only if it has the same arguments, and its declaration has not changed.
             let text = compact_str::format_compact!("{SLOT}<{:x}>", FxBuildHasher.hash_one((ty, arguments)));
             return Type::applied(Type::Opaque(text), [Type::Named(self.reference())]);
         }
-        ty.clone().rewrite(&mut |part| match part {
+        // The type parameters of its methods make way for those of a function that the arguments come from.
+        let taken = arguments.iter().map(Type::function_variables).max().unwrap_or(0);
+        let mut ty = ty.clone();
+        ty.move_function_variables(&|position| position + taken);
+        ty.rewrite(&mut |part| match part {
             Type::Variable(variable) if !variable.of_function => self.argument(variable.position, arguments),
             other => other,
         })
@@ -41,9 +44,12 @@ impl Symbol {
         let default = || {
             let default = self.type_parameters().get(position)?.default.clone()?;
             Some(default.rewrite(&mut |part| match part {
-                Type::Variable(earlier) if !earlier.of_function => {
-                    arguments.get(earlier.position).unwrap_or(&Type::Unstated).clone()
+                Type::Variable(earlier)
+                    if !earlier.of_function && earlier.position < position.min(LONGEST_CHAIN) =>
+                {
+                    self.argument(earlier.position, arguments)
                 }
+                Type::Variable(own) if !own.of_function => Type::Unstated,
                 other => other,
             }))
         };
@@ -65,43 +71,25 @@ impl Surface {
         ty.as_reference().and_then(|(reference, arguments)| Some((self.referent(reference)?, arguments)))
     }
 
+    /// The same for a type that the language itself declares.
+    pub fn builtin<'t>(&self, ty: &'t Type) -> Option<(&'static Symbol, &'t [Type])> {
+        let (name, arguments) = ty.as_named().filter(|(name, _)| name.starts_with(GLOBAL))?;
+        Some((self.builtins.iter().find(|symbol| symbol.name == name)?, arguments))
+    }
+
     /// One step towards what a type stands for. `None` if it stands for itself, or for something unknown.
     pub fn expand_once(&self, ty: &Type) -> Option<Type> {
-        self.expand_within(ty, LONGEST_CHAIN)
-    }
-
-    /// The type that remains when no alias is left at its top, or among its arms.
-    pub fn resolved(&self, ty: &Type) -> Type {
-        self.resolved_within(ty, &mut (LONGEST_CHAIN * LONGEST_CHAIN))
-    }
-
-    fn resolved_within(&self, ty: &Type, steps: &mut usize) -> Type {
-        Type::union(ty.arms().iter().map(|arm| {
-            let is_enum = self.declaration(arm).is_some_and(|(symbol, _)| symbol.kind() == Kind::Enum);
-            match (*steps > 0 && !is_enum).then(|| self.expand_once(arm)).flatten() {
-                Some(meaning) => {
-                    *steps -= 1;
-                    self.resolved_within(&meaning, steps)
-                }
-                None => arm.clone(),
-            }
-        }))
-    }
-
-    pub(crate) fn expand_within(&self, ty: &Type, depth: usize) -> Option<Type> {
-        if let Some((text, slots)) = ty.as_opaque() {
-            return self.evaluated(text, slots, depth.checked_sub(1)?);
-        }
-        if let Type::Intersection(parts) = ty {
-            return distributed(parts);
+        if ty.as_operation().is_some() || matches!(ty, Type::Intersection(_)) {
+            return self.computed(ty);
         }
         let (reference, arguments) = ty.as_reference()?;
-        let Some(symbol) = self.referent(reference) else {
+        let Some((symbol, _)) = self.declaration(ty).or_else(|| self.builtin(ty)) else {
             return self.undeclared(&reference.name, arguments);
         };
         match &symbol.item {
             Item::Alias(Alias { value, .. }) | Item::Constant(value) | Item::Function(value) => {
                 Some(symbol.instance(value, arguments))
+                    .filter(|meaning| budget::spend(meaning.count(&|_| true)))
             }
             Item::Interface(_)
                 if let ([], [base]) = (symbol.members(), symbol.bases())
@@ -116,81 +104,131 @@ impl Surface {
         }
     }
 
+    fn computed(&self, ty: &Type) -> Option<Type> {
+        self.meanings.get(ty).unwrap_or_else(|| {
+            let meaning = budget::evaluating(ty.count(&|_| true), || match ty.as_operation() {
+                Some((operator, operands)) => self.evaluated(operator, operands),
+                None => self.multiplied_out(ty.parts()),
+            });
+            // Within an evaluation that has run out, nothing was really tried.
+            if budget::spend(0) {
+                self.meanings.insert(ty.clone(), meaning.clone());
+            }
+            meaning
+        })
+    }
+
+    /// The type that remains when no alias is left at its top, or among its arms.
+    pub fn resolved(&self, ty: &Type) -> Type {
+        self.resolved_within(ty, &mut (LONGEST_CHAIN * LONGEST_CHAIN))
+    }
+
+    fn resolved_within(&self, ty: &Type, steps: &mut usize) -> Type {
+        Type::either(ty.arms().iter().map(|arm| match self.step(arm, steps) {
+            Some(meaning) => self.resolved_within(&meaning, steps),
+            None => arm.clone(),
+        }))
+    }
+
+    fn step(&self, ty: &Type, steps: &mut usize) -> Option<Type> {
+        let is_enum = self.declaration(ty).is_some_and(|(symbol, _)| symbol.kind() == Kind::Enum);
+        let meaning = (*steps > 0 && !is_enum && budget::spend(1)).then(|| self.expand_once(ty))??;
+        *steps -= 1;
+        Some(meaning)
+    }
+
+    /// The arms that a type has once its aliases are opened, each under its name if it has one. `boolean` has two.
+    pub fn cases(&self, ty: &Type) -> Vec<Type> {
+        let (mut cases, mut pending, mut steps) = (Vec::new(), ty.arms().to_vec(), LONGEST_CHAIN.pow(3));
+        while let Some(arm) = pending.pop() {
+            let chain = std::iter::successors(Some(arm.clone()), |ty| self.step(ty, &mut steps));
+            match chain.take(LONGEST_CHAIN).last() {
+                Some(Type::Union(arms)) => pending.extend(arms),
+                Some(Type::Primitive(Primitive::Boolean)) => {
+                    cases.extend([false, true].map(Type::boolean_literal))
+                }
+                Some(Type::NEVER) => {}
+                Some(plain @ (Type::Primitive(_) | Type::Literal(..))) => cases.push(plain),
+                _ => cases.push(arm),
+            }
+        }
+        cases.sort();
+        cases.dedup();
+        cases
+    }
+
     fn undeclared(&self, name: &str, arguments: &[Type]) -> Option<Type> {
-        match (name.strip_prefix(GLOBAL).unwrap_or(name), arguments) {
-            ("pulumi.Input" | "@pulumi/pulumi.Input", [value]) => Some(Type::union([
+        if let ("pulumi.Input" | "@pulumi/pulumi.Input", [value]) = (name, arguments) {
+            return Some(Type::union([
                 value.clone(),
                 Type::generic(name.replace("Input", "Output"), [value.clone()]),
-            ])),
-            ("NoInfer", [value]) => Some(value.clone()),
-            ("NonNullable", [value @ Type::Union(_)]) => {
-                Some(value.clone().without(&Type::NULL).0.without(&Type::UNDEFINED).0)
-            }
-            ("PropertyKey", []) => Some(Type::union(
-                [Primitive::String, Primitive::Number, Primitive::Symbol].map(Type::Primitive),
-            )),
-            _ => {
-                let value = self
-                    .get(parent_path(name))
-                    .filter(|outer| outer.kind() == Kind::Enum)?
-                    .member(last_segment(name))?;
-                Some(Type::clone(&value.ty)).filter(|ty| matches!(ty, Type::Literal(..)))
-            }
+            ]));
         }
+        let value = self
+            .get(parent_path(name))
+            .filter(|outer| outer.kind() == Kind::Enum)?
+            .member(last_segment(name))?;
+        Some(Type::clone(&value.ty)).filter(|ty| matches!(ty, Type::Literal(..)))
     }
 
-    fn evaluated(&self, text: &str, slots: &[Type], depth: usize) -> Option<Type> {
-        let whole = |ty| self.shape_within(ty, depth).filter(|shape| shape.unknown_bases.is_empty());
-        match (text, slots) {
-            (TYPE_OF, [Type::Named(named)]) => {
-                let symbol = self.get(&copy_name(&named.name, VALUE)).or_else(|| self.referent(named))?;
-                symbol.value().filter(|_| symbol.is_value()).cloned()
-            }
-            (KEY_OF, [object]) => {
-                let members = whole(object)?.members;
-                let is_plain =
-                    !members.is_empty() && members.iter().all(|member| !member.name.contains(['[', '(']));
-                is_plain.then(|| Type::union(members.iter().map(|member| Type::string_literal(&member.name))))
-            }
-            (INDEXED, [Type::List(element), Type::Primitive(Primitive::Number)]) => Some((**element).clone()),
-            (INDEXED, [object, key]) => {
-                let key = key.as_string()?;
-                let member = self
-                    .shape_within(object, depth)?
-                    .members
-                    .into_iter()
-                    .find(|member| member.name == key)?;
-                let absent = (member.required == Some(false)).then_some(Type::UNDEFINED);
-                Some(Type::union([Type::clone(&member.ty)].into_iter().chain(absent)))
-            }
-            _ => None,
+    /// `(A | B) & C` is `A & C | B & C`, and `"a" & string` is `"a"`.
+    fn multiplied_out(&self, parts: &[Type]) -> Option<Type> {
+        let cases: Vec<_> = parts.iter().map(|part| self.cases(part)).collect();
+        if cases.iter().all(|own| own.len() == 1) {
+            return simplified(&cases.concat());
         }
+        cases
+            .iter()
+            .try_fold(1_usize, |count, own| count.checked_mul(own.len()))
+            .filter(|count| *count <= MOST_PRODUCTS)?;
+        let products = cases.iter().fold(vec![Vec::new()], |products, own| {
+            products
+                .iter()
+                .flat_map(|start| own.iter().map(|case| [start, std::slice::from_ref(case)].concat()))
+                .collect()
+        });
+        Some(Type::either(
+            products.into_iter().map(|parts| simplified(&parts).unwrap_or_else(|| Type::intersection(parts))),
+        ))
     }
-}
 
-/// `(A | B) & C` is `A & C | B & C`.
-fn distributed(parts: &[Type]) -> Option<Type> {
-    let is_union = |part: &&Type| matches!(part, Type::Union(_));
-    let [union] = parts.iter().filter(is_union).collect::<Vec<_>>()[..] else { return None };
-    let with_others =
-        |arm: &Type| Type::intersection(parts.iter().filter(|part| !is_union(part)).chain([arm]).cloned());
-    Some(Type::union(union.arms().iter().map(with_others)))
-}
-
-impl Surface {
     /// What `type A = B` stands for, if `B` is declared in this package. Any other symbol is itself.
     pub fn unaliased<'a>(&'a self, symbol: &'a Symbol) -> &'a Symbol {
         let target = |symbol: &&'a Symbol| match &symbol.item {
             Item::Alias(Alias { value: Type::Named(target), .. }) => self.referent(target),
             // `const A: typeof B`, where `B` is a class.
-            Item::Constant(value)
-                if let Some((text, [Type::Named(class)])) = value.as_opaque()
-                    && text == TYPE_OF =>
-            {
+            Item::Constant(value) if let Some(Type::Named(class)) = value.operand_of(&Operator::TypeOf) => {
                 self.referent(class).filter(|class| class.kind() == Kind::Class)
             }
             _ => None,
         };
         std::iter::successors(Some(symbol), target).take(LONGEST_CHAIN / 2).last().unwrap_or(symbol)
+    }
+}
+
+/// An intersection that has a shorter form.
+fn simplified(parts: &[Type]) -> Option<Type> {
+    let says_nothing =
+        |part: &&Type| **part == Type::Primitive(Primitive::Unknown) || **part == Type::Object([].into());
+    let rest: Vec<_> = parts.iter().filter(|part| !says_nothing(part)).collect();
+    let primitive = |part: &Type| match part.clone().widened() {
+        Type::Primitive(Primitive::Integer) => Some(Primitive::Number),
+        Type::Primitive(primitive) if primitive != Primitive::Object => Some(primitive),
+        _ => None,
+    };
+    let plain: Vec<_> = rest.iter().filter_map(|part| Some((primitive(part)?, *part))).collect();
+    let literal = plain.iter().map(|(_, part)| *part).find(|part| matches!(part, Type::Literal(..)));
+    let conflicts = |(own, part): &(Primitive, &Type)| {
+        *own != plain[0].0 || (matches!(part, Type::Literal(..)) && Some(*part) != literal)
+    };
+    match &rest[..] {
+        _ if plain.iter().any(conflicts)
+            || (parts.iter().any(Type::is_absence) && plain.len() < parts.len()) =>
+        {
+            Some(Type::NEVER)
+        }
+        [_, _, ..] if plain.len() == rest.len() => Some(literal.unwrap_or(rest[0]).clone()),
+        [_, ..] if rest.len() < parts.len() => Some(Type::intersection(rest.into_iter().cloned())),
+        _ => None,
     }
 }

@@ -1,13 +1,19 @@
-//! Takes a type and the surface that it belongs to, and tells what it means there: what an alias stands for, which
-//! members it inherits, and which way values flow through its parts.
+//! Takes a type and the surface that it belongs to, and tells what it means there: what an alias or an operation stands
+//! for, which members it inherits, which way values flow through its parts, and which other types it fits.
 //!
-//! Most of it is methods of `Surface`. Nothing here knows of a second version.
+//! Most of it is methods of `Surface`. Only `fit` knows of a second version.
 
 mod aliases;
+mod budget;
+mod conditional;
+mod fit;
+mod operators;
 mod shape;
 pub(crate) mod standard;
+mod templates;
+mod values;
 mod variance;
 
-pub(crate) use aliases::{INDEXED, TYPE_OF};
+pub(crate) use fit::{Assignability, Fit, Tolerance, Versions, is_demanding, tags, without_names};
 pub(crate) use shape::{SELF, Shape};
 pub(crate) use variance::Flow;

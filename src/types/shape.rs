@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::standard::GLOBAL;
+use super::budget;
+use super::operators::key_name;
+use super::standard::{GLOBAL, OBJECT};
 use crate::model::{
-    CALL, CONSTRUCT, Item, Kind, Location, Member, Name, Primitive, STRING_INDEX, Surface, Symbol, Traits,
-    Type,
+    CALL, CONSTRUCT, Item, Kind, Location, Member, Name, STRING_INDEX, Surface, Symbol, Traits, Type,
 };
 
 /// The text of the opaque type that stands for whichever class a member is found on.
@@ -24,6 +25,8 @@ pub(crate) struct Shape<'a> {
     pub ancestors: Vec<Type>,
     /// What else it inherits from, with members that are not known.
     pub unknown_bases: Vec<Type>,
+    /// Whether it has left out or changed some of what it inherits, as `Partial` does.
+    pub is_derived: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -61,9 +64,9 @@ impl<'a> Shape<'a> {
         Self { origins: vec![Origin { declared_in, via: None }; members.len()], members, ..Self::default() }
     }
 
-    fn retain(&mut self, wanted: impl Fn(&Name) -> bool) {
+    fn retain(&mut self, wanted: impl Fn(&Member) -> bool) {
         let all = std::mem::take(&mut self.members).into_iter().zip(std::mem::take(&mut self.origins));
-        (self.members, self.origins) = all.filter(|(member, _)| wanted(&member.name)).unzip();
+        (self.members, self.origins) = all.filter(|(member, _)| wanted(member)).unzip();
     }
 
     /// In an intersection, a member that both have has both types. Otherwise the one already there stays,
@@ -89,6 +92,7 @@ impl<'a> Shape<'a> {
             }
         }
         (self.members, self.origins) = all.into_values().unzip();
+        self.is_derived |= other.is_derived;
         for (own, further) in
             [(&mut self.ancestors, other.ancestors), (&mut self.unknown_bases, other.unknown_bases)]
         {
@@ -102,11 +106,21 @@ impl<'a> Shape<'a> {
 impl Surface {
     /// `None` for a type that has no members of its own to speak of, or that is not known.
     pub fn shape(&self, ty: &Type) -> Option<Shape<'_>> {
-        self.shape_within(ty, DEEPEST)
+        self.flattened(ty, false)
     }
 
-    pub(crate) fn shape_within(&self, ty: &Type, depth: usize) -> Option<Shape<'_>> {
-        let mut shape = Flattening { surface: self, steps: MOST_STEPS * depth / DEEPEST }.shape(ty, depth)?;
+    /// The same, with the members of the language's own types in place of their names.
+    pub fn whole_shape(&self, ty: &Type) -> Option<Shape<'_>> {
+        self.flattened(ty, true)
+    }
+
+    /// A member that every object has.
+    pub fn member_of_object(&self, name: &str) -> Option<&'static Member> {
+        self.builtin(&Type::Named(OBJECT.into()))?.0.member(name)
+    }
+
+    fn flattened(&self, ty: &Type, opens_builtins: bool) -> Option<Shape<'_>> {
+        let mut shape = Flattening { surface: self, steps: MOST_STEPS, opens_builtins }.shape(ty, DEEPEST)?;
         let is_self = |part: &Type| matches!(part, Type::Opaque(text) if text == SELF);
         for member in shape.members.iter_mut().filter(|member| member.ty.contains(&is_self)) {
             member.ty.update(|own| {
@@ -120,16 +134,19 @@ impl Surface {
 struct Flattening<'a> {
     surface: &'a Surface,
     steps: usize,
+    opens_builtins: bool,
 }
 
 impl<'a> Flattening<'a> {
     fn shape(&mut self, ty: &Type, depth: usize) -> Option<Shape<'a>> {
         let depth = depth.checked_sub(1)?;
-        self.steps = self.steps.checked_sub(1)?;
+        self.steps = self.steps.checked_sub(1).filter(|_| budget::spend(1))?;
         let lone = |name, ty: &Type, required| {
             Shape::of([Member { required: Some(required), ..Member::new(name, ty.clone(), 0) }], None)
         };
-        match (ty, self.surface.declaration(ty)) {
+        let declared =
+            self.surface.declaration(ty).or_else(|| self.surface.builtin(ty).filter(|_| self.opens_builtins));
+        match (ty, declared) {
             (Type::Object(fields), _) => Some(Shape::of(fields.iter().cloned().map(Member::from), None)),
             (Type::Function(_), _) => Some(lone(CALL, ty, true)),
             (Type::Map(value), _) if self.surface.rules.types.keys_are_members => {
@@ -143,8 +160,10 @@ impl<'a> Flattening<'a> {
             }
             (_, Some((symbol, arguments))) if symbol.has_members() => {
                 let mut shape = Shape::of(symbol.members().iter().cloned(), Some(symbol));
+                budget::spend(shape.members.len());
                 for member in shape.members.iter_mut().filter(|_| !symbol.type_parameters().is_empty()) {
                     member.ty = symbol.instance(&member.ty, arguments).into();
+                    budget::spend(member.ty.count(&|_| true));
                 }
                 for base in symbol.bases() {
                     shape.absorb(self.base(&symbol.instance(base, arguments), depth), false);
@@ -152,9 +171,7 @@ impl<'a> Flattening<'a> {
                 Some(shape)
             }
             (_, Some((Symbol { item: Item::Enum(_), .. }, _))) => None,
-            _ => self
-                .utility(ty, depth)
-                .or_else(|| self.shape(&self.surface.expand_within(ty, depth / 2)?, depth)),
+            _ => self.utility(ty, depth).or_else(|| self.shape(&self.surface.expand_once(ty)?, depth)),
         }
     }
 
@@ -163,7 +180,7 @@ impl<'a> Flattening<'a> {
         let Some(mut shape) = self.shape(ty, depth) else {
             let is_alias =
                 self.surface.declaration(ty).is_some_and(|(symbol, _)| symbol.kind() == Kind::Alias);
-            let unknown = is_alias.then(|| self.surface.expand_within(ty, depth / 2)).flatten();
+            let unknown = is_alias.then(|| self.surface.expand_once(ty)).flatten();
             return Shape { unknown_bases: vec![unknown.unwrap_or_else(|| ty.clone())], ..Shape::default() };
         };
         let Some((symbol, _)) = self.surface.declaration(ty) else { return shape };
@@ -186,7 +203,7 @@ impl<'a> Flattening<'a> {
         let mut overloads = overloads.clone();
         overloads.iter_mut().for_each(|overload| overload.returns = Type::Unstated);
         let constructor = Member::new(self.surface.constructor_name(), Type::Function(overloads), 0);
-        shape.retain(|name| *name != constructor.name);
+        shape.retain(|member| member.name != constructor.name);
         shape.absorb(Shape::of([constructor], None), false);
         shape
     }
@@ -194,22 +211,16 @@ impl<'a> Flattening<'a> {
     fn utility(&mut self, ty: &Type, depth: usize) -> Option<Shape<'a>> {
         let (name, arguments) = ty.as_named()?;
         let surface = self.surface;
-        let keys = |keys: &Type| match keys {
-            Type::Primitive(Primitive::Never) => Some(Vec::new()),
-            _ if depth < DEEPEST / 2 => keys.arms().iter().map(Type::as_string).collect(),
-            _ => {
-                let meaning =
-                    |arm: &Type| surface.expand_within(arm, depth / 2).unwrap_or_else(|| arm.clone());
-                let keys = Type::union(keys.arms().iter().map(meaning));
-                keys.arms().iter().map(Type::as_string).collect::<Option<Vec<_>>>()
-            }
-        };
+        let keys = |keys: &Type| surface.values(keys).iter().map(key_name).collect::<Option<Vec<_>>>();
         let utility = name.strip_prefix(GLOBAL)?;
         let mut shape = match (utility, arguments) {
             ("Record", [key, value]) => {
                 let mut keys = keys(key)?;
                 keys.sort();
-                let member = |name| Member { required: Some(true), ..Member::new(name, value.clone(), 0) };
+                let member = |name: Name| Member {
+                    required: Some(!name.starts_with('[')),
+                    ..Member::new(name, value.clone(), 0)
+                };
                 return Some(Shape::of(keys.into_iter().map(member), None));
             }
             ("Partial" | "Required" | "Readonly", [object]) | ("Pick" | "Omit", [object, _]) => {
@@ -217,6 +228,8 @@ impl<'a> Flattening<'a> {
             }
             _ => return None,
         };
+        shape.retain(|member| surface.is_of_values(member));
+        shape.is_derived |= !matches!(utility, "Readonly" | "Required");
         // What is unknown stays so, under the same operation.
         for base in &mut shape.unknown_bases {
             *base =
@@ -225,7 +238,7 @@ impl<'a> Flattening<'a> {
         match utility {
             "Pick" | "Omit" => {
                 let keys = keys(&arguments[1])?;
-                shape.retain(|name| keys.contains(name) == (utility == "Pick"));
+                shape.retain(|member| keys.contains(&member.name) == (utility == "Pick"));
             }
             "Readonly" => shape.members.iter_mut().for_each(|member| member.traits |= Traits::READ_ONLY),
             _ => shape.members.iter_mut().for_each(|member| member.required = Some(utility == "Required")),

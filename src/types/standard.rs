@@ -6,6 +6,8 @@ use crate::model::{Name, Primitive, Type};
 
 /// Where TypeScript's global names are kept apart from a package's own.
 pub(crate) const GLOBAL: &str = "globalThis.";
+pub(crate) const OBJECT: &str = "globalThis.Object";
+pub(crate) const FUNCTION: &str = "globalThis.Function";
 pub(crate) const COROUTINE: &str = "typing.Coroutine";
 pub(crate) const READONLY_ARRAY: &str = "globalThis.ReadonlyArray";
 pub(crate) const TUPLE: &str = "builtins.tuple";
@@ -16,7 +18,7 @@ const DICT: &str = "builtins.dict";
 const TEXT: &str = "builtins.str";
 
 /// Each type with those directly above it, which take as many of its arguments as they need.
-const KINDS_OF: [(&str, &[&str]); 39] = [
+const KINDS_OF: &[(&str, &[&str])] = &[
     (LIST, &["typing.MutableSequence", READONLY_ARRAY]),
     (TUPLE, &["typing.Sequence", READONLY_ARRAY]),
     (TEXT, &["typing.Sequence", "globalThis.Iterable"]),
@@ -54,12 +56,23 @@ const KINDS_OF: [(&str, &[&str]); 39] = [
     ("globalThis.Map", &["globalThis.ReadonlyMap"]),
     ("globalThis.Set", &["globalThis.ReadonlySet"]),
     ("globalThis.ReadonlySet", &["globalThis.Iterable"]),
-    ("globalThis.Generator", &["globalThis.IterableIterator", "globalThis.Iterable"]),
-    ("globalThis.AsyncGenerator", &["globalThis.AsyncIterableIterator", "globalThis.AsyncIterable"]),
+    ("globalThis.ReadonlyMap", &[]),
+    ("globalThis.Generator", &["globalThis.IterableIterator"]),
+    ("globalThis.IterableIterator", &["globalThis.Iterable", "globalThis.Iterator"]),
+    ("globalThis.AsyncGenerator", &["globalThis.AsyncIterableIterator"]),
+    ("globalThis.AsyncIterableIterator", &["globalThis.AsyncIterable", "globalThis.AsyncIterator"]),
+    ("globalThis.Buffer", &["globalThis.Uint8Array"]),
+    ("globalThis.Uint8Array", &["globalThis.ArrayBufferView"]),
+    ("globalThis.File", &["globalThis.Blob"]),
+    ("globalThis.TypeError", &["globalThis.Error"]),
+    ("globalThis.RangeError", &["globalThis.Error"]),
+    ("globalThis.SyntaxError", &["globalThis.Error"]),
+    ("globalThis.AggregateError", &["globalThis.Error"]),
+    ("globalThis.DOMException", &["globalThis.Error"]),
 ];
 
 /// Classes that are no kind of any other known type.
-const OTHER_CLASSES: [&str; 11] = [
+const OTHER_CLASSES: &[&str] = &[
     "builtins.bytearray",
     "builtins.memoryview",
     "datetime.timedelta",
@@ -70,7 +83,16 @@ const OTHER_CLASSES: [&str; 11] = [
     "globalThis.Date",
     "globalThis.RegExp",
     "globalThis.URL",
-    "globalThis.Uint8Array",
+    FUNCTION,
+    "globalThis.AbortSignal",
+    "globalThis.ArrayBuffer",
+    "globalThis.FormData",
+    "globalThis.Headers",
+    "globalThis.ReadableStream",
+    "globalThis.Request",
+    "globalThis.Response",
+    "globalThis.URLSearchParams",
+    "globalThis.WritableStream",
 ];
 
 /// Python's built-in exceptions, which are known by their bare names. Each is a kind of `Exception`.
@@ -161,6 +183,11 @@ pub(crate) fn is_standard(name: &str) -> bool {
     ["typing.", "builtins.", "collections.", "contextlib.", "pulumi.", "@pulumi/pulumi.", GLOBAL]
         .iter()
         .any(|module| name.starts_with(module))
+}
+
+/// Whether it makes a tuple of the parameters of the function that it is given.
+pub(crate) fn gives_parameters(name: &str) -> bool {
+    matches!(name.strip_prefix(GLOBAL), Some("Parameters" | "ConstructorParameters"))
 }
 
 impl Type {

@@ -2,10 +2,10 @@
 //! callback that is passed in flow out, for example.
 
 use super::standard;
-use crate::model::{Kind, Side, Surface, Symbol, Type};
+use crate::model::{Kind, Operator, Side, Surface, Symbol, Traits, Type};
 
-/// Generic types mention each other in circles. Beyond this, an argument is taken to flow with its holder.
-const DEEPEST: usize = 2;
+/// Generic types mention each other in circles, and each round carries what is known one step further.
+const ROUNDS: usize = 4;
 
 impl Side {
     /// The side of the parameters of a function that is on this side.
@@ -32,77 +32,115 @@ pub(crate) struct Flow {
     pub side: Side,
     /// False within a type that is not known, which may do anything with its arguments.
     pub is_sure: bool,
+    /// Whether it is an argument or the result of a call, and not only a member of something.
+    pub is_in_call: bool,
+}
+
+impl Flow {
+    pub fn sure(side: Side) -> Self {
+        Self { side, is_sure: true, is_in_call: false }
+    }
+
+    fn flipped(self) -> Self {
+        Self { side: self.side.flipped(), ..self }
+    }
+
+    fn doubtful(self) -> Self {
+        Self { is_sure: false, ..self }
+    }
 }
 
 impl Surface {
-    /// Visits each named type and variable within a type.
-    pub fn follow<'t>(&self, ty: &'t Type, flow: Flow, visit: &mut dyn FnMut(&'t Type, Flow)) {
-        self.follow_within(ty, flow, DEEPEST, visit);
+    /// Which way the values of a type parameter flow for a program that holds a value of the generic type: `Input` for
+    /// a handler, which only takes them. `None` if nothing shows it.
+    pub fn variance(&self, symbol: &Symbol, position: usize) -> Side {
+        self.variances.get(&symbol.id).and_then(|sides| sides.get(position).copied()).unwrap_or(Side::None)
     }
 
-    /// Whether a generic type only takes values of this parameter, as a handler does, and gives none.
-    pub fn only_takes(&self, symbol: &Symbol, position: usize) -> bool {
-        self.only_takes_within(symbol, position, DEEPEST)
-    }
-
-    fn only_takes_within(&self, symbol: &Symbol, position: usize, depth: usize) -> bool {
-        let Some(depth) = depth.checked_sub(1) else { return false };
-        let mut found = Side::None;
-        let members = symbol
-            .members()
-            .iter()
-            .filter(|member| symbol.kind() != Kind::Class || member.name != self.constructor_name());
-        for ty in members.map(|member| &*member.ty).chain(symbol.value()).chain(symbol.bases()) {
-            self.follow_within(ty, Flow { side: Side::Output, is_sure: true }, depth, &mut |part, flow| {
-                if matches!(part, Type::Variable(own) if !own.of_function && own.position == position) {
-                    found = found.merged(flow.side);
-                }
-            });
-            if matches!(found, Side::Output | Side::Both) {
-                return false;
+    /// Call this once the references of all symbols are bound.
+    pub fn infer_variances(&mut self) {
+        for _ in 0..ROUNDS {
+            let generics = self.symbols.iter().filter(|symbol| !symbol.type_parameters().is_empty());
+            let found = generics.map(|symbol| (symbol.id, self.variances_of(symbol))).collect();
+            if std::mem::replace(&mut self.variances, found) == self.variances {
+                break;
             }
         }
-        found == Side::Input
     }
 
-    fn follow_within<'t>(
-        &self,
-        ty: &'t Type,
-        flow: Flow,
-        depth: usize,
-        visit: &mut dyn FnMut(&'t Type, Flow),
-    ) {
-        let flipped = Flow { side: flow.side.flipped(), ..flow };
+    fn variances_of(&self, symbol: &Symbol) -> Box<[Side]> {
+        let mut sides = vec![Side::None; symbol.type_parameters().len()];
+        let members = symbol.members().iter().filter(|member| {
+            (symbol.kind() != Kind::Class || member.name != self.constructor_name())
+                && !member.traits.intersects(Traits::PROTECTED | Traits::INTERNAL)
+        });
+        for ty in members.map(|member| &*member.ty).chain(symbol.value()).chain(symbol.bases()) {
+            self.follow(ty, Flow::sure(Side::Output), &mut |part, flow| {
+                if let Type::Variable(own) = part
+                    && let Some(side) =
+                        sides.get_mut(own.position).filter(|_| !own.of_function && flow.is_sure)
+                {
+                    *side = side.merged(flow.side);
+                }
+            });
+        }
+        sides.into()
+    }
+
+    /// Visits each named type and variable within a type that values flow through.
+    pub fn follow<'t>(&self, ty: &'t Type, flow: Flow, visit: &mut dyn FnMut(&'t Type, Flow)) {
         match ty {
             Type::Named(_) => visit(ty, flow),
             Type::Variable(variable) => {
                 visit(ty, flow);
-                variable.types().for_each(|ty| self.follow_within(ty, flow, depth, visit));
+                variable.types().for_each(|ty| self.follow(ty, flow, visit));
             }
             Type::Function(overloads) => {
+                let flow = Flow { is_in_call: true, ..flow };
                 for overload in overloads {
-                    overload.parameters.iter().for_each(|p| self.follow_within(&p.ty, flipped, depth, visit));
-                    self.follow_within(&overload.returns, flow, depth, visit);
+                    overload
+                        .parameters
+                        .iter()
+                        .for_each(|parameter| self.follow(&parameter.ty, flow.flipped(), visit));
+                    self.follow(&overload.returns, flow, visit);
                 }
             }
-            Type::Object(fields) => {
-                fields.iter().for_each(|field| self.follow_within(&field.ty, flow, depth, visit))
-            }
+            Type::Object(fields) => fields
+                .iter()
+                .for_each(|field| self.follow(&field.ty, Flow { is_in_call: false, ..flow }, visit)),
             Type::Applied(parts) => {
-                let own = self.declaration(ty).map(|(symbol, _)| symbol);
-                let is_standard = ty.as_named().is_some_and(|(name, _)| standard::is_standard(name));
                 for (index, part) in parts.iter().enumerate() {
-                    let flow = match own {
-                        Some(symbol) if index > 0 && self.only_takes_within(symbol, index - 1, depth) => {
-                            flipped
-                        }
-                        Some(_) => flow,
-                        None => Flow { is_sure: flow.is_sure && is_standard, ..flow },
-                    };
-                    self.follow_within(part, flow, depth, visit);
+                    let flow = index.checked_sub(1).map_or(flow, |at| self.flow_of_argument(ty, at, flow));
+                    self.follow(part, flow, visit);
                 }
             }
-            _ => ty.parts().iter().for_each(|part| self.follow_within(part, flow, depth, visit)),
+            _ => ty.parts().iter().for_each(|part| self.follow(part, flow, visit)),
+        }
+    }
+
+    /// For an argument of a generic type, or an operand.
+    pub fn flow_of_argument(&self, ty: &Type, at: usize, flow: Flow) -> Flow {
+        if let Some((operator, operands)) = ty.as_operation() {
+            let is_passed_on = |name| operands.iter().skip(2).any(|branch| branch.mentions_bound(name));
+            return match (operator, at) {
+                (Operator::Conditional { each: Some(name) }, 0) if is_passed_on(name) => flow,
+                (Operator::KeyOf, _) | (Operator::Index, 1) => flow.doubtful(),
+                (Operator::Conditional { .. }, 0 | 1) | (Operator::Mapped { .. }, 0 | 1 | 3) => {
+                    flow.doubtful()
+                }
+                (Operator::Accessor, 1) => flow.flipped(),
+                _ => flow,
+            };
+        }
+        match (self.declaration(ty), ty.as_named()) {
+            (Some((symbol, _)), _) => match self.variance(symbol, at) {
+                Side::Input => flow.flipped(),
+                Side::None => flow.doubtful(),
+                _ => flow,
+            },
+            (None, Some((name, _))) if standard::gives_parameters(name) => flow.flipped().doubtful(),
+            (None, Some((name, _))) if standard::is_standard(name) => flow,
+            (None, _) => flow.doubtful(),
         }
     }
 }

@@ -161,3 +161,11 @@ fn the_file_is_found_upward_as_windows_saves_it() {
         assert_eq!((code(&[]), code(&["--no-config"])), (0, 1));
     }
 }
+
+#[test]
+fn a_change_to_what_is_unstable_is_at_most_risky() {
+    let run =
+        check_pair("unstable = ['*']\n[severity]\ninput-removed = 'breaking'", "input-removed", "1.1.0");
+    assert!(run.code == 0 && run.prose().contains("it was not stable"), "{}", run.stdout);
+    assert_eq!(check_pair("unstable = ['elsewhere']", "input-removed", "1.1.0").code, 1);
+}

@@ -25,6 +25,9 @@ fn row(finding: &Finding) -> Value {
         "fingerprint": finding.fingerprint(),
         "accepted": finding.accepted(),
     });
+    if let Some(way) = finding.within() {
+        row["within"] = json!(way);
+    }
     if let Some(objection) = finding.fails_gate() {
         row["fails_gate"] = json!(objection);
     }

@@ -19,3 +19,75 @@ fn types_that_grow_or_go_round_end() {
         ["string", "number"].map(|leaf| Tree::new().with("index.d.ts", text(leaf) + "\nexport {};"));
     assert!(changes(&old, &new).iter().any(|row| row.ends_with("A.g.leaf")));
 }
+
+fn library(text: &str) -> Tree {
+    Tree::new().with("index.d.ts", format!("import {{ Base }} from 'tray';\n{text}\nexport {{}};"))
+}
+
+#[test]
+fn what_may_not_break_is_only_risky() {
+    let handle = "export function open(): Cursor;\nexport function close(cursor: Cursor): void;";
+    for (old, new, severity) in [
+        (
+            "/** @beta */\nexport namespace lab { function a(): 1; function b(): 1 }",
+            "/** @beta */\nexport namespace lab { function a(): 1 }",
+            "risky",
+        ),
+        ("export class A {\n/** @experimental */ m(): 1 }", "export class A {}", "risky"),
+        ("export class A extends Base { m(): 1 }", "export class A extends Base {}", "risky"),
+        ("export class A extends Error { m(): 1 }", "export class A extends Error {}", "breaking"),
+        ("export const a: 1, b: 1;", "export * from 'tray';\nexport const a: 1;", "risky"),
+        ("export * from 'tray';\nexport const a: 1;", "export const a: 1;", "breaking"),
+        (
+            &*format!("export interface Cursor {{ a(): 1 }}\n{handle}"),
+            &*format!("export interface Cursor {{ a(): 1; b(): 1 }}\n{handle}"),
+            "risky",
+        ),
+        (
+            "export interface Store { a(): 1 }\nexport function use(store: Store): void;",
+            "export interface Store { a(): 1; b(): 1 }\nexport function use(store: Store): void;",
+            "breaking",
+        ),
+    ] {
+        assert_eq!(findings(&diff(&library(old), &library(new)))[0]["severity"], severity, "{old} → {new}");
+    }
+}
+
+#[test]
+fn a_finding_shows_the_part_that_differs() {
+    let text = |leaf| {
+        format!(
+            "type Options = {{ retry: {{ limit: {leaf} }} }};\nexport function run(on: (options: Options) => void): void;"
+        )
+    };
+    let report = diff(&library(&text("number")), &library(&text("string")));
+    let [finding] = findings(&report) else { panic!("{report:#}") };
+    assert_eq!(
+        ["within", "old", "new"].map(|key| &finding[key]),
+        ["options.retry.limit", "number", "string"]
+    );
+}
+
+#[test]
+fn one_private_type_is_one_cause() {
+    for (count, rows) in [(2, 2), (8, 1)] {
+        let functions: String =
+            (0..count).map(|at| format!("export function f{at}(size: Size): void;\n")).collect();
+        let [old, new] =
+            ["number | string", "number"].map(|size| library(&format!("type Size = {size};\n{functions}")));
+        let summary = &diff(&old, &new)["summary"];
+        assert_eq!([&summary["breaking"], &summary["causes"]["breaking"]], [rows, 1]);
+    }
+}
+
+#[test]
+fn a_file_that_a_bundler_renamed_is_no_change() {
+    let bundle = |name: &str| {
+        let index =
+            format!("import {{ Shape }} from './{name}';\nexport function f<T>(shape: Shape<T>): void;");
+        Tree::new()
+            .with("index.d.ts", index)
+            .with(&format!("{name}.d.ts"), "export type Shape<T> = T extends 1 ? Shape<[T]> : T;")
+    };
+    assert_eq!(changes(&bundle("types-a1"), &bundle("types-b2")), NOTHING);
+}

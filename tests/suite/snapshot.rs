@@ -89,3 +89,16 @@ fn what_a_stored_snapshot_lacks_of_a_component_is_no_change() {
         assert_eq!(rows(&diff(&stored, &edited)).len(), 1);
     }
 }
+
+/// The first release kept conditional and mapped types as text, and had no guards, setters or protected members.
+#[test]
+fn what_a_stored_snapshot_lacks_of_a_library_is_no_change() {
+    let (stored, source) = ("fixtures/snapshots/v1-later-facts.json", "fixtures/later-facts");
+    assert_eq!([rows(&diff(stored, source)), rows(&diff(source, stored))], [NOTHING, NOTHING]);
+    let renamed = Tree::copy_of(source).edited("index.d.ts", "infer V> ? V", "infer W> ? W");
+    assert_eq!(rows(&diff(stored, &renamed)), NOTHING);
+    let edited = Tree::copy_of(source).edited("index.d.ts", "to?: number", "to: number");
+    assert_eq!(rows(&diff(stored, &edited)), ["input-narrowed Span"]);
+    let again = Tree::new().with("api.json", snapshot(source));
+    assert_eq!(diff(again.path("api.json"), &edited)["findings"], diff(source, &edited)["findings"]);
+}

@@ -2,7 +2,7 @@
 
 use super::call;
 use super::pair::MemberPair;
-use crate::compare::change::{Change, ChangeKind, MemberKind};
+use crate::compare::change::{Change, ChangeKind, MemberKind, Restriction};
 use crate::compare::matching::Matching;
 use crate::compare::site::Site;
 use crate::model::{Both, Item, LanguageRules, Name, Side, Symbol, Traits, Type, Variable, Version};
@@ -21,10 +21,16 @@ pub(super) fn member_now_abstract(pair: &MemberPair) -> Option<Change> {
 
 /// A property lost its setter.
 pub(super) fn now_read_only(pair: &MemberPair) -> Option<Change> {
-    let was_settable =
-        pair.holders.symbols?.old.is_class() && !pair.members.old.traits.contains(Traits::METHOD);
+    let is_written = pair.holders.symbols?.old.is_class()
+        || (pair.site.side() != Side::Output && pair.rules.types.is_structural);
+    let was_settable = is_written && !pair.members.old.traits.contains(Traits::METHOD);
     (was_settable && gained(pair, Traits::READ_ONLY))
         .then(|| pair.site.change(ChangeKind::NowReadOnly(pair.types())))
+}
+
+/// `run()` → `protected run()`.
+pub(super) fn now_protected(pair: &MemberPair) -> Option<Change> {
+    gained(pair, Traits::PROTECTED).then(|| pair.site.change(ChangeKind::Restricted(Restriction::Subclasses)))
 }
 
 /// `static make()` → `make()`, or the other way round.
@@ -93,10 +99,17 @@ pub(in crate::compare) fn enum_mixin(
 pub(in crate::compare) fn arity(
     site: &Site,
     parameters: Both<&[Variable]>,
+    have_moved: bool,
     rules: &LanguageRules,
 ) -> Option<Change> {
     let may_be_bare = parameters.old.is_empty() && rules.types.generics_may_be_bare;
-    let least = parameters.map(|all| all.iter().filter(|variable| variable.default.is_none()).count());
-    (parameters.new.len() < parameters.old.len() || (least.new > least.old && !may_be_bare))
+    // A call may always give none.
+    let least = parameters.map(|all| {
+        all.iter()
+            .enumerate()
+            .filter(|(at, own)| own.default.is_none() || (*at == 0 && own.of_function))
+            .count()
+    });
+    (have_moved || parameters.new.len() < parameters.old.len() || (least.new > least.old && !may_be_bare))
         .then(|| site.change(ChangeKind::TypeParameters(parameters.map(<[Variable]>::to_vec))))
 }

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::package::change;
 use crate::compare::change::{Category, Change, ChangeKind, Packaging, Subject};
 use crate::model::{
-    Both, Flaw, FlawKind, Installed, Kind, Location, Name, Surface, Type, Version, Ways, ancestors,
+    Both, Flaw, FlawKind, Installed, Kind, Location, Name, Surface, Type, Version, Ways, ancestors, join,
     last_segment,
 };
 
@@ -166,11 +166,18 @@ impl Check<'_> {
                 before.difference(self.new.exports.get(import)?).filter(|name| !told.contains(name.as_str()));
             let lost = Some(lost.cloned().collect::<Vec<_>>()).filter(|lost| !lost.is_empty())?;
             let is_deep = self.old.imports.get(import)?.contains(Ways::DEEP);
-            let kind =
-                if is_deep { Packaging::DeepNamesLost(lost) } else { Packaging::NamesLostInOneFormat(lost) };
-            Some(self.at(import, ChangeKind::Packaging(kind)))
+            let of_name = |name: &Name| {
+                let mut change = change(self.surfaces, None, ChangeKind::Packaging(Packaging::DeepNameLost));
+                change.subject.symbol = Some(join(&module(import), name));
+                change.subject.cause = Some(module(import));
+                change
+            };
+            Some(match is_deep {
+                true => lost.iter().map(of_name).collect(),
+                false => vec![self.at(import, ChangeKind::Packaging(Packaging::NamesLostInOneFormat(lost)))],
+            })
         };
-        self.old.exports.iter().filter_map(of_import).collect()
+        self.old.exports.iter().filter_map(of_import).flatten().collect()
     }
 
     /// A flaw that both versions have is for `audit`, and so is one that only a new module runs into.

@@ -10,6 +10,7 @@ pub(super) mod names;
 pub(super) mod package;
 mod pair;
 pub(super) mod pulumi;
+pub(super) mod stability;
 
 use super::change::Change;
 pub(super) use pair::{Holders, MemberPair, compared_types, was_and_is_maybe_undefined};
@@ -17,16 +18,17 @@ pub(super) use pair::{Holders, MemberPair, compared_types, was_and_is_maybe_unde
 type MemberCheck = fn(&MemberPair) -> Option<Change>;
 
 /// Asked of every member that both versions have, once its types have been compared.
-pub(super) const OF_EVERY_MEMBER: [MemberCheck; 7] = [
+pub(super) const OF_EVERY_MEMBER: [MemberCheck; 8] = [
     member::requiredness,
     class::member_now_abstract,
     class::now_read_only,
     class::binding,
+    class::now_protected,
     pulumi::typescript_requiredness,
     pulumi::input_forms,
     pulumi::output_wrapper,
 ];
 
 /// Not asked of a twin's members, which do not state these, or of a method whose own symbol does.
-pub(super) const OF_MAIN_FORMS: [MemberCheck; 4] =
-    [member::default, member::deprecation, pulumi::wire_name, pulumi::secrecy];
+pub(super) const OF_MAIN_FORMS: [MemberCheck; 5] =
+    [member::default, member::deprecation, stability::of_member, pulumi::wire_name, pulumi::secrecy];

@@ -56,8 +56,15 @@ pub(in crate::compare) fn changes(matching: &Matching) -> Vec<Change> {
     let change = |kind, version, module: &str, contents: &[usize]| {
         let location =
             contents.first().map(|&at| (version, surfaces.get(version).symbols[at].location.clone()));
+        let stability =
+            contents.iter().map(|&at| matching.graphs.get(version).stability(at)).min().unwrap_or_default();
         Change {
-            subject: Subject { symbol: Some(module.into()), location, ..Subject::new(Kind::Module) },
+            subject: Subject {
+                symbol: Some(module.into()),
+                location,
+                stability,
+                ..Subject::new(Kind::Module)
+            },
             kind,
         }
     };

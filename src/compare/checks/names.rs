@@ -1,9 +1,9 @@
 //! Finds the names that a symbol of both versions has lost or changed.
 
-use crate::compare::change::{Change, ChangeKind};
+use crate::compare::change::{Change, ChangeKind, Restriction};
 use crate::compare::matching::{Evidence, Matching};
 use crate::compare::site::Site;
-use crate::model::{Both, Name, Symbol, Type, Version, display_name};
+use crate::model::{Both, Name, Symbol, Type, Version, display_name, join, last_segment};
 
 pub(in crate::compare) fn changes(
     site: &Site,
@@ -21,12 +21,32 @@ pub(in crate::compare) fn changes(
     let is_reached = |name: &Name| {
         old.incidental_names.contains(name) || matching.reached_by(Version::New, name).is_some()
     };
-    let is_kept = |name: &Name| is_own(name) || (!old.kind().is_pulumi() && is_reached(name));
+    // The name of what `export =` assigns is only for reading, and no program can import it.
+    let is_for_reading = |name: &Name| {
+        matching.surfaces.new.rules.modules.has_export_statements
+            && new.incidental_names.contains(name)
+            && !old.incidental_names.contains(name)
+            && matching.value_at(Version::New, &join(name, last_segment(name))).is_none()
+    };
+    // A function or constant that is exported as a type is of no use.
+    let is_idle = |name: &Name| old.is_value() && matching.surfaces.old.is_type_only(name);
+    let is_kept = |name: &Name| {
+        (is_own(name) || (!old.kind().is_pulumi() && is_reached(name))) && !is_for_reading(name)
+    };
     if !old.is_public() {
         Vec::new()
     } else if !new.is_public() || old.names().any(is_kept) {
-        let lost = old.names().filter(|name| !is_kept(name));
-        lost.map(|name| site.clone().named(name).change(ChangeKind::Removed(Type::Unstated))).collect()
+        let lost = old.names().filter(|name| !is_kept(name) && !is_idle(name));
+        let is_type_only = |name: &Name| matching.surfaces.map(|surface| surface.is_type_only(name));
+        let is_restricted = |name: &&Name| {
+            old.gives_value() && is_kept(name) && is_type_only(name) == Both { old: false, new: true }
+        };
+        let change = |name, kind| site.clone().named(name).change(kind);
+        let restricted = old
+            .names()
+            .filter(is_restricted)
+            .map(|name| change(name, ChangeKind::Restricted(Restriction::Types)));
+        lost.map(|name| change(name, ChangeKind::Removed(Type::Unstated))).chain(restricted).collect()
     } else {
         vec![site.change(ChangeKind::renamed(display_name(&new.name), evidence))]
     }

@@ -8,6 +8,7 @@ mod renames;
 mod symbols;
 
 pub(super) use members::{MemberPairs, have_same_names, match_members};
+pub(crate) use private::follow_moves;
 pub(crate) use renames::Evidence;
 pub(super) use renames::outline;
 pub(crate) use symbols::Matching;

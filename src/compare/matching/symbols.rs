@@ -12,10 +12,10 @@ use super::renames::{Evidence, initials, outline, unique_matches, without_case, 
 use crate::compare::gaps;
 use crate::compare::graph::Graph;
 use crate::model::{
-    Both, Kind, Member, Name, Reference, Side, Surface, Symbol, Type, Version, Visibility, display_name,
-    last_segment, parent_path,
+    Both, Kind, Member, Name, Operator, Reference, Side, Surface, Symbol, Type, Version, Visibility,
+    display_name, last_segment, parent_path,
 };
-use crate::types::standard;
+use crate::types::{Versions, standard};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Match {
@@ -124,21 +124,25 @@ impl<'a> Matching<'a> {
         self.graphs.get(version).reached_by(name).map(|at| self.symbol(version, at))
     }
 
+    /// The type of what programs get by this name as a value, however that is declared.
+    pub fn value_at(&self, version: Version, name: &str) -> Option<Type> {
+        let surface = self.surfaces.get(version);
+        surface.rules.types.values_are_named_apart.then_some(())?;
+        let symbol = self.reached_by(version, name);
+        if let Some(class) = symbol.filter(|symbol| symbol.kind() == Kind::Class) {
+            return Some(Type::operation(Operator::TypeOf, [Type::Named(class.reference())]));
+        }
+        surface.value_named(symbol.map_or(name, |symbol| display_name(&symbol.name))).or_else(|| {
+            let holder = self.value_at(version, name.contains('.').then(|| parent_path(name))?)?;
+            Some(Type::clone(&surface.shape(&holder)?.member(last_segment(name))?.ty))
+        })
+    }
+
     /// What the declaration that a reference of this version leads to is in the other.
     pub fn counterpart(&self, version: Version, reference: &Reference) -> Option<&'a Symbol> {
         match self.match_of(version, self.surfaces.get(version).position_of(reference)?) {
             Match::Paired(other, _) => Some(self.symbol(version.other(), other)),
             Match::Alone | Match::Unknown => None,
-        }
-    }
-
-    /// The declaration of the new version that a reference of either version comes to.
-    pub fn successor(&self, version: Version, reference: &Reference) -> Option<&'a Symbol> {
-        match version {
-            Version::Old => self
-                .counterpart(version, reference)
-                .or_else(|| self.reached_by(Version::New, &reference.name)),
-            Version::New => self.surfaces.new.referent(reference),
         }
     }
 
@@ -201,7 +205,13 @@ impl<'a> Matching<'a> {
             symbol.visibility == Visibility::PrivateShared
                 || (!symbol.is_public() && matches!(symbol.kind(), Kind::Class | Kind::Enum))
         };
-        self.by_key(Evidence::Owner, is_private, |_, _, symbol| [last_segment(&symbol.name)]);
+        let alone = Both::from_fn(|version| self.alone(version, is_private));
+        let own_name = |version, at| [last_segment(&self.symbol(version, at).name)];
+        for (old, new) in unique_matches(alone.as_ref().map(Vec::as_slice), own_name) {
+            if self.symbol(Version::Old, old).resembles(self.symbol(Version::New, new)) {
+                self.pair(old, new, Evidence::Owner);
+            }
+        }
     }
 
     fn set_aside_unread(&mut self) {
@@ -341,6 +351,32 @@ impl<'a> Matching<'a> {
             self.match_of(version, at) == Match::Alone && is_nested_type(self.symbol(version, at))
         });
         alone.next().filter(|_| alone.next().is_none())
+    }
+}
+
+impl Versions for Matching<'_> {
+    fn surface(&self, version: Version) -> &Surface {
+        self.surfaces.get(version)
+    }
+
+    fn is_generated(&self) -> bool {
+        Matching::is_generated(self)
+    }
+
+    fn is_settled(&self, ty: &Type) -> bool {
+        Matching::is_settled(self, ty)
+    }
+
+    fn counterpart(&self, version: Version, reference: &Reference) -> Option<&Symbol> {
+        Matching::counterpart(self, version, reference)
+    }
+
+    fn successor(&self, version: Version, reference: &Reference) -> Option<&Symbol> {
+        match version {
+            Version::Old => Matching::counterpart(self, version, reference)
+                .or_else(|| self.reached_by(Version::New, &reference.name)),
+            Version::New => self.surfaces.new.referent(reference),
+        }
     }
 }
 

@@ -2,13 +2,9 @@
 //!
 //! Every verdict on a retype comes from this and the side of what has the type.
 
-mod fit;
-mod structure;
-
 use super::matching::Matching;
 use crate::model::{Both, Primitive, Side, Surface, Type, Version};
-use fit::Assignability;
-pub(crate) use fit::Fit;
+use crate::types::{Assignability, Fit, Tolerance};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Relation {
@@ -28,6 +24,8 @@ pub(crate) enum Through {
     Literals,
     /// An arm that is not modelled, and may or may not add values.
     Unknown,
+    /// Somewhere within what programs read, there is more of what this tolerates, and nothing else harms them.
+    Gained(Tolerance),
     Other,
 }
 
@@ -49,6 +47,13 @@ impl Retype {
             Relation::Narrower => side == Side::Output,
             Relation::Unrelated | Relation::Unknown => false,
         }
+    }
+
+    /// Whether some ordinary program that passes such a value, or reads one, fails.
+    pub(crate) fn is_sure_harm(self, side: Side) -> bool {
+        !self.is_safe(side)
+            && self.relation != Relation::Unknown
+            && !matches!(self.through, Through::Unknown | Through::Gained(_))
     }
 }
 
@@ -84,7 +89,31 @@ pub(super) fn relate(types: Both<&Type>, side: Side, matching: &Matching) -> Ret
     } else {
         Through::Other
     };
-    Retype { relation, through }
+    let retype = Retype { relation, through };
+    let is_told = relation == Relation::Wider && matches!(through, Through::Any | Through::Literals);
+    if retype.is_safe(side)
+        || is_told
+        || !matches!(side, Side::Input | Side::Output)
+        || matching.is_generated()
+    {
+        return retype;
+    }
+    let from = if side == Side::Input { Version::Old } else { Version::New };
+    let passes = |tolerance: &Tolerance| {
+        Assignability::new(from, from.other(), side, matching)
+            .tolerating(*tolerance)
+            .fits(types.get(from), types.get(from.other()))
+            == Fit::Yes
+    };
+    // Most harm passes none, which the most tolerant shows at once.
+    let least = [Tolerance::Any, Tolerance::Kinds, Tolerance::Literals].into_iter().take_while(passes).last();
+    let is_unsure = if side == Side::Input { fits.0 } else { fits.1 } == Fit::Unknown;
+    match least {
+        Some(tolerance) => Retype { relation, through: Through::Gained(tolerance) },
+        None if is_unsure || relation != Relation::Unknown => retype,
+        // The question that matters to this side has its answer.
+        None => Retype::UNRELATED,
+    }
 }
 
 const DEEPEST_PARTS: usize = 6;
@@ -127,7 +156,8 @@ impl DifferingParts<'_> {
                 new: self.has_any.new || has_any(&own.new),
             };
         }
-        let are_literals = own.old.iter().chain(&own.new).all(|arm| is_literal(arm))
+        let are_literals = types.old != types.new
+            && own.old.iter().chain(&own.new).all(|arm| is_literal(arm))
             && [types.old, types.new].iter().all(|ty| ty.arms().iter().any(is_literal));
         self.only_literals = Some(are_literals && self.only_literals != Some(false));
     }

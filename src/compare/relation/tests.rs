@@ -24,7 +24,7 @@ fn surface(language: Language) -> Surface {
         let member = |(name, ty, required)| Member { required: Some(required), ..Member::new(name, ty, 1) };
         let members = members.into_iter().map(member).collect();
         let item = match side {
-            Side::Enum => Item::Enum(Enum { values: members, is_nominal: Some(false) }),
+            Side::Enum => Item::Enum(Enum { values: members, is_nominal: Some(false), is_constant: false }),
             _ => Item::pulumi(PulumiRole::Type, members),
         };
         Symbol::new(name, item, side, Location { file: "a".into(), line: 1 })

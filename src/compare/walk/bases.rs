@@ -1,12 +1,12 @@
-//! Compares what a type is declared with apart from its members: its bases and its type parameters.
+//! Compares the bases of two versions of a type.
 
 use super::overloads::is_safe;
 use super::state::Walk;
-use crate::compare::change::{Change, ChangeKind, Contrast, MemberKind};
+use crate::compare::change::{Change, ChangeKind, Contrast};
 use crate::compare::checks::class;
 use crate::compare::relation::{Relation, Retype};
 use crate::compare::site::Site;
-use crate::model::{Both, Name, Side, Symbol, Type, Variable, Version};
+use crate::model::{Both, Side, Symbol, Type, Version};
 use crate::types::Shape;
 
 impl Walk<'_> {
@@ -64,33 +64,4 @@ impl Walk<'_> {
             ],
         }
     }
-
-    pub(super) fn type_parameters(&mut self, site: &Site, parameters: Both<&[Variable]>) -> Vec<Change> {
-        if let Some(change) = class::arity(site, parameters, self.rules) {
-            return vec![change];
-        }
-        let mut changes = self.bounds(site, parameters);
-        for (variable, successor) in parameters.old.iter().zip(parameters.new) {
-            if let Some((old, new)) = variable.default.as_ref().zip(successor.default.as_ref())
-                && self.relate(Both { old, new }, Side::Output).relation != Relation::Same
-            {
-                let defaults = Both { old, new }.map(|ty| Some(ty.to_string().into()));
-                changes.push(variable_site(site, variable).change(ChangeKind::Default(defaults)));
-            }
-        }
-        changes
-    }
-
-    pub(super) fn bounds(&mut self, site: &Site, Both { old, new }: Both<&[Variable]>) -> Vec<Change> {
-        let retyped = old.iter().zip(new).filter_map(|(old, new)| {
-            let bounds = Both { old, new }.map(|variable| variable.bound.as_ref().unwrap_or(&Type::Any));
-            self.retype(&variable_site(site, old), bounds)
-        });
-        retyped.collect()
-    }
-}
-
-/// Programs give the arguments of a generic type, so its parameters are inputs.
-fn variable_site(site: &Site, variable: &Variable) -> Site {
-    site.inner(&(Name::from("<") + &variable.name + ">"), Some(MemberKind::TypeParameter)).on(Side::Input)
 }

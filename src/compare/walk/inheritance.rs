@@ -8,7 +8,10 @@ use crate::compare::change::Change;
 use crate::compare::checks::Holders;
 use crate::compare::matching::match_members;
 use crate::compare::site::Site;
-use crate::model::{Both, Class, Item, Member, Parameter, Passing, Signature, Symbol, Traits, Type, Version};
+use crate::model::{
+    Both, CONSTRUCT, Class, Item, Member, Parameter, Passing, Signature, Symbol, Traits, Type, Version,
+    display_name, join,
+};
 use crate::types::Shape;
 
 /// What the standard containers, exceptions, streams and emitters have, and classes commonly override.
@@ -49,7 +52,7 @@ const USUALLY_INHERITED: [&str; 32] = [
 
 /// Whether a class with a base in another package is likely to have this member without declaring it.
 pub(super) fn is_usually_inherited(member: &Member) -> bool {
-    member.traits.contains(Traits::OVERRIDE)
+    member.traits.intersects(Traits::OVERRIDE | Traits::PROTECTED)
         || member.name.starts_with("__")
         || USUALLY_INHERITED.contains(&member.name.as_str())
 }
@@ -79,8 +82,22 @@ impl<'a> Walk<'a> {
         // An early snapshot has only the outputs of a hand-written resource.
         let is_stated =
             |member: &Member| self.surfaces.all(|surface| !surface.is_early) || member.is_known_to_pulumi();
+        let is_value =
+            |old: &Symbol| old.is_public() && !old.names().all(|name| self.surfaces.old.is_type_only(name));
+        let has_subclasses = holders.is_some_and(|holders| is_value(holders.old))
+            && shapes.old.member(name).is_none_or(|constructor| matches!(*constructor.ty, Type::Function(_)));
+        // Only a class that programs can name as a value shows them its static members, and only one that they can
+        // extend its protected ones.
+        let is_within_reach = |member: &Member| {
+            let was_public =
+                || shapes.old.member(&member.name).is_some_and(|old| !old.traits.contains(Traits::PROTECTED));
+            let is_of_type_alone = self.rules.types.values_are_named_apart
+                && holders.is_some_and(|holders| holders.old.is_public() && !is_value(holders.old));
+            (has_subclasses || !member.traits.contains(Traits::PROTECTED) || was_public())
+                && !(is_of_type_alone && member.traits.contains(Traits::STATIC))
+        };
         let constructor = |version: Version| {
-            let holders = holders.filter(|h| h.old.is_public() && h.old.is_class())?;
+            let holders = holders.filter(|h| is_value(h.old) && h.old.is_class())?;
             let is_from_fields =
                 |version| holders.get(version).is_record() && shapes.get(version).member(name).is_none();
             let is_implied = is_from_fields(Version::Old) && is_from_fields(Version::New);
@@ -89,14 +106,27 @@ impl<'a> Walk<'a> {
         };
         let is_still_class = holders.is_some_and(|holders| holders.new.is_class());
         let constructors = match (constructor(Version::Old), constructor(Version::New)) {
-            (old, _) if !is_still_class && !self.rules.classes.are_callable => [old, None],
+            (old, _) if !is_still_class && !self.rules.classes.are_callable => {
+                let new = old.as_ref().and_then(|old| self.in_other_form(holders?.new, old));
+                [old, new]
+            }
             (Some(old), Some(new)) if is_still_class => [Some(old), Some(new)],
             _ => [None, None],
         };
         let flat = |version: Version| {
-            let others =
-                shapes.get(version).members.iter().filter(|member| member.name != name && is_stated(member));
-            let members = others.cloned().chain(constructors[version as usize].clone()).collect();
+            let others = shapes
+                .get(version)
+                .members
+                .iter()
+                .filter(|member| member.name != name && is_stated(member) && is_within_reach(member));
+            let moved = shapes.old.members.iter().filter(|old| {
+                version == Version::New && old.name != name && shapes.new.member(&old.name).is_none()
+            });
+            let moved = moved
+                .filter(|old| is_within_reach(old))
+                .filter_map(|old| self.in_other_form(holders?.new, old));
+            let members =
+                others.cloned().chain(moved).chain(constructors[version as usize].clone()).collect();
             let mut symbol = Symbol::new(
                 "",
                 Item::Class(Class { members, ..Class::default() }),
@@ -107,6 +137,26 @@ impl<'a> Walk<'a> {
             symbol
         };
         Both { old: flat(Version::Old), new: flat(Version::New) }
+    }
+
+    /// What programs get in the new version for an old member that `holder` does not declare: one that every object has,
+    /// or for a static member or a constructor, what the value of the holder's name has.
+    fn in_other_form(&self, holder: &Symbol, old: &Member) -> Option<Member> {
+        let (surface, holder_name) = (self.surfaces.new, display_name(&holder.name));
+        let ty = if old.name == surface.constructor_name() {
+            let mut construct = Type::clone(
+                &surface.shape(&self.matching.value_at(Version::New, holder_name)?)?.member(CONSTRUCT)?.ty,
+            );
+            if let Type::Function(overloads) = &mut construct {
+                overloads.iter_mut().for_each(|overload| overload.returns = Type::Unstated);
+            }
+            construct
+        } else if old.traits.contains(Traits::STATIC) {
+            self.matching.value_at(Version::New, &join(holder_name, old.plain_name()))?
+        } else {
+            Type::clone(&surface.member_of_object(&old.name)?.ty)
+        };
+        Some(Member { ty: ty.into(), line: 0, ..old.clone() })
     }
 
     /// `None` where it comes from a base that is not known.

@@ -4,13 +4,15 @@
 //! stayed, it goes down its types, and then asks the checks.
 
 use super::inheritance::is_usually_inherited;
+use super::overloads::is_safe;
 use super::state::Walk;
-use crate::compare::change::{Change, ChangeKind, Contrast, MemberKind};
+use crate::compare::change::{Caveat, Change, ChangeKind, Contrast, MemberKind};
 use crate::compare::checks::{self, Holders, MemberPair, compared_types, was_and_is_maybe_undefined};
 use crate::compare::matching::{MemberPairs, unpacks};
 use crate::compare::relation::Retype;
 use crate::compare::site::Site;
-use crate::model::{Both, Kind, Location, Member, Side, Traits, Type, Version};
+use crate::lang;
+use crate::model::{Both, Kind, Location, Member, Operator, Side, Stability, Traits, Type, Version, join};
 
 impl<'a> Walk<'a> {
     pub(super) fn members(
@@ -68,19 +70,42 @@ impl<'a> Walk<'a> {
             true => ChangeKind::Retyped { retype: Retype::UNKNOWN, contrast: Contrast::MayBeInherited(ty) },
             false => ChangeKind::Removed(ty),
         };
-        Some(member_site(site, holders, Both { old: Some(member), new: None }).change(kind))
+        let mut change = member_site(site, holders, Both { old: Some(member), new: None }).change(kind);
+        let frontend = lang::frontend(self.rules.language);
+        let is_from_dependency = |base: &Type| {
+            base.references().iter().any(|used| {
+                used.id.is_none() && frontend.is_some_and(|frontend| frontend.is_from_dependency(&used.name))
+            })
+        };
+        change.subject.caveat =
+            foreign_bases.new.iter().any(is_from_dependency).then_some(Caveat::FromDependency);
+        Some(change)
     }
 
     fn added(&mut self, site: &Site, holders: Holders<'_, 'a>, member: &Member) -> Option<Change> {
-        if self.is_told_elsewhere(member, holders) {
+        let was_in_other_form = || {
+            member.traits.contains(Traits::STATIC)
+                && holders.symbols.is_some_and(|symbols| {
+                    self.matching
+                        .value_at(Version::Old, &join(&symbols.old.name, member.plain_name()))
+                        .is_some()
+                })
+        };
+        if was_in_other_form() || self.is_told_elsewhere(member, holders) {
             return None;
         }
-        let site = member_site(site, holders, Both { old: None, new: Some(member) });
+        let mut site = member_site(site, holders, Both { old: None, new: Some(member) });
+        let is_required = member.required == Some(true);
         let is_owed_by_subclasses = member.traits.contains(Traits::ABSTRACT) && holders.were_public();
-        let site = if is_owed_by_subclasses { site.on(Side::Input) } else { site };
-        let required =
-            is_owed_by_subclasses || (member.required == Some(true) && site.side() != Side::Output);
-        Some(site.change(ChangeKind::member_added(member, required)))
+        if is_owed_by_subclasses {
+            site = site.on(Side::Input);
+        } else if is_required && holders.symbols.is_some_and(|symbols| symbols.old.is_passed_back) {
+            site = site.on(Side::Input);
+            site.subject.caveat = Some(Caveat::LibraryMade);
+        }
+        let required = is_owed_by_subclasses || (is_required && site.side() != Side::Output);
+        let is_api = required || Stability::from(member.traits) != Stability::Internal;
+        is_api.then(|| site.change(ChangeKind::member_added(member, required)))
     }
 
     fn kept(&mut self, site: &Site, holders: Holders<'_, 'a>, members: Both<&Member>) -> Vec<Change> {
@@ -91,12 +116,23 @@ impl<'a> Walk<'a> {
         let is_maybe_undefined = was_and_is_maybe_undefined(site, members);
         let is_optional = self.rules.types.optional_is_undefined
             && (is_maybe_undefined || members.all(|member| member.required == Some(false)));
+        // Programs supply an optional callback, and seldom call it where the library hands their options back.
+        let is_callback = || {
+            let Member { required, traits, ty, .. } = members.old;
+            *required == Some(false)
+                && !traits.contains(Traits::METHOD)
+                && matches!(self.surfaces.old.resolved(ty), Type::Function(_))
+        };
+        let supplied = (site.side() == Side::Both && self.rules.types.is_structural && is_callback())
+            .then(|| site.clone().on(Side::Input));
+        let site = supplied.as_ref().unwrap_or(site);
         let (types, are_symbols) = (compared_types(site, members), members.all(Member::has_own_symbol));
         let mut changes = match holders.are_generated {
             _ if are_symbols => Vec::new(),
             true => Vec::from_iter(self.retype_generated(site, types.as_ref())),
             false => self.types(&Site { is_optional, ..site.clone() }, types.as_ref()),
         };
+        changes.extend(self.setter(site, members).filter(|_| changes.iter().all(is_safe)));
         let (rules, generators, is_retyped) = (self.rules, &self.generators, !changes.is_empty());
         let pair = MemberPair { site, members, holders, rules, generators, is_retyped };
         let is_twin = holders.symbols.is_some_and(|symbols| symbols.old.twin().is_some());
@@ -105,6 +141,26 @@ impl<'a> Walk<'a> {
             .chain(checks::OF_MAIN_FORMS.iter().filter(|_| !is_twin && !are_symbols));
         changes.extend(checks.filter_map(|check| check(&pair)));
         changes
+    }
+
+    /// A setter shows that programs are meant to assign to a property, so it must go on taking what it took.
+    fn setter(&mut self, site: &Site, members: Both<&Member>) -> Option<Change> {
+        let written = |member: &Member| match member.ty.as_operation() {
+            Some((Operator::Accessor, [_, written])) => Some(written.clone()),
+            _ => None,
+        };
+        let Member { ty, required, traits, .. } = members.new;
+        let plain = || {
+            Type::union(
+                [Type::clone(ty)].into_iter().chain((*required == Some(false)).then_some(Type::UNDEFINED)),
+            )
+        };
+        let (old, new) = (
+            written(members.old).filter(|_| !traits.contains(Traits::READ_ONLY))?,
+            written(members.new).unwrap_or_else(plain),
+        );
+        self.retype(&site.clone().on(Side::Input), Both { old: &old, new: &new })
+            .filter(|change| !is_safe(change))
     }
 }
 
@@ -117,11 +173,21 @@ fn member_site(site: &Site, holders: Holders, members: Both<Option<&Member>>) ->
     // A member of one of Pulumi's items is known by its side, as an input or an output.
     let has_kind = holders.shapes.is_some() && !(holders.are_pulumi() && member.is_known_to_pulumi());
     let mut inner = site.inner(&member.name, has_kind.then_some(kind));
-    // Programs only read or call what a class has, apart from the fields that they give a record.
-    if holder.is_some_and(|class| {
-        class.kind() == Kind::Class && !(class.is_record() && member.traits.contains(Traits::FIELD))
-    }) {
-        inner = inner.on(Side::Output);
+    // Programs only read or call what a class has, apart from the fields that they give it and what subclasses owe it.
+    if holder.is_some_and(|class| class.kind() == Kind::Class && !class.is_given(member)) {
+        let is_owed = members.all(|own| own.is_some_and(|own| own.traits.contains(Traits::ABSTRACT)))
+            && holders.were_public();
+        inner = inner.on(match (is_owed, member.traits.contains(Traits::PROTECTED)) {
+            (true, true) => Side::Input,
+            (true, false) => Side::Both,
+            (false, _) => Side::Output,
+        });
+    }
+    inner.subject.stability =
+        inner.subject.stability.max(members.old.map(|old| old.traits.into()).unwrap_or_default());
+    let declared_in = holders.shapes.and_then(|shapes| shapes.get(version).origin(&member.name).declared_in);
+    if let Some(private) = declared_in.filter(|symbol| symbol.is_private()) {
+        inner.subject.cause = Some(join(&private.name, &member.name));
     }
     inner.locations = Both::from_fn(|version| {
         let declared = members.get(version).and_then(|member| match holders.shapes {

@@ -7,6 +7,8 @@
 //! `state` declares the [`Walk`], and each other module adds the methods for one level.
 
 mod bases;
+mod difference;
+mod generics;
 mod inheritance;
 mod members;
 mod overloads;

@@ -1,16 +1,22 @@
 //! Takes the overloads of two versions of a function, and compares each old one with the new one that takes its calls best.
 
+use super::generics::predecessors;
 use super::state::{MOST_DESCENTS, Walk};
 use crate::compare::change::{Change, ChangeKind, Contrast};
 use crate::compare::relation::{Relation, Retype, Through};
 use crate::compare::site::Site;
 use crate::model::{Both, Parameter, Passing, Side, Signature, Surface, Type, Variable};
-use crate::types::standard;
+use crate::types::{Tolerance, standard};
+
+/// Among more overloads than this, the first successor that harms nothing is taken, and no better one is sought.
+const FEW_OVERLOADS: usize = 4;
 
 /// Whether programs that worked go on working for certain.
 pub(super) fn is_safe(Change { subject, kind }: &Change) -> bool {
     match kind {
-        ChangeKind::Retyped { retype, .. } => retype.is_safe(subject.judged_as),
+        ChangeKind::Retyped { retype, .. } => {
+            retype.is_safe(subject.judged_as) || retype.through == Through::Gained(Tolerance::Literals)
+        }
         ChangeKind::Added { required, .. } => !required,
         ChangeKind::NowOptional(_) => subject.judged_as == Side::Input,
         ChangeKind::NowRequired(_) => subject.judged_as == Side::Output,
@@ -27,6 +33,8 @@ pub(super) fn is_safe(Change { subject, kind }: &Change) -> bool {
         | ChangeKind::TypeParameters(_)
         | ChangeKind::NowReadOnly(_)
         | ChangeKind::NowAbstract
+        | ChangeKind::Restricted(_)
+        | ChangeKind::Stability(_)
         | ChangeKind::Binding { .. }
         | ChangeKind::FormLost { .. }
         | ChangeKind::TypeScriptRequiredness { .. }
@@ -53,23 +61,12 @@ fn is_sure_harm(change: &Change) -> bool {
     !is_safe(change) && !change.kind.retype().is_some_and(is_unsure)
 }
 
-/// Where calls cannot give type arguments, a new variable among the old ones does not move them.
-fn with_variables_of(old: &Signature, mut new: Signature) -> Signature {
-    let place = |variable: &mut Variable| {
-        let kept = old.type_parameters.iter().find(|kept| kept.name == variable.name);
-        variable.position = kept.map_or(old.type_parameters.len() + variable.position, |kept| kept.position);
-    };
-    for ty in new.types_mut() {
-        ty.rewrite_in_place(&mut |mut part| {
-            if let Type::Variable(variable) = &mut part
-                && variable.of_function
-            {
-                place(variable);
-            }
-            part
-        });
-    }
-    new
+/// Whether the new signature takes each number of arguments that the old one did.
+fn takes_as_many(old: &Signature, new: &Signature) -> bool {
+    let least = |own: &Signature| own.positional().filter(|parameter| parameter.required).count();
+    let most =
+        |own: &Signature| own.catch_all(Passing::Rest).map_or(own.positional().count(), |_| usize::MAX);
+    least(new) <= least(old) && most(new) >= most(old)
 }
 
 /// Lower for the likelier successor. An overload that takes the same calls is likelier than one with the same result.
@@ -93,7 +90,7 @@ fn unpacked(signature: &Signature, surface: &Surface) -> Signature {
         });
         keys.collect()
     };
-    let parameters = signature.parameters.iter().flat_map(expand).collect();
+    let parameters = surface.spread_out(signature).parameters.iter().flat_map(expand).collect();
     Signature {
         parameters,
         type_parameters: signature.type_parameters.clone(),
@@ -185,13 +182,25 @@ impl Walk<'_> {
         let alike = || new.iter().position(|new| new.parameters == old.parameters);
         let likeliest = new.iter().position(|new| new == old).or_else(alike).unwrap_or(place);
         let mut best: Option<(usize, Vec<Change>)> = None;
-        for at in [likeliest]
-            .into_iter()
-            .filter(|&at| at < new.len())
-            .chain((0..new.len()).filter(|&at| at != likeliest))
-        {
+        let others = (0..new.len()).filter(|&at| at != likeliest);
+        let mut candidates: Vec<_> =
+            [likeliest].into_iter().filter(|&at| at < new.len()).chain(others).collect();
+        if candidates.iter().any(|&at| takes_as_many(old, &new[at])) && !self.rules.calls.have_keywords {
+            candidates.retain(|&at| takes_as_many(old, &new[at]));
+        }
+        candidates.sort_by_key(|&at| {
+            (
+                at != likeliest || new[at].parameters.len() != old.parameters.len(),
+                new[at].parameters.len().abs_diff(old.parameters.len()),
+            )
+        });
+        for at in candidates {
             let found = self.attempt(site, old, &new[at]);
-            if found.is_empty() || (self.within_symbol.descents > MOST_DESCENTS && best.is_none()) {
+            let is_good_enough = new.len() > FEW_OVERLOADS && distance(&found).0 == 0;
+            if found.is_empty()
+                || is_good_enough
+                || (self.within_symbol.descents > MOST_DESCENTS && best.is_none())
+            {
                 return Some((at, found));
             }
             if best.as_ref().is_none_or(|(_, best)| distance(&found) < distance(best)) {
@@ -204,14 +213,12 @@ impl Walk<'_> {
     /// Compares two signatures as if no other had been, as most attempts are thrown away.
     fn attempt(&mut self, site: &Site, old: &Signature, new: &Signature) -> Vec<Change> {
         let entered = self.within_symbol.entered.clone();
-        let (was, is) = (&old.type_parameters, &new.type_parameters);
-        let keeps_names =
-            |a: &[Variable], b: &[Variable]| a.iter().all(|own| b.iter().any(|other| other.name == own.name));
-        let is_shifted = !self.rules.calls.have_type_arguments
-            && was.len() != is.len()
-            && (keeps_names(was, is) || keeps_names(is, was));
-        let aligned = is_shifted.then(|| with_variables_of(old, new.clone()));
-        let changes = self.signature(site, Both { old, new: aligned.as_ref().unwrap_or(new) });
+        let earlier = predecessors(Both { old: &old.type_parameters, new: &new.type_parameters });
+        let is_kept = |own: &'_ Variable| earlier.iter().flatten().any(|kept| kept.is_same(own));
+        let kept: Vec<_> = old.type_parameters.iter().map(|own| is_kept(own).then_some(own)).collect();
+        // Programs relied on what a type parameter that is gone passed from an argument to the result.
+        let at_call = Signature { returns: old.returns.clone(), ..old.with_variables(&kept) };
+        let changes = self.signature(site, Both { old: &at_call, new: &new.with_variables(&earlier) });
         self.within_symbol.entered = entered;
         changes
     }

@@ -2,12 +2,12 @@
 
 use super::state::Walk;
 use crate::compare::change::{Change, ChangeKind, Contrast, MemberKind};
-use crate::compare::checks::{call, class};
+use crate::compare::checks::call;
 use crate::compare::matching::Evidence;
 use crate::compare::relation::Retype;
 use crate::compare::site::Site;
 use crate::model::{Both, Docs, Parameter, Passing, Side, Signature, Type};
-use crate::types::standard;
+use crate::types::{is_demanding, standard};
 
 /// An optional parameter often takes the place of one that was dropped, so there the names must be alike too.
 fn may_be_renamed(Both { old, new }: Both<&Parameter>) -> bool {
@@ -18,11 +18,30 @@ fn may_be_renamed(Both { old, new }: Both<&Parameter>) -> bool {
         || was.split('_').any(|word| is.split('_').any(|other| word == other))
 }
 
+/// Where parameters were taken out, or required ones put in, among others that kept their names and order, that edit
+/// breaks every call and is the one change.
+fn around_one_edit(Both { old, new }: Both<&Signature>) -> Option<Vec<Option<usize>>> {
+    let is_plain = |own: &Parameter| own.passing == Passing::Position && !own.name.is_empty();
+    let place = |own: &Parameter| new.parameters.iter().position(|other| other.name == own.name);
+    let places: Vec<_> = old.parameters.iter().map(place).collect();
+    let (kept, counts) = (places.iter().flatten().count(), Both { old, new }.map(|own| own.parameters.len()));
+    let required = Both { old, new }.map(|own| own.parameters.iter().filter(|own| own.required).count());
+    let is_one_edit = (kept == counts.new && counts.old > kept)
+        || (kept == counts.old && required.new == required.old + counts.new - kept);
+    (old.parameters.iter().chain(&new.parameters).all(is_plain)
+        && places.iter().flatten().is_sorted()
+        && is_one_edit)
+        .then_some(places)
+}
+
 /// For each old parameter, the position of the new one that takes its arguments.
 fn successors(Both { old, new }: Both<&Signature>) -> Vec<Option<usize>> {
+    if let Some(successors) = around_one_edit(Both { old, new }) {
+        return successors;
+    }
     let is_named = |parameter: &Parameter| parameter.passing.is_by_name();
     let successor = |(at, parameter): (usize, &Parameter)| match parameter.passing {
-        Passing::Rest | Passing::Keywords => {
+        Passing::Rest | Passing::Keywords | Passing::Receiver => {
             new.parameters.iter().position(|new| new.passing == parameter.passing)
         }
         _ => {
@@ -60,13 +79,14 @@ impl Walk<'_> {
             let shift = call::shifted(names.as_ref().map(Vec::as_slice), |name| name);
             changes.extend(shift.map(|(kind, _)| site.clone().on(Side::Input).change(kind)));
         }
-        let variables = signatures.map(|signature| &signature.type_parameters[..]);
-        if variables.old.len() == variables.new.len() {
-            changes.extend(self.bounds(site, variables));
-        }
-        if self.rules.calls.have_type_arguments && !variables.old.is_empty() {
-            changes.extend(class::arity(site, variables, self.rules));
-        }
+        let passed =
+            signatures.old.parameters.iter().filter(|own| own.required || own.passing == Passing::Rest);
+        let passed: Vec<_> = passed.map(|own| &own.ty).collect();
+        changes.extend(self.type_parameters(
+            site,
+            signatures.map(|signature| &signature.type_parameters[..]),
+            &passed,
+        ));
         changes.extend(self.results(site, signatures.map(|signature| &signature.returns)));
         changes
     }
@@ -89,8 +109,16 @@ impl Walk<'_> {
         // An untyped wrapper may have needed a new parameter all along.
         let was_wrapper = matches!(&old.parameters[..], [.., rest, keywords] if rest.passing == Passing::Rest && keywords.passing == Passing::Keywords)
             && new.catch_all(Passing::Rest).is_none();
-        changes.extend(added().map(|(position, parameter)| {
-            let (required, ty) = (parameter.required && !was_wrapper, parameter.ty.clone());
+        // A method is called on its object anyway.
+        let is_plain_call = site.subject.member_kind.is_none();
+        let is_noticed = |(_, own): &(usize, &Parameter)| {
+            own.passing != Passing::Receiver || (is_plain_call && is_demanding(&own.ty))
+        };
+        changes.extend(added().filter(is_noticed).map(|(position, parameter)| {
+            let (required, ty) = (
+                (parameter.required || parameter.passing == Passing::Receiver) && !was_wrapper,
+                parameter.ty.clone(),
+            );
             parameter_site(site, parameter, position).change(ChangeKind::Added {
                 required,
                 ty,
@@ -135,6 +163,7 @@ impl Walk<'_> {
             by: by.cloned().map(Box::new),
         };
         let catch_all = match parameter.passing {
+            Passing::Receiver => return Vec::new(),
             Passing::Position => new.catch_all(Passing::Rest),
             Passing::Keyword | Passing::Either => new.catch_all(Passing::Keywords),
             Passing::Rest | Passing::Keywords if has_new_ones => return vec![site.change(absorbed(None))],

@@ -10,6 +10,7 @@ use crate::compare::matching::{Evidence, MemberPairs, have_same_names, match_mem
 use crate::compare::relation::Relation;
 use crate::compare::site::Site;
 use crate::model::{Both, Kind, Member, Reference, Side, Symbol, Type, Version};
+use crate::types::Versions;
 
 impl<'a> Walk<'a> {
     pub(super) fn provider_symbols(
@@ -102,7 +103,7 @@ impl<'a> Walk<'a> {
         let shapes = Both::from_fn(|version| {
             self.surfaces.get(version).shape(&symbols.get(version).as_type()).unwrap_or_default()
         });
-        let mut changes = self.type_parameters(site, symbols.map(Symbol::type_parameters));
+        let mut changes = self.type_parameters(site, symbols.map(Symbol::type_parameters), &[]);
         changes.extend(self.shapes(site, shapes.as_ref(), Some(symbols)));
         // Without an Args class, the constructor's parameters are also the inputs, where their changes are told.
         let inputs = self.surfaces.old.implied_inputs(symbols.old).filter(|_| !changes.is_empty());
@@ -202,6 +203,8 @@ fn repeats(twin: &Change, main: &Change) -> bool {
         | ChangeKind::TypeParameters(_)
         | ChangeKind::NowReadOnly(_)
         | ChangeKind::NowAbstract
+        | ChangeKind::Restricted(_)
+        | ChangeKind::Stability(_)
         | ChangeKind::Binding { .. }
         | ChangeKind::TypeScriptRequiredness { .. }
         | ChangeKind::WireName(_)

@@ -1,12 +1,15 @@
 //! The top of the walk. It takes two versions of a symbol, which may be of different kinds, and picks the way down.
 
+use super::generics;
 use super::state::{Walk, WithinSymbol};
 use crate::compare::change::{Change, ChangeKind, Contrast};
 use crate::compare::checks::member::deprecated;
 use crate::compare::matching::Evidence;
 use crate::compare::relation::Retype;
 use crate::compare::site::Site;
-use crate::model::{Both, Kind, Member, Side, Symbol, Type, display_name};
+use crate::model::{
+    Both, Enum, Field, Item, Kind, Member, Side, Surface, Symbol, Type, Version, display_name,
+};
 
 impl<'a> Walk<'a> {
     /// Adds to `changes`, which are those to its names, all else that differs.
@@ -30,6 +33,9 @@ impl<'a> Walk<'a> {
             let contrast = Contrast::CallsProvider(declared.map(|symbol| symbol.kind().is_pulumi()));
             changes.push(site.change(ChangeKind::Retyped { retype: Retype::UNKNOWN, contrast }));
             return changes;
+        }
+        if let Some(found) = self.constant_objects(site, declared) {
+            return [changes, found].concat();
         }
         let symbols = self.unaliased(declared);
         if (symbols.old.kind() == Kind::Alias) != (symbols.new.kind() == Kind::Alias) {
@@ -64,8 +70,18 @@ impl<'a> Walk<'a> {
         };
         let site =
             &Site { locations: symbols.map(|symbol| symbol.location.clone()), ..site.clone().on(side) };
-        let mut changes = self.type_parameters(site, symbols.map(Symbol::type_parameters));
-        let types = symbols.map(|symbol| symbol.value().cloned().unwrap_or_else(|| symbol.as_type()));
+        let mut changes = self.type_parameters(site, symbols.map(Symbol::type_parameters), &[]);
+        let arguments = generics::arguments(symbols);
+        let types = Both::from_fn(|version| {
+            let (symbol, arguments) = (symbols.get(version), arguments.get(version));
+            match symbol.value() {
+                Some(value) if self.is_stamp(version, symbol) => {
+                    widened_fields(self.surfaces.get(version), value)
+                }
+                Some(value) => symbol.instance(value, arguments),
+                None => Type::generic(symbol.reference(), arguments.iter().cloned()),
+            }
+        });
         if symbols.old.is_value() != symbols.new.is_value() {
             changes.extend(self.value_against_type(site, symbols, types.as_ref()));
             return changes;
@@ -81,6 +97,44 @@ impl<'a> Walk<'a> {
             None => self.types(site, types.as_ref()),
         });
         changes
+    }
+
+    /// Whether it is a constant of which no type is made, so that its values may change as a version does.
+    fn is_stamp(&self, version: Version, symbol: &Symbol) -> bool {
+        let is_constant =
+            matches!(&symbol.item, Item::Constant(_) | Item::Enum(Enum { is_constant: true, .. }));
+        is_constant
+            && symbol.name == display_name(&symbol.name)
+            && !self.matching.graphs.get(version).is_in_typeof(&symbol.name)
+    }
+
+    /// An object of literals is read as an enum. It is compared as a value where it is or becomes no more than that.
+    fn constant_objects(&mut self, site: &Site, symbols: Both<&Symbol>) -> Option<Vec<Change>> {
+        let is_stamp = Both::from_fn(|version| self.is_stamp(version, symbols.get(version))).any(|is| is);
+        (!self.matching.is_generated() && (is_stamp || symbols.any(Symbol::is_value))).then_some(())?;
+        let value = |version: Version| {
+            let value = self.surfaces.get(version).value_named(display_name(&symbols.get(version).name))?;
+            Some(if is_stamp { widened_fields(self.surfaces.get(version), &value) } else { value })
+        };
+        let values = Both { old: value(Version::Old)?, new: value(Version::New)? };
+        let mut site = site.clone().on(Side::Output);
+        site.subject.kind = Kind::Constant;
+        Some(self.types(&site, values.as_ref()))
+    }
+
+    /// For an old function or constant that no new symbol stands for. `None` unless its name still gives a value, as a
+    /// static method or the key of an object does.
+    pub fn value_in_other_form(&mut self, at: usize) -> Option<Vec<Change>> {
+        let symbol = &self.surfaces.old.symbols[at];
+        let old = symbol
+            .value()
+            .filter(|_| symbol.is_value() && symbol.is_public() && !self.matching.is_generated())?;
+        let new = self.matching.value_at(Version::New, display_name(&symbol.name))?;
+        self.within_symbol = WithinSymbol::default();
+        Some(self.types(
+            &Site::of_symbol(self.matching, Version::Old, at, None).on(Side::Output),
+            Both { old, new: &new },
+        ))
     }
 
     /// A class may stand in for a function, and a value without a type for anything.
@@ -111,4 +165,17 @@ impl<'a> Walk<'a> {
             self.redocumented.insert(display_name(new.principal_name()));
         }
     }
+}
+
+/// With the primitive of each literal that is the value of a key.
+fn widened_fields(surface: &Surface, ty: &Type) -> Type {
+    // `Object.freeze` gives `Readonly<{ … }>`.
+    let computed = surface.builtin(ty).map(|_| surface.resolved(ty));
+    let Type::Object(fields) = computed.as_ref().unwrap_or(ty) else { return ty.clone() };
+    Type::Object(
+        fields
+            .iter()
+            .map(|field| Field { ty: widened_fields(surface, &field.ty).widened(), ..field.clone() })
+            .collect(),
+    )
 }

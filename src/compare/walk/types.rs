@@ -7,7 +7,7 @@ use crate::compare::change::{Change, ChangeKind, MemberKind};
 use crate::compare::matching::unpacks;
 use crate::compare::relation::{Relation, own_arms};
 use crate::compare::site::Site;
-use crate::model::{Both, Kind, Name, Side, Signature, Surface, Symbol, Type, Version};
+use crate::model::{Both, Kind, Name, Operator, Side, Signature, Surface, Symbol, Type, Version};
 use crate::types::{Shape, standard};
 
 /// How far inline and private types are followed before they are compared as wholes.
@@ -19,6 +19,12 @@ impl<'a> Walk<'a> {
             return Vec::new();
         }
         let opened = self.opened(types);
+        if self.matching.is_unchanged(&opened.old, &opened.new) && !unpacks(&opened.old) {
+            return Vec::new();
+        }
+        let mut site = site.clone();
+        site.subject.cause = self.private_name(types.old).or(site.subject.cause);
+        let site = &site;
         let part = self.differing_part(opened.clone());
         self.within_symbol.descents += 1;
         if site.depth < DEEPEST && self.within_symbol.descents < MOST_DESCENTS {
@@ -42,6 +48,16 @@ impl<'a> Walk<'a> {
             }
         }
         self.retype(site, opened.as_ref()).into_iter().collect()
+    }
+
+    /// The name of the one private declaration among the arms of an old type.
+    pub(super) fn private_name(&self, old: &Type) -> Option<Name> {
+        let mut private = old
+            .arms()
+            .iter()
+            .filter_map(|arm| self.surfaces.old.declaration(arm))
+            .filter(|(symbol, _)| symbol.is_inlined());
+        private.next().filter(|_| private.next().is_none()).map(|(symbol, _)| symbol.name.clone())
     }
 
     /// False if these types were entered before, for the member at hand.
@@ -68,12 +84,17 @@ impl<'a> Walk<'a> {
     }
 
     /// With what private aliases stand for in their place.
-    fn opened(&self, types: Both<&Type>) -> Both<Type> {
+    pub(super) fn opened(&self, types: Both<&Type>) -> Both<Type> {
         fn open(surface: &Surface, ty: &Type, depth: usize) -> Type {
-            Type::union(ty.arms().iter().map(|arm| {
-                let is_private = surface
-                    .declaration(arm)
-                    .map_or(arm.as_opaque().is_some(), |(symbol, _)| symbol.is_inlined());
+            Type::either(ty.arms().iter().map(|arm| {
+                let is_computed = || {
+                    surface.builtin(arm).is_some()
+                        || arm
+                            .as_operation()
+                            .is_some_and(|(operator, _)| !matches!(operator, Operator::Guard { .. }))
+                };
+                let is_private =
+                    surface.declaration(arm).map_or_else(is_computed, |(symbol, _)| symbol.is_inlined());
                 let meaning = (is_private && depth > 0).then(|| surface.expand_once(arm)).flatten();
                 meaning.map_or_else(|| arm.clone(), |meaning| open(surface, &meaning, depth - 1))
             }))
@@ -145,7 +166,9 @@ impl<'a> Walk<'a> {
         };
         let (judged_as, retype) = (sides.iter().map(|&side| (side, self.relate(whole.as_ref(), side))))
             .filter(|(_, retype)| retype.relation != Relation::Same)
-            .max_by_key(|(side, retype)| (!retype.is_safe(*side), retype.relation != Relation::Unknown))?;
+            .max_by_key(|(side, retype)| {
+                (!retype.is_safe(*side), retype.is_sure_harm(*side), retype.relation != Relation::Unknown)
+            })?;
         Some(site.change_for(judged_as, ChangeKind::retyped(retype, types)))
     }
 }

@@ -11,14 +11,15 @@ use swc_ecma_ast::{
 use swc_ecma_visit::{Visit, VisitWith};
 
 use super::imports;
+use super::operators::operation;
 use super::parser::{entity_path, is_string};
 use super::reader::{Reader, TypeSite};
 use super::signatures::Parameter;
 use crate::link::file_api::ABSOLUTE;
 use crate::model::{
-    Accepts, CALL, CONSTRUCT, Field, Name, Primitive, STRING_INDEX, Traits, Type, sort_members,
+    Accepts, CALL, CONSTRUCT, Field, Name, Operator, Primitive, STRING_INDEX, Traits, Type, sort_members,
 };
-use crate::types::{SELF, TYPE_OF, standard};
+use crate::types::{SELF, standard};
 
 impl Reader<'_> {
     /// `model_member` is as in [`TypeSite`].
@@ -77,16 +78,6 @@ impl Reader<'_> {
                 })
             }
             TsType::TsArrayType(array) => Some(Type::list(self.element(&array.elem_type, site))),
-            TsType::TsTupleType(tuple)
-                if tuple.elem_types.iter().all(|e| {
-                    !matches!(*e.ty, TsType::TsRestType(_) | TsType::TsOptionalType(_))
-                        && e.label
-                            .as_ref()
-                            .is_none_or(|label| label.as_ident().is_some_and(|name| !name.optional))
-                }) =>
-            {
-                Some(Type::Tuple(tuple.elem_types.iter().map(|element| self.plain(&element.ty)).collect()))
-            }
             TsType::TsUnionOrIntersectionType(Combined::TsUnionType(union)) => {
                 Some(Type::union(union.types.iter().map(|arm| self.convert(arm, site))))
             }
@@ -108,9 +99,6 @@ impl Reader<'_> {
                     [Field { name: CONSTRUCT.into(), ty, required: true, traits: Traits::METHOD }].into(),
                 ))
             }
-            TsType::TsTypePredicate(predicate) => {
-                Some(Type::Primitive(if predicate.asserts { Primitive::Void } else { Primitive::Boolean }))
-            }
             TsType::TsThisType(_) => Some(Type::Opaque(SELF.into())),
             TsType::TsTypeLit(object) => Some(self.object(object, site)),
             TsType::TsTypeRef(reference) => Some(self.reference(reference, site)),
@@ -123,15 +111,15 @@ impl Reader<'_> {
                     TsTypeQueryExpr::TsEntityName(name) => entity_path(name),
                     TsTypeQueryExpr::Import(import) => self.imported_name(import),
                 };
-                Some(Type::applied(Type::Opaque(TYPE_OF.into()), [Type::Named(name.into())]))
+                Some(Type::operation(Operator::TypeOf, [Type::Named(name.into())]))
             }
             _ => None,
         };
-        converted.unwrap_or_else(|| self.opaque(ty))
+        converted.unwrap_or_else(|| self.compound(ty))
     }
 
-    /// The text of a type that is not modelled, with a slot for each type directly inside it.
-    fn opaque(&mut self, ty: &TsType) -> Type {
+    /// An operation, or else the text of the type with a slot for each type directly inside it.
+    fn compound(&mut self, ty: &TsType) -> Type {
         struct Slots<'d, 'a>(&'d mut Reader<'a>, Vec<(Span, Type)>);
         impl Visit for Slots<'_, '_> {
             fn visit_ts_type(&mut self, inner: &TsType) {
@@ -142,7 +130,9 @@ impl Reader<'_> {
         ty.visit_children_with(&mut slots);
         slots.1.sort_by_key(|(span, _)| span.lo);
         let (spans, slots): (Vec<_>, Vec<_>) = slots.1.into_iter().unzip();
-        Type::applied(Type::Opaque(self.file.text(ty.span(), &spans).into()), slots)
+        operation(ty, slots).unwrap_or_else(|slots| {
+            Type::applied(Type::Opaque(self.file.text(ty.span(), &spans).into()), slots)
+        })
     }
 
     /// `import("./x").Y` gets a name in the file's scope, as an import would give it.

@@ -1,13 +1,12 @@
 //! Takes a doc comment, and gives its prose and the tags that bear on the API.
 
-use crate::model::{Docs, trimmed_lines};
+use crate::model::{Docs, Stability, trimmed_lines};
 
 #[derive(Default)]
 pub(super) struct Comment {
     pub docs: Docs,
     pub deprecated: Option<Box<str>>,
-    /// The compiler leaves these out of the published declarations.
-    pub internal: bool,
+    pub stability: Stability,
 }
 
 impl Comment {
@@ -20,9 +19,13 @@ impl Comment {
         }
         let mut prose = String::with_capacity(comment.len());
         let mut deprecated: Option<String> = None;
-        let (mut tag, mut internal) = ("", false);
+        let (mut tag, mut stability, mut is_in_code) = ("", Stability::Stable, false);
         for line in trimmed_lines(comment) {
             let mut text = line[line.bytes().take_while(|&byte| byte == b'*').count()..].trim_ascii_start();
+            is_in_code ^= text.starts_with("```");
+            if !is_in_code && memchr::memchr(b'@', text.as_bytes()).is_some() {
+                stability = stability.max(marked(text));
+            }
             if text.starts_with('@') {
                 let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
                 if matches!(word, "@deprecated" | "@internal" | "@param") {
@@ -35,9 +38,21 @@ impl Comment {
                     prose.push('\n');
                 }
                 "@deprecated" => deprecated.get_or_insert_default().extend([text, " "]),
-                _ => internal |= tag == "@internal",
+                _ => {}
             }
         }
-        Self { docs: Docs::new(&prose), deprecated: deprecated.map(|text| text.trim().into()), internal }
+        Self { docs: Docs::new(&prose), deprecated: deprecated.map(|text| text.trim().into()), stability }
     }
+}
+
+/// These tags stand at the start of a line or at its end. In the middle of a sentence they are only mentioned.
+fn marked(line: &str) -> Stability {
+    let words = || line.split_ascii_whitespace();
+    let tags = words().take_while(|word| word.starts_with('@')).chain(words().next_back());
+    let of_tag = |tag| match tag {
+        "@internal" => Stability::Internal,
+        "@alpha" | "@beta" | "@experimental" => Stability::Unstable,
+        _ => Stability::Stable,
+    };
+    tags.map(of_tag).max().unwrap_or_default()
 }

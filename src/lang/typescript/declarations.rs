@@ -19,7 +19,7 @@ use super::paths::is_declarations;
 use super::reader::{Layer, Reader, Site};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::{DEFAULT, FileApi, Target};
-use crate::model::{Alias, Enum, Item, Kind, Member, Name, Side, Traits, Type, VALUE, copy_name, join};
+use crate::model::{Alias, Enum, Item, Kind, Member, Name, Side, Stability, Type, VALUE, copy_name, join};
 
 /// Also gives whether a property that was cut from the file needs the parser after all.
 pub(super) fn read<'a>(file: &'a File<'a>, layer: &'a dyn Layer, reuse: Reuse<'a>) -> (FileApi, bool) {
@@ -170,7 +170,10 @@ impl Reader<'_> {
                     (namespace, body) = (join(&namespace, &inner.id.sym), &inner.body);
                 }
                 if let TsNamespaceBody::TsModuleBlock(block) = body {
+                    let outer = self.stability;
+                    self.stability = outer.max(self.file.comment(site.span).stability);
                     self.items(&block.body, &namespace, is_ambient);
+                    self.stability = outer;
                 }
             }
             (TsModuleName::Str(specifier), TsNamespaceBody::TsModuleBlock(block)) => {
@@ -210,34 +213,35 @@ impl Reader<'_> {
             (None, Some(Expr::TsConstAssertion(constant))) => self.object_values(&constant.expr),
             _ => Vec::new(),
         };
-        let symbol =
-            if !values.is_empty() && values.iter().all(|value| matches!(*value.ty, Type::Literal(..))) {
-                let values = values
-                    .into_iter()
-                    .map(|value| Member { required: None, traits: Traits::empty(), ..value })
-                    .collect();
-                self.documented(
-                    &name,
-                    Item::Enum(Enum { values, is_nominal: Some(false) }),
-                    Side::Enum,
-                    site.span,
-                )
+        let symbol = if !values.is_empty()
+            && values.iter().all(|value| matches!(*value.ty, Type::Literal(..)))
+        {
+            let values = values
+                .into_iter()
+                .map(|value| Member { required: None, traits: Stability::from(value.traits).into(), ..value })
+                .collect();
+            self.documented(
+                &name,
+                Item::Enum(Enum { values, is_nominal: Some(false), is_constant: true }),
+                Side::Enum,
+                site.span,
+            )
+        } else {
+            // The value of a constant, such as a version, may change.
+            let value = if annotation.is_some() {
+                self.annotation(annotation).widened()
             } else {
-                // The value of a constant, such as a version, may change.
-                let value = if annotation.is_some() {
-                    self.annotation(annotation).widened()
-                } else {
-                    self.type_of_value(variable.init.as_deref())
-                };
-                self.documented(&name, Item::Constant(value), Side::Output, site.span)
+                self.type_of_value(variable.init.as_deref())
             };
+            self.documented(&name, Item::Constant(value), Side::Output, site.span)
+        };
         merge(&mut self.api, symbol);
     }
 
     fn enum_value(&self, name: &str, value: Option<&Expr>, span: Span) -> Member {
-        let Comment { docs, deprecated, .. } = self.file.comment(span);
+        let Comment { docs, deprecated, stability } = self.file.comment(span);
         let ty = value.and_then(literal).unwrap_or(Type::Unstated);
-        Member { docs, deprecated, ..Member::new(name, ty, self.file.line(span)) }
+        Member { docs, deprecated, traits: stability.into(), ..Member::new(name, ty, self.file.line(span)) }
     }
 
     /// The values of `{ Fast: "fast" } as const`.
@@ -261,7 +265,7 @@ impl Reader<'_> {
             };
             self.enum_value(&key, member.init.as_deref(), member.span)
         });
-        let item = Item::Enum(Enum { values: members.collect(), is_nominal: Some(true) });
+        let item = Item::Enum(Enum { values: members.collect(), is_nominal: Some(true), is_constant: false });
         let symbol = self.documented(&name, item, Side::Enum, site.span);
         merge(&mut self.api, symbol);
     }

@@ -3,15 +3,16 @@
 use std::ops::Range;
 
 use super::rules::RULES;
-use super::{npm, package, parser, pulumi};
+use super::{builtins, early, npm, package, parser};
 use crate::error::Problem;
 use crate::lang::frontend::{Description, FileApis, FileNames, Frontend, Hints, Located};
 use crate::lang::layout::{FoundBy, Layout, Project, split};
 use crate::lang::parsing::{Parsing, Unparsed};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
-use crate::model::{Both, LanguageRules, Surface};
+use crate::model::{Both, LanguageRules, Surface, Symbol, head_and_rest};
 use crate::source::{Index, Listing};
+use crate::types::standard::GLOBAL;
 
 const FILE_NAMES: FileNames = FileNames {
     declarations: &["ts", "mts", "cts", "tsx"],
@@ -95,7 +96,19 @@ impl Frontend for TypeScript {
     }
 
     fn complete_stored(&self, surface: &mut Surface) {
-        pulumi::complete_stored(surface);
+        early::complete(surface);
+    }
+
+    fn forget_later_facts(&self, surface: &mut Surface) {
+        early::forget_later_facts(surface);
+    }
+
+    fn builtins(&self) -> &'static [Symbol] {
+        builtins::all()
+    }
+
+    fn is_from_dependency(&self, name: &str) -> bool {
+        !name.starts_with(GLOBAL) && !nodejs_built_in_modules::is_nodejs_builtin_module(head_and_rest(name).0)
     }
 
     fn code_spans(&self, path: &str, text: &str) -> Option<Vec<Range<usize>>> {

@@ -52,6 +52,9 @@ pub(super) fn bind_imports(items: &[ModuleItem], api: &mut FileApi) {
                         ),
                     };
                     api.bind(&local.sym, imported(&import.src, &name), false);
+                    api.type_only.imports.extend(
+                        (import.type_only || specifier.is_type_only()).then(|| local.sym.as_str().into()),
+                    );
                 }
             }
             ModuleDecl::TsImportEquals(import) => {
@@ -89,6 +92,7 @@ pub(super) fn bind_exports(items: &[ModuleItem], namespace: &str, api: &mut File
         match declaration {
             ModuleDecl::ExportAll(all) => {
                 let absolute = || format!("{ABSOLUTE}{}", all.src.value.to_string_lossy()).into();
+                api.type_only.stars.extend(all.type_only.then_some(api.star_exports.len()));
                 api.star_exports.push(relative(&all.src).unwrap_or_else(absolute));
             }
             ModuleDecl::ExportNamed(list) => {
@@ -105,6 +109,13 @@ pub(super) fn bind_exports(items: &[ModuleItem], namespace: &str, api: &mut File
                         .as_ref()
                         .map_or_else(|| named(api, name.clone()), |specifier| imported(specifier, &name));
                     export(api, &public, target);
+                    let is_marked =
+                        list.type_only || specifier.as_named().is_some_and(|one| one.is_type_only);
+                    if namespace.is_empty()
+                        && (is_marked || (list.src.is_none() && api.type_only.imports.contains(&name)))
+                    {
+                        api.type_only.exports.insert(public);
+                    }
                 }
             }
             ModuleDecl::ExportDefaultExpr(default) if let Some(path) = expression_path(&default.expr) => {

@@ -10,10 +10,12 @@ use super::comment::Comment;
 use super::literals::literal;
 use super::merging;
 use super::parser::{expression_path, property_name, string_of};
+use super::paths::is_declarations;
 use super::reader::{Holder, Reader};
 use super::signatures::Parameter;
 use crate::model::{
-    self, CALL, CONSTRUCT, Heritage, Interface, Item, Member, Name, Primitive, Side, Traits, Type,
+    self, CALL, CONSTRUCT, Heritage, Interface, Item, Member, Name, Operator, Primitive, STATIC_PREFIX, Side,
+    Traits, Type,
 };
 
 const CONSTRUCTOR: &str = "constructor";
@@ -35,25 +37,47 @@ pub(super) fn is_abstract(class: &Class) -> bool {
 }
 
 /// A getter is read-only until its setter comes, in either order.
-fn add_accessor(members: &mut Vec<Member>, member: Member, is_getter: bool) {
-    match members.iter_mut().rfind(|other| {
-        other.name == member.name && (other.traits ^ member.traits).intersection(Traits::STATIC).is_empty()
-    }) {
-        Some(setter) if is_getter => *setter = member,
-        Some(getter) => getter.traits -= Traits::READ_ONLY,
-        None => members.push(Member {
-            traits: member.traits | if is_getter { Traits::READ_ONLY } else { Traits::empty() },
-            ..member
-        }),
+fn add_accessor(members: &mut Vec<Member>, mut member: Member, is_getter: bool) {
+    let other = members.iter().rposition(|other| {
+        other.name == member.name && !(other.traits ^ member.traits).contains(Traits::STATIC)
+    });
+    let Some(other) = other.map(|at| &mut members[at]) else {
+        member.traits.set(Traits::READ_ONLY, is_getter);
+        return members.push(member);
+    };
+    if is_getter {
+        std::mem::swap(other, &mut member);
+    }
+    let written = [Type::clone(&member.ty)]
+        .into_iter()
+        .chain((member.required == Some(false)).then_some(Type::UNDEFINED));
+    other.ty = Type::operation(Operator::Accessor, [Type::clone(&other.ty), Type::union(written)]).into();
+    other.traits -= Traits::READ_ONLY;
+}
+
+fn is_private(member: &ClassMember) -> bool {
+    match member {
+        ClassMember::ClassProp(property) => {
+            !property.is_static && property.accessibility == Some(Accessibility::Private)
+        }
+        ClassMember::Method(method) => {
+            !method.is_static && method.accessibility == Some(Accessibility::Private)
+        }
+        ClassMember::Constructor(own) => own
+            .params
+            .iter()
+            .filter_map(ParamOrTsParamProp::as_ts_param_prop)
+            .any(|own| own.accessibility == Some(Accessibility::Private)),
+        other => other.is_private_prop() || other.is_private_method(),
     }
 }
 
 impl Reader<'_> {
     fn method(&self, name: &str, ty: Type, optional: bool, span: Span) -> Member {
-        let Comment { docs, deprecated, .. } = self.file.comment(span);
+        let Comment { docs, deprecated, stability } = self.file.comment(span);
         Member {
             required: Some(!optional),
-            traits: Traits::METHOD,
+            traits: Traits::METHOD | stability.into(),
             docs,
             deprecated,
             ..Member::new(name, ty, self.file.line(span))
@@ -166,9 +190,13 @@ impl Reader<'_> {
             Some(path) => self.applied(&path, declared.super_type_params.as_deref()),
             None => Type::Opaque(self.file.text(base.span(), &[]).into()),
         });
+        let members = self.class_members(declared);
+        let is_protected =
+            |member: &Member| member.traits & (Traits::PROTECTED | Traits::STATIC) == Traits::PROTECTED;
         Item::Class(model::Class {
+            has_private_members: declared.body.iter().any(is_private) || members.iter().any(is_protected),
             heritage: Heritage { bases: base.into_iter().collect(), ..Heritage::default() },
-            members: self.class_members(declared),
+            members,
             is_abstract: is_abstract(declared),
             record: None,
         })
@@ -178,10 +206,10 @@ impl Reader<'_> {
         let mut members = Vec::new();
         for member in &declared.body {
             match member {
-                ClassMember::ClassProp(p) if self.is_public(member, p.accessibility) => {
+                ClassMember::ClassProp(p) if self.is_declared(member, p.accessibility) => {
                     members.extend(self.class_property(p, None))
                 }
-                ClassMember::Method(method) if self.is_public(member, method.accessibility) => {
+                ClassMember::Method(method) if self.is_declared(member, method.accessibility) => {
                     _ = self.class_method(&mut members, method)
                 }
                 ClassMember::Constructor(own) => self.constructor(&mut members, own),
@@ -195,10 +223,16 @@ impl Reader<'_> {
             let member = &members[at];
             if is_static(member) && members.iter().any(|other| other.name == member.name && !is_static(other))
             {
-                members[at].name.insert_str(0, "static ");
+                members[at].name.insert_str(0, STATIC_PREFIX);
             }
         }
         members
+    }
+
+    /// Whether the published declarations have it with its type. The compiler may leave out what is internal.
+    fn is_declared(&self, member: &ClassMember, accessibility: Option<Accessibility>) -> bool {
+        accessibility != Some(Accessibility::Private)
+            && (is_declarations(&self.file.path) || !self.file.is_internal(member.span()))
     }
 
     pub fn is_public(&self, member: &ClassMember, accessibility: Option<Accessibility>) -> bool {
@@ -211,13 +245,18 @@ impl Reader<'_> {
         if member.ty == Type::Unstated {
             member.ty = self.type_of_value(property.value.as_deref()).into();
         }
-        member.traits = traits(property.is_static, property.is_abstract, property.is_override);
+        member.traits |= traits(
+            &member.name,
+            property.accessibility,
+            [property.is_static, property.is_abstract, property.is_override],
+        );
         Some(self.as_property(member, Holder::Class, property.is_optional, property.readonly))
     }
 
     fn class_method(&mut self, members: &mut Vec<Member>, method: &ClassMethod) -> Option<()> {
         let (name, function) = (class_key(&method.key)?, &method.function);
-        let traits = traits(method.is_static, method.is_abstract, method.is_override);
+        let traits =
+            traits(&name, method.accessibility, [method.is_static, method.is_abstract, method.is_override]);
         let annotation = match method.kind {
             MethodKind::Getter => function.return_type.as_deref(),
             MethodKind::Setter => Parameter::of_function(function).pop()?.annotation,
@@ -229,16 +268,15 @@ impl Reader<'_> {
             }
             MethodKind::Method => {
                 let ty = self.type_of_function(function);
-                members.push(Member {
-                    traits: traits | Traits::METHOD,
-                    ..self.method(&name, ty, method.is_optional, method.span)
-                });
+                let member = self.method(&name, ty, method.is_optional, method.span);
+                members.push(Member { traits: traits | member.traits, ..member });
                 return Some(());
             }
         };
+        let member = self.member(&name, None, annotation, method.span);
         add_accessor(
             members,
-            Member { traits, ..self.member(&name, None, annotation, method.span) },
+            Member { traits: traits | member.traits, ..member },
             method.kind == MethodKind::Getter,
         );
         Some(())
@@ -256,9 +294,10 @@ impl Reader<'_> {
         }
         for (declared, parameter) in constructor.params.iter().zip(&parameters) {
             if let ParamOrTsParamProp::TsParamProp(property) = declared
-                && property.accessibility.is_none_or(|a| a == Accessibility::Public)
+                && property.accessibility != Some(Accessibility::Private)
             {
-                let member = self.member(parameter.name, None, parameter.annotation, parameter.span);
+                let mut member = self.member(parameter.name, None, parameter.annotation, parameter.span);
+                member.traits |= traits(parameter.name, property.accessibility, [false; 3]);
                 members.push(self.as_property(member, Holder::Class, false, property.readonly));
             }
         }
@@ -277,7 +316,19 @@ impl Reader<'_> {
     }
 }
 
-fn traits(is_static: bool, is_abstract: bool, is_override: bool) -> Traits {
-    let all = [(is_static, Traits::STATIC), (is_abstract, Traits::ABSTRACT), (is_override, Traits::OVERRIDE)];
+fn traits(
+    name: &str,
+    accessibility: Option<Accessibility>,
+    [is_static, is_abstract, is_override]: [bool; 3],
+) -> Traits {
+    let is_protected = accessibility == Some(Accessibility::Protected);
+    let all = [
+        (is_static, Traits::STATIC),
+        (is_abstract, Traits::ABSTRACT),
+        (is_override, Traits::OVERRIDE),
+        (is_protected, Traits::PROTECTED),
+        // By custom, such a name is for the package's own subclasses.
+        (is_protected && name.starts_with('_') && !is_abstract, Traits::UNSTABLE),
+    ];
     all.into_iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag).collect()
 }

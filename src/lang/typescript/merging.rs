@@ -8,8 +8,18 @@ use crate::model::{Item, Kind, Location, Name, Side, Symbol, Type, VALUE, copy_n
 pub(super) fn merge(api: &mut FileApi, mut later: Symbol) {
     let Some(earlier) = api.find_mut(&later.name) else { return api.declare(later) };
     let line = earlier.location.line;
+    let has_alias = earlier.kind() == Kind::Alias || later.kind() == Kind::Alias;
+    if earlier.is_value() == later.is_value() {
+        earlier.stability = earlier.stability.min(later.stability);
+        later.stability = earlier.stability;
+    }
+    for symbol in [&mut *earlier, &mut later] {
+        if let Item::Enum(declared) = &mut symbol.item {
+            declared.is_constant &= !has_alias;
+        }
+    }
     let is_of_its_enum = |alias: &Symbol, other: &Symbol| {
-        other.kind() == Kind::Enum && alias.types().any(|ty| ty.as_opaque().is_some())
+        other.kind() == Kind::Enum && alias.types().any(|ty| ty.as_operation().is_some())
     };
     match (earlier.kind(), later.kind()) {
         _ if let (Item::Function(own), Item::Function(further)) = (&mut earlier.item, &later.item) => {

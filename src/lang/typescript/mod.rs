@@ -7,9 +7,11 @@
 //! hooks, and `dialect` chooses the files that get it.
 
 mod annotation;
+mod builtins;
 mod comment;
 mod declarations;
 mod dialect;
+mod early;
 mod frontend;
 mod imports;
 mod lines;
@@ -19,6 +21,7 @@ mod members;
 mod merging;
 mod modules;
 mod npm;
+mod operators;
 mod package;
 mod parser;
 mod paths;

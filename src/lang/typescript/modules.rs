@@ -17,6 +17,13 @@ const ENTRY: &str = RULES.modules.entry;
 /// The specifier of a `declare global` block, and the prefix of its names in a package that is a module.
 pub(super) const GLOBAL: &str = "global";
 
+/// What a package adds to another is named after that one, between these.
+const QUOTE: char = '"';
+
+pub(super) fn is_of_other_package(symbol: &Symbol) -> bool {
+    symbol.name.starts_with(QUOTE)
+}
+
 type Modules = BTreeMap<Name, Box<FileApi>>;
 /// The module that each subpath of the package leads to. The main entry point has the empty subpath.
 type Subpaths = BTreeMap<String, Name>;
@@ -128,6 +135,14 @@ fn merge_blocks(
                 .entry(module.clone())
                 .or_insert_with(|| Box::new(FileApi { file: added.file.clone(), ..FileApi::default() }));
             plan.own.insert(specifier.clone(), module.clone());
+            Some(module.clone())
+        } else if own.is_none() && specifier != GLOBAL && !specifier.contains('*') && !plan.is_generated {
+            let module = subpaths
+                .entry(format!("{QUOTE}{specifier}{QUOTE}"))
+                .or_insert_with(|| format!("({specifier})").into());
+            by_module
+                .entry(module.clone())
+                .or_insert_with(|| Box::new(FileApi { file: added.file.clone(), ..FileApi::default() }));
             Some(module.clone())
         } else {
             subpaths

@@ -12,7 +12,7 @@ use crate::lang::parsing::{Parsing, Unparsed};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
 use crate::link::{self, direction, private};
-use crate::model::Surface;
+use crate::model::{Side, Surface};
 
 pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, Unparsed> {
     if !is_script(path) {
@@ -53,6 +53,9 @@ pub(super) fn assemble(
     }
     // Sides spread along references, which only linking has resolved.
     pulumi::mark_nested_types(surface, plan.is_generated);
-    direction::infer_sides(surface, pulumi::apparent_side);
+    // Programs read what a package adds to the types of another.
+    direction::infer_sides(surface, |symbol| {
+        pulumi::apparent_side(symbol).or(modules::is_of_other_package(symbol).then_some(Side::Output))
+    });
     pulumi::finish_types(surface, plan.is_generated);
 }

@@ -18,7 +18,7 @@ use super::paths::is_declarations;
 use super::tokens::Guarded;
 use crate::lang::parsing::Unparsed;
 use crate::line_index::LineIndex;
-use crate::model::{Name, SLOT, join};
+use crate::model::{Name, SLOT, Stability, join};
 
 /// swc keeps position 0 for nodes that have no source.
 const START: u32 = 1;
@@ -207,7 +207,9 @@ impl<'a> File<'a> {
     }
 
     pub fn is_internal(&self, span: Span) -> bool {
-        self.with_doc(span, |doc| Comment::of(doc.filter(|doc| doc.contains("@internal"))).internal)
+        self.with_doc(span, |doc| {
+            Comment::of(doc.filter(|doc| doc.contains("@internal"))).stability == Stability::Internal
+        })
     }
 
     pub fn cut_bodies(&self) -> usize {

@@ -9,7 +9,7 @@ use swc_ecma_ast::{TsInterfaceBody, TsTypeAnn};
 use super::comment::Comment;
 use super::parser::{HOLE, Property};
 use super::reader::{Holder, Reader};
-use crate::model::{Accepts, Member, Traits, Type, join};
+use crate::model::{Accepts, Member, Stability, Traits, Type, join};
 
 impl Reader<'_> {
     /// A member that is optional if its type allows `undefined`.
@@ -25,6 +25,7 @@ impl Reader<'_> {
         let mut member = Member {
             required: Some(!optional),
             accepts,
+            traits: comment.stability.into(),
             docs: comment.docs,
             deprecated: comment.deprecated,
             ..Member::new(name, ty, line)
@@ -104,7 +105,7 @@ impl Reader<'_> {
         members.reserve_exact(properties.len());
         for property in properties {
             let comment = Comment::of(property.doc);
-            if !(comment.internal && holder == Holder::Class) {
+            if !(comment.stability == Stability::Internal && holder == Holder::Class && in_model) {
                 let ty = self.type_of(property, in_model);
                 let member = self.new_member(property.name, ty, comment, property.line, in_model);
                 members.push(self.as_property(member, holder, property.optional, property.readonly));

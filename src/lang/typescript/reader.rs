@@ -13,7 +13,7 @@ use super::comment::Comment;
 use super::parser::File;
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
-use crate::model::{Accepts, Item, Location, Member, Side, Spelling, Symbol, Type, Variable};
+use crate::model::{Accepts, Item, Location, Member, Side, Spelling, Stability, Symbol, Type, Variable};
 
 pub(super) struct Reader<'a> {
     pub file: &'a File<'a>,
@@ -24,6 +24,8 @@ pub(super) struct Reader<'a> {
     pub is_augmentation: bool,
     /// The type parameters in scope, the innermost last.
     pub variables: Vec<Variable>,
+    /// That of the namespaces around.
+    pub stability: Stability,
     pub templates: Templates,
     pub reuse: Reuse<'a>,
 }
@@ -138,8 +140,8 @@ pub(super) struct Templates {
 
 impl<'a> Reader<'a> {
     pub fn new(file: &'a File<'a>, layer: &'a dyn Layer) -> Self {
-        let (api, variables, templates, reuse) = Default::default();
-        Self { file, layer, api, is_augmentation: false, variables, templates, reuse }
+        let (api, variables, stability, templates, reuse) = Default::default();
+        Self { file, layer, api, is_augmentation: false, variables, stability, templates, reuse }
     }
 
     pub fn symbol(&self, name: &str, item: Item, side: Side, span: Span) -> Symbol {
@@ -148,7 +150,12 @@ impl<'a> Reader<'a> {
 
     /// A symbol with what the doc comment before `span` says of it.
     pub fn documented(&self, name: &str, item: Item, side: Side, span: Span) -> Symbol {
-        let Comment { docs, deprecated, .. } = self.file.comment(span);
-        Symbol { docs, deprecated, ..self.symbol(name, item, side, span) }
+        let Comment { docs, deprecated, stability } = self.file.comment(span);
+        Symbol {
+            docs,
+            deprecated,
+            stability: stability.max(self.stability),
+            ..self.symbol(name, item, side, span)
+        }
     }
 }

@@ -11,8 +11,7 @@ use swc_ecma_ast::{
 use super::literals::literal;
 use super::parser::entity_path;
 use super::reader::Reader;
-use crate::model::{self, Name, Passing, Signature, Type, Variable};
-use crate::types::INDEXED;
+use crate::model::{self, Name, Operator, Passing, Signature, Type, Variable};
 
 /// One parameter, whichever of its forms the parser gives.
 pub(super) struct Parameter<'a> {
@@ -138,21 +137,29 @@ impl Reader<'_> {
         returns: Option<&TsTypeAnn>,
     ) -> Type {
         let (type_parameters, signature) = self.with_variables(type_parameters, true, |reader| {
-            let passed = parameters.iter().filter(|parameter| parameter.name != "this");
-            Signature::new(
-                passed.flat_map(|parameter| reader.parameter(parameter)).collect(),
-                reader.annotation(returns),
-            )
+            let (receiver, passed) =
+                parameters.split_at(parameters.iter().take_while(|own| own.name == "this").count());
+            let mut all: Vec<_> = passed.iter().flat_map(|parameter| reader.parameter(parameter)).collect();
+            let this = receiver.first().map(|this| reader.annotation(this.annotation));
+            all.extend(this.map(|ty| model::Parameter::new("this", ty, Passing::Receiver, false)));
+            let mut returns = reader.annotation(returns);
+            if let Some((Operator::Guard { subject, asserts, .. }, narrowed)) = returns.as_operation() {
+                let position = passed.iter().position(|parameter| parameter.name == subject);
+                returns = Type::operation(
+                    Operator::Guard { subject: subject.clone(), position, asserts: *asserts },
+                    narrowed.to_vec(),
+                );
+            }
+            Signature::new(all, returns)
         });
         Type::function(Signature { type_parameters, ..signature })
     }
 
     pub fn type_of_function(&mut self, function: &Function) -> Type {
-        self.function_type(
-            function.type_params.as_deref(),
-            &Parameter::of_function(function),
-            function.return_type.as_deref(),
-        )
+        let this =
+            function.this_param.iter().map(|this| Parameter::new("this", &this.type_ann, false, this.span));
+        let parameters: Vec<_> = this.chain(Parameter::of_function(function)).collect();
+        self.function_type(function.type_params.as_deref(), &parameters, function.return_type.as_deref())
     }
 
     /// The rest of the arguments may be a tuple, which stands for several.
@@ -171,7 +178,13 @@ impl Reader<'_> {
                     !parameter.optional,
                 )];
             }
-            Type::Tuple(types) => {
+            Type::Tuple(types)
+                if types.iter().all(|element| {
+                    element.as_operation().is_none_or(|(operator, _)| {
+                        !matches!(operator, Operator::Optional | Operator::Spread)
+                    })
+                }) =>
+            {
                 return types
                     .into_iter()
                     .map(|ty| model::Parameter::new("", ty, Passing::Position, true))
@@ -181,10 +194,7 @@ impl Reader<'_> {
             Type::Any | Type::Unstated => ty,
             _ => match ty.as_named() {
                 Some((name, [element])) if name.ends_with("ReadonlyArray") => element.clone(),
-                _ => Type::applied(
-                    Type::Opaque(INDEXED.into()),
-                    [ty, Type::Primitive(model::Primitive::Number)],
-                ),
+                _ => Type::element_of(ty),
             },
         };
         vec![model::Parameter::new(format!("...{}", parameter.name), each, Passing::Rest, false)]

@@ -200,7 +200,7 @@ impl<'a> Reader<'a> {
                 values.push(Member { docs, deprecated, ..member });
             }
             let item = match side {
-                Side::Enum => Item::Enum(Enum { values, is_nominal: Some(false) }),
+                Side::Enum => Item::Enum(Enum { values, is_nominal: Some(false), is_constant: false }),
                 _ => item(PulumiRole::Type, object.is_overlay),
             };
             let symbol =

@@ -51,6 +51,8 @@ impl Section {
             | ChangeKind::TypeParameters(_)
             | ChangeKind::NowReadOnly(_)
             | ChangeKind::NowAbstract
+            | ChangeKind::Restricted(_)
+            | ChangeKind::Stability(_)
             | ChangeKind::Binding { .. }
             | ChangeKind::FormLost { .. }
             | ChangeKind::TypeScriptRequiredness { .. }

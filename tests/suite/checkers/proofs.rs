@@ -3,7 +3,7 @@
 use super::*;
 
 /// These are about what the provider or the installer sees, or about docs.
-const UNSEEN: [&str; 16] = [
+const UNSEEN: [&str; 18] = [
     "alias-removed",
     "dependency-added",
     "dependency-floor-raised",
@@ -16,6 +16,8 @@ const UNSEEN: [&str; 16] = [
     "replace-on-change-removed",
     "runtime-floor-raised",
     "secrecy-changed",
+    "stability-lowered",
+    "stability-raised",
     "token-aliased",
     "token-changed",
     "typescript-requiredness-changed",
@@ -39,10 +41,12 @@ const PACKAGING: [&str; 14] = [
     "types-lost",
 ];
 /// The other language cannot declare these.
-const ONE_LANGUAGE: [&str; 6] = [
+const ONE_LANGUAGE: [&str; 8] = [
     "default-changed",
     "dict-no-longer-accepted",
     "now-abstract",
+    "now-protected",
+    "now-type-only",
     "parameter-absorbed",
     "parameter-passing-narrowed",
     "result-no-longer-synchronous",

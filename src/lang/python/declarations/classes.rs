@@ -4,6 +4,7 @@ use super::annotation::Annotations;
 use super::enums;
 use super::functions::{deprecation_of, literal_text};
 use super::reader::{Reader, by_name, deprecation, prose};
+use super::stability::stability;
 use crate::lang::python::imports::flatten;
 use crate::lang::python::syntax::{Class, Expr, Function, Simple, Stmt, decorator, docstring};
 use crate::model::{
@@ -66,6 +67,7 @@ impl Reader {
         self.api.declare(Symbol {
             deprecated: deprecation(&class.decorators),
             docs: prose(docstring(&class.body)),
+            stability: stability(&class.decorators, docstring(&class.body)),
             ..self.symbol(name, item, side, class.line)
         });
     }
@@ -124,6 +126,7 @@ impl Reader {
                 members,
                 heritage,
                 is_abstract: false,
+                has_private_members: false,
                 record: is_record.then_some(fields.positional),
             }),
         }
@@ -253,6 +256,9 @@ fn method(definitions: &[&Function], types: &Annotations) -> Option<Member> {
         None => (types.function(definitions, true), deprecation_of(definitions)),
     };
     let docs = definitions.iter().map(|function| docstring(&function.body)).find(|docs| !docs.is_empty());
+    traits |=
+        stability(definitions.iter().flat_map(|function| &function.decorators), docs.unwrap_or_default())
+            .into();
     let name = if first.name == "__new__" { "__init__" } else { &first.name };
     Some(Member {
         required: Some(true),

@@ -7,7 +7,7 @@ use crate::model::{Docs, Enum, Member, Type};
 pub(super) fn read(class: &Class) -> Option<Enum> {
     let is_enum = class.has_base(|base| matches!(base, "Enum" | "StrEnum" | "IntEnum" | "Flag" | "IntFlag"));
     let is_plain = || class.bases.iter().all(|base| matches!(base.last_name(), "Enum" | "Flag"));
-    is_enum.then(|| Enum { values: values(class), is_nominal: Some(is_plain()) })
+    is_enum.then(|| Enum { values: values(class), is_nominal: Some(is_plain()), is_constant: false })
 }
 
 fn values(class: &Class) -> Vec<Member> {

@@ -2,6 +2,7 @@
 
 use super::annotation::{Annotations, absolute};
 use super::reader::{Reader, deprecation, prose};
+use super::stability::stability;
 use crate::lang::python::syntax::{Expr, Function, docstring};
 use crate::model::{
     Item, Name, Parameter, Passing, Primitive, Side, Signature, Symbol, Type, join, last_segment,
@@ -122,6 +123,10 @@ impl Reader {
         self.api.declare(Symbol {
             deprecated: deprecation_of(definitions),
             docs: prose(docs.unwrap_or_default()),
+            stability: stability(
+                definitions.iter().flat_map(|function| &function.decorators),
+                docs.unwrap_or_default(),
+            ),
             ..self.symbol(name, Item::Function(ty), Side::Output, first.line)
         });
     }

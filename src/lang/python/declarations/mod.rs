@@ -11,6 +11,7 @@ mod generics;
 mod inheritance;
 mod module;
 mod reader;
+mod stability;
 mod variables;
 
 pub(super) use annotation::{Annotations, is_known_word};

@@ -1,5 +1,6 @@
 //! Takes a package's manifest and resolver, and gives each way to import it: its subpath, its files, and how it loads.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
@@ -145,7 +146,12 @@ impl Package<'_> {
             .filter_map(|file| self.declarations(file))
             .collect();
         // All subpaths take the same set where they can, so that they share their types.
-        declarations.sort_by_key(|file| (Some(file.as_str()) != main, !file.ends_with(".d.ts")));
+        let shared_steps = |file: &str| {
+            main.map_or(0, |main| main.split('/').zip(file.split('/')).take_while(|(a, b)| a == b).count())
+        };
+        declarations.sort_by_key(|file| {
+            (Some(file.as_str()) != main, !file.ends_with(".d.ts"), Reverse(shared_steps(file)))
+        });
         declarations.dedup();
         let mut scripts: Vec<_> =
             [import, require].into_iter().flatten().filter(|file| is_script(file)).collect();

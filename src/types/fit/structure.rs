@@ -1,33 +1,44 @@
 //! Takes two types of different names, and says whether one fits the other: as a subtype, or by its elements, members or
 //! signatures.
 
-use super::fit::{Assignability, Fit, all, any};
+use super::assignability::{Assignability, Fit, all, any};
 use crate::model::{
-    CALL, Kind, Member, Passing, Primitive, STRING_INDEX, Side, Signature, Surface, Traits, Type,
+    CALL, CONSTRUCT, Kind, Member, Operator, Primitive, STRING_INDEX, Side, Surface, Traits, Type,
 };
-use crate::types::{Shape, standard};
+use crate::types::shape::Shape;
+use crate::types::standard;
 
 /// Whether a type may be an alias of anything at all.
 fn is_unknown(surface: &Surface, ty: &Type) -> bool {
     let is_foreign = |name: &str| surface.declaration(ty).is_none() && !standard::is_known(name);
     ty.as_opaque().is_some()
-        || ty.as_named().is_some_and(|(name, _)| is_foreign(name) && surface.shape(ty).is_none())
+        || ty.as_operation().is_some_and(|(operator, _)| !matches!(operator, Operator::Template(_)))
+        || ty.as_named().is_some_and(|(name, _)| is_foreign(name) && surface.whole_shape(ty).is_none())
 }
 
 fn is_data(shape: &Shape) -> bool {
     shape.members.iter().all(|member| !member.traits.contains(Traits::METHOD) && member.name != CALL)
 }
 
+fn is_callable(shape: Shape) -> bool {
+    shape.member(CALL).or(shape.member(CONSTRUCT)).is_some()
+}
+
 impl Assignability<'_> {
-    pub fn fits_by_structure(&mut self, from: &Type, to: &Type) -> Fit {
+    pub(super) fn fits_by_structure(&mut self, from: &Type, to: &Type) -> Fit {
         use Type::{Function, Intersection, List, Map, Tuple};
         let is_plain = |ty: &Type| matches!(ty, Type::Primitive(_) | Type::Literal(..) | Type::Any);
         match (from, to) {
-            _ if from.is_absence() && to.as_opaque().is_none() => Fit::No,
-            (List(from), List(to)) | (Map(from), Map(to)) => self.fits(from, to),
-            (Tuple(from), Tuple(to)) if from.len() == to.len() => {
-                all(from.iter().zip(to).map(|(from, to)| self.fits(from, to)))
+            _ if from.is_absence() && to.as_opaque().is_none() && to.as_operation().is_none() => Fit::No,
+            (Type::Primitive(Primitive::Unknown), Type::Object(_)) => Fit::No,
+            (_, Type::Named(name)) if name.name == standard::OBJECT => Fit::Yes,
+            (_, Type::Named(name))
+                if name.name == standard::FUNCTION && self.source().shape(from).is_some_and(is_callable) =>
+            {
+                Fit::Yes
             }
+            (List(from), List(to)) | (Map(from), Map(to)) => self.fits(from, to),
+            (Tuple(_) | List(_), Tuple(_)) => self.fits_tuple(from, to),
             (Tuple(elements), List(to)) if self.source().rules.types.tuples_are_lists => {
                 all(elements.iter().map(|element| self.fits(element, to)))
             }
@@ -36,7 +47,7 @@ impl Assignability<'_> {
             }
             (_, Type::Object(fields)) if fields.is_empty() => Fit::Yes,
             (_, Type::Primitive(Primitive::Object)) if !is_unknown(self.source(), from) => {
-                (!is_plain(from)).into()
+                (!is_plain(from) && !matches!(from, Type::Variable(_))).into()
             }
             _ => {
                 let fit = self.once(from, to, |check| check.fits_by_members(from, to));
@@ -74,7 +85,16 @@ impl Assignability<'_> {
         let differ_in_kind = (is_container(from) && is_name(to))
             || (is_container(to) && is_name(from))
             || to.is_absence() && is_name(from);
-        let is_open = is_unknown(self.source(), from) || is_unknown(self.target(), to);
+        // Few of the language's own classes are known member by member.
+        let may_have_members = self.source().rules.types.is_structural
+            && from
+                .as_named()
+                .is_some_and(|(name, _)| standard::is_known(name) && self.source().builtin(from).is_none())
+            && self
+                .target()
+                .shape(to)
+                .is_some_and(|shape| !shape.members.is_empty() && shape.member(STRING_INDEX).is_none());
+        let is_open = is_unknown(self.source(), from) || is_unknown(self.target(), to) || may_have_members;
         if is_open && !(differ_in_kind && (self.is_generated() || to.is_absence() || *from == Type::Any)) {
             Fit::Unknown
         } else {
@@ -83,8 +103,14 @@ impl Assignability<'_> {
     }
 
     fn fits_by_members(&mut self, from: &Type, to: &Type) -> Fit {
-        let Some(given) = self.source().shape(from) else { return Fit::No };
-        let inherited = given.ancestors.iter().filter_map(|ancestor| self.fits_by_name(ancestor, to)).max();
+        let Some(whole) = self.source().whole_shape(from) else { return Fit::No };
+        let given = self.source().shape(from).unwrap_or_default();
+        let inherited = given
+            .ancestors
+            .iter()
+            .filter(|_| !given.is_derived)
+            .filter_map(|ancestor| self.fits_by_name(ancestor, to))
+            .max();
         let wanted = self.target().shape(to);
         let is_standard_wanted = wanted.is_none() || matches!(to, Type::Map(_));
         let foreign =
@@ -94,6 +120,12 @@ impl Assignability<'_> {
             (self.source().declaration(from).map(|(s, _)| s), self.target().declaration(to).map(|(s, _)| s));
         // TypeScript tells types apart by structure. Python does so by name, but for these, and so must a schema.
         let is_structural = match self.source().rules.types.is_structural {
+            // A private class may have moved, and is then hard to tell from another.
+            true if symbols.1.is_some_and(|to| to.is_sealed() && to.is_public())
+                && symbols.0.is_none_or(|from| from.is_public() || !from.is_sealed()) =>
+            {
+                false
+            }
             true => symbols
                 .0
                 .into_iter()
@@ -108,13 +140,15 @@ impl Assignability<'_> {
         };
         let values = standard::as_generic(to)
             .filter(|(name, _)| matches!(to, Type::Map(_)) || *name == "typing.Mapping");
-        by_descent.max(match (wanted, values) {
+        by_descent.max(match (self.target().whole_shape(to), values) {
             _ if by_descent == Fit::Yes => Fit::Yes,
-            (_, Some((_, arguments))) if self.is_keyed(symbols.0.map(|symbol| symbol.kind()), &given) => {
+            (_, Some((_, arguments))) if self.is_keyed(symbols.0.map(|symbol| symbol.kind()), &whole) => {
                 let value = arguments.get(1).unwrap_or(&Type::Unstated);
-                all(given.members.iter().map(|member| self.fits(&member.ty, value)))
+                all(whole.members.iter().map(|member| self.fits(&member.ty, value)))
             }
-            (Some(wanted), _) if is_structural => self.fits_shape(&given, &wanted),
+            // TypeScript lets any object stand for a map of `any`.
+            _ if is_structural && *to == Type::map(Type::Any) => Fit::Yes,
+            (Some(wanted), _) if is_structural => self.fits_shape(&whole, &wanted),
             _ => Fit::No,
         })
     }
@@ -126,11 +160,10 @@ impl Assignability<'_> {
 
     /// An object literal may not have an unknown key, and a reader may not lose one.
     fn fits_shape(&mut self, given: &Shape, wanted: &Shape) -> Fit {
-        let is_read = self.side != Side::Input && self.side != Side::State;
-        let is_passed = self.side != Side::Output;
-        let constructor = self.source().constructor_name();
-        let is_of_instances =
-            |member: &&Member| member.name != constructor && !member.traits.contains(Traits::STATIC);
+        let is_read = !self.is_plain && self.side != Side::Input && self.side != Side::State;
+        let is_passed = !self.is_plain && self.side != Side::Output;
+        let surface = self.source();
+        let is_of_instances = |member: &&Member| surface.is_of_values(member);
         let is_literal = is_data(given);
         // TypeScript refuses an instance or a function that has none of the keys of a type which requires nothing.
         let is_stranger = |member: &Member| {
@@ -159,45 +192,29 @@ impl Assignability<'_> {
             any(given.unknown_bases.iter().map(|base| self.fits(base, wanted))).max(Fit::Unknown)
         }));
         let members = all(wanted.members.iter().filter(is_of_instances).map(|wanted| {
-            match given.member(&wanted.name) {
+            match given
+                .member(&wanted.name)
+                .filter(is_of_instances)
+                .or_else(|| surface.member_of_object(&wanted.name))
+            {
                 None if !is_read && wanted.required != Some(true) => Fit::Yes,
                 None => if_missing(given),
-                Some(given) if wanted.required == Some(true) && given.required == Some(false) => Fit::No,
+                Some(given)
+                    if wanted.required == Some(true)
+                        && given.required == Some(false)
+                        && !(is_read && wanted.ty.has_arm(&Type::UNDEFINED)) =>
+                {
+                    Fit::No
+                }
                 Some(given) if !wanted.accepts.contains(given.accepts) => Fit::No,
+                Some(given)
+                    if wanted.required == Some(false) && surface.rules.types.optional_is_undefined =>
+                {
+                    self.fits(&given.ty, &Type::union([Type::clone(&wanted.ty), Type::UNDEFINED]))
+                }
                 Some(given) => self.fits(&given.ty, &wanted.ty),
             }
         }));
         keys.min(bases).min(members)
-    }
-
-    /// Whether `given` takes every call that `wanted` does, and returns what that promises.
-    fn fits_signature(&mut self, given: &Signature, wanted: &Signature) -> Fit {
-        let if_untaken = Fit::from(self.source().rules.calls.ignore_extra_arguments);
-        let mut by_position = given.positional();
-        let mut taken = Vec::new();
-        let parameters = all(wanted.parameters.iter().map(|passed| {
-            let taker = match passed.passing {
-                Passing::Position | Passing::Either => by_position.next().or(given.catch_all(Passing::Rest)),
-                Passing::Keyword => given.keyword(&passed.name).or(given.catch_all(Passing::Keywords)),
-                Passing::Rest | Passing::Keywords => given.catch_all(passed.passing),
-            };
-            let Some(taker) = taker else {
-                return if passed.ty == Type::Unstated { Fit::Yes } else { if_untaken };
-            };
-            taken.push(taker);
-            if taker.required && !passed.required {
-                Fit::No
-            } else {
-                self.is_fitted_by(&taker.ty, &passed.ty)
-            }
-        }));
-        let mut others =
-            given.parameters.iter().filter(|own| !taken.iter().any(|taker| std::ptr::eq(*taker, *own)));
-        let others = match wanted.catch_all(Passing::Rest) {
-            Some(rest) => all(others.map(|own| self.is_fitted_by(&own.ty, &rest.ty))),
-            None => others.all(|own| !own.required).into(),
-        };
-        let fit = parameters.min(others);
-        if fit == Fit::No { fit } else { fit.min(self.fits(&given.returns, &wanted.returns)) }
     }
 }

@@ -1,0 +1,35 @@
+//! Takes the changes to an API, and marks the names that are gone from the package but may still come from a dependency.
+
+use super::change::{Category, Caveat, Change};
+use super::matching::Matching;
+use crate::model::{FOREIGN_STAR, Type, Version, ancestors, join};
+
+pub(super) fn mark_what_may_be_passed_on(changes: &mut [Change], matching: &Matching) {
+    let symbols = &matching.surfaces.new.symbols;
+    let has_name_from = |prefix: &str| {
+        symbols
+            .get(symbols.partition_point(|symbol| symbol.name.as_str() < prefix))
+            .is_some_and(|next| next.name.starts_with(prefix))
+    };
+    let is_there =
+        |name: &str| matching.reached_by(Version::New, name).is_some() || has_name_from(&format!("{name}."));
+    // `export * from "a"` may have given way to a list of what it gave.
+    let lists_foreign_names = || {
+        let is_foreign = |value: &Type| value.as_reference().is_some_and(|(target, _)| target.id.is_none());
+        symbols.iter().any(|symbol| {
+            symbol.value().is_some_and(is_foreign)
+                && matching.reached_by(Version::Old, &symbol.name).is_none()
+        })
+    };
+    for Change { subject, .. } in
+        changes.iter_mut().filter(|change| change.is(Category::Removed) || change.is(Category::Renamed))
+    {
+        let Some(name) = subject.symbol.as_deref().filter(|_| subject.member.is_none()) else { continue };
+        let (path, is_star) =
+            name.split_once(FOREIGN_STAR).map_or((name, false), |(module, _)| (module, true));
+        let module = ancestors(path).rev().find(|outer| is_there(outer)).unwrap_or_default();
+        if has_name_from(&join(module, FOREIGN_STAR)) || (is_star && lists_foreign_names()) {
+            subject.caveat = Some(Caveat::FromDependency);
+        }
+    }
+}

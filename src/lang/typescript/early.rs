@@ -1,0 +1,63 @@
+//! Puts a surface from an early snapshot and one that is read today on an equal footing.
+//!
+//! The first release kept operations as text, which is parsed here. What it did not keep at all is taken out of the other.
+
+use super::modules::is_of_other_package;
+use super::operators::operation;
+use super::{parser, pulumi};
+use crate::link::{direction, private};
+use crate::model::{Name, Operator, Passing, Primitive, SLOT, Surface, Traits, Type};
+
+pub(super) fn complete(surface: &mut Surface) {
+    pulumi::complete_stored(surface);
+    for symbol in &mut surface.symbols {
+        symbol.update_types(&|part| part.as_opaque().is_some(), |ty| ty.rewrite_in_place(&mut parsed));
+    }
+    if !surface.is_generated() {
+        private::mark_shared(surface);
+        direction::infer_sides(surface, |_| None);
+    }
+}
+
+fn parsed(ty: Type) -> Type {
+    let as_operation = |(text, slots): (&Name, &[Type])| {
+        let syntax = parser::lone_type(&text.replace(SLOT, "T"))
+            .filter(|_| text.matches(SLOT).count() == slots.len())?;
+        operation(&syntax, slots.to_vec()).ok()
+    };
+    ty.as_opaque().and_then(as_operation).unwrap_or(ty)
+}
+
+pub(super) fn forget_later_facts(surface: &mut Surface) {
+    surface.type_only.clear();
+    surface.edit_symbols(|symbols| symbols.retain(|symbol| !is_of_other_package(symbol)));
+    let is_later = |part: &Type| match part {
+        Type::Function(overloads) => {
+            overloads.iter().any(|overload| overload.catch_all(Passing::Receiver).is_some())
+        }
+        _ => matches!(part.as_operation(), Some((Operator::Guard { .. } | Operator::Accessor, _))),
+    };
+    for symbol in &mut surface.symbols {
+        let left_out = if symbol.is_class() { Traits::PROTECTED | Traits::INTERNAL } else { Traits::empty() };
+        if let Some(members) = symbol.member_list() {
+            members.retain(|member| !member.traits.intersects(left_out));
+        }
+        symbol.update_types(&is_later, |ty| {
+            ty.rewrite_outside_in(&mut |part| {
+                match part.as_operation() {
+                    Some((Operator::Guard { asserts, .. }, _)) => {
+                        *part = Type::Primitive(if *asserts { Primitive::Void } else { Primitive::Boolean })
+                    }
+                    Some((Operator::Accessor, [read, _])) => *part = read.clone(),
+                    _ => {}
+                }
+                if let Type::Function(overloads) = part {
+                    overloads.iter_mut().for_each(|overload| {
+                        overload.parameters.retain(|own| own.passing != Passing::Receiver)
+                    });
+                }
+                false
+            })
+        });
+    }
+}

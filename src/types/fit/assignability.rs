@@ -1,0 +1,275 @@
+//! The question whether one type fits another: its answers, what it remembers, and its first steps.
+
+use rustc_hash::FxHashMap;
+
+use crate::model::{Kind, Name, Operator, Primitive, Reference, Side, Surface, Symbol, Type, Version};
+use crate::types::budget;
+
+/// A generic type may grow at each step, so that no question ever repeats.
+const DEEPEST: usize = 40;
+/// Two declarations that are met within themselves this often are taken to fit from there on, as tsc takes them.
+const MOST_NESTINGS: usize = 2;
+/// In parts of the types that are asked about.
+const MOST_STEPS: usize = 60_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    No,
+    Unknown,
+    Yes,
+}
+
+impl From<bool> for Fit {
+    fn from(fits: bool) -> Self {
+        if fits { Self::Yes } else { Self::No }
+    }
+}
+
+/// The least of these, without asking further after a no.
+pub(super) fn all(fits: impl IntoIterator<Item = Fit>) -> Fit {
+    let least = fits.into_iter().try_fold(Fit::Yes, |least, fit| (fit != Fit::No).then(|| least.min(fit)));
+    least.unwrap_or(Fit::No)
+}
+
+pub(super) fn any(fits: impl IntoIterator<Item = Fit>) -> Fit {
+    let best = fits.into_iter().try_fold(Fit::No, |best, fit| (fit != Fit::Yes).then(|| best.max(fit)));
+    best.unwrap_or(Fit::Yes)
+}
+
+/// What the relation needs to know of the versions that its types come from. One surface may stand for both.
+pub(crate) trait Versions {
+    fn surface(&self, version: Version) -> &Surface;
+
+    /// Whether either is a Pulumi provider's.
+    fn is_generated(&self) -> bool {
+        false
+    }
+
+    /// Whether a type mentions no private declaration that changed, so that its spelling says all.
+    fn is_settled(&self, _ty: &Type) -> bool {
+        true
+    }
+
+    /// What the declaration that a reference of this version leads to is in the other.
+    fn counterpart(&self, _version: Version, _reference: &Reference) -> Option<&Symbol> {
+        None
+    }
+
+    /// The declaration of the new version that a reference of either version comes to.
+    fn successor(&self, _version: Version, _reference: &Reference) -> Option<&Symbol> {
+        None
+    }
+}
+
+impl Versions for Surface {
+    fn surface(&self, _: Version) -> &Surface {
+        self
+    }
+}
+
+/// What an output may have gained without counting against it. Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Tolerance {
+    /// A literal beside others.
+    Literals,
+    /// An object with a new tag, or the primitive of its literals.
+    Kinds,
+    Any,
+}
+
+/// Asks whether types of the version `from` fit types of the version `to`.
+pub(crate) struct Assignability<'a> {
+    pub(super) from: Version,
+    pub(super) to: Version,
+    pub(super) side: Side,
+    /// Whether it asks only what the compiler would. Otherwise it also asks what programs on that side have relied on.
+    pub(super) is_plain: bool,
+    pub(super) tolerance: Option<Tolerance>,
+    pub(super) versions: &'a dyn Versions,
+    /// Questions about named types. One that is still open counts as a yes, so recursive types end.
+    settled: FxHashMap<(Version, Side, Type, Type), Fit>,
+    /// The names of the types in each open question.
+    open: Vec<Option<(Name, Name)>>,
+    steps: usize,
+}
+
+impl<'a> Assignability<'a> {
+    pub fn new(from: Version, to: Version, side: Side, versions: &'a dyn Versions) -> Self {
+        let (settled, open) = Default::default();
+        Self { from, to, side, is_plain: false, tolerance: None, versions, settled, open, steps: 0 }
+    }
+
+    /// As the `extends` of a conditional type asks.
+    pub(in crate::types) fn within(surface: &'a Surface) -> Self {
+        Self { is_plain: true, ..Self::new(Version::New, Version::New, Side::None, surface) }
+    }
+
+    pub fn tolerating(self, tolerance: Tolerance) -> Self {
+        Self { tolerance: Some(tolerance), ..self }
+    }
+
+    pub(super) fn is_generated(&self) -> bool {
+        self.versions.is_generated()
+    }
+
+    pub(super) fn source(&self) -> &'a Surface {
+        self.versions.surface(self.from)
+    }
+
+    pub(super) fn target(&self) -> &'a Surface {
+        self.versions.surface(self.to)
+    }
+
+    /// Asks the other way round, as for the parameters of a function.
+    pub(super) fn is_fitted_by(&mut self, from: &Type, to: &Type) -> Fit {
+        let forward = (self.from, self.to, self.side);
+        (self.from, self.to, self.side) = (self.to, self.from, self.side.flipped());
+        let fit = self.fits(to, from);
+        (self.from, self.to, self.side) = forward;
+        fit
+    }
+
+    pub fn fits(&mut self, from: &Type, to: &Type) -> Fit {
+        if from == to && self.versions.is_settled(from) {
+            return Fit::Yes;
+        } else if !budget::spend(1) {
+            return Fit::Unknown;
+        }
+        let fit = all(from.arms().iter().map(|arm| self.fits_some_arm(arm, to)));
+        match (fit != Fit::Yes).then(|| self.without_tolerated(from, to)).flatten() {
+            Some(rest) => fit.max(all(rest.arms().iter().map(|arm| self.fits_some_arm(arm, to)))),
+            None => fit,
+        }
+    }
+
+    fn fits_some_arm(&mut self, from: &Type, to: &Type) -> Fit {
+        let has_both_booleans = || [true, false].map(Type::boolean_literal).iter().all(|arm| to.has_arm(arm));
+        if to.arm_like(from).is_some_and(|arm| {
+            self.versions.is_settled(from) || self.fits_by_name(from, arm) == Some(Fit::Yes)
+        }) || (*from == Type::Primitive(Primitive::Boolean) && has_both_booleans())
+        {
+            return Fit::Yes;
+        }
+        if let Some(fit) = self.fits_as_declared(from, to) {
+            return fit;
+        }
+        let direct = match from {
+            Type::Literal(..) => any(to.arms_but_literals().map(|arm| self.fits_arm(from, arm))),
+            _ => any(to.arms().iter().map(|arm| self.fits_arm(from, arm))),
+        };
+        if direct == Fit::Yes {
+            return direct;
+        }
+        let (meaning, is_exact) = match from {
+            Type::Variable(_) if matches!(to, Type::Variable(_)) && !self.has_rigid_variables() => {
+                (None, true)
+            }
+            Type::Variable(variable) if self.has_rigid_variables() => {
+                (variable.bound.clone(), !self.is_plain)
+            }
+            Type::Variable(variable) => (Some(variable.usual().clone()), true),
+            Type::Primitive(Primitive::Boolean) if matches!(to, Type::Union(_)) => {
+                (Some(Type::union([true, false].map(Type::boolean_literal))), true)
+            }
+            _ => (self.source().expand_once(from), true),
+        };
+        if meaning.is_none()
+            && self.source().upper_bound(from).is_some_and(|bound| self.fits(&bound, to) == Fit::Yes)
+        {
+            return Fit::Yes;
+        }
+        match meaning.map(|meaning| self.once(from, to, |check| check.fits(&meaning, to))) {
+            Some(fit) if is_exact || fit == Fit::Yes => direct.max(fit),
+            _ => direct,
+        }
+    }
+
+    /// Whether a type parameter is whatever the program chose. Where calls give no type arguments, much is left implicit.
+    fn has_rigid_variables(&self) -> bool {
+        self.source().rules.calls.have_type_arguments
+    }
+
+    pub(super) fn once(&mut self, from: &Type, to: &Type, decide: impl FnOnce(&mut Self) -> Fit) -> Fit {
+        let question = (self.from, self.side, from.clone(), to.clone());
+        if let Some(&fit) = self.settled.get(&question) {
+            return fit;
+        }
+        let generic = |surface: &Surface, ty| {
+            let (symbol, _) = surface.declaration(ty).filter(|(_, given)| !given.is_empty())?;
+            // A conditional type that calls itself is a loop, whose result is known only at its end.
+            let operator = symbol.value().and_then(Type::as_operation).map(|(operator, _)| operator);
+            (!matches!(operator, Some(Operator::Conditional { .. }))).then(|| symbol.name.clone())
+        };
+        let names = generic(self.source(), from).zip(generic(self.target(), to));
+        if names.is_some() && self.open.iter().filter(|open| **open == names).count() > MOST_NESTINGS {
+            return Fit::Yes;
+        } else if self.open.len() == DEEPEST || self.steps > MOST_STEPS {
+            return Fit::Unknown;
+        }
+        self.steps += from.count(&|_| true) + to.count(&|_| true);
+        self.settled.insert(question.clone(), Fit::Yes);
+        self.open.push(names);
+        let fit = decide(self);
+        self.open.pop();
+        self.settled.insert(question, fit);
+        fit
+    }
+
+    fn fits_arm(&mut self, from: &Type, to: &Type) -> Fit {
+        use Primitive::{Boolean, Integer, Never, Null, Number, Undefined, Unknown, Void};
+        use Type::{Any, Literal, Map, Named, Unstated, Variable};
+        let is_bare_dict = |ty: &Type| matches!(ty, Map(value) if **value == Unstated);
+        match (from, to) {
+            // What programs could use as anything, they can no longer use at all.
+            (Type::Primitive(Unknown), Any) if (self.from, self.side) == (Version::New, Side::Output) => {
+                Fit::No
+            }
+            (Unstated | Type::Primitive(Never), _) | (_, Unstated | Any) => Fit::Yes,
+            (Any, _) if self.is_plain => (*to != Type::NEVER).into(),
+            (Type::Primitive(_) | Literal(..), Type::Primitive(Void)) if self.is_plain => {
+                matches!(from, Type::Primitive(Undefined | Void)).into()
+            }
+            (_, Type::Primitive(Unknown | Void))
+            | (Type::Primitive(Void), Type::Primitive(Null | Undefined)) => Fit::Yes,
+            // The oldest SDKs write `dict` for an object, a map and anything at all.
+            (dict, Named(_)) | (Named(_) | Any, dict) if is_bare_dict(dict) && self.is_generated() => {
+                Fit::Yes
+            }
+            (Type::Primitive(Boolean) | Literal(Boolean, _), Type::Primitive(Integer | Number)) => {
+                (!self.is_generated() && self.source().rules.types.booleans_are_integers).into()
+            }
+            (Variable(from), Variable(to)) if from.is_same(to) => Fit::Yes,
+            (Variable(_), _) | (_, Variable(_)) if self.is_plain => Fit::Unknown,
+            (Variable(_), Variable(_)) => Fit::No,
+            (Variable(_), _) if !self.has_rigid_variables() => Fit::No,
+            (_, Variable(_)) if self.has_rigid_variables() => self.fits_by_meaning(from, to),
+            (_, Variable(variable)) => self.once(from, to, |check| check.fits(from, variable.usual())),
+            (Type::Primitive(from) | Literal(from, _), Type::Primitive(to)) => {
+                (from == to || (*from, *to) == (Integer, Number)).into()
+            }
+            (Type::Primitive(_) | Literal(..), Literal(..)) => (from == to).into(),
+            _ => self.fits_by_name(from, to).unwrap_or_else(|| self.fits_by_meaning(from, to)),
+        }
+    }
+
+    fn fits_by_meaning(&mut self, from: &Type, to: &Type) -> Fit {
+        let is_enum = self.source().declaration(from).is_some_and(|(symbol, _)| symbol.kind() == Kind::Enum);
+        if !is_enum && self.source().expand_once(from).is_some() {
+            return Fit::No;
+        }
+        if let Some(fit) = self.fits_operation(from, to) {
+            return fit;
+        }
+        // An enum is known by name, unless it is only TypeScript's constant with an alias of its values.
+        let is_nominal = self.target().declaration(to).is_some_and(|(symbol, _)| {
+            symbol.is_nominal_enum()
+                || (symbol.kind() == Kind::Enum && !self.target().rules.types.enums_are_unions)
+        });
+        match self.target().expand_once(to).filter(|_| !is_nominal) {
+            Some(meaning) => self.once(from, to, |check| check.fits(from, &meaning)),
+            // Its values are tried next.
+            None if is_enum && self.source().expand_once(from).is_some() => Fit::No,
+            None => self.fits_by_structure(from, to),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Takes what a program now reads and what it read before, and gives the former without what a [`Tolerance`] lets pass.
+
+use super::assignability::{Assignability, Tolerance};
+use crate::model::{Name, Side, Surface, Type, Version};
+
+/// For each member of an object that has one literal value, its name and that value.
+pub(crate) fn tags(surface: &Surface, ty: &Type) -> Vec<(Name, Type)> {
+    let members = surface.shape(ty).map(|shape| shape.members).unwrap_or_default().into_iter();
+    let resolved = members.map(|member| (member.name, surface.resolved(&member.ty)));
+    resolved.filter(|(_, value)| value.arms().iter().all(|arm| matches!(arm, Type::Literal(..)))).collect()
+}
+
+impl Assignability<'_> {
+    /// `None` if there is nothing to let pass here.
+    pub(super) fn without_tolerated(&self, from: &Type, to: &Type) -> Option<Type> {
+        let tolerance = self.tolerance.filter(|_| (self.from, self.side) == (Version::New, Side::Output))?;
+        let (new, old) = (self.source().cases(from), self.target().cases(to));
+        let is_literal = |case: &&Type| matches!(case, Type::Literal(..));
+        let primitive = |case: &Type| case.clone().widened();
+        let keeps_literals =
+            old.iter().filter(is_literal).all(|case| new.contains(case) || new.contains(&primitive(case)));
+        let had_literals = |case: &Type| {
+            keeps_literals && old.iter().filter(is_literal).any(|own| primitive(own) == primitive(case))
+        };
+        let new_kinds = if tolerance >= Tolerance::Kinds { self.new_kinds(&new, &old) } else { Vec::new() };
+        let is_tolerated = |case: &Type| match case {
+            Type::Literal(..) => had_literals(case) && !old.contains(case),
+            Type::Primitive(_) => tolerance >= Tolerance::Kinds && had_literals(case),
+            Type::Any => tolerance >= Tolerance::Any,
+            _ => new_kinds.contains(&case),
+        };
+        new.iter()
+            .any(is_tolerated)
+            .then(|| Type::either(new.iter().filter(|case| !is_tolerated(case)).cloned()))
+    }
+
+    /// The objects with a new value in the member by which programs tell the old ones apart.
+    fn new_kinds<'t>(&self, new: &'t [Type], old: &[Type]) -> Vec<&'t Type> {
+        let objects = |surface: &Surface, cases: &[Type]| -> Vec<_> {
+            cases
+                .iter()
+                .enumerate()
+                .filter_map(|(at, case)| Some((at, surface.shape(case).map(|_| tags(surface, case))?)))
+                .collect()
+        };
+        let (before, now) = (objects(self.target(), old), objects(self.source(), new));
+        let values = |objects: &[(usize, Vec<(Name, Type)>)], key: &Name| -> Option<Vec<Type>> {
+            objects
+                .iter()
+                .map(|(_, tags)| Some(tags.iter().find(|(name, _)| name == key)?.1.clone()))
+                .collect()
+        };
+        // A program that knew only one kind has never looked at its tag.
+        let has_all_of_only = |case: &Type| match (&before[..], self.source().shape(case)) {
+            ([(only, _)], Some(shape)) => self
+                .target()
+                .shape(&old[*only])
+                .is_some_and(|own| own.members.iter().all(|member| shape.member(&member.name).is_some())),
+            _ => true,
+        };
+        let by_key = |(key, _): &(Name, Type)| {
+            let (known, tagged) = (Type::union(values(&before, key)?), values(&now, key)?);
+            let all = Type::union(tagged.iter().cloned());
+            let is_new = |tag: &Type| !tag.arms().iter().any(|value| known.has_arm(value));
+            let added = now.iter().zip(&tagged).filter(|(_, tag)| is_new(tag)).map(|((at, _), _)| &new[*at]);
+            let added: Vec<_> = added.filter(|case| has_all_of_only(case)).collect();
+            (known.arms().iter().all(|value| all.has_arm(value)) && !added.is_empty()).then_some(added)
+        };
+        before.first().and_then(|(_, tags)| tags.iter().find_map(by_key)).unwrap_or_default()
+    }
+}

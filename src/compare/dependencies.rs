@@ -1,8 +1,12 @@
 //! Takes the changes to an API, and marks the names that are gone from the package but may still come from a dependency.
 
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashSet;
+
 use super::change::{Category, Caveat, Change};
 use super::matching::Matching;
-use crate::model::{FOREIGN_STAR, Type, Version, ancestors, join};
+use crate::model::{FOREIGN_STAR, Type, Version, ancestors, join, last_segment};
 
 pub(super) fn mark_what_may_be_passed_on(changes: &mut [Change], matching: &Matching) {
     let symbols = &matching.surfaces.new.symbols;
@@ -21,6 +25,12 @@ pub(super) fn mark_what_may_be_passed_on(changes: &mut [Change], matching: &Matc
                 && matching.reached_by(Version::Old, &symbol.name).is_none()
         })
     };
+    // What the package still declares has not moved to a dependency. It is only no longer exported.
+    let kept = LazyCell::new(|| {
+        let private =
+            symbols.iter().filter(|symbol| !symbol.is_public() && symbol.value() != Some(&Type::Unstated));
+        private.map(|symbol| (&symbol.location.file, last_segment(&symbol.name))).collect::<FxHashSet<_>>()
+    });
     for Change { subject, .. } in
         changes.iter_mut().filter(|change| change.is(Category::Removed) || change.is(Category::Renamed))
     {
@@ -28,7 +38,11 @@ pub(super) fn mark_what_may_be_passed_on(changes: &mut [Change], matching: &Matc
         let (path, is_star) =
             name.split_once(FOREIGN_STAR).map_or((name, false), |(module, _)| (module, true));
         let module = ancestors(path).rev().find(|outer| is_there(outer)).unwrap_or_default();
-        if has_name_from(&join(module, FOREIGN_STAR)) || (is_star && lists_foreign_names()) {
+        let is_kept = || {
+            let old = matching.reached_by(Version::Old, name);
+            old.is_some_and(|old| kept.contains(&(&old.location.file, last_segment(name))))
+        };
+        if (has_name_from(&join(module, FOREIGN_STAR)) && !is_kept()) || (is_star && lists_foreign_names()) {
             subject.caveat = Some(Caveat::FromDependency);
         }
     }

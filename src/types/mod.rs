@@ -14,6 +14,6 @@ mod templates;
 mod values;
 mod variance;
 
-pub(crate) use fit::{Assignability, Fit, Tolerance, Versions, is_demanding, tags, without_names};
+pub(crate) use fit::{Answers, Assignability, Fit, Tolerance, Versions, is_demanding, tags, without_names};
 pub(crate) use shape::{SELF, Shape};
 pub(crate) use variance::Flow;

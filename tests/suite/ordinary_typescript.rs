@@ -39,6 +39,11 @@ fn what_may_not_break_is_only_risky() {
         ("export const a: 1, b: 1;", "export * from 'tray';\nexport const a: 1;", "risky"),
         ("export * from 'tray';\nexport const a: 1;", "export const a: 1;", "breaking"),
         (
+            "export interface B { b: 1 }\nexport const a: B;",
+            "export * from 'tray';\ninterface B { b: 1 }\nexport const a: B;",
+            "breaking",
+        ),
+        (
             &*format!("export interface Cursor {{ a(): 1 }}\n{handle}"),
             &*format!("export interface Cursor {{ a(): 1; b(): 1 }}\n{handle}"),
             "risky",
@@ -90,4 +95,18 @@ fn a_file_that_a_bundler_renamed_is_no_change() {
             .with(&format!("{name}.d.ts"), "export type Shape<T> = T extends 1 ? Shape<[T]> : T;")
     };
     assert_eq!(changes(&bundle("types-a1"), &bundle("types-b2")), NOTHING);
+}
+
+#[test]
+fn subpaths_that_share_a_script_keep_their_own_names() {
+    let package = |more| {
+        let blocks = format!(
+            "declare module 'kiln' {{ const a: 1 }}\ndeclare module 'kiln/lab' {{ const b: 1; {more} }}"
+        );
+        Tree::new()
+            .with("package.json", r#"{"name": "kiln", "version": "1.0.0", "types": "all.d.ts"}"#)
+            .with("lab/package.json", r#"{"types": "../all.d.ts"}"#)
+            .with("all.d.ts", blocks)
+    };
+    assert_eq!(changes(&package("const a: 1"), &package("")), ["symbol-removed lab.a"]);
 }

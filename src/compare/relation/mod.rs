@@ -2,9 +2,11 @@
 //!
 //! Every verdict on a retype comes from this and the side of what has the type.
 
+use rustc_hash::FxHashMap;
+
 use super::matching::Matching;
 use crate::model::{Both, Primitive, Side, Surface, Type, Version};
-use crate::types::{Assignability, Fit, Tolerance};
+use crate::types::{Answers, Assignability, Fit, Tolerance};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Relation {
@@ -62,11 +64,16 @@ pub(crate) fn fits(matching: &Matching, value: (Version, &Type), wanted: (Versio
     Assignability::new(value.0, wanted.0, Side::Input, matching).fits(value.1, wanted.1)
 }
 
-pub(super) fn relate(types: Both<&Type>, side: Side, matching: &Matching) -> Retype {
-    let fit = |from: Version| {
-        Assignability::new(from, from.other(), side, matching).fits(types.get(from), types.get(from.other()))
+/// What earlier questions found out about the types on their way, as many members lead to the same ones.
+pub(super) type Known = FxHashMap<Option<Tolerance>, Answers>;
+
+pub(super) fn relate(types: Both<&Type>, side: Side, matching: &Matching, known: &mut Known) -> Retype {
+    let mut fit = |from: Version, tolerance: Option<Tolerance>| {
+        let (given, wanted, known) =
+            (types.get(from), types.get(from.other()), known.entry(tolerance).or_default());
+        Assignability::new(from, from.other(), side, matching).ask(given, wanted, tolerance, known)
     };
-    let fits = (fit(Version::Old), fit(Version::New));
+    let fits = (fit(Version::Old, None), fit(Version::New, None));
     let relation = match fits {
         (Fit::Yes, Fit::Yes) => return Retype { relation: Relation::Same, through: Through::Other },
         (Fit::Yes, _) => Relation::Wider,
@@ -99,12 +106,7 @@ pub(super) fn relate(types: Both<&Type>, side: Side, matching: &Matching) -> Ret
         return retype;
     }
     let from = if side == Side::Input { Version::Old } else { Version::New };
-    let passes = |tolerance: &Tolerance| {
-        Assignability::new(from, from.other(), side, matching)
-            .tolerating(*tolerance)
-            .fits(types.get(from), types.get(from.other()))
-            == Fit::Yes
-    };
+    let passes = |tolerance: &Tolerance| fit(from, Some(*tolerance)) == Fit::Yes;
     // Most harm passes none, which the most tolerant shows at once.
     let least = [Tolerance::Any, Tolerance::Kinds, Tolerance::Literals].into_iter().take_while(passes).last();
     let is_unsure = if side == Side::Input { fits.0 } else { fits.1 } == Fit::Unknown;

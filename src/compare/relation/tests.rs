@@ -47,7 +47,7 @@ fn surface(language: Language) -> Surface {
 
 fn relation_in(language: Language, side: Side, old: &Type, new: &Type) -> Relation {
     let surface = surface(language);
-    relate(Both { old, new }, side, &Matching::new(&surface, &surface)).relation
+    relate(Both { old, new }, side, &Matching::new(&surface, &surface), &mut Default::default()).relation
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use super::state::Walk;
 use crate::compare::change::{Change, ChangeKind, MemberKind};
 use crate::compare::checks::class;
-use crate::compare::relation::Relation;
+use crate::compare::relation::{Relation, Retype};
 use crate::compare::site::Site;
 use crate::model::{Both, Name, Primitive, Side, Symbol, Type, Variable};
 
@@ -79,9 +79,11 @@ impl Walk<'_> {
                 old.default.as_ref().filter(|_| !is_inferred).zip(new.default.as_ref().or(implied))
                 && (self.relate(Both { old, new }, Side::Output).relation != Relation::Same)
             {
-                changes.push(
-                    site.change(ChangeKind::Default(Both { old, new }.map(|ty| Some(ty.to_string().into())))),
-                );
+                // If they read alike, a private type has changed, and the finding shows the part of it that differs.
+                changes.push(site.change(match old == new {
+                    true => ChangeKind::retyped(Retype::UNKNOWN, Both { old, new }),
+                    false => ChangeKind::Default(Both { old, new }.map(|ty| Some(ty.to_string().into()))),
+                }));
             }
         }
         changes

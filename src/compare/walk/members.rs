@@ -116,15 +116,18 @@ impl<'a> Walk<'a> {
         let is_maybe_undefined = was_and_is_maybe_undefined(site, members);
         let is_optional = self.rules.types.optional_is_undefined
             && (is_maybe_undefined || members.all(|member| member.required == Some(false)));
-        // Programs supply an optional callback, and seldom call it where the library hands their options back.
-        let is_callback = || {
-            let Member { required, traits, ty, .. } = members.old;
-            *required == Some(false)
-                && !traits.contains(Traits::METHOD)
-                && matches!(self.surfaces.old.resolved(ty), Type::Function(_))
+        // An optional callback marks a type of options. Programs supply its callbacks, and seldom call them where the
+        // library hands the options back.
+        let is_callback = |Member { traits, ty, .. }: &Member| {
+            !traits.contains(Traits::METHOD) && matches!(self.surfaces.old.resolved(ty), Type::Function(_))
         };
-        let supplied = (site.side() == Side::Both && self.rules.types.is_structural && is_callback())
-            .then(|| site.clone().on(Side::Input));
+        let is_among_options = || {
+            let mut all = holders.shapes.iter().flat_map(|shapes| &shapes.old.members);
+            all.any(|member| member.required == Some(false) && is_callback(member))
+        };
+        let is_supplied =
+            site.side() == Side::Both && self.rules.types.is_structural && is_callback(members.old);
+        let supplied = (is_supplied && is_among_options()).then(|| site.clone().on(Side::Input));
         let site = supplied.as_ref().unwrap_or(site);
         let (types, are_symbols) = (compared_types(site, members), members.all(Member::has_own_symbol));
         let mut changes = match holders.are_generated {

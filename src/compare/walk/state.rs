@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compare::matching::Matching;
-use crate::compare::relation::{Retype, relate};
+use crate::compare::relation::{Known, Retype, relate};
 use crate::model::{Both, LanguageRules, Name, Side, Surface, SymbolId, Type, Version};
 use crate::pulumi::generator::GeneratorSupport;
 use crate::types::Shape;
@@ -27,6 +27,7 @@ pub(in crate::compare) struct Walk<'a> {
     pub(super) within_symbol: WithinSymbol<'a>,
     /// One edit changes many members in the same way.
     relations: FxHashMap<(Both<Type>, Side), Retype>,
+    known: Known,
 }
 
 /// Starts anew at each symbol.
@@ -51,10 +52,14 @@ impl<'a> Walk<'a> {
             redocumented: BTreeSet::new(),
             within_symbol: WithinSymbol::default(),
             relations: FxHashMap::default(),
+            known: Known::default(),
         }
     }
 
     pub(super) fn relate(&mut self, types: Both<&Type>, side: Side) -> Retype {
-        *self.relations.entry((types.cloned(), side)).or_insert_with(|| relate(types, side, self.matching))
+        *self
+            .relations
+            .entry((types.cloned(), side))
+            .or_insert_with(|| relate(types, side, self.matching, &mut self.known))
     }
 }

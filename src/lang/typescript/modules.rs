@@ -129,6 +129,10 @@ fn merge_blocks(
         } else if (is_ambient && !specifier.contains('*'))
             || (specifier == GLOBAL && !plan.is_generated && is_beside_main(&holder))
         {
+            // Several subpaths may name the main script for their types, and each has its own block in it.
+            if !subpath.is_empty() && subpaths.get(subpath) == plan.globals.as_ref() {
+                subpaths.remove(subpath);
+            }
             let module =
                 subpaths.entry(subpath.to_owned()).or_insert_with(|| format!("({specifier})").into());
             by_module

@@ -1,7 +1,6 @@
 //! The question whether one type fits another: its answers, what it remembers, and its first steps.
 
-use rustc_hash::FxHashMap;
-
+use super::answers::Answers;
 use crate::model::{Kind, Name, Operator, Primitive, Reference, Side, Surface, Symbol, Type, Version};
 use crate::types::budget;
 
@@ -68,7 +67,7 @@ impl Versions for Surface {
 }
 
 /// What an output may have gained without counting against it. Each includes those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Tolerance {
     /// A literal beside others.
     Literals,
@@ -86,8 +85,7 @@ pub(crate) struct Assignability<'a> {
     pub(super) is_plain: bool,
     pub(super) tolerance: Option<Tolerance>,
     pub(super) versions: &'a dyn Versions,
-    /// Questions about named types. One that is still open counts as a yes, so recursive types end.
-    settled: FxHashMap<(Version, Side, Type, Type), Fit>,
+    answers: Answers,
     /// The names of the types in each open question.
     open: Vec<Option<(Name, Name)>>,
     steps: usize,
@@ -95,8 +93,8 @@ pub(crate) struct Assignability<'a> {
 
 impl<'a> Assignability<'a> {
     pub fn new(from: Version, to: Version, side: Side, versions: &'a dyn Versions) -> Self {
-        let (settled, open) = Default::default();
-        Self { from, to, side, is_plain: false, tolerance: None, versions, settled, open, steps: 0 }
+        let (answers, open) = Default::default();
+        Self { from, to, side, is_plain: false, tolerance: None, versions, answers, open, steps: 0 }
     }
 
     /// As the `extends` of a conditional type asks.
@@ -104,8 +102,12 @@ impl<'a> Assignability<'a> {
         Self { is_plain: true, ..Self::new(Version::New, Version::New, Side::None, surface) }
     }
 
-    pub fn tolerating(self, tolerance: Tolerance) -> Self {
-        Self { tolerance: Some(tolerance), ..self }
+    /// `known` has the answers that were found with the same tolerance, between the same versions.
+    pub fn ask(mut self, from: &Type, to: &Type, tolerance: Option<Tolerance>, known: &mut Answers) -> Fit {
+        (self.tolerance, self.answers) = (tolerance, std::mem::take(known));
+        let fit = self.fits(from, to);
+        *known = self.answers;
+        fit
     }
 
     pub(super) fn is_generated(&self) -> bool {
@@ -132,9 +134,11 @@ impl<'a> Assignability<'a> {
     pub fn fits(&mut self, from: &Type, to: &Type) -> Fit {
         if from == to && self.versions.is_settled(from) {
             return Fit::Yes;
-        } else if !budget::spend(1) {
+        } else if !budget::spend(1) || self.steps > MOST_STEPS {
             return Fit::Unknown;
         }
+        // The arguments of a generic type are asked about several times at each level.
+        self.steps += usize::from(!from.parts().is_empty());
         let fit = all(from.arms().iter().map(|arm| self.fits_some_arm(arm, to)));
         match (fit != Fit::Yes).then(|| self.without_tolerated(from, to)).flatten() {
             Some(rest) => fit.max(all(rest.arms().iter().map(|arm| self.fits_some_arm(arm, to)))),
@@ -191,7 +195,7 @@ impl<'a> Assignability<'a> {
 
     pub(super) fn once(&mut self, from: &Type, to: &Type, decide: impl FnOnce(&mut Self) -> Fit) -> Fit {
         let question = (self.from, self.side, from.clone(), to.clone());
-        if let Some(&fit) = self.settled.get(&question) {
+        if let Some(fit) = self.answers.get(&question) {
             return fit;
         }
         let generic = |surface: &Surface, ty| {
@@ -207,11 +211,11 @@ impl<'a> Assignability<'a> {
             return Fit::Unknown;
         }
         self.steps += from.count(&|_| true) + to.count(&|_| true);
-        self.settled.insert(question.clone(), Fit::Yes);
+        self.answers.open(question.clone());
         self.open.push(names);
         let fit = decide(self);
         self.open.pop();
-        self.settled.insert(question, fit);
+        self.answers.close(question, fit);
         fit
     }
 

@@ -2,6 +2,7 @@
 //!
 //! `assignability` asks the question, and each other module adds the methods for one sort of type.
 
+mod answers;
 mod assignability;
 mod names;
 mod operations;
@@ -9,6 +10,7 @@ mod signatures;
 mod structure;
 mod tolerance;
 
+pub(crate) use answers::Answers;
 pub(crate) use assignability::{Assignability, Fit, Tolerance, Versions};
 pub(crate) use operations::without_names;
 pub(crate) use signatures::is_demanding;

@@ -100,7 +100,7 @@ export class Api {
       const within = (/** @type {string} */ name) => (path ? `${path}.${name}` : name);
       this.names.push({ path: isAssigned ? within(symbol.name) : path, code, symbol });
       visits.set(symbol, (visits.get(symbol) ?? 0) + 1);
-      const isRoot = this.imports.has(code);
+      const isRoot = this.imports.has(code) && !code.endsWith("_default");
       if (!(symbol.flags & Module) || !this.isOwn(symbol) || (!isRoot && (visits.get(symbol) ?? 0) > MOST_VISITS)) continue;
       for (const inner of this.checker.getExportsOfModule(symbol)) {
         if (inner.flags & (ClassMember | EnumMember | TypeParameter) && inner.name !== "default") continue;

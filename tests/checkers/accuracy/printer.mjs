@@ -31,6 +31,8 @@ export function keyOf(member) {
 export class Printer {
   /** @type {Map<ts.Symbol, Name>} */
   named = new Map();
+  /** @type {Map<string, Map<ts.Type, string>>} What was spelled out, by all else that the spelling depends on. */
+  #spellings = new Map();
 
   /** @param {Api} api @param {Set<string>} kept The names that the new release has. Only those are used. */
   constructor(api, kept) {
@@ -78,7 +80,11 @@ export class Printer {
     const head = this.heads(type).find(({ symbol }) => this.nameOf(symbol));
     if (depth > 2 * DEEPEST) return "any";
     if (head) return this.nameOf(head.symbol) + (head.given.length ? `<${head.given.map(inner).join(", ")}>` : "");
-    const text = this.#spelled(type, flow, generics, depth);
+    const scope = [...generics].map(([variable, name]) => `${/** @type {{ id?: number }} */ (variable).id}${name}`);
+    const context = [flow, depth, ...scope].join();
+    const known = this.#spellings.get(context) ?? new Map();
+    const text = known.get(type) ?? this.#spelled(type, flow, generics, depth);
+    this.#spellings.set(context, known.set(type, text));
     return text.length > LONGEST ? "any" : text;
   }
 

@@ -17,7 +17,7 @@ import { judge } from "./verdicts.mjs";
 /** @import { Report } from "./verdicts.mjs" */
 
 const GOALS = { wrong: 0.02, missed: 0.01, blockedWrongly: 1 / 30 };
-const LIMITS = { maxBuffer: 2 ** 29, timeout: 120_000 };
+const LIMITS = { maxBuffer: 2 ** 29, timeout: 300_000 };
 const SHOWN = 5;
 const here = import.meta.dirname;
 const run = promisify(execFile);

@@ -320,7 +320,8 @@ export class Uses {
     });
     const guard = this.checker.getTypePredicateOfSignature(signature);
     if (guard?.type && guard.parameterIndex !== undefined) {
-      const [test, at] = [call(least.with(guard.parameterIndex, "tested")), guard.parameterIndex];
+      const at = guard.parameterIndex;
+      const test = call([...others.slice(0, at), "tested", ...least.slice(at + 1)]);
       const narrowed = `const _: ${this.printer.print(guard.type, "out", place.generics)} = tested;`;
       const isAssertion = guard.kind === ts.TypePredicateKind.AssertsIdentifier;
       const unknown = parameters[at].type.flags & ts.TypeFlags.Any ? "some<unknown>()" : typed[at];

@@ -19,6 +19,9 @@ use crate::error::Problem;
 use crate::limits::{Limits, MIB};
 use crate::model::{Floor, Name, Surface, VersionNumber, ancestors, head_and_rest};
 
+/// Says whether a version is within it.
+type VersionRange = Box<dyn Fn(&VersionNumber) -> bool>;
+
 const MOST_PACKAGES: usize = 200;
 const MOST_MIB: u64 = 500;
 /// After this many, the index is taken to be out of reach.
@@ -136,7 +139,7 @@ impl DependencySearch<'_> {
         self.in_wheel(&wheel, extra)
     }
 
-    fn range(&self, range: &str) -> Option<Box<dyn Fn(&VersionNumber) -> bool>> {
+    fn range(&self, range: &str) -> Option<VersionRange> {
         Some(match self.index {
             _ if range.is_empty() || range == LATEST => Box::new(|_| true),
             Index::PyPi => {

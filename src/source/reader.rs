@@ -26,11 +26,13 @@ pub(crate) trait PackageReader: Sync {
     fn link(&self, path: &str) -> Self::File;
 }
 
+type FileBytes = Result<Option<Vec<u8>>, Problem>;
+
 /// The files of a source, before the package among them is known.
 pub(crate) struct Listing<'a> {
     pub paths: &'a [&'a str],
     /// Gives the bytes of one of them. A tarball has only kept its manifests.
-    pub read: &'a dyn Fn(&str) -> Result<Option<Vec<u8>>, Problem>,
+    pub read: &'a dyn Fn(&str) -> FileBytes,
     /// For parsing what is read.
     pub limits: Limits,
 }

@@ -45,8 +45,8 @@ pub(super) fn arguments(text: &str) -> Result<Map<String, Value>, String> {
         };
         arguments.insert(key, value);
     }
-    let tables: [(_, _, fn(&str) -> Value); 3] = [
-        ("extras_require", "options.extras_require", directive),
+    let tables = [
+        ("extras_require", "options.extras_require", directive as fn(&str) -> Value),
         ("entry_points", "options.entry_points", directive),
         ("package_data", "options.package_data", list),
     ];

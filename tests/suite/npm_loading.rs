@@ -180,13 +180,14 @@ fn a_checkout_that_was_not_built_has_the_api_of_its_release() {
 #[test]
 fn a_report_names_what_it_read_and_tells_projects_apart() {
     let other = kiln().edited("package.json", "\"name\":\"kiln\"", "\"name\":\"forge\"");
-    let text = run_diff(&kiln(), &other, &[]).prose();
+    let text = run_diff(kiln(), &other, &[]).prose();
     assert!(text.contains("lib/index.d.ts") && text.contains("different projects"), "{text}");
 }
 
 #[test]
 fn a_snapshot_keeps_the_ways_to_load() {
-    let stored = Tree::new().with("api.json", finish(command().arg("snapshot").arg(&kiln())).success());
-    assert_eq!(rows(&diff(stored.path("api.json"), &kiln())), NOTHING);
-    assert_eq!(rows(&diff(stored.path("api.json"), &(CASES[0].edit)(kiln()))), ["entry-point-lost "]);
+    let package = kiln();
+    let stored = Tree::new().with("api.json", finish(command().arg("snapshot").arg(&package)).success());
+    assert_eq!(rows(&diff(stored.path("api.json"), kiln())), NOTHING);
+    assert_eq!(rows(&diff(stored.path("api.json"), (CASES[0].edit)(kiln()))), ["entry-point-lost "]);
 }

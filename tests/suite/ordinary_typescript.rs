@@ -54,7 +54,7 @@ fn what_may_not_break_is_only_risky() {
             "breaking",
         ),
     ] {
-        assert_eq!(findings(&diff(&library(old), &library(new)))[0]["severity"], severity, "{old} → {new}");
+        assert_eq!(findings(&diff(library(old), library(new)))[0]["severity"], severity, "{old} → {new}");
     }
 }
 
@@ -65,7 +65,7 @@ fn a_finding_shows_the_part_that_differs() {
             "type Options = {{ retry: {{ limit: {leaf} }} }};\nexport function run(on: (options: Options) => void): void;"
         )
     };
-    let report = diff(&library(&text("number")), &library(&text("string")));
+    let report = diff(library(&text("number")), library(&text("string")));
     let [finding] = findings(&report) else { panic!("{report:#}") };
     assert_eq!(
         ["within", "old", "new"].map(|key| &finding[key]),

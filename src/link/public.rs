@@ -260,7 +260,8 @@ impl Namer<'_> {
             if let Some(public) = below(inner)
                 && let Some(place) = resolver.nested_export(file_id, inner, &mut Trail::default())
             {
-                self.place(&place, &public, is_incidental, way, hops + 1);
+                let is_hidden = file.hidden.contains(inner) && !file.positions.contains_key(inner);
+                self.place(&place, &public, is_incidental || is_hidden, way, hops + 1);
             }
         }
     }

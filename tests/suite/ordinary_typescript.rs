@@ -91,6 +91,7 @@ fn a_file_that_a_bundler_renamed_is_no_change() {
         let index =
             format!("import {{ Shape }} from './{name}';\nexport function f<T>(shape: Shape<T>): void;");
         Tree::new()
+            .with("package.json", r#"{"name": "kiln", "exports": {"types": "./index.d.ts"}}"#)
             .with("index.d.ts", index)
             .with(&format!("{name}.d.ts"), "export type Shape<T> = T extends 1 ? Shape<[T]> : T;")
     };

@@ -7,9 +7,8 @@ use crate::compare::checks::member::deprecated;
 use crate::compare::matching::Evidence;
 use crate::compare::relation::Retype;
 use crate::compare::site::Site;
-use crate::model::{
-    Both, Enum, Field, Item, Kind, Member, Side, Surface, Symbol, Type, Version, display_name,
-};
+use crate::model::{Both, Enum, Field, Item, Kind, Member, Side, Symbol, Type, Version, display_name};
+use crate::types::standard;
 
 impl<'a> Walk<'a> {
     /// Adds to `changes`, which are those to its names, all else that differs.
@@ -75,9 +74,7 @@ impl<'a> Walk<'a> {
         let types = Both::from_fn(|version| {
             let (symbol, arguments) = (symbols.get(version), arguments.get(version));
             match symbol.value() {
-                Some(value) if self.is_stamp(version, symbol) => {
-                    widened_fields(self.surfaces.get(version), value)
-                }
+                Some(value) if self.is_stamp(version, symbol) => widened_fields(value),
                 Some(value) => symbol.instance(value, arguments),
                 None => Type::generic(symbol.reference(), arguments.iter().cloned()),
             }
@@ -114,7 +111,7 @@ impl<'a> Walk<'a> {
         (!self.matching.is_generated() && (is_stamp || symbols.any(Symbol::is_value))).then_some(())?;
         let value = |version: Version| {
             let value = self.surfaces.get(version).value_named(display_name(&symbols.get(version).name))?;
-            Some(if is_stamp { widened_fields(self.surfaces.get(version), &value) } else { value })
+            Some(if is_stamp { widened_fields(&value) } else { value })
         };
         let values = Both { old: value(Version::Old)?, new: value(Version::New)? };
         let mut site = site.clone().on(Side::Output);
@@ -129,6 +126,13 @@ impl<'a> Walk<'a> {
         let old = symbol
             .value()
             .filter(|_| symbol.is_value() && symbol.is_public() && !self.matching.is_generated())?;
+        // Every function and class has a prototype, whether or not it is declared.
+        let owner =
+            symbol.name.strip_suffix(".prototype").filter(|_| self.rules.types.values_are_named_apart);
+        let owner = owner.and_then(|owner| self.matching.reached_by(Version::New, owner));
+        if owner.is_some_and(|owner| matches!(owner.kind(), Kind::Class | Kind::Function)) {
+            return Some(Vec::new());
+        }
         let new = self.matching.value_at(Version::New, display_name(&symbol.name))?;
         self.within_symbol = WithinSymbol::default();
         Some(self.types(
@@ -168,14 +172,16 @@ impl<'a> Walk<'a> {
 }
 
 /// With the primitive of each literal that is the value of a key.
-fn widened_fields(surface: &Surface, ty: &Type) -> Type {
-    // `Object.freeze` gives `Readonly<{ … }>`.
-    let computed = surface.builtin(ty).map(|_| surface.resolved(ty));
-    let Type::Object(fields) = computed.as_ref().unwrap_or(ty) else { return ty.clone() };
+fn widened_fields(ty: &Type) -> Type {
+    // This is what `Object.freeze` gives.
+    if let Some((name, [object])) = ty.as_reference().filter(|(name, _)| name.name == standard::READONLY) {
+        return Type::generic(name.clone(), [widened_fields(object)]);
+    }
+    let Type::Object(fields) = ty else { return ty.clone() };
     Type::Object(
         fields
             .iter()
-            .map(|field| Field { ty: widened_fields(surface, &field.ty).widened(), ..field.clone() })
+            .map(|field| Field { ty: widened_fields(&field.ty).widened(), ..field.clone() })
             .collect(),
     )
 }

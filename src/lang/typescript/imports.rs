@@ -79,7 +79,9 @@ pub(super) fn bind_exports(items: &[ModuleItem], namespace: &str, api: &mut File
         let nested = join(namespace, public);
         match target {
             _ if namespace.is_empty() => drop(api.exports.insert(public.into(), target)),
-            Target::Alias(name) if name == public && api.find(&nested).is_some() => {
+            Target::Alias(name)
+                if name == public && (api.find(&nested).is_some() || api.hidden.contains(&nested)) =>
+            {
                 _ = api.hidden.remove(&nested)
             }
             _ => drop(api.nested_exports.insert(nested, target)),
@@ -126,7 +128,9 @@ pub(super) fn bind_exports(items: &[ModuleItem], namespace: &str, api: &mut File
                 api.assigned = expression_path(&assignment.expr).map(|path| named(api, path))
             }
             ModuleDecl::TsImportEquals(import) if !namespace.is_empty() => {
-                export(api, &import.id.sym, aliased(&import.module_ref))
+                export(api, &import.id.sym, aliased(&import.module_ref));
+                // Unlike a declaration, an alias is exported only if it says so.
+                api.hidden.extend((!import.is_export).then(|| join(namespace, &import.id.sym)));
             }
             _ => {}
         }

@@ -41,6 +41,10 @@ pub(super) fn merge(api: &mut FileApi, mut later: Symbol) {
             }
             if let Some(heritage) = earlier.heritage_mut() {
                 heritage.bases = [&heritage.bases, later.bases()].concat().into();
+                // A declaration may leave out the type parameters that have defaults.
+                if later.type_parameters().len() > heritage.type_parameters.len() {
+                    heritage.type_parameters = later.type_parameters().into();
+                }
             }
             add_members(earlier, later);
         }

@@ -1,9 +1,34 @@
-//! Keeps the answers to questions of fit. A question that is still open counts as a yes, so that recursive types end.
+//! The answers to questions of fit, and how they are kept.
+//!
+//! A question that is still open counts as a yes, so that recursive types end.
 
 use rustc_hash::FxHashMap;
 
-use super::assignability::Fit;
 use crate::model::{Side, Type, Version};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    No,
+    Unknown,
+    Yes,
+}
+
+impl From<bool> for Fit {
+    fn from(fits: bool) -> Self {
+        if fits { Self::Yes } else { Self::No }
+    }
+}
+
+/// The least of these, without asking further after a no.
+pub(super) fn all(fits: impl IntoIterator<Item = Fit>) -> Fit {
+    let least = fits.into_iter().try_fold(Fit::Yes, |least, fit| (fit != Fit::No).then(|| least.min(fit)));
+    least.unwrap_or(Fit::No)
+}
+
+pub(super) fn any(fits: impl IntoIterator<Item = Fit>) -> Fit {
+    let best = fits.into_iter().try_fold(Fit::No, |best, fit| (fit != Fit::Yes).then(|| best.max(fit)));
+    best.unwrap_or(Fit::Yes)
+}
 
 /// Whether the first type, which is of this version, fits the second.
 pub(super) type Question = (Version, Side, Type, Type);
@@ -21,6 +46,8 @@ pub(crate) struct Answers {
     hopeful: Vec<Question>,
     /// For each open question, how many were hopeful before it.
     open: Vec<usize>,
+    /// How many questions ran out of steps.
+    pub(super) run_out: usize,
 }
 
 impl Answers {

@@ -1,6 +1,6 @@
-//! The question whether one type fits another: its answers, what it remembers, and its first steps.
+//! The question whether one type fits another: what it depends on, and its first steps.
 
-use super::answers::Answers;
+use super::answers::{Answers, Fit, all, any};
 use crate::model::{Kind, Name, Operator, Primitive, Reference, Side, Surface, Symbol, Type, Version};
 use crate::types::budget;
 
@@ -10,30 +10,8 @@ const DEEPEST: usize = 40;
 const MOST_NESTINGS: usize = 2;
 /// In parts of the types that are asked about.
 const MOST_STEPS: usize = 60_000;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Fit {
-    No,
-    Unknown,
-    Yes,
-}
-
-impl From<bool> for Fit {
-    fn from(fits: bool) -> Self {
-        if fits { Self::Yes } else { Self::No }
-    }
-}
-
-/// The least of these, without asking further after a no.
-pub(super) fn all(fits: impl IntoIterator<Item = Fit>) -> Fit {
-    let least = fits.into_iter().try_fold(Fit::Yes, |least, fit| (fit != Fit::No).then(|| least.min(fit)));
-    least.unwrap_or(Fit::No)
-}
-
-pub(super) fn any(fits: impl IntoIterator<Item = Fit>) -> Fit {
-    let best = fits.into_iter().try_fold(Fit::No, |best, fit| (fit != Fit::Yes).then(|| best.max(fit)));
-    best.unwrap_or(Fit::Yes)
-}
+/// Each question that runs out leaves fewer steps to the next, down to these, as its neighbours are likely to be as hard.
+const FEWEST_STEPS: usize = 1_000;
 
 /// What the relation needs to know of the versions that its types come from. One surface may stand for both.
 pub(crate) trait Versions {
@@ -106,8 +84,13 @@ impl<'a> Assignability<'a> {
     pub fn ask(mut self, from: &Type, to: &Type, tolerance: Option<Tolerance>, known: &mut Answers) -> Fit {
         (self.tolerance, self.answers) = (tolerance, std::mem::take(known));
         let fit = self.fits(from, to);
+        self.answers.run_out += usize::from(self.has_run_out());
         *known = self.answers;
         fit
+    }
+
+    fn has_run_out(&self) -> bool {
+        self.steps > FEWEST_STEPS.max(MOST_STEPS / (1 + self.answers.run_out))
     }
 
     pub(super) fn is_generated(&self) -> bool {
@@ -134,7 +117,7 @@ impl<'a> Assignability<'a> {
     pub fn fits(&mut self, from: &Type, to: &Type) -> Fit {
         if from == to && self.versions.is_settled(from) {
             return Fit::Yes;
-        } else if !budget::spend(1) || self.steps > MOST_STEPS {
+        } else if !budget::spend(1) || self.has_run_out() {
             return Fit::Unknown;
         }
         // The arguments of a generic type are asked about several times at each level.
@@ -207,7 +190,7 @@ impl<'a> Assignability<'a> {
         let names = generic(self.source(), from).zip(generic(self.target(), to));
         if names.is_some() && self.open.iter().filter(|open| **open == names).count() > MOST_NESTINGS {
             return Fit::Yes;
-        } else if self.open.len() == DEEPEST || self.steps > MOST_STEPS {
+        } else if self.open.len() == DEEPEST || self.has_run_out() {
             return Fit::Unknown;
         }
         self.steps += from.count(&|_| true) + to.count(&|_| true);

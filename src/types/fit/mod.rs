@@ -10,8 +10,8 @@ mod signatures;
 mod structure;
 mod tolerance;
 
-pub(crate) use answers::Answers;
-pub(crate) use assignability::{Assignability, Fit, Tolerance, Versions};
+pub(crate) use answers::{Answers, Fit};
+pub(crate) use assignability::{Assignability, Tolerance, Versions};
 pub(crate) use operations::without_names;
 pub(crate) use signatures::is_demanding;
 pub(crate) use tolerance::tags;

@@ -1,6 +1,7 @@
 //! Takes two types that have names, and says whether they are one declaration with arguments that fit.
 
-use super::assignability::{Assignability, Fit, all};
+use super::answers::{Fit, all};
+use super::assignability::Assignability;
 use crate::model::{Kind, Reference, Side, Symbol, Type, Version, last_segment};
 use crate::types::standard;
 

@@ -1,6 +1,7 @@
 //! Takes two types that are not evaluated, and says whether they are built alike, whatever they call what they bind.
 
-use super::assignability::{Assignability, Fit, all};
+use super::answers::{Fit, all};
+use super::assignability::Assignability;
 use crate::model::{Name, Operator, Primitive, Type, Variable};
 use crate::types::templates::split_by_template;
 
@@ -107,6 +108,14 @@ impl Assignability<'_> {
                 Some(self.fits(from, hole))
             }
             (Type::Primitive(_) | Type::Literal(..), (Operator::Template(_), _)) => Some(Fit::No),
+            (_, (Operator::Template(texts), holes))
+                if let Some((Operator::Template(given), _)) = from.as_operation() =>
+            {
+                // A hole that takes any text takes whatever the other's holes hold.
+                let takes_any = holes.iter().all(|hole| *hole == Type::Primitive(Primitive::String));
+                let is_matched = takes_any && split_by_template(&given.join("\0"), texts).is_some();
+                Some(if is_matched { Fit::Yes } else { Fit::Unknown })
+            }
             _ => None,
         }
     }

@@ -1,6 +1,7 @@
 //! Takes two signatures or two tuples, and says whether the one can stand in for the other.
 
-use super::assignability::{Assignability, Fit, all};
+use super::answers::{Fit, all};
+use super::assignability::Assignability;
 use crate::model::{Operator, Parameter, Passing, Primitive, Side, Signature, Surface, Type};
 
 impl Surface {

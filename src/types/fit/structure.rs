@@ -1,7 +1,8 @@
 //! Takes two types of different names, and says whether one fits the other: as a subtype, or by its elements, members or
 //! signatures.
 
-use super::assignability::{Assignability, Fit, all, any};
+use super::answers::{Fit, all, any};
+use super::assignability::Assignability;
 use crate::model::{
     CALL, CONSTRUCT, Kind, Member, Operator, Primitive, STRING_INDEX, Side, Surface, Traits, Type,
 };
@@ -38,6 +39,12 @@ impl Assignability<'_> {
                 Fit::Yes
             }
             (List(from), List(to)) | (Map(from), Map(to)) => self.fits(from, to),
+            // tsc lets every object pass for a `Record<string, any>`, but not be read as one.
+            (Type::Primitive(Primitive::Object) | Type::Object(_), Map(value))
+                if **value == Type::Any && self.side != Side::Output =>
+            {
+                Fit::Yes
+            }
             (Tuple(_) | List(_), Tuple(_)) => self.fits_tuple(from, to),
             (Tuple(elements), List(to)) if self.source().rules.types.tuples_are_lists => {
                 all(elements.iter().map(|element| self.fits(element, to)))

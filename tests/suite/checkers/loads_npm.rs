@@ -37,16 +37,29 @@ fn check_and_audit_agree_with_node_and_tsc() {
         }
     }
     let ran: Vec<_> = (0..CASES.len()).map(|at| runs(&all, &at.to_string())).collect();
+    // tsc reads a file only once for each name and version of a package.
+    for at in 0..CASES.len() {
+        let manifest = all.path(&format!("{at}/node_modules/kiln/package.json"));
+        if let Ok(text) = std::fs::read_to_string(&manifest) {
+            std::fs::write(manifest, text.replace("1.1.0", &format!("1.1.{at}"))).unwrap();
+        }
+    }
     let mut compiler = Command::new(installed("node_modules/.bin/tsc"));
     let errors = finish(compiler.args(["--pretty", "false"]).current_dir(all.path(""))).stdout;
     let old = crate::npm_loading::packed(crate::npm_loading::kiln());
+    let mut wrong = Vec::new();
     for (at, does_run) in ran.into_iter().enumerate() {
         let compiles = !errors.lines().any(|line| line.starts_with(&format!("{at}/")));
         let new = all.path(&format!("{at}/kiln.tgz"));
         let checked = run_check(old.path("kiln.tgz"), &new, &[]);
-        assert_eq!(checked.code == 0, does_run && compiles, "case {at}: {}{errors}", checked.stdout);
+        if (checked.code == 0) != (does_run && compiles) {
+            wrong.push(format!("case {at} runs: {does_run}, compiles: {compiles}\n{}", checked.stdout));
+        }
         // A release that drops a way to load on purpose is sound by itself.
         let audited = finish(command().arg("audit").arg(&new).arg("--offline"));
-        assert!(audited.code == 0 || !does_run, "case {at}: {}", audited.stdout);
+        if audited.code != 0 && does_run {
+            wrong.push(format!("case {at} runs\n{}", audited.stdout));
+        }
     }
+    assert!(wrong.is_empty(), "{}{errors}", wrong.concat());
 }

@@ -115,10 +115,14 @@ fn sarif_follows_the_published_schema() {
 #[test]
 #[ignore = "downloads packages"]
 fn audits_of_real_releases() {
-    for release in ["docker@5.2.0", "docker@3.6.1", "eks@4.3.0", "awsx@3.9.0"] {
+    let none = "0 warnings";
+    // The older docker imports pkg_resources, and does not depend on setuptools.
+    for (release, warnings) in
+        [("docker@5.2.0", none), ("docker@3.6.1", "1 warning"), ("eks@4.3.0", none), ("awsx@3.9.0", none)]
+    {
         let verdict =
             run(&["audit", &format!("pypi:pulumi-{release}"), &format!("npm:@pulumi/{release}")]).success();
-        assert!(verdict.ends_with("0 errors and 0 warnings.\n"), "{verdict}");
+        assert!(verdict.ends_with(&format!("0 errors and {warnings}.\n")), "{verdict}");
     }
     let unsound = run(&["audit", "pypi:pulumi-command@0.11.0"]);
     assert!(unsound.code == 1 && unsound.stdout.contains("common.Logging"), "{}", unsound.stdout);

@@ -27,13 +27,10 @@ mod rule;
 
 use crate::error::{Problem, nearest};
 pub(crate) use judge::judge;
-pub(crate) use rule::Rule;
-pub use rule::Severity;
 #[cfg(feature = "cli")]
-pub(crate) use {
-    proof::{Package, Proofs},
-    rule::Command,
-};
+pub(crate) use proof::{Package, Proofs};
+pub use rule::Severity;
+pub(crate) use rule::{Command, Rule};
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
     catalog::ALL.iter().chain(audit::ALL).copied()

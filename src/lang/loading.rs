@@ -63,13 +63,20 @@ pub(super) fn check<'a>(
             steps.insert(file, own);
         }
     }
-    let graph = Graph::new(files, &steps, starts);
     let reached: BTreeSet<_> = steps.keys().copied().collect();
+    let is_sound = |(file, own): (&&str, &Vec<(&Import, Step<'a>)>)| {
+        files[*file].fault.is_none()
+            && own.iter().all(|(import, step)| faults(files, &steps, import, step).is_empty())
+    };
+    if steps.iter().all(is_sound) {
+        return Loading { reached, steps, ..Loading::default() };
+    }
+    let graph = Graph::new(&steps, starts);
     let needed: Vec<_> = reached.iter().copied().filter(|file| graph.needed_by.contains_key(file)).collect();
     let mut causes: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &file in &needed {
-        for (import, step) in steps[file].iter().filter(|(import, _)| !import.is_optional) {
-            for cause in graph.faults(import, step) {
+        for (import, step) in &steps[file] {
+            for cause in faults(files, &steps, import, step) {
                 causes.entry(cause).or_default().push((file, *import));
             }
         }
@@ -79,6 +86,23 @@ pub(super) fn check<'a>(
     let flaws =
         causes.into_iter().map(|((kind, name), users)| graph.flaw(kind, &name, &users, root)).collect();
     Loading { flaws, gaps: needed.iter().filter_map(gap).collect(), reached, steps }
+}
+
+fn faults<'a>(
+    files: &FileApis,
+    steps: &Steps<'a>,
+    import: &Import,
+    step: &Step<'a>,
+) -> Vec<(FlawKind, Name)> {
+    match step {
+        _ if import.is_optional => Vec::new(),
+        Step::Fault(kind, name) => vec![(*kind, name.clone())],
+        Step::Module(file) => {
+            let missing = import.names.iter().filter(|name| !may_have(files, steps, file, name));
+            missing.map(|name| (FlawKind::MissingName, name.clone())).collect()
+        }
+        Step::Through(_) | Step::Outside => Vec::new(),
+    }
 }
 
 impl<'a> Loading<'a> {
@@ -117,8 +141,6 @@ impl<'a> Step<'a> {
 }
 
 struct Graph<'g, 'a> {
-    files: &'a FileApis,
-    steps: &'g Steps<'a>,
     /// The files without which some start does not load, each with the shortest few of those starts' imports.
     needed_by: FxHashMap<&'a str, Vec<&'g Name>>,
     /// The files without which a promised start does not load.
@@ -130,7 +152,7 @@ fn shortest_first(import: &Name) -> (usize, &Name) {
 }
 
 impl<'g, 'a> Graph<'g, 'a> {
-    fn new(files: &'a FileApis, steps: &'g Steps<'a>, starts: &'g [Start<'a>]) -> Self {
+    fn new(steps: &Steps<'a>, starts: &'g [Start<'a>]) -> Self {
         // Goes on from each file that `enter` accepts.
         let walk = |first: &'a str, enter: &mut dyn FnMut(&'a str) -> bool| {
             let mut pending = vec![first];
@@ -154,19 +176,7 @@ impl<'g, 'a> Graph<'g, 'a> {
             });
             walk(start.file, &mut |file| start.is_promised && promised.insert(file));
         }
-        Self { files, steps, needed_by, promised }
-    }
-
-    fn faults(&self, import: &Import, step: &Step<'a>) -> Vec<(FlawKind, Name)> {
-        match step {
-            Step::Fault(kind, name) => vec![(*kind, name.clone())],
-            Step::Module(file) => {
-                let missing =
-                    import.names.iter().filter(|name| !may_have(self.files, self.steps, file, name));
-                missing.map(|name| (FlawKind::MissingName, name.clone())).collect()
-            }
-            Step::Through(_) | Step::Outside => Vec::new(),
-        }
+        Self { needed_by, promised }
     }
 
     /// `users` are the imports that run into it, and there is at least one.

@@ -22,6 +22,7 @@ mod parsing;
 pub(crate) mod program;
 mod python;
 mod reader;
+mod remembered;
 mod scan;
 pub(crate) mod schema;
 mod sharing;

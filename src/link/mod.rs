@@ -40,7 +40,7 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
     plan.also_read.iter().for_each(|module| _ = resolver.enter(module));
     let Names { paths, mut stand_ins, flaws, type_only } = public_names(&resolver);
     stand_ins.iter_mut().zip(ids).for_each(|(symbol, id)| symbol.id = id);
-    let Published { mut kept, unresolved } = publish(&mut declared, &resolver, &paths);
+    let Published { mut kept, unresolved, unbound } = publish(&mut declared, &resolver, &paths);
     let dead_modules = dead_modules(&declared, &kept, &resolver);
     for (_, (_, api)) in files.iter().enumerate().filter(|(index, _)| resolver.was_entered(*index)) {
         surface.spellings.extend(&api.spellings);
@@ -53,11 +53,15 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
     }));
     drop(paths);
     drop(files);
+    let has_stand_ins = !stand_ins.is_empty();
     kept.push(vec![true; stand_ins.len()]);
     declared.push(stand_ins);
     surface.edit_symbols(|symbols| *symbols = gather(declared, &kept));
     // Where two declarations got one name, one is left. A name that nothing binds may be public too.
-    surface.bind_by_name();
+    let has_rivals = surface.symbols.len() < kept.iter().flatten().filter(|is_kept| **is_kept).count();
+    if has_rivals || has_stand_ins || unbound.iter().any(|name| surface.get(name).is_some()) {
+        surface.bind_by_name();
+    }
     surface.flaws.extend(flaws);
     let mere_types = surface.symbols.iter().filter(|symbol| !type_only.is_empty() && !symbol.gives_value());
     let mere_types = mere_types.filter(|symbol| surface.get(&copy_name(&symbol.name, VALUE)).is_none());

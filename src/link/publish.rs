@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file_api::ABSOLUTE;
 use super::public::Paths;
@@ -21,6 +21,8 @@ pub(super) struct Published {
     pub kept: Vec<Vec<bool>>,
     /// Each name that generated code mentions and nothing declares, with the first symbol to mention it.
     pub unresolved: BTreeMap<Name, Name>,
+    /// The names of the references that lead to no declaration.
+    pub unbound: FxHashSet<Name>,
 }
 
 pub(super) fn publish(declared: &mut [Vec<Symbol>], resolver: &Resolver, names: &[Vec<Paths>]) -> Published {
@@ -33,6 +35,7 @@ pub(super) fn publish(declared: &mut [Vec<Symbol>], resolver: &Resolver, names: 
         names,
         mentioned: Vec::new(),
         unresolved: Vec::new(),
+        unbound: FxHashSet::default(),
     };
     let publish_file = |(file_id, symbols): (usize, &mut Vec<Symbol>)| {
         let mut publisher = publisher();
@@ -41,23 +44,24 @@ pub(super) fn publish(declared: &mut [Vec<Symbol>], resolver: &Resolver, names: 
         for (position, symbol) in symbols.iter_mut().enumerate().filter(|(position, _)| kept[*position]) {
             publisher.publish(file_id, position, symbol);
         }
-        publisher.linked.clear();
+        publisher.linked = FxHashMap::default();
         (kept, publisher)
     };
     let (mut kept, publishers): (Vec<_>, Vec<_>) =
         declared.par_iter_mut().enumerate().map(publish_file).unzip();
-    let mut unresolved = BTreeMap::new();
+    let (mut unresolved, mut unbound) = (BTreeMap::new(), FxHashSet::default());
     for mut publisher in publishers {
         while let Some((file_id, position)) = publisher.mentioned.pop() {
             if !std::mem::replace(&mut kept[file_id][position], true) {
                 publisher.publish(file_id, position, &mut declared[file_id][position]);
             }
         }
+        unbound.extend(publisher.unbound);
         for (name, user) in publisher.unresolved {
             unresolved.entry(name).or_insert(user);
         }
     }
-    Published { kept, unresolved }
+    Published { kept, unresolved, unbound }
 }
 
 /// All that decides what a name in a type means.
@@ -78,6 +82,7 @@ struct Publisher<'a> {
     /// The file and position of each symbol without a public name that was come upon.
     mentioned: Vec<(usize, usize)>,
     unresolved: Vec<(Name, Name)>,
+    unbound: FxHashSet<Name>,
 }
 
 impl Publisher<'_> {
@@ -102,6 +107,7 @@ impl Publisher<'_> {
         }
         for relative in symbol.relatives_mut() {
             *relative = self.reference_to(Place::Declared(file_id, std::mem::take(&mut relative.name)));
+            self.note_if_unbound(relative);
         }
         let scope = Scope {
             file_id,
@@ -111,10 +117,17 @@ impl Publisher<'_> {
         };
         let (user, mut table) = (symbol.name.clone(), self.linked.remove(&scope).unwrap_or_default());
         let mut link = |ty: &mut Type| {
-            ty.update_references(|written| *written = self.resolve(&written.name, &scope, &local, &user))
+            ty.update_references(|written| {
+                *written = self.resolve(&written.name, &scope, &local, &user);
+                self.note_if_unbound(written);
+            })
         };
         let has_references = |ty: &Type| ty.contains(&|part| matches!(part, Type::Named(_)));
         for member in symbol.members_mut().iter_mut().filter(|member| has_references(&member.ty)) {
+            if !member.ty.has_copies() {
+                member.ty.update(&mut link);
+                continue;
+            }
             let (_, linked) = table.entry(member.ty.address()).or_insert_with(|| {
                 let mut linked = member.ty.clone();
                 linked.update(&mut link);
@@ -124,6 +137,10 @@ impl Publisher<'_> {
         }
         symbol.own_types_mut().filter(|ty| has_references(ty)).for_each(link);
         self.linked.insert(scope, table);
+    }
+
+    fn note_if_unbound(&mut self, reference: &Reference) {
+        self.unbound.extend(reference.id.is_none().then(|| reference.name.clone()));
     }
 
     /// What a name means where the symbol `local` writes it. `user` is that symbol's linked name.

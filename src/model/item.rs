@@ -71,17 +71,17 @@ pub(crate) struct PulumiItem {
     pub role: PulumiRole,
     /// A resource's outputs, a function's parameters, or a type's properties.
     pub members: Vec<Member>,
-    pub twin: Option<Twin>,
+    pub twin: Option<Box<Twin>>,
     /// No generator wrote it, so each language has it in its own way.
     pub is_hand_written: bool,
     /// The wire paths of the inputs whose change replaces the resource, sorted. `None` if the source does not say.
-    pub replace_on_changes: Option<Vec<Name>>,
+    pub replace_on_changes: Option<Box<[Name]>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum PulumiRole {
     Resource(Resource),
-    Invoke(Invoke),
+    Invoke(Box<Invoke>),
     Part(Part),
     /// A nested input or output type.
     Type,
@@ -171,8 +171,8 @@ impl PulumiRole {
     pub fn kind(&self) -> Kind {
         match self {
             Self::Resource(_) => Kind::Resource,
-            Self::Invoke(Invoke { is_method: false, .. }) => Kind::Invoke,
-            Self::Invoke(Invoke { is_method: true, .. }) => Kind::Method,
+            Self::Invoke(invoke) if invoke.is_method => Kind::Method,
+            Self::Invoke(_) => Kind::Invoke,
             Self::Part(part) => part.owner_kind,
             Self::Type => Kind::Type,
             Self::Config => Kind::Config,

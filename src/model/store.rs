@@ -1,14 +1,14 @@
-//! Keeps one copy of each type and each summary of docs, as an SDK has several members for each distinct one.
+//! Keeps one copy of each plain type and each summary of docs, as an SDK has many members for each distinct one.
 //!
 //! Each thread has its own store, so no lock is taken. Both versions of a comparison are read on the same threads,
 //! and the stores end with those.
 
 use std::cell::RefCell;
-use std::hash::BuildHasher;
+use std::hash::Hash;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::types::Type;
 
@@ -16,8 +16,7 @@ use super::types::Type;
 const CAPACITY: usize = 28_000;
 
 thread_local! {
-    /// By a hash of the type and of the declarations that it refers to.
-    static TYPES: RefCell<FxHashMap<u64, Arc<Type>>> = RefCell::default();
+    static TYPES: RefCell<FxHashSet<Arc<Type>>> = RefCell::default();
     static TEXTS: RefCell<FxHashSet<Arc<str>>> = RefCell::default();
 }
 
@@ -28,10 +27,11 @@ pub(crate) struct SharedType(Arc<Type>);
 impl SharedType {
     /// Changes this member's type, and no other's.
     pub fn update<T>(&mut self, change: impl FnOnce(&mut Type) -> T) -> T {
-        let mut ty = Type::clone(self);
-        let result = change(&mut ty);
-        *self = ty.into();
-        result
+        change(Arc::make_mut(&mut self.0))
+    }
+
+    pub fn has_copies(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
     }
 
     /// Equal only for copies of one type, and only while one of them lives.
@@ -42,27 +42,20 @@ impl SharedType {
 
 impl From<Type> for SharedType {
     fn from(ty: Type) -> Self {
-        // These seldom repeat, and can be large.
-        if ty.contains(&|part| matches!(part, Type::Function(_) | Type::Object(_))) {
+        // These seldom repeat, and linking changes what a name refers to.
+        if ty.contains(&|part| matches!(part, Type::Named(_) | Type::Function(_) | Type::Object(_))) {
             return Self(ty.into());
         }
-        let mut key = FxBuildHasher.hash_one(&ty);
-        ty.for_each_reference(&mut |reference| key = FxBuildHasher.hash_one((key, reference.id)));
-        let ids = |ty: &Type| {
-            let mut ids = Vec::new();
-            ty.for_each_reference(&mut |reference| ids.extend(reference.id));
-            ids
-        };
-        TYPES.with_borrow_mut(|types| match types.get(&key) {
-            Some(known) if **known == ty && ids(known) == ids(&ty) => Self(known.clone()),
-            _ => {
-                if types.len() == CAPACITY {
-                    types.clear();
-                }
-                Self(types.entry(key).insert_entry(ty.into()).get().clone())
-            }
-        })
+        Self(TYPES.with_borrow_mut(|types| types.get(&ty).cloned().unwrap_or_else(|| kept(types, ty.into()))))
     }
+}
+
+fn kept<T: ?Sized + Eq + Hash>(store: &mut FxHashSet<Arc<T>>, value: Arc<T>) -> Arc<T> {
+    if store.len() == CAPACITY {
+        store.clear();
+    }
+    store.insert(value.clone());
+    value
 }
 
 impl Deref for SharedType {
@@ -86,30 +79,18 @@ impl PartialEq<Type> for SharedType {
 }
 
 pub(super) fn shared_text(text: &str) -> Arc<str> {
-    TEXTS.with_borrow_mut(|texts| {
-        texts.get(text).cloned().unwrap_or_else(|| {
-            if texts.len() == CAPACITY {
-                texts.clear();
-            }
-            let text = Arc::<str>::from(text);
-            texts.insert(text.clone());
-            text
-        })
-    })
+    TEXTS.with_borrow_mut(|texts| texts.get(text).cloned().unwrap_or_else(|| kept(texts, text.into())))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Reference, SymbolId};
 
     #[test]
-    fn types_share_a_copy_only_if_they_refer_to_the_same_declarations() {
-        let list = |id| {
-            SharedType::from(Type::list(Type::Named(Reference { name: "A".into(), id: Some(SymbolId(id)) })))
-        };
-        let [first, again, other] = [1, 1, 2].map(list);
+    fn equal_plain_types_share_a_copy_and_an_update_leaves_the_others_alone() {
+        let [mut first, again] = [(); 2].map(|()| SharedType::from(Type::list(Type::Any)));
         assert_eq!(first.address(), again.address());
-        assert_eq!(other.references()[0].id, Some(SymbolId(2)));
+        first.update(|ty| *ty = Type::NULL);
+        assert!(first == Type::NULL && again == Type::list(Type::Any));
     }
 }

@@ -34,7 +34,7 @@ pub(crate) enum Visibility {
 pub(crate) struct Registration {
     pub token: Option<Name>,
     /// Earlier tokens, sorted.
-    pub aliases: Vec<Name>,
+    pub aliases: Box<[Name]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -284,13 +284,13 @@ impl Symbol {
     }
 
     pub fn twin(&self) -> Option<&Twin> {
-        self.pulumi()?.twin.as_ref()
+        self.pulumi()?.twin.as_deref()
     }
 
     /// Only what Pulumi declares can be a twin.
     pub fn set_twin(&mut self, twin: Option<Twin>) {
         if let Some(item) = self.pulumi_mut() {
-            item.twin = twin;
+            item.twin = twin.map(Box::new);
         }
     }
 

@@ -1,5 +1,7 @@
 //! Builds types in their normal form, and takes them apart again.
 
+use smallvec::SmallVec;
+
 use super::names::Name;
 use super::reference::Reference;
 use super::types::{Primitive, Signature, Type};
@@ -106,7 +108,7 @@ impl Type {
     }
 
     pub fn union(types: impl IntoIterator<Item = Self>) -> Self {
-        let mut arms = Vec::new();
+        let mut arms = SmallVec::<[Self; 4]>::new();
         for ty in types {
             match ty {
                 Self::Union(nested) => arms.extend(nested),
@@ -115,7 +117,7 @@ impl Type {
         }
         arms.sort();
         arms.dedup();
-        if arms.len() > 1 { Self::Union(arms.into()) } else { arms.pop().unwrap_or(Self::NULL) }
+        if arms.len() > 1 { Self::Union(arms.into_boxed_slice()) } else { arms.pop().unwrap_or(Self::NULL) }
     }
 
     /// The arms of a union, or else the type itself.

@@ -100,58 +100,36 @@ impl Type {
     }
 
     pub fn update_references(&mut self, mut change: impl FnMut(&mut Reference)) {
-        self.rewrite_in_place(&mut |mut part| {
-            if let Self::Named(reference) = &mut part {
+        self.rewrite_outside_in(&mut |part| {
+            if let Self::Named(reference) = part {
                 change(reference);
             }
-            part
+            false
         });
     }
 
     pub fn rewrite_in_place(&mut self, replace: &mut impl FnMut(Self) -> Self) {
-        match self {
-            Self::List(inner) | Self::Map(inner) => inner.rewrite_in_place(replace),
-            Self::Union(arms) => {
-                *self = Self::union(std::mem::take(arms).into_iter().map(|arm| arm.rewrite(replace)));
-            }
-            Self::Intersection(parts) => {
-                *self =
-                    Self::intersection(std::mem::take(parts).into_iter().map(|part| part.rewrite(replace)));
-            }
-            Self::Applied(parts) | Self::Tuple(parts) => {
-                parts.iter_mut().for_each(|part| part.rewrite_in_place(replace))
-            }
-            Self::Function(overloads) => overloads
-                .iter_mut()
-                .flat_map(Signature::types_mut)
-                .for_each(|ty| ty.rewrite_in_place(replace)),
-            Self::Object(fields) => fields.iter_mut().for_each(|field| field.ty.rewrite_in_place(replace)),
-            Self::Variable(variable) => variable.types_mut().for_each(|ty| ty.rewrite_in_place(replace)),
-            Self::Unstated
-            | Self::Any
-            | Self::Primitive(_)
-            | Self::Literal(..)
-            | Self::Named(_)
-            | Self::Opaque(_)
-            | Self::Operator(_) => {}
-        }
+        self.update_children(&mut |child| child.rewrite_in_place(replace));
         *self = replace(std::mem::replace(self, Self::Unstated));
     }
 
     /// Passes each part through `replace`, and goes on into those for which that returns false.
     pub fn rewrite_outside_in(&mut self, replace: &mut dyn FnMut(&mut Self) -> bool) {
-        if replace(self) {
-            return;
+        if !replace(self) {
+            self.update_children(&mut |child| child.rewrite_outside_in(replace));
         }
-        let inner = |part: &mut Self| part.rewrite_outside_in(replace);
+    }
+
+    /// Changes each type directly inside it, and keeps a union or an intersection flat and sorted.
+    fn update_children(&mut self, change: &mut impl FnMut(&mut Self)) {
         match self {
-            Self::List(part) | Self::Map(part) => std::iter::once(&mut **part).for_each(inner),
+            Self::List(part) | Self::Map(part) => change(part),
             Self::Union(parts) | Self::Intersection(parts) | Self::Applied(parts) | Self::Tuple(parts) => {
-                parts.iter_mut().for_each(inner)
+                parts.iter_mut().for_each(change)
             }
-            Self::Function(overloads) => overloads.iter_mut().flat_map(Signature::types_mut).for_each(inner),
-            Self::Object(fields) => fields.iter_mut().map(|field| &mut field.ty).for_each(inner),
-            Self::Variable(variable) => variable.types_mut().for_each(inner),
+            Self::Function(overloads) => overloads.iter_mut().flat_map(Signature::types_mut).for_each(change),
+            Self::Object(fields) => fields.iter_mut().map(|field| &mut field.ty).for_each(change),
+            Self::Variable(variable) => variable.types_mut().for_each(change),
             Self::Unstated
             | Self::Any
             | Self::Primitive(_)
@@ -160,8 +138,11 @@ impl Type {
             | Self::Opaque(_)
             | Self::Operator(_) => {}
         }
+        let is_normal = |arms: &[Self]| {
+            arms.is_sorted_by(|a, b| a < b) && !arms.iter().any(|arm| matches!(arm, Self::Union(_)))
+        };
         match self {
-            Self::Union(arms) => *self = Self::union(std::mem::take(arms)),
+            Self::Union(arms) if !is_normal(arms) => *self = Self::union(std::mem::take(arms)),
             Self::Intersection(parts) => *self = Self::intersection(std::mem::take(parts)),
             _ => {}
         }

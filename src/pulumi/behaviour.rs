@@ -32,10 +32,10 @@ impl Behaviour {
                     true => format!("pulumi:providers:{token}").into(),
                     false => token.clone(),
                 });
-            symbol.registration.aliases = sorted(&self.aliases);
+            symbol.registration.aliases = sorted(&self.aliases).into();
         }
         if let Some(inputs) = symbol.pulumi_mut().filter(|_| is_resource && side == Side::Input) {
-            inputs.replace_on_changes = Some(sorted(&self.replace_on_changes));
+            inputs.replace_on_changes = Some(sorted(&self.replace_on_changes).into());
         }
         for member in symbol.members_mut() {
             member.secret = match side {

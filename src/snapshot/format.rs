@@ -59,8 +59,8 @@ stored!(StoredSymbol {
     owner: Option<Reference>,
     twin: Option<Twin>,
     token: Option<Name>,
-    aliases: Vec<Name>,
-    replace_on_changes: Option<Vec<Name>>,
+    aliases: Box<[Name]>,
+    replace_on_changes: Option<Box<[Name]>>,
     deprecated: Option<Box<str>>,
     positional: Vec<Name>,
     value: Option<Type>,
@@ -273,7 +273,7 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Result<Symbo
         Item::Pulumi(PulumiItem {
             role,
             members,
-            twin: stored.twin,
+            twin: stored.twin.map(Box::new),
             is_hand_written: stored.hand_written,
             replace_on_changes: stored.replace_on_changes,
         })
@@ -321,7 +321,7 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Result<Symbo
                 returns: value,
                 is_synchronous: stored.synchronous,
             };
-            pulumi(PulumiRole::Invoke(invoke), members)
+            pulumi(PulumiRole::Invoke(invoke.into()), members)
         }
         (Kind::Type, None) => pulumi(PulumiRole::Type, members),
         (Kind::Config, None) => pulumi(PulumiRole::Config, members),

@@ -265,7 +265,7 @@ impl<'a> Matching<'a> {
         self.by_key(Evidence::Token, is_entry_point, |_, _, symbol| Some((symbol.kind(), symbol.token()?)));
         self.by_key(Evidence::Alias, is_entry_point, |_, version, symbol| match version {
             Version::Old => symbol.registration.token.as_slice(),
-            Version::New => symbol.registration.aliases.as_slice(),
+            Version::New => &symbol.registration.aliases,
         });
         self.by_spelling(is_entry_point);
         self.by_shape(is_entry_point);

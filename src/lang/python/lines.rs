@@ -15,11 +15,10 @@ use crate::lang::scan::{ByteSet, count_line_ends, indentation, nearby, past_brac
 pub(super) struct Line<'a> {
     /// Without indentation or a comment at its end.
     pub text: &'a str,
-    /// The offset of `text` in the source.
-    pub start: usize,
     pub indent: u32,
     pub number: u32,
-
+    /// If it ends in a colon, how many of the lines after it are indented further.
+    pub nested: u32,
     /// True where `text` is known to be one string without a prefix, so that it is not scanned twice.
     pub is_string: bool,
 }
@@ -27,6 +26,12 @@ pub(super) struct Line<'a> {
 impl<'a> Line<'a> {
     pub fn docstring(&self) -> Option<&'a str> {
         if self.is_string { between_quotes(self.text) } else { whole_string(self.text) }
+    }
+
+    /// Where its text is in the source that it was cut from.
+    pub fn span(&self, source: &str) -> Range<usize> {
+        let start = self.text.as_ptr().addr() - source.as_ptr().addr();
+        start..start + self.text.len()
     }
 }
 
@@ -38,7 +43,9 @@ const IN_SIGNATURES: ByteSet = ByteSet::of(b"'\"()[]{},=:#");
 /// Brackets are only counted: where their kinds do not match, whatever reads that statement will refuse it.
 pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
     let bytes = source.as_bytes();
-    let mut lines = Vec::with_capacity(bytes.len() / 96);
+    let mut lines = Vec::with_capacity(bytes.len() / 56);
+    // The positions of the lines whose blocks have not ended.
+    let mut open = Vec::new();
     let (mut at, mut number, mut depth) = (0, 1, 0);
     while at < bytes.len() {
         let mut indent = indentation(&bytes[at..]);
@@ -87,11 +94,21 @@ pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
 
         if !text.is_empty() {
             let is_string = opening_string_end == Some(start + text.len());
-            lines.push(Line { text, start, indent: indent as u32, number: first_number, is_string });
+            close_blocks(&mut lines, &mut open, indent as u32);
+            open.extend(text.ends_with(':').then_some(lines.len()));
+            lines.push(Line { text, indent: indent as u32, number: first_number, nested: 0, is_string });
         }
         (at, number) = (at + 1, number + 1);
     }
+    close_blocks(&mut lines, &mut open, 0);
     (depth == 0).then_some(lines)
+}
+
+/// Ends each open block that a line with this indentation is no part of.
+fn close_blocks(lines: &mut [Line], open: &mut Vec<usize>, indent: u32) {
+    while let Some(header) = open.pop_if(|header| lines[*header].indent >= indent) {
+        lines[header].nested = (lines.len() - header - 1) as u32;
+    }
 }
 
 fn quote_length(bytes: &[u8], start: usize) -> usize {

@@ -3,6 +3,7 @@
 //! It reads lines and not `syntax`, which leaves out much that binds a name and depends on the way of parsing. Where it
 //! errs, it takes a name for bound or an import for guarded, so that nothing is blamed wrongly.
 
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -63,8 +64,7 @@ pub(super) fn read(lines: &[Line], is_package: bool, is_generated: bool) -> Link
             Some((word @ ("def" | "class"), header, _)) => {
                 reader.names.extend(words(header).next().map(Name::from));
                 let body;
-                (body, rest) =
-                    after.split_at(after.iter().take_while(|next| next.indent > line.indent).count());
+                (body, rest) = after.split_at(line.nested as usize);
                 if !is_generated {
                     reader.body(body, word == "def");
                 }
@@ -105,16 +105,17 @@ impl Reader {
     }
 
     fn statement(&mut self, text: &str, line: u32, is_guarded: bool) {
-        self.note_tricks(text, true);
         let word = &text[..NAME.span(text)];
+        let is_import = matches!(word, "import" | "from") && !text.contains(';');
+        if !is_import {
+            self.note_tricks(text, true);
+        }
         if matches!(word, "import" | "from" | "lazy" | "type") || text.contains(';') || text.contains(":=") {
             // This is rare enough to be parsed again. A lazy import runs only when its name is used.
-            let parsed = Memory::with(|memory| memory.statements(text));
-            self.binds_any |= parsed.is_none();
-            for simple in parsed.iter().flat_map(|all| all.iter()) {
-                self.import(simple, line, is_guarded || word == "lazy");
-            }
-            if !matches!(word, "import" | "from") || text.contains(';') {
+            let import = |simple: Rc<Simple>| self.import(&simple, line, is_guarded || word == "lazy");
+            let is_parsed = Memory::with(|memory| memory.statements(text, import)).is_some();
+            self.binds_any |= !is_parsed;
+            if !is_import {
                 self.names.extend(words(text).map(Name::from));
             }
             return;

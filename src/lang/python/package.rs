@@ -64,7 +64,7 @@ fn api(path: &str, source: &str, top_level: &[&Stmt], reuse: Reuse) -> Option<Fi
 pub(crate) fn code_spans(source: &str) -> Option<Vec<Range<usize>>> {
     let code =
         lines::logical_lines(source)?.into_iter().filter(|line| lines::whole_string(line.text).is_none());
-    Some(code.map(|line| line.start..line.start + line.text.len()).collect())
+    Some(code.map(|line| line.span(source)).collect())
 }
 
 pub(super) fn assemble(

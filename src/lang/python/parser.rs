@@ -62,7 +62,8 @@ pub(super) fn expression(source: &str) -> Option<Expr> {
 
 /// The parser has two types with the same fields for functions.
 macro_rules! function {
-    ($lowering:ident, $f:ident, $is_async:literal) => {
+    ($lowering:ident, $f:ident, $is_async:literal) => {{
+        let body = $lowering.body(&$f.body);
         Stmt::Function(Box::new(Function {
             name: $f.name.as_str().into(),
             line: $lowering.line($f),
@@ -71,9 +72,10 @@ macro_rules! function {
             type_parameters: type_parameters(&$f.type_params, $lowering.source),
             parameters: $lowering.parameters(&$f.args),
             returns: $f.returns.as_deref().map(|returns| $lowering.shared(returns)),
-            body: $lowering.body(&$f.body),
+            docstring: super::syntax::docstring(&body),
+            body,
         }))
-    };
+    }};
 }
 
 struct Lowering<'a> {
@@ -197,7 +199,7 @@ fn simple(statement: &ast::Stmt, source: &str) -> Vec<Simple> {
     let alias = |import: &ast::Alias| import.asname.as_deref().map(Name::from);
     let assign = |target, annotation: Option<&ast::Expr>, value: Option<&ast::Expr>| Simple::Assign {
         target: expr(target),
-        annotation: annotation.map(expr),
+        annotation: annotation.map(expr).map(Rc::new),
         value: value.map(expr),
     };
     match statement {

@@ -5,22 +5,17 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::lines::find_outermost;
 use super::syntax::{Expr, Function, Parameter, Simple, Stmt, TypeParameter};
 use super::{parser, plain};
+use crate::lang::remembered::Remembered;
 use crate::lang::scan::{NAME, count_line_ends};
 use crate::model::Passing;
 
-/// Longer texts rarely repeat.
-const LONGEST_REMEMBERED: usize = 200;
-const MOST_REMEMBERED: usize = 1024;
-
 #[derive(Default)]
 pub(super) struct Memory {
-    expressions: FxHashMap<Box<str>, Rc<Expr>>,
-    statements: FxHashMap<Box<str>, Rc<[Rc<Simple>]>>,
+    expressions: Remembered<Rc<Expr>>,
+    statements: Remembered<Rc<[Rc<Simple>]>>,
 }
 
 /// What follows the name of a function.
@@ -29,24 +24,6 @@ pub(super) struct Signature {
     pub type_parameters: Vec<TypeParameter>,
     pub parameters: Vec<Parameter>,
     pub returns: Option<Rc<Expr>>,
-}
-
-fn remembered<T: Clone>(
-    known: &mut FxHashMap<Box<str>, T>,
-    text: &str,
-    parse: impl FnOnce() -> Option<T>,
-) -> Option<T> {
-    if let Some(parsed) = known.get(text) {
-        return Some(parsed.clone());
-    }
-    let parsed = parse()?;
-    if text.len() <= LONGEST_REMEMBERED {
-        if known.len() == MOST_REMEMBERED {
-            known.clear();
-        }
-        known.insert(text.into(), parsed.clone());
-    }
-    Some(parsed)
 }
 
 pub(super) fn is_identifier(text: &str) -> bool {
@@ -69,21 +46,37 @@ impl Memory {
 
     pub fn expression(&mut self, text: &str) -> Option<Rc<Expr>> {
         let text = Some(text.trim_ascii()).filter(|text| !text.is_empty())?;
-        remembered(&mut self.expressions, text, || {
-            plain::expression(text).or_else(|| parser::expression(text)).map(Rc::new)
-        })
+        self.expressions
+            .get(text, || plain::expression(text).or_else(|| parser::expression(text)).map(Rc::new))
     }
 
-    pub fn statements(&mut self, text: &str) -> Option<Rc<[Rc<Simple>]>> {
+    /// Passes on each statement of a line.
+    pub fn statements(&mut self, text: &str, mut take: impl FnMut(Rc<Simple>)) -> Option<()> {
         // A plain statement is seldom repeated, and is read as quickly as it would be stored.
-        if let Some(simple) = plain::statement(text) {
-            return Some([Rc::new(simple)].into());
+        match self.attribute(text).or_else(|| plain::statement(text)) {
+            Some(simple) => take(simple.into()),
+            None => self.statements.get(text, || simple_statements(text))?.iter().cloned().for_each(take),
         }
-        remembered(&mut self.statements, text, || simple_statements(text))
+        Some(())
     }
 
-    /// Reads `[T](a: A = 1, *, b) -> R`.
-    pub fn signature(&mut self, text: &str, mut line: u32) -> Option<Signature> {
+    /// Reads `name: Type`, whose annotation is often repeated.
+    fn attribute(&mut self, text: &str) -> Option<Simple> {
+        let (name, rest) = text.split_at(NAME.span(text));
+        let annotation =
+            rest.strip_prefix(": ").filter(|rest| rest.ends_with(']') && plain::is_name(name))?;
+        let read = || plain::expression(annotation).map(Rc::new);
+        let annotation = Some(self.expressions.get(annotation, read)?);
+        Some(Simple::Assign { target: Expr::Path(name.into()), annotation, value: None })
+    }
+
+    /// Reads `[T](a: A = 1, *, b) -> R`. Parameters that are not needed may be left out.
+    pub fn signature(&mut self, text: &str, mut line: u32, needs_parameters: bool) -> Option<Signature> {
+        if !needs_parameters && let Some(returns) = text.strip_prefix("(self) ->") {
+            return Some(Signature { returns: Some(self.expression(returns)?), ..Signature::default() });
+        } else if !needs_parameters && !text.contains("->") {
+            return Some(Signature::default());
+        }
         if text.starts_with('[')
             || memchr::memchr2(b'#', b'\\', text.as_bytes()).is_some()
             || (text.contains("lambda") && (text.contains("lambda ") || text.contains("lambda:")))

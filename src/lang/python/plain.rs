@@ -21,6 +21,11 @@ pub(super) fn statement(text: &str) -> Option<Simple> {
     cursor.statement().filter(|_| cursor.is_done())
 }
 
+/// For a word of ASCII letters, digits and underscores.
+pub(super) fn is_name(word: &str) -> bool {
+    word.starts_with(|first: char| !first.is_ascii_digit()) && !is_keyword(word)
+}
+
 fn is_keyword(word: &str) -> bool {
     matches!(
         word,
@@ -119,7 +124,7 @@ impl<'a> Cursor<'a> {
             target @ (Expr::Path(_) | Expr::Subscript(..)) => target,
             _ => return None,
         };
-        let annotation = if self.eat(b':') { Some(self.expression()?) } else { None };
+        let annotation = if self.eat(b':') { Some(self.expression()?.into()) } else { None };
         let value = if self.eat(b'=') { Some(self.expression()?) } else { None };
         (annotation.is_some() || value.is_some()).then_some(Simple::Assign { target, annotation, value })
     }

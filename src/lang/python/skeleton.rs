@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use super::lines::{self, Line};
 use super::pieces::{Memory, Signature, class_arguments, is_identifier};
-use super::syntax::{Class, Expr, Function, Stmt};
+use super::syntax::{Class, Decorators, Expr, Function, Stmt};
 use crate::lang::scan::{NAME, count_line_ends};
 
 /// Python's own limit.
@@ -117,7 +117,7 @@ impl Cutter<'_> {
         let (mut statements, mut decorators) = (Vec::new(), &lines[..0]);
         let all = lines;
         while let Some((line, rest)) = lines.split_first() {
-            let (nested, after) = rest.split_at(rest.iter().take_while(|next| next.indent > indent).count());
+            let (nested, after) = rest.split_at(line.nested as usize);
             lines = after;
             let opens_block = line.text.ends_with(':');
             if line.indent != indent || opens_block == nested.is_empty() || depth > DEEPEST_INDENTATION {
@@ -153,10 +153,6 @@ impl Cutter<'_> {
                     decorators = &all[end - decorators.len() - 1..end];
                 }
                 None if !decorators.is_empty() => return None,
-                // What stands before it may have been dropped, and it would pass for the function's docstring.
-                None if context == Context::Body
-                    && lines.len() + 1 < all.len()
-                    && line.docstring().is_some() => {}
                 None => self.simple(line, context, &mut statements)?,
             }
         }
@@ -174,21 +170,18 @@ impl Cutter<'_> {
     }
 
     fn simple<'a>(&mut self, line: &Line<'a>, context: Context, out: &mut Vec<Stmt<'a>>) -> Option<()> {
+        let is_declaration = !matches!(context, Context::Body | Context::Branch);
         if let Some(text) = line.docstring() {
-            out.push(Stmt::Docstring(text));
+            out.extend(is_declaration.then_some(Stmt::Docstring(text)));
             return Some(());
         }
-        let is_declaration = !matches!(context, Context::Body | Context::Branch);
         let is_needed = is_declaration || self.needs.statement(line.text);
         if is_needed || context == Context::Branch || may_set_attribute(line.text) {
-            match self.memory.statements(line.text) {
-                Some(parsed) => out.extend(
-                    parsed.iter().map(|simple| Stmt::Simple { line: line.number, simple: simple.clone() }),
-                ),
-                // A statement that the parser refuses is no reason to give up on a file, unless it may hide API.
-                None if is_needed => return None,
-                None => {}
-            }
+            let parsed = self
+                .memory
+                .statements(line.text, |simple| out.push(Stmt::Simple { line: line.number, simple }));
+            // A statement that the parser refuses is no reason to give up on a file, unless it may hide API.
+            return parsed.or((!is_needed).then_some(()));
         }
         Some(())
     }
@@ -227,7 +220,7 @@ impl Cutter<'_> {
         if matches!(context, Context::Body | Context::Branch) || !self.needs.definition(name, decorators) {
             return Some(None);
         }
-        let decorators: Vec<_> =
+        let decorators: Decorators =
             decorators.iter().map(|line| self.memory.expression(&line.text[1..])).collect::<Option<_>>()?;
         if header.word == "class" {
             let (type_parameters, bases, total) = class_arguments(signature)?;
@@ -250,10 +243,13 @@ impl Cutter<'_> {
                 unread,
             }))));
         }
-        let Signature { type_parameters, parameters, returns } = match self.needs.parameters(name) {
-            true => self.memory.signature(signature, header.line)?,
-            false => Signature::default(),
+        let Signature { type_parameters, parameters, returns } =
+            self.memory.signature(signature, header.line, self.needs.parameters(name))?;
+        let first = match &body {
+            Suite::Indented(lines) => lines.first(),
+            Suite::Inline(line) => Some(line),
         };
+        let docstring = first.and_then(Line::docstring).unwrap_or_default();
         let body = self.suite(body, Context::Body, depth)?;
         Some(Some(Stmt::Function(Box::new(Function {
             name: name.into(),
@@ -263,6 +259,7 @@ impl Cutter<'_> {
             type_parameters,
             parameters,
             returns,
+            docstring,
             body,
         }))))
     }

@@ -1,8 +1,9 @@
 //! As much of Python's syntax as an API needs. Both `parser` and `skeleton` produce it.
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
+
+use smallvec::SmallVec;
 
 use super::lines::Line;
 use crate::model::{Name, Passing, Type};
@@ -108,19 +109,6 @@ impl Expr {
     }
 }
 
-/// Covers what annotations are made of. Equal expressions still have equal hashes.
-impl Hash for Expr {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        match self {
-            Self::Path(path) => path.hash(state),
-            Self::Str(text) => text.hash(state),
-            Self::Subscript(head, arguments) => (head, arguments).hash(state),
-            Self::BitOr(arms) => arms.hash(state),
-            _ => {}
-        }
-    }
-}
-
 /// Enough to tell two annotations apart. Quotes are left out, as they only defer a name.
 impl fmt::Display for Expr {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -158,7 +146,7 @@ pub(super) enum Simple {
     },
     Assign {
         target: Expr,
-        annotation: Option<Expr>,
+        annotation: Option<Rc<Expr>>,
         value: Option<Expr>,
     },
     /// An expression alone, or after `return` or `raise`.
@@ -196,15 +184,20 @@ pub(super) enum Stmt<'a> {
     Class(Box<Class<'a>>),
 }
 
+/// A generated getter has two or three.
+pub(super) type Decorators = SmallVec<[Rc<Expr>; 3]>;
+
 #[derive(Debug)]
 pub(super) struct Function<'a> {
     pub name: Name,
     pub line: u32,
-    pub decorators: Vec<Rc<Expr>>,
+    pub decorators: Decorators,
     pub is_async: bool,
     pub type_parameters: Vec<TypeParameter>,
     pub parameters: Vec<Parameter>,
     pub returns: Option<Rc<Expr>>,
+    /// Empty if it has none. It need not be in `body`.
+    pub docstring: &'a str,
     pub body: Vec<Stmt<'a>>,
 }
 
@@ -228,7 +221,7 @@ impl Parameter {
 pub(super) struct Class<'a> {
     pub name: Name,
     pub line: u32,
-    pub decorators: Vec<Rc<Expr>>,
+    pub decorators: Decorators,
     pub type_parameters: Vec<TypeParameter>,
     pub bases: Vec<Expr>,
     pub total: bool,

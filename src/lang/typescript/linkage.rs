@@ -1,5 +1,7 @@
 //! Takes a script or a file of declarations, and gives its [`Linkage`]: what it imports as it loads, and what it exports.
 
+use std::cell::RefCell;
+
 use swc_common::Spanned;
 use swc_ecma_ast::{
     ArrowExpr, BinExpr, BindingIdent, CallExpr, Callee, Class, CondExpr, Decl, ExportSpecifier, Expr,
@@ -13,6 +15,7 @@ use super::lines::Line;
 use super::parser::{self, File, string_of};
 use super::paths::{is_declarations, is_script};
 use crate::lang::parsing::Unparsed;
+use crate::lang::remembered::Remembered;
 use crate::link::file_api::{DEFAULT, Import, Linkage, ModuleSystem};
 use crate::model::Name;
 
@@ -21,11 +24,16 @@ const COMPILED: &str = r#"Object.defineProperty(exports, "__esModule", { value: 
 
 /// `lines` are given where a shortcut may be taken.
 pub(super) fn of_script(path: &str, source: &str, lines: Option<&[Line]>) -> Result<Linkage, Unparsed> {
+    thread_local! {
+        static EXCERPTS: RefCell<Remembered<Linkage>> = RefCell::default();
+    }
+    let of_excerpt = |text: String| {
+        EXCERPTS
+            .with_borrow_mut(|known| known.get(&text, || Some(of_file(&parser::parse(path, &text).ok()?))))
+    };
     if let Some(kept) = lines.and_then(lines_that_require)
-        && let Ok(excerpt) =
-            parser::parse(path, &kept.iter().flat_map(|line| [line.text, "\n"]).collect::<String>())
+        && let Some(mut linkage) = of_excerpt(kept.iter().flat_map(|line| [line.text, "\n"]).collect())
     {
-        let mut linkage = of_file(&excerpt);
         for import in &mut linkage.imports {
             import.line = kept.get(import.line as usize - 1).map_or(0, |line| line.number);
         }

@@ -79,7 +79,9 @@ impl Reader<'_> {
         let fingerprint =
             cut.and_then(|cut| self.reuse.fingerprint(&[cut.text.as_bytes(), self.layer.name().as_bytes()]));
         let (members, spellings) = match self.reuse.symbol(name, fingerprint, line) {
-            Some((symbol, spellings)) => (symbol.members().to_vec(), spellings),
+            Some((mut symbol, spellings)) => {
+                (symbol.member_list().map(std::mem::take).unwrap_or_default(), spellings)
+            }
             None => {
                 let others = std::mem::take(&mut self.api.spellings);
                 let in_model = self.layer.has_models(self);

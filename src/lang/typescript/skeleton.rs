@@ -11,22 +11,21 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
 use swc_ecma_ast::{
     TsFnParam, TsKeywordTypeKind as Keyword, TsType, TsTypeElement, TsUnionOrIntersectionType,
 };
 
 use super::lines::{Line, code_lines};
 use super::parser::{self, CutBody, Cuts, HOLE, Property, is_string};
+use crate::lang::remembered::Remembered;
 use crate::lang::scan::NAME;
 
-const MOST_REMEMBERED: usize = 4096;
 const LONGEST_TYPE: usize = 400;
 /// The names under which generated code imports its nested types. They only decide how many types share a template.
 const TYPE_MODULES: [&str; 3] = ["inputs.", "outputs.", "enums."];
 
 /// `None` for a type that the parser has to see in its place.
-type Templates = FxHashMap<Box<str>, Option<Rc<TsType>>>;
+type Templates = Remembered<Option<Rc<TsType>>>;
 
 thread_local! {
     static TEMPLATES: RefCell<Templates> = RefCell::default();
@@ -122,16 +121,8 @@ fn template(ty: &str) -> Option<(Rc<TsType>, &str)> {
     let holed = (!filling.is_empty()).then(|| [&ty[..start], HOLE, &ty[end..]].concat());
     let text = holed.as_deref().unwrap_or(ty);
     let template = TEMPLATES.with_borrow_mut(|known| {
-        if let Some(template) = known.get(text) {
-            return template.clone();
-        }
-        if known.len() == MOST_REMEMBERED {
-            known.clear();
-        }
-        let template = parser::lone_type(text).filter(is_plain).map(Rc::new);
-        known.insert(text.into(), template.clone());
-        template
-    });
+        known.get(text, || Some(parser::lone_type(text).filter(is_plain).map(Rc::new)))
+    })?;
     Some((template?, filling))
 }
 

@@ -246,12 +246,13 @@ impl<'a> Reader<'a> {
         let positional = function.multi_argument_inputs.iter().map(Name::from).collect();
         let mut invoke = Invoke { is_method: method.is_some(), positional, ..Invoke::default() };
         let name = method.unwrap_or_else(|| self.types.name(token));
-        let mut symbol = self.symbol(name, item(PulumiRole::Invoke(invoke.clone()), false), Side::Input, raw);
+        let mut symbol =
+            self.symbol(name, item(PulumiRole::Invoke(invoke.clone().into()), false), Side::Input, raw);
         symbol.docs = Docs::new(&function.description);
         symbol.deprecated = function.deprecation_message.map(Into::into);
         symbol.registration.token = Some(token.into());
         invoke.returns = function.outputs.map(|raw| self.result(&symbol, raw)).transpose()?;
-        symbol.item = item(PulumiRole::Invoke(invoke), function.is_overlay);
+        symbol.item = item(PulumiRole::Invoke(invoke.into()), function.is_overlay);
         self.declare(symbol, &function.inputs.properties, &function.inputs.required, None)
     }
 
@@ -305,7 +306,7 @@ impl<'a> Reader<'a> {
             members.push(member);
         }
         if let Some(item) = symbol.pulumi_mut() {
-            item.replace_on_changes = (side == Side::Input).then_some(replacing);
+            item.replace_on_changes = (side == Side::Input).then(|| Vec::into_boxed_slice(replacing));
         }
         if let Some(own) = symbol.member_list() {
             own.extend(members);

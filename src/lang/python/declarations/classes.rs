@@ -153,7 +153,7 @@ impl Fields<'_> {
             && is_public_method(name)
             && matches!(value, Some(Expr::Path(_)));
         (self.is_dict || is_operator || !name.starts_with('_') && !name.contains('.'))
-            .then(|| self.field(name, annotation.as_ref(), value.as_ref(), line))
+            .then(|| self.field(name, annotation.as_deref(), value.as_ref(), line))
     }
 
     pub fn field(
@@ -220,7 +220,7 @@ fn set_attributes(statements: &[Stmt], types: &Annotations, members: &mut Vec<Me
                     if annotation.is_some() || members.iter().all(|member| member.name != name) {
                         members.push(Member {
                             required: Some(true),
-                            ..Member::new(name, types.annotation(annotation.as_ref()), *line)
+                            ..Member::new(name, types.annotation(annotation.as_deref()), *line)
                         });
                     }
                 }
@@ -255,7 +255,7 @@ fn method(definitions: &[&Function], types: &Annotations) -> Option<Member> {
         ),
         None => (types.function(definitions, true), deprecation_of(definitions)),
     };
-    let docs = definitions.iter().map(|function| docstring(&function.body)).find(|docs| !docs.is_empty());
+    let docs = definitions.iter().map(|function| function.docstring).find(|docs| !docs.is_empty());
     traits |=
         stability(definitions.iter().flat_map(|function| &function.decorators), docs.unwrap_or_default())
             .into();

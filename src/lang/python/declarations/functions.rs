@@ -3,7 +3,7 @@
 use super::annotation::{Annotations, absolute};
 use super::reader::{Reader, deprecation, prose};
 use super::stability::stability;
-use crate::lang::python::syntax::{Expr, Function, docstring};
+use crate::lang::python::syntax::{Expr, Function};
 use crate::model::{
     Item, Name, Parameter, Passing, Primitive, Side, Signature, Symbol, Type, join, last_segment,
 };
@@ -115,7 +115,7 @@ impl Reader {
     pub fn function(&mut self, definitions: &[&Function], class: &str) {
         let Some(first) = definitions.first() else { return };
         let (name, is_method) = (&join(class, &first.name), !class.is_empty());
-        let docs = definitions.iter().map(|function| docstring(&function.body)).find(|docs| !docs.is_empty());
+        let docs = definitions.iter().map(|function| function.docstring).find(|docs| !docs.is_empty());
         // These make something else of a function, which programs do not call with its parameters.
         let is_replaced = ["command", "group", "fixture"].iter().any(|name| first.has_decorator(name));
         let ty =

@@ -41,7 +41,7 @@ impl Reader {
                     .for_each(|name| self.assigned(name, None, None, line));
             }
             Simple::Assign { target: Expr::Path(name), annotation, value } => {
-                self.assigned(name, annotation.as_ref(), value.as_ref(), line)
+                self.assigned(name, annotation.as_deref(), value.as_ref(), line)
             }
             _ => {}
         }

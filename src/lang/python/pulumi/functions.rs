@@ -5,7 +5,7 @@ use super::annotation::optionals;
 use super::body::Body;
 use super::layer::{Layer, lookup};
 use crate::lang::python::declarations::prose;
-use crate::lang::python::syntax::{Function, Parameter, docstring};
+use crate::lang::python::syntax::{Function, Parameter};
 use crate::model::{
     Docs, Invoke, Item, Kind, Name, PulumiItem, PulumiRole, Side, Spelling, Symbol, Twin, TwinForm, Type,
     find_member, join, last_segment, parent_path, sort_members,
@@ -37,7 +37,7 @@ impl Layer<'_> {
             let twin = self.output_twin(invoke, main, &parameters);
             return self.reader.api.declare(self.reader.symbol(&name, twin, Side::Input, function.line));
         }
-        let docs = docstring(&function.body);
+        let docs = function.docstring;
         let (described, mut members) = (parameter_docs(docs), Vec::new());
         for parameter in parameters {
             // A provider function gives every parameter a default, so only its twin can tell.
@@ -53,7 +53,7 @@ impl Layer<'_> {
         self.adopt_result(&name, &mut invoke);
         let mut symbol = self.reader.symbol(
             &name,
-            Item::pulumi(PulumiRole::Invoke(invoke), members),
+            Item::pulumi(PulumiRole::Invoke(invoke.into()), members),
             Side::Input,
             function.line,
         );
@@ -74,8 +74,8 @@ impl Layer<'_> {
             member.required = member.required.or_else(|| find_member(&members, &member.name)?.required);
         }
         self.reader.api.spellings.insert(Spelling::OutputTwins);
-        let twin = Some(Twin { form: TwinForm::Lifted, of: main.into() });
-        Item::Pulumi(PulumiItem { twin, ..PulumiItem::new(PulumiRole::Invoke(invoke), members) })
+        let twin = Some(Twin { form: TwinForm::Lifted, of: main.into() }.into());
+        Item::Pulumi(PulumiItem { twin, ..PulumiItem::new(PulumiRole::Invoke(invoke.into()), members) })
     }
 
     /// The result class is the one that is returned, or else the one named after the function.

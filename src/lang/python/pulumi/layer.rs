@@ -1,9 +1,8 @@
 //! The state of reading one of Pulumi's modules, and the members that all its kinds of class have.
 
-use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::annotation::Annotation;
 use super::body::Body;
@@ -17,8 +16,8 @@ pub(super) struct Layer<'r> {
     pub is_generated: bool,
     /// By their addresses, which the `Rc` keeps from being used again.
     converted: FxHashMap<*const Expr, (Rc<Expr>, Annotation)>,
-    /// The same for attributes, by a hash of their annotations, each with the first statement that had it.
-    attributes: FxHashMap<u64, (Rc<Simple>, Annotation, Option<bool>)>,
+    /// What `Required` or `NotRequired` says in those of `converted` that stand on a key.
+    keys: FxHashMap<*const Expr, Option<bool>>,
 }
 
 pub(super) fn lookup<'a, T>(pairs: &'a [(Name, T)], wanted: &str) -> Option<&'a T> {
@@ -31,7 +30,7 @@ pub(super) fn is_property(function: &Function) -> bool {
 
 impl<'r> Layer<'r> {
     pub fn new(reader: &'r mut Reader, is_generated: bool) -> Self {
-        Self { reader, is_generated, converted: FxHashMap::default(), attributes: FxHashMap::default() }
+        Self { reader, is_generated, converted: FxHashMap::default(), keys: FxHashMap::default() }
     }
 
     pub fn annotation(&mut self, annotation: Option<&Expr>) -> Annotation {
@@ -52,19 +51,11 @@ impl<'r> Layer<'r> {
         read
     }
 
-    /// The annotation of this statement, and what `Required` or `NotRequired` says in it.
-    fn attribute(&mut self, statement: &Rc<Simple>, annotation: &Expr) -> (Annotation, Option<bool>) {
-        let key = FxBuildHasher.hash_one(annotation);
-        if let Some((earlier, known, key_required)) = self.attributes.get(&key)
-            && matches!(&**earlier, Simple::Assign { annotation: Some(earlier), .. } if earlier == annotation)
-        {
-            let key_required = *key_required;
-            return (self.noted(known.clone()), key_required);
-        }
-        let key_required = self.reader.annotations().key_required(annotation);
-        let read = self.annotation(Some(annotation));
-        self.attributes.insert(key, (statement.clone(), read.clone(), key_required));
-        (read, key_required)
+    fn key_required(&mut self, annotation: &Rc<Expr>) -> Option<bool> {
+        *self
+            .keys
+            .entry(Rc::as_ptr(annotation))
+            .or_insert_with(|| self.reader.annotations().key_required(annotation))
     }
 
     fn noted(&mut self, annotation: Annotation) -> Annotation {
@@ -104,17 +95,16 @@ impl<'r> Layer<'r> {
 
     pub fn attributes(&mut self, class: &Class) -> Vec<Member> {
         let is_dict = class.has_base(|base| base == "TypedDict");
-        let mut members = Vec::new();
+        let mut members = Vec::with_capacity(class.body.len());
         for (index, statement) in class.body.iter().enumerate() {
             if let Stmt::Simple { line, simple } = statement
-                && let Simple::Assign { target: Expr::Path(name), annotation: Some(annotation), .. } =
-                    &**simple
+                && let Simple::Assign { target: Expr::Path(name), annotation: Some(written), .. } = &**simple
                 && (is_dict || !name.starts_with('_'))
             {
-                let (annotation, key_required) = self.attribute(simple, annotation);
+                let annotation = self.shared_annotation(Some(written));
                 // The oldest SDKs annotate their outputs, but never as optional.
                 let required = match is_dict {
-                    true => Some(key_required.unwrap_or(class.total)),
+                    true => Some(self.key_required(written).unwrap_or(class.total)),
                     false => annotation.optional.then_some(false),
                 };
                 let mut member = annotation.into_member(name, *line, required);
@@ -135,8 +125,8 @@ pub(super) fn describe_from_getter(member: &mut Member, getter: &Function) {
     }
     let decorated =
         decorator(&getter.decorators, "deprecated").and_then(|marked| marked.as_call()?.first_string());
-    let has_code = getter.body.iter().any(|statement| !matches!(statement, Stmt::Docstring(_)));
+    let has_code = !getter.body.is_empty();
     let warned = || has_code.then(|| Body::of([&getter.body]).warning).flatten();
     member.deprecated = decorated.map(|text| text.trim().into()).or_else(warned);
-    member.docs = Docs::new(docstring(&getter.body));
+    member.docs = Docs::new(getter.docstring);
 }

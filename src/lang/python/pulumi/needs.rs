@@ -47,9 +47,12 @@ impl Needs for Generated {
         }
     }
 
-    /// Those of `_internal_init` repeat the constructor's.
     fn parameters(&self, function: &str) -> bool {
-        function != "_internal_init"
+        match self {
+            // These repeat the constructor's.
+            Self::Module => function != "_internal_init",
+            Self::InputType | Self::OutputType => function == "__init__",
+        }
     }
 
     /// The other version may have read the same type already.

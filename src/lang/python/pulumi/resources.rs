@@ -54,8 +54,7 @@ impl Layer<'_> {
         let mut resource = self.reader.symbol(&class.name, item, Side::Output, class.line);
         resource.sort_members();
         resource.deprecated = Body::of([&class.body]).warning;
-        let mut docs =
-            [&class.body].into_iter().chain(constructors.iter().map(|f| &f.body)).map(|b| docstring(b));
+        let mut docs = [docstring(&class.body)].into_iter().chain(constructors.iter().map(|f| f.docstring));
         resource.docs = prose(docs.find(|text| !text.is_empty()).unwrap_or_default());
 
         let inputs = self.adopt_args_class(&resource, &constructors).or_else(|| {

@@ -50,5 +50,5 @@ pub(super) fn provider_call(
     if let Some(Type::Named(result)) = &invoke.returns {
         parts.note(reader, owner, result.name.clone(), Side::Output);
     }
-    Item::pulumi(PulumiRole::Invoke(invoke), members)
+    Item::pulumi(PulumiRole::Invoke(invoke.into()), members)
 }

@@ -54,6 +54,8 @@ pub(crate) enum Caveat {
     FromDependency,
     /// It harms only programs that make their own values of a type that the library makes.
     LibraryMade,
+    /// A base in another package may have had the member all along.
+    Redeclared,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

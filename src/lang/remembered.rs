@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 /// Longer texts rarely repeat.
 const LONGEST: usize = 400;
 /// One that is full starts again. A larger one would not stay in the processor's cache.
-static CAPACITY: std::sync::LazyLock<usize> =
-    std::sync::LazyLock::new(|| std::env::var("MR").map_or(1024, |x| x.parse().unwrap()));
+const CAPACITY: usize = 4096;
 
 pub(super) struct Remembered<T>(FxHashMap<Box<str>, T>);
 
@@ -24,7 +23,7 @@ impl<T: Clone> Remembered<T> {
         }
         let found = read()?;
         if text.len() <= LONGEST {
-            if self.0.len() == *CAPACITY {
+            if self.0.len() == CAPACITY {
                 self.0.clear();
             }
             self.0.insert(text.into(), found.clone());

@@ -4,7 +4,9 @@
 //! to reach a type, the arguments of unknown generics count too, and where nothing at all does, it flows both ways.
 //! A handle is an output though parameters reach it: it has methods, and the library makes it.
 
-use crate::model::{CALL, Kind, Member, Side, Stability, Surface, Symbol, Traits, Type, VALUE, copy_name};
+use crate::model::{
+    CALL, Kind, Member, Side, Stability, Surface, Symbol, Traits, Type, VALUE, Visibility, copy_name,
+};
 use crate::types::Flow;
 
 /// Whether its side depends on its users.
@@ -19,13 +21,17 @@ pub(crate) fn infer_sides(surface: &mut Surface, guess: impl Fn(&Symbol) -> Opti
         return;
     }
     surface.infer_variances();
-    let states =
-        surface.symbols.iter().map(|symbol| State { nature: nature(surface, symbol), ..State::default() });
+    let states = surface.symbols.iter().zip(extendable(surface)).map(|(symbol, is_extendable)| State {
+        nature: nature(surface, symbol),
+        is_extendable,
+        ..State::default()
+    });
     let mut states = Spread::run(surface, states.collect(), &guess);
     // A handle may turn out to be made only after it has been taken for an input.
     if states.iter().any(|state| state.is_handle() && state.side == Some(Side::Both)) {
-        let known = states.into_iter().map(|State { nature, is_made, .. }| State {
+        let known = states.into_iter().map(|State { nature, is_made, is_extendable, .. }| State {
             nature,
+            is_extendable,
             is_made,
             ..State::default()
         });
@@ -39,9 +45,25 @@ pub(crate) fn infer_sides(surface: &mut Surface, guess: impl Fn(&Symbol) -> Opti
             Kind::Class if state.nature == Nature::Fields => state.side.unwrap_or(Side::Output),
             Kind::Class if !symbol.is_record() => Side::Output,
             Kind::Enum | Kind::Function | Kind::Constant => symbol.side,
+            _ if symbol.visibility == Visibility::PrivateShared => state.side.unwrap_or(Side::None),
             _ => state.side.unwrap_or(Side::Both),
         };
     }
+}
+
+/// For each symbol, whether it is public or a base of what is, so that programs' own subclasses have its members.
+fn extendable(surface: &Surface) -> Vec<bool> {
+    let mut found: Vec<_> = surface.symbols.iter().map(Symbol::is_public).collect();
+    let mut pending: Vec<_> = surface.symbols.iter().filter(|symbol| symbol.is_public()).collect();
+    while let Some(symbol) = pending.pop() {
+        // A constant may be a class.
+        let constant = symbol.value().filter(|_| symbol.kind() == Kind::Constant);
+        let mentioned = symbol.bases().iter().chain(constant).flat_map(Type::references);
+        for at in mentioned.filter_map(|base| surface.position_of(base)) {
+            pending.extend((!std::mem::replace(&mut found[at], true)).then_some(&surface.symbols[at]));
+        }
+    }
+    found
 }
 
 /// What its members say of who makes the values of a type.
@@ -103,6 +125,7 @@ fn nature(surface: &Surface, symbol: &Symbol) -> Nature {
 #[derive(Clone, Copy, Default)]
 struct State {
     nature: Nature,
+    is_extendable: bool,
     side: Option<Side>,
     /// Weaker evidence no longer counts.
     is_settled: bool,
@@ -228,7 +251,8 @@ impl<'a> Spread<'a> {
 
     /// Passes a side on to all that a symbol mentions. With `Side::None`, only to what programs call or read on it.
     fn emit(&mut self, at: usize, side: Side) {
-        let (symbol, State { nature, is_made, .. }) = (&self.surface.symbols[at], self.states[at]);
+        let (symbol, State { nature, is_made, is_extendable, .. }) =
+            (&self.surface.symbols[at], self.states[at]);
         // Programs catch errors far more often than they make them, which says little of what those hold.
         let is_error = symbol.name.ends_with("Error") || symbol.name.ends_with("Exception");
         let is_written = symbol.is_record() || nature == Nature::Fields;
@@ -239,6 +263,7 @@ impl<'a> Spread<'a> {
             _ => false,
         });
         let members = symbol.members().iter().map(|member| (&*member.ty, member.traits));
+        let members = members.filter(|(_, traits)| is_extendable || !traits.contains(Traits::PROTECTED));
         for (ty, traits) in members.chain(symbol.value().into_iter().map(|value| (value, Traits::empty()))) {
             let flow = Flow {
                 side: if is_read(traits) { Side::Output } else { side },

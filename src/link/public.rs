@@ -166,16 +166,16 @@ impl Namer<'_> {
         };
         let readable = join(&way.name, last_segment(local));
         let (file, inner) = (&self.resolver.files[*file_id].1, join(local, last_segment(local)));
+        let has_default = file.nested_exports.contains_key(&join(local, DEFAULT));
         let is_exported_too = file.nested_exports.contains_key(&inner) || file.positions.contains_key(&inner);
-        for (name, is_incidental) in [
-            (&readable, way.is_incidental),
-            (&readable, way.is_incidental || !is_exported_too),
-            (&join(&way.name, DEFAULT), way.is_incidental),
-        ] {
-            self.itself(*file_id, local, name, is_incidental);
+        for is_incidental in [way.is_incidental, way.is_incidental || !is_exported_too] {
+            self.itself(*file_id, local, &readable, is_incidental);
         }
         self.contents(*file_id, local, &way.name, way.is_incidental, way, 0);
-        self.contents(*file_id, local, &join(&way.name, DEFAULT), true, way, 0);
+        if !has_default {
+            self.itself(*file_id, local, &join(&way.name, DEFAULT), way.is_incidental);
+            self.contents(*file_id, local, &join(&way.name, DEFAULT), true, way, 0);
+        }
     }
 
     fn place(&mut self, place: &Place, name: &Name, is_incidental: bool, way: &Way, hops: usize) {
@@ -260,6 +260,7 @@ impl Namer<'_> {
             if let Some(public) = below(inner)
                 && let Some(place) = resolver.nested_export(file_id, inner, &mut Trail::default())
             {
+                self.names.type_only.extend(file.type_only.exports.contains(inner).then(|| public.clone()));
                 let is_hidden = file.hidden.contains(inner) && !file.positions.contains_key(inner);
                 self.place(&place, &public, is_incidental || is_hidden, way, hops + 1);
             }

@@ -220,7 +220,10 @@ impl<'a> Resolver<'a> {
     fn unexported(&self, file_id: usize, name: &str, trail: &mut Trail) -> Option<Place> {
         let file = &self.files[file_id].1;
         if let Some(assigned) = self.assigned(file_id, trail) {
-            let is_itself = name == DEFAULT || matches!(&assigned, Place::Declared(_, own) if own == name);
+            // A default import is the value itself, unless that has a `default` of its own.
+            let has_default = matches!(&assigned, Place::Declared(holder, own) if self.files[*holder].1.nested_exports.contains_key(&join(own, DEFAULT)));
+            let is_itself = (name == DEFAULT && !has_default)
+                || matches!(&assigned, Place::Declared(_, own) if own == name);
             return if is_itself {
                 Some(assigned)
             } else {

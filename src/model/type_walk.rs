@@ -2,7 +2,7 @@
 
 use super::names::Name;
 use super::reference::{Reference, SymbolId};
-use super::types::{Parameter, Signature, Type, Variable};
+use super::types::{Field, Parameter, Signature, Type, Variable};
 
 impl Type {
     /// The types directly inside a container, a union or the like, in a fixed order.
@@ -46,8 +46,12 @@ impl Type {
         self.any_inside(&mut |part| test(part))
     }
 
+    pub fn is_variable(&self, variable: &Variable) -> bool {
+        matches!(self, Self::Variable(used) if used.is_same(variable))
+    }
+
     pub fn mentions(&self, variable: &Variable) -> bool {
-        self.contains(&|part| matches!(part, Self::Variable(used) if used.is_same(variable)))
+        self.contains(&|part| part.is_variable(variable))
     }
 
     pub fn count(&self, test: &impl Fn(&Self) -> bool) -> usize {
@@ -63,6 +67,15 @@ impl Type {
         self.any_inside(&mut |part| {
             if let Self::Named(reference) = part {
                 visit(reference);
+            }
+            false
+        });
+    }
+
+    pub fn for_each_field<'a>(&'a self, visit: &mut impl FnMut(&'a Field)) {
+        self.any_inside(&mut |part| {
+            if let Self::Object(fields) = part {
+                fields.iter().for_each(&mut *visit);
             }
             false
         });

@@ -138,6 +138,8 @@ impl Report {
             findings,
         };
         report.amend(|_| {});
+        // Two names of an old symbol may both lead to one new declaration.
+        report.findings.dedup_by(|a, b| a.order() == b.order() && a.change.kind == b.change.kind);
         report
     }
 

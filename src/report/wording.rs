@@ -76,6 +76,7 @@ pub(super) fn caveat(caveat: Caveat) -> &'static str {
     match caveat {
         Caveat::Unstable => "it was not stable",
         Caveat::FromDependency => "a dependency may still have it",
+        Caveat::Redeclared => "its base may have had it already",
         Caveat::LibraryMade => "most programs get this type from the library",
     }
 }

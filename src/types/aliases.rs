@@ -83,6 +83,9 @@ impl Surface {
             return self.computed(ty);
         }
         let (reference, arguments) = ty.as_reference()?;
+        if let Some(meaning) = self.intrinsic(&reference.name, arguments) {
+            return Some(meaning);
+        }
         let Some((symbol, _)) = self.declaration(ty).or_else(|| self.builtin(ty)) else {
             return self.undeclared(&reference.name, arguments);
         };
@@ -105,8 +108,9 @@ impl Surface {
     }
 
     fn computed(&self, ty: &Type) -> Option<Type> {
-        self.meanings.get(ty).unwrap_or_else(|| {
-            let meaning = budget::evaluating(ty.count(&|_| true), || match ty.as_operation() {
+        let size = Some(ty.count(&|_| true)).filter(|size| budget::spend(*size))?;
+        let meaning = self.meanings.get(ty).unwrap_or_else(|| {
+            let meaning = budget::evaluating(size, || match ty.as_operation() {
                 Some((operator, operands)) => self.evaluated(operator, operands),
                 None => self.multiplied_out(ty.parts()),
             });
@@ -115,7 +119,8 @@ impl Surface {
                 self.meanings.insert(ty.clone(), meaning.clone());
             }
             meaning
-        })
+        });
+        meaning.filter(|meaning| budget::spend(meaning.count(&|_| true)))
     }
 
     /// The type that remains when no alias is left at its top, or among its arms.

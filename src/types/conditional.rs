@@ -19,7 +19,8 @@ impl Surface {
                 self.branch(
                     case,
                     rest.each_ref().map(|operand| operand.filled(each, case)),
-                    !matches!(case, Type::Variable(_)),
+                    !matches!(case, Type::Variable(_))
+                        || !rest[1].mentions_bound(each) && rest[0].inferred_names().is_empty(),
                 )
             })?
         };

@@ -7,6 +7,7 @@ mod aliases;
 mod budget;
 mod conditional;
 mod fit;
+mod intrinsics;
 mod operators;
 mod shape;
 pub(crate) mod standard;

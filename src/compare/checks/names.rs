@@ -3,7 +3,7 @@
 use crate::compare::change::{Change, ChangeKind, Restriction};
 use crate::compare::matching::{Evidence, Matching};
 use crate::compare::site::Site;
-use crate::model::{Both, Name, Symbol, Type, Version, display_name, join, last_segment};
+use crate::model::{Both, Item, Name, Symbol, Type, Version, display_name, join, last_segment};
 
 pub(in crate::compare) fn changes(
     site: &Site,
@@ -38,8 +38,21 @@ pub(in crate::compare) fn changes(
     } else if !new.is_public() || old.names().any(is_kept) {
         let lost = old.names().filter(|name| !is_kept(name) && !is_idle(name));
         let is_type_only = |name: &Name| matching.surfaces.map(|surface| surface.is_type_only(name));
+        // Where the alias is of an object type, the walk finds that the constructor is gone.
+        let is_mere_alias = |name: &Name| {
+            matching.surfaces.new.rules.types.values_are_named_apart
+                && !matching.is_generated()
+                && !old.is_value()
+                && matches!(&new.item, Item::Alias(alias) if !matches!(alias.value, Type::Object(_)))
+                && matching.value_at(Version::New, name).is_none()
+                && new.value().is_some_and(|value| value.references().iter().all(|used| used.id.is_some()))
+        };
         let is_restricted = |name: &&Name| {
-            old.gives_value() && is_kept(name) && is_type_only(name) == Both { old: false, new: true }
+            let is_type_only = is_type_only(name);
+            old.gives_value()
+                && is_kept(name)
+                && !is_type_only.old
+                && (is_type_only.new || is_mere_alias(name))
         };
         let change = |name, kind| site.clone().named(name).change(kind);
         let restricted = old

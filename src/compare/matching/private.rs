@@ -49,18 +49,36 @@ pub(crate) fn follow_moves(old: &Surface, new: &mut Cow<Surface>) {
     });
 }
 
-pub(super) fn changed<'a>(Both { old, new }: Both<&'a Surface>) -> FxHashSet<&'a Name> {
-    let differs = |other: &'a Surface| {
-        move |symbol: &&Symbol| {
-            !other
-                .get(&symbol.name)
-                .filter(|symbol| symbol.is_private())
-                .is_some_and(|twin| twin.declares_the_same(symbol))
-        }
-    };
+/// Whether two declarations differ in nothing but optional members and keys that only the new one has.
+pub(super) fn only_gained_options(old: &Symbol, new: &Symbol) -> bool {
+    let mut known: FxHashSet<_> = old.members().iter().map(|member| &member.name).collect();
+    old.types().for_each(|ty| ty.for_each_field(&mut |field| _ = known.insert(&field.name)));
+    let mut without = new.clone();
+    if let Some(members) = without.member_list() {
+        members.retain(|member| member.required != Some(false) || known.contains(&member.name));
+    }
+    without.update_types(&|part| matches!(part, Type::Object(_)), |ty| {
+        ty.rewrite_in_place(&mut |part| match part {
+            Type::Object(fields) => Type::Object(
+                fields.into_iter().filter(|field| field.required || known.contains(&field.name)).collect(),
+            ),
+            other => other,
+        })
+    });
+    old.declares_the_same(&without)
+}
+
+/// The private declarations that are not `alike` in both versions, and those that mention them.
+pub(super) fn changed<'a>(
+    Both { old, new }: Both<&'a Surface>,
+    alike: fn(&Symbol, &Symbol) -> bool,
+) -> FxHashSet<&'a Name> {
+    let twin =
+        |other: &'a Surface, symbol: &Symbol| other.get(&symbol.name).filter(|symbol| symbol.is_private());
     let private = |surface: &'a Surface| surface.symbols.iter().filter(|symbol| symbol.is_private());
-    let mut pending: Vec<_> =
-        private(old).filter(differs(new)).chain(private(new).filter(differs(old))).map(|s| &s.name).collect();
+    let differing = private(old).filter(|symbol| twin(new, symbol).is_none_or(|twin| !alike(symbol, twin)));
+    let added = private(new).filter(|symbol| twin(old, symbol).is_none());
+    let mut pending: Vec<_> = differing.chain(added).map(|symbol| &symbol.name).collect();
     let mut users: FxHashMap<&Name, Vec<&Name>> = FxHashMap::default();
     for user in private(old) {
         user.types().for_each(|ty| {

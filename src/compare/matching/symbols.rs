@@ -33,6 +33,8 @@ pub(crate) struct Matching<'a> {
     /// For each symbol of each version.
     matches: Both<Vec<Match>>,
     changed_private: FxHashSet<&'a Name>,
+    /// Those of them that did more than gain optional members.
+    reshaped_private: FxHashSet<&'a Name>,
 }
 
 fn is_entry_point(symbol: &Symbol) -> bool {
@@ -55,7 +57,8 @@ impl<'a> Matching<'a> {
             surfaces,
             graphs: Both { old: graphs.0, new: graphs.1 },
             matches: surfaces.map(|surface| vec![Match::Alone; surface.symbols.len()]),
-            changed_private: private::changed(surfaces),
+            changed_private: private::changed(surfaces, Symbol::declares_the_same),
+            reshaped_private: private::changed(surfaces, private::only_gained_options),
         };
         matching.by_unchanged_names();
         // What an unread file may hold must not be taken for renamed.
@@ -111,6 +114,14 @@ impl<'a> Matching<'a> {
         self.changed_private.is_empty()
             || !ty.contains(
                 &|part| matches!(part, Type::Named(private) if self.changed_private.contains(&private.name)),
+            )
+    }
+
+    /// Whether two types are spelled alike, and the private declarations behind them at most gained optional members.
+    pub fn only_gained_options(&self, Both { old, new }: Both<&Type>) -> bool {
+        old == new
+            && !old.contains(
+                &|part| matches!(part, Type::Named(private) if self.reshaped_private.contains(&private.name)),
             )
     }
 

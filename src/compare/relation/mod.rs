@@ -61,7 +61,12 @@ impl Retype {
 
 /// Whether a value can be passed as a type, each being of either version.
 pub(crate) fn fits(matching: &Matching, value: (Version, &Type), wanted: (Version, &Type)) -> Fit {
-    Assignability::new(value.0, wanted.0, Side::Input, matching).fits(value.1, wanted.1)
+    Assignability::new(value.0, wanted.0, Side::Input, matching).ask(
+        value.1,
+        wanted.1,
+        None,
+        &mut Answers::default(),
+    )
 }
 
 /// What earlier questions found out about the types on their way, as many members lead to the same ones.
@@ -86,8 +91,14 @@ pub(super) fn relate(types: Both<&Type>, side: Side, matching: &Matching, known:
         has_any: Both { old: false, new: false },
         only_literals: None,
     };
-    parts.collect(types, DEEPEST_PARTS);
-    let through = if parts.has_any.old != parts.has_any.new {
+    if relation != Relation::Unknown {
+        parts.collect(types, DEEPEST_PARTS);
+    }
+    let wider = if relation == Relation::Narrower { Version::Old } else { Version::New };
+    // A generic type of another package may be the `any` that it is given.
+    let may_be_any =
+        fits.0.min(fits.1) == Fit::Unknown && types.get(wider.other()).parts().contains(&Type::Any);
+    let through = if *parts.has_any.get(wider) && !parts.has_any.get(wider.other()) && !may_be_any {
         Through::Any
     } else if fits.0.min(fits.1) == Fit::Unknown {
         Through::Unknown

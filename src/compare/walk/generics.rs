@@ -6,7 +6,7 @@ use crate::compare::change::{Change, ChangeKind, MemberKind};
 use crate::compare::checks::class;
 use crate::compare::relation::{Relation, Retype};
 use crate::compare::site::Site;
-use crate::model::{Both, Name, Primitive, Side, Symbol, Type, Variable};
+use crate::model::{Both, Name, Primitive, Side, Signature, Symbol, Type, Variable, Version};
 
 /// For each new one, the old one that it stands for. They go by position, unless some were put in or taken out among
 /// others that kept their names.
@@ -46,6 +46,70 @@ pub(super) fn arguments(symbols: Both<&Symbol>) -> Both<Vec<Type>> {
 }
 
 impl Walk<'_> {
+    /// The new signature as the calls of the old one see it. Where a parameter now has the type of a type parameter that
+    /// those calls left open, that becomes the type of what they passed.
+    pub(super) fn instantiated(&mut self, Both { old, new }: Both<&Signature>) -> Signature {
+        let earlier = predecessors(Both { old: &old.type_parameters, new: &new.type_parameters });
+        let plain = new.with_variables(&earlier);
+        let mut inferred = Vec::new();
+        for (at, own) in new.type_parameters.iter().enumerate() {
+            let was_passed = |earlier| old.parameters.iter().any(|parameter| parameter.ty.mentions(earlier));
+            let mut passed =
+                old.parameters.iter().zip(&new.parameters).filter(|(_, new)| new.ty.is_variable(own));
+            let only =
+                passed.next().filter(|_| passed.next().is_none() && !earlier[at].is_some_and(was_passed));
+            let bound = plain.type_parameters[at].bound.as_ref().unwrap_or(&Type::Any);
+            let argument = only.and_then(|(passed, _)| {
+                let fits =
+                    self.relate(Both { old: &passed.ty, new: bound }, Side::Input).is_safe(Side::Input);
+                self.in_new_version(&passed.ty).filter(|_| fits)
+            });
+            // It waits in a place of its own while the others move to theirs.
+            inferred.push(argument.map(|argument| (Variable::new("", usize::MAX - at, true), argument)));
+        }
+        if inferred.iter().all(Option::is_none) {
+            return plain;
+        }
+        let places =
+            inferred.iter().zip(&earlier).map(|(own, earlier)| own.as_ref().map(|own| &own.0).or(*earlier));
+        let mut instance = new.with_variables(&places.collect::<Vec<_>>());
+        for ty in instance.types_mut() {
+            ty.rewrite_outside_in(&mut |part| {
+                let Type::Variable(used) = part else { return false };
+                let found = inferred.iter().flatten().find(|(place, _)| place.is_same(used));
+                found.map(|(_, argument)| *part = argument.clone()).is_some()
+            });
+        }
+        // What such a parameter takes is still all that the bound allows.
+        let is_new = |ty: &Type| {
+            new.type_parameters
+                .iter()
+                .zip(&earlier)
+                .any(|(own, earlier)| earlier.is_none() && ty.is_variable(own))
+        };
+        for (at, _) in new.parameters.iter().enumerate().filter(|(_, parameter)| is_new(&parameter.ty)) {
+            instance.parameters[at].ty = plain.parameters[at].ty.clone();
+        }
+        // The old result speaks of a type parameter that both have, and so must the new one.
+        let is_shared =
+            inferred.iter().zip(&earlier).any(|(own, earlier)| own.is_some() && earlier.is_some());
+        Signature {
+            returns: if is_shared { plain.returns } else { instance.returns },
+            parameters: instance.parameters,
+            type_parameters: plain.type_parameters,
+        }
+    }
+
+    /// `None` if an old type mentions a declaration that has no successor, or whose changes it would hide.
+    fn in_new_version(&self, old: &Type) -> Option<Type> {
+        let (mut new, mut is_whole) = (old.clone(), self.matching.is_settled(old));
+        new.update_references(|used| match self.matching.counterpart(Version::Old, used) {
+            Some(successor) => *used = successor.reference(),
+            None => is_whole &= used.id.is_none(),
+        });
+        is_whole.then_some(new)
+    }
+
     /// `passed` are the types of the arguments that every call has, from which it infers their variables.
     pub(super) fn type_parameters(
         &mut self,
@@ -68,15 +132,17 @@ impl Walk<'_> {
         let mut changes = Vec::new();
         for (old, new) in earlier.into_iter().zip(parameters.new).filter_map(|(old, new)| Some((old?, new))) {
             let (site, variables) = (variable_site(site, old), Both { old, new });
-            changes.extend(
-                self.retype(&site, variables.map(|variable| variable.bound.as_ref().unwrap_or(&Type::Any))),
-            );
+            let bounds = variables.map(|variable| variable.bound.as_ref().unwrap_or(&Type::Any));
+            let change = self.retype(&site, bounds);
+            changes.extend(change.filter(|change| !self.is_harmless_doubt(change, bounds)));
             // Where a call says nothing of a function's, it is its default, or else its bound.
             let unknown = Type::Primitive(Primitive::Unknown);
             let implied = new.bound.as_ref().or(Some(&unknown)).filter(|_| new.of_function);
             let is_inferred = passed.iter().any(|ty| ty.mentions(old));
             if let Some((old, new)) =
                 old.default.as_ref().filter(|_| !is_inferred).zip(new.default.as_ref().or(implied))
+                && (Both { old, new }) != bounds
+                && !self.matching.only_gained_options(Both { old, new })
                 && (self.relate(Both { old, new }, Side::Output).relation != Relation::Same)
             {
                 // If they read alike, a private type has changed, and the finding shows the part of it that differs.

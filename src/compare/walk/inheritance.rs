@@ -124,6 +124,7 @@ impl<'a> Walk<'a> {
             });
             let moved = moved
                 .filter(|old| is_within_reach(old))
+                .filter(|old| old.traits.contains(Traits::STATIC) || shapes.new.unknown_bases.is_empty())
                 .filter_map(|old| self.in_other_form(holders?.new, old));
             let members =
                 others.cloned().chain(moved).chain(constructors[version as usize].clone()).collect();

@@ -60,7 +60,8 @@ impl<'a> Walk<'a> {
     fn removed(&mut self, site: &Site, holders: Holders<'_, 'a>, member: &Member) -> Option<Change> {
         let foreign_bases =
             holders.shapes.map(|shapes| shapes.map(|shape| &shape.unknown_bases[..])).unwrap_or_default();
-        let is_inherited = (!foreign_bases.new.is_empty() && is_usually_inherited(member))
+        let is_of_objects = self.surfaces.new.member_of_object(&member.name).is_some();
+        let is_inherited = (!foreign_bases.new.is_empty() && (is_usually_inherited(member) || is_of_objects))
             || holders.symbols.is_some_and(|symbols| checks::pulumi::is_inherited(symbols.new, member));
         if is_inherited || self.is_told_elsewhere(member, holders) {
             return None;
@@ -102,6 +103,11 @@ impl<'a> Walk<'a> {
         } else if is_required && holders.symbols.is_some_and(|symbols| symbols.old.is_passed_back) {
             site = site.on(Side::Input);
             site.subject.caveat = Some(Caveat::LibraryMade);
+        } else if member.traits.contains(Traits::METHOD)
+            && self.rules.types.is_structural
+            && holders.shapes.is_some_and(|shapes| !shapes.old.unknown_bases.is_empty())
+        {
+            site.subject.caveat = Some(Caveat::Redeclared);
         }
         let required = is_owed_by_subclasses || (is_required && site.side() != Side::Output);
         let is_api = required || Stability::from(member.traits) != Stability::Internal;
@@ -113,6 +119,14 @@ impl<'a> Walk<'a> {
         if holders.symbols.is_some() {
             self.within_symbol.entered.clear();
         }
+        // An alias may have allowed `undefined` all along.
+        let was_undefined = members.old.required != members.new.required
+            && self.surfaces.old.resolved(&members.old.ty).has_arm(&Type::UNDEFINED);
+        let spelled_out = was_undefined.then(|| Member {
+            ty: Type::union([Type::clone(&members.old.ty), Type::UNDEFINED]).into(),
+            ..members.old.clone()
+        });
+        let members = Both { old: spelled_out.as_ref().unwrap_or(members.old), ..members };
         let is_maybe_undefined = was_and_is_maybe_undefined(site, members);
         let is_optional = self.rules.types.optional_is_undefined
             && (is_maybe_undefined || members.all(|member| member.required == Some(false)));

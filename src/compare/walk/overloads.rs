@@ -218,7 +218,8 @@ impl Walk<'_> {
         let kept: Vec<_> = old.type_parameters.iter().map(|own| is_kept(own).then_some(own)).collect();
         // Programs relied on what a type parameter that is gone passed from an argument to the result.
         let at_call = Signature { returns: old.returns.clone(), ..old.with_variables(&kept) };
-        let changes = self.signature(site, Both { old: &at_call, new: &new.with_variables(&earlier) });
+        let instance = self.instantiated(Both { old, new });
+        let changes = self.signature(site, Both { old: &at_call, new: &instance });
         self.within_symbol.entered = entered;
         changes
     }

@@ -21,14 +21,22 @@ fn may_be_renamed(Both { old, new }: Both<&Parameter>) -> bool {
 /// Where parameters were taken out, or required ones put in, among others that kept their names and order, that edit
 /// breaks every call and is the one change.
 fn around_one_edit(Both { old, new }: Both<&Signature>) -> Option<Vec<Option<usize>>> {
-    let is_plain = |own: &Parameter| own.passing == Passing::Position && !own.name.is_empty();
-    let place = |own: &Parameter| new.parameters.iter().position(|other| other.name == own.name);
+    let is_plain = |own: &Parameter| matches!(own.passing, Passing::Position | Passing::Rest);
+    // Those that a tuple gave have no names, and go by their order.
+    let mut unnamed =
+        new.parameters.iter().enumerate().filter(|(_, own)| own.name.is_empty()).map(|(at, _)| at);
+    let place = |own: &Parameter| match own.name.is_empty() {
+        true => unnamed.next(),
+        false => new.parameters.iter().position(|other| other.name == own.name),
+    };
     let places: Vec<_> = old.parameters.iter().map(place).collect();
     let (kept, counts) = (places.iter().flatten().count(), Both { old, new }.map(|own| own.parameters.len()));
     let required = Both { old, new }.map(|own| own.parameters.iter().filter(|own| own.required).count());
     let is_one_edit = (kept == counts.new && counts.old > kept)
         || (kept == counts.old && required.new == required.old + counts.new - kept);
     (old.parameters.iter().chain(&new.parameters).all(is_plain)
+        && old.catch_all(Passing::Rest).map(|rest| &rest.name)
+            == new.catch_all(Passing::Rest).map(|rest| &rest.name)
         && places.iter().flatten().is_sorted()
         && is_one_edit)
         .then_some(places)

@@ -69,7 +69,15 @@ impl<'a> Walk<'a> {
         };
         let site =
             &Site { locations: symbols.map(|symbol| symbol.location.clone()), ..site.clone().on(side) };
-        let mut changes = self.type_parameters(site, symbols.map(Symbol::type_parameters), &[]);
+        // What is passed on from another package has type parameters that are not known.
+        let is_passed_on = |symbol: &Symbol| {
+            symbol.type_parameters().is_empty()
+                && matches!(symbol.value(), Some(Type::Named(foreign)) if foreign.id.is_none())
+        };
+        let mut changes = match symbols.any(is_passed_on) {
+            true => Vec::new(),
+            false => self.type_parameters(site, symbols.map(Symbol::type_parameters), &[]),
+        };
         let arguments = generics::arguments(symbols);
         let types = Both::from_fn(|version| {
             let (symbol, arguments) = (symbols.get(version), arguments.get(version));

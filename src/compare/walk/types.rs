@@ -5,7 +5,7 @@ use super::overloads::is_safe;
 use super::state::{MOST_DESCENTS, Walk};
 use crate::compare::change::{Change, ChangeKind, MemberKind};
 use crate::compare::matching::unpacks;
-use crate::compare::relation::{Relation, own_arms};
+use crate::compare::relation::{Relation, Through, own_arms};
 use crate::compare::site::Site;
 use crate::model::{Both, Kind, Name, Operator, Side, Signature, Surface, Symbol, Type, Version};
 use crate::types::{Shape, standard};
@@ -47,7 +47,18 @@ impl<'a> Walk<'a> {
                 };
             }
         }
-        self.retype(site, opened.as_ref()).into_iter().collect()
+        let change = self.retype(site, opened.as_ref());
+        change.filter(|change| !self.is_harmless_doubt(change, types)).into_iter().collect()
+    }
+
+    /// An optional member that a public type gains harms nothing, whatever is computed from that type. The same holds
+    /// for a private one where the computation cannot be followed.
+    pub(super) fn is_harmless_doubt(&self, change: &Change, written: Both<&Type>) -> bool {
+        change
+            .kind
+            .retype()
+            .is_some_and(|retype| retype.relation == Relation::Unknown || retype.through == Through::Unknown)
+            && self.matching.only_gained_options(written)
     }
 
     /// The name of the one private declaration among the arms of an old type.

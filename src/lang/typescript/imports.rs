@@ -113,10 +113,8 @@ pub(super) fn bind_exports(items: &[ModuleItem], namespace: &str, api: &mut File
                     export(api, &public, target);
                     let is_marked =
                         list.type_only || specifier.as_named().is_some_and(|one| one.is_type_only);
-                    if namespace.is_empty()
-                        && (is_marked || (list.src.is_none() && api.type_only.imports.contains(&name)))
-                    {
-                        api.type_only.exports.insert(public);
+                    if is_marked || (list.src.is_none() && api.type_only.imports.contains(&name)) {
+                        api.type_only.exports.insert(join(namespace, &public));
                     }
                 }
             }

@@ -8,10 +8,10 @@ use crate::types::budget;
 const DEEPEST: usize = 40;
 /// Two declarations that are met within themselves this often are taken to fit from there on, as tsc takes them.
 const MOST_NESTINGS: usize = 2;
-/// In parts of the types that are asked about.
-const MOST_STEPS: usize = 60_000;
+/// For one question, as `budget` counts them.
+const MOST_STEPS: usize = 600_000;
 /// Each question that runs out leaves fewer steps to the next, down to these, as its neighbours are likely to be as hard.
-const FEWEST_STEPS: usize = 1_000;
+const FEWEST_STEPS: usize = 10_000;
 
 /// What the relation needs to know of the versions that its types come from. One surface may stand for both.
 pub(crate) trait Versions {
@@ -66,13 +66,12 @@ pub(crate) struct Assignability<'a> {
     answers: Answers,
     /// The names of the types in each open question.
     open: Vec<Option<(Name, Name)>>,
-    steps: usize,
 }
 
 impl<'a> Assignability<'a> {
     pub fn new(from: Version, to: Version, side: Side, versions: &'a dyn Versions) -> Self {
         let (answers, open) = Default::default();
-        Self { from, to, side, is_plain: false, tolerance: None, versions, answers, open, steps: 0 }
+        Self { from, to, side, is_plain: false, tolerance: None, versions, answers, open }
     }
 
     /// As the `extends` of a conditional type asks.
@@ -83,14 +82,11 @@ impl<'a> Assignability<'a> {
     /// `known` has the answers that were found with the same tolerance, between the same versions.
     pub fn ask(mut self, from: &Type, to: &Type, tolerance: Option<Tolerance>, known: &mut Answers) -> Fit {
         (self.tolerance, self.answers) = (tolerance, std::mem::take(known));
-        let fit = self.fits(from, to);
-        self.answers.run_out += usize::from(self.has_run_out());
+        let steps = FEWEST_STEPS.max(MOST_STEPS / (1 + self.answers.run_out));
+        let fit = budget::asking(steps, || self.fits(from, to));
+        self.answers.run_out += usize::from(fit.is_none());
         *known = self.answers;
-        fit
-    }
-
-    fn has_run_out(&self) -> bool {
-        self.steps > FEWEST_STEPS.max(MOST_STEPS / (1 + self.answers.run_out))
+        fit.unwrap_or(Fit::Unknown)
     }
 
     pub(super) fn is_generated(&self) -> bool {
@@ -114,14 +110,12 @@ impl<'a> Assignability<'a> {
         fit
     }
 
-    pub fn fits(&mut self, from: &Type, to: &Type) -> Fit {
+    pub(in crate::types) fn fits(&mut self, from: &Type, to: &Type) -> Fit {
         if from == to && self.versions.is_settled(from) {
             return Fit::Yes;
-        } else if !budget::spend(1) || self.has_run_out() {
+        } else if !budget::spend(1 + from.parts().len()) {
             return Fit::Unknown;
         }
-        // The arguments of a generic type are asked about several times at each level.
-        self.steps += usize::from(!from.parts().is_empty());
         let fit = all(from.arms().iter().map(|arm| self.fits_some_arm(arm, to)));
         match (fit != Fit::Yes).then(|| self.without_tolerated(from, to)).flatten() {
             Some(rest) => fit.max(all(rest.arms().iter().map(|arm| self.fits_some_arm(arm, to)))),
@@ -177,6 +171,9 @@ impl<'a> Assignability<'a> {
     }
 
     pub(super) fn once(&mut self, from: &Type, to: &Type, decide: impl FnOnce(&mut Self) -> Fit) -> Fit {
+        if !budget::spend(from.count(&|_| true) + to.count(&|_| true)) {
+            return Fit::Unknown;
+        }
         let question = (self.from, self.side, from.clone(), to.clone());
         if let Some(fit) = self.answers.get(&question) {
             return fit;
@@ -190,13 +187,12 @@ impl<'a> Assignability<'a> {
         let names = generic(self.source(), from).zip(generic(self.target(), to));
         if names.is_some() && self.open.iter().filter(|open| **open == names).count() > MOST_NESTINGS {
             return Fit::Yes;
-        } else if self.open.len() == DEEPEST || self.has_run_out() {
+        } else if self.open.len() == DEEPEST {
             return Fit::Unknown;
         }
-        self.steps += from.count(&|_| true) + to.count(&|_| true);
         self.answers.open(question.clone());
         self.open.push(names);
-        let fit = decide(self);
+        let fit = Some(decide(self)).filter(|_| budget::spend(0)).unwrap_or(Fit::Unknown);
         self.open.pop();
         self.answers.close(question, fit);
         fit
@@ -241,7 +237,9 @@ impl<'a> Assignability<'a> {
 
     fn fits_by_meaning(&mut self, from: &Type, to: &Type) -> Fit {
         let is_enum = self.source().declaration(from).is_some_and(|(symbol, _)| symbol.kind() == Kind::Enum);
-        if !is_enum && self.source().expand_once(from).is_some() {
+        let is_guard = matches!(from.as_operation(), Some((Operator::Guard { .. }, _)));
+        if !is_enum && !(is_guard && to.as_operation().is_some()) && self.source().expand_once(from).is_some()
+        {
             return Fit::No;
         }
         if let Some(fit) = self.fits_operation(from, to) {

@@ -91,7 +91,16 @@ impl Assignability<'_> {
     /// `None` unless `to` is an operation that some other types fit, and others are sure not to.
     pub(super) fn fits_operation(&mut self, from: &Type, to: &Type) -> Option<Fit> {
         match (from, to.as_operation()?) {
-            (_, (Operator::Guard { .. }, _)) => Some(Fit::No),
+            (_, (Operator::Guard { position, asserts, .. }, wanted)) => {
+                Some(match (from.as_operation(), wanted) {
+                    (Some((Operator::Guard { position: own, asserts: does, .. }, [given])), [wanted])
+                        if (own, does) == (position, asserts) =>
+                    {
+                        self.fits(given, wanted)
+                    }
+                    _ => Fit::No,
+                })
+            }
             (Type::Literal(Primitive::String, _), (Operator::Template(texts), holes)) => {
                 let text = from.as_string()?;
                 let Some(pieces) = split_by_template(&text, texts) else { return Some(Fit::No) };

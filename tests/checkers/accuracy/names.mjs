@@ -30,8 +30,12 @@ function subpaths(home) {
       return matches.map((file) => key.replace("*", file.slice(before.length, file.length - after.length)));
     });
   });
-  return [...new Set(["", ...keys.map((key) => key.slice(1)).filter((key) => !/\.d(\.[cm]?ts)?$|\.json$/.test(key))])];
+  const imported = keys.map((key) => key.slice(1).replace(/\.d\.([cm]?)ts$/, ".$1js"));
+  return [...new Set(["", ...imported.filter((key) => !/\.(d|json)$/.test(key))])];
 }
+
+/** @param {ts.Node} node @returns {ts.Node | undefined} */
+const literalIn = (node) => (ts.isStringLiteral(node) ? node : ts.forEachChild(node, literalIn));
 
 /** @param {ts.Symbol} symbol */
 export function isInternal(symbol) {
@@ -45,21 +49,22 @@ export class Api {
   /** @type {Map<string, string>} The statement that imports each module, by the name that it binds. */
   imports = new Map();
 
-  /** @param {Installed} release */
-  constructor(release) {
+  /** @param {Installed} release @param {boolean} isRequired Whether programs load it with `require`. */
+  constructor(release, isRequired) {
+    this.isRequired = isRequired;
     this.home = join(release.folder, "node_modules", release.name) + "/";
     const name = release.name.replace(/^@types\/(.*)__/, "@$1/").replace(/^@types\//, "");
     const specifiers = subpaths(this.home).map((subpath) => name + subpath);
-    const { program, file } = compile(release, specifiers.map((one) => `import ${JSON.stringify(one)};`).join("\n"));
+    const statements = specifiers.map((one, at) => (isRequired ? `import _${at} = require("${one}");` : `import "${one}";`));
+    const { program, file } = compile(release, statements.join("\n"));
     this.program = program;
     this.checker = program.getTypeChecker();
-    /** @type {[string, ts.Symbol | undefined][]} */
-    const modules = file.statements.map((statement, at) => [
-      specifiers[at],
-      this.checker.getSymbolAtLocation(/** @type {ts.ImportDeclaration} */ (statement).moduleSpecifier),
-    ]);
-    const ambient = this.checker.getAmbientModules().filter((module) => this.isOwn(module) && !module.name.includes("*"));
-    modules.push(...ambient.map((module) => /** @type {[string, ts.Symbol]} */ ([JSON.parse(module.name), module])));
+    const literals = file.statements.map((statement) => /** @type {ts.StringLiteral} */ (literalIn(statement)));
+    // These are the package's own modules, and those of others that it adds to.
+    const own = program.getSourceFiles().filter((source) => this.#isAtHome(source));
+    const declared = own.flatMap((source) => source.statements.filter(ts.isModuleDeclaration).map((module) => module.name));
+    literals.push(...declared.filter(ts.isStringLiteral).filter((module) => !/^\.|\*/.test(module.text)));
+    const modules = [...new Map(literals.map((literal) => [literal.text, this.checker.getSymbolAtLocation(literal)]))];
     const roots = modules.flatMap(([specifier, module]) => (module ? this.#root(name, specifier, module) : []));
     const globals = this.checker.getSymbolsInScope(file, ts.SymbolFlags.Value | ts.SymbolFlags.Type | Module);
     const prefix = modules[0][1] ? "global." : "";
@@ -71,10 +76,12 @@ export class Api {
 
   /** @param {ts.Symbol | undefined} symbol */
   isOwn(symbol) {
-    return (symbol?.declarations ?? []).some((node) => {
-      const { fileName } = node.getSourceFile();
-      return fileName.startsWith(this.home) && !fileName.includes("node_modules/", this.home.length);
-    });
+    return (symbol?.declarations ?? []).some((node) => this.#isAtHome(node.getSourceFile()));
+  }
+
+  /** @param {ts.SourceFile} source */
+  #isAtHome({ fileName }) {
+    return fileName.startsWith(this.home) && !fileName.includes("node_modules/", this.home.length);
   }
 
   /** @param {string} name @param {string} specifier @param {ts.Symbol} module @returns {Name[]} */
@@ -84,7 +91,7 @@ export class Api {
     const code = `$${specifier.replace(/\W/g, (character) => `$${character.charCodeAt(0)}`)}`;
     const assigned = module.exports?.get(ts.InternalSymbolName.ExportEquals);
     const from = JSON.stringify(specifier);
-    this.imports.set(code, assigned ? `import ${code} = require(${from});` : `import * as ${code} from ${from};`);
+    this.imports.set(code, assigned || this.isRequired ? `import ${code} = require(${from});` : `import * as ${code} from ${from};`);
     return [{ path, code, symbol: assigned ?? module }];
   }
 
@@ -102,9 +109,11 @@ export class Api {
       visits.set(symbol, (visits.get(symbol) ?? 0) + 1);
       const isRoot = this.imports.has(code) && !code.endsWith("_default");
       if (!(symbol.flags & Module) || !this.isOwn(symbol) || (!isRoot && (visits.get(symbol) ?? 0) > MOST_VISITS)) continue;
+      const isOfOthers = symbol.declarations?.some((node) => !this.#isAtHome(node.getSourceFile()));
       for (const inner of this.checker.getExportsOfModule(symbol)) {
+        if (isOfOthers && !this.isOwn(this.checker.getMergedSymbol(inner))) continue;
         if (inner.flags & (ClassMember | EnumMember | TypeParameter) && inner.name !== "default") continue;
-        const isDefault = isRoot && inner.name === "default";
+        const isDefault = isRoot && !this.isRequired && inner.name === "default";
         if (isDefault) this.imports.set(`${code}_default`, `import ${code}_default from ${/".*"/.exec(this.imports.get(code) ?? "")};`);
         if (/^[\w$]+$/.test(inner.name)) pending.push({ path: within(inner.name), code: `${code}${isDefault ? "_" : "."}${inner.name}`, symbol: inner });
       }

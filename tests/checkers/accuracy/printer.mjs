@@ -88,6 +88,12 @@ export class Printer {
     return text.length > LONGEST ? "any" : text;
   }
 
+  /** What the alias of a type stands for. @param {ts.Type} type @param {Flow} flow @param {Generics} generics */
+  meaning(type, flow, generics) {
+    const text = this.#spelled(type, flow, generics, 0);
+    return text.length > LONGEST ? "any" : text;
+  }
+
   /** @param {ts.Type} type @param {Flow} flow @param {Generics} generics @param {number} depth */
   #spelled(type, flow, generics, depth) {
     const { checker } = this;

@@ -32,13 +32,13 @@ const { values: options, positionals: lists } = parseArgs({
 });
 const cache = resolve(options.cache);
 
-/** It does not depend on sdkdrift, so it is kept until the scripts that make it change. @param {string[]} pair @returns {Promise<Evidence>} */
-async function evidenceOf(pair) {
+/** It is kept until the scripts that make it change. @param {string[]} pair @param {string} loading @param {string[]} focus @returns {Promise<Evidence>} */
+async function evidenceOf(pair, loading, focus = []) {
   const makers = readdirSync(here).filter((file) => file.endsWith(".mjs") && !["run.mjs", "verdicts.mjs"].includes(file));
-  const key = createHash("sha256").update(pair + makers.map((file) => readFileSync(join(here, file))).join());
+  const key = createHash("sha256").update([...pair, loading, ...focus] + makers.map((file) => readFileSync(join(here, file))).join());
   const file = join(cache, `${key.digest("hex").slice(0, 16)}.json`);
   if (!existsSync(file)) {
-    const made = await run(process.execPath, ["--max-old-space-size=8000", join(here, "witnesses.mjs"), ...pair, cache], LIMITS);
+    const made = await run(process.execPath, ["--max-old-space-size=8000", join(here, "witnesses.mjs"), ...pair, cache, loading, ...focus], LIMITS);
     writeFileSync(file, made.stdout);
   }
   return JSON.parse(readFileSync(file, "utf8"));
@@ -59,8 +59,15 @@ const listed = (label, rows) => rows.slice(0, options.verbose ? Infinity : SHOWN
 
 /** @param {string[]} pair */
 async function verdictOn(pair) {
-  const evidence = await evidenceOf(pair);
-  const verdict = judge(await reportOn(pair), evidence);
+  const [evidence, report] = [await evidenceOf(pair, "import"), await reportOn(pair)];
+  let verdict = judge(report, evidence);
+  /** @type {Evidence[]} */
+  const further = [];
+  for (const loading of ["import", "require"]) {
+    if (verdict.wrong.length === 0) break;
+    further.push(await evidenceOf(pair, loading, [...new Set(verdict.wrong.flatMap(({ paths }) => paths.all))]));
+    verdict = judge(report, evidence, further);
+  }
   const shown = (/** @type {typeof verdict.silent} */ all) => all.map(({ paths, error, code }) => `${paths[0]}: ${error.slice(0, 250)} ${code}`);
   const { breaking, wrong, lost, missed, silent } = verdict;
   console.log(

@@ -7,6 +7,7 @@ import { arms, flipped, keyOf } from "./printer.mjs";
 
 /** @import { Flow, Generics, Printer } from "./printer.mjs" */
 /** @import { Name } from "./names.mjs" */
+/** @import { Focus } from "./paths.mjs" */
 /**
  * @typedef {object} Use
  * @property {string[]} paths What it uses, as sdkdrift may call that. One that starts with `~` lies in a private type.
@@ -20,12 +21,15 @@ import { arms, flipped, keyOf } from "./printer.mjs";
  * @property {Generics} generics
  * @property {(code: string) => string} wrap Puts a statement where its names are in scope.
  * @property {ts.Type[]} entered The types on the way here.
+ * @property {number} spelled How many of those are public, and were taken apart only for a finding.
  * @property {{ left: number }} budget Shared by all that lies within one member.
  */
 
 export const HELPERS = "declare function some<T>(): T; declare function awaited<T>(value: T): Awaited<T>;";
 const DEEPEST = 5;
 const USES_OF_A_MEMBER = 400;
+/** On the way to a finding and within it, the programs go this many times as far. */
+const FURTHER = 3;
 const MOST_LITERALS = 100;
 const LONGEST_CONTEXT = 2000;
 const ANYTHING = "some<never>()";
@@ -49,8 +53,9 @@ export class Uses {
   /** @type {Record<Flow, Set<ts.Symbol>>} The private types that were taken apart. */
   #opened = { in: new Set(), out: new Set() };
 
-  /** @param {Printer} printer */
-  constructor(printer) {
+  /** @param {Printer} printer @param {Focus} focus If it has paths, only their uses are kept. */
+  constructor(printer, focus) {
+    this.focus = focus;
     this.printer = printer;
     this.checker = printer.checker;
     printer.api.names.forEach((name) => this.#name(name));
@@ -66,12 +71,12 @@ export class Uses {
   /** @param {Place} place @param {Use["kind"]} kind @param {string} code */
   #add({ paths, wrap, budget }, kind, code) {
     budget.left -= 1;
-    this.all.push({ paths, kind, code: `{ ${wrap(code)} }` });
+    if (this.focus.paths.size === 0 || this.focus.covers(paths)) this.all.push({ paths, kind, code: `{ ${wrap(code)} }` });
   }
 
   /** @param {string} path @returns {Place} */
   #start(path) {
-    return { paths: [path], generics: new Map(), wrap: (code) => code, entered: [], budget: { left: USES_OF_A_MEMBER } };
+    return { paths: [path], generics: new Map(), wrap: (code) => code, entered: [], spelled: 0, budget: { left: USES_OF_A_MEMBER } };
   }
 
   /** @param {ts.Symbol} symbol */
@@ -124,6 +129,7 @@ export class Uses {
     const parts = [...heads.flatMap(({ given }) => given)];
     if (!heads.some(({ symbol }) => this.printer.named.has(symbol))) {
       parts.push(...(type.isIntersection() ? type.types : arms(type).filter((arm) => arm !== type)));
+      if (this.checker.isTupleType(type)) parts.push(...this.checker.getTypeArguments(/** @type {ts.TypeReference} */ (type)));
       if (type.flags & ts.TypeFlags.Instantiable) parts.push(this.checker.getBaseConstraintOfType(type) ?? this.checker.getAnyType());
       for (const call of type.getCallSignatures()) {
         this.printer.parameters(call).forEach((parameter) => this.#mention(parameter.type, flipped(flow), depth + 2 > DEEPEST ? DEEPEST : depth + 2));
@@ -178,13 +184,20 @@ export class Uses {
   }
 
   /** Whether a type is taken apart here. Each private one is at least once. @param {ts.Type} type @param {Flow} flow @param {Place} place */
-  #opens(type, flow, { entered, budget, wrap }) {
+  #opens(type, flow, { entered, budget, wrap, paths }) {
     const isObject = type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection | ts.TypeFlags.Union) && !(type.flags & ts.TypeFlags.Boolean);
     const isBranded = type.isIntersection() && type.types.some((part) => !(part.flags & ts.TypeFlags.Object));
-    const hasRoom = budget.left > 0 && entered.length < DEEPEST && !entered.includes(type);
+    const reach = this.focus.covers(paths) ? FURTHER : 1;
+    const hasRoom = budget.left > USES_OF_A_MEMBER * (1 - reach) && entered.length < DEEPEST * reach && !entered.includes(type);
     const parts = [type, ...(type.isUnion() ? arms(type) : []), ...this.printer.heads(type).flatMap(({ given }) => given)];
     const isNew = () => wrap("").length < LONGEST_CONTEXT && parts.some((part) => this.#unopened(part, flow).length > 0);
     return isObject && !isBranded && !this.checker.isTupleType(type) && (hasRoom || (isNew() && !entered.includes(type)));
+  }
+
+  /** Whether a type is used only by its name. That may mean something else in the new release. @param {ts.Type} type @param {Place} place */
+  #staysNamed(type, { paths, spelled }) {
+    const isOwn = () => this.printer.heads(type).some(({ symbol }) => this.printer.api.isOwn(symbol) && !(symbol.flags & (Enum | ts.SymbolFlags.EnumMember)));
+    return this.printer.isNamed(type) && !(spelled < FURTHER && this.focus.covers(paths) && isOwn());
   }
 
   /** The place within a type that is taken apart. A private one may be reported under its own name. @param {ts.Type} type @param {Flow} flow @param {Place} place @returns {Place} */
@@ -194,7 +207,8 @@ export class Uses {
     const unopened = this.#unopened(type, flow);
     unopened.forEach((symbol) => this.#opened[flow].add(symbol));
     const entered = type.isUnion() ? place.entered : [...(unopened.length ? [] : place.entered), type];
-    return { ...place, paths, entered, budget: unopened.length ? { left: USES_OF_A_MEMBER } : place.budget };
+    const spelled = place.spelled + Number(place.entered.length > 0 && this.printer.isNamed(type));
+    return { ...place, paths, entered, spelled, budget: unopened.length ? { left: USES_OF_A_MEMBER } : place.budget };
   }
 
   /** @param {ts.Symbol} symbol */
@@ -238,12 +252,13 @@ export class Uses {
       this.#add(outer, "value", `const _: ${type.symbol.name}<unknown> = ${value};`);
       return this.#read(element ? `${value}![0]` : `awaited(${value}!)`, element ?? /** @type {ts.Type} */ (promised), this.#enter(type, "out", outer));
     }
-    if (!this.#opens(type, "out", outer) || (!isRoot && (this.printer.isNamed(type) || isClassItself))) {
+    if (!this.#opens(type, "out", outer) || (!isRoot && (this.#staysNamed(type, outer) || isClassItself))) {
       this.#mention(type, "out");
       const literals = type.isUnion() ? type.types.filter((arm) => arm.isLiteral() && !(arm.flags & ts.TypeFlags.EnumLike)) : [];
       if (literals.length && literals.length < MOST_LITERALS) this.#add(outer, "value", literals.map((arm) => `${value} === ${printed(arm)};`).join(" "));
-      return this.#add(outer, "value", `const _: ${isRoot && this.printer.isNamed(type) ? "unknown" : printed(type)} = ${value};`);
+      return this.#add(outer, "value", `const _: ${isRoot ? this.printer.meaning(type, "out", outer.generics) : printed(type)} = ${value};`);
     }
+    if (!isRoot && this.printer.isNamed(type)) this.#mention(type, "out");
     const place = this.#enter(type, "out", outer);
     if (type.isUnion()) return this.#readUnion(value, type, place);
     this.#add(place, "value", `const _: object = ${value};`);
@@ -251,8 +266,12 @@ export class Uses {
     const isClosed = (/** @type {ts.Declaration | undefined} */ node) =>
       node && ts.getCombinedModifierFlags(node) & (ts.ModifierFlags.Abstract | ts.ModifierFlags.NonPublicAccessibilityModifier);
     type.getConstructSignatures().forEach((call, _, all) => {
-      if (isClosed(type.symbol?.valueDeclaration) || isClosed(/** @type {ts.Declaration} */ (call.declaration))) return;
-      this.#call(`new (${value})`, call, all.length > 1, type.symbol?.flags & Class ? inside(place, "constructor") : place);
+      const isForSubclasses = isClosed(type.symbol?.valueDeclaration) || isClosed(/** @type {ts.Declaration} */ (call.declaration));
+      const at = type.symbol?.flags & Class ? inside(place, "constructor") : place;
+      if (!isForSubclasses) return this.#call(`new (${value})`, call, all.length > 1, at);
+      // Only a subclass can call it, and has no result to read.
+      const subclass = wrapped(at, (code) => `abstract class _ extends ${value} { constructor() { ${code} } }`);
+      this.#call("super", call, all.length > 1, subclass, false);
     });
     for (const index of this.checker.getIndexInfosOfType(type)) {
       const at = inside(place, `[${this.checker.typeToString(index.keyType)}]`);
@@ -295,7 +314,7 @@ export class Uses {
     for (const arm of present) {
       const tag = arm.getProperties().find((member) => keyOf(member) && this.checker.getTypeOfSymbol(member).isStringLiteral());
       if (arm.isStringLiteral() || arm.isNumberLiteral()) this.#add(place, "value", `${value} === ${printed(arm)};`);
-      else if (!tag || this.printer.isNamed(arm)) this.#mention(arm, "out");
+      else if (!tag || this.#staysNamed(arm, place)) this.#mention(arm, "out");
       else {
         const test = `typeof ${name} === "object" && ${name} && ${keyOf(tag)} in ${name} && ${name}[${keyOf(tag)}] === ${printed(this.checker.getTypeOfSymbol(tag))}`;
         this.#read(name, arm, wrapped(place, (code) => `const ${name} = ${value}; if (${test}) { ${code} }`));
@@ -304,8 +323,8 @@ export class Uses {
   }
 
   /** Calls one signature with its fewest arguments, and with each further one. @param {string} callee @param {ts.Signature} signature @param {boolean} isOverloaded @param {Place} outer */
-  #call(callee, signature, isOverloaded, outer) {
-    const [place, given] = this.#generic(outer, signature.typeParameters ?? []);
+  #call(callee, signature, isOverloaded, outer, hasResult = true) {
+    const [place, given] = this.#generic(outer, (hasResult && signature.typeParameters) || []);
     const parameters = this.printer.parameters(signature);
     const typed = parameters.map(({ type }) => `some<${this.printer.print(type, "in", place.generics)}>()`);
     // An argument that fits anything keeps one parameter's change from failing the use of another.
@@ -314,10 +333,13 @@ export class Uses {
     const call = (/** @type {string[]} */ values, explicit = "") => `${callee}${explicit}(${values.join(", ")})`;
     this.#add(place, "whole", `${call(least)};`);
     if (given) this.#add(place, "whole", `${call(least, given)};`);
+    // Its bounds may be beyond spelling.
+    if (given) this.#add(place, "whole", `${call(least.map(() => ANYTHING), given.replace(/T\d+/g, "any"))};`);
     parameters.forEach(({ name, type }, at) => {
       const put = (/** @type {string} */ value) => `${call([...others.slice(0, at), value, ...least.slice(at + 1)])};`;
       this.#write(put, type, inside(place, name));
     });
+    if (!hasResult) return;
     const guard = this.checker.getTypePredicateOfSignature(signature);
     if (guard?.type && guard.parameterIndex !== undefined) {
       const at = guard.parameterIndex;
@@ -326,6 +348,11 @@ export class Uses {
       const isAssertion = guard.kind === ts.TypePredicateKind.AssertsIdentifier;
       const unknown = parameters[at].type.flags & ts.TypeFlags.Any ? "some<unknown>()" : typed[at];
       this.#add(place, "value", `const tested = ${unknown}; ${isAssertion ? `${test}; ${narrowed}` : `if (${test}) { ${narrowed} }`}`);
+    }
+    const [, holder, method] = /^(.*)(\.[\w$]+)$/.exec(callee) ?? [];
+    if (guard?.type && guard.kind === ts.TypePredicateKind.This && method) {
+      const narrowed = `const _: ${this.printer.print(guard.type, "out", place.generics)} = tested;`;
+      this.#add(place, "value", `const tested = ${holder}; if (tested${method}(${least.join(", ")})) { ${narrowed} }`);
     }
     const result = signature.getReturnType();
     if (!(result.flags & ts.TypeFlags.Void)) this.#read(call(given ? typed : least), result, place);
@@ -346,11 +373,15 @@ export class Uses {
       const wrap = (/** @type {string} */ value) => put(element ? `[${value}]` : `Promise.resolve(${value})`);
       return this.#write(wrap, element ?? /** @type {ts.Type} */ (promised), this.#enter(type, "in", outer));
     }
-    if (!this.#opens(type, "in", outer) || (!isRoot && this.printer.isNamed(type)) || this.printer.isSealed(type) && !type.isUnion()) {
+    const takesAnyKey = type.flags & ts.TypeFlags.NonPrimitive || (type.flags & ts.TypeFlags.Object && !type.getProperties().length && this.printer.print(type, "in", outer.generics) === "{  }");
+    if (takesAnyKey) this.#add(outer, "value", put("some<Record<string, unknown>>()"));
+    if (!this.#opens(type, "in", outer) || (!isRoot && this.#staysNamed(type, outer)) || this.printer.isSealed(type) && !type.isUnion()) {
       this.#mention(type, "in");
       // A parameter that takes `any` is given what has no other type.
-      return this.#add(outer, "value", put(`some<${type.flags & ts.TypeFlags.Any ? "unknown" : this.printer.print(type, "in", outer.generics)}>()`));
+      const given = isRoot && !this.printer.isSealed(type) ? this.printer.meaning(type, "in", outer.generics) : this.printer.print(type, "in", outer.generics);
+      return this.#add(outer, "value", put(`some<${type.flags & ts.TypeFlags.Any ? "unknown" : given}>()`));
     }
+    if (!isRoot && this.printer.isNamed(type)) this.#mention(type, "in");
     const place = this.#enter(type, "in", outer);
     if (type.isUnion()) return arms(type).forEach((arm) => this.#write(put, arm, place));
     const [signature, ...overloads] = type.getCallSignatures();

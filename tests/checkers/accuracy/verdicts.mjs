@@ -1,5 +1,7 @@
 // Takes sdkdrift's report on two releases and the programs that fail between them, and holds each against the other.
 
+import { isWithin, parent, plain } from "./paths.mjs";
+
 /** @import { Evidence } from "./witnesses.mjs" */
 /** @typedef {{ rule: string, change: string, severity: string, symbol: string | null, member: string | null, within?: string, message: string }} Finding */
 /** @typedef {{ findings: Finding[], gate: { passed: boolean } }} Report */
@@ -9,41 +11,39 @@ const UNSEEN = new Set([
   "base-removed", "command-removed", "entry-point-lost", "enum-value-changed", "export-assignment-lost", "load-fails",
   "name-lost-in-one-format", "stability-lowered", "types-lost",
 ]);
+/** How tsc says that a name or a member is not there. */
+const GONE = /^TS(1362|2304|2305|2307|2339|2353|2551|2561|2693|2694|2724|7053):/;
 
-/** Without the steps that only one of the two sides writes. @param {string} path */
-function plain(path) {
-  const steps = path.replaceAll("static ", "").replaceAll('"', "").split(".");
-  return steps.filter((step) => step && !/^(new)?\(\)$|^<.*>$/.test(step)).join(".");
-}
-
-/** @param {string} path @param {string} outer */
-const isWithin = (path, outer) => path === outer || path.startsWith(`${outer}.`);
-/** @param {string} path */
-const parent = (path) => path.split(".").slice(0, -1).join(".");
+/** A program that gives one key also gives those that are required, and may fail for one of them. @param {string} error @param {string} path */
+const blames = (error, path) => error.replaceAll('"', "").includes(`'${path.split(".").at(-1)}'`);
 
 /** Each way in which a witness may name what a finding is about. @param {Finding} finding @param {Map<string, string>} usualPaths */
 function pathsOf({ symbol, member }, usualPaths) {
   const path = plain([symbol, member].filter(Boolean).join("."));
+  const usual = (/** @type {string[]} */ steps) =>
+    steps.flatMap((_, at) => {
+      const head = usualPaths.get(steps.slice(0, at + 1).join("."));
+      return head === undefined ? [] : [[head, ...steps.slice(at + 1)].filter(Boolean).join(".")];
+    });
   const steps = path.split(".");
-  const splits = steps.map((_, at) => [steps.slice(0, at + 1).join("."), steps.slice(at + 1)]);
-  const named = splits.filter(([head]) => usualPaths.has(String(head)));
-  const usual = named.map(([head, rest]) => [usualPaths.get(String(head)), ...rest].filter(Boolean).join("."));
-  // A private type is named after its file.
-  const ownSteps = plain(symbol ?? "").split(".").length;
-  const unnamed = steps.slice(0, ownSteps).map((_, at) => `~${steps.slice(at).join(".")}`);
-  return { own: path, all: [...new Set([path, ...usual, ...unnamed])] };
+  // A private type is named after its file. It may be the copy of a public one for the other module system.
+  const tails = plain(symbol ?? "").split(".").map((_, at) => steps.slice(at));
+  const named = usual(steps).length ? usual(steps) : tails.flatMap(usual);
+  return { own: path, all: [...new Set([path, ...named, ...tails.map((tail) => `~${tail.join(".")}`)])] };
 }
 
-/** @param {Report} report @param {Evidence} evidence */
-export function judge(report, evidence) {
-  const usualPaths = new Map(evidence.usualPaths.map(([path, usual]) => [plain(path), plain(usual)]));
-  const witnesses = evidence.witnesses.map((witness) => ({ ...witness, paths: witness.paths.map(plain) }));
+/** `further` was sought for single findings. @param {Report} report @param {Evidence} evidence @param {Evidence[]} further */
+export function judge(report, evidence, further = []) {
+  const usualPaths = new Map([...further, evidence].flatMap((one) => one.usualPaths).map(([path, usual]) => [plain(path), plain(usual)]));
+  const [witnesses, sought] = [evidence.witnesses, further.flatMap((one) => one.witnesses)].map((all) => all.map((one) => ({ ...one, paths: one.paths.map(plain) })));
   const findings = report.findings.map((finding) => ({ ...finding, paths: pathsOf(finding, usualPaths) }));
   /** @typedef {typeof findings[number]} Placed @typedef {typeof witnesses[number]} Witness */
 
   /** A use that leaves something out fails for what is now required within it. @param {Witness} witness @param {Placed} finding */
-  const shows = ({ paths, kind }, { paths: { own, all }, change, member, within }) => {
+  const shows = ({ paths, kind, error }, { paths: { own, all }, symbol, change, member, within }) => {
     const isOfName = member === null && ["removed", "renamed"].includes(change);
+    // Of a module that is not found, tsc reports no single name.
+    if (error.startsWith("TS2307") && usualPaths.has(plain(symbol ?? "")) && isWithin(own, paths[0])) return true;
     if (isOfName) return ["name", "member"].includes(kind) && paths.some((path) => (kind === "name" ? [own] : all).some((outer) => isWithin(path, outer)));
     const isOwed = kind === "whole" && ["added", "now-required", "generics", "abstract"].includes(change);
     // A private type is taken apart at only some of its uses.
@@ -52,7 +52,7 @@ export function judge(report, evidence) {
     return paths.some((path) => all.some((outer) => isWithin(path, outer) || (isOwed && path === parent(outer))));
   };
   const breaking = findings.filter(({ severity }) => severity === "breaking");
-  const unproven = breaking.filter((finding) => !witnesses.some((witness) => shows(witness, finding)));
+  const unproven = breaking.filter((finding) => ![witnesses, sought].some((all) => all.some((witness) => shows(witness, finding))));
   const wrong = unproven.filter(({ rule }) => !UNSEEN.has(rule));
 
   const alarms = findings.filter(({ severity }) => ["breaking", "risky"].includes(severity));
@@ -61,7 +61,11 @@ export function judge(report, evidence) {
     const own = paths.flatMap((path) => [path, usualPaths.get(path) ?? path]);
     return told.some((finding) => finding.paths.all.some((outer) => own.some((path) => isWithin(path, outer) || isWithin(outer, path))));
   };
-  const gone = witnesses.filter(({ kind, error }) => ["name", "member"].includes(kind) && /^TS(2304|2305|2307|2339|2353|2551|2561|2694|2724|1362|7053):/.test(error));
+  // A callback that misses a member of its parameter may only have been given another parameter in that place.
+  const shifted = breaking.filter(({ change, message }) => message.startsWith("The parameter") && ["added", "removed"].includes(change)).flatMap(({ paths }) => paths.all.map(parent));
+  const isGone = (/** @type {Witness} */ { kind, error, paths }) =>
+    GONE.test(error) && (kind === "name" || (kind === "member" && blames(error, paths[0]))) && !paths.some((path) => shifted.includes(parent(parent(path))));
+  const gone = witnesses.filter(isGone);
   const gonePaths = new Set(gone.flatMap(({ paths }) => paths));
   const isOutermost = (/** @type {string} */ path) => path.split(".").every((_, at, steps) => at === 0 || !gonePaths.has(steps.slice(0, at).join(".")));
   // One declaration counts once, however many paths lead to it.

@@ -79,6 +79,14 @@ export class Api {
     return (symbol?.declarations ?? []).some((node) => this.#isAtHome(node.getSourceFile()));
   }
 
+  /** @param {ts.Symbol | undefined} symbol */
+  placesOf(symbol) {
+    return (symbol?.declarations ?? []).map((node) => {
+      const source = node.getSourceFile();
+      return `${source.fileName.slice(this.home.length)}:${source.getLineAndCharacterOfPosition(node.getStart()).line + 1}`;
+    });
+  }
+
   /** @param {ts.SourceFile} source */
   #isAtHome({ fileName }) {
     return fileName.startsWith(this.home) && !fileName.includes("node_modules/", this.home.length);

@@ -4,7 +4,7 @@
 export function plain(path) {
   // sdkdrift writes a computed key as its source does, and tsc by its value.
   const steps = path.replace(/\[[^\]]*\.[^\]]*\]/g, "").replaceAll("static ", "").replaceAll('"', "").split(".");
-  return steps.filter((step) => step && !/^(new)?\(\)$|^<.*>$|^\*$/.test(step)).join(".");
+  return steps.filter((step) => step && !/^(new)?\(\)$|^<.*>$|^\*$|^[cm]js$/.test(step)).join(".");
 }
 
 /** @param {string} path @param {string} outer */

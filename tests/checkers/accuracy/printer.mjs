@@ -165,12 +165,14 @@ export class Printer {
         const tuple = /** @type {ts.TupleTypeReference} */ (whole);
         return tuple.target.elementFlags.map((flags, index) => {
           const [isOptional, isRest] = [!(flags & ts.ElementFlags.Required), Boolean(flags & ts.ElementFlags.Variable)];
-          return { name: `arg${at + index}`, type: this.checker.getTypeArguments(tuple)[index], isOptional, isRest };
+          return { name: `arg${at + index}`, type: this.checker.getTypeArguments(tuple)[index], written: /** @type {ts.Symbol | undefined} */ (undefined), isOptional, isRest };
         });
       }
       const type = isRest ? (whole.getNumberIndexType() ?? this.checker.getAnyType()) : whole;
       const name = node && !ts.isIdentifier(node.name) ? `arg${at}` : symbol.name;
-      return [{ name, type, isOptional: isRest || Boolean(node?.questionToken), isRest }];
+      const reference = node?.type && ts.isTypeReferenceNode(node.type) ? this.checker.getSymbolAtLocation(node.type.typeName) : undefined;
+      const meant = reference && reference.flags & ts.SymbolFlags.Alias ? this.checker.getAliasedSymbol(reference) : reference;
+      return [{ name, type, written: this.isNamed(type) ? undefined : meant, isOptional: isRest || Boolean(node?.questionToken), isRest }];
     });
   }
 }

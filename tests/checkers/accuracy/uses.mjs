@@ -14,6 +14,7 @@ import { arms, flipped, keyOf } from "./printer.mjs";
  * @property {"name" | "member" | "whole" | "value"} kind Whether it needs only a name or a member to be there, needs
  *   what it leaves out to be optional, or needs a type.
  * @property {string} code
+ * @property {string[]} declared Where the name or member is declared, as `file:line`.
  */
 /**
  * @typedef {object} Place
@@ -68,10 +69,10 @@ export class Uses {
     this.#drain();
   }
 
-  /** @param {Place} place @param {Use["kind"]} kind @param {string} code */
-  #add({ paths, wrap, budget }, kind, code) {
+  /** @param {Place} place @param {Use["kind"]} kind @param {string} code @param {ts.Symbol} [used] */
+  #add({ paths, wrap, budget }, kind, code, used) {
     budget.left -= 1;
-    if (this.focus.paths.size === 0 || this.focus.covers(paths)) this.all.push({ paths, kind, code: `{ ${wrap(code)} }` });
+    if (this.focus.paths.size === 0 || this.focus.covers(paths)) this.all.push({ paths, kind, code: `{ ${wrap(code)} }`, declared: this.printer.api.placesOf(used) });
   }
 
   /** @param {string} path @returns {Place} */
@@ -89,13 +90,13 @@ export class Uses {
   #name({ path, code, symbol }) {
     const from = /^import (?:\* as \S+ from|\S+ = require\() ?(".*")/.exec(this.printer.api.imports.get(code) ?? "")?.[1];
     if (from) this.#add(this.#start(path), "name", `type _ = typeof import(${from});`);
-    if (symbol.flags & Value) this.#add(this.#start(path), "name", `${code}${symbol.flags & Enum ? this.#firstValue(symbol) : ""};`);
+    if (symbol.flags & Value) this.#add(this.#start(path), "name", `${code}${symbol.flags & Enum ? this.#firstValue(symbol) : ""};`, symbol);
     if (!(symbol.flags & Type)) return;
     const all = this.#typeParameters(symbol);
     const counts = new Set([all.filter((parameter) => !parameter.default).length, all.length]);
     for (const count of counts) {
       const given = count ? `<${Array(count).fill("any").join(", ")}>` : "";
-      this.#add(this.#start(path), "name", `type _ = ${code}${given};`);
+      this.#add(this.#start(path), "name", `type _ = ${code}${given};`, symbol);
     }
   }
 
@@ -216,6 +217,13 @@ export class Uses {
     return this.printer.named.get(symbol)?.path ?? `~${symbol.name}`;
   }
 
+  /** A parameter's type is also known by the public alias that it is written with, which tsc may have resolved. @param {Place} place @param {{ name: string, written?: ts.Symbol }} parameter */
+  #atParameter(place, { name, written }) {
+    const alias = written && this.printer.named.get(written)?.path;
+    const at = inside(place, name);
+    return alias ? { ...at, paths: [...at.paths, alias] } : at;
+  }
+
   /** The members that the package declares, each with its place. @param {ts.Type} type @param {Place} place */
   #members(type, place) {
     const isListed = (/** @type {ts.Symbol} */ member) =>
@@ -252,6 +260,9 @@ export class Uses {
       this.#add(outer, "value", `const _: ${type.symbol.name}<unknown> = ${value};`);
       return this.#read(element ? `${value}![0]` : `awaited(${value}!)`, element ?? /** @type {ts.Type} */ (promised), this.#enter(type, "out", outer));
     }
+    // A package may have a promise of its own.
+    const settled = !isRoot && !promised && this.focus.covers(outer.paths) && type.getProperty("then") && this.checker.getAwaitedType(type);
+    if (settled && settled !== type) this.#read(`awaited(${value}!)`, settled, outer);
     if (!this.#opens(type, "out", outer) || (!isRoot && (this.#staysNamed(type, outer) || isClassItself))) {
       this.#mention(type, "out");
       const literals = type.isUnion() ? type.types.filter((arm) => arm.isLiteral() && !(arm.flags & ts.TypeFlags.EnumLike)) : [];
@@ -283,7 +294,7 @@ export class Uses {
       const within = isProtected ? wrapped(at, (code) => `abstract class _ extends ${subclassed} { $use() { ${code} } }`) : at;
       // Brackets would get past `protected`.
       const access = `${isProtected ? "this" : value}${/^[A-Za-z_$][\w$]*$/.test(member.name) ? `.${member.name}` : `[${key}]`}`;
-      this.#add(within, "member", `${access};`);
+      this.#add(within, "member", `${access};`, member);
       this.#read(access, own, within);
       const setter = member.declarations?.find(ts.isSetAccessorDeclaration);
       if (setter) this.#write((given) => `${access} = ${given};`, this.checker.getTypeAtLocation(setter.parameters[0]), within);
@@ -335,9 +346,9 @@ export class Uses {
     if (given) this.#add(place, "whole", `${call(least, given)};`);
     // Its bounds may be beyond spelling.
     if (given) this.#add(place, "whole", `${call(least.map(() => ANYTHING), given.replace(/T\d+/g, "any"))};`);
-    parameters.forEach(({ name, type }, at) => {
+    parameters.forEach((parameter, at) => {
       const put = (/** @type {string} */ value) => `${call([...others.slice(0, at), value, ...least.slice(at + 1)])};`;
-      this.#write(put, type, inside(place, name));
+      this.#write(put, parameter.type, this.#atParameter(place, parameter));
     });
     if (!hasResult) return;
     const guard = this.checker.getTypePredicateOfSignature(signature);
@@ -400,7 +411,7 @@ export class Uses {
     const index = type.getStringIndexType();
     if (index) this.#write((value) => object(`$anyKey: ${value}`), index, inside(place, "[string]"));
     for (const { member, key, type: own, place: at } of this.#members(type, place)) {
-      this.#add(at, "member", whole ? `type _ = ${whole}[${key}];` : object(filler(member), member));
+      this.#add(at, "member", whole ? `type _ = ${whole}[${key}];` : object(filler(member), member), member);
       this.#write((value) => object(`${key}: ${value}`, member), own, at);
       if (whole && this.#isAssignable(member)) this.#add(at, "value", `some<${whole}>()[${key}] = ${ANYTHING};`);
     }
@@ -413,7 +424,7 @@ export class Uses {
     const written = (/** @type {number} */ count, /** @type {string} */ body) => put(`function (${names.slice(0, count).join(", ")}) { ${body} }`);
     const result = signature.getReturnType();
     const reading = (/** @type {number} */ count) => wrapped(place, (code) => written(count, `${code} return ${ANYTHING};`));
-    parameters.forEach(({ name, type }, at) => this.#read(names[at], type, inside(reading(at + 1), name)));
+    parameters.forEach((parameter, at) => this.#read(names[at], parameter.type, this.#atParameter(reading(at + 1), parameter)));
     if (signature.thisParameter) this.#read("this", this.checker.getTypeOfSymbol(signature.thisParameter), inside(reading(0), "this"));
     if (result.flags & ts.TypeFlags.Void) this.#add(place, "value", written(0, ""));
     else this.#write((value) => written(0, `return ${value};`), result, place);

@@ -3,7 +3,7 @@
 import { isWithin, parent, plain } from "./paths.mjs";
 
 /** @import { Evidence } from "./witnesses.mjs" */
-/** @typedef {{ rule: string, change: string, severity: string, symbol: string | null, member: string | null, within?: string, message: string }} Finding */
+/** @typedef {{ rule: string, change: string, severity: string, symbol: string | null, member: string | null, within?: string, location: { version: string, file: string, line: number } | null, message: string }} Finding */
 /** @typedef {{ findings: Finding[], gate: { passed: boolean } }} Report */
 
 /** These are about what happens when a program runs or a package is installed, or about a promise. */
@@ -57,9 +57,11 @@ export function judge(report, evidence, further = []) {
 
   const alarms = findings.filter(({ severity }) => ["breaking", "risky"].includes(severity));
   /** @param {Witness} witness @param {Placed[]} told */
-  const isTold = ({ paths }, told) => {
+  const isTold = ({ paths, declared }, told) => {
+    // One declaration may have names that sdkdrift and tsc list in different orders.
+    const isAt = (/** @type {Placed} */ { location }) => location?.version === "old" && declared.includes(`${location.file}:${location.line}`);
     const own = paths.flatMap((path) => [path, usualPaths.get(path) ?? path]);
-    return told.some((finding) => finding.paths.all.some((outer) => own.some((path) => isWithin(path, outer) || isWithin(outer, path))));
+    return told.some((finding) => isAt(finding) || finding.paths.all.some((outer) => own.some((path) => isWithin(path, outer) || isWithin(outer, path))));
   };
   // A callback that misses a member of its parameter may only have been given another parameter in that place.
   const shifted = breaking.filter(({ change, message }) => message.startsWith("The parameter") && ["added", "removed"].includes(change)).flatMap(({ paths }) => paths.all.map(parent));

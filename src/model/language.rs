@@ -81,6 +81,10 @@ pub(crate) struct CallRules {
     pub have_type_arguments: bool,
     /// Whether a function ignores the arguments that it does not name.
     pub ignore_extra_arguments: bool,
+    /// Whether a function that returns something may stand for one that returns `void`.
+    pub ignore_void_results: bool,
+    /// Whether an argument of a union type may go to a different overload for each arm.
+    pub split_unions: bool,
 }
 
 /// How Pulumi writes a provider's API in the language.

@@ -165,6 +165,10 @@ fn words(Change { subject, kind }: &Change, style: Style) -> Words {
             Kind::Invoke | Kind::Method if subject.member.is_none() => changed("result"),
             _ => changed("type"),
         },
+        // Programs only call it, and it is their subclasses that must give it.
+        ChangeKind::NowRequired(_) if is_output && subject.judged_as == Side::Input => {
+            say("is now abstract", "now abstract")
+        }
         ChangeKind::NowRequired(_) if is_output => say("is now always present", "now always present"),
         ChangeKind::NowRequired(_) => say("is now required", "must now be set"),
         ChangeKind::NowOptional(_) if is_output => alike("may now be absent"),

@@ -9,6 +9,16 @@ fn with_first(text: &str, change: fn(&str) -> String) -> String {
 }
 
 impl Surface {
+    /// A utility type such as `Partial<T>` as the mapped type that it is, where that stays generic.
+    pub(super) fn written_out(&self, ty: &Type) -> Option<Type> {
+        let (name, arguments) = ty.as_named()?;
+        let name =
+            name.strip_prefix(GLOBAL).filter(|_| matches!(arguments.first(), Some(Type::Variable(_))))?;
+        let meaning =
+            self.expand_once(&Type::generic(format!("{GLOBAL}Generic{name}"), arguments.iter().cloned()))?;
+        Some(self.written_out(&meaning).unwrap_or(meaning))
+    }
+
     pub(super) fn intrinsic(&self, name: &str, arguments: &[Type]) -> Option<Type> {
         let (name, [argument]) = (name.strip_prefix(GLOBAL)?, arguments) else { return None };
         let change: fn(&str) -> String = match name {

@@ -241,7 +241,14 @@ impl<'a> Flattening<'a> {
                 shape.retain(|member| keys.contains(&member.name) == (utility == "Pick"));
             }
             "Readonly" => shape.members.iter_mut().for_each(|member| member.traits |= Traits::READ_ONLY),
-            _ => shape.members.iter_mut().for_each(|member| member.required = Some(utility == "Required")),
+            _ => {
+                for member in &mut shape.members {
+                    if member.name == STRING_INDEX && utility == "Partial" {
+                        member.ty = Type::union([Type::clone(&member.ty), Type::UNDEFINED]).into();
+                    }
+                    member.required = Some(utility == "Required");
+                }
+            }
         }
         Some(shape).filter(|shape| !shape.members.is_empty() || shape.unknown_bases.is_empty())
     }

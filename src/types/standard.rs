@@ -9,6 +9,7 @@ pub(crate) const GLOBAL: &str = "globalThis.";
 pub(crate) const OBJECT: &str = "globalThis.Object";
 pub(crate) const FUNCTION: &str = "globalThis.Function";
 pub(crate) const COROUTINE: &str = "typing.Coroutine";
+pub(crate) const RECORD: &str = "globalThis.Record";
 pub(crate) const READONLY: &str = "globalThis.Readonly";
 pub(crate) const READONLY_ARRAY: &str = "globalThis.ReadonlyArray";
 pub(crate) const TUPLE: &str = "builtins.tuple";

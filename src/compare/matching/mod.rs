@@ -2,6 +2,7 @@
 //!
 //! Most match by name. The rest need [`Evidence`] of a rename.
 
+mod keys;
 mod members;
 mod private;
 mod renames;

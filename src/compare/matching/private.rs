@@ -71,7 +71,7 @@ pub(super) fn only_gained_options(old: &Symbol, new: &Symbol) -> bool {
 /// The private declarations that are not `alike` in both versions, and those that mention them.
 pub(super) fn changed<'a>(
     Both { old, new }: Both<&'a Surface>,
-    alike: fn(&Symbol, &Symbol) -> bool,
+    alike: impl Fn(&Symbol, &Symbol) -> bool,
 ) -> FxHashSet<&'a Name> {
     let twin =
         |other: &'a Surface, symbol: &Symbol| other.get(&symbol.name).filter(|symbol| symbol.is_private());

@@ -48,9 +48,18 @@ pub(super) fn arguments(symbols: Both<&Symbol>) -> Both<Vec<Type>> {
 impl Walk<'_> {
     /// The new signature as the calls of the old one see it. Where a parameter now has the type of a type parameter that
     /// those calls left open, that becomes the type of what they passed.
-    pub(super) fn instantiated(&mut self, Both { old, new }: Both<&Signature>) -> Signature {
-        let earlier = predecessors(Both { old: &old.type_parameters, new: &new.type_parameters });
-        let plain = new.with_variables(&earlier);
+    pub(super) fn instantiated(&mut self, Both { old, new: declared }: Both<&Signature>) -> Signature {
+        let earlier = predecessors(Both { old: &old.type_parameters, new: &declared.type_parameters });
+        let mut new = declared.clone();
+        // A type parameter that no argument says anything of is its bound.
+        for own in new.type_parameters.iter_mut().filter(|_| self.rules.calls.have_type_arguments) {
+            own.default
+                .get_or_insert_with(|| own.bound.clone().unwrap_or(Type::Primitive(Primitive::Unknown)));
+        }
+        let plain = Signature {
+            type_parameters: declared.with_variables(&earlier).type_parameters,
+            ..new.with_variables(&earlier)
+        };
         let mut inferred = Vec::new();
         for (at, own) in new.type_parameters.iter().enumerate() {
             let was_passed = |earlier| old.parameters.iter().any(|parameter| parameter.ty.mentions(earlier));

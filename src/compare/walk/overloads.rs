@@ -69,6 +69,11 @@ fn takes_as_many(old: &Signature, new: &Signature) -> bool {
     least(new) <= least(old) && most(new) >= most(old)
 }
 
+/// Whether several overloads take as many arguments as the old signature did, so that their types tell them apart.
+fn are_told_apart_by_type(new: &[Signature], old: &Signature) -> bool {
+    new.iter().filter(|new| new.positional().count() >= old.positional().count()).count() > 1
+}
+
 /// Lower for the likelier successor. An overload that takes the same calls is likelier than one with the same result.
 fn distance(changes: &[Change]) -> (usize, usize) {
     let harms = changes.iter().filter(|change| !is_safe(change));
@@ -119,13 +124,21 @@ fn merged(overloads: &[Signature]) -> Option<(Signature, usize)> {
 
 impl Walk<'_> {
     pub(super) fn overloads(&mut self, site: &Site, overloads: Both<&[Signature]>) -> Vec<Change> {
-        let old: Vec<_> = overloads.old.iter().map(|old| unpacked(old, self.surfaces.old)).collect();
+        let all_old: Vec<_> = overloads.old.iter().map(|old| unpacked(old, self.surfaces.old)).collect();
         let new: Vec<_> = overloads.new.iter().map(|new| unpacked(new, self.surfaces.new)).collect();
         let (mut changes, mut is_matched) = (Vec::<Change>::new(), vec![false; new.len()]);
         let merged = (new.len() > 1).then(|| merged(&new)).flatten();
-        for (place, old) in old.iter().enumerate() {
+        for (place, old) in all_old.iter().enumerate() {
             let Some((successor, mut found)) = self.successor(site, old, &new, place) else { continue };
             is_matched[successor] = true;
+            let unsure = || {
+                let types =
+                    Both { old: Type::function(old.clone()), new: Type::Function(overloads.new.into()) };
+                site.change(ChangeKind::Retyped {
+                    retype: Retype::UNKNOWN,
+                    contrast: Contrast::Overloads(types),
+                })
+            };
             if let Some((merged, varying)) = merged.as_ref().filter(|_| distance(&found).0 > 0) {
                 // What one signature took may now be spread over several, and then no parameter has lost anything.
                 let of_all = self.attempt(site, old, merged);
@@ -139,14 +152,13 @@ impl Walk<'_> {
                 });
                 if is_spread {
                     found.retain(|change| change.subject.side == Side::Input && is_harmed(change));
-                    let spread =
-                        Both { old: Type::function(old.clone()), new: Type::Function(overloads.new.into()) };
-                    let unsure = ChangeKind::Retyped {
-                        retype: Retype::UNKNOWN,
-                        contrast: Contrast::Overloads(spread),
-                    };
-                    found.extend((*varying > 1 || !of_all.iter().all(is_safe)).then(|| site.change(unsure)));
+                    let is_split = !self.rules.calls.split_unions && are_told_apart_by_type(&new, old);
+                    found.extend((is_split || *varying > 1 || !of_all.iter().all(is_safe)).then(unsure));
                 }
+            } else if distance(&found).0 == 0
+                && self.is_overtaken(site, old, Both { old: &all_old[..place], new: &new[..successor] })
+            {
+                found.push(unsure());
             }
             for change in found {
                 let told = changes.iter_mut().find(|told| {
@@ -166,10 +178,25 @@ impl Walk<'_> {
             .filter(|(_, is_matched)| !is_matched)
             .map(|(new, _)| new.clone())
             .collect();
-        if !further.is_empty() && new.len() > old.len() {
+        if !further.is_empty() && new.len() > all_old.len() {
             changes.push(site.change(ChangeKind::OverloadAdded(Type::Function(further.into()))));
         }
         changes
+    }
+
+    /// A call goes to the first overload that takes it. This asks whether one that is new among those `before` takes the
+    /// calls of `old`, and gives something else.
+    fn is_overtaken(&mut self, site: &Site, old: &Signature, before: Both<&[Signature]>) -> bool {
+        let is_rival = |new: &&Signature| {
+            new.type_parameters.is_empty()
+                && takes_as_many(old, new)
+                && before.old.iter().all(|own| own.parameters != new.parameters)
+        };
+        before.new.iter().take(FEW_OVERLOADS).filter(is_rival).any(|rival| {
+            let (of_result, of_call): (Vec<_>, Vec<_>) =
+                self.attempt(site, old, rival).into_iter().partition(|change| change.subject.is_result);
+            of_call.iter().all(is_safe) && of_result.iter().any(is_sure_harm)
+        })
     }
 
     fn successor(

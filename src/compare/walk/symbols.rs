@@ -7,7 +7,9 @@ use crate::compare::checks::member::deprecated;
 use crate::compare::matching::Evidence;
 use crate::compare::relation::Retype;
 use crate::compare::site::Site;
-use crate::model::{Both, Enum, Field, Item, Kind, Member, Side, Symbol, Type, Version, display_name};
+use crate::model::{
+    Both, Enum, Field, Item, Kind, Member, Primitive, Side, Symbol, Type, Version, display_name,
+};
 use crate::types::standard;
 
 impl<'a> Walk<'a> {
@@ -79,9 +81,11 @@ impl<'a> Walk<'a> {
             false => self.type_parameters(site, symbols.map(Symbol::type_parameters), &[]),
         };
         let arguments = generics::arguments(symbols);
+        let are_listings = symbols.all(is_listing);
         let types = Both::from_fn(|version| {
             let (symbol, arguments) = (symbols.get(version), arguments.get(version));
             match symbol.value() {
+                Some(value) if are_listings => Type::list(Type::union(value.parts().iter().cloned())),
                 Some(value) if self.is_stamp(version, symbol) => widened_fields(value),
                 Some(value) => symbol.instance(value, arguments),
                 None => Type::generic(symbol.reference(), arguments.iter().cloned()),
@@ -177,6 +181,12 @@ impl<'a> Walk<'a> {
             self.redocumented.insert(display_name(new.principal_name()));
         }
     }
+}
+
+/// Whether it is a constant that lists texts. Programs go through those, and don't count on their number or places.
+fn is_listing(symbol: &Symbol) -> bool {
+    let is_text = |element: &Type| matches!(element, Type::Literal(Primitive::String, _));
+    matches!(&symbol.item, Item::Constant(Type::Tuple(elements)) if !elements.is_empty() && elements.iter().all(is_text))
 }
 
 /// With the primitive of each literal that is the value of a key.

@@ -33,7 +33,13 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
         instances_have_static_members: true,
         method_parameters_are_bivariant: false,
     },
-    calls: CallRules { have_keywords: true, have_type_arguments: false, ignore_extra_arguments: false },
+    calls: CallRules {
+        have_keywords: true,
+        have_type_arguments: false,
+        ignore_extra_arguments: false,
+        ignore_void_results: false,
+        split_unions: true,
+    },
     pulumi: PulumiRules {
         is_schema: false,
         has_dict_twins: true,

@@ -11,6 +11,14 @@ type Parameters<Callee> = Callee extends (...all: infer All) => any ? All : neve
 type InstanceType<Maker> = Maker extends new (...all: any) => infer Made ? Made : any;
 type ConstructorParameters<Maker> = Maker extends new (...all: infer All) => any ? All : never;
 
+// These are looked into directly where their arguments are known. Otherwise they are what programs could write out.
+type GenericPartial<Whole> = { [Key in keyof Whole]?: Whole[Key] };
+type GenericRequired<Whole> = { [Key in keyof Whole]-?: Whole[Key] };
+type GenericReadonly<Whole> = { readonly [Key in keyof Whole]: Whole[Key] };
+type GenericPick<Whole, Kept extends keyof Whole> = { [Key in Kept]: Whole[Key] };
+type GenericOmit<Whole, Dropped> = Pick<Whole, Exclude<keyof Whole, Dropped>>;
+type GenericRecord<Keys, Value> = { [Key in Keys]: Value };
+
 interface Object {
   hasOwnProperty(key: PropertyKey): boolean;
   isPrototypeOf(other: Object): boolean;

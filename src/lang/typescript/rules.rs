@@ -33,7 +33,13 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
         instances_have_static_members: false,
         method_parameters_are_bivariant: true,
     },
-    calls: CallRules { have_keywords: false, have_type_arguments: true, ignore_extra_arguments: true },
+    calls: CallRules {
+        have_keywords: false,
+        have_type_arguments: true,
+        ignore_extra_arguments: true,
+        ignore_void_results: true,
+        split_unions: false,
+    },
     pulumi: PulumiRules {
         is_schema: false,
         has_dict_twins: false,

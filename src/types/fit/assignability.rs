@@ -133,6 +133,8 @@ impl<'a> Assignability<'a> {
         }
         if let Some(fit) = self.fits_as_declared(from, to) {
             return fit;
+        } else if self.merges_kinds(from, to) {
+            return Fit::No;
         }
         let direct = match from {
             Type::Literal(..) => any(to.arms_but_literals().map(|arm| self.fits_arm(from, arm))),
@@ -241,6 +243,12 @@ impl<'a> Assignability<'a> {
         if !is_enum && !(is_guard && to.as_operation().is_some()) && self.source().expand_once(from).is_some()
         {
             return Fit::No;
+        }
+        let (own, wanted) = (self.source().written_out(from), self.target().written_out(to));
+        if (own.is_some() || wanted.is_some())
+            && self.fits(own.as_ref().unwrap_or(from), wanted.as_ref().unwrap_or(to)) == Fit::Yes
+        {
+            return Fit::Yes;
         }
         if let Some(fit) = self.fits_operation(from, to) {
             return fit;

@@ -95,6 +95,7 @@ impl Assignability<'_> {
         };
         let is_settled = !is_derived
             || (fit == Fit::Yes
+                && (a.name != standard::RECORD || self.versions.is_settled(from))
                 && given.iter().zip(wanted).all(|(a, b)| self.is_fitted_by(a, b) == Fit::Yes));
         is_settled.then_some(fit)
     }

@@ -72,7 +72,8 @@ impl Assignability<'_> {
         let is_result = |at: usize| match operator {
             Operator::Conditional { .. } | Operator::Mapped { .. } => at >= 2,
             Operator::Index | Operator::Accessor => at == 0,
-            Operator::Guard { .. } | Operator::Template(_) | Operator::Optional | Operator::Spread => true,
+            Operator::Guard { asserts, .. } => asserts,
+            Operator::Template(_) | Operator::Optional | Operator::Spread => true,
             Operator::TypeOf | Operator::KeyOf | Operator::Infer(_) | Operator::Bound(_) => false,
         };
         let mut operands = given.iter().zip(&wanted).enumerate();
@@ -96,10 +97,19 @@ impl Assignability<'_> {
                     (Some((Operator::Guard { position: own, asserts: does, .. }, [given])), [wanted])
                         if (own, does) == (position, asserts) =>
                     {
-                        self.fits(given, wanted)
+                        // Where it says no, programs rely on what that rules out.
+                        self.fits(given, wanted).min(if self.is_plain { Fit::Yes } else { Fit::Unknown })
                     }
                     _ => Fit::No,
                 })
+            }
+            // A type fits a copy of itself that requires no more.
+            (
+                Type::Variable(own),
+                (Operator::Mapped { key, optional: None | Some(true), .. }, [_, new_key, value, source]),
+            ) if source.is_variable(own) && *new_key == Type::operation(Operator::Bound(key.clone()), []) => {
+                let (Operator::Index, [object, at]) = value.as_operation()? else { return None };
+                (object.is_variable(own) && at == new_key).then_some(Fit::Yes)
             }
             (Type::Literal(Primitive::String, _), (Operator::Template(texts), holes)) => {
                 let text = from.as_string()?;

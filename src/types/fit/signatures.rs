@@ -1,7 +1,7 @@
 //! Takes two signatures or two tuples, and says whether the one can stand in for the other.
 
 use super::answers::{Fit, all};
-use super::assignability::Assignability;
+use super::assignability::{Assignability, Tolerance};
 use crate::model::{Operator, Parameter, Passing, Primitive, Side, Signature, Surface, Type};
 
 impl Surface {
@@ -53,10 +53,13 @@ impl Assignability<'_> {
         let is_given = |(at, element): (usize, &Parameter)| {
             !element.required || given.get(at).is_some_and(|own| own.required)
         };
+        // Programs take the elements that they know.
+        let may_be_longer =
+            Fit::from(self.tolerates(Tolerance::Kinds) && from.parts().len() > to.parts().len());
         Fit::from(wanted.iter().enumerate().all(is_given)).min(all(given.iter().enumerate().map(
             |(at, element)| {
                 let place = if element.passing == Passing::Rest { rest } else { wanted.get(at).or(rest) };
-                place.map_or(Fit::No, |place| self.fits(&element.ty, &place.ty))
+                place.map_or(may_be_longer, |place| self.fits(&element.ty, &place.ty))
             },
         )))
     }
@@ -110,12 +113,26 @@ impl Assignability<'_> {
             (_, Some(rest)) => self.is_fitted_by(&own.ty, &rest.ty),
             (_, None) => Fit::from(!own.required),
         }));
-        let fit = parameters.min(others);
+        // Where `void` is asked for, a program's callback may return anything.
+        let loses_void = self.side == Side::Input
+            && self.source().rules.calls.ignore_void_results
+            && given.returns == Type::Primitive(Primitive::Void)
+            && !takes_any_result(&self.target().resolved(&wanted.returns));
+        let fit = parameters.min(others).min(if loses_void { Fit::Unknown } else { Fit::Yes });
         if fit == Fit::No { fit } else { fit.min(self.fits(&given.returns, &wanted.returns)) }
     }
 }
 
+fn takes_any_result(returns: &Type) -> bool {
+    let is_top = |arm: &Type| matches!(arm, Type::Any | Type::Unstated | Type::Primitive(Primitive::Unknown));
+    *returns == Type::Primitive(Primitive::Void) || returns.arms().iter().any(is_top)
+}
+
 /// Whether a `this` of this type is anything in particular.
 pub(crate) fn is_demanding(receiver: &Type) -> bool {
-    !receiver.is_absence() && !matches!(receiver, Type::Any | Type::Primitive(Primitive::Unknown))
+    match receiver {
+        Type::Variable(variable) => variable.bound.as_ref().is_some_and(is_demanding),
+        Type::Any | Type::Unstated | Type::Primitive(Primitive::Unknown) => false,
+        _ => !receiver.is_absence(),
+    }
 }

@@ -4,7 +4,7 @@
 use super::answers::{Fit, all, any};
 use super::assignability::Assignability;
 use crate::model::{
-    CALL, CONSTRUCT, Kind, Member, Operator, Primitive, STRING_INDEX, Side, Surface, Traits, Type,
+    CALL, CONSTRUCT, Kind, Member, Operator, Primitive, STRING_INDEX, Side, Surface, Traits, Type, Version,
 };
 use crate::types::shape::Shape;
 use crate::types::standard;
@@ -29,6 +29,8 @@ impl Assignability<'_> {
     pub(super) fn fits_by_structure(&mut self, from: &Type, to: &Type) -> Fit {
         use Type::{Function, Intersection, List, Map, Tuple};
         let is_plain = |ty: &Type| matches!(ty, Type::Primitive(_) | Type::Literal(..) | Type::Any);
+        let is_passed =
+            (self.from, self.side) == (Version::Old, Side::Input) && self.source().rules.types.is_structural;
         match (from, to) {
             _ if from.is_absence() && to.as_opaque().is_none() && to.as_operation().is_none() => Fit::No,
             (Type::Primitive(Primitive::Unknown), Type::Object(_)) => Fit::No,
@@ -37,6 +39,16 @@ impl Assignability<'_> {
                 if name.name == standard::FUNCTION && self.source().shape(from).is_some_and(is_callable) =>
             {
                 Fit::Yes
+            }
+            // tsc lets a value of an interface pass for a map of `any`, and for no other map.
+            (Map(from), Map(to))
+                if is_passed && **from == Type::Any && **to == Type::Primitive(Primitive::Unknown) =>
+            {
+                Fit::Unknown
+            }
+            // `{}` takes primitives too.
+            (Type::Object(fields), Type::Primitive(Primitive::Object)) if is_passed && fields.is_empty() => {
+                Fit::No
             }
             (List(from), List(to)) | (Map(from), Map(to)) => self.fits(from, to),
             // tsc lets every object pass for a `Record<string, any>`, but not be read as one.
@@ -151,7 +163,13 @@ impl Assignability<'_> {
             _ if by_descent == Fit::Yes => Fit::Yes,
             (_, Some((_, arguments))) if self.is_keyed(symbols.0.map(|symbol| symbol.kind()), &whole) => {
                 let value = arguments.get(1).unwrap_or(&Type::Unstated);
-                all(whole.members.iter().map(|member| self.fits(&member.ty, value)))
+                // Programs may have read any key.
+                let has_lost_keys = (self.from, self.side) == (Version::New, Side::Output)
+                    && self.source().rules.types.keys_are_members
+                    && *value != Type::Any
+                    && whole.member(STRING_INDEX).is_none();
+                let keys = if has_lost_keys { Fit::Unknown } else { Fit::Yes };
+                all(whole.members.iter().map(|member| self.fits(&member.ty, value))).min(keys)
             }
             // TypeScript lets any object stand for a map of `any`.
             _ if is_structural && *to == Type::map(Type::Any) => Fit::Yes,

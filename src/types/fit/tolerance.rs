@@ -11,9 +11,28 @@ pub(crate) fn tags(surface: &Surface, ty: &Type) -> Vec<(Name, Type)> {
 }
 
 impl Assignability<'_> {
+    pub(super) fn tolerates(&self, tolerance: Tolerance) -> bool {
+        self.tolerance >= Some(tolerance) && (self.from, self.side) == (Version::New, Side::Output)
+    }
+
+    /// Whether one object now has the tags of several arms. Those are no new values, and programs can no longer tell the
+    /// arms apart.
+    pub(super) fn merges_kinds(&self, from: &Type, to: &Type) -> bool {
+        let (Type::Union(arms), true) = (to, self.tolerates(Tolerance::Literals)) else { return false };
+        let members = self.source().shape(from).map(|shape| shape.members).unwrap_or_default();
+        let values = members.iter().map(|member| (&member.name, self.source().cases(&member.ty)));
+        let merged: Vec<_> = values.filter(|(_, cases)| cases.len() > 1).collect();
+        let of_arms: Vec<_> =
+            arms.iter().filter(|_| !merged.is_empty()).map(|arm| tags(self.target(), arm)).collect();
+        merged.iter().any(|(name, cases)| {
+            let mut known = of_arms.iter().flatten().filter(|(own, tag)| own == *name && cases.contains(tag));
+            known.next().is_some_and(|(_, first)| known.any(|(_, other)| other != first))
+        })
+    }
+
     /// `None` if there is nothing to let pass here.
     pub(super) fn without_tolerated(&self, from: &Type, to: &Type) -> Option<Type> {
-        let tolerance = self.tolerance.filter(|_| (self.from, self.side) == (Version::New, Side::Output))?;
+        let tolerance = self.tolerance.filter(|_| self.tolerates(Tolerance::Literals))?;
         let (new, old) = (self.source().cases(from), self.target().cases(to));
         let is_literal = |case: &&Type| matches!(case, Type::Literal(..));
         let primitive = |case: &Type| case.clone().widened();

@@ -54,6 +54,8 @@ struct Namer<'a> {
     pending: VecDeque<Way>,
     visits: Vec<usize>,
     has_type_only: bool,
+    /// What namespaces export for types alone. They do so mostly with types, whose usual names these then are.
+    nested_type_only: Vec<Name>,
     /// The Python modules that are public under their own names.
     roots: FxHashMap<usize, &'a Name>,
 }
@@ -73,6 +75,7 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
             .files
             .iter()
             .any(|(_, api)| !api.type_only.exports.is_empty() || !api.type_only.stars.is_empty()),
+        nested_type_only: Vec::new(),
         visits: vec![0; resolver.files.len()],
         roots: roots().filter(|_| resolver.rules.submodules_are_attributes && !plan.is_generated).collect(),
     };
@@ -107,6 +110,7 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
             incidental.dedup();
         }
     }
+    names.type_only.extend(namer.nested_type_only);
     names
 }
 
@@ -260,7 +264,7 @@ impl Namer<'_> {
             if let Some(public) = below(inner)
                 && let Some(place) = resolver.nested_export(file_id, inner, &mut Trail::default())
             {
-                self.names.type_only.extend(file.type_only.exports.contains(inner).then(|| public.clone()));
+                self.nested_type_only.extend(file.type_only.exports.contains(inner).then(|| public.clone()));
                 let is_hidden = file.hidden.contains(inner) && !file.positions.contains_key(inner);
                 self.place(&place, &public, is_incidental || is_hidden, way, hops + 1);
             }

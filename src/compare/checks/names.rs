@@ -55,9 +55,14 @@ pub(in crate::compare) fn changes(
                 && (is_type_only.new || is_mere_alias(name))
         };
         let change = |name, kind| site.clone().named(name).change(kind);
+        // A module may be its own default export, which repeats each name below it.
+        let repeats = |name: &&Name| {
+            let shorter = format!(".{name}").replacen(".default.", ".", 1);
+            old.names().any(|other| other != *name && *other == shorter[1..] && is_restricted(&other))
+        };
         let restricted = old
             .names()
-            .filter(is_restricted)
+            .filter(|name| is_restricted(name) && !repeats(name))
             .map(|name| change(name, ChangeKind::Restricted(Restriction::Types)));
         lost.map(|name| change(name, ChangeKind::Removed(Type::Unstated))).chain(restricted).collect()
     } else {

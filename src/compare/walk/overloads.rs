@@ -189,6 +189,7 @@ impl Walk<'_> {
     fn is_overtaken(&mut self, site: &Site, old: &Signature, before: Both<&[Signature]>) -> bool {
         let is_rival = |new: &&Signature| {
             new.type_parameters.is_empty()
+                && new.catch_all(Passing::Receiver).is_none()
                 && takes_as_many(old, new)
                 && before.old.iter().all(|own| own.parameters != new.parameters)
         };

@@ -51,6 +51,8 @@ pub(crate) struct LinkPlan {
     pub own: FxHashMap<Name, Name>,
     /// The module that holds the global names of a package that declares them.
     pub globals: Option<Name>,
+    /// The module that holds what a package's modules add to the global names.
+    pub added_globals: Option<Name>,
     /// Further modules that belong to the API, so that a fault in one is a gap.
     pub also_read: Vec<Name>,
     /// The folder whose name is left out of private names.
@@ -165,6 +167,14 @@ impl<'a> Resolver<'a> {
                 false => Place::Path(locate(module, head)),
             }
         });
+        // A bare name may be the language's own, to which the package only adds.
+        if matches!(start, Place::Unbound(_))
+            && !rest.is_empty()
+            && let Some(globals) = self.plan.added_globals.as_ref().and_then(|module| self.enter(module))
+            && self.files[globals].1.positions.contains_key(path)
+        {
+            return Place::Declared(globals, path.into());
+        }
         self.descend(start, rest, trail)
     }
 

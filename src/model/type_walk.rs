@@ -2,7 +2,7 @@
 
 use super::names::Name;
 use super::reference::{Reference, SymbolId};
-use super::types::{Field, Parameter, Signature, Type, Variable};
+use super::types::{Parameter, Signature, Type, Variable};
 
 impl Type {
     /// The types directly inside a container, a union or the like, in a fixed order.
@@ -63,21 +63,18 @@ impl Type {
         count
     }
 
-    pub fn for_each_reference<'a>(&'a self, visit: &mut impl FnMut(&'a Reference)) {
+    pub fn for_each_part<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         self.any_inside(&mut |part| {
-            if let Self::Named(reference) = part {
-                visit(reference);
-            }
+            visit(part);
             false
         });
     }
 
-    pub fn for_each_field<'a>(&'a self, visit: &mut impl FnMut(&'a Field)) {
-        self.any_inside(&mut |part| {
-            if let Self::Object(fields) = part {
-                fields.iter().for_each(&mut *visit);
+    pub fn for_each_reference<'a>(&'a self, visit: &mut impl FnMut(&'a Reference)) {
+        self.for_each_part(&mut |part| {
+            if let Self::Named(reference) = part {
+                visit(reference);
             }
-            false
         });
     }
 

@@ -66,6 +66,13 @@ impl Surface {
         Type::either(opened).arms().iter().filter(|arm| **arm != Type::NEVER).cloned().collect()
     }
 
+    /// What `User["id"]` stands for, if that is only primitives and literals. Such a use says nothing of `User` as a whole.
+    pub fn plain_lookup(&self, ty: &Type) -> Option<Type> {
+        let (Operator::Index, [Type::Named(_), Type::Literal(..)]) = ty.as_operation()? else { return None };
+        let is_plain = |arm: &Type| matches!(arm, Type::Primitive(_) | Type::Literal(..));
+        Some(self.resolved(ty)).filter(|meaning| meaning.arms().iter().all(is_plain))
+    }
+
     /// What a program can read on a value of this type. `None` unless all of it is known.
     fn open_members(&self, object: &Type) -> Option<Vec<Member>> {
         let mut members = self.whole_shape(object).filter(|shape| shape.unknown_bases.is_empty())?.members;

@@ -125,6 +125,7 @@ impl Surface {
             return match (operator, at) {
                 (Operator::Conditional { each: Some(name) }, 0) if is_passed_on(name) => flow,
                 (Operator::KeyOf, _) | (Operator::Index, 1) => flow.doubtful(),
+                (Operator::Index, 0) if self.plain_lookup(ty).is_some() => flow.doubtful(),
                 (Operator::Conditional { .. }, 0 | 1) | (Operator::Mapped { .. }, 0 | 1 | 3) => {
                     flow.doubtful()
                 }

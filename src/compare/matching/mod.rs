@@ -2,8 +2,8 @@
 //!
 //! Most match by name. The rest need [`Evidence`] of a rename.
 
-mod keys;
 mod members;
+mod operands;
 mod private;
 mod renames;
 mod symbols;

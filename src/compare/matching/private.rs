@@ -22,8 +22,12 @@ pub(crate) fn follow_moves(old: &Surface, new: &mut Cow<Surface>) {
         symbols.filter(|(_, symbol)| is_alone(symbol)).map(|(at, _)| at).collect::<Vec<_>>()
     });
     let name = |version: Version, at: usize| &surfaces.get(version).symbols[at].name;
-    let pairs =
-        unique_matches(alone.as_ref().map(Vec::as_slice), |version, at| [last_segment(name(version, at))]);
+    // A package may have a copy for each module system, and the ending of its file tells those apart.
+    let keys = |version: Version, at: usize| {
+        let ending = last_segment(&surfaces.get(version).symbols[at].location.file);
+        [None, Some(ending)].map(|ending| (last_segment(name(version, at)), ending))
+    };
+    let pairs = unique_matches(alone.as_ref().map(Vec::as_slice), keys);
     let pairs = pairs.into_iter().filter(|&(was, is)| old.symbols[was].resembles(&new.symbols[is]));
     let moved: FxHashMap<_, _> =
         pairs.map(|(old, new)| (name(Version::New, new).clone(), name(Version::Old, old).clone())).collect();
@@ -52,7 +56,13 @@ pub(crate) fn follow_moves(old: &Surface, new: &mut Cow<Surface>) {
 /// Whether two declarations differ in nothing but optional members and keys that only the new one has.
 pub(super) fn only_gained_options(old: &Symbol, new: &Symbol) -> bool {
     let mut known: FxHashSet<_> = old.members().iter().map(|member| &member.name).collect();
-    old.types().for_each(|ty| ty.for_each_field(&mut |field| _ = known.insert(&field.name)));
+    for ty in old.types() {
+        ty.for_each_part(&mut |part| {
+            if let Type::Object(fields) = part {
+                known.extend(fields.iter().map(|field| &field.name));
+            }
+        });
+    }
     let mut without = new.clone();
     if let Some(members) = without.member_list() {
         members.retain(|member| member.required != Some(false) || known.contains(&member.name));

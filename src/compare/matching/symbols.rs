@@ -7,8 +7,9 @@ use std::hash::{BuildHasher, Hash};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::members::match_members;
+use super::operands::ChangedOperands;
+use super::private;
 use super::renames::{Evidence, initials, outline, unique_matches, without_case, without_plurals};
-use super::{keys, private};
 use crate::compare::gaps;
 use crate::compare::graph::Graph;
 use crate::model::{
@@ -32,7 +33,7 @@ pub(crate) struct Matching<'a> {
     pub graphs: Both<Graph<'a>>,
     /// For each symbol of each version.
     matches: Both<Vec<Match>>,
-    changed_keys: FxHashSet<&'a Name>,
+    changed_operands: ChangedOperands<'a>,
     changed_private: FxHashSet<&'a Name>,
     /// Those of them that did more than gain optional members.
     reshaped_private: FxHashSet<&'a Name>,
@@ -54,19 +55,18 @@ fn are_both_ordinary(old: &Symbol, new: &Symbol) -> bool {
 impl<'a> Matching<'a> {
     pub fn new(old: &'a Surface, new: &'a Surface) -> Self {
         let (surfaces, graphs) = (Both { old, new }, rayon::join(|| Graph::new(old), || Graph::new(new)));
-        let changed_keys = keys::changed(surfaces);
-        let keeps_keys = |symbol: &Symbol| {
-            !symbol.types().any(|ty| ty.contains(&|part| keys::has_keys_from(part, &changed_keys)))
-        };
+        let changed_operands = ChangedOperands::new(surfaces);
+        let keeps_operands =
+            |symbol: &Symbol| !symbol.types().any(|ty| ty.contains(&|part| changed_operands.affect(part)));
         let mut matching = Self {
             surfaces,
             graphs: Both { old: graphs.0, new: graphs.1 },
             matches: surfaces.map(|surface| vec![Match::Alone; surface.symbols.len()]),
             changed_private: private::changed(surfaces, |old, new| {
-                old.declares_the_same(new) && keeps_keys(old)
+                old.declares_the_same(new) && keeps_operands(old)
             }),
             reshaped_private: private::changed(surfaces, private::only_gained_options),
-            changed_keys,
+            changed_operands,
         };
         matching.by_unchanged_names();
         // What an unread file may hold must not be taken for renamed.
@@ -117,13 +117,13 @@ impl<'a> Matching<'a> {
         old == new && self.is_settled(old)
     }
 
-    /// Whether a type mentions no private declaration that changed, and has the keys that it had, so that its spelling says all.
+    /// Whether a type mentions no private declaration that changed, and is computed from what it was, so that its spelling says all.
     pub fn is_settled(&self, ty: &Type) -> bool {
         let has_changed = |part: &Type| match part {
             Type::Named(private) => self.changed_private.contains(&private.name),
-            _ => keys::has_keys_from(part, &self.changed_keys),
+            _ => self.changed_operands.affect(part),
         };
-        (self.changed_private.is_empty() && self.changed_keys.is_empty()) || !ty.contains(&has_changed)
+        (self.changed_private.is_empty() && self.changed_operands.is_empty()) || !ty.contains(&has_changed)
     }
 
     /// Whether two types are spelled alike, and the private declarations behind them at most gained optional members.

@@ -7,11 +7,16 @@ use crate::compare::change::{Change, ChangeKind, MemberKind};
 use crate::compare::matching::unpacks;
 use crate::compare::relation::{Relation, Through, own_arms};
 use crate::compare::site::Site;
-use crate::model::{Both, Kind, Name, Operator, Side, Signature, Surface, Symbol, Type, Version};
+use crate::model::{Both, Kind, Name, Operator, Primitive, Side, Signature, Surface, Symbol, Type, Version};
 use crate::types::{Shape, standard};
 
 /// How far inline and private types are followed before they are compared as wholes.
 const DEEPEST: usize = 8;
+
+fn takes_any_object(ty: &Type) -> bool {
+    let is_top = |ty: &Type| matches!(ty, Type::Any | Type::Primitive(Primitive::Unknown));
+    matches!(ty, Type::Map(value) if is_top(value)) || *ty == Type::Primitive(Primitive::Object)
+}
 
 impl<'a> Walk<'a> {
     pub(super) fn types(&mut self, site: &Site, types: Both<&Type>) -> Vec<Change> {
@@ -127,6 +132,10 @@ impl<'a> Walk<'a> {
                 }
             }
             let ([old], [new]) = (&own.old[..], &own.new[..]) else { break };
+            // An arm that takes any object covers whatever happens to the others.
+            if types.new.arms().iter().any(|arm| arm != *new && takes_any_object(arm)) {
+                break;
+            }
             let is_container =
                 |(name, arguments): (&Name, &[Type])| standard::is_known(name) && arguments.len() == 1;
             let inner = match (old, new) {

@@ -2,11 +2,13 @@
 //!
 //! The first release kept operations as text, which is parsed here. What it did not keep at all is taken out of the other.
 
-use super::modules::is_of_other_package;
+use rustc_hash::FxHashMap;
+
+use super::modules::{GLOBAL, is_of_other_package};
 use super::operators::operation;
 use super::{parser, pulumi};
 use crate::link::{direction, private};
-use crate::model::{Name, Operator, Passing, Primitive, SLOT, Surface, Traits, Type};
+use crate::model::{Name, Operator, Passing, Primitive, Reference, SLOT, Surface, Traits, Type};
 
 pub(super) fn complete(surface: &mut Surface) {
     pulumi::complete_stored(surface);
@@ -14,8 +16,25 @@ pub(super) fn complete(surface: &mut Surface) {
         symbol.update_types(&|part| part.as_opaque().is_some(), |ty| ty.rewrite_in_place(&mut parsed));
     }
     if !surface.is_generated() {
+        bind_to_added_globals(surface);
         private::mark_shared(surface);
         direction::infer_sides(surface, |_| None);
+    }
+}
+
+/// The first release did not look for a name in the package's own `declare global` blocks.
+fn bind_to_added_globals(surface: &mut Surface) {
+    let added = surface.symbols.iter().filter_map(|symbol| {
+        let written =
+            symbol.name.strip_prefix(GLOBAL)?.strip_prefix('.').filter(|path| path.contains('.'))?;
+        Some((Name::from(written), symbol.reference()))
+    });
+    let added: FxHashMap<_, _> = added.collect();
+    let target = |used: &Reference| added.get(&used.name).filter(|_| used.id.is_none());
+    for symbol in surface.symbols.iter_mut().filter(|_| !added.is_empty()) {
+        symbol.update_types(&|part| matches!(part, Type::Named(used) if target(used).is_some()), |ty| {
+            ty.update_references(|used| *used = target(used).unwrap_or(used).clone())
+        });
     }
 }
 

@@ -64,6 +64,7 @@ pub(super) fn arrange(by_module: &mut Modules, description: &Description) -> Lin
         .or_else(|| ambient.first().filter(|_| ambient.len() == 1).map(|name| name.to_string()));
     // A block may add a subpath, so the roots are only known after this.
     merge_blocks(by_module, blocks, name.as_deref(), &referenced, &mut subpaths, &mut plan);
+    plan.added_globals = subpaths.get(GLOBAL).cloned();
     for (subpath, module) in subpaths {
         plan.own.extend(
             name.as_deref().map(|name| (below(name, &subpath).trim_end_matches('/').into(), module.clone())),

@@ -79,6 +79,11 @@ export class Api {
     return (symbol?.declarations ?? []).some((node) => this.#isAtHome(node.getSourceFile()));
   }
 
+  /** Whether another package or the language declares it too. @param {ts.Symbol} symbol */
+  isOfOthers(symbol) {
+    return (symbol.declarations ?? []).some((node) => !this.#isAtHome(node.getSourceFile()));
+  }
+
   /** @param {ts.Symbol | undefined} symbol */
   placesOf(symbol) {
     return (symbol?.declarations ?? []).map((node) => {
@@ -117,7 +122,7 @@ export class Api {
       visits.set(symbol, (visits.get(symbol) ?? 0) + 1);
       const isRoot = this.imports.has(code) && !code.endsWith("_default");
       if (!(symbol.flags & Module) || !this.isOwn(symbol) || (!isRoot && (visits.get(symbol) ?? 0) > MOST_VISITS)) continue;
-      const isOfOthers = symbol.declarations?.some((node) => !this.#isAtHome(node.getSourceFile()));
+      const isOfOthers = this.isOfOthers(symbol);
       for (const inner of this.checker.getExportsOfModule(symbol)) {
         if (isOfOthers && !this.isOwn(this.checker.getMergedSymbol(inner))) continue;
         if (inner.flags & (ClassMember | EnumMember | TypeParameter) && inner.name !== "default") continue;

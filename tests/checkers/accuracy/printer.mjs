@@ -34,8 +34,9 @@ export class Printer {
   /** @type {Map<string, Map<ts.Type, string>>} What was spelled out, by all else that the spelling depends on. */
   #spellings = new Map();
 
-  /** @param {Api} api @param {Set<string>} kept The names that the new release has. Only those are used. */
-  constructor(api, kept) {
+  /** @param {Api} api @param {Set<string>} kept The names that the new release has. Only those are used. @param {boolean} goesFurther */
+  constructor(api, kept, goesFurther) {
+    this.deepest = goesFurther ? DEEPEST + 2 : DEEPEST;
     this.api = api;
     this.checker = api.checker;
     for (const name of api.names.toReversed()) {
@@ -78,7 +79,7 @@ export class Printer {
   print(type, flow, generics, depth = 0) {
     const inner = (/** @type {ts.Type} */ part) => this.print(part, flow, generics, depth + 1);
     const head = this.heads(type).find(({ symbol }) => this.nameOf(symbol));
-    if (depth > 2 * DEEPEST) return "any";
+    if (depth > 2 * this.deepest) return "any";
     if (head) return this.nameOf(head.symbol) + (head.given.length ? `<${head.given.map(inner).join(", ")}>` : "");
     const scope = [...generics].map(([variable, name]) => `${/** @type {{ id?: number }} */ (variable).id}${name}`);
     const context = [flow, depth, ...scope].join();
@@ -120,7 +121,7 @@ export class Printer {
       const elements = tuple.target.elementFlags.map((flags, at) => (forms.get(flags) ?? ["", ""]).join(inner(checker.getTypeArguments(tuple)[at])));
       return `${tuple.target.readonly ? "readonly " : ""}[${elements.join(", ")}]`;
     }
-    if (!(type.flags & Flags.Object) || depth >= DEEPEST) return "any";
+    if (!(type.flags & Flags.Object) || depth >= this.deepest) return "any";
     const members = this.#members(type, flow, generics, depth + 1);
     const isDeferred = members.length === 0 && /** @type {ts.ObjectType} */ (type).objectFlags & ts.ObjectFlags.Mapped;
     return isDeferred || (flow === "in" && this.isSealed(type)) ? "any" : `{ ${members.join("; ")} }`;

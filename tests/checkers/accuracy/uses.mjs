@@ -260,6 +260,7 @@ export class Uses {
       this.#add(outer, "value", `const _: ${type.symbol.name}<unknown> = ${value};`);
       return this.#read(element ? `${value}![0]` : `awaited(${value}!)`, element ?? /** @type {ts.Type} */ (promised), this.#enter(type, "out", outer));
     }
+    if (type.flags & ts.TypeFlags.Any && this.focus.covers(outer.paths)) this.#add(outer, "value", `const _: {} = ${value};`);
     // A package may have a promise of its own.
     const settled = !isRoot && !promised && this.focus.covers(outer.paths) && type.getProperty("then") && this.checker.getAwaitedType(type);
     if (settled && settled !== type) this.#read(`awaited(${value}!)`, settled, outer);

@@ -17,6 +17,12 @@ const GONE = /^TS(1362|2304|2305|2307|2339|2353|2551|2561|2693|2694|2724|7053):/
 /** A program that gives one key also gives those that are required, and may fail for one of them. @param {string} error @param {string} path */
 const blames = (error, path) => error.replaceAll('"', "").includes(`'${path.split(".").at(-1)}'`);
 
+/** One declaration may have names that sdkdrift and tsc list differently, and a copy for each module system. @param {string[]} declared @param {Finding} finding */
+function isAt(declared, { location }) {
+  const either = (/** @type {string} */ place) => place.replace(/\.[cm]ts:/, ".ts:");
+  return location?.version === "old" && declared.map(either).includes(either(`${location.file}:${location.line}`));
+}
+
 /** Each way in which a witness may name what a finding is about. @param {Finding} finding @param {Map<string, string>} usualPaths */
 function pathsOf({ symbol, member }, usualPaths) {
   const path = plain([symbol, member].filter(Boolean).join("."));
@@ -40,7 +46,9 @@ export function judge(report, evidence, further = []) {
   /** @typedef {typeof findings[number]} Placed @typedef {typeof witnesses[number]} Witness */
 
   /** A use that leaves something out fails for what is now required within it. @param {Witness} witness @param {Placed} finding */
-  const shows = ({ paths, kind, error }, { paths: { own, all }, symbol, change, member, within }) => {
+  const shows = ({ paths, kind, error, declared }, finding) => {
+    const { paths: { own, all }, symbol, change, member, within } = finding;
+    if (member !== null && isAt(declared, finding)) return true;
     const isOfName = member === null && ["removed", "renamed"].includes(change);
     // Of a module that is not found, tsc reports no single name.
     if (error.startsWith("TS2307") && usualPaths.has(plain(symbol ?? "")) && isWithin(own, paths[0])) return true;
@@ -57,11 +65,10 @@ export function judge(report, evidence, further = []) {
 
   const alarms = findings.filter(({ severity }) => ["breaking", "risky"].includes(severity));
   /** @param {Witness} witness @param {Placed[]} told */
-  const isTold = ({ paths, declared }, told) => {
-    // One declaration may have names that sdkdrift and tsc list in different orders.
-    const isAt = (/** @type {Placed} */ { location }) => location?.version === "old" && declared.includes(`${location.file}:${location.line}`);
+  const isTold = ({ paths, declared, error }, told) => {
+    if (error.startsWith("TS2307") && told.some(({ rule }) => rule === "deep-import-lost")) return true;
     const own = paths.flatMap((path) => [path, usualPaths.get(path) ?? path]);
-    return told.some((finding) => isAt(finding) || finding.paths.all.some((outer) => own.some((path) => isWithin(path, outer) || isWithin(outer, path))));
+    return told.some((finding) => isAt(declared, finding) || finding.paths.all.some((outer) => own.some((path) => isWithin(path, outer) || isWithin(outer, path))));
   };
   // A callback that misses a member of its parameter may only have been given another parameter in that place.
   const shifted = breaking.filter(({ change, message }) => message.startsWith("The parameter") && ["added", "removed"].includes(change)).flatMap(({ paths }) => paths.all.map(parent));

@@ -20,11 +20,13 @@ const [oldApi, newApi] = [old, next].map((release) => new Api(release, loading =
 if (oldApi.names.length === 0 && loading === "import") throw new Error(`tsc finds no declarations in ${older}`);
 
 const oldNames = new Set(oldApi.names.map(({ code }) => code));
-const shared = new Set(newApi.names.map(({ code }) => code).filter((code) => oldNames.has(code)));
-const printer = new Printer(oldApi, shared);
+// A global type that the package only adds to is there without it.
+const addedTo = oldApi.names.filter(({ code, symbol }) => code === symbol.name && oldApi.isOfOthers(symbol));
+const shared = new Set([...newApi.names, ...addedTo].map(({ code }) => code).filter((code) => oldNames.has(code)));
+const printer = new Printer(oldApi, shared, paths.length > 0);
 const uses = new Uses(printer, new Focus(paths)).all;
 // What the new release's own types lead to as well needs no compiling.
-const unchanged = new Set(paths.length ? [] : new Uses(new Printer(newApi, shared), new Focus([])).all.map(({ code }) => code));
+const unchanged = new Set(paths.length ? [] : new Uses(new Printer(newApi, shared, false), new Focus([])).all.map(({ code }) => code));
 const doubtful = uses.filter(({ code, kind }) => kind === "name" || !unchanged.has(code));
 
 const header = [HELPERS, ...oldApi.imports.values()];

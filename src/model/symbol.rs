@@ -179,7 +179,17 @@ impl Symbol {
 
     pub fn forget_stability(&mut self) {
         self.stability = Stability::Stable;
-        self.members_mut().iter_mut().for_each(|member| member.traits -= Traits::UNSTABLE | Traits::INTERNAL);
+        let marks = Traits::UNSTABLE | Traits::INTERNAL;
+        self.members_mut().iter_mut().for_each(|member| member.traits -= marks);
+        let is_marked = |part: &Type| matches!(part, Type::Object(fields) if fields.iter().any(|field| field.traits.intersects(marks)));
+        self.update_types(&is_marked, |ty| {
+            ty.rewrite_outside_in(&mut |part| {
+                if let Type::Object(fields) = part {
+                    fields.iter_mut().for_each(|field| field.traits -= marks);
+                }
+                false
+            })
+        });
     }
 
     pub fn sort_members(&mut self) {

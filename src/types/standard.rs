@@ -187,6 +187,11 @@ pub(crate) fn is_standard(name: &str) -> bool {
         .any(|module| name.starts_with(module))
 }
 
+/// Whether its second argument lists keys, and no values.
+pub(crate) fn selects_keys(name: &str) -> bool {
+    matches!(name.strip_prefix(GLOBAL), Some("Omit" | "Pick"))
+}
+
 /// Whether it makes a tuple of the parameters of the function that it is given.
 pub(crate) fn gives_parameters(name: &str) -> bool {
     matches!(name.strip_prefix(GLOBAL), Some("Parameters" | "ConstructorParameters"))

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::matching::Matching;
 use crate::model::{Both, Primitive, Side, Surface, Type, Version};
-use crate::types::{Answers, Assignability, Fit, Tolerance};
+use crate::types::{Answers, Assignability, Fit, Tolerance, standard};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Relation {
@@ -196,6 +196,7 @@ fn aligned_parts(Both { old, new }: Both<&Type>) -> Option<Vec<Both<&Type>>> {
         {
             (old.iter().map(|field| &field.ty).collect(), new.iter().map(|field| &field.ty).collect())
         }
+        _ if old.as_named().is_some_and(|(name, _)| standard::selects_keys(name)) => return None,
         _ if std::mem::discriminant(old) == std::mem::discriminant(new) => {
             (old.parts().iter().collect(), new.parts().iter().collect())
         }

@@ -239,9 +239,9 @@ impl<'a> Assignability<'a> {
 
     fn fits_by_meaning(&mut self, from: &Type, to: &Type) -> Fit {
         let is_enum = self.source().declaration(from).is_some_and(|(symbol, _)| symbol.kind() == Kind::Enum);
-        let is_guard = matches!(from.as_operation(), Some((Operator::Guard { .. }, _)));
-        if !is_enum && !(is_guard && to.as_operation().is_some()) && self.source().expand_once(from).is_some()
-        {
+        let are_guards =
+            [from, to].iter().all(|ty| matches!(ty.as_operation(), Some((Operator::Guard { .. }, _))));
+        if !is_enum && !are_guards && self.source().expand_once(from).is_some() {
             return Fit::No;
         }
         let (own, wanted) = (self.source().written_out(from), self.target().written_out(to));

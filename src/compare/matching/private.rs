@@ -55,6 +55,9 @@ pub(crate) fn follow_moves(old: &Surface, new: &mut Cow<Surface>) {
 
 /// Whether two declarations differ in nothing but optional members and keys that only the new one has.
 pub(super) fn only_gained_options(old: &Symbol, new: &Symbol) -> bool {
+    if old.declares_the_same(new) {
+        return true;
+    }
     let mut known: FxHashSet<_> = old.members().iter().map(|member| &member.name).collect();
     for ty in old.types() {
         ty.for_each_part(&mut |part| {

@@ -49,6 +49,9 @@ impl Walk<'_> {
     /// The new signature as the calls of the old one see it. Where a parameter now has the type of a type parameter that
     /// those calls left open, that becomes the type of what they passed.
     pub(super) fn instantiated(&mut self, Both { old, new: declared }: Both<&Signature>) -> Signature {
+        if declared.type_parameters.is_empty() {
+            return declared.clone();
+        }
         let earlier = predecessors(Both { old: &old.type_parameters, new: &declared.type_parameters });
         let mut new = declared.clone();
         // A type parameter that no argument says anything of is its bound.

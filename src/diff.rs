@@ -51,7 +51,7 @@ pub(crate) fn comparable<'a>(old: &'a Surface, new: &'a Surface) -> [Cow<'a, Sur
         let mut own = Cow::Borrowed(own);
         if other.is_early && !own.is_early {
             lang::frontend(own.package.language)
-                .inspect(|frontend| frontend.forget_later_facts(own.to_mut()));
+                .inspect(|frontend| frontend.forget_later_facts(own.to_mut(), other));
             own.to_mut().symbols.iter_mut().for_each(Symbol::forget_stability);
         }
         own

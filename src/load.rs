@@ -65,14 +65,19 @@ pub(crate) struct Loader<'a> {
     pub registries: Registries<'a>,
 }
 
-/// A source that is read, and is not a surface yet.
+/// A source that is read, and is not linked yet.
 enum Read {
     Code(Box<Unlinked>),
     /// A snapshot or a schema.
-    Json {
-        name: String,
-        text: String,
-    },
+    Json(Box<Surface>),
+}
+
+/// What is known of the other version of a comparison, while one is read.
+#[derive(Clone, Copy, Default)]
+struct Other<'a> {
+    language: Option<Language>,
+    sharing: Option<Sharing<'a>>,
+    is_early_snapshot: bool,
 }
 
 impl Read {
@@ -111,12 +116,20 @@ impl<'a> Loader<'a> {
             let downloads = rayon::join(|| self.download(&old), || self.download(&new));
             // The new version copies what is unchanged from the old one's files. So the old one is read first, and
             // is not linked until both are read.
-            let sharing = Sharing::new();
-            let before = self.read(&old, downloads.0?, published_language(&new), Some(sharing))?;
-            let after =
-                self.read(&new, downloads.1?, published_language(&old), Some(sharing.after(before.files())))?;
+            let unread = Other {
+                language: published_language(&new),
+                sharing: Some(Sharing::default()),
+                ..Other::default()
+            };
+            let before = self.read(&old, downloads.0?, unread)?;
+            let read = Other {
+                language: published_language(&old),
+                sharing: Some(Sharing::after(before.files())),
+                is_early_snapshot: matches!(&before, Read::Json(surface) if surface.is_early),
+            };
+            let after = self.read(&new, downloads.1?, read)?;
             let (before, after) = rayon::join(|| self.finish(&old, before), || self.finish(&new, after));
-            let (before, after) = (before?.with_api()?, after?);
+            let (before, after) = (before.with_api()?, after);
             // A release that lost its declarations is a break to report, and no fault of the source.
             let after =
                 if has_lost_types(&before.surface, &after.surface) { after } else { after.with_api()? };
@@ -133,7 +146,7 @@ impl<'a> Loader<'a> {
     }
 
     pub fn even_without_api(&self, spec: &Spec) -> Result<Loaded, Error> {
-        self.finish(spec, self.read(spec, self.download(spec)?, None, None)?)
+        Ok(self.finish(spec, self.read(spec, self.download(spec)?, Other::default())?))
     }
 
     /// Loads them all at once, and gives them in order.
@@ -150,43 +163,36 @@ impl<'a> Loader<'a> {
         source::download(spec, &self.registries).map_err(|problem| problem.about(spec))
     }
 
-    fn read(
-        &self,
-        spec: &Spec,
-        download: Vec<u8>,
-        other_language: Option<Language>,
-        sharing: Option<Sharing>,
-    ) -> Result<Read, Error> {
+    fn read(&self, spec: &Spec, download: Vec<u8>, other: Other) -> Result<Read, Error> {
         let Options { language, parsing, limits, .. } = *self.options;
         let choice =
-            LanguageChoice { required: language, preferred: published_language(spec).or(other_language) };
-        let reader = &FileReader::new(choice, parsing, limits, sharing);
+            LanguageChoice { required: language, preferred: published_language(spec).or(other.language) };
+        let reader = &FileReader::new(choice, parsing, limits, other.sharing);
         let read = || -> Result<_, Problem> {
             let opener = Opener { reader, limits, progress: self.progress };
             Ok(match opener.open(spec, download)? {
-                Opened::Package(contents) => {
-                    Read::Code(Unlinked::package(contents, spec.directory(), limits)?.into())
-                }
+                Opened::Package(contents) => Read::Code(
+                    Unlinked::package(contents, spec.directory(), limits, other.is_early_snapshot)?.into(),
+                ),
                 Opened::LoneFile { name, file } => Read::Code(Unlinked::lone_file(name, file)?.into()),
-                Opened::Json { name, text } => Read::Json { name, text },
+                Opened::Json { name, text } => {
+                    Read::Json(snapshot::read(&text)?.map_or_else(|| schema::read(&name, &text), Ok)?.into())
+                }
             })
         };
         read().map_err(|problem| problem.about(spec))
     }
 
-    fn finish(&self, spec: &Spec, read: Read) -> Result<Loaded, Error> {
+    fn finish(&self, spec: &Spec, read: Read) -> Loaded {
         let is_json = read.files().is_none();
         let surface = match read {
-            Read::Code(package) => Ok(package.link()),
-            Read::Json { name, text } => {
-                snapshot::read(&text).and_then(|stored| stored.map_or_else(|| schema::read(&name, &text), Ok))
-            }
+            Read::Code(package) => package.link(),
+            Read::Json(surface) => *surface,
         };
-        let surface = surface.map_err(|problem| problem.about(spec))?;
         if let Some(warning) = lang::untyped(&surface) {
             self.progress
                 .warn(format!("{} {warning}", surface.package.name.clone().unwrap_or_else(|| spec.label())));
         }
-        Ok(Loaded { spec: spec.clone(), surface, is_json })
+        Loaded { spec: spec.clone(), surface, is_json }
     }
 }

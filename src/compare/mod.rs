@@ -32,7 +32,8 @@ pub(crate) fn changes(matching: &Matching) -> Vec<Change> {
     if matching.surfaces.new.has_api() {
         changes.extend(symbols::changes(matching));
         changes.extend(checks::modules::changes(matching));
-        changes.retain(|change| !checks::loading::is_unrecorded(matching.surfaces, &change.subject));
+        let unrecorded = checks::unrecorded::Unrecorded::of(matching.surfaces);
+        changes.retain(|change| !unrecorded.covers(&change.subject));
         dependencies::mark_what_may_be_passed_on(&mut changes, matching);
     }
     changes.extend(checks::loading::changes(matching.surfaces, &changes));

@@ -76,7 +76,7 @@ pub(crate) trait Frontend: Sync {
     fn complete_stored(&self, _surface: &mut Surface) {}
 
     /// Takes a surface that is compared with an early snapshot, and drops what that release did not read.
-    fn forget_later_facts(&self, _surface: &mut Surface) {}
+    fn forget_later_facts(&self, _surface: &mut Surface, _early: &Surface) {}
 
     /// The types that the language itself declares, as far as they are looked into.
     fn builtins(&self) -> &'static [Symbol] {
@@ -187,6 +187,8 @@ pub(crate) struct Located<'a> {
     /// The source, if it is a folder on disk.
     pub directory: Option<&'a Path>,
     pub limits: Limits,
+    /// Whether it is compared with a snapshot of the first release, and so must be entered where that release did.
+    pub meets_early_snapshot: bool,
 }
 
 /// What the manifests say.

@@ -15,6 +15,7 @@ use crate::model::{Flaw, FlawKind, Gap, Location, Name};
 const MOST_BLOCKED: usize = 20;
 
 /// Where an import leads. One import may run several files, as `a.b` runs `a` first.
+#[derive(Clone)]
 pub(super) enum Step<'a> {
     /// The module itself, which must have the import's names.
     Module(&'a str),

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 /// Longer texts rarely repeat.
 const LONGEST: usize = 400;
 /// One that is full starts again. A larger one would not stay in the processor's cache.
-const CAPACITY: usize = 4096;
+pub(super) const CAPACITY: usize = 4096;
 
 pub(super) struct Remembered<T>(FxHashMap<Box<str>, T>);
 

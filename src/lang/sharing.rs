@@ -5,37 +5,43 @@
 //! import in another file has its full effect.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{BuildHasher, RandomState};
 
-use highway::{HighwayHash, HighwayHasher, Key};
+use highway::{HighwayHash, HighwayHasher};
 
 use crate::link::file_api::{FileApi, Fingerprint, Target};
 use crate::model::{Spelling, Symbol};
+use crate::source::secret_hasher;
+
+/// Covers what a file imports from other packages, and those of its other names that hide a word which the reader of
+/// types knows.
+pub(crate) fn of_scope(api: &FileApi, is_known_word: impl Fn(&str) -> bool) -> Fingerprint {
+    let meanings = api.scope.iter().filter_map(|(name, target)| match target {
+        Target::Absolute(path) => Some([name.as_str(), "=", path, ";"]),
+        Target::Imported { module, name: own } if is_known_word(own) => Some([name, module, own, ";"]),
+        _ => is_known_word(name).then_some([name, "", "", ";"]),
+    });
+    let mut meanings: Vec<_> = meanings.collect();
+    meanings.sort_unstable();
+    secret_hasher().hash128(meanings.as_flattened().concat().as_bytes())
+}
 
 /// What the readers of two versions have in common.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Sharing<'a> {
-    /// Random, so that nobody can prepare two texts with one fingerprint.
-    key: [u64; 4],
     /// The old version's files, by their paths below its root, once they are read.
     earlier: Option<&'a BTreeMap<String, Box<FileApi>>>,
 }
 
 impl<'a> Sharing<'a> {
-    pub fn new() -> Self {
-        let random = RandomState::new();
-        Self { key: std::array::from_fn(|index| random.hash_one(index)), earlier: None }
-    }
-
-    pub fn after(self, earlier: Option<&'a BTreeMap<String, Box<FileApi>>>) -> Self {
-        Self { earlier, ..self }
+    pub fn after(earlier: Option<&'a BTreeMap<String, Box<FileApi>>>) -> Self {
+        Self { earlier }
     }
 
     /// What can be had for one file. The root of its source may not be known yet.
     pub(crate) fn of_file(self, path: &str) -> Reuse<'a> {
         let mut ends = [path].into_iter().chain(path.match_indices('/').map(|(slash, _)| &path[slash + 1..]));
         let earlier = ends.find_map(|end| self.earlier?.get(end)).map(Box::as_ref);
-        Reuse { hasher: Some(HighwayHasher::new(Key(self.key))), earlier }
+        Reuse { hasher: Some(secret_hasher()), earlier }
     }
 }
 
@@ -63,17 +69,9 @@ impl Reuse<'_> {
             .map(Box::new)
     }
 
-    /// From here on, fingerprints also cover what the file imports from other packages, and those of its
-    /// other names that hide a word which the reader of types knows.
-    pub fn bind_to_scope(&mut self, api: &FileApi, is_known_word: impl Fn(&str) -> bool) {
-        let Some(hasher) = &mut self.hasher else { return };
-        let meanings = api.scope.iter().filter_map(|(name, target)| match target {
-            Target::Absolute(path) => Some([name.as_str(), "=", path, ";"]),
-            _ => is_known_word(name).then_some([name, "", "", ";"]),
-        });
-        let mut meanings: Vec<_> = meanings.collect();
-        meanings.sort_unstable();
-        hasher.append(meanings.as_flattened().concat().as_bytes());
+    /// From here on, fingerprints also cover this one.
+    pub fn bind_to(&mut self, scope: Fingerprint) {
+        self.hasher.iter_mut().for_each(|hasher| hasher.append(scope.map(u64::to_le_bytes).as_flattened()));
     }
 
     /// The old version's symbol of this name, moved to `line`, if its text had this fingerprint.

@@ -35,6 +35,7 @@ impl Unlinked {
         contents: Contents<FileReader>,
         directory: Option<&Path>,
         limits: Limits,
+        meets_early_snapshot: bool,
     ) -> Result<Self, Problem> {
         let Contents { layout: Found { frontend, layout }, code, manifests, paths, wrapper } = contents;
         let mut files = FileApis::new();
@@ -53,6 +54,7 @@ impl Unlinked {
             wrapper,
             directory,
             limits,
+            meets_early_snapshot,
         };
         let description = frontend.describe(&located)?;
         let places = layout.moved.into_iter().map(|(path, name)| (name, path)).collect();

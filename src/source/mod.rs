@@ -10,6 +10,7 @@
 mod budget;
 #[cfg(feature = "cli")]
 mod dependencies;
+mod digest;
 mod directory;
 mod git;
 mod index;
@@ -28,6 +29,7 @@ mod text;
 mod whole;
 mod zipfile;
 
+pub(crate) use digest::secret_hasher;
 pub(crate) use index::Index;
 pub(crate) use open::{Opener, download};
 pub(crate) use paths::FileKinds;

@@ -21,6 +21,7 @@ pub(crate) trait PackageReader: Sync {
 
     /// What it made of the file before, if it knows these packed bytes. Then they are not unpacked.
     fn recall(&self, path: &str, packed: &[u8]) -> Option<Self::File>;
+    /// `packed` is a shorter form that is the same only for the same bytes.
     fn read(&self, path: &str, bytes: &[u8], packed: Option<&[u8]>) -> Result<Self::File, Problem>;
     /// What stands for a file that is only a link, and is not followed.
     fn link(&self, path: &str) -> Self::File;

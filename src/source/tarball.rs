@@ -4,16 +4,16 @@
 //! paths are known, so every code file is read and those outside the package are dropped afterwards.
 
 use std::cell::Cell;
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use flate2::bufread::GzDecoder;
-use highway::{HighwayHash, HighwayHasher, Key};
+use highway::HighwayHash;
 use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
+use super::digest::secret_hasher;
 use super::paths::{Scope, tidy_path};
 use super::problems::{damaged, duplicated};
 use super::reader::{Contents, Listing, Manifests, PackageReader};
@@ -34,6 +34,20 @@ pub(super) fn is_tarball(head: &[u8]) -> bool {
     is_gzip(head) || head.get(257..262) == Some(b"ustar")
 }
 
+/// A file of a tarball.
+pub(super) struct Unpacked {
+    pub bytes: Vec<u8>,
+    /// Stands for the bytes while this process runs.
+    digest: [u8; 16],
+}
+
+impl Unpacked {
+    fn new(bytes: Vec<u8>) -> Self {
+        let [low, high] = secret_hasher().hash128(&bytes).map(u128::from);
+        Self { bytes, digest: (high << 64 | low).to_le_bytes() }
+    }
+}
+
 pub(super) fn read<R: PackageReader>(
     reader: &R,
     file: impl Read + Send,
@@ -42,25 +56,28 @@ pub(super) fn read<R: PackageReader>(
 ) -> Result<Contents<R>, Problem> {
     let (scope, mut manifests) = (Scope::api(reader.kinds()), Manifests::new());
     let (code, waiting) = (Mutex::new(Vec::new()), AtomicUsize::new(0));
-    let read = |path: String, bytes: Option<Vec<u8>>| {
-        let read = bytes.map_or_else(|| Ok(reader.link(&path)), |bytes| reader.read(&path, &bytes, None));
+    let read = |path: String, file: Option<Unpacked>| {
+        let read = match file {
+            Some(Unpacked { bytes, digest }) => reader.read(&path, &bytes, Some(&digest)),
+            None => Ok(reader.link(&path)),
+        };
         code.lock().unwrap_or_else(PoisonError::into_inner).push((path, read));
     };
     let paths = rayon::scope(|tasks| {
         let (read, waiting) = (&read, &waiting);
-        unpack(file, head, scope, budget, |path, bytes| {
-            if let Some(bytes) = bytes.as_ref().filter(|_| scope.kinds.is_manifest(&path)) {
-                manifests.insert(path.clone(), bytes.clone());
+        unpack(file, head, scope, budget, |path, file| {
+            if let Some(file) = file.as_ref().filter(|_| scope.kinds.is_manifest(&path)) {
+                manifests.insert(path.clone(), file.bytes.clone());
             }
             match scope.kinds.is_code(&path) {
                 false => {}
                 // Every other thread is busy, so this one reads what it unpacks.
-                true if waiting.load(Ordering::Relaxed) >= QUEUE => read(path, bytes),
+                true if waiting.load(Ordering::Relaxed) >= QUEUE => read(path, file),
                 true => {
                     waiting.fetch_add(1, Ordering::Relaxed);
                     tasks.spawn(move |_| {
                         waiting.fetch_sub(1, Ordering::Relaxed);
-                        read(path, bytes);
+                        read(path, file);
                     });
                 }
             }
@@ -87,21 +104,19 @@ pub(super) fn read<R: PackageReader>(
     Ok(Contents { layout, code, manifests, paths, wrapper: Some(wrapper) })
 }
 
-/// Hands each file in scope to `take`, a link without bytes, and returns the paths of all files, sorted. `head` is
+/// Hands each file in scope to `take`, a link as `None`, and returns the paths of all files, sorted. `head` is
 /// how `file` starts. Some package managers packed a file twice, which is taken once if its bytes are the same.
 pub(super) fn unpack(
     file: impl Read,
     head: &[u8],
     scope: Scope,
     budget: &Budget,
-    mut take: impl FnMut(String, Option<Vec<u8>>),
+    mut take: impl FnMut(String, Option<Unpacked>),
 ) -> Result<Vec<String>, Problem> {
     let stored = BufReader::with_capacity(BUFFER, file);
     let stream: Box<dyn Read> =
         if is_gzip(head) { Box::new(Members(Some(GzDecoder::new(stored)))) } else { Box::new(stored) };
     let mut paths: Vec<String> = Vec::new();
-    // The key is random, so that nobody can prepare two texts with one digest.
-    let hasher = HighwayHasher::new(Key(std::array::from_fn(|index| RandomState::new().hash_one(index))));
     let mut taken = FxHashMap::default();
     let allowance = &Cell::new(0);
     let mut archive = tar::Archive::new(Forward {
@@ -141,10 +156,10 @@ pub(super) fn unpack(
             if bytes.len() as u64 != size {
                 return Err(damaged(format!("it ends inside {path}")));
             }
-            let digest = hasher.clone().hash128(&bytes);
-            match taken.insert(path.clone(), digest) {
-                None => take(path, Some(bytes)),
-                Some(earlier) if earlier == digest => {}
+            let file = Unpacked::new(bytes);
+            match taken.insert(path.clone(), file.digest) {
+                None => take(path, Some(file)),
+                Some(earlier) if earlier == file.digest => {}
                 Some(_) => return Err(duplicated(&path)),
             }
         } else {

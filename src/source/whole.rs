@@ -69,8 +69,8 @@ fn unpack(
         return if is_lone_file { Ok(vec![(name.to_owned(), bytes)]) } else { Err(not_a_package()) };
     }
     let mut files = Vec::new();
-    let paths = tarball::unpack(&bytes[..], &bytes, scope, budget, |path, bytes| {
-        files.extend(bytes.map(|bytes| (path, bytes)))
+    let paths = tarball::unpack(&bytes[..], &bytes, scope, budget, |path, file| {
+        files.extend(file.map(|file| (path, file.bytes)))
     })?;
     let top = scope.top_folder(paths.iter().map(String::as_str)).len();
     Ok(files.into_iter().map(|(path, bytes)| (path[top..].to_owned(), bytes)).collect())

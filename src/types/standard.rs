@@ -140,6 +140,7 @@ pub(crate) fn canonical(name: Name) -> Name {
     let name = match abstracted {
         Some("Set") if name.starts_with("collections") => return "typing.AbstractSet".into(),
         Some(short) => Name::from("typing.") + short,
+        None if name.starts_with("typing.") => name,
         None if !name.starts_with("node:") && !name.split('.').any(|step| step == "default") => name,
         None => name.strip_prefix("node:").unwrap_or(&name).replace(".default.", ".").into(),
     };

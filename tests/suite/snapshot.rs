@@ -102,3 +102,14 @@ fn what_a_stored_snapshot_lacks_of_a_library_is_no_change() {
     let again = Tree::new().with("api.json", snapshot(source));
     assert_eq!(diff(again.path("api.json"), &edited)["findings"], diff(source, &edited)["findings"]);
 }
+
+/// The first release took other files for some subpaths, and listed paths that no program can write.
+#[test]
+fn a_library_is_entered_where_its_stored_snapshot_was() {
+    let (stored, source) = ("fixtures/snapshots/v1-early-entries.json", "fixtures/early-entries");
+    assert_eq!(rows(&diff(stored, source)), NOTHING);
+    let edited = Tree::copy_of(source).edited("lib/fuel.d.ts", "export interface", "export {};\ninterface");
+    assert_eq!(rows(&diff(stored, &edited)), ["symbol-removed fuel.Fuel"]);
+    let edited = Tree::copy_of(source).edited("lib/index.d.ts", "export interface Plan", "interface Plan");
+    assert_eq!(rows(&diff(stored, &edited)), ["symbol-removed fire.Plan"]);
+}

@@ -29,23 +29,6 @@ pub(in crate::compare) fn changes(surfaces: Both<&Surface>, told: &[Change]) -> 
     [check.named_imports(), check.deep_paths(), check.exports(), check.new_flaws()].concat()
 }
 
-/// Whether this is within a subpath that only one version could see, as the other is an early snapshot.
-pub(in crate::compare) fn is_unrecorded(surfaces: Both<&Surface>, subject: &Subject) -> bool {
-    let (early, other) =
-        if surfaces.old.is_early { (surfaces.old, surfaces.new) } else { (surfaces.new, surfaces.old) };
-    let folders = other.installed.iter().filter(|_| early.is_early).flat_map(|installed| &installed.imports);
-    let mut modules =
-        folders.filter(|(_, ways)| ways.contains(Ways::FOLDER)).map(|(import, _)| module(import));
-    let is_within = |module: Name| {
-        subject.symbol.as_ref().is_some_and(|symbol| {
-            *symbol == module
-                || ancestors(symbol).any(|outer| outer == module)
-                || (subject.kind == Kind::Module && ancestors(&module).any(|outer| outer == symbol))
-        })
-    };
-    modules.any(is_within)
-}
-
 /// `oven` of `oven.js` and of `oven/index.js`.
 fn stem(import: &str) -> &str {
     let import = SCRIPT_ENDINGS.iter().find_map(|ending| import.strip_suffix(ending)).unwrap_or(import);
@@ -53,7 +36,7 @@ fn stem(import: &str) -> &str {
 }
 
 /// What the surface calls the module of an import.
-fn module(import: &str) -> Name {
+pub(super) fn module(import: &str) -> Name {
     stem(import).replace('/', ".").into()
 }
 

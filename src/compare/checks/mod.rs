@@ -11,6 +11,7 @@ pub(super) mod package;
 mod pair;
 pub(super) mod pulumi;
 pub(super) mod stability;
+pub(super) mod unrecorded;
 
 use super::change::Change;
 pub(super) use pair::{Holders, MemberPair, compared_types, was_and_is_maybe_undefined};

@@ -11,6 +11,10 @@ pub(in crate::compare) fn changes(
     evidence: Evidence,
     matching: &Matching,
 ) -> Vec<Change> {
+    // Generated code has many symbols, and no name in it is only for types or for reading.
+    if matching.is_generated() && new.is_public() && old.kind().is_pulumi() && old.names().eq(new.names()) {
+        return Vec::new();
+    }
     // A value has a tag in its name only while a type shares that name.
     let is_own = |name: &Name| {
         new.is_public()

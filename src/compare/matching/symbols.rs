@@ -129,9 +129,10 @@ impl<'a> Matching<'a> {
     /// Whether two types are spelled alike, and the private declarations behind them at most gained optional members.
     pub fn only_gained_options(&self, Both { old, new }: Both<&Type>) -> bool {
         old == new
-            && !old.contains(
-                &|part| matches!(part, Type::Named(private) if self.reshaped_private.contains(&private.name)),
-            )
+            && !old.contains(&|part| match part {
+                Type::Named(private) => self.reshaped_private.contains(&private.name),
+                _ => self.changed_operands.affect(part),
+            })
     }
 
     /// Whether nothing differs in an ordinary symbol, nor in the keywords that its functions take from a TypedDict.
@@ -302,15 +303,16 @@ impl<'a> Matching<'a> {
         self.by_key(Evidence::LetterCase, named, |_, _, s| [(s.kind(), s.side, without_case(&s.name))]);
         // The inflector is slow to start, and a plural keeps its initials.
         let key = |symbol: &Symbol| (symbol.kind(), symbol.side, initials(&symbol.name));
-        let [old, new] = [Version::Old, Version::New].map(|version| {
-            self.alone(version, named)
-                .into_iter()
-                .map(|at| key(self.symbol(version, at)))
-                .collect::<FxHashSet<_>>()
+        let keys = Both::from_fn(|version| {
+            let alone = self.alone(version, named).into_iter().map(|at| self.symbol(version, at));
+            alone.map(|symbol| (symbol.id, key(symbol))).collect::<FxHashMap<_, _>>()
         });
-        let has_rival =
-            |symbol: &Symbol| named(symbol) && [&old, &new].iter().all(|keys| keys.contains(&key(symbol)));
-        self.by_key(Evidence::Plural, has_rival, |_, _, s| [(s.kind(), s.side, without_plurals(&s.name))]);
+        let present = keys.as_ref().map(|keys| keys.values().collect::<FxHashSet<_>>());
+        self.by_key(Evidence::Plural, named, |_, version, s| {
+            let has_rival =
+                keys.get(version).get(&s.id).is_some_and(|key| present.get(version.other()).contains(key));
+            has_rival.then(|| (s.kind(), s.side, without_plurals(&s.name)))
+        });
     }
 
     /// Many resources are alike, so a shape is only evidence if nothing else in either version has it.

@@ -38,6 +38,7 @@ impl<'a> Line<'a> {
 const TAB: usize = 8;
 /// Python's own limit on open brackets, among which it counts the braces of fields.
 const DEEPEST_FIELD: usize = 200;
+const IN_TEMPLATES: ByteSet = ByteSet::of(b"'\"{}\\\n");
 const IN_SIGNATURES: ByteSet = ByteSet::of(b"'\"()[]{},=:#");
 
 /// Brackets are only counted: where their kinds do not match, whatever reads that statement will refuse it.
@@ -204,7 +205,7 @@ impl<'a> StringScanner<'a> {
             at = match &self.bytes[at..] {
                 [b'\n', ..] if quotes.len() == 1 => return None,
                 [b'{', b'{', ..] | [b'}', b'}', ..] => at + 2,
-                _ => self.text_item(at, quoting, depth)?,
+                _ => IN_TEMPLATES.next(self.bytes, self.text_item(at, quoting, depth)?),
             };
         }
         self.texts.push(self.text_start..at + quotes.len());

@@ -44,25 +44,32 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c != '_' && !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
+fn first_word(text: &str) -> Option<&str> {
+    let text = text.trim_ascii_start();
+    let (word, rest) = text.split_at(NAME.span(text));
+    if rest.starts_with(['(', ':']) { Some(word) } else { words(text).next() }
+}
+
 #[derive(Default)]
 struct Reader {
     is_package: bool,
+    is_generated: bool,
     imports: Vec<Import>,
     names: Vec<Name>,
     binds_any: bool,
     makes_modules: bool,
 }
 
-/// A name is listed once for each time that it is bound. The functions and classes of a generated SDK leave their module
-/// alone, so they are not searched.
+/// A name is listed once for each time that it is bound. A generator binds names only by plain statements, so its code is
+/// not searched for other ways.
 pub(super) fn read(lines: &[Line], is_package: bool, is_generated: bool) -> Linkage {
-    let mut reader = Reader { is_package, ..Reader::default() };
+    let mut reader = Reader { is_package, is_generated, ..Reader::default() };
     let mut rest = lines;
     while let Some((line, after)) = rest.split_first() {
         rest = after;
         match skeleton::compound(line.text) {
             Some((word @ ("def" | "class"), header, _)) => {
-                reader.names.extend(words(header).next().map(Name::from));
+                reader.names.extend(first_word(header).map(Name::from));
                 let body;
                 (body, rest) = after.split_at(line.nested as usize);
                 if !is_generated {
@@ -76,7 +83,7 @@ pub(super) fn read(lines: &[Line], is_package: bool, is_generated: bool) -> Link
                 }
                 reader.statement(inline.trim_ascii(), line.number, true);
             }
-            None if line.docstring().is_some() => {}
+            None if line.docstring().is_some() || (is_generated && line.text.starts_with('@')) => {}
             None => reader.statement(line.text, line.number, line.indent > 0),
         }
     }
@@ -88,6 +95,9 @@ pub(super) fn read(lines: &[Line], is_package: bool, is_generated: bool) -> Link
 
 impl Reader {
     fn note_tricks(&mut self, text: &str, is_at_top: bool) {
+        if self.is_generated {
+            return;
+        }
         self.binds_any |= shows(&BINDS_ANY, text) || (is_at_top && shows(&BINDS_ANY_AT_TOP, text));
         // A module that only replaces itself leaves other imports alone.
         self.makes_modules |= shows(&MAKES_MODULES, text) && !text.starts_with("sys.modules[__name__]");

@@ -33,7 +33,8 @@ pub(super) fn is_identifier(text: &str) -> bool {
 
 fn simple_statements(text: &str) -> Option<Rc<[Rc<Simple>]>> {
     let simple = |statement| if let Stmt::Simple { simple, .. } = statement { Some(simple) } else { None };
-    Some(parser::statements(text, 1).ok()?.into_iter().filter_map(simple).collect())
+    let parsed = || Some(parser::statements(text, 1).ok()?.into_iter().filter_map(simple).collect());
+    plain::statement(text).map(|simple| [simple.into()].into()).or_else(parsed)
 }
 
 impl Memory {
@@ -52,8 +53,10 @@ impl Memory {
 
     /// Passes on each statement of a line.
     pub fn statements(&mut self, text: &str, mut take: impl FnMut(Rc<Simple>)) -> Option<()> {
-        // A plain statement is seldom repeated, and is read as quickly as it would be stored.
-        match self.attribute(text).or_else(|| plain::statement(text)) {
+        // Any other plain statement is seldom repeated, and is read as quickly as it would be stored.
+        let is_repeated = text.starts_with("import ") || (text.starts_with("from ") && !text.ends_with('*'));
+        let plain = (!is_repeated).then(|| self.attribute(text).or_else(|| plain::statement(text)));
+        match plain.flatten() {
             Some(simple) => take(simple.into()),
             None => self.statements.get(text, || simple_statements(text))?.iter().cloned().for_each(take),
         }

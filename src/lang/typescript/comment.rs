@@ -1,8 +1,11 @@
 //! Takes a doc comment, and gives its prose and the tags that bear on the API.
 
+use std::cell::RefCell;
+
+use crate::lang::remembered::Remembered;
 use crate::model::{Docs, Stability, trimmed_lines};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Comment {
     pub docs: Docs,
     pub deprecated: Option<Box<str>>,
@@ -12,9 +15,20 @@ pub(super) struct Comment {
 impl Comment {
     /// `comment` is what stands between `/*` and `*/`.
     pub fn of(comment: Option<&str>) -> Self {
-        let Some(comment) = comment else { return Self::default() };
+        thread_local! {
+            // A property's docs stand again in each interface that has it.
+            static KNOWN: RefCell<Remembered<Comment>> = RefCell::default();
+        }
+        let read = |text| KNOWN.with_borrow_mut(|known| known.get(text, || Some(Self::read(text))));
+        comment.and_then(read).unwrap_or_default()
+    }
+
+    fn read(comment: &str) -> Self {
+        let has_tags = memchr::memchr(b'@', comment.as_bytes()).is_some();
         let only_line = comment.strip_prefix("*\n").and_then(|rest| rest.trim_ascii().strip_prefix("* "));
-        if let Some(line) = only_line.filter(|line| memchr::memchr2(b'\n', b'@', line.as_bytes()).is_none()) {
+        if let Some(line) =
+            only_line.filter(|line| !has_tags && memchr::memchr(b'\n', line.as_bytes()).is_none())
+        {
             return Self { docs: Docs::new(line), ..Self::default() };
         }
         let mut prose = String::with_capacity(comment.len());
@@ -23,7 +37,7 @@ impl Comment {
         for line in trimmed_lines(comment) {
             let mut text = line[line.bytes().take_while(|&byte| byte == b'*').count()..].trim_ascii_start();
             is_in_code ^= text.starts_with("```");
-            if !is_in_code && memchr::memchr(b'@', text.as_bytes()).is_some() {
+            if has_tags && !is_in_code && memchr::memchr(b'@', text.as_bytes()).is_some() {
                 stability = stability.max(marked(text));
             }
             if text.starts_with('@') {

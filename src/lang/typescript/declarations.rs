@@ -17,7 +17,7 @@ use super::modules::GLOBAL;
 use super::parser::{File, expression_path, property_name};
 use super::paths::is_declarations;
 use super::reader::{Layer, Reader, Site};
-use crate::lang::sharing::Reuse;
+use crate::lang::sharing::{self, Reuse};
 use crate::link::file_api::{DEFAULT, FileApi, Target};
 use crate::model::{Alias, Enum, Item, Kind, Member, Name, Side, Stability, Type, VALUE, copy_name, join};
 
@@ -31,7 +31,7 @@ pub(super) fn read<'a>(file: &'a File<'a>, layer: &'a dyn Layer, reuse: Reuse<'a
     imports::bind_imports(items, &mut reader.api);
     // An import may hide a name that the layer would know without it.
     let empty = FileApi::default();
-    reader.reuse.bind_to_scope(&reader.api, |name| layer.knows(&empty, name));
+    reader.reuse.bind_to(sharing::of_scope(&reader.api, |name| layer.knows(&empty, name)));
     reader.items(items, "", is_declarations(&file.path));
     let Reader { mut api, templates, .. } = reader;
     // What a `declare module` block mentions, it may find in the file around it.

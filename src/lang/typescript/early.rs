@@ -7,8 +7,11 @@ use rustc_hash::FxHashMap;
 use super::modules::{GLOBAL, is_of_other_package};
 use super::operators::operation;
 use super::{parser, pulumi};
+use crate::link::file_api::DEFAULT;
 use crate::link::{direction, private};
-use crate::model::{Name, Operator, Passing, Primitive, Reference, SLOT, Surface, Traits, Type};
+use crate::model::{
+    Name, Operator, Passing, Primitive, Reference, SLOT, Surface, Traits, Type, ancestors, join, parent_path,
+};
 
 pub(super) fn complete(surface: &mut Surface) {
     pulumi::complete_stored(surface);
@@ -17,6 +20,7 @@ pub(super) fn complete(surface: &mut Surface) {
     }
     if !surface.is_generated() {
         bind_to_added_globals(surface);
+        demote_false_paths(surface);
         private::mark_shared(surface);
         direction::infer_sides(surface, |_| None);
     }
@@ -38,6 +42,24 @@ fn bind_to_added_globals(surface: &mut Surface) {
     }
 }
 
+/// The first release listed some paths that no program can write. It followed a namespace's import of itself round and
+/// round, and it went into what `export =` assigns where a default import gives its `default`.
+fn demote_false_paths(surface: &mut Surface) {
+    let public = surface.symbols.iter().filter(|symbol| symbol.is_public());
+    let named: FxHashMap<_, _> =
+        public.flat_map(|symbol| symbol.names().map(|name| (name.clone(), symbol.id))).collect();
+    let leads_astray = |outer: &str| {
+        named.get(outer).is_some_and(|id| {
+            named.get(parent_path(outer)) == Some(id) || named.contains_key(&join(outer, DEFAULT))
+        })
+    };
+    for symbol in surface.symbols.iter_mut().filter(|symbol| symbol.is_public()) {
+        let is_false = |name: &&Name| ancestors(name).any(leads_astray);
+        symbol.incidental_names =
+            symbol.incidental_names.iter().chain(symbol.names().filter(is_false)).cloned().collect();
+    }
+}
+
 fn parsed(ty: Type) -> Type {
     let as_operation = |(text, slots): (&Name, &[Type])| {
         let syntax = parser::lone_type(&text.replace(SLOT, "T"))
@@ -47,7 +69,7 @@ fn parsed(ty: Type) -> Type {
     ty.as_opaque().and_then(as_operation).unwrap_or(ty)
 }
 
-pub(super) fn forget_later_facts(surface: &mut Surface) {
+pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
     surface.type_only.clear();
     surface.edit_symbols(|symbols| symbols.retain(|symbol| !is_of_other_package(symbol)));
     let is_later = |part: &Type| match part {
@@ -58,8 +80,15 @@ pub(super) fn forget_later_facts(surface: &mut Surface) {
     };
     for symbol in &mut surface.symbols {
         let left_out = if symbol.is_class() { Traits::PROTECTED | Traits::INTERNAL } else { Traits::empty() };
+        // It kept an internal constructor, and a property of which only one accessor is internal.
+        let stored = symbol.names().find_map(|name| early.get(name));
         if let Some(members) = symbol.member_list() {
-            members.retain(|member| !member.traits.intersects(left_out));
+            members.retain_mut(|member| {
+                let is_left_out = member.traits.intersects(left_out);
+                let kept = stored.filter(|_| is_left_out).and_then(|stored| stored.member(&member.name));
+                kept.inspect(|kept| member.deprecated.clone_from(&kept.deprecated));
+                !is_left_out || kept.is_some()
+            });
         }
         symbol.update_types(&is_later, |ty| {
             ty.rewrite_outside_in(&mut |part| {

@@ -99,8 +99,8 @@ impl Frontend for TypeScript {
         early::complete(surface);
     }
 
-    fn forget_later_facts(&self, surface: &mut Surface) {
-        early::forget_later_facts(surface);
+    fn forget_later_facts(&self, surface: &mut Surface, early: &Surface) {
+        early::forget_later_facts(surface, early);
     }
 
     fn builtins(&self) -> &'static [Symbol] {

@@ -1,23 +1,35 @@
 //! The state of reading one of Pulumi's modules, and the members that all its kinds of class have.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::annotation::Annotation;
+use super::annotation::{Annotation, is_known_word};
 use super::body::Body;
 use crate::lang::python::declarations::{Annotations, Reader};
 use crate::lang::python::syntax::{Class, Expr, Function, Parameter, Simple, Stmt, decorator, docstring};
+use crate::lang::remembered::CAPACITY;
+use crate::lang::sharing::of_scope;
+use crate::link::file_api::Fingerprint;
 use crate::model::{Docs, Member, Name, Spelling};
+
+/// By the address of an annotation, which the `Rc` keeps from being used again, the meaning of its module, and
+/// whether that is generated.
+type Converted = FxHashMap<(*const Expr, Fingerprint, bool), (Rc<Expr>, Annotation)>;
+
+thread_local! {
+    static CONVERTED: RefCell<Converted> = RefCell::default();
+}
 
 pub(super) struct Layer<'r> {
     pub reader: &'r mut Reader,
     /// False if the module has a hand-written resource. Its types are then kept as they are written.
     pub is_generated: bool,
-    /// By their addresses, which the `Rc` keeps from being used again.
-    converted: FxHashMap<*const Expr, (Rc<Expr>, Annotation)>,
-    /// What `Required` or `NotRequired` says in those of `converted` that stand on a key.
-    keys: FxHashMap<*const Expr, Option<bool>>,
+    /// Stands for all in the module that bears on how an annotation is read.
+    pub meaning: Fingerprint,
+    /// What `Required` or `NotRequired` says in the annotation of a key, by its address.
+    keys: FxHashMap<*const Expr, (Rc<Expr>, Option<bool>)>,
 }
 
 pub(super) fn lookup<'a, T>(pairs: &'a [(Name, T)], wanted: &str) -> Option<&'a T> {
@@ -30,7 +42,8 @@ pub(super) fn is_property(function: &Function) -> bool {
 
 impl<'r> Layer<'r> {
     pub fn new(reader: &'r mut Reader, is_generated: bool) -> Self {
-        Self { reader, is_generated, converted: FxHashMap::default(), keys: FxHashMap::default() }
+        let meaning = of_scope(&reader.api, is_known_word);
+        Self { reader, is_generated, meaning, keys: FxHashMap::default() }
     }
 
     pub fn annotation(&mut self, annotation: Option<&Expr>) -> Annotation {
@@ -40,22 +53,27 @@ impl<'r> Layer<'r> {
         self.noted(read)
     }
 
-    /// The skeleton gives one `Rc` for one text, so most annotations of a file have been read before.
+    /// The skeleton gives one `Rc` for one text, and generated modules import the same, so most annotations have been
+    /// read before.
     pub fn shared_annotation(&mut self, annotation: Option<&Rc<Expr>>) -> Annotation {
         let Some(shared) = annotation else { return self.annotation(None) };
-        if let Some((_, known)) = self.converted.get(&Rc::as_ptr(shared)) {
-            return self.noted(known.clone());
+        let key = (Rc::as_ptr(shared), self.meaning, self.is_generated);
+        if let Some(known) = CONVERTED.with_borrow(|converted| Some(converted.get(&key)?.1.clone())) {
+            return self.noted(known);
         }
         let read = self.annotation(Some(shared));
-        self.converted.insert(Rc::as_ptr(shared), (shared.clone(), read.clone()));
+        CONVERTED.with_borrow_mut(|converted| {
+            if converted.len() == CAPACITY {
+                converted.clear();
+            }
+            converted.insert(key, (shared.clone(), read.clone()))
+        });
         read
     }
 
     fn key_required(&mut self, annotation: &Rc<Expr>) -> Option<bool> {
-        *self
-            .keys
-            .entry(Rc::as_ptr(annotation))
-            .or_insert_with(|| self.reader.annotations().key_required(annotation))
+        let read = || (annotation.clone(), self.reader.annotations().key_required(annotation));
+        self.keys.entry(Rc::as_ptr(annotation)).or_insert_with(read).1
     }
 
     fn noted(&mut self, annotation: Annotation) -> Annotation {

@@ -1,6 +1,5 @@
 //! Takes the top-level statements of one of Pulumi's modules, and declares each.
 
-use super::annotation::is_known_word;
 use super::config;
 use super::detect::{is_hand_written, resource_base};
 use super::layer::Layer;
@@ -28,11 +27,11 @@ pub(in crate::lang::python) fn read(
     if !is_generated {
         reuse = Reuse::default();
     }
-    reuse.bind_to_scope(&reader.api, is_known_word);
     reader.api.reserve(others.len() + 3 * resources.len());
 
     // Resources and functions adopt their Args and result classes, so those are read first.
     let mut layer = Layer::new(reader, is_generated);
+    reuse.bind_to(layer.meaning);
     for class in others {
         if class.unread.is_empty() {
             layer.class(class, "")

@@ -26,6 +26,8 @@ const PLUGIN_VERSION: PluginVersion = PluginVersion { manifest: PACKAGE_JSON, po
 
 type EntryPoints = BTreeMap<String, EntryPoint>;
 
+const NODE: &[&str] = &["node"];
+
 pub(in crate::lang::typescript) fn describe(located: &Located) -> Result<Description, Problem> {
     let Located { layout, files, .. } = *located;
     let (mut described, mut installed) =
@@ -53,23 +55,33 @@ pub(in crate::lang::typescript) fn describe(located: &Located) -> Result<Descrip
     let (shipped, source_folder) = tree(located);
     let is_checkout = located.wrapper != Some("package/") && shipped.is_built_from_sources(&manifest);
     let name = described.package.imported_as().filter(|name| check_package_name(name).is_ok());
-    let resolver = |builds| {
+    let resolver = |builds, platform: &[&str]| {
         Resolver::new(
             name.as_deref().unwrap_or("package"),
             shipped.completed(&manifest, source_folder.as_deref(), builds),
+            platform,
         )
     };
-    let installation = resolver(is_checkout);
+    let installation = resolver(is_checkout, NODE);
     let package = Package { manifest: &manifest, resolver: &installation, files };
     let entry_points = package.entry_points();
     // A release that was packed without being built still has its API in its sources, and so has one fault and not many.
     described.entries = match entry_points.values().any(|entry| !entry.declarations.is_empty()) {
         true => api_roots(&package, &entry_points),
         false => {
-            let package = Package { resolver: &resolver(true), ..package };
+            let package = Package { resolver: &resolver(true, NODE), ..package };
             api_roots(&package, &package.entry_points())
         }
     };
+    // The first release took the declarations for Node only where they were the main ones, or there were no others.
+    if located.meets_early_snapshot {
+        let package = Package { resolver: &resolver(is_checkout, &[]), ..package };
+        let first = BTreeMap::from_iter(api_roots(&package, &package.entry_points()));
+        let main = package.declared_main();
+        for (subpath, file) in described.entries.iter_mut().filter(|(_, file)| Some(file) != main.as_ref()) {
+            first.get(subpath).inspect(|first| file.clone_from(first));
+        }
+    }
     installed.roots = described.entries.iter().map(|(_, file)| format!("{}{file}", layout.root)).collect();
     installed.lacks_deep_paths =
         is_checkout && !installation.tree().assumed.is_empty() && subpaths(&manifest).is_none();
@@ -282,7 +294,7 @@ fn follow_imports(
         .flat_map(|api| &api.augmentations)
         .map(|(name, _)| name.as_str());
     let declared = (!package.manifest.is_null()).then(|| dependencies.chain(ambient).collect());
-    let imports = Imports { package, declared, is_checkout, resolved: Default::default() };
+    let imports = Imports { package, declared, is_checkout, steps: Default::default() };
     let found =
         loading::check(files, &located.layout.root, &starts, |from, import| vec![imports.step(from, import)]);
 

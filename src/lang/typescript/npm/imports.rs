@@ -15,15 +15,24 @@ use crate::lang::loading::Step;
 use crate::lang::typescript::paths::{is_script, is_source};
 use crate::link::file_api::{Import, ModuleSystem};
 use crate::link::paths::locate;
-use crate::model::{FlawKind, Name};
+use crate::model::{FlawKind, Name, head_and_rest};
 
 pub(super) struct Imports<'a> {
     pub package: &'a Package<'a>,
     /// The packages and ambient modules that it may import. `None` if no manifest says.
     pub declared: Option<BTreeSet<&'a str>>,
     pub is_checkout: bool,
-    /// By folder, specifier and style, as the files of one folder mostly import the same.
-    pub resolved: RefCell<FxHashMap<(&'a str, &'a str, Style), Found>>,
+    /// The files of one folder mostly import the same.
+    pub steps: RefCell<FxHashMap<Request<'a>, Step<'a>>>,
+}
+
+/// All that decides where an import leads.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Request<'a> {
+    folder: &'a str,
+    ending: &'a str,
+    specifier: &'a str,
+    is_call: bool,
 }
 
 /// `@a/b` of `@a/b/c`.
@@ -45,14 +54,21 @@ impl<'a> Imports<'a> {
             (false, true) => Style::ImportTypes,
             (false, false) => Style::RequireTypes,
         };
-        let mut resolved = self.resolved.borrow_mut();
-        resolved
-            .entry((split(from).0, specifier, style))
-            .or_insert_with(|| resolver.within(from, specifier, style))
-            .clone()
+        resolver.within(from, specifier, style)
     }
 
     pub fn step(&self, from: &'a str, import: &'a Import) -> Step<'a> {
+        let (folder, name) = split(from);
+        let request = Request {
+            folder,
+            ending: head_and_rest(name).1,
+            specifier: &import.specifier,
+            is_call: import.is_call,
+        };
+        self.steps.borrow_mut().entry(request).or_insert_with(|| self.follow(from, import)).clone()
+    }
+
+    fn follow(&self, from: &'a str, import: &'a Import) -> Step<'a> {
         let specifier = import.specifier.as_str();
         let is_own =
             specifier.starts_with(['.', '#']) || package_name(specifier) == self.package.resolver.name;

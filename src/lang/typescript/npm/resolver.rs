@@ -10,6 +10,7 @@ use oxc_resolver::{
     FileMetadata, FileSystem, ResolveError, ResolveOptions, ResolverGeneric, TsconfigDiscovery,
     TsconfigOptions, TsconfigReferences, TypesVersions,
 };
+use rustc_hash::FxHashMap;
 
 use super::tree::Tree;
 use crate::lang::layout::split;
@@ -51,9 +52,27 @@ struct Installation {
     /// `/node_modules/NAME/`.
     home: String,
     tree: Arc<Tree>,
+    /// Each file and folder by its whole path, as the resolver tries several for each import.
+    entries: Arc<FxHashMap<String, FileMetadata>>,
 }
 
 impl Installation {
+    fn of(name: &str, tree: Tree) -> Self {
+        let home = format!("/node_modules/{name}/");
+        let mut entries = FxHashMap::default();
+        for path in tree.files().chain([""]).map(|file| [&home, file].concat()) {
+            for folder in path.rmatch_indices('/').map(|(slash, _)| &path[..slash.max(1)]) {
+                if entries.contains_key(folder) {
+                    break;
+                }
+                entries.insert(folder.to_owned(), FileMetadata::new(false, true, false));
+            }
+            let is_folder = path == home;
+            entries.insert(path, FileMetadata::new(!is_folder, is_folder, false));
+        }
+        Self { home, tree: tree.into(), entries: entries.into() }
+    }
+
     fn below(&self, path: &Path) -> Option<String> {
         Some(path.to_str()?.replace('\\', "/").strip_prefix(&self.home)?.to_owned())
     }
@@ -75,15 +94,8 @@ impl FileSystem for Installation {
     }
 
     fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {
-        let (is_file, is_folder) = match self.below(path) {
-            Some(own) => {
-                (self.tree.has_file(&own), own.is_empty() || self.tree.has_folder(own.trim_end_matches('/')))
-            }
-            None => (false, Path::new(&self.home).starts_with(path)),
-        };
-        (is_file || is_folder)
-            .then(|| FileMetadata::new(is_file, is_folder, false))
-            .ok_or(io::ErrorKind::NotFound.into())
+        let path = path.to_string_lossy().replace('\\', "/");
+        self.entries.get(&path).copied().ok_or(io::ErrorKind::NotFound.into())
     }
 
     fn symlink_metadata(&self, path: &Path) -> io::Result<FileMetadata> {
@@ -108,8 +120,9 @@ pub(super) struct Resolver {
 }
 
 impl Resolver {
-    pub fn new(name: &str, tree: Tree) -> Self {
-        let installation = Installation { home: format!("/node_modules/{name}/"), tree: tree.into() };
+    /// Types are found under the `platform` conditions, and scripts always as Node or a bundler finds them.
+    pub fn new(name: &str, tree: Tree, platform: &[&str]) -> Self {
+        let installation = Installation::of(name, tree);
         let words = |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect();
         let meeting = |conditions: &[&str]| ResolveOptions {
             condition_names: words(conditions),
@@ -132,8 +145,8 @@ impl Resolver {
                 main_fields: words(&["module", "main"]),
                 ..meeting(&["browser", "module", "import"])
             },
-            meeting(&["node", "import"]),
-            meeting(&["node", "require"]),
+            meeting(&[platform, &["import"]].concat()),
+            meeting(&[platform, &["require"]].concat()),
             ResolveOptions { tsconfig: Some(tsconfig), ..meeting(&["node", "import"]) },
         ];
         let first = ResolverGeneric::new_with_file_system(installation.clone(), meeting(&[]));

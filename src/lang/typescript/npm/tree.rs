@@ -42,12 +42,6 @@ impl Tree {
         self.shipped.range(prefix.clone()..).next().is_some_and(|path| path.starts_with(&prefix))
     }
 
-    pub fn has_folder(&self, folder: &str) -> bool {
-        let prefix = format!("{folder}/");
-        self.ships_folder(folder)
-            || self.assumed.range(prefix.clone()..).next().is_some_and(|(path, _)| path.starts_with(&prefix))
-    }
-
     pub fn files(&self) -> impl Iterator<Item = &str> {
         self.shipped.iter().chain(self.assumed.keys()).map(String::as_str)
     }

@@ -98,7 +98,7 @@ fn a_move_is_no_change_while_every_import_works() {
 fn typescript_entry_points() {
     const F: &str = "export declare function f(a: 1, b: 2): void;";
     const AMBIENT: &str = "declare module 'lib' { namespace N { function f(a: 1, b: 2): void; } }";
-    let cases: [(&str, Texts, &[&str]); 10] = [
+    let cases: [(&str, Texts, &[&str]); 11] = [
         (
             r#""types": "t/main.d.ts""#,
             &[("t/main.d.ts", "export * from './a.js';"), ("t/a.d.ts", F), ("t/dead.d.ts", F)],
@@ -110,6 +110,16 @@ fn typescript_entry_points() {
             r#""exports": {".": {"import": "./i.mjs"}, "./x": {"types": "./x.d.cts"}}"#,
             &[("i.d.mts", "export { f as g } from './a.mjs';"), ("a.d.mts", F), ("x.d.cts", F)],
             &["g", "x.f"],
+        ),
+        (
+            r#""types": "i.d.cts", "exports": {".": "./i.cjs", "./x": {"import": "./x.mjs", "require": "./x.cjs"}}"#,
+            &[
+                ("i.d.cts", "export {};"),
+                ("x.d.cts", F),
+                ("x.d.mts", "export { f } from './a.mjs';"),
+                ("a.d.mts", "export function f(): void;"),
+            ],
+            &["x.f"],
         ),
         (
             r#""exports": {"./*": "./d/*.js", "./own/*": null}"#,

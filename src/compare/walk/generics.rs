@@ -4,7 +4,7 @@
 use super::state::Walk;
 use crate::compare::change::{Change, ChangeKind, MemberKind};
 use crate::compare::checks::class;
-use crate::compare::relation::{Relation, Retype};
+use crate::compare::relation::{Relation, Retype, Through, meets_bound};
 use crate::compare::site::Site;
 use crate::model::{Both, Name, Primitive, Side, Signature, Symbol, Type, Variable, Version};
 
@@ -145,7 +145,14 @@ impl Walk<'_> {
         for (old, new) in earlier.into_iter().zip(parameters.new).filter_map(|(old, new)| Some((old?, new))) {
             let (site, variables) = (variable_site(site, old), Both { old, new });
             let bounds = variables.map(|variable| variable.bound.as_ref().unwrap_or(&Type::Any));
-            let change = self.retype(&site, bounds);
+            let mut change = self.retype(&site, bounds);
+            if let Some(Change { kind: ChangeKind::Retyped { retype, .. }, .. }) = &mut change
+                && !retype.is_safe(Side::Input)
+                && self.rules.types.is_structural
+                && meets_bound(self.matching, bounds)
+            {
+                *retype = Retype { relation: Relation::Wider, through: Through::Other };
+            }
             changes.extend(change.filter(|change| !self.is_harmless_doubt(change, bounds)));
             // Where a call says nothing of a function's, it is its default, or else its bound.
             let unknown = Type::Primitive(Primitive::Unknown);

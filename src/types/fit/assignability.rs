@@ -76,7 +76,12 @@ impl<'a> Assignability<'a> {
 
     /// As the `extends` of a conditional type asks.
     pub(in crate::types) fn within(surface: &'a Surface) -> Self {
-        Self { is_plain: true, ..Self::new(Version::New, Version::New, Side::None, surface) }
+        Self::new(Version::New, Version::New, Side::None, surface).plainly()
+    }
+
+    /// Asks only what the compiler would of a value that is no literal.
+    pub fn plainly(self) -> Self {
+        Self { is_plain: true, ..self }
     }
 
     /// `known` has the answers that were found with the same tolerance, between the same versions.

@@ -65,6 +65,14 @@ impl Assignability<'_> {
                 all(to.iter().map(|wanted| any(from.iter().map(|given| self.fits_signature(given, wanted)))))
             }
             (_, Type::Object(fields)) if fields.is_empty() => Fit::Yes,
+            (Type::Primitive(Primitive::Object), Type::Named(_))
+                if self
+                    .target()
+                    .whole_shape(to)
+                    .is_some_and(|shape| shape.members.is_empty() && shape.unknown_bases.is_empty()) =>
+            {
+                Fit::Yes
+            }
             (_, Type::Primitive(Primitive::Object)) if !is_unknown(self.source(), from) => {
                 (!is_plain(from) && !matches!(from, Type::Variable(_))).into()
             }

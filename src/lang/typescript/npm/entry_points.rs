@@ -10,7 +10,7 @@ use super::resolver::{Resolver, Style};
 use crate::lang::frontend::FileApis;
 use crate::lang::typescript::paths::{is_declarations, is_script, is_source, script_of, stem};
 use crate::link::file_api::{FileApi, ModuleSystem, Target};
-use crate::model::{Name, Ways};
+use crate::model::{Name, Ways, last_segment};
 
 pub(super) struct EntryPoint {
     pub ways: Ways,
@@ -150,7 +150,13 @@ impl Package<'_> {
             main.map_or(0, |main| main.split('/').zip(file.split('/')).take_while(|(a, b)| a == b).count())
         };
         declarations.sort_by_key(|file| {
-            (Some(file.as_str()) != main, !file.ends_with(".d.ts"), Reverse(shared_steps(file)))
+            let is_other_system = main.is_some_and(|main| last_segment(main) != last_segment(file));
+            (
+                Some(file.as_str()) != main,
+                !file.ends_with(".d.ts"),
+                Reverse(shared_steps(file)),
+                is_other_system,
+            )
         });
         declarations.dedup();
         let mut scripts: Vec<_> =

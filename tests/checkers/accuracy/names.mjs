@@ -6,6 +6,7 @@ import ts from "typescript";
 import { compile } from "./compiler.mjs";
 
 /** @import { Installed } from "./install.mjs" */
+/** @import { Focus } from "./paths.mjs" */
 /** @typedef {{ path: string, code: string, symbol: ts.Symbol }} Name `path` is as sdkdrift writes it, `code` as a program does. */
 
 /** Namespaces may export each other in circles. */
@@ -49,8 +50,9 @@ export class Api {
   /** @type {Map<string, string>} The statement that imports each module, by the name that it binds. */
   imports = new Map();
 
-  /** @param {Installed} release @param {boolean} isRequired Whether programs load it with `require`. */
-  constructor(release, isRequired) {
+  /** @param {Installed} release @param {boolean} isRequired Whether programs load it with `require`. @param {Focus} focus Its paths are listed however many lead to the same. */
+  constructor(release, isRequired, focus) {
+    this.focus = focus;
     this.isRequired = isRequired;
     this.home = join(release.folder, "node_modules", release.name) + "/";
     const name = release.name.replace(/^@types\/(.*)__/, "@$1/").replace(/^@types\//, "");
@@ -121,7 +123,8 @@ export class Api {
       this.names.push({ path: isAssigned ? within(symbol.name) : path, code, symbol });
       visits.set(symbol, (visits.get(symbol) ?? 0) + 1);
       const isRoot = this.imports.has(code) && !code.endsWith("_default");
-      if (!(symbol.flags & Module) || !this.isOwn(symbol) || (!isRoot && (visits.get(symbol) ?? 0) > MOST_VISITS)) continue;
+      const isWanted = isRoot || this.focus.ways.has(path) || (visits.get(symbol) ?? 0) <= MOST_VISITS;
+      if (!(symbol.flags & Module) || !this.isOwn(symbol) || !isWanted) continue;
       const isOfOthers = this.isOfOthers(symbol);
       for (const inner of this.checker.getExportsOfModule(symbol)) {
         if (isOfOthers && !this.isOwn(this.checker.getMergedSymbol(inner))) continue;

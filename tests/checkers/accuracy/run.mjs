@@ -34,7 +34,7 @@ const cache = resolve(options.cache);
 
 /** It is kept until the scripts that make it change. @param {string[]} pair @param {string} loading @param {string[]} focus @returns {Promise<Evidence>} */
 async function evidenceOf(pair, loading, focus = []) {
-  const makers = readdirSync(here).filter((file) => file.endsWith(".mjs") && !["run.mjs", "verdicts.mjs"].includes(file));
+  const makers = readdirSync(here).filter((file) => file.endsWith(".mjs") && !/^(run|verdicts)\./.test(file));
   const key = createHash("sha256").update([...pair, loading, ...focus] + makers.map((file) => readFileSync(join(here, file))).join());
   const file = join(cache, `${key.digest("hex").slice(0, 16)}.json`);
   if (!existsSync(file)) {

@@ -205,6 +205,7 @@ export class Uses {
   #enter(type, flow, place) {
     const own = this.printer.heads(type).filter(({ symbol }) => this.printer.api.isOwn(symbol));
     const paths = [...new Set([...place.paths, ...own.map(({ symbol }) => this.#pathOf(symbol))])];
+    if (type.isIntersection()) type.types.filter((part) => this.printer.isNamed(part)).forEach((part) => this.#mention(part, flow));
     const unopened = this.#unopened(type, flow);
     unopened.forEach((symbol) => this.#opened[flow].add(symbol));
     const entered = type.isUnion() ? place.entered : [...(unopened.length ? [] : place.entered), type];

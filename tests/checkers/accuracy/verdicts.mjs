@@ -66,6 +66,8 @@ export function judge(report, evidence, further = []) {
   const alarms = findings.filter(({ severity }) => ["breaking", "risky"].includes(severity));
   /** @param {Witness} witness @param {Placed[]} told */
   const isTold = ({ paths, declared, error }, told) => {
+    // A package that has lost all its declarations has that as its one finding.
+    if (told.some(({ rule, symbol }) => rule === "types-lost" && !symbol)) return true;
     if (error.startsWith("TS2307") && told.some(({ rule }) => rule === "deep-import-lost")) return true;
     const own = paths.flatMap((path) => [path, usualPaths.get(path) ?? path]);
     return told.some((finding) => isAt(declared, finding) || finding.paths.all.some((outer) => own.some((path) => isWithin(path, outer) || isWithin(outer, path))));

@@ -16,7 +16,8 @@ import { HELPERS, Uses } from "./uses.mjs";
 
 const [older, newer, cache, loading, ...paths] = process.argv.slice(2);
 const [old, next] = [older, newer].map((spec) => install(spec, cache));
-const [oldApi, newApi] = [old, next].map((release) => new Api(release, loading === "require"));
+const focus = new Focus(paths);
+const [oldApi, newApi] = [old, next].map((release) => new Api(release, loading === "require", focus));
 if (oldApi.names.length === 0 && loading === "import") throw new Error(`tsc finds no declarations in ${older}`);
 
 const oldNames = new Set(oldApi.names.map(({ code }) => code));
@@ -24,9 +25,9 @@ const oldNames = new Set(oldApi.names.map(({ code }) => code));
 const addedTo = oldApi.names.filter(({ code, symbol }) => code === symbol.name && oldApi.isOfOthers(symbol));
 const shared = new Set([...newApi.names, ...addedTo].map(({ code }) => code).filter((code) => oldNames.has(code)));
 const printer = new Printer(oldApi, shared, paths.length > 0);
-const uses = new Uses(printer, new Focus(paths)).all;
+const uses = new Uses(printer, focus).all;
 // What the new release's own types lead to as well needs no compiling.
-const unchanged = new Set(paths.length ? [] : new Uses(new Printer(newApi, shared, false), new Focus([])).all.map(({ code }) => code));
+const unchanged = new Set(paths.length ? [] : new Uses(new Printer(newApi, shared, false), focus).all.map(({ code }) => code));
 const doubtful = uses.filter(({ code, kind }) => kind === "name" || !unchanged.has(code));
 
 const header = [HELPERS, ...oldApi.imports.values()];

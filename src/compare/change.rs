@@ -201,7 +201,10 @@ pub(crate) enum Packaging {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Restriction {
     Types,
+    Values,
     Subclasses,
+    /// Within its own class.
+    Itself,
 }
 
 /// Where two types differ. A type that is `Unstated` stands for a member or parameter that is not there.
@@ -234,6 +237,8 @@ pub(crate) enum Contrast {
     MayBeInherited(Type),
     /// One signature, and the overloads that its calls are now spread over.
     Overloads(Both<Type>),
+    /// No overload takes the calls of this one any more.
+    OverloadLost(Type),
 }
 
 /// The `change` field of a finding. Findings of one category at one path follow from one edit.

@@ -107,7 +107,10 @@ pub(super) fn effects(Change { subject, kind }: &Change) -> Effects {
         ChangeKind::Binding { .. } => {
             Effects { when_assigned: Some(Breaks), when_read: Some(Breaks), ..none }
         }
-        ChangeKind::Restricted(Restriction::Types) => Effects { when_called: Some(Breaks), ..none },
+        ChangeKind::Restricted(Restriction::Types | Restriction::Itself) => {
+            Effects { when_called: Some(Breaks), ..none }
+        }
+        ChangeKind::Restricted(Restriction::Values) => Effects { when_named: Some(Check), ..none },
         ChangeKind::Restricted(Restriction::Subclasses) => {
             Effects { when_read: Some(Check), when_assigned: Some(Check), ..none }
         }

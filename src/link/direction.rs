@@ -262,11 +262,17 @@ impl<'a> Spread<'a> {
             Kind::Function | Kind::Constant => true,
             _ => false,
         });
-        let members = symbol.members().iter().map(|member| (&*member.ty, member.traits));
-        let members = members.filter(|(_, traits)| is_extendable || !traits.contains(Traits::PROTECTED));
-        for (ty, traits) in members.chain(symbol.value().into_iter().map(|value| (value, Traits::empty()))) {
+        let side_of = |traits| if is_read(traits) { Side::Output } else { side };
+        let surface = self.surface;
+        let members = symbol.members().iter().map(|member| {
+            let is_handler = symbol.kind().is_ordinary() && surface.is_handler(member);
+            (&*member.ty, member.traits, if is_handler { Side::Input } else { side_of(member.traits) })
+        });
+        let members = members.filter(|(_, traits, _)| is_extendable || !traits.contains(Traits::PROTECTED));
+        let value = symbol.value().map(|value| (value, Traits::empty(), side_of(Traits::empty())));
+        for (ty, traits, own_side) in members.chain(value) {
             let flow = Flow {
-                side: if is_read(traits) { Side::Output } else { side },
+                side: own_side,
                 is_sure: !traits.intersects(Traits::PROTECTED | Traits::INTERNAL)
                     && symbol.stability != Stability::Internal,
                 is_in_call: false,

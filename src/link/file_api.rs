@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::paths::locate;
-use crate::model::{Gap, Name, Spelling, Symbol, head_and_rest};
+use crate::model::{Gap, Name, Spelling, Stability, Symbol, head_and_rest};
 use crate::pulumi::behaviour::Behaviour;
 
 /// The export name of a symbol that stands for its whole module, as the provider's config does.
@@ -112,6 +112,8 @@ pub(crate) struct FileApi {
     /// Symbols within others that programs cannot name.
     pub hidden: BTreeSet<Name>,
     pub type_only: TypeOnly,
+    /// The exports that promise less than their declarations may.
+    pub marked_exports: BTreeMap<Name, Stability>,
     /// What `export =` makes of the whole module.
     pub assigned: Option<Target>,
     /// The files that `/// <reference path>` names.

@@ -14,9 +14,12 @@ pub(crate) mod resolve;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Flaw, FlawKind, Gap, Kind, Location, Name, Surface, Symbol, SymbolId, VALUE, copy_name};
+use crate::model::{
+    Flaw, FlawKind, Gap, Kind, Location, Name, Stability, Surface, Symbol, SymbolId, VALUE, ancestors,
+    copy_name, display_name,
+};
 use file_api::FileApi;
 use paths::below;
 use public::{Names, public_names};
@@ -38,7 +41,7 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
     declared.iter_mut().flatten().zip(&mut ids).for_each(|(symbol, id)| symbol.id = id);
     let resolver = Resolver::new(&files, plan, &surface.rules.modules);
     plan.also_read.iter().for_each(|module| _ = resolver.enter(module));
-    let Names { paths, mut stand_ins, flaws, type_only } = public_names(&resolver);
+    let Names { paths, mut stand_ins, flaws, type_only, marked } = public_names(&resolver);
     stand_ins.iter_mut().zip(ids).for_each(|(symbol, id)| symbol.id = id);
     let Published { mut kept, unresolved, unbound } = publish(&mut declared, &resolver, &paths);
     let dead_modules = dead_modules(&declared, &kept, &resolver);
@@ -63,6 +66,7 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
         surface.bind_by_name();
     }
     surface.flaws.extend(flaws);
+    apply_marks(&mut surface.symbols, &marked);
     let mere_types = surface.symbols.iter().filter(|symbol| !type_only.is_empty() && !symbol.gives_value());
     let mere_types = mere_types.filter(|symbol| surface.get(&copy_name(&symbol.name, VALUE)).is_none());
     let mere_types: FxHashSet<_> = mere_types.flat_map(Symbol::names).collect();
@@ -78,6 +82,17 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
         surface.flaws.push(Flaw::new(FlawKind::Unresolved, &name, cause, at.as_ref()));
     }
     surface.flaws.extend(dead_modules);
+}
+
+/// A symbol promises as much as the best of its paths does.
+fn apply_marks(symbols: &mut [Symbol], marked: &FxHashMap<Name, Stability>) {
+    for symbol in symbols.iter_mut().filter(|_| !marked.is_empty()) {
+        let of_path = |name: &Name| {
+            let steps = ancestors(name).chain([display_name(name)]);
+            steps.filter_map(|step| marked.get(step)).max().copied().unwrap_or_default()
+        };
+        symbol.stability = symbol.stability.max(symbol.names().map(of_path).min().unwrap_or_default());
+    }
 }
 
 fn dead_modules(declared: &[Vec<Symbol>], kept: &[Vec<bool>], resolver: &Resolver) -> Vec<Flaw> {

@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::file_api::{DEFAULT, FileApi};
 use super::resolve::{Place, Resolver, Trail};
 use crate::model::{
-    FOREIGN_STAR, Flaw, FlawKind, Item, Location, Name, Side, Symbol, Type, VALUE, Visibility, ancestors,
-    copy_name, head_and_rest, join, last_segment,
+    FOREIGN_STAR, Flaw, FlawKind, Item, Location, Name, Side, Stability, Symbol, Type, VALUE, Visibility,
+    ancestors, copy_name, head_and_rest, join, last_segment,
 };
 use crate::types::standard;
 
@@ -34,6 +34,8 @@ pub(super) struct Names {
     pub flaws: Vec<Flaw>,
     /// The paths that are exported for use in types alone.
     pub type_only: Vec<Name>,
+    /// The paths whose exports are marked.
+    pub marked: FxHashMap<Name, Stability>,
 }
 
 /// A name that leads somewhere.
@@ -66,7 +68,13 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
     let paths = resolver.files.iter().map(|(_, api)| vec![Paths::default(); api.positions.len()]).collect();
     let mut namer = Namer {
         resolver,
-        names: Names { paths, stand_ins: Vec::new(), flaws: Vec::new(), type_only: Vec::new() },
+        names: Names {
+            paths,
+            stand_ins: Vec::new(),
+            flaws: Vec::new(),
+            type_only: Vec::new(),
+            marked: FxHashMap::default(),
+        },
         nested: resolver.files.iter().map(|(_, api)| nested_by_head(api)).collect(),
         pending: roots()
             .map(|(file_id, prefix)| Way { name: prefix.clone(), is_incidental: false, route: vec![file_id] })
@@ -131,6 +139,7 @@ impl Namer<'_> {
             if self.has_type_only && !resolver.passes_value(file_id, rivals[0].0, &mut Trail::default()) {
                 self.names.type_only.push(name.clone());
             }
+            self.names.marked.extend(exports.marks.get(rivals[0].0).map(|mark| (name.clone(), *mark)));
             self.place(&rivals[0].1, &name, way.is_incidental, way, 0);
         }
         for package in exports.foreign_stars.iter().filter(|_| resolver.rules.has_export_statements) {

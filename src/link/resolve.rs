@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file_api::{ABSOLUTE, DEFAULT, FileApi, Target};
 use super::paths::{below, locate};
-use crate::model::{ModuleRules, Name, ancestors, head_and_rest, join, last_segment};
+use crate::model::{ModuleRules, Name, Stability, ancestors, head_and_rest, join, last_segment};
 
 /// Stars may lead to one module along exponentially many ways.
 const MOST_STEPS: usize = 100_000;
@@ -38,6 +38,7 @@ pub(crate) struct Exports<'a> {
     pub places: Vec<(&'a str, Place)>,
     /// The other packages whose exports are all passed on.
     pub foreign_stars: Vec<&'a str>,
+    pub marks: FxHashMap<&'a str, Stability>,
 }
 
 /// How a package is entered.
@@ -340,7 +341,7 @@ impl<'a> Resolver<'a> {
     /// name, the place that programs get is first.
     pub fn exports(&self, module: usize) -> Exports<'a> {
         let (mut places, mut foreign_stars) = (Vec::new(), Vec::new());
-        let mut seen = FxHashSet::default();
+        let (mut seen, mut marks) = (FxHashSet::default(), FxHashMap::default());
         // Taken from the end, so that a file's own names come first and then its stars, last to first.
         let mut pending = vec![module];
         while let Some(file_id) = pending.pop() {
@@ -356,6 +357,12 @@ impl<'a> Resolver<'a> {
             for (name, target) in file.exports.iter().filter(|(name, _)| is_passed_on(name)) {
                 places.push((name.as_str(), self.follow(file_id, target, &mut Trail::default())));
             }
+            marks.extend(
+                file.marked_exports
+                    .iter()
+                    .filter(|(name, _)| is_passed_on(name))
+                    .map(|(name, mark)| (name.as_str(), *mark)),
+            );
             for star in &file.star_exports {
                 match self.enter(star) {
                     Some(file_id) => pending.push(file_id),
@@ -365,7 +372,7 @@ impl<'a> Resolver<'a> {
         }
         places.sort_by_key(|(name, _)| *name);
         places.dedup();
-        Exports { places, foreign_stars }
+        Exports { places, foreign_stars, marks }
     }
 
     /// The name that a module or a missing declaration would have if it were exported as usual.

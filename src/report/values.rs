@@ -57,6 +57,7 @@ pub(super) fn values(kind: &ChangeKind) -> Values {
             Contrast::MayBeInherited(ty) => {
                 Both { new: Some("whatever its new base gives".to_owned()), ..only_old(ty) }
             }
+            Contrast::OverloadLost(overload) => only_old(overload),
             Contrast::Overloads(overloads) => both(overloads.as_ref()),
         },
         ChangeKind::Default(defaults) => {

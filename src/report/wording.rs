@@ -2,7 +2,9 @@
 
 use super::packaging;
 use super::values::values;
-use crate::compare::{Category, Caveat, Change, ChangeKind, Evidence, MemberKind, Part, Restriction, Role};
+use crate::compare::{
+    Category, Caveat, Change, ChangeKind, Contrast, Evidence, MemberKind, Part, Restriction, Role,
+};
 use crate::model::{Accepts, Both, Kind, Side};
 
 /// Longer values, such as the signatures of an overloaded function, are cut for reading.
@@ -145,6 +147,9 @@ fn words(Change { subject, kind }: &Change, style: Style) -> Words {
                 ),
             }
         }
+        ChangeKind::Retyped { contrast: Contrast::OverloadLost(_), .. } => {
+            alike(&format!("lost the overload {old}"))
+        }
         ChangeKind::Retyped { .. } => match subject.kind {
             Kind::Enum => changed("value"),
             _ if let Some(Part { way, .. }) = kind.part().filter(|part| !part.way.is_empty()) => {
@@ -197,6 +202,8 @@ fn words(Change { subject, kind }: &Change, style: Style) -> Words {
         ChangeKind::NowReadOnly(_) => say("is now read-only", "can no longer be assigned"),
         ChangeKind::NowAbstract => alike("can only be constructed through a subclass"),
         ChangeKind::Restricted(Restriction::Types) => alike("is now exported only as a type"),
+        ChangeKind::Restricted(Restriction::Values) => alike("can no longer be used as a type"),
+        ChangeKind::Restricted(Restriction::Itself) => alike("is now private"),
         ChangeKind::Restricted(Restriction::Subclasses) => alike("is now protected"),
         ChangeKind::Stability(_) => say(&format!("is now {}", plain.new.unwrap_or_default()), &arrow),
         ChangeKind::Binding { .. } => say(&format!("is now {new}"), &arrow),

@@ -311,9 +311,14 @@ rules! {
         explanation: "Programs can no longer construct it, extend it or read it.",
         remedy: "Export it without `type`, or release a major version.",
     }
+    NOW_VALUE_ONLY = "now-value-only", Breaking {
+        summary: "A TypeScript name that was a type is now only a value.",
+        explanation: "Programs that write it in an annotation stop compiling.",
+        remedy: "Export a type of that name too, or release a major version.",
+    }
     NOW_PROTECTED = "now-protected", Breaking {
-        summary: "A public member of a class is now protected.",
-        explanation: "Only subclasses can still use it.",
+        summary: "A public member of a class is now protected, or its constructor private.",
+        explanation: "Only the class and its subclasses can still use what is protected.",
         remedy: "Keep it public, or release a major version.",
     }
     STABILITY_LOWERED = "stability-lowered", Breaking {

@@ -2,7 +2,7 @@
 //! callback that is passed in flow out, for example.
 
 use super::standard;
-use crate::model::{Kind, Operator, Side, Surface, Symbol, Traits, Type};
+use crate::model::{Kind, Member, Operator, Side, Surface, Symbol, Traits, Type};
 
 /// Generic types mention each other in circles, and each round carries what is known one step further.
 const ROUNDS: usize = 4;
@@ -55,6 +55,15 @@ impl Surface {
     /// a handler, which only takes them. `None` if nothing shows it.
     pub fn variance(&self, symbol: &Symbol, position: usize) -> Side {
         self.variances.get(&symbol.id).and_then(|sides| sides.get(position).copied()).unwrap_or(Side::None)
+    }
+
+    /// Whether programs assign a function to this property for the library to call, as to a socket's `onerror`.
+    pub fn is_handler(&self, member: &Member) -> bool {
+        self.rules.types.is_structural
+            && member.name.starts_with("on")
+            && !member.traits.intersects(Traits::METHOD | Traits::READ_ONLY | Traits::ABSTRACT)
+            && (member.required == Some(false) || member.ty.arms().iter().any(Type::is_absence))
+            && member.ty.arms().iter().any(|arm| matches!(self.resolved(arm), Type::Function(_)))
     }
 
     /// Call this once the references of all symbols are bound.

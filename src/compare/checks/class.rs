@@ -4,8 +4,11 @@ use super::call;
 use super::pair::MemberPair;
 use crate::compare::change::{Change, ChangeKind, MemberKind, Restriction};
 use crate::compare::matching::Matching;
+use crate::compare::relation::{Relation, Retype, Through};
 use crate::compare::site::Site;
-use crate::model::{Both, Item, LanguageRules, Name, Side, Symbol, Traits, Type, Variable, Version};
+use crate::model::{
+    Both, Item, Kind, LanguageRules, Member, Name, Primitive, Side, Symbol, Traits, Type, Variable, Version,
+};
 use crate::types::Shape;
 
 fn gained(pair: &MemberPair, flag: Traits) -> bool {
@@ -48,6 +51,41 @@ pub(super) fn binding(pair: &MemberPair) -> Option<Change> {
 /// `class A` → `abstract class A`.
 pub(in crate::compare) fn now_abstract(site: &Site, Both { old, new }: Both<&Symbol>) -> Option<Change> {
     (new.is_abstract() && !old.is_abstract() && old.is_public()).then(|| site.change(ChangeKind::NowAbstract))
+}
+
+/// `class A` → `const A: typeof B`.
+pub(in crate::compare) fn now_value_only(
+    site: &Site,
+    symbols: Both<&Symbol>,
+    matching: &Matching,
+) -> Option<Change> {
+    let is_type =
+        |symbol: &Symbol| !symbol.is_value() && !matches!(&symbol.item, Item::Enum(own) if own.is_constant);
+    let now = matching.reached_by(Version::New, &symbols.old.name)?;
+    (symbols.old.is_public()
+        && is_type(symbols.old)
+        && !is_type(now)
+        && *now.value().unwrap_or(&Type::Any) != Type::Unstated)
+        .then(|| site.change(ChangeKind::Restricted(Restriction::Values)))
+}
+
+/// A constant with the union of its values → an `enum`, which no longer takes the plain values.
+pub(in crate::compare) fn now_nominal(
+    site: &Site,
+    Both { old, new }: Both<&Symbol>,
+    matching: &Matching,
+) -> Option<Change> {
+    let was_union = matches!(&old.item, Item::Enum(own) if own.is_nominal == Some(false) && !own.is_constant);
+    let is_text = |value: &Member| matches!(*value.ty, Type::Literal(Primitive::String, _));
+    let is_used =
+        || matching.graphs.old.position(&old.name).is_some_and(|at| matching.graphs.old.is_used(at));
+    (was_union && new.is_nominal_enum() && old.members().iter().any(is_text) && is_used()).then(|| {
+        let values = Type::union(old.members().iter().map(|value| Type::clone(&value.ty)));
+        let mut site = site.clone().on(Side::Input);
+        site.subject.kind = Kind::Alias;
+        let retype = Retype { relation: Relation::Narrower, through: Through::Other };
+        site.change(ChangeKind::retyped(retype, Both { old: &values, new: &Type::Named(new.reference()) }))
+    })
 }
 
 /// The public classes of the package that it inherited from, at any distance, and no longer does.

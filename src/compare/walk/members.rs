@@ -6,13 +6,15 @@
 use super::inheritance::is_usually_inherited;
 use super::overloads::is_safe;
 use super::state::Walk;
-use crate::compare::change::{Caveat, Change, ChangeKind, Contrast, MemberKind};
+use crate::compare::change::{Caveat, Change, ChangeKind, Contrast, MemberKind, Restriction};
 use crate::compare::checks::{self, Holders, MemberPair, compared_types, was_and_is_maybe_undefined};
 use crate::compare::matching::{MemberPairs, unpacks};
 use crate::compare::relation::Retype;
 use crate::compare::site::Site;
 use crate::lang;
-use crate::model::{Both, Kind, Location, Member, Operator, Side, Stability, Traits, Type, Version, join};
+use crate::model::{
+    Both, Kind, Location, Member, Operator, Primitive, Side, Stability, Traits, Type, Version, join,
+};
 
 impl<'a> Walk<'a> {
     pub(super) fn members(
@@ -119,6 +121,11 @@ impl<'a> Walk<'a> {
         if holders.symbols.is_some() {
             self.within_symbol.entered.clear();
         }
+        if members.new.name == self.rules.classes.constructor
+            && members.new.ty == Type::Primitive(Primitive::Unknown)
+        {
+            return vec![site.change(ChangeKind::Restricted(Restriction::Itself))];
+        }
         // An alias may have allowed `undefined` all along.
         let was_undefined = members.old.required != members.new.required
             && self.surfaces.old.resolved(&members.old.ty).has_arm(&Type::UNDEFINED);
@@ -141,7 +148,9 @@ impl<'a> Walk<'a> {
         };
         let is_supplied =
             site.side() == Side::Both && self.rules.types.is_structural && is_callback(members.old);
-        let supplied = (is_supplied && is_among_options()).then(|| site.clone().on(Side::Input));
+        let is_handler = !holders.are_generated && self.surfaces.old.is_handler(members.old);
+        let supplied =
+            (is_handler || (is_supplied && is_among_options())).then(|| site.clone().on(Side::Input));
         let site = supplied.as_ref().unwrap_or(site);
         let (types, are_symbols) = (compared_types(site, members), members.all(Member::has_own_symbol));
         let mut changes = match holders.are_generated {
@@ -149,7 +158,9 @@ impl<'a> Walk<'a> {
             true => Vec::from_iter(self.retype_generated(site, types.as_ref())),
             false => self.types(&Site { is_optional, ..site.clone() }, types.as_ref()),
         };
-        changes.extend(self.setter(site, members).filter(|_| changes.iter().all(is_safe)));
+        if let Some(harm) = self.setter(site, members).filter(|_| changes.iter().all(is_safe)) {
+            changes = vec![harm];
+        }
         let (rules, generators, is_retyped) = (self.rules, &self.generators, !changes.is_empty());
         let pair = MemberPair { site, members, holders, rules, generators, is_retyped };
         let is_twin = holders.symbols.is_some_and(|symbols| symbols.old.twin().is_some());

@@ -131,6 +131,19 @@ impl Walk<'_> {
         for (place, old) in all_old.iter().enumerate() {
             let Some((successor, mut found)) = self.successor(site, old, &new, place) else { continue };
             is_matched[successor] = true;
+            let is_refused = |change: &Change| change.subject.side == Side::Input && is_sure_harm(change);
+            // What is likest to it is only another old overload, so that its differences say nothing.
+            if new.len() < all_old.len()
+                && found.iter().any(is_refused)
+                && new.iter().all(|new| all_old.iter().any(|old| old.parameters == new.parameters))
+            {
+                let contrast = Contrast::OverloadLost(Type::function(old.clone()));
+                found =
+                    vec![site.change_for(
+                        Side::Input,
+                        ChangeKind::Retyped { retype: Retype::UNRELATED, contrast },
+                    )];
+            }
             let unsure = || {
                 let types =
                     Both { old: Type::function(old.clone()), new: Type::Function(overloads.new.into()) };

@@ -1,8 +1,12 @@
 //! The top of the walk. It takes two versions of a symbol, which may be of different kinds, and picks the way down.
 
+use std::collections::BTreeSet;
+
 use super::generics;
+use super::overloads::is_safe;
 use super::state::{Walk, WithinSymbol};
 use crate::compare::change::{Change, ChangeKind, Contrast};
+use crate::compare::checks::class;
 use crate::compare::checks::member::deprecated;
 use crate::compare::matching::Evidence;
 use crate::compare::relation::Retype;
@@ -22,6 +26,12 @@ impl<'a> Walk<'a> {
         mut changes: Vec<Change>,
     ) -> Vec<Change> {
         self.within_symbol = WithinSymbol::default();
+        if !self.matching.is_generated() && self.rules.types.values_are_named_apart {
+            if let Some(lost) = class::now_value_only(site, declared, self.matching) {
+                return [changes, vec![lost]].concat();
+            }
+            changes.extend(class::now_nominal(site, declared, self.matching));
+        }
         if declared.all(|symbol| symbol.kind().is_ordinary()) {
             self.note_docs(declared);
             changes.extend(deprecated(site, declared.map(|symbol| &symbol.deprecated)));
@@ -105,6 +115,14 @@ impl<'a> Walk<'a> {
             Some(shapes) => self.shapes(site, shapes.as_ref(), Some(symbols)),
             None => self.types(site, types.as_ref()),
         });
+        // Swapping two type parameters retypes every member that mentions one.
+        let parameters = symbols.map(Symbol::type_parameters);
+        let names = parameters.map(|all| all.iter().map(|own| &own.name).collect::<Vec<_>>());
+        let is_reordered =
+            names.old != names.new && BTreeSet::from_iter(names.old) == BTreeSet::from_iter(names.new);
+        if is_reordered && !changes.iter().all(is_safe) {
+            return Vec::from_iter(class::arity(site, parameters, true, self.rules));
+        }
         changes
     }
 
@@ -189,11 +207,18 @@ fn is_listing(symbol: &Symbol) -> bool {
     matches!(&symbol.item, Item::Constant(Type::Tuple(elements)) if !elements.is_empty() && elements.iter().all(is_text))
 }
 
-/// With the primitive of each literal that is the value of a key.
+/// With the primitive of each literal that is the value of a key, or a number in a tuple.
 fn widened_fields(ty: &Type) -> Type {
     // This is what `Object.freeze` gives.
     if let Some((name, [object])) = ty.as_reference().filter(|(name, _)| name.name == standard::READONLY) {
         return Type::generic(name.clone(), [widened_fields(object)]);
+    }
+    if let Type::Tuple(elements) = ty
+        && elements
+            .iter()
+            .all(|element| matches!(element, Type::Literal(Primitive::Integer | Primitive::Number, _)))
+    {
+        return Type::Tuple(elements.iter().cloned().map(Type::widened).collect());
     }
     let Type::Object(fields) = ty else { return ty.clone() };
     Type::Object(

@@ -1,6 +1,10 @@
 //! Takes two versions of a type. Where they differ in a function or in an object without a public name, it goes into
 //! that, so that the change is told at the parameter or key. Otherwise it relates them as wholes.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::overloads::is_safe;
 use super::state::{MOST_DESCENTS, Walk};
 use crate::compare::change::{Change, ChangeKind, MemberKind};
@@ -18,13 +22,27 @@ fn takes_any_object(ty: &Type) -> bool {
     matches!(ty, Type::Map(value) if is_top(value)) || *ty == Type::Primitive(Primitive::Object)
 }
 
+/// Whether they are two texts that differ only in a version number, as `"kiln/1.2.0"` and `"kiln/1.3.0"` do.
+fn are_version_stamps(types: Both<&Type>) -> bool {
+    static VERSION: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.]+)?").ok());
+    let around = types.map(|ty| {
+        let Type::Literal(Primitive::String, text) = ty else { return None };
+        let version = VERSION.as_ref()?.find(text)?;
+        Some((&text[..version.start()], &text[version.end()..]))
+    });
+    around.old.is_some() && around.old == around.new
+}
+
 impl<'a> Walk<'a> {
     pub(super) fn types(&mut self, site: &Site, types: Both<&Type>) -> Vec<Change> {
         if self.matching.is_unchanged(types.old, types.new) && !unpacks(types.old) {
             return Vec::new();
         }
         let opened = self.opened(types);
-        if self.matching.is_unchanged(&opened.old, &opened.new) && !unpacks(&opened.old) {
+        if (self.matching.is_unchanged(&opened.old, &opened.new) && !unpacks(&opened.old))
+            || (site.side() != Side::Input && are_version_stamps(opened.as_ref()))
+        {
             return Vec::new();
         }
         let mut site = site.clone();
@@ -94,7 +112,10 @@ impl<'a> Walk<'a> {
                 && site.subject.member_kind == Some(MemberKind::Method);
             let types =
                 if written.subject.is_result { Both { old: &old.returns, new: &new.returns } } else { whole };
-            changes.extend(self.retype(&written, types).filter(|change| !is_safe(change)));
+            if let Some(harm) = self.retype(&written, types).filter(|change| !is_safe(change)) {
+                changes.retain(|change| !change.subject.has_name_of(&harm.subject));
+                changes.push(harm);
+            }
         }
         changes
     }

@@ -66,6 +66,9 @@ impl Reader<'_> {
                 TsLit::Str(text) => Some(Type::string_literal(&text.value.to_string_lossy())),
                 TsLit::Number(number) => Some(Type::number_literal(number.value)),
                 TsLit::Bool(value) => Some(Type::boolean_literal(value.value)),
+                TsLit::Tpl(template) if let [text] = &template.quasis[..] => {
+                    Some(Type::string_literal(&text.raw))
+                }
                 TsLit::BigInt(_) | TsLit::Tpl(_) => None,
             },
             TsType::TsParenthesizedType(inner) => Some(self.convert(&inner.type_ann, site)),

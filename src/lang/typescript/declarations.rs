@@ -67,7 +67,7 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-        imports::bind_exports(items, namespace, &mut self.api);
+        imports::bind_exports(self.file, items, namespace, &mut self.api);
     }
 
     /// Puts a declared name in scope, and returns it with its namespace.

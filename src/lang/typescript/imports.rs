@@ -1,14 +1,15 @@
 //! Takes the import and export statements of a file or namespace, and records what each name in them refers to.
 
+use swc_common::Spanned;
 use swc_ecma_ast::{
     ExportSpecifier, ImportSpecifier, ModuleDecl, ModuleExportName, ModuleItem, Str, TsImportType,
     TsModuleRef, TsType, TsTypeQueryExpr,
 };
 
-use super::parser::{entity_path, expression_path};
+use super::parser::{File, entity_path, expression_path};
 use super::paths::module_of;
 use crate::link::file_api::{ABSOLUTE, DEFAULT, FileApi, Target};
-use crate::model::{Name, join};
+use crate::model::{Name, Stability, join};
 
 /// The module that a specifier names, if it is one of this package's.
 fn relative(specifier: &Str) -> Option<Name> {
@@ -74,7 +75,7 @@ fn aliased(reference: &TsModuleRef) -> Target {
 }
 
 /// Call this once the declarations of the file or namespace are in scope.
-pub(super) fn bind_exports(items: &[ModuleItem], namespace: &str, api: &mut FileApi) {
+pub(super) fn bind_exports(file: &File, items: &[ModuleItem], namespace: &str, api: &mut FileApi) {
     let export = |api: &mut FileApi, public: &str, target: Target| {
         let nested = join(namespace, public);
         match target {
@@ -111,6 +112,11 @@ pub(super) fn bind_exports(items: &[ModuleItem], namespace: &str, api: &mut File
                         .as_ref()
                         .map_or_else(|| named(api, name.clone()), |specifier| imported(specifier, &name));
                     export(api, &public, target);
+                    let stability =
+                        file.comment(list.span).stability.max(file.comment(specifier.span()).stability);
+                    if stability != Stability::Stable && namespace.is_empty() {
+                        api.marked_exports.insert(public.clone(), stability);
+                    }
                     let is_marked =
                         list.type_only || specifier.as_named().is_some_and(|one| one.is_type_only);
                     if is_marked || (list.src.is_none() && api.type_only.imports.contains(&name)) {

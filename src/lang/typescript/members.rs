@@ -36,22 +36,25 @@ pub(super) fn is_abstract(class: &Class) -> bool {
     class.is_abstract || constructors.any(|own| own.accessibility == Some(Accessibility::Protected))
 }
 
-/// A getter is read-only until its setter comes, in either order.
+/// A getter is read-only until its setter comes, and a setter gives nothing until its getter does.
 fn add_accessor(members: &mut Vec<Member>, mut member: Member, is_getter: bool) {
+    let accessor =
+        |read: &Type, written: Type| Type::operation(Operator::Accessor, [read.clone(), written]).into();
+    if is_getter {
+        member.traits |= Traits::READ_ONLY;
+    } else {
+        let absence = (member.required.replace(true) == Some(false)).then_some(Type::UNDEFINED);
+        member.ty =
+            accessor(&Type::Unstated, Type::union([Type::clone(&member.ty)].into_iter().chain(absence)));
+    }
     let other = members.iter().rposition(|other| {
         other.name == member.name && !(other.traits ^ member.traits).contains(Traits::STATIC)
     });
-    let Some(other) = other.map(|at| &mut members[at]) else {
-        member.traits.set(Traits::READ_ONLY, is_getter);
-        return members.push(member);
-    };
+    let Some(other) = other.map(|at| &mut members[at]) else { return members.push(member) };
     if is_getter {
         std::mem::swap(other, &mut member);
     }
-    let written = [Type::clone(&member.ty)]
-        .into_iter()
-        .chain((member.required == Some(false)).then_some(Type::UNDEFINED));
-    other.ty = Type::operation(Operator::Accessor, [Type::clone(&other.ty), Type::union(written)]).into();
+    other.ty = accessor(&other.ty, Type::clone(&member.ty).into_last_part());
     other.traits -= Traits::READ_ONLY;
 }
 

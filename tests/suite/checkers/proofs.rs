@@ -41,12 +41,13 @@ const PACKAGING: [&str; 14] = [
     "types-lost",
 ];
 /// The other language cannot declare these.
-const ONE_LANGUAGE: [&str; 8] = [
+const ONE_LANGUAGE: [&str; 9] = [
     "default-changed",
     "dict-no-longer-accepted",
     "now-abstract",
     "now-protected",
     "now-type-only",
+    "now-value-only",
     "parameter-absorbed",
     "parameter-passing-narrowed",
     "result-no-longer-synchronous",

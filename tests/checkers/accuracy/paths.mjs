@@ -14,7 +14,7 @@ export const isWithin = (path, outer) => path === outer || path.startsWith(`${ou
 export const parent = (path) => path.split(".").slice(0, -1).join(".");
 
 /** `a`, `a.b` and `a.b.c` for `a.b.c`. @param {string} path */
-const prefixes = (path) => path.split(".").map((_, at, steps) => steps.slice(0, at + 1).join("."));
+export const prefixes = (path) => path.split(".").map((_, at, steps) => steps.slice(0, at + 1).join("."));
 
 /** The paths of the findings that still need a witness. */
 export class Focus {

@@ -1,6 +1,6 @@
 // Takes sdkdrift's report on two releases and the programs that fail between them, and holds each against the other.
 
-import { isWithin, parent, plain } from "./paths.mjs";
+import { Focus, isWithin, parent, plain, prefixes } from "./paths.mjs";
 
 /** @import { Evidence } from "./witnesses.mjs" */
 /** @typedef {{ rule: string, change: string, severity: string, symbol: string | null, member: string | null, within?: string, location: { version: string, file: string, line: number } | null, message: string }} Finding */
@@ -17,10 +17,25 @@ const GONE = /^TS(1362|2304|2305|2307|2339|2353|2551|2561|2693|2694|2724|7053):/
 /** A program that gives one key also gives those that are required, and may fail for one of them. @param {string} error @param {string} path */
 const blames = (error, path) => error.replaceAll('"', "").includes(`'${path.split(".").at(-1)}'`);
 
-/** One declaration may have names that sdkdrift and tsc list differently, and a copy for each module system. @param {string[]} declared @param {Finding} finding */
-function isAt(declared, { location }) {
-  const either = (/** @type {string} */ place) => place.replace(/\.[cm]ts:/, ".ts:");
-  return location?.version === "old" && declared.map(either).includes(either(`${location.file}:${location.line}`));
+/** One declaration may have names that sdkdrift and tsc list differently, and a copy for each module system. @param {string} place */
+const either = (place) => place.replace(/\.[cm]ts:/, ".ts:");
+
+/** @param {Finding} finding */
+const oldPlaces = ({ location }) => (location?.version === "old" ? [either(`${location.file}:${location.line}`)] : []);
+
+/** @param {string[]} declared @param {Finding} finding */
+const isAt = (declared, finding) => oldPlaces(finding).some((place) => declared.map(either).includes(place));
+
+/** A large release has too many witnesses to hold each against each finding. @template {{ paths: string[], declared: string[], error: string }} T @param {T[]} witnesses */
+function indexed(witnesses) {
+  /** @type {Map<string, T[]>} */
+  const byKey = new Map();
+  for (const witness of witnesses) {
+    const privateSteps = witness.paths.filter((path) => path.startsWith("~")).flatMap((path) => path.split("."));
+    const keys = [...witness.paths.flatMap(prefixes), ...privateSteps, ...witness.declared.map(either), witness.error.split(":")[0]];
+    for (const key of new Set(keys)) (byKey.get(key) ?? byKey.set(key, []).get(key))?.push(witness);
+  }
+  return (/** @type {string} */ key) => byKey.get(key) ?? [];
 }
 
 /** Each way in which a witness may name what a finding is about. @param {Finding} finding @param {Map<string, string>} usualPaths */
@@ -60,22 +75,28 @@ export function judge(report, evidence, further = []) {
     return paths.some((path) => all.some((outer) => isWithin(path, outer) || (isOwed && path === parent(outer))));
   };
   const breaking = findings.filter(({ severity }) => severity === "breaking");
-  const unproven = breaking.filter((finding) => ![witnesses, sought].some((all) => all.some((witness) => shows(witness, finding))));
+  const near = indexed([...witnesses, ...sought]);
+  const keysOf = (/** @type {Placed} */ finding) =>
+    [...finding.paths.all, ...oldPlaces(finding), ...finding.paths.all.map(parent), finding.within?.split(".").at(-1) ?? "", "TS2307"];
+  const unproven = breaking.filter((finding) => !keysOf(finding).some((key) => near(key).some((witness) => shows(witness, finding))));
   const wrong = unproven.filter(({ rule }) => !UNSEEN.has(rule));
 
-  const alarms = findings.filter(({ severity }) => ["breaking", "risky"].includes(severity));
-  /** @param {Witness} witness @param {Placed[]} told */
-  const isTold = ({ paths, declared, error }, told) => {
+  /** Gives the test whether one of these findings is at, above or below a witness. @param {Placed[]} told */
+  const toldBy = (told) => {
+    const [focus, places, rules] = [new Focus(told.flatMap(({ paths }) => paths.all)), new Set(told.flatMap(oldPlaces)), new Set(told.map(({ rule }) => rule))];
     // A package that has lost all its declarations has that as its one finding.
-    if (told.some(({ rule, symbol }) => rule === "types-lost" && !symbol)) return true;
-    if (error.startsWith("TS2307") && told.some(({ rule }) => rule === "deep-import-lost")) return true;
-    const own = paths.flatMap((path) => [path, usualPaths.get(path) ?? path]);
-    return told.some((finding) => isAt(declared, finding) || finding.paths.all.some((outer) => own.some((path) => isWithin(path, outer) || isWithin(outer, path))));
+    const hasLostAll = told.some(({ rule, symbol }) => rule === "types-lost" && !symbol);
+    return (/** @type {Witness} */ { paths, declared, error }) =>
+      hasLostAll ||
+      (error.startsWith("TS2307") && rules.has("deep-import-lost")) ||
+      declared.some((place) => places.has(either(place))) ||
+      focus.covers(paths.flatMap((path) => [path, usualPaths.get(path) ?? path]));
   };
+  const [isAlarmed, isTold] = [findings.filter(({ severity }) => ["breaking", "risky"].includes(severity)), findings].map(toldBy);
   // A callback that misses a member of its parameter may only have been given another parameter in that place.
-  const shifted = breaking.filter(({ change, message }) => message.startsWith("The parameter") && ["added", "removed"].includes(change)).flatMap(({ paths }) => paths.all.map(parent));
+  const shifted = new Set(breaking.filter(({ change, message }) => message.startsWith("The parameter") && ["added", "removed"].includes(change)).flatMap(({ paths }) => paths.all.map(parent)));
   const isGone = (/** @type {Witness} */ { kind, error, paths }) =>
-    GONE.test(error) && (kind === "name" || (kind === "member" && blames(error, paths[0]))) && !paths.some((path) => shifted.includes(parent(parent(path))));
+    GONE.test(error) && (kind === "name" || (kind === "member" && blames(error, paths[0]))) && !paths.some((path) => shifted.has(parent(parent(path))));
   const gone = witnesses.filter(isGone);
   const gonePaths = new Set(gone.flatMap(({ paths }) => paths));
   const isOutermost = (/** @type {string} */ path) => path.split(".").every((_, at, steps) => at === 0 || !gonePaths.has(steps.slice(0, at).join(".")));
@@ -92,8 +113,8 @@ export function judge(report, evidence, further = []) {
     wrong,
     unseen: unproven.filter(({ rule }) => UNSEEN.has(rule)),
     lost: lost.size,
-    missed: [...lost.values()].filter((ways) => !ways.some((witness) => isTold(witness, alarms))).map(([first]) => first),
-    silent: witnesses.filter((witness) => !gone.includes(witness) && !isTold(witness, findings)),
+    missed: [...lost.values()].filter((ways) => !ways.some(isAlarmed)).map(([first]) => first),
+    silent: witnesses.filter((witness) => !isGone(witness) && !isTold(witness)),
     isBlocked: !report.gate.passed,
     isBlockedWrongly: !report.gate.passed && breaking.length === wrong.length,
   };

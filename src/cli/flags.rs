@@ -57,11 +57,14 @@ pub(super) struct Selection {
     /// List only changes in this module, resource, type or property; `*` matches any text; repeatable
     #[arg(long, value_name = "PATTERN")]
     symbol: Vec<Pattern>,
+    /// List every compatible change in the table, where many are otherwise summed up by module
+    #[arg(long)]
+    all: bool,
 }
 
 impl Selection {
     pub fn filter(&self) -> Filter {
-        Filter { least_severity: self.severity, symbols: self.symbol.clone() }
+        Filter { least_severity: self.severity, symbols: self.symbol.clone(), lists_all: self.all }
     }
 }
 

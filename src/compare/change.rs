@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::matching::{Evidence, outline};
 use super::relation::Retype;
 use crate::model::{
-    Accepts, Both, Docs, FlawKind, Floor, Kind, Location, Member, Name, Offer, Parameter, Side, Spelling,
-    Stability, SymbolId, Type, Variable, Version, Ways, join,
+    Accepts, Both, Docs, FlawKind, Floor, Kind, Location, Member, Name, Offer, Parameter, Side, Speller,
+    Spelling, Stability, SymbolId, Type, Variable, Version, Ways, join,
 };
 use crate::pulumi::generator::GeneratorFeature;
 
@@ -44,6 +44,8 @@ pub(crate) struct Subject {
     pub caveat: Option<Caveat>,
     /// Its path from the private declaration in which it is written, and which other subjects may share.
     pub cause: Option<Name>,
+    /// Writes the types of its language.
+    pub spell: Speller,
 }
 
 /// Why a change is at most risky, whatever its rule.
@@ -56,6 +58,14 @@ pub(crate) enum Caveat {
     LibraryMade,
     /// A base in another package may have had the member all along.
     Redeclared,
+    /// A `__getattr__` may still give the name.
+    Dynamic,
+    /// Programs could import it, though its module did not offer it.
+    Unlisted,
+    /// It harms only programs that reach a submodule without importing it.
+    StillImportable,
+    /// It harms only programs that read an attribute from the class itself.
+    ReadFromClass,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,6 +113,8 @@ pub(crate) enum ChangeKind {
     ParametersShifted {
         names: Both<Vec<Name>>,
         kept: usize,
+        /// Whether an argument now lands on a parameter that cannot take it.
+        is_refused: bool,
     },
     /// A parameter can no longer be given by position, or no longer by name.
     PassingLost {
@@ -120,6 +132,7 @@ pub(crate) enum ChangeKind {
     NowReadOnly(Both<Type>),
     NowAbstract,
     Restricted(Restriction),
+    AbilityLost(Ability),
     Stability(Both<Stability>),
     /// A member moved between a class and its instances.
     Binding {
@@ -207,6 +220,22 @@ pub(crate) enum Restriction {
     Itself,
 }
 
+/// Something that programs can do with a class or its instances, apart from using a member.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Ability {
+    Subclassing,
+    Hashing,
+    Ordering,
+    Unpacking,
+    /// Writing its values as dicts, and reading their keys.
+    Keys,
+    /// Reading the fields of its values as attributes.
+    Attributes,
+    InstanceCheck,
+    /// Implementing it without inheriting from it.
+    Conformance,
+}
+
 /// Where two types differ. A type that is `Unstated` stands for a member or parameter that is not there.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Part {
@@ -231,6 +260,8 @@ pub(crate) enum Contrast {
     /// It became a call to a provider, or stopped being one.
     CallsProvider(Both<bool>),
     IsAsync(Both<bool>),
+    /// A property became a method, or a method a property.
+    IsMethod(Both<bool>),
     /// The bases in other packages that only one version has.
     Bases(Both<Vec<Type>>),
     /// A member of this type is gone, and a new base in another package may have it.
@@ -301,6 +332,12 @@ impl ChangeKind {
         Self::Retyped { retype, contrast: Contrast::Types(types.cloned()) }
     }
 
+    pub(super) fn note_refusal(&mut self, refuses: bool) {
+        if let Self::ParametersShifted { is_refused, .. } = self {
+            *is_refused = refuses;
+        }
+    }
+
     pub fn category(&self) -> Category {
         match self {
             Self::Added { .. } | Self::DependencyAdded(_) => Category::Added,
@@ -321,7 +358,7 @@ impl ChangeKind {
             Self::TypeParameters(_) => Category::Generics,
             Self::NowReadOnly(_) => Category::ReadOnly,
             Self::NowAbstract => Category::Abstract,
-            Self::Restricted(_) => Category::Restricted,
+            Self::Restricted(_) | Self::AbilityLost(_) => Category::Restricted,
             Self::Stability(_) => Category::Stability,
             Self::Binding { .. } => Category::Static,
             Self::TypeScriptRequiredness { .. } => Category::TypeScript,
@@ -373,6 +410,7 @@ impl ChangeKind {
             | Self::TypeParameters(_)
             | Self::NowAbstract
             | Self::Restricted(_)
+            | Self::AbilityLost(_)
             | Self::Stability(_)
             | Self::Binding { .. }
             | Self::TypeScriptRequiredness { .. }
@@ -449,6 +487,7 @@ impl Subject {
             stability: Stability::Stable,
             caveat: None,
             cause: None,
+            spell: Type::spell,
         }
     }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::change::{Category, Caveat, Change};
 use super::matching::Matching;
-use crate::model::{FOREIGN_STAR, Type, Version, ancestors, join, last_segment};
+use crate::model::{ANY_NAME, FOREIGN_STAR, Type, Version, ancestors, join, last_segment, parent_path};
 
 pub(super) fn mark_what_may_be_passed_on(changes: &mut [Change], matching: &Matching) {
     let symbols = &matching.surfaces.new.symbols;
@@ -44,6 +44,8 @@ pub(super) fn mark_what_may_be_passed_on(changes: &mut [Change], matching: &Matc
         };
         if (has_name_from(&join(module, FOREIGN_STAR)) && !is_kept()) || (is_star && lists_foreign_names()) {
             subject.caveat = Some(Caveat::FromDependency);
+        } else if matching.surfaces.new.bindings.contains_key(&join(parent_path(path), ANY_NAME)) {
+            subject.caveat = Some(Caveat::Dynamic);
         }
     }
 }

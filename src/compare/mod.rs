@@ -17,7 +17,8 @@ mod symbols;
 mod walk;
 
 pub(crate) use change::{
-    Category, Caveat, Change, ChangeKind, Contrast, MemberKind, Packaging, Part, Restriction, Role, Subject,
+    Ability, Category, Caveat, Change, ChangeKind, Contrast, MemberKind, Packaging, Part, Restriction, Role,
+    Subject,
 };
 pub(crate) use gaps::gaps_that_differ;
 pub(crate) use graph::Graph;
@@ -32,6 +33,7 @@ pub(crate) fn changes(matching: &Matching) -> Vec<Change> {
     if matching.surfaces.new.has_api() {
         changes.extend(symbols::changes(matching));
         changes.extend(checks::modules::changes(matching));
+        changes.extend(checks::bindings::lost(matching, &changes));
         let unrecorded = checks::unrecorded::Unrecorded::of(matching.surfaces);
         changes.retain(|change| !unrecorded.covers(&change.subject));
         dependencies::mark_what_may_be_passed_on(&mut changes, matching);

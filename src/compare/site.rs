@@ -34,6 +34,7 @@ impl Site {
             judged_as: matching.graphs.get(version).side(at),
             was_deprecated: old.and_then(|old| old.deprecated.clone().or_else(|| owner?.deprecated.clone())),
             stability: matching.graphs.get(version).stability(at),
+            spell: surface.rules.spell,
             ..Subject::new(symbol.kind())
         };
         let locations = Both { old, new }.map(|declared| declared.unwrap_or(symbol).location.clone());

@@ -105,7 +105,10 @@ fn removed(matching: &Matching, at: usize) -> Option<Change> {
     let symbol = &matching.surfaces.old.symbols[at];
     let went_with_main =
         symbol.twin().is_some_and(|twin| matching.counterpart(Version::Old, &twin.of).is_none());
+    let still_imports = symbol.names().all(|name| matching.surfaces.new.bindings.contains_key(name));
     let is_told_elsewhere = went_with_main
+        || still_imports
+        || symbol.is_for_elsewhere()
         || only_changed_sides(symbol, matching.surfaces.new)
         || is_still_a_member(matching, Version::Old, symbol);
     (symbol.is_public() && !is_told_elsewhere).then(|| {
@@ -118,6 +121,7 @@ fn added(matching: &Matching, at: usize) -> Vec<Change> {
     let was_reached = !symbol.kind().is_pulumi()
         && symbol.names().any(|name| matching.reached_by(Version::Old, name).is_some());
     if symbol.twin().is_some()
+        || symbol.is_for_elsewhere()
         || was_reached
         || (symbol.is_value()
             && !matching.is_generated()

@@ -69,7 +69,7 @@ impl History {
         Self {
             title: String::new(),
             rows: Vec::new(),
-            filter: Filter { least_severity, symbols },
+            filter: Filter { least_severity, symbols, lists_all: false },
             was_present: false,
         }
     }

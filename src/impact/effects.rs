@@ -114,7 +114,9 @@ pub(super) fn effects(Change { subject, kind }: &Change) -> Effects {
         ChangeKind::Restricted(Restriction::Subclasses) => {
             Effects { when_read: Some(Check), when_assigned: Some(Check), ..none }
         }
-        ChangeKind::TypeParameters(_) => Effects { when_named: Some(Check), ..none },
+        ChangeKind::TypeParameters(_) | ChangeKind::AbilityLost(_) => {
+            Effects { when_named: Some(Check), ..none }
+        }
         ChangeKind::BaseRemoved(_) => Effects { when_called: Some(Check), ..none },
         ChangeKind::NowAbstract => Effects { when_called: Some(Breaks), ..none },
         ChangeKind::Token { .. } if subject.kind == Kind::Resource => {

@@ -96,8 +96,9 @@ impl Impact {
         uses.sort_by(|a, b| {
             (line(a), b.verdict, a.columns.start).cmp(&(line(b), a.verdict, b.columns.start))
         });
-        let changes =
-            report.view(&Filter { least_severity: Severity::Note, symbols: Vec::new() }).entry_counts;
+        let changes = report
+            .view(&Filter { least_severity: Severity::Note, symbols: Vec::new(), lists_all: false })
+            .entry_counts;
         Self { report, uses, gaps, files, unimported, changes, allows_gaps: false }
     }
 

@@ -13,7 +13,9 @@ use super::sharing::Reuse;
 use crate::error::Problem;
 use crate::limits::Limits;
 use crate::link::file_api::FileApi;
-use crate::model::{Both, Flaw, Gap, Installed, Language, LanguageRules, Name, Package, Surface, Symbol};
+use crate::model::{
+    Both, Flaw, Gap, Installed, Language, LanguageRules, Name, Package, Surface, Symbol, Type,
+};
 use crate::source::{Index, Listing, Manifests};
 
 pub(crate) trait Frontend: Sync {
@@ -86,6 +88,11 @@ pub(crate) trait Frontend: Sync {
     /// Whether a type of this name comes from a dependency, which may have members that are not seen.
     fn is_from_dependency(&self, _name: &str) -> bool {
         false
+    }
+
+    /// Whether a base that the package does not declare has this member. `None` if that is not known.
+    fn inherits(&self, _base: &Type, _member: &str) -> Option<bool> {
+        None
     }
 
     /// The offsets of the text that is neither docs nor comments. `None` if the text is in doubt.
@@ -205,11 +212,14 @@ pub(crate) struct Description {
     pub own_modules: Vec<(Name, String)>,
     /// The files that its entry points lead to. `None` if any may be reached.
     pub reached: Option<BTreeSet<String>>,
+    /// As in [`Located`].
+    pub meets_early_snapshot: bool,
 }
 
 impl Description {
     pub fn of(package: Package) -> Self {
-        let (entries, installed, flaws, gaps, own_modules, reached) = Default::default();
-        Self { package, entries, installed, flaws, gaps, own_modules, reached }
+        let (entries, installed, flaws, gaps, own_modules, reached, meets_early_snapshot) =
+            Default::default();
+        Self { package, entries, installed, flaws, gaps, own_modules, reached, meets_early_snapshot }
     }
 }

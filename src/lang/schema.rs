@@ -4,13 +4,16 @@
 
 use super::python;
 use crate::error::Problem;
-use crate::model::{Language, LanguageRules, PulumiRules, Requiredness, Surface, TypeRules, VersionScheme};
+use crate::model::{
+    Language, LanguageRules, PulumiRules, Requiredness, Surface, Type, TypeRules, VersionScheme,
+};
 
 /// Its types are told apart by name, as in the strictest of its SDKs.
 pub(super) const RULES: LanguageRules = LanguageRules {
     language: Language::Schema,
     runtime: "pulumi",
     versions: VersionScheme::SemVer,
+    spell: Type::spell,
     types: TypeRules { booleans_are_integers: false, ..python::RULES.types },
     pulumi: PulumiRules {
         is_schema: true,

@@ -56,7 +56,7 @@ impl Unlinked {
             limits,
             meets_early_snapshot,
         };
-        let description = frontend.describe(&located)?;
+        let description = Description { meets_early_snapshot, ..frontend.describe(&located)? };
         let places = layout.moved.into_iter().map(|(path, name)| (name, path)).collect();
         Ok(Self { frontend, root: layout.root, places, files, description })
     }

@@ -39,7 +39,9 @@ pub(crate) fn infer_sides(surface: &mut Surface, guess: impl Fn(&Symbol) -> Opti
     }
     surface.meanings = Default::default();
     for (symbol, state) in surface.symbols.iter_mut().zip(states).filter(|(symbol, _)| is_open(symbol)) {
-        symbol.is_passed_back = state.is_passed_back && state.nature == Nature::Behaviour;
+        let is_given_in_part = matches!(state.side, Some(Side::Input | Side::Both)) && !state.is_given_whole;
+        symbol.is_passed_back =
+            (state.is_passed_back && state.nature == Nature::Behaviour) || is_given_in_part;
         symbol.side = match symbol.kind() {
             Kind::Class | Kind::Enum if !symbol.is_public() && !state.is_value => Side::None,
             Kind::Class if state.nature == Nature::Fields => state.side.unwrap_or(Side::Output),
@@ -134,6 +136,8 @@ struct State {
     /// Whether a call gives it to programs.
     is_made: bool,
     is_passed_back: bool,
+    /// Whether programs give it with all that it requires, and not only within `Partial`.
+    is_given_whole: bool,
 }
 
 impl State {
@@ -243,8 +247,14 @@ impl<'a> Spread<'a> {
             && flow.side == Side::Output
             && !state.is_settled
             && !std::mem::replace(&mut state.is_made, true);
+        let is_newly_whole = flow.side != Side::Output
+            && !flow.is_partial
+            && !state.is_settled
+            && !std::mem::replace(&mut state.is_given_whole, true);
         let merged = state.side.unwrap_or(Side::None).merged(flow.side);
-        if !state.is_settled && (state.side.replace(merged) != Some(merged) || is_newly_made) {
+        if !state.is_settled
+            && (state.side.replace(merged) != Some(merged) || is_newly_made || is_newly_whole)
+        {
             self.emit(at, merged);
         }
     }
@@ -276,6 +286,7 @@ impl<'a> Spread<'a> {
                 is_sure: !traits.intersects(Traits::PROTECTED | Traits::INTERNAL)
                     && symbol.stability != Stability::Internal,
                 is_in_call: false,
+                is_partial: false,
             };
             self.reach(ty, flow);
             // What an alias stands for is made with it, and so are the fields of a class that nothing takes.

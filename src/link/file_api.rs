@@ -75,13 +75,43 @@ pub(crate) struct Import {
     pub is_optional: bool,
 }
 
-/// What a TypeScript file imports and exports for use in types alone.
+/// What a file imports and exports for use in types alone.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TypeOnly {
     pub imports: BTreeSet<Name>,
     pub exports: BTreeSet<Name>,
     /// By their positions among its star exports.
     pub stars: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Served {
+    pub names: BTreeSet<Name>,
+    /// Pairs of a name and a text that may be the module which has it.
+    pub sources: Vec<(Name, Name)>,
+}
+
+/// What a Python module says that only the other modules of its package can settle.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pending {
+    /// What makes records of classes, and whether those take their fields only by keyword.
+    pub record_makers: Vec<(Name, bool)>,
+    /// The classes that make a property of a method.
+    pub descriptors: Vec<Name>,
+    pub decorated: Vec<Decorated>,
+    /// The names that are given a literal, each with that.
+    pub constants: Vec<(Name, Name)>,
+    /// What the module makes from a protobuf descriptor as it loads.
+    pub described: Vec<Symbol>,
+}
+
+/// A class, or a method of one, and the last name of one of its decorators.
+#[derive(Clone, Debug)]
+pub(crate) struct Decorated {
+    pub class: Name,
+    pub member: Option<Name>,
+    pub by: Name,
+    pub is_keyword_only: bool,
 }
 
 /// Marks a file that was read as generated code on a guess, and keeps what is needed to read it again.
@@ -106,7 +136,8 @@ pub(crate) struct FileApi {
     /// Whether a Python module says in `__all__` what it exports.
     pub lists_exports: bool,
     /// What a Python module's `__getattr__` seems to give.
-    pub served: Option<Vec<Name>>,
+    pub served: Option<Served>,
+    pub pending: Option<Box<Pending>>,
     /// What TypeScript namespaces export from elsewhere, by its name within the file.
     pub nested_exports: BTreeMap<Name, Target>,
     /// Symbols within others that programs cannot name.

@@ -67,7 +67,9 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
     }
     surface.flaws.extend(flaws);
     apply_marks(&mut surface.symbols, &marked);
-    let mere_types = surface.symbols.iter().filter(|symbol| !type_only.is_empty() && !symbol.gives_value());
+    let mere_types = surface.symbols.iter().filter(|symbol| {
+        !type_only.is_empty() && surface.rules.types.values_are_named_apart && !symbol.gives_value()
+    });
     let mere_types = mere_types.filter(|symbol| surface.get(&copy_name(&symbol.name, VALUE)).is_none());
     let mere_types: FxHashSet<_> = mere_types.flat_map(Symbol::names).collect();
     surface.type_only = type_only.iter().filter(|name| !mere_types.contains(name)).cloned().collect();

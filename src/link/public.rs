@@ -6,11 +6,11 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::file_api::{DEFAULT, FileApi};
+use super::file_api::{ABSOLUTE, DEFAULT, FileApi};
 use super::resolve::{Place, Resolver, Trail};
 use crate::model::{
-    FOREIGN_STAR, Flaw, FlawKind, Item, Location, Name, Side, Stability, Symbol, Type, VALUE, Visibility,
-    ancestors, copy_name, head_and_rest, join, last_segment,
+    ELSEWHERE, FOREIGN_STAR, Flaw, FlawKind, Item, Location, Name, Side, Stability, Symbol, Type, VALUE,
+    Visibility, ancestors, copy_name, head_and_rest, join, last_segment,
 };
 use crate::types::standard;
 
@@ -142,7 +142,9 @@ impl Namer<'_> {
             self.names.marked.extend(exports.marks.get(rivals[0].0).map(|mark| (name.clone(), *mark)));
             self.place(&rivals[0].1, &name, way.is_incidental, way, 0);
         }
-        for package in exports.foreign_stars.iter().filter(|_| resolver.rules.has_export_statements) {
+        for package in exports.foreign_stars.iter().filter(|package| {
+            resolver.rules.has_export_statements || resolver.plan.foreign_stars.contains(**package)
+        }) {
             self.stand_in(
                 &join(&way.name, &format!("{FOREIGN_STAR}{package}")),
                 Item::Constant(Type::Unstated),
@@ -155,14 +157,17 @@ impl Namer<'_> {
         if resolver.plan.is_generated || way.is_incidental {
             return;
         }
-        for (name, target) in
-            file.unlisted.iter().filter(|(name, _)| !file.lists_exports && !name.starts_with('_'))
-        {
+        for (name, target) in file.unlisted.iter().filter(|(name, _)| !name.starts_with('_')) {
             if let place @ Place::Declared(..) = resolver.follow(file_id, target, &mut Trail::default()) {
                 self.place(&place, &join(&way.name, name), true, way, 0);
             }
         }
-        for name in file.served.iter().flatten().filter(|name| !file.exports.contains_key(*name)) {
+        for name in file
+            .served
+            .iter()
+            .flat_map(|served| &served.names)
+            .filter(|name| !file.exports.contains_key(*name) && !file.unlisted.contains_key(*name))
+        {
             let name = join(&way.name, name);
             self.stand_in(&name, Item::Constant(Type::Unstated), way);
             if let Some(served) = self.names.stand_ins.last_mut() {
@@ -208,10 +213,14 @@ impl Namer<'_> {
                         route: [&way.route[..], &[file_id]].concat(),
                     });
                 }
-                None if way
-                    .route
-                    .last()
-                    .is_some_and(|&file_id| self.resolver.files[file_id].1.served.is_some()) =>
+                None if way.route.last().is_some_and(|&file_id| {
+                    let file = &self.resolver.files[file_id].1;
+                    let is_foreign = |star: &Name| {
+                        star.strip_prefix(ABSOLUTE)
+                            .is_some_and(|package| self.resolver.plan.foreign_stars.contains(package))
+                    };
+                    file.served.is_some() || file.star_imports.iter().any(is_foreign)
+                }) =>
                 {
                     self.stand_in(name, Item::Constant(Type::Unstated), way);
                 }
@@ -238,10 +247,12 @@ impl Namer<'_> {
         if let Some(&position) = positions.get(local) {
             self.add(file_id, position, name.clone(), is_incidental);
         }
-        if self.nested[file_id].contains_key(head_and_rest(local).0)
-            && let Some(&position) = positions.get(&copy_name(local, VALUE))
-        {
-            self.add(file_id, position, copy_name(name, VALUE), is_incidental);
+        if self.nested[file_id].contains_key(head_and_rest(local).0) {
+            for tag in [VALUE, ELSEWHERE] {
+                if let Some(&position) = positions.get(&copy_name(local, tag)) {
+                    self.add(file_id, position, copy_name(name, tag), is_incidental);
+                }
+            }
         }
     }
 

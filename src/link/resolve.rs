@@ -54,6 +54,8 @@ pub(crate) struct LinkPlan {
     pub globals: Option<Name>,
     /// The module that holds what a package's modules add to the global names.
     pub added_globals: Option<Name>,
+    /// In a language without export statements, the other packages whose star imports pass their names on.
+    pub foreign_stars: FxHashSet<Name>,
     /// Further modules that belong to the API, so that a fault in one is a gap.
     pub also_read: Vec<Name>,
     /// The folder whose name is left out of private names.

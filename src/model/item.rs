@@ -47,6 +47,26 @@ pub(crate) struct Interface {
 pub(crate) struct Heritage {
     pub type_parameters: Box<[Variable]>,
     pub bases: Box<[Type]>,
+    pub marks: Marks,
+}
+
+bitflags::bitflags! {
+    /// What a class says of itself, through its decorators and special members. Its subclasses inherit all but `FINAL`.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    pub(crate) struct Marks: u8 {
+        const FINAL = 1;
+        const HASHED = 2;
+        const UNHASHABLE = 4;
+        const ORDERED = 8;
+        /// Its values are tuples of its fields.
+        const TUPLE = 16;
+        /// It is a protocol that `isinstance` takes.
+        const RUNTIME_CHECKED = 32;
+        /// Its constructor takes a field that has an alias by its own name too.
+        const TAKES_NAMES = 64;
+        /// It has a `__getattr__`, which may give any member.
+        const OPEN = 128;
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,6 +7,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::notation::Speller;
 use super::version::VersionScheme;
 
 /// The language an SDK is written for.
@@ -27,6 +28,8 @@ pub(crate) struct LanguageRules {
     /// What a package's lowest supported version is a version of.
     pub runtime: &'static str,
     pub versions: VersionScheme,
+    /// Writes a type as the language does, for people.
+    pub spell: Speller,
     pub modules: ModuleRules,
     pub types: TypeRules,
     pub classes: ClassRules,
@@ -72,6 +75,8 @@ pub(crate) struct ClassRules {
     /// Whether a class is constructed by a plain call, so that it can stand in for a function.
     pub are_callable: bool,
     pub instances_have_static_members: bool,
+    /// Whether subclasses may count on a protected member. Otherwise it only matters to them if they must implement it.
+    pub promise_protected_members: bool,
     /// Whether a method may take less than the one that it implements.
     pub method_parameters_are_bivariant: bool,
 }

@@ -64,6 +64,11 @@ impl Member {
         self.name.strip_prefix(STATIC_PREFIX).unwrap_or(&self.name)
     }
 
+    /// What the constructor of a record calls this field.
+    pub fn keyword(&self) -> &Name {
+        self.wire_name.as_ref().filter(|_| self.traits.contains(Traits::ALIASED)).unwrap_or(&self.name)
+    }
+
     /// False for what a hand-written resource has only as a class, such as its constructor.
     pub fn is_known_to_pulumi(&self) -> bool {
         !self.traits.contains(Traits::CLASS_ONLY)

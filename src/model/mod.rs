@@ -3,6 +3,7 @@
 //! This is data, and the methods that build it, look it up and write it out. What a type means is for `types` to say,
 //! and how two versions differ for `compare`. The serde names here are part of the snapshot and report formats.
 
+mod binding;
 mod docs;
 mod flaw;
 mod installed;
@@ -27,11 +28,13 @@ mod types;
 mod version;
 mod versions;
 
+pub(crate) use binding::{ANY_NAME, Binding, Promise};
 pub(crate) use docs::{Docs, trimmed_lines};
 pub(crate) use flaw::{Flaw, FlawKind, Gap};
 pub(crate) use installed::{Installed, Offer, Ways};
 pub(crate) use item::{
-    Alias, Class, Enum, Heritage, Interface, Invoke, Item, PulumiItem, PulumiRole, Resource, Twin, TwinForm,
+    Alias, Class, Enum, Heritage, Interface, Invoke, Item, Marks, PulumiItem, PulumiRole, Resource, Twin,
+    TwinForm,
 };
 pub(crate) use kind::{Kind, Side};
 pub use language::Language;
@@ -42,9 +45,10 @@ pub(crate) use member::{
     Accepts, CALL, CONSTRUCT, Member, STATIC_PREFIX, STRING_INDEX, find_member, sort_members,
 };
 pub(crate) use names::{
-    FOREIGN_STAR, Name, VALUE, ancestors, copy_name, display_name, head_and_rest, join, last_segment,
-    parent_path, without_type_namespace,
+    ELSEWHERE, FOREIGN_STAR, Name, VALUE, ancestors, copy_name, display_name, head_and_rest, join,
+    last_segment, parent_path, without_type_namespace,
 };
+pub(crate) use notation::Speller;
 pub(crate) use package::{Floor, Package};
 pub(crate) use reference::{Reference, SymbolId};
 pub(crate) use stability::Stability;

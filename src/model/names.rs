@@ -65,5 +65,8 @@ pub(crate) fn head_and_rest(path: &str) -> (&str, &str) {
 /// The tag of a TypeScript constant or function that shares its name with a type.
 pub(crate) const VALUE: &str = "value";
 
+/// The tag of what a Python module declares for another version of Python or another system.
+pub(crate) const ELSEWHERE: &str = "elsewhere";
+
 /// Starts the name of the symbol that stands for all that a module passes on from another package.
 pub(crate) const FOREIGN_STAR: &str = "* from ";

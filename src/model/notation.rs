@@ -1,4 +1,4 @@
-//! Writes types for people, the same way for every language.
+//! Writes types in the common notation, which is the same for every language. JSON and audits use it.
 //!
 //! `{}` gives the last segment of each name, and `{:#}` whole paths.
 
@@ -7,6 +7,15 @@ use std::fmt::{self, Display, Formatter};
 use super::names::{display_name, last_segment};
 use super::reference::Reference;
 use super::types::{Field, Operator, Parameter, Passing, Primitive, SLOT, Signature, Type};
+
+/// Writes a type, with the whole path of each name if asked.
+pub(crate) type Speller = fn(&Type, bool) -> String;
+
+impl Type {
+    pub fn spell(&self, whole_paths: bool) -> String {
+        if whole_paths { format!("{self:#}") } else { self.to_string() }
+    }
+}
 
 impl Primitive {
     fn name(self) -> &'static str {

@@ -4,6 +4,15 @@ use super::names::Name;
 use super::types::{Operator, Parameter, Passing, Primitive, Signature, Type, Variable};
 
 impl Signature {
+    /// `(*args, **kwargs)`.
+    pub fn taking_anything(returns: Type) -> Self {
+        let all = [("*args", Passing::Rest), ("**kwargs", Passing::Keywords)];
+        Self::new(
+            all.map(|(name, passing)| Parameter::new(name, Type::Unstated, passing, false)).into(),
+            returns,
+        )
+    }
+
     pub fn new(parameters: Vec<Parameter>, returns: Type) -> Self {
         Self { type_parameters: Vec::new(), parameters, returns }
     }

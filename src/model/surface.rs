@@ -1,10 +1,11 @@
 //! The whole public API of one version of one SDK.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::binding::Binding;
 use super::flaw::{Flaw, Gap};
 use super::installed::Installed;
 use super::kind::Side;
@@ -36,6 +37,7 @@ pub(crate) struct Surface {
     pub symbols: Vec<Symbol>,
     /// The public names that programs can use only in types, with all that is inside them.
     pub type_only: BTreeSet<Name>,
+    pub bindings: BTreeMap<Name, Binding>,
     /// The types that the language itself declares.
     pub builtins: &'static [Symbol],
     /// For each generic symbol, as `Surface::variance` gives them.
@@ -61,6 +63,7 @@ impl Surface {
             is_partial: false,
             symbols,
             type_only: BTreeSet::new(),
+            bindings: BTreeMap::new(),
             builtins: &[],
             meanings: Meanings::default(),
             variances: FxHashMap::default(),

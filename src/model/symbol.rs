@@ -5,10 +5,10 @@
 use std::sync::Arc;
 
 use super::docs::Docs;
-use super::item::{Class, Heritage, Interface, Item, PulumiItem, PulumiRole, Resource, Twin};
+use super::item::{Class, Heritage, Interface, Item, Marks, PulumiItem, PulumiRole, Resource, Twin};
 use super::kind::{Kind, Side};
 use super::member::{Member, find_member, sort_members};
-use super::names::{Name, display_name};
+use super::names::{ELSEWHERE, Name, display_name};
 use super::reference::{Reference, SymbolId};
 use super::stability::Stability;
 use super::types::{Traits, Type, Variable};
@@ -54,7 +54,7 @@ pub(crate) struct Symbol {
     pub deprecated: Option<Box<str>>,
     /// As it is marked itself. What holds it may promise less.
     pub stability: Stability,
-    /// Whether the library makes its values, and programs at most pass those back.
+    /// Whether only the library makes whole values of it, and programs at most pass those back or give some members.
     pub is_passed_back: bool,
     /// Whether the code that applies defaults was read, so that a member without one has none.
     pub states_defaults: bool,
@@ -230,6 +230,15 @@ impl Symbol {
         self.heritage().map_or(&[], |heritage| &heritage.bases)
     }
 
+    pub fn marks(&self) -> Marks {
+        self.heritage().map(|heritage| heritage.marks).unwrap_or_default()
+    }
+
+    /// Whether it is what another version of Python or another system has under its name.
+    pub fn is_for_elsewhere(&self) -> bool {
+        self.name.ends_with(ELSEWHERE) && self.name != display_name(&self.name)
+    }
+
     pub fn type_parameters(&self) -> &[Variable] {
         match &self.item {
             Item::Alias(alias) => &alias.type_parameters,
@@ -384,7 +393,8 @@ impl Symbol {
     pub fn declares_the_same(&self, other: &Self) -> bool {
         (self.kind(), self.is_record(), self.value(), self.bases(), self.type_parameters())
             == (other.kind(), other.is_record(), other.value(), other.bases(), other.type_parameters())
-            && (self.positional(), self.is_abstract()) == (other.positional(), other.is_abstract())
+            && (self.positional(), self.is_abstract(), self.marks())
+                == (other.positional(), other.is_abstract(), other.marks())
             && self.members().len() == other.members().len()
             && self.members().iter().zip(other.members()).all(|(own, other)| own.declares_the_same(other))
     }

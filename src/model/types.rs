@@ -173,7 +173,7 @@ pub(crate) struct Variable {
 bitflags::bitflags! {
     /// What sort of member of ordinary code this is.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-    pub(crate) struct Traits: u16 {
+    pub(crate) struct Traits: u32 {
         const METHOD = 1;
         const STATIC = 2;
         const READ_ONLY = 4;
@@ -192,6 +192,18 @@ bitflags::bitflags! {
         const PROTECTED = 512;
         const UNSTABLE = 1024;
         const INTERNAL = 2048;
+        /// A record's constructor takes it, and its instances do not have it.
+        const CONSTRUCTOR_ONLY = 1 << 12;
+        /// A method gives its value.
+        const PROPERTY = 1 << 13;
+        /// It has a decorator that may make anything of it.
+        const WRAPPED = 1 << 14;
+        /// Its class has no value for it, as only methods set it.
+        const ON_INSTANCES = 1 << 15;
+        /// A record's constructor takes it by its wire name.
+        const ALIASED = 1 << 16;
+        /// A stub lists it, and the code does not have it.
+        const STUB_ONLY = 1 << 17;
     }
 }
 

@@ -1,12 +1,14 @@
 //! Takes a report, and writes it for a terminal: a table for each severity, gravest first, and then the verdict.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use comfy_table::{Attribute, Cell, Color, ColumnConstraint, LineStyle, Table, TableStyle, Width};
 
 use super::text::{printable, wrap};
-use crate::report::{self, Gate, Outcome, View};
+use crate::report::{self, Entry, Gate, Outcome, View};
 use crate::rules::Severity;
 use crate::words::counted;
 
@@ -15,6 +17,9 @@ const FIRST_COLUMN: usize = 12;
 /// The spaces on both sides of a cell.
 pub(super) const PADDING: usize = 2;
 const MOST_ACCEPTANCES: usize = 25;
+/// More compatible changes than this are summed up.
+const MOST_COMPATIBLE: usize = 50;
+const MOST_MODULES: usize = 20;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Terminal {
@@ -100,7 +105,12 @@ fn write_tables(view: &View, terminal: Terminal, out: &mut dyn Write) -> io::Res
         let heading = severity.map_or("ACCEPTED".to_owned(), |severity| severity.to_string().to_uppercase());
         let colour = colours(severity).0;
         let mut table = terminal.table(&heading, &counted(entries.len(), "change"), colour);
-        for entry in entries {
+        let is_summed_up =
+            severity == Some(Severity::Compatible) && entries.len() > MOST_COMPATIBLE && !view.lists_all;
+        if is_summed_up {
+            sum_up(entries, terminal, &mut table);
+        }
+        for entry in entries.iter().filter(|_| !is_summed_up) {
             let subject = terminal.cell(&entry.subject()).add_attribute(Attribute::Bold);
             table.add_row([Cell::new(entry.lead().change()).fg(colour), subject]);
             table.add_row([Cell::new(""), terminal.cell(&entry.about(report::Style::PLAIN))]);
@@ -126,6 +136,33 @@ fn write_tables(view: &View, terminal: Terminal, out: &mut dyn Write) -> io::Res
         writeln!(out, "{}\n", table.trim_fmt())?;
     }
     Ok(())
+}
+
+/// A row for each of the modules with the most changes.
+fn sum_up(entries: &[Entry], terminal: Terminal, table: &mut Table) {
+    let mut by_module: BTreeMap<_, BTreeMap<_, usize>> = BTreeMap::new();
+    for entry in entries {
+        *by_module.entry(entry.module()).or_default().entry(entry.lead().change()).or_default() += 1;
+    }
+    let mut modules: Vec<_> = by_module
+        .into_iter()
+        .map(|(module, counts)| (counts.values().sum::<usize>(), module, counts))
+        .collect();
+    modules.sort_by_key(|(total, ..)| Reverse(*total));
+    let rest = modules.split_off(modules.len().min(MOST_MODULES));
+    for (total, module, counts) in modules {
+        let counts: Vec<_> = counts.iter().map(|(change, count)| format!("{count} {change}")).collect();
+        let row = format!("{}: {}", module.unwrap_or("the top level"), counts.join(", "));
+        table.add_row([Cell::new(total), terminal.cell(&row)]);
+    }
+    if !rest.is_empty() {
+        let total: usize = rest.iter().map(|(total, ..)| total).sum();
+        table.add_row([
+            Cell::new(total),
+            terminal.cell(&format!("in {}", counted(rest.len(), "other module"))),
+        ]);
+    }
+    table.add_row([Cell::new(""), terminal.cell("--all lists each of them.").add_attribute(Attribute::Dim)]);
 }
 
 fn write_gate(gate: &Gate, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {

@@ -2,6 +2,7 @@
 
 use super::entry::{Entry, lost_token};
 use super::packaging;
+use super::values::for_people;
 use super::wording::Style;
 use crate::compare::{Change, ChangeKind, MemberKind, Relation, Restriction, Subject};
 use crate::model::{Accepts, Both, Kind, Side, Type};
@@ -14,7 +15,7 @@ pub(crate) fn advice(entry: &Entry, style: Style) -> Vec<String> {
     };
     let is_passed = has(Side::Input) || has(Side::Both) || subject.side == Side::State;
     let is_read = has(Side::Output) || has(Side::Both);
-    let old_value = || entry.lead().old_value().as_deref().map(style.code).unwrap_or_default();
+    let old_value = || for_people(entry.change()).old.as_deref().map(style.code).unwrap_or_default();
     let mut notices = entry.findings.iter().filter_map(|finding| finding.subject().was_deprecated.as_deref());
     let notice = notices.find(|notice| !notice.is_empty() && subject.kind != Kind::Module);
 
@@ -72,6 +73,7 @@ pub(crate) fn advice(entry: &Entry, style: Style) -> Vec<String> {
             &format!("Check where you catch it, test for it or use it as {}.", old_value())
         }
         ChangeKind::TypeParameters(_) => "Update its type arguments.",
+        ChangeKind::AbilityLost(_) => "Check where you use it in that way.",
         ChangeKind::NowAbstract => "Construct a subclass in its place.",
         ChangeKind::Restricted(Restriction::Types) => "Use it only in types.",
         ChangeKind::Restricted(Restriction::Values) => "Write the type of its values in its place.",

@@ -47,8 +47,9 @@ impl<'a> ContextFinder<'a> {
         };
         // A parameter, or a key of an inline type, is shown by the member that holds it.
         let holder = name.strip_prefix(own_name).and_then(|rest| rest.strip_prefix('.')?.split('.').next());
-        let excerpts = [Version::Old, Version::New]
-            .map(|version| Some(excerpt::write((*symbols.get(version))?, holder.or(*members.get(version)))));
+        let excerpts = [Version::Old, Version::New].map(|version| {
+            Some(excerpt::write((*symbols.get(version))?, holder.or(*members.get(version)), subject.spell))
+        });
 
         let lost_one_name = change.is(Category::Removed) && old_member.is_none() && symbols.new.is_some();
         let is_own_name = name == if lost_one_name { &symbol.name } else { own_name };

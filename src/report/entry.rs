@@ -6,7 +6,7 @@ use super::finding::{Finding, Location};
 use super::gate::Objection;
 use super::wording::{self, Style};
 use crate::compare::{Category, Change, ChangeKind, Role};
-use crate::model::{Kind, Name, Side, Version};
+use crate::model::{Kind, Name, Side, Version, head_and_rest, without_type_namespace};
 use crate::rules::Severity;
 use crate::words::{counted, json_word, listed};
 
@@ -86,6 +86,15 @@ impl<'a> Entry<'a> {
         let subject = self.lead().subject();
         let has_path = subject.member.is_some() && subject.kind != Kind::Enum && subject.role != Role::Twin;
         self.lead().paths().first().filter(|_| has_path).cloned().unwrap_or_else(|| subject.name().into())
+    }
+
+    /// The outermost module that holds it, where names of modules start with a small letter. `None` for the top level.
+    pub fn module(&self) -> Option<&'a str> {
+        let subject = self.lead().subject();
+        let (first, rest) = head_and_rest(without_type_namespace(subject.symbol.as_deref()?));
+        let is_module =
+            subject.kind == Kind::Module || (!rest.is_empty() && first.starts_with(char::is_lowercase));
+        is_module.then_some(first)
     }
 
     pub fn detail(&self, style: Style) -> String {

@@ -1,11 +1,11 @@
-//! Writes a symbol or one of its members as a short declaration, the same for every language.
+//! Writes a symbol or one of its members as a short declaration, with its types as their language writes them.
 
-use crate::model::{Member, Side, Symbol, Type, display_name};
+use crate::model::{Member, Side, Speller, Symbol, Type, display_name};
 
 const MOST_MEMBERS: usize = 25;
 
 /// With `member`, only that one is shown, if the symbol has it.
-pub(super) fn write(symbol: &Symbol, member: Option<&str>) -> String {
+pub(super) fn write(symbol: &Symbol, member: Option<&str>, spell: Speller) -> String {
     let mut lines = vec![format!("{} {}", symbol.kind().noun(), display_name(&symbol.name))];
     let shown_members = match member {
         Some(name) => Vec::from_iter(symbol.member(name)),
@@ -14,9 +14,13 @@ pub(super) fn write(symbol: &Symbol, member: Option<&str>) -> String {
             lines.extend(symbol.registration.aliases.iter().map(|alias| format!("  alias {alias}")));
             lines.extend(symbol.deprecated.iter().map(|why| format!("  deprecated {why}")));
             lines.extend(symbol.value().into_iter().map(|value| {
-                format!("  {} {value}", if symbol.kind().is_ordinary() { "is" } else { "gives" })
+                format!(
+                    "  {} {}",
+                    if symbol.kind().is_ordinary() { "is" } else { "gives" },
+                    spell(value, false)
+                )
             }));
-            lines.extend(symbol.bases().iter().map(|base| format!("  extends {base}")));
+            lines.extend(symbol.bases().iter().map(|base| format!("  extends {}", spell(base, false))));
             symbol.members().iter().filter(|member| member.is_known_to_pulumi()).collect()
         }
     };
@@ -25,7 +29,7 @@ pub(super) fn write(symbol: &Symbol, member: Option<&str>) -> String {
             .then(|| format!("  positional ({})", symbol.positional().join(", "))),
     );
     for shown in shown_members.iter().take(MOST_MEMBERS) {
-        lines.push(signature(shown, symbol.side));
+        lines.push(signature(shown, symbol.side, spell));
         lines.extend(member.into_iter().flat_map(|_| traits(shown)));
     }
     lines.extend(
@@ -35,11 +39,12 @@ pub(super) fn write(symbol: &Symbol, member: Option<&str>) -> String {
     lines.join("\n")
 }
 
-fn signature(member: &Member, side: Side) -> String {
+fn signature(member: &Member, side: Side, spell: Speller) -> String {
     let optional = if member.required == Some(false) { "?" } else { "" };
     let ty = match &*member.ty {
         Type::Unstated => String::new(),
-        ty => format!("{} {ty}", if side == Side::Enum { " =" } else { ":" }),
+        ty if side == Side::Enum => format!(" = {ty}"),
+        ty => format!(": {}", spell(ty, false)),
     };
     format!(
         "  {}{optional}{ty}{}",

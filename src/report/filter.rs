@@ -13,6 +13,8 @@ pub(crate) struct Filter {
     pub least_severity: Severity,
     /// Empty for every symbol.
     pub symbols: Vec<Pattern>,
+    /// Whether a terminal gets each compatible change, however many there are.
+    pub lists_all: bool,
 }
 
 impl Filter {

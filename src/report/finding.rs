@@ -9,7 +9,7 @@ use super::gate::Objection;
 use super::values::values;
 use super::wording;
 use crate::compare::{Change, Subject};
-use crate::model::{Both, Version};
+use crate::model::{Both, Type, Version};
 use crate::rules::{self, Rule, Severity};
 use crate::words::{hex, json_word};
 
@@ -169,7 +169,7 @@ impl Finding {
     }
 
     pub(crate) fn values(&self) -> Both<Option<String>> {
-        values(&self.change.kind)
+        values(&self.change.kind, Type::spell)
     }
 
     /// The resource or function at which its first path starts.

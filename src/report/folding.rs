@@ -141,6 +141,7 @@ fn is_same_change(a: &Change, b: &Change) -> bool {
         | ChangeKind::NowReadOnly(_)
         | ChangeKind::NowAbstract
         | ChangeKind::Restricted(_)
+        | ChangeKind::AbilityLost(_)
         | ChangeKind::Stability(_)
         | ChangeKind::Binding { .. }
         | ChangeKind::TypeScriptRequiredness { .. }

@@ -119,6 +119,8 @@ pub(crate) struct View<'a> {
     pub entry_counts: Counts,
     /// Whether a filter left out a change to the API.
     pub is_filtered: bool,
+    /// As the filter says.
+    pub lists_all: bool,
 }
 
 impl Report {
@@ -237,7 +239,15 @@ impl Report {
         let finding_counts = Counts::of_findings(&self.findings);
         let is_filtered =
             Counts::of_findings(findings.iter().copied()).api_changes() < finding_counts.api_changes();
-        View { report: self, findings, entries, finding_counts, entry_counts, is_filtered }
+        View {
+            report: self,
+            findings,
+            entries,
+            finding_counts,
+            entry_counts,
+            is_filtered,
+            lists_all: filter.lists_all,
+        }
     }
 }
 

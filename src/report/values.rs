@@ -1,8 +1,8 @@
 //! Takes a change, and writes what it was and what it is: the `old` and `new` of a finding.
 
 use super::packaging;
-use crate::compare::{ChangeKind, Contrast};
-use crate::model::{Both, Spelling, Type, Variable};
+use crate::compare::{Change, ChangeKind, Contrast};
+use crate::model::{Both, Kind, Parameter, Signature, Speller, Spelling, Type, Variable};
 use crate::pulumi::generator::GeneratorFeature;
 use crate::words::{examples, json_word};
 
@@ -34,7 +34,13 @@ fn joined(items: impl IntoIterator<Item = impl ToString>) -> Option<String> {
     (!texts.is_empty()).then(|| texts.join(", "))
 }
 
-pub(super) fn values(kind: &ChangeKind) -> Values {
+/// As the language of the change writes them. The values of an enum are no types.
+pub(super) fn for_people(Change { subject, kind }: &Change) -> Values {
+    values(kind, if subject.kind == Kind::Enum { Type::spell } else { subject.spell })
+}
+
+pub(super) fn values(kind: &ChangeKind, spell: Speller) -> Values {
+    let (text, types) = (|ty: &Type| spell(ty, false), |stated| types(stated, spell));
     match kind {
         ChangeKind::Added { .. }
         | ChangeKind::Removed(_)
@@ -53,12 +59,15 @@ pub(super) fn values(kind: &ChangeKind) -> Values {
                 both(calls.map(|calls| if calls { "a call to the provider" } else { "ordinary code" }))
             }
             Contrast::IsAsync(is_async) => flipped(is_async.new, ["async", "not async"]),
-            Contrast::Bases(bases) => bases.as_ref().map(|bases| Some(format!("extends {}", joined(bases)?))),
-            Contrast::MayBeInherited(ty) => {
-                Both { new: Some("whatever its new base gives".to_owned()), ..only_old(ty) }
+            Contrast::IsMethod(is_method) => flipped(is_method.new, ["method", "property"]),
+            Contrast::Bases(bases) => {
+                bases.as_ref().map(|bases| Some(format!("extends {}", joined(bases.iter().map(text))?)))
             }
-            Contrast::OverloadLost(overload) => only_old(overload),
-            Contrast::Overloads(overloads) => both(overloads.as_ref()),
+            Contrast::MayBeInherited(ty) => {
+                Both { new: Some("whatever its new base gives".to_owned()), ..only_old(text(ty)) }
+            }
+            Contrast::OverloadLost(overload) => only_old(text(overload)),
+            Contrast::Overloads(overloads) => both(overloads.as_ref().map(text)),
         },
         ChangeKind::Default(defaults) => {
             defaults.as_ref().map(|default| default.as_deref().map(str::to_owned))
@@ -68,12 +77,18 @@ pub(super) fn values(kind: &ChangeKind) -> Values {
         ChangeKind::ParametersShifted { names, .. } => {
             both(names.as_ref().map(|names| format!("({})", names.join(", "))))
         }
-        ChangeKind::Absorbed { parameter, by } => both(Both {
-            old: parameter.to_string(),
-            new: by.as_ref().map_or("named parameters".to_owned(), ToString::to_string),
-        }),
-        ChangeKind::OverloadAdded(overloads) => only_new(overloads),
-        ChangeKind::BaseRemoved(base) => only_old(base),
+        ChangeKind::Absorbed { parameter, by } => {
+            let written = |parameter: &Parameter| {
+                let alone = text(&Type::function(Signature::new(vec![parameter.clone()], Type::Unstated)));
+                alone[1..alone.len() - 1].to_owned()
+            };
+            both(Both {
+                old: written(parameter),
+                new: by.as_deref().map_or("named parameters".to_owned(), written),
+            })
+        }
+        ChangeKind::OverloadAdded(overloads) => only_new(text(overloads)),
+        ChangeKind::BaseRemoved(base) => only_old(text(base)),
         ChangeKind::TypeParameters(parameters) => {
             let written = |variable: &Variable| {
                 variable.name.clone() + if variable.default.is_some() { "?" } else { "" }
@@ -105,6 +120,7 @@ pub(super) fn values(kind: &ChangeKind) -> Values {
         ChangeKind::PassingLost { .. }
         | ChangeKind::NowAbstract
         | ChangeKind::Restricted(_)
+        | ChangeKind::AbilityLost(_)
         | ChangeKind::NoLongerSynchronous => Both::default(),
     }
 }
@@ -115,10 +131,10 @@ fn told_apart(Both { old, new }: Values) -> Values {
 }
 
 /// With whole paths where the last parts of their names would not tell them apart.
-fn types(types: Both<Option<&Type>>) -> Values {
+fn types(types: Both<Option<&Type>>, spell: Speller) -> Values {
     let differ = types.old != types.new;
-    let looks_unchanged = differ && types.old.map(Type::to_string) == types.new.map(Type::to_string);
-    let spell = |ty: &Type| if looks_unchanged { format!("{ty:#}") } else { ty.to_string() };
+    let short = types.map(|ty| ty.map(|ty| spell(ty, false)));
+    let spell = |ty: &Type| spell(ty, differ && short.old == short.new);
     let is_shared = |arm: &&Type| differ && types.all(|ty| ty.is_some_and(|ty| ty.has_arm(arm)));
     let text = |ty: &Type| match ty.arms().iter().filter(is_shared).count() {
         0..=MOST_SHARED_ARMS => spell(ty),

@@ -1,9 +1,9 @@
 //! Puts a change into words: a whole sentence, and a short detail to stand beside its name.
 
 use super::packaging;
-use super::values::values;
+use super::values::for_people;
 use crate::compare::{
-    Category, Caveat, Change, ChangeKind, Contrast, Evidence, MemberKind, Part, Restriction, Role,
+    Ability, Category, Caveat, Change, ChangeKind, Contrast, Evidence, MemberKind, Part, Restriction, Role,
 };
 use crate::model::{Accepts, Both, Kind, Side};
 
@@ -79,6 +79,10 @@ pub(super) fn caveat(caveat: Caveat) -> &'static str {
         Caveat::Unstable => "it was not stable",
         Caveat::FromDependency => "a dependency may still have it",
         Caveat::Redeclared => "its base may have had it already",
+        Caveat::Dynamic => "a `__getattr__` may still give it",
+        Caveat::Unlisted => "its module did not list it",
+        Caveat::StillImportable => "programs that import it by its full name still get it",
+        Caveat::ReadFromClass => "most programs read it from an instance",
         Caveat::LibraryMade => "most programs get this type from the library",
     }
 }
@@ -111,8 +115,8 @@ impl Words {
     }
 }
 
-fn words(Change { subject, kind }: &Change, style: Style) -> Words {
-    let plain = values(kind);
+fn words(change @ Change { subject, kind }: &Change, style: Style) -> Words {
+    let plain = for_people(change);
     let Both { old: had, new: has } =
         plain.as_ref().map(|text| text.as_deref().map(|text| (style.code)(&shortened(text))));
     let (old, new) = (had.as_deref().unwrap_or("none"), has.as_deref().unwrap_or("none"));
@@ -132,6 +136,9 @@ fn words(Change { subject, kind }: &Change, style: Style) -> Words {
         ChangeKind::Added { .. } | ChangeKind::DependencyAdded(_) => {
             say("was added", &has.unwrap_or_default())
         }
+        ChangeKind::Removed(_) if subject.caveat == Some(Caveat::StillImportable) => {
+            alike("is no longer imported by its package")
+        }
         ChangeKind::Removed(_) | ChangeKind::DependencyRemoved(_) => {
             say("was removed", &had.map(|old| format!("was {old}")).unwrap_or_default())
         }
@@ -149,6 +156,9 @@ fn words(Change { subject, kind }: &Change, style: Style) -> Words {
         }
         ChangeKind::Retyped { contrast: Contrast::OverloadLost(_), .. } => {
             alike(&format!("lost the overload {old}"))
+        }
+        ChangeKind::Retyped { contrast: Contrast::IsMethod(_), .. } => {
+            say(&format!("is now a {}", plain.new.unwrap_or_default()), &arrow)
         }
         ChangeKind::Retyped { .. } => match subject.kind {
             Kind::Enum => changed("value"),
@@ -200,6 +210,16 @@ fn words(Change { subject, kind }: &Change, style: Style) -> Words {
         ChangeKind::BaseRemoved(_) => alike(&format!("no longer extends {old}")),
         ChangeKind::TypeParameters(_) => changed("type parameters"),
         ChangeKind::NowReadOnly(_) => say("is now read-only", "can no longer be assigned"),
+        ChangeKind::AbilityLost(ability) => alike(match ability {
+            Ability::Subclassing => "can no longer be subclassed",
+            Ability::Hashing => "can no longer be hashed",
+            Ability::Ordering => "can no longer be ordered",
+            Ability::Unpacking => "can no longer be unpacked as it was",
+            Ability::Keys => "is no longer a dict",
+            Ability::Attributes => "is now a dict, without attributes",
+            Ability::InstanceCheck => "can no longer be used with isinstance",
+            Ability::Conformance => "is no longer a protocol",
+        }),
         ChangeKind::NowAbstract => alike("can only be constructed through a subclass"),
         ChangeKind::Restricted(Restriction::Types) => alike("is now exported only as a type"),
         ChangeKind::Restricted(Restriction::Values) => alike("can no longer be used as a type"),

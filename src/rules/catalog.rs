@@ -268,6 +268,11 @@ rules! {
             by keyword are not affected.",
         remedy: "Mention it in the release notes, and advise keyword arguments.",
     }
+    POSITIONAL_CALL_FAILS = "positional-call-fails", Breaking {
+        summary: "A Python function's positional parameters moved, and an argument now lands on one of another type.",
+        explanation: "A call that passes it by position stops type-checking. Calls by keyword are not affected.",
+        remedy: "Put new parameters last, or release a major version.",
+    }
     PARAMETER_PASSING_NARROWED = "parameter-passing-narrowed", Breaking {
         summary: "A Python parameter became keyword-only or positional-only.",
         explanation: "Calls that pass it the other way fail.",
@@ -305,6 +310,12 @@ rules! {
         summary: "A class became abstract, or its constructor protected.",
         explanation: "Programs that construct it stop compiling.",
         remedy: "Keep it constructible, or release a major version.",
+    }
+    ABILITY_LOST = "ability-lost", Breaking {
+        summary: "A Python class can no longer be subclassed, hashed, ordered, unpacked or used as its kind was.",
+        explanation: "It became `@final`, lost `frozen`, `order` or `runtime_checkable`, or is another kind of record. \
+            A NamedTuple with more fields, or with another order, is unpacked differently.",
+        remedy: "Keep what it could do, or release a major version.",
     }
     NOW_TYPE_ONLY = "now-type-only", Breaking {
         summary: "A class, enum or other value is now exported only as a type.",

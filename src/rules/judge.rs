@@ -65,6 +65,8 @@ fn rule(Change { subject, kind }: &Change, flow: Flow) -> &'static Rule {
         ChangeKind::Default(_) => DEFAULT_CHANGED,
         ChangeKind::Deprecated(_) => DEPRECATED,
         ChangeKind::Undeprecated(_) => UNDEPRECATED,
+        ChangeKind::ParametersShifted { is_refused: true, .. } => POSITIONAL_CALL_FAILS,
+        ChangeKind::AbilityLost(_) => ABILITY_LOST,
         ChangeKind::ParametersShifted { .. } => PARAMETERS_SHIFTED,
         ChangeKind::PassingLost { .. } => PARAMETER_PASSING_NARROWED,
         ChangeKind::Absorbed { .. } => PARAMETER_ABSORBED,

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::lang;
 use crate::model::{
-    Accepts, Alias, Class, Docs, Enum, Flaw, Gap, Heritage, Installed, Interface, Invoke, Item, Kind,
-    Location, Member, Name, Package, PulumiItem, PulumiRole, Reference, Registration, Resource, SharedType,
-    Side, Spelling, Stability, Surface, Symbol, SymbolId, Traits, Twin, Type, Variable, Visibility,
-    is_default,
+    Accepts, Alias, Binding, Class, Docs, Enum, Flaw, Gap, Heritage, Installed, Interface, Invoke, Item,
+    Kind, Location, Marks, Member, Name, Package, PulumiItem, PulumiRole, Reference, Registration, Resource,
+    SharedType, Side, Spelling, Stability, Surface, Symbol, SymbolId, Traits, Twin, Type, Variable,
+    Visibility, is_default,
 };
 
 /// Declares a struct whose fields after the `;` are left out of the file where they have their default.
@@ -45,6 +45,8 @@ pub(super) struct Snapshot {
     is_partial: bool,
     #[serde(default)]
     type_only: BTreeSet<Name>,
+    #[serde(default)]
+    bindings: BTreeMap<Name, Binding>,
     symbols: BTreeMap<Name, StoredSymbol>,
     sources: BTreeMap<Name, Source>,
     flaws: Vec<Flaw>,
@@ -66,6 +68,7 @@ stored!(StoredSymbol {
     value: Option<Type>,
     bases: Box<[Type]>,
     type_parameters: Box<[Variable]>,
+    marks: Marks,
     is_record: bool,
     is_abstract: bool,
     is_component: bool,
@@ -132,6 +135,7 @@ pub(super) fn stored_symbol(symbol: &Symbol) -> impl Serialize {
         value: symbol.value().cloned(),
         bases: symbol.bases().into(),
         type_parameters: symbol.type_parameters().into(),
+        marks: symbol.marks(),
         is_record: symbol.is_record(),
         is_abstract: symbol.is_abstract(),
         is_component: matches!(symbol.role(), Some(PulumiRole::Resource(resource)) if resource.is_component),
@@ -207,6 +211,7 @@ impl TryFrom<Snapshot> for Surface {
             flaws,
             is_partial,
             type_only,
+            bindings,
             symbols,
             mut sources,
             ..
@@ -223,7 +228,7 @@ impl TryFrom<Snapshot> for Surface {
         let mut surface = Self::new(lang::rules(package.language), package, root);
         (surface.spellings, surface.gaps, surface.flaws, surface.is_partial) =
             (spellings, gaps, flaws, is_partial);
-        (surface.installed, surface.type_only) = (installed, type_only);
+        (surface.installed, surface.type_only, surface.bindings) = (installed, type_only, bindings);
         surface.set_symbols(restored.collect::<Result<_, String>>()?);
         surface.is_early = reader_version.is_none();
         if let Some(frontend) = lang::frontend(surface.package.language) {
@@ -268,7 +273,8 @@ fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Result<Symbo
         }
     });
     let mut members: Vec<_> = members.collect();
-    let heritage = Heritage { type_parameters: stored.type_parameters, bases: stored.bases };
+    let heritage =
+        Heritage { type_parameters: stored.type_parameters, bases: stored.bases, marks: stored.marks };
     let pulumi = |role, members| {
         Item::Pulumi(PulumiItem {
             role,

@@ -38,6 +38,10 @@ pub(crate) fn write(surface: &Surface, threads: &ThreadPool, out: &mut dyn Write
     }
     by_symbol("symbols", symbols, |symbol| field(2, &symbol.name, &stored_symbol(symbol)), threads, out)?;
     by_symbol("sources", symbols, |symbol| field(2, &symbol.name, &stored_source(symbol)), threads, out)?;
+    if !surface.bindings.is_empty() {
+        out.write_all(b",")?;
+        out.write_all(&field(1, "bindings", &surface.bindings)?)?;
+    }
     out.write_all(b",")?;
     out.write_all(&field(1, "flaws", flaws)?)?;
     out.write_all(b"\n}\n")

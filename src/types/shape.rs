@@ -6,7 +6,7 @@ use super::budget;
 use super::operators::key_name;
 use super::standard::{GLOBAL, OBJECT};
 use crate::model::{
-    CALL, CONSTRUCT, Item, Kind, Location, Member, Name, STRING_INDEX, Surface, Symbol, Traits, Type,
+    CALL, CONSTRUCT, Item, Kind, Location, Marks, Member, Name, STRING_INDEX, Surface, Symbol, Traits, Type,
 };
 
 /// The text of the opaque type that stands for whichever class a member is found on.
@@ -112,6 +112,37 @@ impl Surface {
     /// The same, with the members of the language's own types in place of their names.
     pub fn whole_shape(&self, ty: &Type) -> Option<Shape<'_>> {
         self.flattened(ty, true)
+    }
+
+    /// A class and those of the package that it inherits from, the nearest first.
+    pub fn lineage<'s>(&'s self, class: &'s Symbol) -> Vec<&'s Symbol> {
+        let (mut found, mut pending) = (Vec::<&Symbol>::new(), vec![class]);
+        while let Some(class) = pending.pop().filter(|_| found.len() < MOST_STEPS) {
+            if found.iter().all(|seen| seen.id != class.id) {
+                found.push(class);
+                pending.extend(
+                    class
+                        .bases()
+                        .iter()
+                        .rev()
+                        .filter_map(|base| Some(self.unaliased(self.declaration(base)?.0))),
+                );
+            }
+        }
+        found
+    }
+
+    pub fn has_mark(&self, class: &Symbol, mark: Marks) -> bool {
+        self.lineage(class).iter().any(|class| class.marks().contains(mark))
+    }
+
+    /// The fields that a record's constructor takes by position, in order. Those of its bases come first.
+    pub fn positional(&self, record: &Symbol) -> Vec<Name> {
+        let mut names = Vec::new();
+        for name in self.lineage(record).into_iter().rev().flat_map(Symbol::positional) {
+            names.extend((!names.contains(name)).then(|| name.clone()));
+        }
+        names
     }
 
     /// A member that every object has.

@@ -9,7 +9,10 @@ pub(crate) const GLOBAL: &str = "globalThis.";
 pub(crate) const OBJECT: &str = "globalThis.Object";
 pub(crate) const FUNCTION: &str = "globalThis.Function";
 pub(crate) const COROUTINE: &str = "typing.Coroutine";
+/// Without arguments, it is what a function gives that yields and has no annotation.
+pub(crate) const GENERATOR: &str = "typing.Generator";
 pub(crate) const RECORD: &str = "globalThis.Record";
+pub(crate) const PARTIAL: &str = "globalThis.Partial";
 pub(crate) const READONLY: &str = "globalThis.Readonly";
 pub(crate) const READONLY_ARRAY: &str = "globalThis.ReadonlyArray";
 pub(crate) const TUPLE: &str = "builtins.tuple";
@@ -38,7 +41,7 @@ const KINDS_OF: &[(&str, &[&str])] = &[
     ("typing.MutableMapping", &["typing.Mapping"]),
     ("typing.Mapping", &["typing.Collection"]),
     ("typing.Collection", &["typing.Iterable", "typing.Container", "typing.Sized"]),
-    ("typing.Generator", &["typing.Iterator"]),
+    (GENERATOR, &["typing.Iterator"]),
     ("typing.Iterator", &["typing.Iterable"]),
     ("typing.AsyncGenerator", &["typing.AsyncIterator"]),
     ("typing.AsyncIterator", &["typing.AsyncIterable"]),
@@ -186,6 +189,11 @@ pub(crate) fn is_standard(name: &str) -> bool {
     ["typing.", "builtins.", "collections.", "contextlib.", "pulumi.", "@pulumi/pulumi.", GLOBAL]
         .iter()
         .any(|module| name.starts_with(module))
+}
+
+/// Whether programs use its values in a `with` statement.
+pub(crate) fn is_context_manager(name: &str) -> bool {
+    name.starts_with("contextlib.") && name.ends_with("ContextManager")
 }
 
 /// Whether its second argument lists keys, and no values.

@@ -2,7 +2,7 @@
 //! callback that is passed in flow out, for example.
 
 use super::standard;
-use crate::model::{Kind, Member, Operator, Side, Surface, Symbol, Traits, Type};
+use crate::model::{Kind, Member, Operator, Passing, Side, Surface, Symbol, Traits, Type};
 
 /// Generic types mention each other in circles, and each round carries what is known one step further.
 const ROUNDS: usize = 4;
@@ -34,11 +34,13 @@ pub(crate) struct Flow {
     pub is_sure: bool,
     /// Whether it is an argument or the result of a call, and not only a member of something.
     pub is_in_call: bool,
+    /// Whether any of its members may be left out, as within `Partial`.
+    pub is_partial: bool,
 }
 
 impl Flow {
     pub fn sure(side: Side) -> Self {
-        Self { side, is_sure: true, is_in_call: false }
+        Self { side, is_sure: true, is_in_call: false, is_partial: false }
     }
 
     fn flipped(self) -> Self {
@@ -105,18 +107,23 @@ impl Surface {
                 variable.types().for_each(|ty| self.follow(ty, flow, visit));
             }
             Type::Function(overloads) => {
-                let flow = Flow { is_in_call: true, ..flow };
+                let flow = Flow { is_in_call: true, is_partial: false, ..flow };
                 for overload in overloads {
-                    overload
-                        .parameters
-                        .iter()
-                        .for_each(|parameter| self.follow(&parameter.ty, flow.flipped(), visit));
+                    // What a method is called on, programs have from where they have the method.
+                    for parameter in &overload.parameters {
+                        let is_own = parameter.passing == Passing::Receiver && flow.side == Side::Output;
+                        self.follow(
+                            &parameter.ty,
+                            if is_own { flow.doubtful() } else { flow.flipped() },
+                            visit,
+                        );
+                    }
                     self.follow(&overload.returns, flow, visit);
                 }
             }
-            Type::Object(fields) => fields
-                .iter()
-                .for_each(|field| self.follow(&field.ty, Flow { is_in_call: false, ..flow }, visit)),
+            Type::Object(fields) => fields.iter().for_each(|field| {
+                self.follow(&field.ty, Flow { is_in_call: false, is_partial: false, ..flow }, visit)
+            }),
             Type::Applied(parts) => {
                 for (index, part) in parts.iter().enumerate() {
                     let flow = index.checked_sub(1).map_or(flow, |at| self.flow_of_argument(ty, at, flow));
@@ -149,7 +156,9 @@ impl Surface {
                 _ => flow,
             },
             (None, Some((name, _))) if standard::gives_parameters(name) => flow.flipped().doubtful(),
-            (None, Some((name, _))) if standard::is_standard(name) => flow,
+            (None, Some((name, _))) if standard::is_standard(name) => {
+                Flow { is_partial: name == standard::PARTIAL, ..flow }
+            }
             (None, _) => flow.doubtful(),
         }
     }

@@ -27,6 +27,7 @@ mod ordinary_typescript;
 mod properties;
 mod published;
 mod python;
+mod python_imports;
 mod python_loading;
 mod python_projects;
 mod registry;

@@ -98,7 +98,7 @@ fn a_move_is_no_change_while_every_import_works() {
 fn typescript_entry_points() {
     const F: &str = "export declare function f(a: 1, b: 2): void;";
     const AMBIENT: &str = "declare module 'lib' { namespace N { function f(a: 1, b: 2): void; } }";
-    let cases: [(&str, Texts, &[&str]); 11] = [
+    let cases: [(&str, Texts, &[&str]); 12] = [
         (
             r#""types": "t/main.d.ts""#,
             &[("t/main.d.ts", "export * from './a.js';"), ("t/a.d.ts", F), ("t/dead.d.ts", F)],
@@ -120,6 +120,14 @@ fn typescript_entry_points() {
                 ("a.d.mts", "export function f(): void;"),
             ],
             &["x.f"],
+        ),
+        (
+            r#""types": "i.d.ts""#,
+            &[
+                ("i.d.ts", "/// <reference path='a.d.ts' />\nexport = f;"),
+                ("a.d.ts", "declare function f(a: 1, b: 2): void;"),
+            ],
+            &["f"],
         ),
         (
             r#""exports": {"./*": "./d/*.js", "./own/*": null}"#,

@@ -35,6 +35,21 @@ fn what_may_not_break_is_only_risky() {
         ),
         ("export class A {\n/** @experimental */ m(): 1 }", "export class A {}", "risky"),
         ("export class A extends Base { m(): 1 }", "export class A extends Base {}", "risky"),
+        (
+            "export interface Options { flush?: number }",
+            "import * as zlib from 'zlib';\nexport interface Options extends zlib.ZlibOptions {}",
+            "risky",
+        ),
+        (
+            "export interface State { a: 1 }\nexport function start(state: Partial<State>): State;",
+            "export interface State { a: 1; b: 1 }\nexport function start(state: Partial<State>): State;",
+            "risky",
+        ),
+        (
+            "export interface State { a: 1 }\nexport function start(some: Partial<State>, all: State): void;",
+            "export interface State { a: 1; b: 1 }\nexport function start(some: Partial<State>, all: State): void;",
+            "breaking",
+        ),
         ("export class A extends Error { m(): 1 }", "export class A extends Error {}", "breaking"),
         ("export const a: 1, b: 1;", "export * from 'tray';\nexport const a: 1;", "risky"),
         ("export * from 'tray';\nexport const a: 1;", "export const a: 1;", "breaking"),

@@ -40,5 +40,8 @@ pub(in crate::compare) fn shifted<'n>(
     let kept = names.old.iter().enumerate().filter_map(|(was, name)| Some((was, position(name)?)));
     let (kept, (_, moved_to)) =
         kept.enumerate().find(|&(among_kept, (was, is))| is != was && is != among_kept)?;
-    Some((ChangeKind::ParametersShifted { names: names.map(<[Name]>::to_vec), kept }, moved_to))
+    Some((
+        ChangeKind::ParametersShifted { names: names.map(<[Name]>::to_vec), kept, is_refused: false },
+        moved_to,
+    ))
 }

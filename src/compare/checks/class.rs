@@ -1,15 +1,14 @@
 //! The checks of a class or a generic type, and of what only the members of a class can be.
 
-use super::call;
 use super::pair::MemberPair;
-use crate::compare::change::{Change, ChangeKind, MemberKind, Restriction};
+use crate::compare::change::{Caveat, Change, ChangeKind, Contrast, Restriction};
 use crate::compare::matching::Matching;
 use crate::compare::relation::{Relation, Retype, Through};
 use crate::compare::site::Site;
 use crate::model::{
-    Both, Item, Kind, LanguageRules, Member, Name, Primitive, Side, Symbol, Traits, Type, Variable, Version,
+    Both, Item, Kind, LanguageRules, Member, Primitive, Side, Symbol, Traits, Type, Variable, Version,
 };
-use crate::types::Shape;
+use crate::types::{Shape, Versions};
 
 fn gained(pair: &MemberPair, flag: Traits) -> bool {
     // Only a class that was read whole says what sort each member is.
@@ -34,6 +33,35 @@ pub(super) fn now_read_only(pair: &MemberPair) -> Option<Change> {
 /// `run()` → `protected run()`.
 pub(super) fn now_protected(pair: &MemberPair) -> Option<Change> {
     gained(pair, Traits::PROTECTED).then(|| pair.site.change(ChangeKind::Restricted(Restriction::Subclasses)))
+}
+
+/// `LIMIT = 5` in the body of a class → `self.LIMIT = 5` in a method.
+pub(super) fn now_on_instances(pair: &MemberPair) -> Option<Change> {
+    let old = pair.members.old;
+    let had_value = old.required == Some(false) && !pair.holders.symbols?.old.is_record();
+    (had_value && gained(pair, Traits::ON_INSTANCES)).then(|| {
+        let mut change = pair.site.change(ChangeKind::Binding { is_static: false });
+        change.subject.caveat = old.name.contains(char::is_lowercase).then_some(Caveat::ReadFromClass);
+        change
+    })
+}
+
+/// A member is still declared, though instances no longer have it.
+pub(super) fn no_longer_there(pair: &MemberPair) -> Option<Change> {
+    let is_gone = gained(pair, Traits::STUB_ONLY) || gained(pair, Traits::CONSTRUCTOR_ONLY);
+    is_gone.then(|| pair.site.clone().on(Side::Output).change(ChangeKind::Removed(pair.types().old)))
+}
+
+/// `@property def size` → `def size()`, or the other way round. Where the property is annotated, its type tells.
+pub(in crate::compare) fn method_or_property(site: &Site, members: Both<&Member>) -> Option<Change> {
+    let is_method = members.map(|member| member.traits.contains(Traits::METHOD));
+    let is_switch =
+        is_method.old != is_method.new && members.any(|member| member.traits.contains(Traits::PROPERTY));
+    let is_unsure = members.any(|member| member.traits.contains(Traits::WRAPPED));
+    (is_switch && (is_unsure || members.any(|member| member.ty == Type::Unstated))).then(|| {
+        let retype = if is_unsure { Retype::UNKNOWN } else { Retype::UNRELATED };
+        site.change(ChangeKind::Retyped { retype, contrast: Contrast::IsMethod(is_method) })
+    })
 }
 
 /// `static make()` → `make()`, or the other way round.
@@ -100,25 +128,11 @@ pub(in crate::compare) fn lost_ancestors(
     let public = ancestors.filter(|base| base.is_class() && base.is_public()).map(Symbol::reference);
     let is_lost = |base: &Symbol| base.is_public() && !shapes.new.inherits_from(base) && base.id != class.id;
     let lost = public.filter(|base| {
+        let mut now = shapes.new.ancestors.iter().filter_map(Type::as_reference);
         matching.counterpart(Version::Old, base).is_some_and(|base| is_lost(new.unaliased(base)))
+            && !now.any(|(new, _)| matching.share_a_name(Both { old: base, new }))
     });
     lost.map(|base| site.change(ChangeKind::BaseRemoved(Type::Named(base)))).collect()
-}
-
-/// The fields of a record moved, or can now be given only by name.
-pub(in crate::compare) fn field_order(site: &Site, records: Both<&Symbol>) -> Vec<Change> {
-    let order = records.map(Symbol::positional);
-    let shift = call::shifted(order, |name| name).map(|(kind, _)| site.change(kind));
-    let is_keyword_only = |name: &&Name| {
-        !order.new.contains(name)
-            && records.new.member(name).is_some_and(|field| field.traits.contains(Traits::FIELD))
-    };
-    let keyword_only = order.old.iter().filter(is_keyword_only).map(|name| {
-        site.inner(name, Some(MemberKind::Property))
-            .on(Side::Input)
-            .change(ChangeKind::PassingLost { by_position: true })
-    });
-    shift.into_iter().chain(keyword_only).collect()
 }
 
 /// `class Mode(str, Enum)` → `class Mode(Enum)`, whose members are no longer strings.

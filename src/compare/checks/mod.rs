@@ -1,6 +1,8 @@
 //! The checks, one function for each thing that can differ. Each takes both versions of a package, a symbol, a member
 //! or a parameter, and gives the change if there is one. None goes any deeper: that is for the walk.
 
+pub(super) mod abilities;
+pub(super) mod bindings;
 pub(super) mod call;
 pub(super) mod class;
 pub(super) mod loading;
@@ -10,6 +12,7 @@ pub(super) mod names;
 pub(super) mod package;
 mod pair;
 pub(super) mod pulumi;
+pub(super) mod record;
 pub(super) mod stability;
 pub(super) mod unrecorded;
 
@@ -19,12 +22,15 @@ pub(super) use pair::{Holders, MemberPair, compared_types, was_and_is_maybe_unde
 type MemberCheck = fn(&MemberPair) -> Option<Change>;
 
 /// Asked of every member that both versions have, once its types have been compared.
-pub(super) const OF_EVERY_MEMBER: [MemberCheck; 8] = [
+pub(super) const OF_EVERY_MEMBER: [MemberCheck; 11] = [
     member::requiredness,
     class::member_now_abstract,
     class::now_read_only,
     class::binding,
     class::now_protected,
+    class::now_on_instances,
+    class::no_longer_there,
+    record::keyword_lost,
     pulumi::typescript_requiredness,
     pulumi::input_forms,
     pulumi::output_wrapper,

@@ -23,7 +23,9 @@ pub(in crate::compare) fn changes(
                 .any(|kept| kept == name || (old.is_value() && display_name(kept) == display_name(name)))
     };
     let is_reached = |name: &Name| {
-        old.incidental_names.contains(name) || matching.reached_by(Version::New, name).is_some()
+        old.incidental_names.contains(name)
+            || matching.reached_by(Version::New, name).is_some()
+            || matching.surfaces.new.bindings.contains_key(name)
     };
     // The name of what `export =` assigns is only for reading, and no program can import it.
     let is_for_reading = |name: &Name| {
@@ -37,7 +39,7 @@ pub(in crate::compare) fn changes(
     let is_kept = |name: &Name| {
         (is_own(name) || (!old.kind().is_pulumi() && is_reached(name))) && !is_for_reading(name)
     };
-    if !old.is_public() {
+    if !old.is_public() || old.is_for_elsewhere() {
         Vec::new()
     } else if !new.is_public() || old.names().any(is_kept) {
         let lost = old.names().filter(|name| !is_kept(name) && !is_idle(name));
@@ -53,7 +55,7 @@ pub(in crate::compare) fn changes(
         };
         let is_restricted = |name: &&Name| {
             let is_type_only = is_type_only(name);
-            old.gives_value()
+            (old.gives_value() || !matching.surfaces.old.rules.types.values_are_named_apart)
                 && is_kept(name)
                 && !is_type_only.old
                 && (is_type_only.new || is_mere_alias(name))

@@ -1,7 +1,7 @@
 //! What the checks of a member are given.
 
 use crate::compare::site::Site;
-use crate::model::{Both, Kind, LanguageRules, Member, Side, Symbol, Type};
+use crate::model::{Both, Kind, LanguageRules, Member, Side, Surface, Symbol, Type};
 use crate::pulumi::generator::GeneratorSupport;
 use crate::types::Shape;
 
@@ -32,6 +32,7 @@ pub(in crate::compare) struct MemberPair<'p> {
     pub members: Both<&'p Member>,
     pub holders: Holders<'p, 'p>,
     pub rules: &'static LanguageRules,
+    pub surfaces: Both<&'p Surface>,
     pub generators: &'p GeneratorSupport,
     pub is_retyped: bool,
 }

@@ -55,7 +55,8 @@ pub(super) fn output_wrapper(pair: &MemberPair) -> Option<Change> {
 
 pub(super) fn wire_name(MemberPair { site, members, .. }: &MemberPair) -> Option<Change> {
     let names = Both { old: members.old.wire_name.as_ref()?, new: members.new.wire_name.as_ref()? };
-    (names.old != names.new).then(|| site.change(ChangeKind::WireName(names.cloned())))
+    let are_keywords = members.any(|member| member.traits.contains(Traits::ALIASED));
+    (names.old != names.new && !are_keywords).then(|| site.change(ChangeKind::WireName(names.cloned())))
 }
 
 pub(super) fn secrecy(MemberPair { site, members, generators, .. }: &MemberPair) -> Option<Change> {

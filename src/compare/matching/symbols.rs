@@ -135,9 +135,12 @@ impl<'a> Matching<'a> {
             })
     }
 
-    /// Whether nothing differs in an ordinary symbol, nor in the keywords that its functions take from a TypedDict.
+    /// Whether nothing differs in an ordinary symbol, nor in the order of its inherited fields, nor in the keywords that its functions take from a TypedDict.
     pub fn is_untouched(&self, Both { old, new }: Both<&Symbol>) -> bool {
-        old.declares_the_same(new) && old.types().all(|ty| self.is_settled(ty) && !unpacks(ty))
+        let has_same_fields = || self.surfaces.old.positional(old) == self.surfaces.new.positional(new);
+        old.declares_the_same(new)
+            && (!old.is_record() || has_same_fields())
+            && old.types().all(|ty| self.is_settled(ty) && !unpacks(ty))
     }
 
     /// The symbol that programs get by this name in a version.
@@ -391,6 +394,13 @@ impl Versions for Matching<'_> {
 
     fn counterpart(&self, version: Version, reference: &Reference) -> Option<&Symbol> {
         Matching::counterpart(self, version, reference)
+    }
+
+    fn share_a_name(&self, Both { old, new }: Both<&Reference>) -> bool {
+        let old = self.surfaces.old.referent(old).filter(|old| old.is_public() && old.kind().is_ordinary());
+        let mut now =
+            old.into_iter().flat_map(Symbol::names).filter_map(|name| self.reached_by(Version::New, name));
+        now.any(|symbol| Some(symbol.id) == new.id)
     }
 
     fn successor(&self, version: Version, reference: &Reference) -> Option<&Symbol> {

@@ -3,7 +3,7 @@
 use super::overloads::is_safe;
 use super::state::Walk;
 use crate::compare::change::{Change, ChangeKind, Contrast};
-use crate::compare::checks::class;
+use crate::compare::checks::{abilities, class, record};
 use crate::compare::relation::{Relation, Retype};
 use crate::compare::site::Site;
 use crate::model::{Both, Side, Symbol, Type, Version};
@@ -17,13 +17,18 @@ impl Walk<'_> {
         holders: Option<Both<&Symbol>>,
     ) -> Vec<Change> {
         let foreign = shapes.map(|shape| &shape.unknown_bases[..]);
+        let mut changes =
+            holders.map(|holders| abilities::lost(site, holders, shapes, self.surfaces)).unwrap_or_default();
         let Some(classes) = holders.filter(|holders| holders.all(Symbol::is_class)) else {
-            return self.foreign_bases(site, foreign, false);
+            changes.extend(self.foreign_bases(site, foreign, false));
+            return changes;
         };
-        let mut changes = class::lost_ancestors(site, classes.new, shapes, self.matching);
+        changes.extend(class::lost_ancestors(site, classes.new, shapes, self.matching));
         changes.extend(self.foreign_bases(site, foreign, true));
         if classes.all(Symbol::is_record) && site.side() != Side::Output {
-            changes.extend(class::field_order(site, classes));
+            let order = Both::from_fn(|version| self.surfaces.get(version).positional(classes.get(version)));
+            let order = order.as_ref().map(Vec::as_slice);
+            changes.extend(record::field_order(site, order, shapes, |types| self.refuses(types)));
         }
         changes.extend(class::now_abstract(site, classes));
         changes

@@ -9,13 +9,13 @@ use crate::compare::checks::Holders;
 use crate::compare::matching::match_members;
 use crate::compare::site::Site;
 use crate::model::{
-    Both, CONSTRUCT, Class, Item, Member, Parameter, Passing, Signature, Symbol, Traits, Type, Version,
+    Both, CONSTRUCT, Class, Item, Member, Parameter, Passing, Side, Signature, Symbol, Traits, Type, Version,
     display_name, join,
 };
 use crate::types::Shape;
 
 /// What the standard containers, exceptions, streams and emitters have, and classes commonly override.
-const USUALLY_INHERITED: [&str; 32] = [
+const USUALLY_INHERITED: [&str; 30] = [
     "get",
     "keys",
     "items",
@@ -46,8 +46,6 @@ const USUALLY_INHERITED: [&str; 32] = [
     "emit",
     "addListener",
     "removeListener",
-    "model_config",
-    "Config",
 ];
 
 /// Whether a class with a base in another package is likely to have this member without declaring it.
@@ -55,6 +53,12 @@ pub(super) fn is_usually_inherited(member: &Member) -> bool {
     member.traits.intersects(Traits::OVERRIDE | Traits::PROTECTED)
         || member.name.starts_with("__")
         || USUALLY_INHERITED.contains(&member.name.as_str())
+}
+
+/// Whether a constructor needs more than the one message or value that a base commonly takes.
+fn demands_several(constructor: &Member) -> bool {
+    let Type::Function(overloads) = &*constructor.ty else { return false };
+    overloads.iter().all(|overload| overload.parameters.iter().filter(|own| own.required).count() > 1)
 }
 
 impl<'a> Walk<'a> {
@@ -93,7 +97,15 @@ impl<'a> Walk<'a> {
                 || shapes.old.member(&member.name).is_some_and(|old| !old.traits.contains(Traits::PROTECTED));
             let is_of_type_alone = self.rules.types.values_are_named_apart
                 && holders.is_some_and(|holders| holders.old.is_public() && !is_value(holders.old));
-            (has_subclasses || !member.traits.contains(Traits::PROTECTED) || was_public())
+            let is_promised = self.rules.classes.promise_protected_members
+                || shapes.new.member(&member.name).is_some_and(|new| new.traits.contains(Traits::ABSTRACT));
+            ((has_subclasses && is_promised) || !member.traits.contains(Traits::PROTECTED) || was_public())
+                && !(member.traits.contains(Traits::CONSTRUCTOR_ONLY)
+                    && site.side() == Side::Output
+                    && shapes
+                        .old
+                        .member(&member.name)
+                        .is_none_or(|old| old.traits.contains(Traits::CONSTRUCTOR_ONLY)))
                 && !(is_of_type_alone && member.traits.contains(Traits::STATIC))
         };
         let constructor = |version: Version| {
@@ -101,7 +113,7 @@ impl<'a> Walk<'a> {
             let is_from_fields =
                 |version| holders.get(version).is_record() && shapes.get(version).member(name).is_none();
             let is_implied = is_from_fields(Version::Old) && is_from_fields(Version::New);
-            self.constructor(holders.get(version), shapes.get(version))
+            self.constructor(version, holders.get(version), shapes.get(version))
                 .filter(|member| !is_implied && is_stated(member))
         };
         let is_still_class = holders.is_some_and(|holders| holders.new.is_class());
@@ -111,6 +123,18 @@ impl<'a> Walk<'a> {
                 [old, new]
             }
             (Some(old), Some(new)) if is_still_class => [Some(old), Some(new)],
+            // What the base in another package took is not known, but it cannot have been called with what is new.
+            (None, Some(new))
+                if is_still_class && self.rules.calls.have_keywords && demands_several(&new) =>
+            {
+                [
+                    Some(Member {
+                        ty: Type::function(Signature::taking_anything(Type::Unstated)).into(),
+                        ..new.clone()
+                    }),
+                    Some(new),
+                ]
+            }
             _ => [None, None],
         };
         let flat = |version: Version| {
@@ -161,31 +185,31 @@ impl<'a> Walk<'a> {
     }
 
     /// `None` where it comes from a base that is not known.
-    pub(super) fn constructor(&self, class: &Symbol, shape: &Shape) -> Option<Member> {
+    pub(super) fn constructor(&self, version: Version, class: &Symbol, shape: &Shape) -> Option<Member> {
         let name = self.surfaces.old.constructor_name();
         shape.member(name).cloned().or_else(|| {
+            let positional = self.surfaces.get(version).positional(class);
             let fields = shape
                 .members
                 .iter()
                 .filter(|member| class.is_record() && member.traits.contains(Traits::FIELD));
-            let mut parameters: Vec<_> = fields
+            let mut fields: Vec<_> = fields.collect();
+            fields.sort_by_key(|field| {
+                positional.iter().position(|name| *name == field.name).unwrap_or(usize::MAX)
+            });
+            let parameters = fields
+                .into_iter()
                 .map(|field| {
-                    let passing = if class.positional().contains(&field.name) {
-                        Passing::Either
-                    } else {
-                        Passing::Keyword
-                    };
+                    let passing =
+                        if positional.contains(&field.name) { Passing::Either } else { Passing::Keyword };
                     Parameter::new(
-                        field.name.clone(),
+                        field.keyword().clone(),
                         Type::clone(&field.ty),
                         passing,
                         field.required == Some(true),
                     )
                 })
                 .collect();
-            parameters.sort_by_key(|p| {
-                class.positional().iter().position(|name| *name == p.name).unwrap_or(usize::MAX)
-            });
             let ty = Type::function(Signature::new(parameters, Type::Unstated));
             (class.is_record() || shape.unknown_bases.is_empty())
                 .then(|| Member { traits: Traits::METHOD, ..Member::new(name, ty, 0) })

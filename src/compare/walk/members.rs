@@ -13,8 +13,9 @@ use crate::compare::relation::Retype;
 use crate::compare::site::Site;
 use crate::lang;
 use crate::model::{
-    Both, Kind, Location, Member, Operator, Primitive, Side, Stability, Traits, Type, Version, join,
+    Both, Kind, Location, Marks, Member, Operator, Primitive, Side, Stability, Traits, Type, Version, join,
 };
+use crate::types::standard;
 
 impl<'a> Walk<'a> {
     pub(super) fn members(
@@ -63,25 +64,47 @@ impl<'a> Walk<'a> {
         let foreign_bases =
             holders.shapes.map(|shapes| shapes.map(|shape| &shape.unknown_bases[..])).unwrap_or_default();
         let is_of_objects = self.surfaces.new.member_of_object(&member.name).is_some();
-        let is_inherited = (!foreign_bases.new.is_empty() && (is_usually_inherited(member) || is_of_objects))
+        let frontend = lang::frontend(self.rules.language);
+        let has_it = |base: &Type| frontend?.inherits(base, &member.name);
+        let is_inherited = foreign_bases
+            .new
+            .iter()
+            .any(|base| has_it(base).unwrap_or_else(|| is_usually_inherited(member) || is_of_objects))
             || holders.symbols.is_some_and(|symbols| checks::pulumi::is_inherited(symbols.new, member));
         if is_inherited || self.is_told_elsewhere(member, holders) {
             return None;
         }
         let ty = Type::clone(&member.ty);
-        let kind = match foreign_bases.new.iter().any(|base| !foreign_bases.old.contains(base)) {
+        let kind = match foreign_bases
+            .new
+            .iter()
+            .any(|base| !foreign_bases.old.contains(base) && has_it(base).is_none())
+        {
             true => ChangeKind::Retyped { retype: Retype::UNKNOWN, contrast: Contrast::MayBeInherited(ty) },
             false => ChangeKind::Removed(ty),
         };
         let mut change = member_site(site, holders, Both { old: Some(member), new: None }).change(kind);
-        let frontend = lang::frontend(self.rules.language);
+        // A class seldom repeats a member of a standard base, but an interface may have had to before it had that base.
+        let is_interface =
+            self.rules.types.is_structural && holders.symbols.is_some_and(|symbols| !symbols.new.is_class());
         let is_from_dependency = |base: &Type| {
-            base.references().iter().any(|used| {
-                used.id.is_none() && frontend.is_some_and(|frontend| frontend.is_from_dependency(&used.name))
-            })
+            let is_foreign = |name: &str| {
+                frontend.is_some_and(|frontend| frontend.is_from_dependency(name))
+                    || (is_interface && !standard::is_standard(name))
+            };
+            base.references().iter().any(|used| used.id.is_none() && is_foreign(&used.name))
         };
-        change.subject.caveat =
-            foreign_bases.new.iter().any(is_from_dependency).then_some(Caveat::FromDependency);
+        let is_open =
+            holders.symbols.is_some_and(|symbols| self.surfaces.new.has_mark(symbols.new, Marks::OPEN));
+        // Neither gives a record's constructor its parameters.
+        let is_field = holders
+            .symbols
+            .is_some_and(|symbols| symbols.old.is_record() && member.traits.contains(Traits::FIELD));
+        change.subject.caveat = match foreign_bases.new.iter().any(is_from_dependency) {
+            _ if is_field => None,
+            true => Some(Caveat::FromDependency),
+            false => is_open.then_some(Caveat::Dynamic),
+        };
         Some(change)
     }
 
@@ -126,6 +149,9 @@ impl<'a> Walk<'a> {
         {
             return vec![site.change(ChangeKind::Restricted(Restriction::Itself))];
         }
+        if let Some(switch) = checks::class::method_or_property(site, members) {
+            return vec![switch];
+        }
         // An alias may have allowed `undefined` all along.
         let was_undefined = members.old.required != members.new.required
             && self.surfaces.old.resolved(&members.old.ty).has_arm(&Type::UNDEFINED);
@@ -162,7 +188,8 @@ impl<'a> Walk<'a> {
             changes = vec![harm];
         }
         let (rules, generators, is_retyped) = (self.rules, &self.generators, !changes.is_empty());
-        let pair = MemberPair { site, members, holders, rules, generators, is_retyped };
+        let pair =
+            MemberPair { site, members, holders, rules, surfaces: self.surfaces, generators, is_retyped };
         let is_twin = holders.symbols.is_some_and(|symbols| symbols.old.twin().is_some());
         let checks = checks::OF_EVERY_MEMBER
             .iter()

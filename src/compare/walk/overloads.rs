@@ -34,6 +34,7 @@ pub(super) fn is_safe(Change { subject, kind }: &Change) -> bool {
         | ChangeKind::NowReadOnly(_)
         | ChangeKind::NowAbstract
         | ChangeKind::Restricted(_)
+        | ChangeKind::AbilityLost(_)
         | ChangeKind::Stability(_)
         | ChangeKind::Binding { .. }
         | ChangeKind::FormLost { .. }

@@ -85,7 +85,15 @@ impl Walk<'_> {
             let names: Both<Vec<_>> =
                 signatures.map(|signature| signature.positional().map(|p| p.name.clone()).collect());
             let shift = call::shifted(names.as_ref().map(Vec::as_slice), |name| name);
-            changes.extend(shift.map(|(kind, _)| site.clone().on(Side::Input).change(kind)));
+            changes.extend(shift.map(|(mut kind, _)| {
+                let mut moved = signatures
+                    .old
+                    .positional()
+                    .zip(signatures.new.positional())
+                    .filter(|(old, new)| old.name != new.name);
+                kind.note_refusal(moved.any(|(old, new)| self.refuses(Both { old: &old.ty, new: &new.ty })));
+                site.clone().on(Side::Input).change(kind)
+            }));
         }
         let passed =
             signatures.old.parameters.iter().filter(|own| own.required || own.passing == Passing::Rest);
@@ -97,6 +105,11 @@ impl Walk<'_> {
         ));
         changes.extend(self.results(site, signatures.map(|signature| &signature.returns)));
         changes
+    }
+
+    /// Whether some argument of the old type is sure not to fit the new one.
+    pub(super) fn refuses(&mut self, types: Both<&Type>) -> bool {
+        *types.old != Type::Any && self.relate(types, Side::Input).is_sure_harm(Side::Input)
     }
 
     fn parameters(&mut self, site: &Site, signatures: Both<&Signature>) -> Vec<Change> {
@@ -111,7 +124,7 @@ impl Walk<'_> {
                 Some(successor) => {
                     self.parameter(&site, Both { old: parameter, new: &new.parameters[*successor] })
                 }
-                None => self.lost_parameter(&site, parameter, new, added().next().is_some()),
+                None => self.lost_parameter(&site, (position, parameter), new, added().next().is_some()),
             });
         }
         // An untyped wrapper may have needed a new parameter all along.
@@ -146,6 +159,10 @@ impl Walk<'_> {
                 types,
             })];
         }
+        // What changed in the type of its own object is told there.
+        if old.passing == Passing::Receiver && old.ty == new.ty {
+            return Vec::new();
+        }
         // An optional parameter takes `undefined` without saying so.
         let stated = if old.required && !new.required {
             old.ty.clone().without(&Type::UNDEFINED).0
@@ -162,7 +179,7 @@ impl Walk<'_> {
     fn lost_parameter(
         &mut self,
         site: &Site,
-        parameter: &Parameter,
+        (position, parameter): (usize, &Parameter),
         new: &Signature,
         has_new_ones: bool,
     ) -> Vec<Change> {
@@ -182,6 +199,13 @@ impl Walk<'_> {
             Some(rest) if !self.rules.calls.have_keywords => {
                 self.types(site, Both { old: &parameter.ty, new: &rest.ty })
             }
+            Some(_)
+                if parameter.passing == Passing::Either
+                    && new.catch_all(Passing::Rest).is_none()
+                    && position >= new.positional().count() =>
+            {
+                vec![site.change(ChangeKind::PassingLost { by_position: true })]
+            }
             Some(catch_all) => vec![site.change(absorbed(Some(catch_all)))],
             None => vec![site.change(ChangeKind::Removed(parameter.ty.clone()))],
         }
@@ -195,6 +219,17 @@ impl Walk<'_> {
                 retype: Retype::UNRELATED,
                 contrast: Contrast::IsAsync(is_async),
             })];
+        }
+        // That a function yields says little of its type, but enough to tell it from one for `with`.
+        let yields = returns.any(|ty| matches!(ty, Type::Named(bare) if bare.name == standard::GENERATOR));
+        if yields
+            && !returns.any(|ty| ty.as_named().is_some_and(|(name, _)| standard::is_context_manager(name)))
+        {
+            return Vec::new();
+        } else if yields {
+            let mut change = site.change(ChangeKind::retyped(Retype::UNRELATED, returns));
+            change.subject.is_result = true;
+            return vec![change];
         }
         let mut changes =
             self.types(&Site { depth: site.depth + 1, is_optional: false, ..site.clone() }, returns);

@@ -204,6 +204,7 @@ fn repeats(twin: &Change, main: &Change) -> bool {
         | ChangeKind::NowReadOnly(_)
         | ChangeKind::NowAbstract
         | ChangeKind::Restricted(_)
+        | ChangeKind::AbilityLost(_)
         | ChangeKind::Stability(_)
         | ChangeKind::Binding { .. }
         | ChangeKind::TypeScriptRequiredness { .. }

@@ -178,7 +178,8 @@ impl<'a> Walk<'a> {
         }
         let is_callable = symbols.new.kind() == Kind::Class && self.rules.classes.are_callable;
         let shape = self.surfaces.new.shape(types.new).filter(|_| is_callable);
-        if let Some(constructor) = shape.and_then(|shape| self.constructor(symbols.new, &shape)) {
+        if let Some(constructor) = shape.and_then(|shape| self.constructor(Version::New, symbols.new, &shape))
+        {
             return self.types(site, Both { old: types.old, new: &constructor.ty });
         }
         let kinds = symbols.map(Symbol::kind);

@@ -183,7 +183,14 @@ impl<'a> Walk<'a> {
             |version| self.surfaces.get(version).declaration(types.get(version)).map(|(symbol, _)| symbol);
         let declared = [Version::Old, Version::New].map(declared);
         let is_object = |ty: &Type| !matches!(ty, Type::Function(_) | Type::Map(_));
-        let is_inline = declared.iter().any(|symbol| symbol.is_none_or(Symbol::is_inlined))
+        let joins_public_types = |version: Version| {
+            let is_public = |part| {
+                self.surfaces.get(version).declaration(part).is_some_and(|(symbol, _)| symbol.is_public())
+            };
+            matches!(types.get(version), Type::Intersection(parts) if parts.iter().all(is_public))
+        };
+        let is_inline = !Both::from_fn(joins_public_types).all(|is| is)
+            && declared.iter().any(|symbol| symbol.is_none_or(Symbol::is_inlined))
             && declared.iter().flatten().all(|symbol| matches!(symbol.kind(), Kind::Interface | Kind::Alias))
             && is_object(types.old)
             && is_object(types.new);

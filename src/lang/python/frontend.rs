@@ -4,14 +4,17 @@ use std::ops::Range;
 
 use super::file_names::{FILE_NAMES, RECORD_FOLDERS, is_wheel_record, project_marked_by};
 use super::rules::RULES;
-use super::{layout, loading, manifests, package, pulumi, requirements};
+use super::{
+    declarations, early, layout, loading, manifests, package, pulumi, requirements, standard_classes,
+    standard_library,
+};
 use crate::error::Problem;
 use crate::lang::frontend::{Description, FileApis, FileNames, Frontend, Hints, Located};
 use crate::lang::layout::{FoundBy, Layout, Project, more_than_one};
 use crate::lang::parsing::{Parsing, Unparsed};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
-use crate::model::{Both, LanguageRules, Surface};
+use crate::model::{Both, LanguageRules, Surface, Type, head_and_rest};
 use crate::source::{Index, Listing};
 
 const HINTS: Hints = Hints {
@@ -74,7 +77,7 @@ impl Frontend for Python {
     }
 
     fn assemble(&self, files: FileApis, description: &Description, surface: &mut Surface) {
-        package::assemble(files, &description.entries, surface);
+        package::assemble(files, description, surface);
     }
 
     fn narrows(&self, ranges: Both<&str>) -> bool {
@@ -83,6 +86,18 @@ impl Frontend for Python {
 
     fn complete_stored(&self, surface: &mut Surface) {
         pulumi::complete_stored(surface);
+    }
+
+    fn forget_later_facts(&self, surface: &mut Surface, early: &Surface) {
+        early::forget_later_facts(surface, early);
+    }
+
+    fn is_from_dependency(&self, name: &str) -> bool {
+        name.contains('.') && !standard_library::has(head_and_rest(name).0) && !declarations::is_model(name)
+    }
+
+    fn inherits(&self, base: &Type, member: &str) -> Option<bool> {
+        standard_classes::has_member(base, member)
     }
 
     fn code_spans(&self, _path: &str, text: &str) -> Option<Vec<Range<usize>>> {

@@ -2,62 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::branches::bound_name;
 use super::syntax::{Expr, Simple, Stmt};
 use crate::link::file_api::{ABSOLUTE, FileApi, Target};
 use crate::model::{Name, head_and_rest, join, last_segment};
-use regex::Regex;
-use std::sync::LazyLock;
-
-fn bound_name<'s>(statement: &'s Stmt) -> Option<&'s str> {
-    match statement {
-        Stmt::Class(class) => Some(&class.name),
-        Stmt::Function(function) => Some(&function.name),
-        Stmt::Simple { simple, .. } => match &**simple {
-            Simple::Assign { target, .. } => target.as_path().filter(|name| *name != "__all__"),
-            Simple::Import { module: name, alias } | Simple::From { name, alias, .. } => {
-                Some(alias.as_deref().unwrap_or(name)).filter(|name| *name != "*")
-            }
-            Simple::Alias { name, .. } => Some(name),
-            Simple::Evaluate(_) | Simple::Delete(_) => None,
-        },
-        Stmt::Docstring(_) | Stmt::Block { .. } => None,
-    }
-}
-
-/// The statements of a module or class, with every `if` and `try` branch that can run laid end to end.
-///
-/// A branch does not rebind what an earlier branch has bound: the first is the one for type checkers or for the usual
-/// case, and the others are stand-ins.
-pub(super) fn flatten<'s, 'a>(statements: &'s [Stmt<'a>]) -> Vec<&'s Stmt<'a>> {
-    let (mut flat, mut bound) = (Vec::with_capacity(statements.len()), FxHashSet::default());
-    for statement in statements {
-        match statement {
-            Stmt::Block { test, .. } if test.as_deref() == Some(&Expr::Bool(false)) => {}
-            Stmt::Block { test, body } => {
-                let is_run_time = matches!(test.as_deref(), Some(Expr::Other(test)) if test.starts_with("not ") && test.ends_with("TYPE_CHECKING"));
-                let mut branch = flatten(body);
-                branch.retain(|statement| {
-                    bound_name(statement).is_none_or(|name| !bound.contains(name))
-                        || is_lazy_submodule(statement)
-                });
-                bound.extend(
-                    branch.iter().filter(|_| !is_run_time).filter_map(|statement| bound_name(statement)),
-                );
-                flat.extend(branch);
-            }
-            other => flat.push(other),
-        }
-    }
-    flat
-}
-
-/// `storage = _utilities.lazy_import("acme.storage")` is no stand-in. The branch for type checkers imports the same
-/// module by its full name, which leads nowhere if the package's folder has another name.
-fn is_lazy_submodule(statement: &Stmt) -> bool {
-    matches!(statement, Stmt::Simple { simple, .. }
-        if matches!(&**simple, Simple::Assign { value: Some(Expr::Call(call)), .. }
-            if call.callee.as_path() == Some("_utilities.lazy_import")))
-}
 
 /// What `__all__` holds.
 #[derive(Default)]
@@ -193,17 +141,4 @@ fn bind_import(import: &Simple, api: &mut FileApi) {
         }
         _ => {}
     }
-}
-
-/// If the module has a `__getattr__`, the names that are quoted in it.
-pub(super) fn served_names(source: &str, statements: &[&Stmt]) -> Option<Vec<Name>> {
-    static QUOTED: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#"["']([A-Za-z]\w*)["']"#).ok());
-    let line = statements.iter().find_map(|statement| match statement {
-        Stmt::Function(function) if function.name == "__getattr__" => Some(function.line as usize),
-        _ => None,
-    })?;
-    let body =
-        source.lines().skip(line).take_while(|line| line.is_empty() || line.starts_with([' ', '\t', ')']));
-    let pattern = QUOTED.as_ref()?;
-    Some(body.flat_map(|line| pattern.captures_iter(line)).map(|found| found[1].into()).collect())
 }

@@ -4,20 +4,25 @@
 //! describes the package. `package` reads and links the code, and `program` lowers a user's program. `pulumi` is a layer
 //! over `declarations`. `loading` says whether the package can be imported.
 
+mod bindings;
+mod branches;
 mod build_output;
 mod declarations;
+mod early;
 mod file_names;
 mod frontend;
 mod importable;
 mod imports;
 mod installed;
 mod layout;
+mod lazy;
 mod lines;
 mod linkage;
 mod loading;
 mod manifests;
 mod modules;
 mod newer_syntax;
+mod notation;
 mod package;
 mod parser;
 mod pieces;
@@ -25,11 +30,13 @@ mod plain;
 #[cfg(feature = "cli")]
 mod program;
 mod project;
+mod protobuf;
 mod pulumi;
 mod requirements;
 mod resolver;
 mod rules;
 mod skeleton;
+mod standard_classes;
 mod standard_library;
 mod syntax;
 mod tokens;

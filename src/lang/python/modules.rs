@@ -3,10 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::RULES;
-use crate::link::file_api::{FileApi, Target};
+use super::{bindings, standard_library};
+use crate::link::file_api::{ABSOLUTE, FileApi, Target};
 use crate::link::paths::below;
 use crate::link::resolve::LinkPlan;
 use crate::link::stand_in_for_root;
@@ -27,14 +28,16 @@ fn is_within(module: &str, folder: &str) -> bool {
         || module.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// The anchored files by module. `home` is the folder of the main package, if the root is above it.
+/// The anchored files by module. `home` is the folder of the main package, if the root is above it. With
+/// `models_imports`, they also have what only running them makes.
 pub(super) fn arrange(
     files: BTreeMap<String, Box<FileApi>>,
     home: &str,
     surface: &Surface,
+    models_imports: bool,
 ) -> (BTreeMap<Name, Box<FileApi>>, LinkPlan) {
     let is_generated = files.values().any(|api| api.is_generated());
-    let mut by_module = BTreeMap::new();
+    let (mut by_module, mut described) = (bindings::Modules::new(), FxHashSet::default());
     // Stubs come last, as they stand before the package that they describe.
     let (stubs, code): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| path.contains("-stubs/"));
     for (path, mut api) in code.into_iter().chain(stubs) {
@@ -42,10 +45,16 @@ pub(super) fn arrange(
             path.rsplit_once('.').map_or(&*path, |(module, _)| module).replacen("-stubs/", "/", 1),
         );
         api.anchor(&module);
-        // `x.py` sorts before `x.pyi`. A generated stub has other names than the code.
-        if !(is_generated && by_module.contains_key(&module)) {
-            by_module.insert(module, api);
+        // `x.py` sorts before `x.pyi`. A generated stub has other names than the code, and a descriptor says more than one.
+        match by_module.get(&module) {
+            Some(_) if is_generated || described.contains(&module) => continue,
+            Some(code) if models_imports => bindings::hold_against_code(&mut api, code),
+            _ => {}
         }
+        if models_imports && declare_described(&mut api) {
+            described.insert(module.clone());
+        }
+        by_module.insert(module, api);
     }
     let packages: Vec<_> = by_module.keys().filter_map(|module| package_of(module)).map(Name::from).collect();
     packages.iter().for_each(|shadowed| drop(by_module.remove(shadowed)));
@@ -62,6 +71,10 @@ pub(super) fn arrange(
     } else {
         plan.own = own_modules(&by_module, &import_name.filter(|_| home.is_empty()).unwrap_or_default());
     }
+    if models_imports && !is_generated {
+        bindings::follow_lazy_tables(&mut by_module, &plan);
+        plan.foreign_stars = foreign_stars(&by_module, &plan);
+    }
     by_module.iter_mut().for_each(|(module, api)| pass_on_imports(module, api, &plan));
     if is_generated || surface.is_partial {
         stand_in_for_root(&mut by_module, home, ENTRY);
@@ -73,6 +86,34 @@ pub(super) fn arrange(
             .collect();
     }
     (by_module, plan)
+}
+
+/// False if the module has no protobuf descriptor.
+fn declare_described(api: &mut FileApi) -> bool {
+    let described =
+        api.pending.as_mut().map(|pending| std::mem::take(&mut pending.described)).unwrap_or_default();
+    let has_any = !described.is_empty();
+    for mut symbol in described {
+        if !symbol.name.contains('.') {
+            api.bind(&symbol.name, Target::Local(symbol.name.clone()), true);
+        }
+        symbol.location.file = api.file.clone();
+        symbol.sort_members();
+        api.declare(symbol);
+    }
+    has_any
+}
+
+/// The other packages whose names a module passes on whole. Those of the standard library are for its own use.
+fn foreign_stars(by_module: &bindings::Modules, plan: &LinkPlan) -> FxHashSet<Name> {
+    let passing =
+        by_module.iter().filter(|(module, api)| package_of(module).is_some() || api.symbols.is_empty());
+    let stars = passing.flat_map(|(_, api)| &api.star_imports).filter_map(|star| star.strip_prefix(ABSOLUTE));
+    let is_own = |module: &str| ancestors(module).chain([module]).any(|outer| plan.own.contains_key(outer));
+    stars
+        .filter(|module| !standard_library::has(head_and_rest(module).0) && !is_own(module))
+        .map(Name::from)
+        .collect()
 }
 
 /// What a program writes after the package's name to import this module, if it is meant to.
@@ -133,6 +174,7 @@ fn pass_on_imports(module: &str, api: &mut FileApi, plan: &LinkPlan) {
             Target::Local(_) | Target::Alias(_) => None,
         };
         !name.starts_with('_')
+            && !api.type_only.exports.contains(name)
             && source.is_some_and(|source| {
                 from_anywhere || package.is_some_and(|package| is_within(source, package))
             })

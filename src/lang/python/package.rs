@@ -10,10 +10,11 @@ use super::declarations::{self, Reader};
 use super::pulumi::{self, Generated};
 use super::skeleton::{self, Plain};
 use super::syntax::Stmt;
-use super::{imports, lines, linkage, modules, parser};
+use super::{bindings, branches, imports, lazy, lines, linkage, modules, parser, protobuf};
+use crate::lang::frontend::Description;
 use crate::lang::parsing::{Parsing, Unparsed};
 use crate::lang::sharing::Reuse;
-use crate::link::file_api::FileApi;
+use crate::link::file_api::{FileApi, Pending};
 use crate::link::{self, direction, private};
 use crate::model::Surface;
 
@@ -22,12 +23,19 @@ pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> 
     let cut = lines.as_deref().filter(|_| parsing == Parsing::Skeleton);
     let mut api = match cut.and_then(|lines| by_skeleton(path, source, lines, reuse)) {
         Some(api) => api,
-        None => api(path, source, &imports::flatten(&parser::statements(source, 1)?), Reuse::default())
-            .unwrap_or_default(),
+        None => {
+            let statements = parser::statements(source, 1)?;
+            api(path, source, &statements, &branches::flatten(&statements), Reuse::default())
+                .unwrap_or_default()
+        }
     };
     api.linkage = lines
         .map(|lines| linkage::read(&lines, modules::is_package_file(path), api.is_generated()))
         .unwrap_or_default();
+    // Code that may bind any name may bind these too.
+    if api.linkage.names.is_none() && api.served.is_none() {
+        api.type_only.exports.clear();
+    }
     Ok(api)
 }
 
@@ -36,26 +44,36 @@ fn by_skeleton(path: &str, source: &str, lines: &[lines::Line], reuse: Reuse) ->
     let guess = pulumi::seems_to_use_pulumi(lines);
     for is_pulumi in [guess, !guess] {
         let statements = skeleton::statements(lines, if is_pulumi { &Generated::Module } else { &Plain })?;
-        let top_level = imports::flatten(&statements);
+        let top_level = branches::flatten(&statements);
         if pulumi::uses_pulumi(&top_level) == is_pulumi {
-            return api(path, source, &top_level, reuse);
+            return api(path, source, &statements, &top_level, reuse);
         }
     }
     None
 }
 
-/// `None` if the statements need the parser after all.
-fn api(path: &str, source: &str, top_level: &[&Stmt], reuse: Reuse) -> Option<FileApi> {
+/// `top_level` are the statements that count. `None` if they need the parser after all.
+fn api(path: &str, source: &str, statements: &[Stmt], top_level: &[&Stmt], reuse: Reuse) -> Option<FileApi> {
     let mut reader = Reader { file: path.into(), api: FileApi::default() };
     imports::bind_names(top_level, &mut reader.api);
     pulumi::read_helpers(&mut reader.api, top_level);
     match pulumi::uses_pulumi(top_level) {
         true => pulumi::read(&mut reader, top_level, source, reuse)?,
-        false => reader.module(top_level)?,
+        false => {
+            reader.module(top_level)?;
+            reader.alternatives(&branches::alternatives(statements, top_level));
+            let mut pending =
+                Pending { described: protobuf::symbols(&reader, top_level), ..Pending::default() };
+            declarations::note_pending(top_level, "", &mut pending);
+            reader.api.pending = Some(pending.into());
+        }
     }
     let mut api = reader.api;
     imports::note_unlisted(&mut api);
-    api.served = imports::served_names(source, top_level);
+    api.served = lazy::served(source, top_level);
+    if api.pending.is_some() && path.ends_with(".py") {
+        api.type_only.exports = lazy::unserved(branches::only_for_checkers(statements), api.served.as_ref());
+    }
     api.passes_on_imports = api.symbols.is_empty() || modules::is_package_file(path);
     Some(api)
 }
@@ -69,11 +87,17 @@ pub(crate) fn code_spans(source: &str) -> Option<Vec<Range<usize>>> {
 
 pub(super) fn assemble(
     files: BTreeMap<String, Box<FileApi>>,
-    entries: &[(String, String)],
+    Description { entries, meets_early_snapshot, .. }: &Description,
     surface: &mut Surface,
 ) {
-    let (mut by_module, plan) =
-        modules::arrange(files, entries.first().map_or("", |(_, home)| home), surface);
+    // The first release knew of nothing that only running a module makes.
+    let models_imports = !meets_early_snapshot;
+    let home = entries.first().map_or("", |(_, home)| home);
+    let (mut by_module, plan) = modules::arrange(files, home, surface, models_imports);
+    declarations::settle_pending(by_module.values_mut().map(Box::as_mut), models_imports);
+    if !plan.is_generated {
+        surface.bindings = bindings::list(&by_module, &plan);
+    }
     let wire_names: rustc_hash::FxHashMap<_, _> =
         by_module.values_mut().flat_map(|api| api.wire_names.drain()).collect();
     link::link(by_module, &plan, surface);
@@ -82,6 +106,8 @@ pub(super) fn assemble(
         // `Generic[T]` gives a class its type parameters, and only then is dropped from its bases.
         declarations::bind_variables(surface);
         declarations::classify_by_bases(surface);
+        declarations::bind_instances(surface);
+        declarations::settle_members(surface);
     }
     private::publish_private_aliases(surface);
     // This comes last, as it must know which classes are records.

@@ -260,6 +260,9 @@ fn lower(expr: &ast::Expr, source: &str) -> Expr {
             ast::Constant::Bool(value) => Expr::Bool(*value),
             ast::Constant::Str(text) => Expr::Str(text.as_str().into()),
             ast::Constant::Int(number) => number.to_string().parse().map_or_else(|_| other(), Expr::Number),
+            ast::Constant::Bytes(value) => {
+                Expr::Bytes { text: text_of(expr, source).into(), value: value[..].into() }
+            }
             ast::Constant::Float(number) => Expr::Number(*number),
             _ => other(),
         },

@@ -9,6 +9,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
     language: Language::Python,
     runtime: "python",
     versions: VersionScheme::Pep440,
+    spell: super::notation::spell,
     modules: ModuleRules {
         separator: '.',
         entry: "__init__",
@@ -31,6 +32,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
         constructor: "__init__",
         are_callable: true,
         instances_have_static_members: true,
+        promise_protected_members: false,
         method_parameters_are_bivariant: false,
     },
     calls: CallRules {

@@ -176,7 +176,11 @@ impl Cutter<'_> {
             return Some(());
         }
         let is_needed = is_declaration || self.needs.statement(line.text);
-        if is_needed || context == Context::Branch || may_set_attribute(line.text) {
+        if is_needed
+            || context == Context::Branch
+            || may_set_attribute(line.text)
+            || line.text.starts_with("yield")
+        {
             let parsed = self
                 .memory
                 .statements(line.text, |simple| out.push(Stmt::Simple { line: line.number, simple }));

@@ -13,6 +13,11 @@ pub(super) enum Expr {
     /// A name, or names joined by dots.
     Path(Name),
     Str(Box<str>),
+    /// `text` is as it is written.
+    Bytes {
+        text: Box<str>,
+        value: Box<[u8]>,
+    },
     Number(f64),
     Bool(bool),
     None,
@@ -116,7 +121,7 @@ impl fmt::Display for Expr {
             |parts: &[Self], between| parts.iter().map(Self::to_string).collect::<Vec<_>>().join(between);
         match self {
             Self::Path(path) => out.write_str(path),
-            Self::Str(text) | Self::Other(text) => out.write_str(text),
+            Self::Str(text) | Self::Other(text) | Self::Bytes { text, .. } => out.write_str(text),
             Self::Number(number) => write!(out, "{number}"),
             Self::Bool(value) => out.write_str(if *value { "True" } else { "False" }),
             Self::None => out.write_str("None"),
@@ -252,6 +257,20 @@ impl<'a> Stmt<'a> {
 }
 
 impl Function<'_> {
+    /// Only a `yield` that is a statement of its own is seen.
+    pub fn is_generator(&self) -> bool {
+        fn yields(statement: &Stmt) -> bool {
+            match statement {
+                Stmt::Block { body, .. } => body.iter().any(yields),
+                Stmt::Simple { simple, .. } => {
+                    matches!(&**simple, Simple::Evaluate(Expr::Other(text)) if text.split([' ', '(']).next() == Some("yield"))
+                }
+                Stmt::Docstring(_) | Stmt::Function(_) | Stmt::Class(_) => false,
+            }
+        }
+        self.body.iter().any(yields)
+    }
+
     pub fn has_decorator(&self, name: &str) -> bool {
         decorator(&self.decorators, name).is_some()
     }

@@ -14,8 +14,8 @@ use super::paths::is_declarations;
 use super::reader::{Holder, Reader};
 use super::signatures::Parameter;
 use crate::model::{
-    self, CALL, CONSTRUCT, Heritage, Interface, Item, Member, Name, Operator, Primitive, STATIC_PREFIX, Side,
-    Traits, Type,
+    self, CALL, CONSTRUCT, Heritage, Interface, Item, Member, Name, Operator, Primitive, STATIC_PREFIX,
+    STRING_INDEX, Side, Traits, Type,
 };
 
 const CONSTRUCTOR: &str = "constructor";
@@ -88,8 +88,10 @@ impl Reader<'_> {
     }
 
     pub fn index_name(&mut self, index: &TsIndexSignature) -> Name {
-        format!("[{}]", self.annotation(Parameter::all(&index.params).first().and_then(|key| key.annotation)))
-            .into()
+        let key = self.annotation(Parameter::all(&index.params).first().and_then(|key| key.annotation));
+        let takes_strings = key.has_arm(&Type::Primitive(Primitive::String))
+            || key.as_named().is_some_and(|(name, _)| name == "PropertyKey");
+        if takes_strings { STRING_INDEX.into() } else { format!("[{key}]").into() }
     }
 
     fn index(&mut self, index: &TsIndexSignature) -> Member {
@@ -171,7 +173,7 @@ impl Reader<'_> {
                 });
                 (members, bases.collect())
             });
-        let heritage = Heritage { type_parameters: type_parameters.into(), bases };
+        let heritage = Heritage { type_parameters: type_parameters.into(), bases, ..Heritage::default() };
         let item = Item::Interface(Interface { members, heritage, ..Interface::default() });
         let symbol = self.documented(name, item, Side::Both, span);
         merging::merge(&mut self.api, symbol);

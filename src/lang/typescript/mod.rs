@@ -20,6 +20,7 @@ mod literals;
 mod members;
 mod merging;
 mod modules;
+mod notation;
 mod npm;
 mod operators;
 mod package;

@@ -45,7 +45,9 @@ pub(super) fn arrange(by_module: &mut Modules, description: &Description) -> Lin
     let mut plan = LinkPlan { entry: ENTRY, is_generated, ..LinkPlan::default() };
     let mut subpaths = subpaths(by_module, entries);
     let referenced = referenced(by_module, subpaths.values());
-    merge_scripts(by_module, &referenced, subpaths.get(""));
+    let globals = global_scope(by_module, &referenced, &mut subpaths, description.meets_early_snapshot);
+    merge_scripts(by_module, &referenced, globals.as_ref());
+    plan.globals = globals;
     let mut blocks = take_blocks(by_module, &referenced);
     // A compiler never sees a file that no entry point leads to, such as a test that was shipped.
     if let Some(reached) = reached.as_ref().filter(|_| !blocks.is_empty()) {
@@ -115,8 +117,6 @@ fn merge_blocks(
     // Other files may be copies for another compiler or module system.
     let main_folder = subpaths.get("").map(|main| locate(main, "")).unwrap_or_default();
     let is_beside_main = |module: &Name| referenced.contains(module) || locate(module, "") == main_folder;
-    plan.globals =
-        subpaths.get("").filter(|main| by_module.get(*main).is_some_and(|api| api.is_script)).cloned();
     for Block { holder, is_ambient, specifier, mut added } in blocks {
         let own = name
             .and_then(|name| specifier.strip_prefix(name))
@@ -126,7 +126,9 @@ fn merge_blocks(
             let module = locate(&holder, &module_of(&specifier));
             [module.clone(), below(&module, ENTRY)].into_iter().find(|module| by_module.contains_key(module))
         } else if specifier == GLOBAL && plan.globals.is_some() {
-            plan.globals.clone().filter(|_| referenced.contains(&holder))
+            plan.globals.clone().filter(|_| {
+                referenced.contains(&holder) || (subpaths.contains_key(GLOBAL) && is_beside_main(&holder))
+            })
         } else if (is_ambient && !specifier.contains('*'))
             || (specifier == GLOBAL && !plan.is_generated && is_beside_main(&holder))
         {
@@ -161,7 +163,7 @@ fn merge_blocks(
             augmented.extend(target);
         }
     }
-    for module in augmented.iter().chain(subpaths.get("")) {
+    for module in augmented.iter().chain(&plan.globals) {
         by_module.get_mut(module).into_iter().flat_map(|api| &mut api.symbols).for_each(Symbol::sort_members);
     }
 }
@@ -179,11 +181,33 @@ fn referenced<'a>(by_module: &Modules, entries: impl Iterator<Item = &'a Name>) 
     found
 }
 
-/// Where the main file is a script, the scripts that it refers to share its global scope.
+/// The module for the names that scripts declare: the main file if that is a script, or else one of their own. The first
+/// release read scripts only beside a main one.
+fn global_scope(
+    by_module: &mut Modules,
+    referenced: &BTreeSet<Name>,
+    subpaths: &mut Subpaths,
+    is_early: bool,
+) -> Option<Name> {
+    let main = subpaths.get("")?.clone();
+    if by_module.get(&main)?.is_script {
+        return Some(main);
+    }
+    let mut scripts =
+        referenced.iter().filter(|module| !is_early && !subpaths.values().any(|entry| entry == *module));
+    let file = scripts
+        .find_map(|module| by_module.get(module).filter(|api| api.is_script && !api.symbols.is_empty()))?
+        .file
+        .clone();
+    let module = Name::from(format!("({GLOBAL})"));
+    by_module.insert(module.clone(), Box::new(FileApi { file, ..FileApi::default() }));
+    subpaths.insert(GLOBAL.to_owned(), module.clone());
+    Some(module)
+}
+
+/// The scripts that the entry points refer to share one global scope.
 fn merge_scripts(by_module: &mut Modules, referenced: &BTreeSet<Name>, main: Option<&Name>) {
-    let Some(main) = main.filter(|main| by_module.get(*main).is_some_and(|api| api.is_script)) else {
-        return;
-    };
+    let Some(main) = main else { return };
     for module in referenced.iter().filter(|module| *module != main) {
         let script = by_module.get(module).filter(|api| api.is_script && !api.symbols.is_empty());
         if let Some(script) =

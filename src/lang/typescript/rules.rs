@@ -9,6 +9,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
     language: Language::TypeScript,
     runtime: "node",
     versions: VersionScheme::SemVer,
+    spell: super::notation::spell,
     modules: ModuleRules {
         separator: '/',
         entry: "index",
@@ -31,6 +32,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
         constructor: "constructor",
         are_callable: false,
         instances_have_static_members: false,
+        promise_protected_members: true,
         method_parameters_are_bivariant: true,
     },
     calls: CallRules {

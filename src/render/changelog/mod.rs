@@ -52,6 +52,7 @@ impl Section {
             | ChangeKind::NowReadOnly(_)
             | ChangeKind::NowAbstract
             | ChangeKind::Restricted(_)
+            | ChangeKind::AbilityLost(_)
             | ChangeKind::Stability(_)
             | ChangeKind::Binding { .. }
             | ChangeKind::FormLost { .. }

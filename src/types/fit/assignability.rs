@@ -1,7 +1,7 @@
 //! The question whether one type fits another: what it depends on, and its first steps.
 
 use super::answers::{Answers, Fit, all, any};
-use crate::model::{Kind, Name, Operator, Primitive, Reference, Side, Surface, Symbol, Type, Version};
+use crate::model::{Both, Kind, Name, Operator, Primitive, Reference, Side, Surface, Symbol, Type, Version};
 use crate::types::budget;
 
 /// A generic type may grow at each step, so that no question ever repeats.
@@ -30,6 +30,11 @@ pub(crate) trait Versions {
     /// What the declaration that a reference of this version leads to is in the other.
     fn counterpart(&self, _version: Version, _reference: &Reference) -> Option<&Symbol> {
         None
+    }
+
+    /// Whether some public name of an old declaration now leads to this new one. Its shortest may lead to another.
+    fn share_a_name(&self, _declarations: Both<&Reference>) -> bool {
+        false
     }
 
     /// The declaration of the new version that a reference of either version comes to.
@@ -257,6 +262,21 @@ impl<'a> Assignability<'a> {
         }
         if let Some(fit) = self.fits_operation(from, to) {
             return fit;
+        }
+        // tsc takes any number for an enum of numbers, though no other literal.
+        let is_of_numbers = |symbol: &Symbol| {
+            symbol.is_nominal_enum()
+                && symbol
+                    .members()
+                    .iter()
+                    .all(|value| !matches!(*value.ty, Type::Literal(Primitive::String, _)))
+        };
+        if *from == Type::Primitive(Primitive::Number)
+            && self.side == Side::Output
+            && self.target().rules.types.enums_are_unions
+            && self.target().declaration(to).is_some_and(|(symbol, _)| is_of_numbers(symbol))
+        {
+            return Fit::Yes;
         }
         // An enum is known by name, unless it is only TypeScript's constant with an alias of its values.
         let is_nominal = self.target().declaration(to).is_some_and(|(symbol, _)| {

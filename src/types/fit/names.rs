@@ -2,7 +2,7 @@
 
 use super::answers::{Fit, all};
 use super::assignability::Assignability;
-use crate::model::{Kind, Reference, Side, Symbol, Type, Version, last_segment};
+use crate::model::{Both, Kind, Reference, Side, Symbol, Type, Version, last_segment};
 use crate::types::standard;
 
 impl Assignability<'_> {
@@ -15,7 +15,9 @@ impl Assignability<'_> {
             };
             symbol.map(|symbol| surface.unaliased(symbol).id)
         };
+        let (old, new) = if self.from == Version::Old { (from, to) } else { (to, from) };
         declaration(self.from, from).is_some_and(|id| Some(id) == declaration(self.to, to))
+            || (self.from != self.to && self.versions.share_a_name(Both { old, new }))
     }
 
     /// For one private generic type with the same arguments in both versions: how its declarations fit. That is asked

@@ -13,6 +13,7 @@ use crate::types::standard;
 fn is_unknown(surface: &Surface, ty: &Type) -> bool {
     let is_foreign = |name: &str| surface.declaration(ty).is_none() && !standard::is_known(name);
     ty.as_opaque().is_some()
+        || matches!(ty, Type::Intersection(parts) if parts.iter().any(|part| is_unknown(surface, part)))
         || ty.as_operation().is_some_and(|(operator, _)| !matches!(operator, Operator::Template(_)))
         || ty.as_named().is_some_and(|(name, _)| is_foreign(name) && surface.whole_shape(ty).is_none())
 }
@@ -65,6 +66,8 @@ impl Assignability<'_> {
                 all(to.iter().map(|wanted| any(from.iter().map(|given| self.fits_signature(given, wanted)))))
             }
             (_, Type::Object(fields)) if fields.is_empty() => Fit::Yes,
+            // A change to a type that both name has a row of its own.
+            (Intersection(parts), _) if self.names_each_part(parts, to) => Fit::Yes,
             (Type::Primitive(Primitive::Object), Type::Named(_))
                 if self
                     .target()
@@ -93,6 +96,16 @@ impl Assignability<'_> {
                 fit.max(by_parts)
             }
         }
+    }
+
+    /// Whether `to`, or each of its parts if it is an intersection, is by its name among these.
+    fn names_each_part(&mut self, parts: &[Type], to: &Type) -> bool {
+        let wanted = if let Type::Intersection(wanted) = to { &wanted[..] } else { std::slice::from_ref(to) };
+        let is_passed = self.side == Side::Input && !self.is_plain;
+        (!is_passed || wanted.len() == parts.len())
+            && wanted
+                .iter()
+                .all(|wanted| parts.iter().any(|part| self.fits_by_name(part, wanted) == Some(Fit::Yes)))
     }
 
     fn fits_as_standard(&mut self, from: &Type, to: &Type) -> Fit {

@@ -3,10 +3,10 @@
 use super::assignability::{Assignability, Tolerance};
 use crate::model::{Name, Side, Surface, Type, Version};
 
-/// For each member of an object that has one literal value, its name and that value.
+/// For each member of an object that has one literal value or none, its name and that value.
 pub(crate) fn tags(surface: &Surface, ty: &Type) -> Vec<(Name, Type)> {
     let members = surface.shape(ty).map(|shape| shape.members).unwrap_or_default().into_iter();
-    let resolved = members.map(|member| (member.name, surface.resolved(&member.ty)));
+    let resolved = members.map(|member| (member.name, surface.resolved(&member.ty).without(&Type::NULL).0));
     resolved.filter(|(_, value)| value.arms().iter().all(|arm| matches!(arm, Type::Literal(..)))).collect()
 }
 

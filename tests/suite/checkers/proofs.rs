@@ -41,7 +41,8 @@ const PACKAGING: [&str; 14] = [
     "types-lost",
 ];
 /// The other language cannot declare these.
-const ONE_LANGUAGE: [&str; 9] = [
+const ONE_LANGUAGE: [&str; 11] = [
+    "ability-lost",
     "default-changed",
     "dict-no-longer-accepted",
     "now-abstract",
@@ -50,6 +51,7 @@ const ONE_LANGUAGE: [&str; 9] = [
     "now-value-only",
     "parameter-absorbed",
     "parameter-passing-narrowed",
+    "positional-call-fails",
     "result-no-longer-synchronous",
 ];
 

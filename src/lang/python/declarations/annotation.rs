@@ -281,14 +281,13 @@ impl<'a> Annotations<'a> {
         let by_position = |types: &[Expr]| {
             self.all(types).into_iter().map(|ty| Parameter::new("", ty, Passing::Position, true)).collect()
         };
-        let anything = [("*args", Passing::Rest), ("**kwargs", Passing::Keywords)]
-            .map(|(name, passing)| Parameter::new(name, Type::Unstated, passing, false));
+        let anything = Signature::taking_anything(Type::Unstated).parameters;
         let parameters: Vec<_> = match arguments.first() {
             Some(Expr::Sequence(types)) => by_position(types),
             Some(Expr::Subscript(_, types)) if let [first @ .., _] = &types[..] => {
-                [by_position(first), anything.into()].concat()
+                [by_position(first), anything].concat()
             }
-            _ => anything.into(),
+            _ => anything,
         };
         Type::function(Signature::new(parameters, self.annotation(arguments.get(1))))
     }

@@ -2,13 +2,15 @@
 
 use super::annotation::Annotations;
 use super::enums;
-use super::functions::{deprecation_of, literal_text};
+use super::functional::made_type;
+use super::functions::deprecation_of;
 use super::reader::{Reader, by_name, deprecation, prose};
+use super::records::{self, Fields, Maker, SETTINGS};
 use super::stability::stability;
-use crate::lang::python::imports::flatten;
+use crate::lang::python::branches::{bound_name, flatten};
 use crate::lang::python::syntax::{Class, Expr, Function, Simple, Stmt, decorator, docstring};
 use crate::model::{
-    self, Docs, Heritage, Interface, Item, Member, Name, Primitive, Side, Symbol, Traits, Type, join,
+    self, Docs, Heritage, Interface, Item, Marks, Member, Primitive, Side, Symbol, Traits, Type, join,
 };
 
 /// What every object has, or only the interpreter calls.
@@ -41,8 +43,23 @@ const OF_EVERY_OBJECT: [&str; 27] = [
     "str",
     "subclasshook",
 ];
-const RECORD_DECORATORS: [&str; 6] = ["dataclass", "define", "frozen", "mutable", "s", "attrs"];
-const FIELD_FUNCTIONS: [&str; 5] = ["field", "Field", "FieldInfo", "ib", "attrib"];
+/// These leave a method a method, or are understood.
+const KNOWN_DECORATORS: [&str; 12] = [
+    "abstractmethod",
+    "asynccontextmanager",
+    "cache",
+    "classmethod",
+    "contextmanager",
+    "deprecated",
+    "final",
+    "lru_cache",
+    "overload",
+    "override",
+    "staticmethod",
+    "wraps",
+];
+/// How the decorators end of the methods that only a record library calls.
+const HOOKS: [&str; 4] = ["validator", "serializer", "default", "converter"];
 
 fn is_public_method(name: &str) -> bool {
     match name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__")) {
@@ -55,7 +72,10 @@ impl Reader {
     /// Declares a class and those within it. `name` has the names of the classes around it.
     pub fn class(&mut self, class: &Class, name: &str) {
         let (item, side) = match enums::read(class) {
-            Some(declared) => (Item::Enum(declared), Side::Enum),
+            Some(declared) => {
+                self.enum_methods(class, name);
+                (Item::Enum(declared), Side::Enum)
+            }
             None => {
                 for inner in flatten(&class.body).iter().filter_map(|statement| statement.as_class()) {
                     self.class(inner, &join(name, &inner.name));
@@ -72,6 +92,26 @@ impl Reader {
         });
     }
 
+    /// An enum has only values, so its methods and properties are symbols of their own.
+    fn enum_methods(&mut self, class: &Class, name: &str) {
+        for definitions in by_name(flatten(&class.body).into_iter()) {
+            let Some(member) =
+                method(&definitions, &self.annotations()).filter(|member| !member.name.starts_with('_'))
+            else {
+                continue;
+            };
+            let (ty, is_called) = (Type::clone(&member.ty), member.traits.contains(Traits::METHOD));
+            let item = if is_called { Item::Function(ty) } else { Item::Constant(ty) };
+            let symbol = self.symbol(&join(name, &member.name), item, Side::Output, member.line);
+            self.api.declare(Symbol {
+                docs: member.docs,
+                deprecated: member.deprecated,
+                stability: member.traits.into(),
+                ..symbol
+            });
+        }
+    }
+
     pub fn class_item(&self, class: &Class, name: &str) -> Item {
         let body = flatten(&class.body);
         let nested = body.iter().filter_map(|statement| statement.as_class());
@@ -80,128 +120,113 @@ impl Reader {
         let has_base = |wanted: &str| class.bases.iter().any(|base| types.head(base) == wanted);
         let (is_dict, is_tuple) = (has_base("typing.TypedDict"), has_base("typing.NamedTuple"));
         let is_interface = is_dict || has_base("typing.Protocol");
-        let record = RECORD_DECORATORS.iter().find_map(|name| decorator(&class.decorators, name));
-        let bases = types.all(&class.bases).into();
+        let maker = Maker::of(class);
+        // `class Pair(namedtuple("Pair", "a b"))` has the fields of a base that has no name.
+        let made = |base: &Expr| match made_type(base, &types, name, class.line) {
+            Some(Item::Class(made)) => Some(made),
+            _ => None,
+        };
+        let tuple = class.bases.iter().find_map(made);
+        let bases =
+            class.bases.iter().filter(|base| made(base).is_none()).map(|base| types.convert(base)).collect();
+        let mut marks = marks(class, &body)
+            | maker.map(Maker::marks).unwrap_or_default()
+            | records::marks_of_settings(&body);
+        marks.set(Marks::TUPLE, is_tuple || tuple.is_some());
+        let maker = maker.filter(|maker| maker.option("init") != Some(false));
+        let is_record = is_dict || marks.contains(Marks::TUPLE) || maker.is_some();
+        let model::Class { mut members, record, .. } = tuple.unwrap_or_default();
         types
             .local
             .extend(nested.map(|inner| (inner.name.clone(), Type::Named(join(name, &inner.name).into()))));
 
-        let option = |name| {
-            record.and_then(Expr::as_call).and_then(|call| call.keyword(name)) == Some(&Expr::Bool(true))
-        };
-        let mut fields = Fields {
-            types: &types,
-            is_dict,
-            total: class.total,
-            by_position: (record.is_some() || is_tuple) && !option("kw_only"),
-            positional: Vec::new(),
-        };
+        let by_position = is_tuple || maker.is_some_and(|maker| maker.option("kw_only") != Some(true));
+        let mut fields =
+            Fields { types: &types, total: class.total, by_position, positional: record.unwrap_or_default() };
         let methods = by_name(body.iter().copied());
-        let mut members = Vec::new();
         methods.iter().flatten().for_each(|method| set_attributes(&method.body, &types, &mut members));
         for (index, statement) in body.iter().enumerate() {
             if let Stmt::Simple { line, simple } = statement
-                && let Some(member) = fields.read(simple, *line)
+                && let Some(mut member) = attribute(&mut fields, simple, *line, is_dict, maker)
             {
-                let docs = if let Some(Stmt::Docstring(text)) = body.get(index + 1) {
-                    Docs::new(text)
-                } else {
-                    Docs::default()
+                member.docs =
+                    Docs::new(if let Some(Stmt::Docstring(text)) = body.get(index + 1) { text } else { "" });
+                let default = join(&member.name, "default");
+                let gives_default = |method: &&Function| {
+                    method.decorators.iter().any(|marked| marked.as_path() == Some(&default))
                 };
-                let is_frozen =
-                    option("frozen") || record.is_some_and(|record| record.last_name() == "frozen");
-                let traits = member.traits | if is_frozen { Traits::READ_ONLY } else { Traits::empty() };
-                members.push(Member { docs, traits, ..member });
+                member.required =
+                    member.required.map(|is| is && !methods.iter().flatten().any(gives_default));
+                members.push(member);
             }
         }
         let has_initialiser = methods.iter().any(|definitions| definitions[0].name == "__init__");
         let methods =
             methods.iter().filter(|definitions| !(has_initialiser && definitions[0].name == "__new__"));
         members.extend(methods.filter_map(|definitions| method(definitions, &types)));
-        let (heritage, is_record) =
-            (Heritage { type_parameters, bases }, is_dict || is_tuple || record.is_some());
+        let heritage = Heritage { type_parameters, bases, marks };
         match is_interface {
             true => Item::Interface(Interface { members, heritage, is_record, owner: None }),
             false => Item::Class(model::Class {
                 members,
                 heritage,
-                is_abstract: false,
-                has_private_members: false,
                 record: is_record.then_some(fields.positional),
+                ..model::Class::default()
             }),
         }
     }
 }
 
-/// Reads what is assigned or annotated in the body of a class.
-pub(super) struct Fields<'a> {
-    pub types: &'a Annotations<'a>,
-    pub is_dict: bool,
-    pub total: bool,
-    pub by_position: bool,
-    pub positional: Vec<Name>,
+/// What its decorators and special members say, apart from those that make it a record.
+fn marks(class: &Class, body: &[&Stmt]) -> Marks {
+    let is_marked = |name| decorator(&class.decorators, name).is_some();
+    let binds = |name| body.iter().any(|statement| bound_name(statement) == Some(name));
+    let drops_hash =
+        body.iter().any(|statement| records::assignment(statement) == Some(("__hash__", &Expr::None)));
+    let mut marks = Marks::empty();
+    marks.set(Marks::FINAL, is_marked("final"));
+    marks.set(Marks::RUNTIME_CHECKED, is_marked("runtime_checkable"));
+    marks.set(Marks::ORDERED, is_marked("total_ordering"));
+    marks.set(Marks::OPEN, binds("__getattr__"));
+    marks.set(Marks::HASHED, binds("__hash__") && !drops_hash);
+    // Python takes the hash away from a class that compares in its own way.
+    marks.set(Marks::UNHASHABLE, drops_hash || binds("__eq__"));
+    marks
 }
 
-impl Fields<'_> {
-    fn read(&mut self, statement: &Simple, line: u32) -> Option<Member> {
-        let Simple::Assign { target: Expr::Path(name), annotation, value } = statement else { return None };
-        if annotation.as_ref().is_some_and(|annotation| annotation.last_name() == "KW_ONLY") {
-            self.by_position = false;
-        }
-        let is_operator = annotation.is_none()
-            && name.starts_with("__")
-            && is_public_method(name)
-            && matches!(value, Some(Expr::Path(_)));
-        (self.is_dict || is_operator || !name.starts_with('_') && !name.contains('.'))
-            .then(|| self.field(name, annotation.as_deref(), value.as_ref(), line))
+/// What is assigned or annotated in the body of a class, if programs can use it.
+fn attribute(
+    fields: &mut Fields,
+    statement: &Simple,
+    line: u32,
+    is_key: bool,
+    maker: Option<Maker>,
+) -> Option<Member> {
+    let Simple::Assign { target: Expr::Path(name), annotation, value } = statement else { return None };
+    if annotation.as_ref().is_some_and(|annotation| annotation.last_name() == "KW_ONLY") {
+        fields.by_position = false;
     }
-
-    pub fn field(
-        &mut self,
-        name: &str,
-        annotation: Option<&Expr>,
-        value: Option<&Expr>,
-        line: u32,
-    ) -> Member {
-        let wrappers = self.types.wrappers(annotation);
-        let is_wrapped = |wanted: &str| wrappers.iter().any(|wrapper| wrapper == wanted);
-        // pydantic also takes a field's settings from `Annotated`.
-        let annotated = if let Some(Expr::Subscript(_, parts)) = annotation.filter(|_| value.is_none()) {
-            &parts[..]
-        } else {
-            &[]
-        };
-        let call = value
-            .into_iter()
-            .chain(annotated)
-            .filter_map(Expr::as_call)
-            .find(|call| FIELD_FUNCTIONS.contains(&call.name()));
-        let option = |name| call.and_then(|call| call.keyword(name));
-        let default = match call {
-            Some(call) => {
-                option("default").or(call.arguments.first()).filter(|value| value.to_string() != "...")
-            }
-            None => value,
-        };
-        let has_default = default.or(option("default_factory")).or(option("factory")).is_some();
-        let is_field = (annotation.is_some() || call.is_some())
-            && !is_wrapped("typing.ClassVar")
-            && option("init") != Some(&Expr::Bool(false));
-        if is_field && self.by_position && option("kw_only") != Some(&Expr::Bool(true)) {
-            self.positional.push(name.into());
-        }
-        let ty = match self.types.annotation(annotation) {
-            Type::Unstated => value.and_then(Expr::as_literal).map_or(Type::Unstated, Type::widened),
-            ty => ty,
-        };
-        let mut traits = if is_field { Traits::FIELD } else { Traits::empty() };
-        traits.set(Traits::READ_ONLY, is_wrapped("typing.Final") || is_wrapped("typing.ReadOnly"));
-        let required = annotation
-            .and_then(|annotation| self.types.key_required(annotation))
-            .unwrap_or(self.total && !has_default);
-        let default = default.filter(|_| is_field).and_then(literal_text).map(Into::into);
-        Member { required: Some(required), traits, default, ..Member::new(name, ty, line) }
+    let is_operator = annotation.is_none()
+        && name.starts_with("__")
+        && is_public_method(name)
+        && matches!(value, Some(Expr::Path(_)));
+    let keyword = name
+        .strip_prefix('_')
+        .filter(|rest| rest.starts_with(char::is_alphabetic) && maker.is_some_and(Maker::is_attrs));
+    let is_public = is_key || is_operator || (!name.starts_with('_') && !name.contains('.'));
+    let mut member = (is_public || keyword.is_some())
+        .then(|| fields.field(name, annotation.as_deref(), value.as_ref(), line))?;
+    if let Some(keyword) = keyword {
+        member.traits.contains(Traits::FIELD).then_some(())?;
+        member.traits |= Traits::CONSTRUCTOR_ONLY | Traits::ALIASED;
+        member.wire_name.get_or_insert(keyword.into());
     }
+    member.traits |= match name == SETTINGS[0] {
+        true => Traits::INTERNAL,
+        false if maker.is_some_and(Maker::is_frozen) => Traits::READ_ONLY,
+        false => Traits::empty(),
+    };
+    Some(member)
 }
 
 /// What is only assigned has no stated type, though a checker would infer one.
@@ -220,6 +245,7 @@ fn set_attributes(statements: &[Stmt], types: &Annotations, members: &mut Vec<Me
                     if annotation.is_some() || members.iter().all(|member| member.name != name) {
                         members.push(Member {
                             required: Some(true),
+                            traits: Traits::ON_INSTANCES,
                             ..Member::new(name, types.annotation(annotation.as_deref()), *line)
                         });
                     }
@@ -231,13 +257,31 @@ fn set_attributes(statements: &[Stmt], types: &Annotations, members: &mut Vec<Me
 }
 
 fn method(definitions: &[&Function], types: &Annotations) -> Option<Member> {
-    let first = definitions.first().filter(|first| is_public_method(&first.name))?;
+    let first =
+        definitions.first().filter(|first| is_public_method(&first.name) || !first.name.starts_with("__"))?;
     let is_marked = |name| definitions.iter().any(|function| function.has_decorator(name));
-    let getter = definitions
-        .iter()
-        .find(|function| function.decorators.iter().any(|d| d.last_name().ends_with("property")));
+    let is_private = !is_public_method(&first.name);
+    if is_private && !is_marked("abstractmethod") {
+        return Some(Member {
+            traits: Traits::PROTECTED | Traits::METHOD,
+            ..Member::new(first.name.clone(), Type::Unstated, first.line)
+        });
+    }
+    let decorators =
+        || definitions.iter().flat_map(|function| &function.decorators).map(|marked| marked.last_name());
+    let getter = definitions.iter().find(|function| {
+        function
+            .decorators
+            .iter()
+            .any(|d| d.last_name().ends_with("property") || d.last_name() == "computed_field")
+    });
     let mut traits = Traits::empty();
     traits.set(Traits::METHOD, getter.is_none());
+    traits.set(Traits::PROPERTY, getter.is_some());
+    traits.set(Traits::PROTECTED, is_private);
+    traits
+        .set(Traits::WRAPPED, getter.is_none() && decorators().any(|name| !KNOWN_DECORATORS.contains(&name)));
+    traits.set(Traits::INTERNAL, decorators().any(|name| HOOKS.iter().any(|hook| name.ends_with(hook))));
     // A decorator of the package's own may stand in for `classmethod`.
     let is_of_class =
         definitions.iter().flat_map(|function| &function.decorators).any(|d| d.last_name().contains("class"));

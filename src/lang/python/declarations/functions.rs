@@ -4,8 +4,10 @@ use super::annotation::{Annotations, absolute};
 use super::reader::{Reader, deprecation, prose};
 use super::stability::stability;
 use crate::lang::python::syntax::{Expr, Function};
+use crate::link::file_api::Target;
 use crate::model::{
-    Item, Name, Parameter, Passing, Primitive, Side, Signature, Symbol, Type, join, last_segment,
+    Item, Name, Parameter, Passing, Primitive, Side, Signature, Symbol, Type, head_and_rest, join,
+    last_segment,
 };
 use crate::types::{SELF, standard};
 
@@ -32,6 +34,19 @@ pub(super) fn literal_text(value: &Expr) -> Option<Name> {
     } else {
         value.as_literal().map(|literal| literal.to_string().into())
     }
+}
+
+/// Starts a default that is given by name, until `pending` has found its value.
+pub(super) const NAMED_DEFAULT: char = '=';
+
+pub(super) fn default_text(value: &Expr, types: &Annotations) -> Option<Name> {
+    let Some((head, rest)) = value.as_path().map(head_and_rest) else { return literal_text(value) };
+    let declared_as = match types.module.get(head) {
+        Some(Target::Imported { name, .. }) => name,
+        Some(Target::Absolute(path)) => last_segment(path),
+        _ => head,
+    };
+    Some(Name::from_iter([NAMED_DEFAULT]) + &join(declared_as, rest))
 }
 
 impl Annotations<'_> {
@@ -79,7 +94,7 @@ impl Annotations<'_> {
                 ty = Type::union([ty, Type::NULL]);
             }
             Parameter {
-                default: parameter.default.as_deref().and_then(literal_text),
+                default: parameter.default.as_deref().and_then(|value| default_text(value, &self)),
                 ..Parameter::new(parameter.name.clone(), ty, passing, parameter.is_required())
             }
         });
@@ -104,6 +119,8 @@ impl Annotations<'_> {
             absolute("contextlib.AbstractAsyncContextManager", yielded)
         } else if function.is_async && !matches!(name, "AsyncIterator" | "AsyncGenerator" | "AsyncIterable") {
             absolute(standard::COROUTINE, [returns])
+        } else if returns == Type::Unstated && function.is_generator() {
+            absolute(standard::GENERATOR, [])
         } else {
             returns
         }

@@ -1,6 +1,15 @@
-//! Takes a linked surface, and marks the classes that are a TypedDict or a record only through their bases.
+//! Takes a linked surface, and marks the classes that are a TypedDict or a record only through their bases,
+//! and the members that matter only because of a base.
 
-use crate::model::{Class, Interface, Item, Kind, Primitive, Surface, Symbol, Type, last_segment};
+use rustc_hash::FxHashSet;
+
+use super::records::SETTINGS;
+use crate::lang::python::standard_classes;
+use crate::model::{
+    Class, Interface, Item, Kind, Primitive, Stability, Surface, Symbol, Traits, Type, last_segment,
+    parent_path,
+};
+use crate::types::Shape;
 
 /// Bases that give no members.
 const MARKERS: [&str; 5] =
@@ -9,6 +18,47 @@ const MARKERS: [&str; 5] =
 const MODELS: [&str; 6] = ["BaseModel", "BaseSettings", "GenericModel", "RootModel", "SQLModel", "Struct"];
 /// Bases may go round in a circle.
 const DEEPEST: usize = 32;
+
+pub(in crate::lang::python) fn is_model(name: &str) -> bool {
+    MODELS.contains(&last_segment(name))
+}
+
+/// Call this once it is known which classes are records.
+pub(in crate::lang::python) fn settle_members(surface: &mut Surface) {
+    let abstracted = surface.members().filter(|(_, member)| member.traits.contains(Traits::ABSTRACT));
+    let abstracted: FxHashSet<_> = abstracted.map(|(_, member)| member.name.clone()).collect();
+    let is_inherited = |class: &Symbol, name: &str| {
+        let has = |shape: Shape| shape.member(name).is_some() || !shape.unknown_bases.is_empty();
+        class.bases().iter().any(|base| {
+            surface.shape(base).map_or_else(|| standard_classes::has_member(base, name) != Some(false), has)
+        })
+    };
+    let inherited = surface.members().filter(|(class, member)| {
+        member.traits.contains(Traits::STUB_ONLY) && is_inherited(class, &member.name)
+    });
+    let inherited: FxHashSet<_> = inherited.map(|(class, member)| (class.id, member.name.clone())).collect();
+    let is_settings = |symbol: &&Symbol| {
+        SETTINGS.contains(&last_segment(&symbol.name))
+            && surface.get(parent_path(&symbol.name)).is_some_and(Symbol::is_record)
+    };
+    let settings: FxHashSet<_> = surface.symbols.iter().filter(is_settings).map(|symbol| symbol.id).collect();
+    for symbol in surface.symbols.iter_mut().filter(|symbol| !symbol.is_generated()) {
+        let id = symbol.id;
+        if settings.contains(&id) {
+            symbol.stability = Stability::Internal;
+        }
+        let Some(members) = symbol.member_list() else { continue };
+        // A private method is of interest only where it is abstract, or implements one that is.
+        members
+            .retain(|member| !member.traits.contains(Traits::PROTECTED) || abstracted.contains(&member.name));
+        for member in members
+            .iter_mut()
+            .filter(|member| !inherited.is_empty() && inherited.contains(&(id, member.name.clone())))
+        {
+            member.traits -= Traits::STUB_ONLY;
+        }
+    }
+}
 
 pub(in crate::lang::python) fn classify_by_bases(surface: &mut Surface) {
     let is_marker = |base: &Type| {
@@ -23,9 +73,7 @@ pub(in crate::lang::python) fn classify_by_bases(surface: &mut Surface) {
             Some((base, _)) => {
                 Some(surface.unaliased(base)).filter(|base| base.is_record()).map(|base| base.kind())
             }
-            None => {
-                base.as_named().filter(|(name, _)| MODELS.contains(&last_segment(name))).map(|_| Kind::Class)
-            }
+            None => base.as_named().filter(|(name, _)| is_model(name)).map(|_| Kind::Class),
         };
         let plain = surface
             .symbols

@@ -3,6 +3,8 @@
 use super::reader::{Reader, by_name};
 use crate::lang::limiter;
 use crate::lang::python::syntax::Stmt;
+use crate::link::file_api::FileApi;
+use crate::model::{ELSEWHERE, Symbol, copy_name};
 
 impl Reader {
     /// `None` if the time for the file ran out.
@@ -21,5 +23,19 @@ impl Reader {
             }
         }
         Some(())
+    }
+
+    /// Declares, under tagged names, the classes and functions that the module has elsewhere.
+    pub fn alternatives(&mut self, statements: &[&Stmt]) {
+        let mut other = Self { file: self.file.clone(), api: FileApi::default() };
+        std::mem::swap(&mut other.api.scope, &mut self.api.scope);
+        for class in statements.iter().filter_map(|statement| statement.as_class()) {
+            other.class(class, &class.name);
+        }
+        by_name(statements.iter().copied()).iter().for_each(|overloads| other.function(overloads, ""));
+        self.api.scope = other.api.scope;
+        for symbol in other.api.symbols.into_iter().filter(|symbol| !symbol.name.contains('.')) {
+            self.api.declare(Symbol { name: copy_name(&symbol.name, ELSEWHERE), ..symbol });
+        }
     }
 }

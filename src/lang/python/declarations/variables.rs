@@ -1,12 +1,12 @@
 //! Takes an assignment at the top of a module, and declares a constant, an alias, a type variable, or a type that is
 //! made by a call.
 
-use super::annotation::Annotations;
-use super::classes::Fields;
+use super::functional::made_type;
+use super::instances::made_by;
 use super::reader::Reader;
-use crate::lang::python::syntax::{Call, Expr, Simple};
+use crate::lang::python::syntax::{Expr, Simple};
 use crate::link::file_api::Target;
-use crate::model::{Alias, Class, Heritage, Interface, Item, Kind, Side, Type, Variable};
+use crate::model::{Alias, Item, Kind, Side, Type};
 
 /// Whether a value that is assigned without an annotation is a type.
 fn is_type(value: &Expr) -> bool {
@@ -56,21 +56,28 @@ impl Reader {
         let is_alias = annotation
             .map_or(value.is_some_and(is_type), |annotation| types.head(annotation) == "typing.TypeAlias");
         let item = match value {
-            Some(call @ Expr::Call(made))
-                if let Some(item) = made_type(&types.head(call), made, &types, name, line) =>
-            {
-                item
-            }
+            Some(call) if let Some(item) = made_type(call, &types, name, line) => item,
             Some(value) if is_alias => Item::alias(types.convert(value)),
             _ => {
+                // A class has a capital letter, and following every call would keep all private functions.
+                let callee = value.and_then(Expr::as_call).map(|call| &call.callee);
+                let class = callee.filter(|callee| {
+                    callee.as_path().is_some()
+                        && callee.last_name().trim_start_matches('_').starts_with(char::is_uppercase)
+                });
                 let ty = match types.annotation(annotation) {
+                    Type::Unstated if let Some(class) = class => made_by(types.convert(class)),
                     Type::Unstated => value.and_then(Expr::as_literal).map_or(Type::Unstated, Type::widened),
                     ty => ty.widened(),
                 };
                 Item::Constant(ty)
             }
         };
-        let side = if item.kind() == Kind::Constant { Side::Output } else { Side::Both };
+        let side = match item.kind() {
+            Kind::Constant => Side::Output,
+            Kind::Enum => Side::Enum,
+            _ => Side::Both,
+        };
         let symbol = self.symbol(name, item, side, line);
         // A type variable is no API, whatever its name.
         if matches!(symbol.value(), Some(Type::Variable(_)))
@@ -80,53 +87,4 @@ impl Reader {
         }
         self.api.declare(symbol);
     }
-}
-
-/// A type variable is an alias of itself until `generics` has put it in its places.
-fn made_type(maker: &str, call: &Call, types: &Annotations, name: &str, line: u32) -> Option<Item> {
-    let given = call.arguments.get(1..)?;
-    let mut fields = Fields {
-        types,
-        is_dict: true,
-        total: call.keyword("total") != Some(&Expr::Bool(false)),
-        by_position: maker == "typing.NamedTuple",
-        positional: Vec::new(),
-    };
-    let pairs: Vec<_> = match (maker, given) {
-        ("typing.TypeVar" | "typing.ParamSpec" | "typing.TypeVarTuple", constraints) => {
-            let bound = call
-                .keyword("bound")
-                .map(|bound| types.convert(bound))
-                .or((!constraints.is_empty()).then(|| Type::union(types.all(constraints))));
-            let variable = Variable {
-                bound,
-                default: call.keyword("default").map(|ty| types.convert(ty)),
-                ..Variable::new(name, 0, true)
-            };
-            return Some(Item::alias(Type::Variable(variable.into())));
-        }
-        ("typing.NewType", [base]) => {
-            let heritage = Heritage { bases: [types.convert(base)].into(), ..Heritage::default() };
-            return Some(Item::Class(Class { heritage, ..Class::default() }));
-        }
-        ("typing.TypeAliasType", [value]) => {
-            return Some(Item::alias(types.convert(value)));
-        }
-        ("typing.TypedDict", [Expr::Dict(keys)]) => keys.iter().map(|(name, ty)| (name, ty)).collect(),
-        ("typing.NamedTuple", [Expr::Sequence(pairs)]) => pairs
-            .iter()
-            .filter_map(
-                |pair| if let Expr::Sequence(pair) = pair { pair.first().zip(pair.get(1)) } else { None },
-            )
-            .collect(),
-        _ => return None,
-    };
-    let members = pairs
-        .into_iter()
-        .filter_map(|(name, ty)| Some(fields.field(name.as_str()?, Some(ty), None, line)))
-        .collect();
-    Some(match fields.by_position {
-        true => Item::Class(Class { members, record: Some(fields.positional), ..Class::default() }),
-        false => Item::Interface(Interface { members, is_record: true, ..Interface::default() }),
-    })
 }

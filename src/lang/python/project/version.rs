@@ -6,10 +6,10 @@ use serde_json::Value;
 use super::tree::{Contents, Tree};
 use crate::error::Problem;
 use crate::lang::python::syntax::{Expr, Simple, Stmt};
-use crate::lang::python::{imports, parser};
+use crate::lang::python::{branches, parser};
 
 pub(super) const USUAL_NAME: &str = "__version__";
-/// Also ends a circle of imports.
+/// Also ends a circle of branches.
 const MOST_IMPORTS: usize = 4;
 
 enum Binding {
@@ -19,7 +19,7 @@ enum Binding {
 
 fn binding(text: &str, wanted: &str) -> Result<Option<Binding>, String> {
     let (statements, mut wanted) = (parser::statements(text, 1)?, wanted);
-    for statement in imports::flatten(&statements).into_iter().rev() {
+    for statement in branches::flatten(&statements).into_iter().rev() {
         let Stmt::Simple { simple, .. } = statement else { continue };
         match &**simple {
             Simple::Assign { target, value: Some(value), .. } if target.as_path() == Some(wanted) => {
@@ -38,7 +38,7 @@ fn binding(text: &str, wanted: &str) -> Result<Option<Binding>, String> {
     Ok(None)
 }
 
-/// Takes `module.name`, and follows its imports within the package.
+/// Takes `module.name`, and follows its branches within the package.
 pub(super) fn of_attribute(
     tree: &Tree,
     contents: &Contents,

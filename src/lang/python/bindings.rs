@@ -1,0 +1,133 @@
+//! Takes the modules of an ordinary package, and works out what importing them binds beyond their declarations: lazy
+//! exports, what a stub lists in vain, and the names that import though no public symbol stands for them.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use crate::link::file_api::{FileApi, Target};
+use crate::link::paths::{below, locate};
+use crate::link::resolve::LinkPlan;
+use crate::model::{ANY_NAME, Binding, Kind, Name, Promise, Traits, Type, ancestors, join, parent_path};
+
+pub(super) type Modules = BTreeMap<Name, Box<FileApi>>;
+
+fn file_of<'m>(modules: &'m Modules, module: &str, plan: &LinkPlan) -> Option<(&'m Name, &'m FileApi)> {
+    let found = modules.get_key_value(module).or_else(|| modules.get_key_value(&below(module, plan.entry)));
+    found.map(|(path, api)| (path, &**api))
+}
+
+/// Marks what a stub declares and its code does not have. A type checker then sees what no program can use.
+pub(super) fn hold_against_code(stub: &mut FileApi, code: &FileApi) {
+    if let Some(bound) = code.linkage.names.as_ref().filter(|_| code.star_imports.is_empty()) {
+        let is_local = |(_, target): &(&Name, &Target)| matches!(target, Target::Local(_));
+        let declared = stub.exports.iter().filter(is_local).map(|(name, _)| name);
+        stub.type_only.exports.extend(declared.filter(|name| bound.binary_search(name).is_err()).cloned());
+    }
+    for class in stub.symbols.iter_mut().filter(|symbol| symbol.kind() == Kind::Class) {
+        let Some(real) = code.find(&class.name).filter(|real| real.kind() == Kind::Class) else { continue };
+        for method in class.members_mut().iter_mut().filter(|member| member.traits.contains(Traits::METHOD)) {
+            let is_missing = !method.name.starts_with('_') && real.member(&method.name).is_none();
+            method.traits.set(Traits::STUB_ONLY, is_missing);
+        }
+    }
+}
+
+/// Binds each name in the table of a `__getattr__` to the module that has it.
+pub(super) fn follow_lazy_tables(modules: &mut Modules, plan: &LinkPlan) {
+    let mut found = Vec::new();
+    for (holder, api) in modules.iter() {
+        let sources = api.served.iter().flat_map(|served| &served.sources);
+        for (name, text) in
+            sources.filter(|(name, _)| !api.positions.contains_key(name) && !api.unlisted.contains_key(name))
+        {
+            let text = text.split(':').next().unwrap_or(text);
+            let candidates =
+                [text, parent_path(text)].into_iter().filter(|text| !text.is_empty()).flat_map(|text| {
+                    let relative = locate(holder, &text.trim_start_matches('.').replace('.', "/"));
+                    plan.own.get(text).cloned().into_iter().chain([relative])
+                });
+            let gives = |module: &Name| {
+                file_of(modules, module, plan).is_some_and(|(path, other)| {
+                    path != holder && (other.exports.contains_key(name) || other.unlisted.contains_key(name))
+                })
+            };
+            found.extend(
+                candidates.filter(gives).take(1).map(|module| (holder.clone(), name.clone(), module)),
+            );
+        }
+    }
+    for (holder, name, module) in found {
+        let Some(api) = modules.get_mut(&holder) else { continue };
+        let target = Target::Imported { module, name: name.clone() };
+        match api.exports.get_mut(&name) {
+            Some(listed @ Target::Alias(_)) => *listed = target,
+            Some(_) => {}
+            None => drop(api.unlisted.insert(name, target)),
+        }
+    }
+}
+
+/// The modules of the package that importing this loads, the innermost last.
+fn loaded(target: &Target, plan: &LinkPlan) -> Vec<Name> {
+    match target {
+        Target::Module(module) => vec![module.clone()],
+        Target::Imported { module, name } => vec![module.clone(), below(module, name)],
+        Target::Absolute(path) => {
+            ancestors(path).chain([path.as_str()]).filter_map(|name| plan.own.get(name).cloned()).collect()
+        }
+        Target::Local(_) | Target::Alias(_) => Vec::new(),
+    }
+}
+
+pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding> {
+    let public_names: FxHashMap<_, _> = plan.roots.iter().map(|(name, module)| (module, name)).collect();
+    let public_name = |module: &Name| public_names.get(file_of(modules, module, plan)?.0).copied();
+    let mut bindings = BTreeMap::new();
+    // Once anything has imported a submodule, it is an attribute of its package.
+    for api in modules.values() {
+        let imported =
+            api.exports.values().chain(api.unlisted.values()).flat_map(|target| loaded(target, plan));
+        for module in
+            imported.chain(api.star_imports.iter().cloned()).filter_map(|module| public_name(&module))
+        {
+            let steps = ancestors(module).chain([module.as_str()]);
+            bindings.extend(steps.map(|step| (Name::from(step), Binding::default())));
+        }
+    }
+    for (prefix, module) in &plan.roots {
+        let Some((_, api)) = file_of(modules, module, plan) else { continue };
+        let is_open = api.served.as_ref().is_some_and(|served| served.names.is_empty());
+        bindings.extend(is_open.then(|| (join(prefix, ANY_NAME), Binding::default())));
+        let exported = api.exports.iter().map(|(name, target)| (name, target, true));
+        for (name, target, is_exported) in
+            exported.chain(api.unlisted.iter().map(|(name, target)| (name, target, false)))
+        {
+            let (path, declared) = (join(prefix, name), api.find(name));
+            let is_module = |module: &Name| match target {
+                Target::Absolute(path) => plan.own.get(path) == Some(module),
+                _ => loaded(target, plan).last() == Some(module),
+            };
+            let module = loaded(target, plan)
+                .pop()
+                .filter(is_module)
+                .filter(|module| file_of(modules, module, plan).is_some());
+            let promise = match module {
+                _ if name == "__version__" && !is_exported => Promise::Unlisted,
+                _ if name.starts_with('_') => continue,
+                Some(module) if public_name(&module) == Some(&path) => Promise::Submodule,
+                Some(_) if is_exported && api.lists_exports => Promise::Listed,
+                Some(_) if is_exported => Promise::Unlisted,
+                None if is_exported => continue,
+                None if declared.is_some_and(|own| !matches!(own.value(), Some(Type::Variable(_)))) => {
+                    Promise::Unlisted
+                }
+                _ => Promise::None,
+            };
+            let line = declared.map_or(1, |symbol| symbol.location.line);
+            let place = (promise != Promise::None).then(|| (api.file.clone(), line));
+            bindings.insert(path, Binding { promise, place });
+        }
+    }
+    bindings
+}

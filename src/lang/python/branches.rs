@@ -1,0 +1,132 @@
+//! Takes the statements of a module or class, and says which branches of its `if` and `try` statements give each name.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rustc_hash::FxHashSet;
+
+use super::syntax::{Expr, Simple, Stmt};
+
+type Pattern = LazyLock<Option<Regex>>;
+
+static ASKS_FOR_SYSTEM: Pattern = LazyLock::new(|| {
+    Regex::new(r"version_info|sys\.platform|os\.name|platform\.system|^(PY2|PY3|(IS_)?WIN(DOWS|32)?)$").ok()
+});
+/// A test that fails on a current Python on Linux.
+static IS_FOR_ELSEWHERE: Pattern = LazyLock::new(|| {
+    let versions = r"^(sys\.)?version_info[^ <>=]* *(<|== *\(?2)";
+    let systems = r#"^[a-z.()]+ *((==|startswith\() *["']?(?i:win|nt|darwin|cygwin|emscripten)|!= *["'](?i:linux|posix))"#;
+    Regex::new(&format!("{versions}|{systems}|^(PY2|(IS_)?WIN(DOWS|32)?)$")).ok()
+});
+
+fn shows(pattern: &Pattern, test: Option<&Expr>) -> bool {
+    match test {
+        None | Some(Expr::Bool(_)) => false,
+        Some(Expr::Other(text)) if text.starts_with("not ") => false,
+        Some(Expr::And(all)) => all.iter().any(|part| shows(pattern, Some(part))),
+        Some(test) => pattern.as_ref().is_some_and(|pattern| pattern.is_match(&test.to_string())),
+    }
+}
+
+pub(super) fn bound_name<'s>(statement: &'s Stmt) -> Option<&'s str> {
+    match statement {
+        Stmt::Class(class) => Some(&class.name),
+        Stmt::Function(function) => Some(&function.name),
+        Stmt::Simple { simple, .. } => match &**simple {
+            Simple::Assign { target, .. } => target.as_path().filter(|name| *name != "__all__"),
+            Simple::Import { module: name, alias } | Simple::From { name, alias, .. } => {
+                Some(alias.as_deref().unwrap_or(name)).filter(|name| *name != "*")
+            }
+            Simple::Alias { name, .. } => Some(name),
+            Simple::Evaluate(_) | Simple::Delete(_) => None,
+        },
+        Stmt::Docstring(_) | Stmt::Block { .. } => None,
+    }
+}
+
+/// The statements outside the blocks whose test is `skipped`, and none of the blocks themselves.
+fn outside<'s, 'a>(statements: &'s [Stmt<'a>], skipped: &dyn Fn(Option<&Expr>) -> bool) -> Vec<&'s Stmt<'a>> {
+    let of_statement = |statement: &'s Stmt<'a>| match statement {
+        Stmt::Block { test, .. } if skipped(test.as_deref()) => Vec::new(),
+        Stmt::Block { body, .. } => outside(body, skipped),
+        other => vec![other],
+    };
+    statements.iter().flat_map(of_statement).collect()
+}
+
+/// The statements with every branch that can run laid end to end.
+///
+/// A branch does not rebind what an earlier branch has bound: the first is the one for type checkers or for the usual
+/// case, and the others are stand-ins. A branch for an old Python, another system or a missing package, as under
+/// `if yaml is None:`, rebinds nothing.
+pub(super) fn flatten<'s, 'a>(statements: &'s [Stmt<'a>]) -> Vec<&'s Stmt<'a>> {
+    let (mut flat, mut bound) = (Vec::with_capacity(statements.len()), FxHashSet::default());
+    let is_for_elsewhere =
+        |test: Option<&Expr>| matches!(test, Some(Expr::IsNone(_))) || shows(&IS_FOR_ELSEWHERE, test);
+    let bound_here = std::cell::LazyCell::new(|| {
+        outside(statements, &is_for_elsewhere).into_iter().filter_map(bound_name).collect::<FxHashSet<_>>()
+    });
+    for statement in statements {
+        match statement {
+            Stmt::Block { test, .. } if test.as_deref() == Some(&Expr::Bool(false)) => {}
+            Stmt::Block { test, body } => {
+                let is_run_time = matches!(test.as_deref(), Some(Expr::Other(test)) if test.starts_with("not ") && test.ends_with("TYPE_CHECKING"));
+                let gives_way = is_for_elsewhere(test.as_deref());
+                let is_taken = |name| bound.contains(name) || (gives_way && bound_here.contains(name));
+                let mut branch = flatten(body);
+                branch.retain(|statement| {
+                    !bound_name(statement).is_some_and(is_taken) || is_lazy_submodule(statement)
+                });
+                bound.extend(
+                    branch.iter().filter(|_| !is_run_time).filter_map(|statement| bound_name(statement)),
+                );
+                flat.extend(branch);
+            }
+            other => flat.push(other),
+        }
+    }
+    flat
+}
+
+/// `storage = _utilities.lazy_import("acme.storage")` is no stand-in. The branch for type checkers imports the same
+/// module by its full name, which leads nowhere if the package's folder has another name.
+fn is_lazy_submodule(statement: &Stmt) -> bool {
+    matches!(statement, Stmt::Simple { simple, .. }
+        if matches!(&**simple, Simple::Assign { value: Some(Expr::Call(call)), .. }
+            if call.callee.as_path() == Some("_utilities.lazy_import")))
+}
+
+/// What another version of Python or another system defines in place of the `chosen` statements.
+pub(super) fn alternatives<'s, 'a>(statements: &'s [Stmt<'a>], chosen: &[&Stmt]) -> Vec<&'s Stmt<'a>> {
+    let (mut found, mut is_in_choice) = (Vec::new(), false);
+    for statement in statements {
+        is_in_choice = match statement {
+            Stmt::Block { test: None, .. } => is_in_choice,
+            Stmt::Block { test, .. } => shows(&ASKS_FOR_SYSTEM, test.as_deref()),
+            _ => false,
+        };
+        if is_in_choice {
+            found.extend(outside(std::slice::from_ref(statement), &|_| false));
+        }
+    }
+    let chosen: FxHashSet<_> =
+        chosen.iter().filter(|_| !found.is_empty()).map(|own| std::ptr::from_ref(*own).addr()).collect();
+    found.retain(|statement| !chosen.contains(&std::ptr::from_ref(*statement).addr()));
+    found
+}
+
+/// The names that only `if TYPE_CHECKING:` binds. A star import may bind any.
+pub(super) fn only_for_checkers<'s>(statements: &'s [Stmt]) -> FxHashSet<&'s str> {
+    let run = outside(statements, &|test| test.is_some_and(|test| test.last_name() == "TYPE_CHECKING"));
+    let is_star = |statement: &&Stmt| {
+        matches!(statement, Stmt::Simple { simple, .. }
+            if matches!(&**simple, Simple::From { name, module, .. } if name == "*" && module != "typing"))
+    };
+    let bound: FxHashSet<_> = run.iter().filter_map(|statement| bound_name(statement)).collect();
+    let all = outside(statements, &|_| false).into_iter().filter_map(bound_name);
+    if run.iter().any(is_star) {
+        FxHashSet::default()
+    } else {
+        all.filter(|name| !bound.contains(name)).collect()
+    }
+}

@@ -1,0 +1,133 @@
+//! Notes what a module says that only other modules can settle, and settles it once all are read: which decorators make
+//! records or properties, and the values of the constants that defaults name.
+//!
+//! These go by the last part of a name. Following imports would need the package to be linked already.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::functions::{NAMED_DEFAULT, literal_text};
+use crate::lang::python::branches::flatten;
+use crate::lang::python::syntax::{Class, Expr, Simple, Stmt, decorator};
+use crate::link::file_api::{Decorated, FileApi, Pending};
+use crate::model::{Item, Name, Symbol, Traits, Type, head_and_rest, join};
+
+const TRANSFORM: &str = "dataclass_transform";
+
+pub(in crate::lang::python) fn note(statements: &[&Stmt], outer: &str, pending: &mut Pending) {
+    let is_set = |marked: &Expr, keyword| {
+        marked.as_call().and_then(|call| call.keyword(keyword)) == Some(&Expr::Bool(true))
+    };
+    for statement in statements {
+        let (name, decorators) = match statement {
+            Stmt::Class(class) => (&class.name, &class.decorators),
+            Stmt::Function(function) => (&function.name, &function.decorators),
+            Stmt::Simple { simple, .. } => {
+                if let Simple::Assign { target: Expr::Path(name), value: Some(value), .. } = &**simple {
+                    pending.constants.extend(literal_text(value).map(|text| (join(outer, name), text)));
+                }
+                continue;
+            }
+            Stmt::Docstring(_) | Stmt::Block { .. } => continue,
+        };
+        let maker = decorator(decorators, TRANSFORM);
+        pending.record_makers.extend(maker.map(|marked| (name.clone(), is_set(marked, "kw_only_default"))));
+        let (class, member) = match statement {
+            Stmt::Class(_) => (join(outer, name), None),
+            _ => (outer.into(), Some(name.clone())),
+        };
+        pending.decorated.extend(decorators.iter().filter(|_| !class.is_empty()).map(|marked| Decorated {
+            class: class.clone(),
+            member: member.clone(),
+            by: marked.last_name().into(),
+            is_keyword_only: is_set(marked, "kw_only"),
+        }));
+        if let Stmt::Class(inner) = statement {
+            pending.descriptors.extend(is_descriptor(inner).then(|| name.clone()));
+            note(&flatten(&inner.body), &class, pending);
+        }
+    }
+}
+
+/// Whether a method that it decorates is read, and not called.
+fn is_descriptor(class: &Class) -> bool {
+    let has = |name: &str| class.functions().any(|function| function.name == name);
+    class.has_base(|base| base.ends_with("property")) || (has("__get__") && !has("__call__"))
+}
+
+pub(in crate::lang::python) fn settle<'f>(
+    files: impl Iterator<Item = &'f mut FileApi>,
+    with_decorators: bool,
+) {
+    let mut files: Vec<_> = files.map(|api| (api.pending.take().unwrap_or_default(), api)).collect();
+    let all = || files.iter().map(|(pending, _)| pending);
+    let makers: FxHashMap<_, _> = all().flat_map(|pending| pending.record_makers.clone()).collect();
+    let descriptors: FxHashSet<_> = all().flat_map(|pending| pending.descriptors.clone()).collect();
+    // `None` where two modules give one name different values.
+    let mut constants: FxHashMap<Name, Option<Name>> = FxHashMap::default();
+    for (name, value) in all().flat_map(|pending| &pending.constants) {
+        constants.entry(name.clone()).or_insert_with(|| Some(value.clone())).take_if(|known| known != value);
+    }
+    for (pending, api) in &mut files {
+        let own: FxHashMap<_, _> =
+            pending.constants.iter().map(|(name, value)| (name.as_str(), value)).collect();
+        for symbol in api.symbols.iter_mut().filter(|symbol| !symbol.is_generated()) {
+            let class = symbol.name.clone();
+            let value_of = |path: &str| {
+                let near =
+                    [&*join(&class, path), path].into_iter().find_map(|name| own.get(name).copied().cloned());
+                let mut tails = std::iter::successors(Some(path), |path| {
+                    Some(head_and_rest(path).1).filter(|rest| !rest.is_empty())
+                });
+                near.or_else(|| tails.find_map(|tail| constants.get(tail))?.clone())
+            };
+            fill_in_defaults(symbol, &value_of);
+        }
+        let own_makers = pending.record_makers.iter().map(|(name, _)| (name, true));
+        let decorated = pending.decorated.iter().filter(|one| one.member.is_none());
+        let made =
+            decorated.filter_map(|one| Some((&one.class, *makers.get(&one.by)? || one.is_keyword_only)));
+        for (class, is_keyword_only) in own_makers.chain(made).filter(|_| with_decorators) {
+            api.find_mut(class).into_iter().for_each(|class| make_record(class, is_keyword_only));
+        }
+        for one in pending.decorated.iter().filter(|one| with_decorators && descriptors.contains(&one.by)) {
+            api.find_mut(&one.class)
+                .zip(one.member.as_ref())
+                .into_iter()
+                .for_each(|(class, name)| make_property(class, name));
+        }
+    }
+}
+
+fn fill_in_defaults(symbol: &mut Symbol, value_of: &dyn Fn(&str) -> Option<Name>) {
+    let filled =
+        |default: &str| default.strip_prefix(NAMED_DEFAULT).map_or_else(|| Some(default.into()), value_of);
+    for member in symbol.members_mut() {
+        member.default = member.default.as_deref().and_then(filled).map(Into::into);
+    }
+    symbol.update_types(&|part| matches!(part, Type::Function(_)), |ty| {
+        ty.parameters_mut()
+            .for_each(|parameter| parameter.default = parameter.default.as_deref().and_then(filled))
+    });
+}
+
+fn make_record(symbol: &mut Symbol, is_keyword_only: bool) {
+    let Item::Class(class) = &mut symbol.item else { return };
+    let mut fields: Vec<_> = class
+        .members
+        .iter()
+        .filter(|member| member.traits.contains(Traits::FIELD) && !is_keyword_only)
+        .collect();
+    fields.sort_by_key(|field| field.line);
+    class.record.get_or_insert(fields.into_iter().map(|field| field.name.clone()).collect());
+}
+
+fn make_property(class: &mut Symbol, name: &str) {
+    if let Some(member) = class.members_mut().iter_mut().find(|member| member.name == name)
+        && let Type::Function(overloads) = &*member.ty
+        && let [getter] = &overloads[..]
+        && getter.parameters.is_empty()
+    {
+        member.ty = getter.returns.clone().into();
+        member.traits = (member.traits - Traits::METHOD - Traits::WRAPPED) | Traits::PROPERTY;
+    }
+}

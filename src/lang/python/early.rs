@@ -1,0 +1,51 @@
+//! Takes a surface that is compared with a snapshot of the first release, and drops what that release did not read.
+
+use crate::model::{Item, Kind, Marks, Surface, Symbol, Traits, Type, parent_path};
+
+const LATER: Traits = Traits::CONSTRUCTOR_ONLY
+    .union(Traits::PROPERTY)
+    .union(Traits::WRAPPED)
+    .union(Traits::ON_INSTANCES)
+    .union(Traits::ALIASED)
+    .union(Traits::STUB_ONLY);
+
+/// Whether it was made by a call, or was a method of an instance, of which that release kept only the name.
+fn was_not_read(stored: &Symbol) -> bool {
+    let is_method =
+        |value: &Type| matches!(value, Type::Named(path) if path.id.is_none() && path.name.contains('.'));
+    stored.item == Item::Constant(Type::Unstated)
+        || stored.value().is_some_and(is_method)
+        || stored.bases().iter().any(|base| base.as_opaque().is_some())
+}
+
+pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
+    surface.type_only.clear();
+    let is_of_enum = |symbol: &Symbol| {
+        surface.get(parent_path(&symbol.name)).is_some_and(|outer| outer.kind() == Kind::Enum)
+    };
+    let later = surface.symbols.iter().filter(|symbol| symbol.is_for_elsewhere() || is_of_enum(symbol));
+    let later: Vec<_> = later.map(|symbol| symbol.id).collect();
+    surface.edit_symbols(|symbols| symbols.retain(|symbol| !later.contains(&symbol.id)));
+    for symbol in surface.symbols.iter_mut().filter(|symbol| !symbol.is_generated()) {
+        let stored = symbol.names().find_map(|name| early.get(name));
+        let is_made = |symbol: &Symbol| {
+            symbol.marks().contains(Marks::TUPLE) || matches!(symbol.kind(), Kind::Enum | Kind::Function)
+        };
+        if let Some(stored) =
+            stored.filter(|stored| was_not_read(stored) && is_made(symbol) && stored.kind() != Kind::Enum)
+        {
+            symbol.item = stored.item.clone();
+            symbol.update_types(&|_| true, |ty| ty.update_references(|used| used.id = None));
+        }
+        symbol.heritage_mut().into_iter().for_each(|heritage| heritage.marks = Marks::empty());
+        if let Item::Class(class) = &mut symbol.item {
+            class.members.retain(|member| !member.name.starts_with('_') || member.name.starts_with("__"));
+            class.record.iter_mut().for_each(|fields| fields.retain(|name| !name.starts_with('_')));
+        }
+        for member in symbol.members_mut() {
+            member.wire_name.take_if(|_| member.traits.contains(Traits::ALIASED));
+            member.traits -= LATER;
+        }
+    }
+    surface.bind_by_name();
+}

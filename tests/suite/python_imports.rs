@@ -1,0 +1,179 @@
+//! What importing a Python package gives, beyond what its modules declare.
+
+use crate::support::*;
+
+const PROJECT: (&str, &str) = ("pyproject.toml", "[project]\nname = \"kiln\"\nversion = \"1.0.0\"\n");
+const INIT: &str = "kiln/__init__.py";
+const OVEN: (&str, &str) = ("kiln/oven.py", "def fire(heat): ...\n");
+const PARTS: (&str, &str) = ("kiln/_parts.py", "class Shelf: ...\nclass Cone: ...\n");
+
+/// The findings that are not compatible, when the first file gets this text.
+fn alarms(files: &[(&str, &str)], new_text: &str) -> Vec<String> {
+    let old = Tree::of(&[files, &[PROJECT]].concat());
+    let new = Tree::of(&[&[(files[0].0, new_text)], &files[1..], &[PROJECT]].concat());
+    let report = diff(&old, &new);
+    let stored = Tree::new().with("api.json", run(&["snapshot", old.path("").to_str().unwrap()]).success());
+    assert_eq!(diff(stored.path("api.json"), &new)["findings"], report["findings"]);
+    let findings = report["findings"].as_array().unwrap().iter();
+    let alarms =
+        findings.filter(|finding| ["breaking", "risky"].contains(&finding["severity"].as_str().unwrap()));
+    alarms
+        .map(|finding| {
+            format!("{}: {}", finding["severity"].as_str().unwrap(), finding["message"].as_str().unwrap())
+        })
+        .collect()
+}
+
+#[test]
+fn a_name_that_still_imports_is_not_lost() {
+    let old = "def fire(): ...\ndef cool(): ...\ndef cached(): ...\n";
+    let new = "from functools import cache as cached\n__all__ = ['fire']\ndef fire(): ...\ndef cool(): ...\n";
+    assert_eq!(alarms(&[(INIT, old)], new), NOTHING);
+    assert_eq!(
+        alarms(&[(INIT, old)], &new.replace("cool()", "cool(rate)")),
+        ["breaking: The parameter cool.rate was added, and is required."]
+    );
+}
+
+#[test]
+fn a_name_that_was_never_listed_is_risky_to_lose() {
+    let old = "__all__ = ['fire']\n__version__ = '1'\nfrom . import oven\ndef fire(): ...\ndef cool(): ...\n";
+    assert_eq!(
+        alarms(&[(INIT, old), OVEN], "def fire(): ...\n"),
+        [
+            "risky: The constant __version__ was removed. It is only risky, as its module did not list it.",
+            "risky: The function cool was removed. It is only risky, as its module did not list it.",
+            "risky: The module oven is no longer imported by its package. It is only risky, as programs that import it by its \
+             full name still get it.",
+        ]
+    );
+}
+
+#[test]
+fn another_name_for_a_module_is_api() {
+    let old = "import kiln.oven as stove\n__all__ = ['stove', 'size']\nsize = 1\n";
+    assert_eq!(alarms(&[(INIT, old), OVEN], "size = 1\n"), ["breaking: The module stove was removed."]);
+}
+
+#[test]
+fn a_lazy_table_is_followed_whichever_way_it_leads() {
+    for table in [
+        "{'Shelf': '._parts', 'Cone': '._parts'}",
+        "{'_parts': ['Shelf', 'Cone']}",
+        "{'Shelf': ('kiln._parts', 'Shelf')}",
+    ] {
+        let init = format!(
+            "__all__ = ['Shelf']\n_LAZY = {table}\ndef __getattr__(name):\n    return _load(_LAZY, name)\n"
+        );
+        assert_eq!(
+            alarms(
+                &[PARTS, (INIT, &init)],
+                "class Shelf:\n    def __init__(self, size): ...\nclass Cone: ...\n"
+            ),
+            ["breaking: The parameter Shelf.__init__.size was added, and is required."]
+        );
+    }
+}
+
+#[test]
+fn a_name_that_only_type_checkers_see_does_not_import() {
+    let old = "from ._parts import Shelf, Cone\n__all__ = ['Shelf', 'Cone']\n";
+    let new = "import typing\nif typing.TYPE_CHECKING:\n    from ._parts import Shelf, Cone\n__all__ = ['Shelf', 'Cone']\n";
+    let served =
+        |names: &str| format!("{new}def __getattr__(name):\n    if name in {names}: return _load(name)\n");
+    assert_eq!(alarms(&[(INIT, old), PARTS], new).len(), 2);
+    assert_eq!(alarms(&[(INIT, old), PARTS], &served("__all__")), NOTHING);
+    assert_eq!(
+        alarms(&[(INIT, old), PARTS], &served("('Shelf',)")),
+        ["breaking: The class Cone is now exported only as a type."]
+    );
+}
+
+#[test]
+fn a_name_that_may_come_from_elsewhere_is_not_known_to_be_gone() {
+    let old = "def fire(): ...\ndef cool(): ...\n";
+    for (line, reason) in [
+        ("from clay import *", "a dependency may still have it"),
+        ("def __getattr__(name): return getattr(_other, name)", "a `__getattr__` may still give it"),
+    ] {
+        let expected = format!("risky: The function cool was removed. It is only risky, as {reason}.");
+        assert!(alarms(&[(INIT, old)], &format!("def fire(): ...\n{line}\n")).contains(&expected), "{line}");
+    }
+    let standard = alarms(&[(INIT, old)], "from typing import *\ndef fire(): ...\n");
+    assert_eq!(standard, ["breaking: The function cool was removed."]);
+}
+
+#[test]
+fn a_stub_does_not_hide_what_the_code_has_lost() {
+    let code = "class Base:\n    def load(self): ...\nclass Kiln(Base):\n    def fire(self): ...\n    def load(self): ...\ndef cool(): ...\n";
+    let left = "class Base:\n    def load(self): ...\nclass Kiln(Base): ...\n";
+    assert_eq!(
+        alarms(&[(INIT, code), ("kiln/__init__.pyi", code)], left),
+        [
+            "breaking: The method Kiln.fire was removed.",
+            "breaking: The function cool is now exported only as a type."
+        ]
+    );
+}
+
+/// A descriptor of the message `Pot`, with one field of this name, number and wire type.
+fn descriptor(field: &str, number: u8, kind: u8) -> String {
+    let nested = |tag: u8, bytes: &[u8]| [&[tag, bytes.len() as u8], bytes].concat();
+    let field = [nested(0x0a, field.as_bytes()), vec![0x18, number, 0x20, 1, 0x28, kind]].concat();
+    let file = nested(0x22, &[nested(0x0a, b"Pot"), nested(0x12, &field)].concat());
+    file.iter().map(|byte| format!("\\x{byte:02x}")).collect()
+}
+
+#[test]
+fn protobuf_messages_are_read_from_their_descriptor_in_every_style() {
+    const INT32: u8 = 5;
+    const STRING: u8 = 9;
+    let built = |bytes: String| format!("DESCRIPTOR = _pool.Default().AddSerializedFile(b'{bytes}')\n");
+    let grams = || descriptor("grams", 1, INT32);
+    let oldest = format!(
+        "DESCRIPTOR = _d.FileDescriptor(serialized_pb=_b('{}'))\nPot = _r.Made('Pot', (), {{}})\n",
+        grams()
+    );
+    let old = [("kiln/pot_pb2.py", oldest.as_str()), (INIT, "")];
+    assert_eq!(alarms(&old, &built(grams())), NOTHING);
+    for (new, told) in [
+        (descriptor("kilos", 1, INT32), "was renamed to kilos"),
+        (descriptor("grams", 2, INT32), "changed its wire name from 1 to 2"),
+        (descriptor("grams", 1, STRING), "changed its type from int to str"),
+    ] {
+        assert_eq!(alarms(&old, &built(new)), [format!("breaking: The property pot_pb2.Pot.grams {told}.")]);
+    }
+}
+
+#[test]
+fn people_get_the_types_of_their_language_and_json_the_common_ones() {
+    let old = Tree::of(&[(INIT, "def f(a: list[int] | None, b: tuple[str, ...]): ...")]);
+    let new = Tree::of(&[(
+        INIT,
+        "from typing import Literal\ndef f(a: dict[str, bool], b: Literal[True, 'x']): ...",
+    )]);
+    let report = diff(&old, &new);
+    let field = |at: usize, name: &str| report["findings"][at][name].as_str().unwrap().to_owned();
+    assert_eq!(
+        field(0, "message"),
+        "The parameter f.a changed its type from list[int] | None to dict[str, bool]."
+    );
+    assert_eq!(
+        field(1, "message"),
+        "The parameter f.b changed its type from tuple[str, ...] to Literal[\"x\", True]."
+    );
+    assert_eq!([field(0, "old"), field(0, "new")], ["null | list<integer>", "map<boolean>"]);
+}
+
+#[test]
+fn many_compatible_changes_are_summed_up_in_a_terminal() {
+    let functions: String = (0..60).map(|number| format!("def f{number}(): ...\n")).collect();
+    let old = Tree::of(&[PROJECT, (INIT, ""), OVEN]);
+    let new = Tree::of(&[PROJECT, (INIT, ""), (OVEN.0, &functions)]);
+    let table = run_diff(&old, &new, &[]).success();
+    assert!(
+        table.contains("oven.fire") && table.contains("oven: 60 added") && table.contains("--all"),
+        "{table}"
+    );
+    assert!(!table.contains("f59") && run_diff(&old, &new, &["--all"]).success().contains("oven.f59"));
+}

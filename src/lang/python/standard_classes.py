@@ -1,6 +1,6 @@
 """Prints `standard_classes.txt`: the bases and members of each public class of the standard library.
 
-    python3.13 -I src/lang/python/standard_classes.py > src/lang/python/standard_classes.txt
+python3.13 -I src/lang/python/standard_classes.py > src/lang/python/standard_classes.txt
 """
 
 import contextlib

@@ -1,12 +1,12 @@
-// Holds sdkdrift's verdicts on published releases against tsc. docs/accuracy.md has the method.
+// Holds sdkdrift's verdicts on published releases against tsc, or Python and pyright. docs/accuracy.md has the method.
 //
-//     node tests/checkers/accuracy/run.mjs PAIRS [--binary PATH] [--cache FOLDER] [--verbose]
+//     node tests/checkers/accuracy/run.mjs PAIRS [--binary PATH] [--cache FOLDER] [--verbose] [--griffe]
 //
 // PAIRS has two releases on each line, such as `npm:kiln@1.2.0 npm:kiln@1.3.0`. Exit 1 if a goal is missed.
 
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs, promisify } from "node:util";
@@ -27,18 +27,27 @@ const { values: options, positionals: lists } = parseArgs({
   options: {
     binary: { type: "string", default: "target/release/sdkdrift" },
     cache: { type: "string", default: "target/accuracy" },
+    griffe: { type: "boolean", default: false },
     verbose: { type: "boolean", default: false },
   },
 });
 const cache = resolve(options.cache);
 
+/** @param {string[]} pair */
+const isPython = ([old]) => old.startsWith("pypi:");
+/** @param {string} script @param {string[]} pair */
+const python = (script, pair) => run("python3", ["-B", join(here, "python", script), ...pair, cache], LIMITS);
+
 /** It is kept until the scripts that make it change. @param {string[]} pair @param {string} loading @param {string[]} focus @returns {Promise<Evidence>} */
 async function evidenceOf(pair, loading, focus = []) {
-  const makers = readdirSync(here).filter((file) => file.endsWith(".mjs") && !/^(run|verdicts)\./.test(file));
-  const key = createHash("sha256").update([...pair, loading, ...focus] + makers.map((file) => readFileSync(join(here, file))).join());
+  const folder = isPython(pair) ? join(here, "python") : here;
+  const makers = readdirSync(folder).filter((file) => /\.(mjs|py)$/.test(file) && !/^(run|verdicts|peer)\./.test(file));
+  const key = createHash("sha256").update([...pair, loading, ...focus] + makers.map((file) => readFileSync(join(folder, file))).join());
   const file = join(cache, `${key.digest("hex").slice(0, 16)}.json`);
   if (!existsSync(file)) {
-    const made = await run(process.execPath, ["--max-old-space-size=8000", join(here, "witnesses.mjs"), ...pair, cache, loading, ...focus], LIMITS);
+    const made = isPython(pair)
+      ? await python("witnesses.py", pair)
+      : await run(process.execPath, ["--max-old-space-size=8000", join(here, "witnesses.mjs"), ...pair, cache, loading, ...focus], LIMITS);
     writeFileSync(file, made.stdout);
   }
   return JSON.parse(readFileSync(file, "utf8"));
@@ -46,6 +55,7 @@ async function evidenceOf(pair, loading, focus = []) {
 
 /** @param {string[]} pair @returns {Promise<Report>} */
 async function reportOn(pair) {
+  if (options.griffe) return JSON.parse((await python("peer.py", pair)).stdout);
   const flags = ["--format=json", "--no-config", "--allow-gaps", `--cache-dir=${join(cache, "downloads")}`];
   const { stdout } = await run(options.binary, ["check", ...pair, ...flags], { ...LIMITS, timeout: LIMITS.timeout / 4 }).catch((failure) => {
     if (failure.code !== 1) throw failure;
@@ -64,7 +74,7 @@ async function verdictOn(pair) {
   /** @type {Evidence[]} */
   const further = [];
   for (const loading of ["import", "require"]) {
-    if (verdict.wrong.length === 0) break;
+    if (verdict.wrong.length === 0 || isPython(pair)) break;
     further.push(await evidenceOf(pair, loading, [...new Set(verdict.wrong.flatMap(({ paths }) => paths.all))]));
     verdict = judge(report, evidence, further);
   }
@@ -83,7 +93,8 @@ async function verdictOn(pair) {
 const lines = lists.flatMap((list) => readFileSync(list, "utf8").split("\n"));
 const pairs = lines.map((line) => line.replace(/#.*/, "").trim().split(/\s+/)).filter(([first]) => first);
 if (pairs.length === 0 || pairs.some((pair) => pair.length !== 2)) throw new Error("give a file with two releases on each line");
-prepare(cache);
+if (!pairs.every(isPython)) prepare(cache);
+mkdirSync(cache, { recursive: true });
 
 /** @type {Awaited<ReturnType<typeof verdictOn>>[]} */
 const verdicts = [];

@@ -9,13 +9,19 @@ import { Focus, isWithin, parent, plain, prefixes } from "./paths.mjs";
 /** These are about what happens when a program runs or a package is installed, or about a promise. */
 const UNSEEN = new Set([
   "base-removed", "command-removed", "entry-point-lost", "enum-value-changed", "export-assignment-lost", "load-fails",
-  "name-lost-in-one-format", "stability-lowered", "types-lost",
+  "name-lost-in-one-format", "package-renamed", "plugin-removed", "stability-lowered", "types-lost", "wire-name-changed",
+  // These are griffe's.
+  "attribute_changed_value", "class_removed_base", "parameter_changed_default",
 ]);
-/** How tsc says that a name or a member is not there. */
-const GONE = /^TS(1362|2304|2305|2307|2339|2353|2551|2561|2693|2694|2724|7053):/;
+/** How tsc, pyright and Python say that a module, or a name or member, is not there. */
+const NO_MODULE = ["TS2307", "reportMissingImports", "ModuleNotFoundError"];
+const GONE = /^(TS(1362|2304|2305|2307|2339|2353|2551|2561|2693|2694|2724|7053)|(Attribute|Import|ModuleNotFound)Error|report(AttributeAccessIssue|MissingImports)):|No parameter named|is an undefined item/;
+
+/** @param {string} error */
+const lacksModule = (error) => NO_MODULE.includes(error.split(":")[0]);
 
 /** A program that gives one key also gives those that are required, and may fail for one of them. @param {string} error @param {string} path */
-const blames = (error, path) => error.replaceAll('"', "").includes(`'${path.split(".").at(-1)}'`);
+const blames = (error, path) => ["'", '"'].some((quote) => error.includes(quote + path.split(".").at(-1) + quote));
 
 /** One declaration may have names that sdkdrift and tsc list differently, and a copy for each module system. @param {string} place */
 const either = (place) => place.replace(/\.[cm]ts:/, ".ts:");
@@ -66,7 +72,7 @@ export function judge(report, evidence, further = []) {
     if (member !== null && isAt(declared, finding)) return true;
     const isOfName = member === null && ["removed", "renamed"].includes(change);
     // Of a module that is not found, tsc reports no single name.
-    if (error.startsWith("TS2307") && usualPaths.has(plain(symbol ?? "")) && isWithin(own, paths[0])) return true;
+    if (lacksModule(error) && usualPaths.has(plain(symbol ?? "")) && isWithin(own, paths[0])) return true;
     if (isOfName) return ["name", "member"].includes(kind) && paths.some((path) => (kind === "name" ? [own] : all).some((outer) => isWithin(path, outer)));
     const isOwed = kind === "whole" && ["added", "now-required", "generics", "abstract"].includes(change);
     // A private type is taken apart at only some of its uses.
@@ -77,7 +83,7 @@ export function judge(report, evidence, further = []) {
   const breaking = findings.filter(({ severity }) => severity === "breaking");
   const near = indexed([...witnesses, ...sought]);
   const keysOf = (/** @type {Placed} */ finding) =>
-    [...finding.paths.all, ...oldPlaces(finding), ...finding.paths.all.map(parent), finding.within?.split(".").at(-1) ?? "", "TS2307"];
+    [...finding.paths.all, ...oldPlaces(finding), ...finding.paths.all.map(parent), finding.within?.split(".").at(-1) ?? "", ...NO_MODULE];
   const unproven = breaking.filter((finding) => !keysOf(finding).some((key) => near(key).some((witness) => shows(witness, finding))));
   const wrong = unproven.filter(({ rule }) => !UNSEEN.has(rule));
 
@@ -88,7 +94,7 @@ export function judge(report, evidence, further = []) {
     const hasLostAll = told.some(({ rule, symbol }) => rule === "types-lost" && !symbol);
     return (/** @type {Witness} */ { paths, declared, error }) =>
       hasLostAll ||
-      (error.startsWith("TS2307") && rules.has("deep-import-lost")) ||
+      (lacksModule(error) && rules.has("deep-import-lost")) ||
       declared.some((place) => places.has(either(place))) ||
       focus.covers(paths.flatMap((path) => [path, usualPaths.get(path) ?? path]));
   };

@@ -1,0 +1,42 @@
+"""Takes a release such as `pypi:kiln@1.2.0`, and gives a folder in which it is installed with its dependencies."""
+
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from importlib.metadata import distributions
+from pathlib import Path
+
+
+@dataclass
+class Installed:
+    folder: Path
+    modules: list[str]
+    main: str
+    """The package after which sdkdrift's names start."""
+
+
+def squeezed(name: str) -> str:
+    return re.sub(r"[-_.]", "", name).lower()
+
+
+def pip_install(folder: Path, requirement: str) -> None:
+    if not (folder / "installed").exists():
+        flags = ["--quiet", "--upgrade", "--no-compile", "--only-binary=:all:", "--target", str(folder)]
+        subprocess.run([sys.executable, "-m", "pip", "install", *flags, requirement], check=True, stdout=sys.stderr)
+        (folder / "installed").touch()
+
+
+def install(spec: str, cache: Path) -> Installed:
+    parts = re.fullmatch(r"pypi:(\w[\w.-]*)@([\w.!+]+)", spec)
+    if not parts:
+        raise ValueError(f"{spec} is not of the form pypi:NAME@VERSION")
+    name, version = parts.groups()
+    folder = cache / f"pypi-{name}@{version}"
+    pip_install(folder, f"{name}=={version}")
+    own = next(one for one in distributions(path=[str(folder)]) if squeezed(one.name) == squeezed(name))
+    paths = [file.with_suffix("").parts for file in own.files or [] if file.suffix == ".py"]
+    modules = sorted(".".join(path).removesuffix(".__init__") for path in paths if all(map(str.isidentifier, path)))
+    tops = [module for module in modules if module.rpartition(".")[0] not in modules]
+    main = max(tops, key=lambda top: (squeezed(top) == squeezed(name), sum(one.startswith(top) for one in modules)))
+    return Installed(folder, modules, main)

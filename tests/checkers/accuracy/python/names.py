@@ -1,0 +1,82 @@
+"""Imports the modules of a release, and gives each public name with what it leads to."""
+
+import ast
+import contextlib
+import importlib
+import inspect
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any, ParamSpec, TypeVar
+
+
+@dataclass
+class Name:
+    module: str
+    within: str
+    """Dotted, for a class inside a class."""
+    value: Any
+
+    @property
+    def code(self) -> str:
+        return f"{self.module}.{self.within}"
+
+
+def is_public(dotted: str) -> bool:
+    return not any(step.startswith("_") or step in ("tests", "conftest") for step in dotted.split("."))
+
+
+def assigned_names(module: ModuleType) -> set[str]:
+    with contextlib.suppress(OSError, TypeError, SyntaxError):
+        statements = ast.parse(inspect.getsource(module)).body
+        simple = [node for node in statements if isinstance(node, ast.Assign | ast.AnnAssign)]
+        names = (node for one in simple for node in ast.walk(one) if isinstance(node, ast.Name))
+        return {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    return set()
+
+
+class Api:
+    def __init__(self, modules: list[str]) -> None:
+        self.own = set(modules)
+        self.modules: list[str] = []
+        self.names: list[Name] = []
+        for name in filter(is_public, sorted(modules, key=lambda name: (name.count("."), name))):
+            # A module may need an extra, or may be a script that exits.
+            with contextlib.suppress(Exception, SystemExit):
+                module = importlib.import_module(name)
+                self.modules.append(name)
+                self.names += self.exports(module)
+        self.usual: dict[int, Name] = {}
+        for name in self.names:
+            if inspect.isclass(name.value) or inspect.isfunction(name.value):
+                self.usual.setdefault(id(name.value), name)
+
+    def is_own(self, value: object) -> bool:
+        return getattr(value, "__module__", None) in self.own
+
+    def exports(self, module: ModuleType) -> Iterator[Name]:
+        listed = vars(module).get("__all__")
+        assigned = assigned_names(module) if listed is None else set()
+        is_package = hasattr(module, "__path__")
+
+        def is_offered(name: str, value: object) -> bool:
+            home = getattr(value, "__module__", None)
+            is_passed_on = is_package and self.is_own(value) and str(home).startswith(module.__name__)
+            return name in assigned or (callable(value) and (home == module.__name__ or is_passed_on))
+
+        for name in listed or [name for name, value in list(vars(module).items()) if is_offered(name, value)]:
+            with contextlib.suppress(Exception):
+                value = getattr(module, name)
+                is_listed_module = listed is not None and f"{module.__name__}.{name}" not in sys.modules
+                is_api = is_listed_module if inspect.ismodule(value) else not isinstance(value, TypeVar | ParamSpec)
+                if is_public(name) and is_api:
+                    yield from self.with_nested(Name(module.__name__, name, value))
+
+    def with_nested(self, outer: Name) -> Iterator[Name]:
+        yield outer
+        if inspect.isclass(outer.value) and self.is_own(outer.value):
+            for name, value in list(vars(outer.value).items()):
+                if inspect.isclass(value) and value.__qualname__ == f"{outer.value.__qualname__}.{name}":
+                    inner = Name(outer.module, f"{outer.within}.{name}", value)
+                    yield from self.with_nested(inner) if is_public(name) and name != "Config" else []

@@ -1,0 +1,82 @@
+"""Takes an annotation of the old release, and writes it as a program would. What cannot be spelled is `Any`."""
+
+import builtins
+import collections.abc
+import inspect
+import sys
+import types
+import typing
+from typing import Any
+
+from names import Api
+
+DEEPEST = 6
+UNWRAPPED = {"Annotated", "ClassVar", "Final", "NotRequired", "ReadOnly", "Required"}
+
+
+class Scope(dict[str, Any]):
+    """Finds the names that a module imports only for type checkers."""
+
+    def __init__(self, module: str, public: dict[str, Any]) -> None:
+        self.places = [vars(sys.modules.get(module, builtins)), vars(builtins), public, vars(typing)]
+
+    def __missing__(self, name: str) -> Any:
+        return next((place[name] for place in self.places if name in place), Any)
+
+
+class Printer:
+    def __init__(self, api: Api) -> None:
+        self.api = api
+        self.public = {name.within: name.value for name in reversed(api.names)}
+
+    def resolved(self, written: Any, module: str) -> Any:
+        for _ in range(DEEPEST):
+            origin = typing.get_origin(written)
+            if isinstance(written, str | typing.ForwardRef):
+                try:
+                    text = written if isinstance(written, str) else written.__forward_arg__
+                    written = eval(text, {}, Scope(module, self.public))
+                except Exception:
+                    return Any
+            elif getattr(origin, "__name__", None) in UNWRAPPED:
+                written = typing.get_args(written)[0]
+            elif type(written).__name__ == "TypeAliasType":
+                written = written.__value__
+        return written
+
+    def arms(self, written: Any, module: str, depth: int = 0) -> list[str]:
+        """One for each kind of value that it takes."""
+        resolved = self.resolved(written, module)
+        origin, arguments = typing.get_origin(resolved), typing.get_args(resolved)
+        if depth > DEEPEST:
+            return ["Any"]
+        if origin in (typing.Union, types.UnionType):
+            return [arm for part in arguments for arm in self.arms(part, module, depth + 1)]
+        if getattr(origin, "__name__", None) == "Literal":
+            plain = [value for value in arguments if type(value) in (str, int, bool, bytes, type(None))]
+            return [f"Literal[{value!r}]" for value in plain] if len(plain) == len(arguments) else ["Any"]
+        head = self.head(origin or resolved)
+        if head == "Any" or not arguments:
+            return [head]
+
+        def argument(part: Any) -> str:
+            if isinstance(part, list):
+                return f"[{', '.join(map(argument, part))}]"
+            return "..." if part is ... else self.whole(part, module, depth + 1)
+
+        is_open = origin is collections.abc.Callable and not isinstance(arguments[0], list)
+        return [f"{head}[{', '.join(map(argument, (..., arguments[1]) if is_open else arguments))}]"]
+
+    def whole(self, written: Any, module: str, depth: int = 0) -> str:
+        return " | ".join(dict.fromkeys(self.arms(written, module, depth)))
+
+    def head(self, cls: Any) -> str:
+        if cls is None or cls is type(None):
+            return "None"
+        if not inspect.isclass(cls) or cls is inspect.Parameter.empty or cls is Any:
+            return "Any"
+        if id(cls) in self.api.usual:
+            return f"«{self.api.usual[id(cls)].module}».{self.api.usual[id(cls)].within}"
+        if self.api.is_own(cls) or not cls.__qualname__.isidentifier() or cls.__module__.startswith("_"):
+            return "Any"
+        return cls.__name__ if cls.__module__ == "builtins" else f"«{cls.__module__}».{cls.__name__}"

@@ -1,0 +1,97 @@
+"""Takes two releases, and prints as JSON the programs that work with the old one and fail with the new.
+
+    python witnesses.py OLD NEW CACHE
+
+A program works if pyright accepts it and, where it only needs names, Python runs it.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import textwrap
+from pathlib import Path
+from typing import Any
+
+from install import Installed, install
+
+HERE = Path(__file__).resolve().parent
+PYRIGHT = HERE.parents[1] / "node_modules/.bin/pyright"
+HEADER = "from typing import Any, Awaitable, Literal, cast\nANY: Any = ...\n"
+# pyright gives up on a file with too much in it.
+BATCH = 500
+RUNNER = """
+import json, sys, warnings
+warnings.simplefilter("ignore")
+sys.path.insert(0, sys.argv[1])
+out, sys.stdout, errors = sys.stdout, sys.stderr, {}
+for at, code in json.load(sys.stdin):
+    try:
+        exec(code, {})
+    except BaseException as error:
+        errors[at] = f"{type(error).__name__}: {error}"
+json.dump(errors, out)
+"""
+
+Use = dict[str, Any]
+
+
+def python(*words: str | Path, given: str = "") -> Any:
+    """Without the machine's own packages, and in an empty folder, as a module may write files."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-S", "-B", "-E", *words]
+        return json.loads(
+            subprocess.run(command, input=given, stdout=subprocess.PIPE, text=True, check=True, cwd=folder).stdout
+        )
+
+
+def uses_of(release: Installed) -> dict[str, Any]:
+    return python(HERE / "uses.py", release.folder, release.main, *release.modules)
+
+
+def rejected(release: Installed, uses: list[Use]) -> dict[int, str]:
+    with tempfile.TemporaryDirectory() as folder:
+        owners: dict[str, list[int]] = {}
+        for first in range(0, len(uses), BATCH):
+            bodies = [
+                f"def _{at}():\n{textwrap.indent(use['code'], '    ')}\n" for at, use in enumerate(uses[first:][:BATCH])
+            ]
+            Path(folder, f"uses{first}.py").write_text(HEADER + "".join(bodies))
+            lines = [first + at for at, body in enumerate(bodies) for _ in range(body.count("\n"))]
+            owners[f"uses{first}.py"] = [-1] * HEADER.count("\n") + lines
+        # That a name is not meant to be imported does not stop a program.
+        config = {"extraPaths": [str(release.folder)], "reportPrivateImportUsage": False}
+        Path(folder, "pyrightconfig.json").write_text(json.dumps(config))
+        ran = subprocess.run(
+            [PYRIGHT, "--outputjson", "--level", "error", "-p", folder], capture_output=True, text=True
+        )
+    found = reversed(json.loads(ran.stdout)["generalDiagnostics"])
+    return {
+        owners[Path(one["file"]).name][one["range"]["start"]["line"]]: f"{one.get('rule', 'error')}: {one['message']}"
+        for one in found
+    }
+
+
+def errors(release: Installed, uses: list[Use]) -> dict[int, str]:
+    runnable = json.dumps([[at, use["code"]] for at, use in enumerate(uses) if use["runs"]])
+    raised = python("-c", RUNNER, release.folder, given=runnable)
+    return (rejected(release, uses) if uses else {}) | {int(at): error for at, error in raised.items()}
+
+
+def main() -> None:
+    older, newer, cache = sys.argv[1:4]
+    old, new = (install(spec, Path(cache)) for spec in (older, newer))
+    before = uses_of(old)
+    if not before["usualPaths"]:
+        sys.exit(f"no module of {older} could be imported")
+    # What the new release leads to as well needs no checking.
+    unchanged = {use["code"] for use in uses_of(new)["uses"]}
+    doubtful = [use for use in before["uses"] if use["code"] not in unchanged]
+    failing = [doubtful[at] | {"error": " ".join(error.split())} for at, error in errors(new, doubtful).items()]
+    on_old = errors(old, failing)
+    witnesses = [use for at, use in enumerate(failing) if at not in on_old]
+    json.dump({"witnesses": witnesses, "usualPaths": before["usualPaths"], "tried": len(before["uses"])}, sys.stdout)
+
+
+if __name__ == "__main__":
+    main()

@@ -53,7 +53,7 @@ test("search and opening a finding work from the keyboard", async () => {
     await page.keyboard.press(key);
   }
   const [before, now] = ["removed", "added"].map((mark) => page.locator(`.card[open] pre .${mark}`));
-  assert.deepEqual([await before.textContent(), await now.textContent()], ["  zone?: string", "  zone: string"]);
+  assert.deepEqual([await before.textContent(), await now.textContent()], ["  zone?: str", "  zone: str"]);
   const [left, right] = [await before.boundingBox(), await now.boundingBox()];
   assert.ok(left.y === right.y && left.x < right.x, "side by side");
 });

@@ -41,7 +41,7 @@ fn previous_release(loader: &Loader, Loaded { surface, .. }: &Loaded) -> Result<
 pub(crate) fn report(old: &Loaded, new: &Loaded, options: &Options) -> Result<Report, Error> {
     let (before, after) = releases(old, new, options)?;
     let [old, new] = comparable(&old.surface, &new.surface);
-    Ok(Report::new(before, after, &Matching::new(&old, &new)))
+    Ok(Report::new(before, after, &Matching::new(&old, &new), options.quotes_declarations))
 }
 
 /// Takes out what is no difference: the file of a private declaration, and what only one version could record as the other

@@ -31,6 +31,8 @@ pub struct Options {
     pub(crate) limits: Limits,
     /// Then nothing is gained by freeing the surfaces, which takes a tenth of the time.
     pub(crate) exits_afterwards: bool,
+    /// Whether each finding keeps the text of its declarations, which only the HTML report shows.
+    pub(crate) quotes_declarations: bool,
     pub(crate) registry: RegistryOptions,
 }
 

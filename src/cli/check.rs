@@ -9,6 +9,7 @@ use super::formats::{Document, Outputs, Reporting};
 use super::output::inputs;
 use crate::config::FailOn;
 use crate::error::Error;
+use crate::load::Options;
 use crate::{diff, gate};
 
 #[derive(Args)]
@@ -51,7 +52,8 @@ pub(super) fn run(
     };
     config.allow_gaps |= allow_gaps;
     let outputs = Outputs::plan(reporting, &inputs(old.into_iter().chain([new]), &config))?;
-    let mut report = with_progress(&comparing.options(), |loader| match old {
+    let options = Options { quotes_declarations: outputs.has_html(), ..comparing.options() };
+    let mut report = with_progress(&options, |loader| match old {
         Some(old) => diff::run(loader, old, new),
         None => diff::run_with_previous(loader, new),
     })?;

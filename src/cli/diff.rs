@@ -10,6 +10,7 @@ use super::formats::{Document, Outputs, Reporting};
 use super::output::inputs;
 use crate::diff;
 use crate::error::Error;
+use crate::load::Options;
 
 #[derive(Args)]
 pub(super) struct Diff {
@@ -28,7 +29,8 @@ pub(super) struct Diff {
 pub(super) fn run(Diff { old, new, reporting, selection, comparing }: &Diff) -> Result<(), Error> {
     let config = comparing.configuring.config()?;
     let outputs = Outputs::plan(reporting, &inputs([old, new], &config))?;
-    let mut report = with_progress(&comparing.options(), |loader| diff::run(loader, old, new))?;
+    let options = Options { quotes_declarations: outputs.has_html(), ..comparing.options() };
+    let mut report = with_progress(&options, |loader| diff::run(loader, old, new))?;
     config.apply(&mut report);
     outputs.write(Document::Diff(&report.view(&selection.filter())))
 }

@@ -121,8 +121,12 @@ impl<'a> Outputs<'a> {
         Ok(Self { reporting, planned })
     }
 
+    pub fn has_html(&self) -> bool {
+        self.planned.iter().any(|(format, _)| *format == Format::Html)
+    }
+
     pub fn without_html(self) -> Result<Self, Error> {
-        if self.planned.iter().any(|(format, _)| *format == Format::Html) {
+        if self.has_html() {
             return Err(Problem::new("this command has no HTML report", "choose another format")
                 .about("--format html"));
         }

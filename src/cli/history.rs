@@ -8,6 +8,7 @@ use super::console::with_progress;
 use super::flags::{Configuring, Including, Reading};
 use super::output::{Destination, inputs};
 use crate::error::Error;
+use crate::load::Options;
 use crate::render::{history, html};
 use crate::report::Pattern;
 
@@ -44,7 +45,8 @@ enum Format {
 pub(super) fn run(arguments: &Arguments) -> Result<(), Error> {
     let config = arguments.configuring.config()?;
     let destination = Destination::new(arguments.output.as_deref(), &inputs(&arguments.sources, &config))?;
-    let history = with_progress(&arguments.reading.options(), |loader| {
+    let quotes_declarations = matches!(arguments.format, Format::Html);
+    let history = with_progress(&Options { quotes_declarations, ..arguments.reading.options() }, |loader| {
         crate::history::run(
             loader,
             &arguments.sources,

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::matching::{Evidence, outline};
 use super::relation::Retype;
 use crate::model::{
-    Accepts, Both, Docs, FlawKind, Floor, Kind, Location, Member, Name, Offer, Parameter, Side, Speller,
-    Spelling, Stability, SymbolId, Type, Variable, Version, Ways, join,
+    Accepts, Both, Docs, FlawKind, Floor, Kind, Location, Member, Name, Offer, Parameter, Remark, Side,
+    Speller, Spelling, Stability, SymbolId, Type, Variable, Version, Ways, join,
 };
 use crate::pulumi::generator::GeneratorFeature;
 
@@ -38,7 +38,7 @@ pub(crate) struct Subject {
     pub judged_as: Side,
     pub location: Option<(Version, Location)>,
     /// The old version's deprecation message for it, or for what held it.
-    pub was_deprecated: Option<Box<str>>,
+    pub was_deprecated: Option<Remark>,
     /// The least that the old version promised of it or of what holds it.
     pub stability: Stability,
     pub caveat: Option<Caveat>,
@@ -105,9 +105,9 @@ pub(crate) enum ChangeKind {
     },
     NowRequired(Both<Type>),
     NowOptional(Both<Type>),
-    Default(Both<Option<Box<str>>>),
-    Deprecated(Box<str>),
-    Undeprecated(Box<str>),
+    Default(Both<Option<Remark>>),
+    Deprecated(Remark),
+    Undeprecated(Remark),
 
     /// The first `kept` positional parameters are where they were.
     ParametersShifted {

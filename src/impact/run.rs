@@ -40,7 +40,7 @@ pub(crate) fn run(
         let files = source::program_files(program, package.language, is_code, FILE_KINDS, &packages, limits)?;
         let [old, new] = diff::comparable(&old.surface, &new.surface);
         let matching = &Matching::new(&old, &new);
-        trace(frontend, Report::new(before, after, matching), matching, import_name, files, limits)
+        trace(frontend, Report::new(before, after, matching, false), matching, import_name, files, limits)
     })
 }
 

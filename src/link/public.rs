@@ -136,7 +136,15 @@ impl Namer<'_> {
                 let cause = format!("the one in {shown} hides the one in {hidden}");
                 self.names.flaws.push(Flaw::new(FlawKind::Shadowed, &name, cause, None));
             }
-            if self.has_type_only && !resolver.passes_value(file_id, rivals[0].0, &mut Trail::default()) {
+            // A submodule imports by its own name, whether or not its package binds it.
+            let is_submodule = || {
+                matches!(&rivals[0].1, Place::Path(module)
+                    if resolver.enter(module).is_some_and(|module| self.roots.get(&module) == Some(&&name)))
+            };
+            if self.has_type_only
+                && !resolver.passes_value(file_id, rivals[0].0, &mut Trail::default())
+                && !is_submodule()
+            {
                 self.names.type_only.push(name.clone());
             }
             self.names.marked.extend(exports.marks.get(rivals[0].0).map(|mark| (name.clone(), *mark)));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::store::shared_text;
+use super::store::{Summary, shared_summary};
 
 const LONGEST_SUMMARY: usize = 240;
 /// How the lines end that generators add, and that say nothing of the thing itself.
@@ -21,11 +21,7 @@ const TRAITS: [&str; 8] = [
 ];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Docs {
-    summary: Option<Arc<str>>,
-    /// A checksum of the whole text.
-    pub digest: u32,
-}
+pub(crate) struct Docs(Option<Arc<Summary>>);
 
 impl Docs {
     pub fn new(text: &str) -> Self {
@@ -37,15 +33,20 @@ impl Docs {
     }
 
     pub fn of(summary: &str, digest: u32) -> Self {
-        Self { summary: (!summary.is_empty()).then(|| shared_text(summary)), digest }
+        Self((digest != 0 || !summary.is_empty()).then(|| shared_summary(summary, digest)))
     }
 
     pub fn summary(&self) -> &str {
-        self.summary.as_deref().unwrap_or_default()
+        self.0.as_ref().map_or("", |summary| &summary.text)
+    }
+
+    /// A checksum of the whole text.
+    pub fn digest(&self) -> u32 {
+        self.0.as_ref().map_or(0, |summary| summary.digest)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.digest == 0
+        self.digest() == 0
     }
 }
 
@@ -128,7 +129,7 @@ mod tests {
 
     #[test]
     fn the_digest_covers_the_whole_text() {
-        assert_ne!(Docs::new("Same. One").digest, Docs::new("Same. Two").digest);
+        assert_ne!(Docs::new("Same. One").digest(), Docs::new("Same. Two").digest());
         assert!(Docs::new(" \n ").is_empty());
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::docs::Docs;
 use super::names::Name;
+use super::remark::Remark;
 use super::store::SharedType;
 use super::types::{Field, Traits, Type};
 
@@ -41,8 +42,8 @@ pub(crate) struct Member {
     pub accepts: Accepts,
     pub traits: Traits,
     pub secret: Option<bool>,
-    pub default: Option<Box<str>>,
-    pub deprecated: Option<Box<str>>,
+    pub default: Option<Remark>,
+    pub deprecated: Option<Remark>,
     pub docs: Docs,
     /// In the file of its symbol.
     pub line: u32,

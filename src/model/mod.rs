@@ -17,6 +17,7 @@ mod notation;
 mod operations;
 mod package;
 mod reference;
+mod remark;
 mod signature;
 mod stability;
 mod store;
@@ -51,6 +52,7 @@ pub(crate) use names::{
 pub(crate) use notation::Speller;
 pub(crate) use package::{Floor, Package};
 pub(crate) use reference::{Reference, SymbolId};
+pub(crate) use remark::Remark;
 pub(crate) use stability::Stability;
 pub(crate) use store::SharedType;
 pub(crate) use surface::{Spelling, Surface};

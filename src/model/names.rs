@@ -54,7 +54,7 @@ pub(crate) fn copy_name(name: &str, tag: &str) -> Name {
 
 /// A name as users know it, without the tag of a copy.
 pub(crate) fn display_name(name: &str) -> &str {
-    name.split_once('#').map_or(name, |(shown, _)| shown)
+    memchr::memchr(b'#', name.as_bytes()).map_or(name, |tag| &name[..tag])
 }
 
 /// `("a", "b.c")` of `a.b.c`.

@@ -4,11 +4,10 @@
 //! and the stores end with those.
 
 use std::cell::RefCell;
-use std::hash::Hash;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::types::Type;
 
@@ -17,7 +16,7 @@ const CAPACITY: usize = 28_000;
 
 thread_local! {
     static TYPES: RefCell<FxHashSet<Arc<Type>>> = RefCell::default();
-    static TEXTS: RefCell<FxHashSet<Arc<str>>> = RefCell::default();
+    static SUMMARIES: RefCell<FxHashMap<u32, Arc<Summary>>> = RefCell::default();
 }
 
 /// The type of a member. A copy costs nothing, and two from the store compare by their address.
@@ -50,7 +49,7 @@ impl From<Type> for SharedType {
     }
 }
 
-fn kept<T: ?Sized + Eq + Hash>(store: &mut FxHashSet<Arc<T>>, value: Arc<T>) -> Arc<T> {
+fn kept(store: &mut FxHashSet<Arc<Type>>, value: Arc<Type>) -> Arc<Type> {
     if store.len() == CAPACITY {
         store.clear();
     }
@@ -78,8 +77,24 @@ impl PartialEq<Type> for SharedType {
     }
 }
 
-pub(super) fn shared_text(text: &str) -> Arc<str> {
-    TEXTS.with_borrow_mut(|texts| texts.get(text).cloned().unwrap_or_else(|| kept(texts, text.into())))
+/// The opening sentence of some docs, and the checksum of all their text.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Summary {
+    pub text: Box<str>,
+    pub digest: u32,
+}
+
+pub(super) fn shared_summary(text: &str, digest: u32) -> Arc<Summary> {
+    SUMMARIES.with_borrow_mut(|summaries| {
+        if let Some(known) = summaries.get(&digest).filter(|known| *known.text == *text) {
+            return known.clone();
+        } else if summaries.len() == CAPACITY {
+            summaries.clear();
+        }
+        let summary = Arc::new(Summary { text: text.into(), digest });
+        summaries.insert(digest, summary.clone());
+        summary
+    })
 }
 
 #[cfg(test)]

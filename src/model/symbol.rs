@@ -10,6 +10,7 @@ use super::kind::{Kind, Side};
 use super::member::{Member, find_member, sort_members};
 use super::names::{ELSEWHERE, Name, display_name};
 use super::reference::{Reference, SymbolId};
+use super::remark::Remark;
 use super::stability::Stability;
 use super::types::{Traits, Type, Variable};
 
@@ -51,7 +52,7 @@ pub(crate) struct Symbol {
     pub side: Side,
     pub location: Location,
     pub docs: Docs,
-    pub deprecated: Option<Box<str>>,
+    pub deprecated: Option<Remark>,
     /// As it is marked itself. What holds it may promise less.
     pub stability: Stability,
     /// Whether only the library makes whole values of it, and programs at most pass those back or give some members.

@@ -1,7 +1,7 @@
 //! Collects what a generated constructor or function says at run time and no signature shows, such as its token and its
 //! defaults, and writes that into its symbol.
 
-use crate::model::{Kind, Name, Side, Symbol};
+use crate::model::{Kind, Name, Remark, Side, Symbol};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Behaviour {
@@ -12,7 +12,7 @@ pub(crate) struct Behaviour {
     /// By their wire names.
     pub secret_outputs: Vec<Name>,
     pub replace_on_changes: Vec<Name>,
-    pub defaults: Vec<(Name, Box<str>)>,
+    pub defaults: Vec<(Name, Remark)>,
 }
 
 impl Behaviour {
@@ -54,7 +54,7 @@ impl Behaviour {
     }
 }
 
-pub(crate) fn default_text(mut fallbacks: Vec<String>) -> Option<Box<str>> {
+pub(crate) fn default_text(mut fallbacks: Vec<String>) -> Option<Remark> {
     fallbacks.dedup();
     (!fallbacks.is_empty()).then(|| fallbacks.join(" or ").into())
 }

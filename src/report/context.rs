@@ -20,13 +20,14 @@ pub(crate) struct Context {
 
 pub(super) struct ContextFinder<'a> {
     matching: &'a Matching<'a>,
+    quotes_declarations: bool,
     /// The changes to one symbol share its paths.
     paths: FxHashMap<(Version, usize), Paths>,
 }
 
 impl<'a> ContextFinder<'a> {
-    pub fn new(matching: &'a Matching<'a>) -> Self {
-        Self { matching, paths: FxHashMap::default() }
+    pub fn new(matching: &'a Matching<'a>, quotes_declarations: bool) -> Self {
+        Self { matching, quotes_declarations, paths: FxHashMap::default() }
     }
 
     pub fn context(&mut self, change: &Change) -> Context {
@@ -48,7 +49,8 @@ impl<'a> ContextFinder<'a> {
         // A parameter, or a key of an inline type, is shown by the member that holds it.
         let holder = name.strip_prefix(own_name).and_then(|rest| rest.strip_prefix('.')?.split('.').next());
         let excerpts = [Version::Old, Version::New].map(|version| {
-            Some(excerpt::write((*symbols.get(version))?, holder.or(*members.get(version)), subject.spell))
+            let symbol = symbols.get(version).filter(|_| self.quotes_declarations)?;
+            Some(excerpt::write(symbol, holder.or(*members.get(version)), subject.spell))
         });
 
         let lost_one_name = change.is(Category::Removed) && old_member.is_none() && symbols.new.is_some();

@@ -124,8 +124,8 @@ pub(crate) struct View<'a> {
 }
 
 impl Report {
-    pub(crate) fn new(old: Release, new: Release, matching: &Matching) -> Self {
-        let mut finder = ContextFinder::new(matching);
+    pub(crate) fn new(old: Release, new: Release, matching: &Matching, quotes_declarations: bool) -> Self {
+        let mut finder = ContextFinder::new(matching, quotes_declarations);
         let finding = |change| {
             let context = finder.context(&change);
             Finding::new(change, context)

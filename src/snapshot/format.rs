@@ -5,22 +5,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::lang;
 use crate::model::{
     Accepts, Alias, Binding, Class, Docs, Enum, Flaw, Gap, Heritage, Installed, Interface, Invoke, Item,
-    Kind, Location, Marks, Member, Name, Package, PulumiItem, PulumiRole, Reference, Registration, Resource,
-    SharedType, Side, Spelling, Stability, Surface, Symbol, SymbolId, Traits, Twin, Type, Variable,
+    Kind, Location, Marks, Member, Name, Package, PulumiItem, PulumiRole, Reference, Registration, Remark,
+    Resource, SharedType, Side, Spelling, Stability, Surface, Symbol, SymbolId, Traits, Twin, Type, Variable,
     Visibility, is_default,
 };
 
 /// Declares a struct whose fields after the `;` are left out of the file where they have their default.
 macro_rules! stored {
-    ($name:ident { $($field:ident: $ty:ty),*; $($optional:ident: $optional_ty:ty),* $(,)? }) => {
+    ($name:ident $(<$members:ident>)? { $($field:ident: $ty:ty),*; $($optional:ident: $optional_ty:ty),* $(,)? }) => {
         #[derive(PartialEq, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
-        struct $name {
+        struct $name $(<$members: Default + PartialEq>)? {
             $($field: $ty,)*
             $(#[serde(default, skip_serializing_if = "is_default")] $optional: $optional_ty,)*
         }
@@ -47,12 +47,12 @@ pub(super) struct Snapshot {
     type_only: BTreeSet<Name>,
     #[serde(default)]
     bindings: BTreeMap<Name, Binding>,
-    symbols: BTreeMap<Name, StoredSymbol>,
-    sources: BTreeMap<Name, Source>,
+    symbols: BTreeMap<Name, ReadSymbol>,
+    sources: BTreeMap<Name, ReadSource>,
     flaws: Vec<Flaw>,
 }
 
-stored!(StoredSymbol {
+stored!(StoredSymbol<Members> {
     kind: Kind, side: Side;
     other_names: Vec<Name>,
     anonymous: bool,
@@ -63,7 +63,7 @@ stored!(StoredSymbol {
     token: Option<Name>,
     aliases: Box<[Name]>,
     replace_on_changes: Option<Box<[Name]>>,
-    deprecated: Option<Box<str>>,
+    deprecated: Option<Remark>,
     positional: Vec<Name>,
     value: Option<Type>,
     bases: Box<[Type]>,
@@ -79,7 +79,7 @@ stored!(StoredSymbol {
     stability: Stability,
     defaults_unstated: bool,
     synchronous: bool,
-    members: BTreeMap<Name, StoredMember>,
+    members: Members,
 });
 
 stored!(StoredMember {
@@ -90,14 +90,33 @@ stored!(StoredMember {
     accepts: Accepts,
     traits: Traits,
     secret: Option<bool>,
-    default: Option<Box<str>>,
-    deprecated: Option<Box<str>>,
+    default: Option<Remark>,
+    deprecated: Option<Remark>,
 });
 
-stored!(Source { file: Arc<str>, line: u32; docs: (u32, Box<str>), members: BTreeMap<Name, MemberSource>, incidental_names: Box<[Name]> });
+stored!(Source<Members> { file: Arc<str>, line: u32; docs: (u32, Box<str>), members: Members, incidental_names: Box<[Name]> });
 
 /// A line number, the checksum of the docs, and their first sentence.
-type MemberSource = (u32, u32, Box<str>);
+type MemberSource<Text> = (u32, u32, Text);
+type ReadSymbol = StoredSymbol<BTreeMap<Name, StoredMember>>;
+type ReadSource = Source<BTreeMap<Name, MemberSource<Box<str>>>>;
+
+/// What is written as a map, and is in the order of its names already.
+#[derive(PartialEq)]
+struct ByName<'a, T>(Vec<(&'a Name, T)>);
+
+impl<'a, T> ByName<'a, T> {
+    fn of(symbol: &'a Symbol, stored: impl Fn(&'a Member) -> T) -> Option<Self> {
+        let members = symbol.members().iter().map(|member| (&member.name, stored(member)));
+        (members.len() > 0).then(|| Self(members.collect()))
+    }
+}
+
+impl<T: Serialize> Serialize for ByName<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
 
 pub(super) fn stored_symbol(symbol: &Symbol) -> impl Serialize {
     let Symbol {
@@ -146,11 +165,7 @@ pub(super) fn stored_symbol(symbol: &Symbol) -> impl Serialize {
         stability: *stability,
         defaults_unstated: !states_defaults,
         synchronous: matches!(symbol.role(), Some(PulumiRole::Invoke(invoke)) if invoke.is_synchronous),
-        members: symbol
-            .members()
-            .iter()
-            .map(|member| (member.name.clone(), stored_member(member, marks)))
-            .collect(),
+        members: ByName::of(symbol, |member| stored_member(member, marks)),
     }
 }
 
@@ -185,14 +200,13 @@ fn stored_member(member: &Member, marks: Traits) -> StoredMember {
 pub(super) fn stored_source(
     symbol @ Symbol { location, docs, incidental_names, .. }: &Symbol,
 ) -> impl Serialize {
-    let member = |Member { name, line, docs, .. }: &Member| {
-        (name.clone(), (*line, docs.digest, docs.summary().into()))
-    };
     Source {
         file: location.file.clone(),
         line: location.line,
-        docs: (docs.digest, docs.summary().into()),
-        members: symbol.members().iter().map(member).collect(),
+        docs: (docs.digest(), docs.summary().into()),
+        members: ByName::of(symbol, |Member { line, docs, .. }| -> MemberSource<_> {
+            (*line, docs.digest(), docs.summary())
+        }),
         incidental_names: incidental_names.clone(),
     }
 }
@@ -242,7 +256,7 @@ impl TryFrom<Snapshot> for Surface {
     }
 }
 
-fn restore(name: Name, stored: StoredSymbol, mut source: Source) -> Result<Symbol, String> {
+fn restore(name: Name, stored: ReadSymbol, mut source: ReadSource) -> Result<Symbol, String> {
     let members = stored.members.into_iter().map(|(name, member)| {
         let StoredMember {
             r#type,

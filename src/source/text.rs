@@ -14,7 +14,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     if memchr::memchr(b'\r', text.as_bytes()).is_none() {
         return Ok(text);
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n").into())
+    let lines = text.split('\r').enumerate();
+    Ok(lines
+        .flat_map(|(at, line)| [if at == 0 || line.starts_with('\n') { "" } else { "\n" }, line])
+        .collect())
 }
 
 fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {

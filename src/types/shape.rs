@@ -6,7 +6,7 @@ use super::budget;
 use super::operators::key_name;
 use super::standard::{GLOBAL, OBJECT};
 use crate::model::{
-    CALL, CONSTRUCT, Item, Kind, Location, Marks, Member, Name, STRING_INDEX, Surface, Symbol, Traits, Type,
+    CONSTRUCT, Item, Kind, Location, Marks, Member, Name, STRING_INDEX, Surface, Symbol, Traits, Type,
 };
 
 /// The text of the opaque type that stands for whichever class a member is found on.
@@ -179,7 +179,7 @@ impl<'a> Flattening<'a> {
             self.surface.declaration(ty).or_else(|| self.surface.builtin(ty).filter(|_| self.opens_builtins));
         match (ty, declared) {
             (Type::Object(fields), _) => Some(Shape::of(fields.iter().cloned().map(Member::from), None)),
-            (Type::Function(_), _) => Some(lone(CALL, ty, true)),
+            (Type::Function(_), _) => Some(lone(self.surface.rules.classes.call, ty, true)),
             (Type::Map(value), _) if self.surface.rules.types.keys_are_members => {
                 Some(lone(STRING_INDEX, value, false))
             }

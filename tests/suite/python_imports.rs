@@ -90,6 +90,21 @@ fn a_name_that_only_type_checkers_see_does_not_import() {
 }
 
 #[test]
+fn a_submodule_imports_though_only_type_checkers_see_its_package_bind_it() {
+    let new = "import typing\nif typing.TYPE_CHECKING:\n    from . import oven as oven\n";
+    assert_eq!(alarms(&[(INIT, "from . import oven as oven\n"), OVEN], new), NOTHING);
+}
+
+#[test]
+fn a_call_may_install_a_table_of_aliases() {
+    let old = "from ._parts import Shelf as Shelf\nsize = 1\n";
+    let after = |call: &str| alarms(&[(INIT, old), PARTS], &format!("size = 1\n{call}\n"));
+    assert_eq!(after("_serve({'Shelf': 'kiln._parts.Shelf'})"), NOTHING);
+    assert_eq!(after("_serve(globals(), aliases={'Shelf': '._parts'})"), NOTHING);
+    assert_eq!(after("_explain({'Shelf': 'It is gone.'})"), ["breaking: The class Shelf was removed."]);
+}
+
+#[test]
 fn a_name_that_may_come_from_elsewhere_is_not_known_to_be_gone() {
     let old = "def fire(): ...\ndef cool(): ...\n";
     for (line, reason) in [

@@ -25,7 +25,7 @@ fn passing(site: &Site, Both { old, new }: Both<&Parameter>) -> Option<Change> {
 
 /// `f(a=1)` → `f(a=2)`.
 fn default(site: &Site, parameters: Both<&Parameter>) -> Option<Change> {
-    let defaults = parameters.map(|parameter| parameter.default.as_deref().map(Box::from));
+    let defaults = parameters.map(|parameter| parameter.default.as_deref().map(Into::into));
     (defaults.as_ref().all(Option::is_some) && defaults.old != defaults.new)
         .then(|| site.change(ChangeKind::Default(defaults)))
 }

@@ -3,7 +3,7 @@
 use super::pair::{MemberPair, may_be_undefined, was_and_is_maybe_undefined};
 use crate::compare::change::{Change, ChangeKind};
 use crate::compare::site::Site;
-use crate::model::{Both, Side};
+use crate::model::{Both, Remark, Side};
 use crate::pulumi::generator::GeneratorFeature;
 
 /// `size?: number` → `size: number`, or the other way round.
@@ -44,7 +44,7 @@ pub(super) fn deprecation(pair: &MemberPair) -> Option<Change> {
 }
 
 /// A deprecation came or went, on a member or on a whole symbol. A new message is no change.
-pub(in crate::compare) fn deprecated(site: &Site, messages: Both<&Option<Box<str>>>) -> Option<Change> {
+pub(in crate::compare) fn deprecated(site: &Site, messages: Both<&Option<Remark>>) -> Option<Change> {
     match (messages.old, messages.new) {
         (None, Some(message)) => Some(site.change(ChangeKind::Deprecated(message.clone()))),
         (Some(message), None) => Some(site.change(ChangeKind::Undeprecated(message.clone()))),

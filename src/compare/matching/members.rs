@@ -40,7 +40,7 @@ pub(crate) fn match_members<'a>(
             open.take(old, new, evidence);
         }
     }
-    if symbols.old.twin().is_none() {
+    if symbols.old.twin().is_none() && open.taken.as_ref().all(|taken| taken.contains(&false)) {
         // Surer evidence goes first, as each pass takes its pairs from the rest.
         let is_enum = symbols.old.side == Side::Enum;
         open.rename(Evidence::WireName, |_, member| member.wire_name.clone());
@@ -62,7 +62,7 @@ pub(crate) fn match_members<'a>(
         // One string is much like another, so a plain type is only evidence together with its docs.
         open.rename(Evidence::Shape, |_, member| {
             (!member.docs.is_empty() && !is_enum)
-                .then(|| (member.ty.clone(), member.required, member.docs.digest))
+                .then(|| (member.ty.clone(), member.required, member.docs.digest()))
         });
     }
     let left = |version| open.left(version).into_iter().map(|at| &members.get(version)[at]).collect();

@@ -184,7 +184,7 @@ impl Walk<'_> {
             .collect()
     }
 
-    /// Two public types are known by their names.
+    /// Two public types are known by their names, and in a language that goes by names, one is enough.
     fn member_pairs(&self, types: Both<&Type>) -> Option<Vec<Inner>> {
         let is_public = |version: Version| {
             self.surfaces
@@ -206,6 +206,8 @@ impl Walk<'_> {
                 },
             );
         let are_alike = old.members.iter().any(|member| new.member(&member.name).is_some());
-        (are_alike && !Both::from_fn(is_public).all(|is| is)).then(|| pairs.collect())
+        let is_public = Both::from_fn(is_public);
+        let is_named = is_public.new && (is_public.old || !self.rules.types.is_structural);
+        (are_alike && !is_named).then(|| pairs.collect())
     }
 }

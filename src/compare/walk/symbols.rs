@@ -194,9 +194,9 @@ impl<'a> Walk<'a> {
             let in_place = new.members().get(at).filter(|other| other.name == member.name);
             in_place
                 .or_else(|| new.member(&member.name))
-                .is_some_and(|other| other.docs.digest != member.docs.digest)
+                .is_some_and(|other| other.docs != member.docs && other.docs.digest() != member.docs.digest())
         };
-        if old.docs.digest != new.docs.digest || old.members().iter().enumerate().any(is_redocumented) {
+        if old.docs.digest() != new.docs.digest() || old.members().iter().enumerate().any(is_redocumented) {
             self.redocumented.insert(display_name(new.principal_name()));
         }
     }

@@ -18,7 +18,9 @@ use crate::model::Name;
 pub(super) fn served(source: &str, statements: &[&Stmt]) -> Option<Served> {
     static QUOTED: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#"["']([A-Za-z]\w*)["']"#).ok());
     let mut served = Served::default();
-    let body = match statements.iter().find_map(|statement| definition(statement))? {
+    let mut definitions = statements.iter().filter_map(|statement| definition(statement)).peekable();
+    definitions.peek()?;
+    let text_of = |definition| match definition {
         Definition::Function(line) => {
             let is_inside = |line: &&str| line.is_empty() || line.starts_with([' ', '\t', ')']);
             source.lines().skip(line as usize).take_while(is_inside).collect::<Vec<_>>().join("\n")
@@ -28,6 +30,7 @@ pub(super) fn served(source: &str, statements: &[&Stmt]) -> Option<Served> {
             arguments.iter().filter_map(|argument| argument.as_path()).collect::<Vec<_>>().join(" ")
         }
     };
+    let body = definitions.map(text_of).collect::<Vec<_>>().join("\n");
     served.names.extend(QUOTED.as_ref()?.captures_iter(&body).map(|found| Name::from(&found[1])));
     let mentioned: FxHashSet<_> = words(&body).collect();
     for statement in statements {
@@ -52,7 +55,8 @@ pub(super) fn unserved(names: FxHashSet<&str>, served: Option<&Served>) -> BTree
 enum Definition<'s> {
     /// On this line.
     Function(u32),
-    /// By a call with these arguments, as in `__getattr__, __dir__ = attach(__name__, {...})`.
+    /// By a call with these arguments, as in `__getattr__, __dir__ = attach(__name__, {...})`. The callee may also
+    /// put it into the module itself.
     Made(Vec<&'s Expr>),
 }
 
@@ -65,13 +69,30 @@ fn definition<'s>(statement: &'s Stmt) -> Option<Definition<'s>> {
         Stmt::Simple { simple, .. } if let Simple::Assign { target, value, .. } = &**simple => {
             let is_target =
                 is_getattr(target) || matches!(target, Expr::Sequence(all) if all.iter().any(is_getattr));
-            let calls = value.iter().filter_map(Expr::as_call);
-            let arguments = calls
-                .flat_map(|call| call.arguments.iter().chain(call.keywords.iter().map(|(_, value)| value)));
-            is_target.then(|| Definition::Made(arguments.collect()))
+            is_target.then(|| Definition::Made(value.iter().flat_map(arguments).collect()))
+        }
+        Stmt::Simple { simple, .. } if let Simple::Evaluate(call) = &**simple => {
+            let is_module =
+                |given: &Expr| given.as_path() == Some("__name__") || given.last_name() == "globals";
+            let is_installer = arguments(call).any(|given| match given {
+                Expr::Dict(entries) => arguments(call).any(is_module) || entries.iter().any(is_alias),
+                _ => false,
+            });
+            is_installer.then(|| Definition::Made(arguments(call).collect()))
         }
         _ => None,
     }
+}
+
+fn arguments(call: &Expr) -> impl Iterator<Item = &Expr> {
+    let call = call.as_call().into_iter();
+    call.flat_map(|call| call.arguments.iter().chain(call.keywords.iter().map(|(_, value)| value)))
+}
+
+/// Whether an entry of a table reads `"Shelf": "kiln.parts.Shelf"`.
+fn is_alias((name, path): &(Expr, Expr)) -> bool {
+    let last = path.as_str().and_then(|path| path.rsplit_once(['.', ':']));
+    last.is_some_and(|(_, last)| name.as_str() == Some(last))
 }
 
 /// A table may lead from names to modules or from modules to names, so each pair is noted both ways.

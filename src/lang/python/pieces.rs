@@ -92,7 +92,8 @@ impl Memory {
             return Some(Signature { type_parameters, parameters, returns });
         }
         let mut rest = text.strip_prefix('(')?;
-        let mut parameters: Vec<Parameter> = Vec::with_capacity(1);
+        let mut parameters: Vec<Parameter> =
+            Vec::with_capacity(1 + count_line_ends(rest.as_bytes()) as usize);
         let mut passing = Passing::Either;
         loop {
             let (piece, after) = rest.split_at(find_outermost(rest, b",)")?);

@@ -190,10 +190,21 @@ impl<'a> Cursor<'a> {
         if let quote @ (b'\'' | b'"') = self.peek()? {
             return self.string(quote);
         }
+        let start = self.rest;
         match self.word()? {
             "None" => Some(Expr::None),
             word @ ("True" | "False") => Some(Expr::Bool(word == "True")),
-            word => (!is_keyword(word)).then(|| Expr::Path(word.into())),
+            word if is_keyword(word) => None,
+            _ => {
+                for _ in 0..DEEPEST {
+                    if self.rest.strip_prefix('.').is_none_or(|rest| NAME.span(rest) == 0) {
+                        break;
+                    }
+                    self.advance(1);
+                    self.name()?;
+                }
+                Some(Expr::Path(start[..start.len() - self.rest.len()].into()))
+            }
         }
     }
 

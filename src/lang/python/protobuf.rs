@@ -117,7 +117,7 @@ impl Module<'_> {
             wire_name: Some(field.number().to_string().into()),
             required: Some(field.label() == Label::Required),
             traits: Traits::FIELD,
-            deprecated: is_deprecated.then(Box::default),
+            deprecated: is_deprecated.then(Default::default),
             ..Member::new(field.name(), ty, self.line)
         }
     }

@@ -30,6 +30,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
     },
     classes: ClassRules {
         constructor: "__init__",
+        call: "__call__",
         are_callable: true,
         instances_have_static_members: true,
         promise_protected_members: false,

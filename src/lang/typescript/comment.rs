@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 
 use crate::lang::remembered::Remembered;
-use crate::model::{Docs, Stability, trimmed_lines};
+use crate::model::{Docs, Remark, Stability, trimmed_lines};
 
 #[derive(Clone, Default)]
 pub(super) struct Comment {
     pub docs: Docs,
-    pub deprecated: Option<Box<str>>,
+    pub deprecated: Option<Remark>,
     pub stability: Stability,
 }
 

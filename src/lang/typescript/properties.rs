@@ -9,27 +9,19 @@ use swc_ecma_ast::{TsInterfaceBody, TsTypeAnn};
 use super::comment::Comment;
 use super::parser::{HOLE, Property};
 use super::reader::{Holder, Reader};
-use crate::model::{Accepts, Member, Stability, Traits, Type, join};
+use crate::model::{Accepts, Member, Reference, Stability, Traits, Type, join};
+
+/// A member that has only its type yet. It is optional if that allows `undefined`.
+fn typed((ty, accepts): (Type, Accepts)) -> Member {
+    let (ty, optional) = ty.without(&Type::UNDEFINED);
+    Member { required: Some(!optional), accepts, ..Member::new("", ty, 0) }
+}
 
 impl Reader<'_> {
-    /// A member that is optional if its type allows `undefined`.
-    fn new_member(
-        &self,
-        name: &str,
-        (ty, accepts): (Type, Accepts),
-        comment: Comment,
-        line: u32,
-        in_model: bool,
-    ) -> Member {
-        let (ty, optional) = ty.without(&Type::UNDEFINED);
-        let mut member = Member {
-            required: Some(!optional),
-            accepts,
-            traits: comment.stability.into(),
-            docs: comment.docs,
-            deprecated: comment.deprecated,
-            ..Member::new(name, ty, line)
-        };
+    fn new_member(&self, name: &str, typed: Member, comment: Comment, line: u32, in_model: bool) -> Member {
+        let Comment { docs, deprecated, stability } = comment;
+        let mut member =
+            Member { name: name.into(), line, traits: stability.into(), docs, deprecated, ..typed };
         if in_model {
             self.layer.model_member(&mut member);
         }
@@ -48,7 +40,7 @@ impl Reader<'_> {
         let ty = annotation.map_or((Type::Unstated, Accepts::empty()), |annotation| {
             self.type_at(&annotation.type_ann, site.as_deref())
         });
-        self.new_member(name, ty, self.file.comment(span), self.file.line(span), model.is_some())
+        self.new_member(name, typed(ty), self.file.comment(span), self.file.line(span), model.is_some())
     }
 
     /// Applies the `?` and `readonly` of a property to its member.
@@ -118,25 +110,27 @@ impl Reader<'_> {
         }
     }
 
-    fn type_of(&mut self, Property { template, filling, .. }: &Property, in_model: bool) -> (Type, Accepts) {
+    fn type_of(&mut self, Property { template, filling, .. }: &Property, in_model: bool) -> Member {
         let address = (Rc::as_ptr(template), in_model);
         if !self.templates.converted.contains_key(&address) {
             let others = std::mem::take(&mut self.api.spellings);
-            let (ty, accepts) = self.type_at(template, in_model.then_some(""));
-            self.templates.is_in_doubt |= ty.contains(&|part| matches!(part, Type::Opaque(_)));
+            let member = typed(self.type_at(template, in_model.then_some("")));
+            self.templates.is_in_doubt |= member.ty.contains(&|part| matches!(part, Type::Opaque(_)));
             let spellings = std::mem::replace(&mut self.api.spellings, others);
-            self.templates.converted.insert(address, (ty, accepts, spellings));
+            self.templates.converted.insert(address, (member, spellings));
         }
-        let (ty, accepts, spellings) = &self.templates.converted[&address];
+        let (member, spellings) = &self.templates.converted[&address];
         self.api.spellings.extend(spellings);
-        let (mut ty, accepts) = (ty.clone(), *accepts);
+        let mut member = member.clone();
         if !filling.is_empty() {
             self.templates.is_in_doubt |= self.layer.knows(&self.api, filling);
-            ty.rewrite_in_place(&mut |part| match part {
-                Type::Named(hole) if hole.name == HOLE => Type::Named((*filling).into()),
-                other => other,
-            });
+            let fill = |hole: &mut Reference| {
+                if hole.name == HOLE {
+                    hole.name = (*filling).into()
+                }
+            };
+            member.ty.update(|ty| ty.update_references(fill));
         }
-        (ty, accepts)
+        member
     }
 }

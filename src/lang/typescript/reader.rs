@@ -133,7 +133,7 @@ pub(super) enum Holder {
 #[derive(Default)]
 pub(super) struct Templates {
     /// By their addresses, which stay taken while the file lives, and by whether they are in a model.
-    pub converted: FxHashMap<(*const TsType, bool), (Type, Accepts, BTreeSet<Spelling>)>,
+    pub converted: FxHashMap<(*const TsType, bool), (Member, BTreeSet<Spelling>)>,
     /// Set where a template may not mean the same in each place, so that the whole file has to be parsed.
     pub is_in_doubt: bool,
 }

@@ -1,7 +1,7 @@
 //! What the rest of sdkdrift needs to know of TypeScript, as tsc and Node judge it.
 
 use crate::model::{
-    CallRules, ClassRules, Language, LanguageRules, ModuleRules, PulumiRules, Requiredness, TypeRules,
+    CALL, CallRules, ClassRules, Language, LanguageRules, ModuleRules, PulumiRules, Requiredness, TypeRules,
     VersionScheme,
 };
 
@@ -30,6 +30,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
     },
     classes: ClassRules {
         constructor: "constructor",
+        call: CALL,
         are_callable: false,
         instances_have_static_members: false,
         promise_protected_members: true,

@@ -243,7 +243,10 @@ impl<'a> Assignability<'a> {
                 (from == to || (*from, *to) == (Integer, Number)).into()
             }
             (Type::Primitive(_) | Literal(..), Literal(..)) => (from == to).into(),
-            _ => self.fits_by_name(from, to).unwrap_or_else(|| self.fits_by_meaning(from, to)),
+            _ => match self.fits_by_name(from, to).unwrap_or_else(|| self.fits_by_meaning(from, to)) {
+                Fit::No if self.side == Side::Input && self.is_gone_unnamed(from) => Fit::Unknown,
+                fit => fit,
+            },
         }
     }
 

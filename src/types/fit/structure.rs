@@ -4,7 +4,8 @@
 use super::answers::{Fit, all, any};
 use super::assignability::Assignability;
 use crate::model::{
-    CALL, CONSTRUCT, Kind, Member, Operator, Primitive, STRING_INDEX, Side, Surface, Traits, Type, Version,
+    CALL, CONSTRUCT, Kind, Member, Operator, Primitive, STRING_INDEX, Side, Surface, Symbol, Traits, Type,
+    Version,
 };
 use crate::types::shape::Shape;
 use crate::types::standard;
@@ -18,8 +19,10 @@ fn is_unknown(surface: &Surface, ty: &Type) -> bool {
         || ty.as_named().is_some_and(|(name, _)| is_foreign(name) && surface.whole_shape(ty).is_none())
 }
 
-fn is_data(shape: &Shape) -> bool {
-    shape.members.iter().all(|member| !member.traits.contains(Traits::METHOD) && member.name != CALL)
+fn is_data(surface: &Surface, shape: &Shape) -> bool {
+    let is_code =
+        |member: &Member| member.traits.contains(Traits::METHOD) || member.name == surface.rules.classes.call;
+    !shape.members.iter().any(is_code)
 }
 
 fn is_callable(shape: Shape) -> bool {
@@ -171,12 +174,13 @@ impl Assignability<'_> {
                 .into_iter()
                 .chain(symbols.1)
                 .all(|symbol| symbol.kind().is_ordinary() || !symbol.kind().is_entry_point()),
-            false => symbols.1.is_some_and(|to| {
-                to.kind() == Kind::Interface
-                    || (to.kind() == Kind::Class
-                        && !to.is_public()
-                        && symbols.0.is_some_and(|from| !from.is_public()))
-            }),
+            false => match symbols {
+                (_, None) => matches!(to, Type::Function(_)),
+                (_, Some(to)) if to.kind() != Kind::Class => to.kind() == Kind::Interface,
+                // Programs know a private class only by its members.
+                (Some(own), Some(to)) if !to.is_public() => !own.is_public() || self.to == Version::Old,
+                (own, Some(_)) => own.is_some() && self.is_gone_unnamed(from),
+            },
         };
         let values = standard::as_generic(to)
             .filter(|(name, _)| matches!(to, Type::Map(_)) || *name == "typing.Mapping");
@@ -199,9 +203,22 @@ impl Assignability<'_> {
         })
     }
 
+    /// Whether it is a private class or enum that only the old version has. No program can still have a value of it.
+    pub(super) fn is_gone_unnamed(&self, from: &Type) -> bool {
+        let is_nominal = |symbol: &Symbol| {
+            !symbol.is_public()
+                && !self.source().rules.types.is_structural
+                && matches!(symbol.kind(), Kind::Class | Kind::Enum)
+        };
+        (self.from, self.to) == (Version::Old, Version::New)
+            && self.source().declaration(from).is_some_and(|(symbol, _)| {
+                is_nominal(symbol) && self.versions.counterpart(Version::Old, &symbol.reference()).is_none()
+            })
+    }
+
     /// Whether values of an ordinary type are plain dicts or objects.
     fn is_keyed(&self, kind: Option<Kind>, shape: &Shape) -> bool {
-        matches!(kind, None | Some(Kind::Interface)) && is_data(shape)
+        matches!(kind, None | Some(Kind::Interface)) && is_data(self.source(), shape)
     }
 
     /// An object literal may not have an unknown key, and a reader may not lose one.
@@ -210,7 +227,7 @@ impl Assignability<'_> {
         let is_passed = !self.is_plain && self.side != Side::Output;
         let surface = self.source();
         let is_of_instances = |member: &&Member| surface.is_of_values(member);
-        let is_literal = is_data(given);
+        let is_literal = is_data(surface, given);
         // TypeScript refuses an instance or a function that has none of the keys of a type which requires nothing.
         let is_stranger = |member: &Member| {
             member.required == Some(false) && given.member(&member.name).is_none() && member.ty != Type::Any

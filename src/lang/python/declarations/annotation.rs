@@ -101,7 +101,8 @@ fn may_be_standard(module: &str) -> bool {
 }
 
 fn is_for_compatibility(module: &str) -> bool {
-    ["typing", "types", "compat", "util"].iter().any(|word| module.contains(word))
+    let has = |word: &str| module.as_bytes().windows(word.len()).any(|part| part == word.as_bytes());
+    has("typing") || has("types") || has("compat") || has("util")
 }
 
 fn is_name(text: &str) -> bool {

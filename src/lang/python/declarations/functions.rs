@@ -6,7 +6,7 @@ use super::stability::stability;
 use crate::lang::python::syntax::{Expr, Function};
 use crate::link::file_api::Target;
 use crate::model::{
-    Item, Name, Parameter, Passing, Primitive, Side, Signature, Symbol, Type, head_and_rest, join,
+    Item, Name, Parameter, Passing, Primitive, Remark, Side, Signature, Symbol, Type, head_and_rest, join,
     last_segment,
 };
 use crate::types::{SELF, standard};
@@ -18,7 +18,7 @@ pub(super) fn visible<'f, 'a>(definitions: &[&'f Function<'a>]) -> Vec<&'f Funct
     if overloads.is_empty() { definitions.last().copied().into_iter().collect() } else { overloads }
 }
 
-pub(super) fn deprecation_of(definitions: &[&Function]) -> Option<Box<str>> {
+pub(super) fn deprecation_of(definitions: &[&Function]) -> Option<Remark> {
     let of_all = visible(definitions)
         .iter()
         .map(|function| deprecation(&function.decorators))

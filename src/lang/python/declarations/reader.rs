@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::annotation::Annotations;
 use crate::lang::python::syntax::{Expr, Function, Stmt, decorator};
 use crate::link::file_api::FileApi;
-use crate::model::{Docs, Item, Location, Side, Symbol};
+use crate::model::{Docs, Item, Location, Remark, Side, Symbol};
 
 pub(in crate::lang::python) struct Reader {
     pub file: Arc<str>,
@@ -50,7 +50,7 @@ pub(in crate::lang::python) fn by_name<'s, 'a>(
     groups
 }
 
-pub(super) fn deprecation(decorators: &[Rc<Expr>]) -> Option<Box<str>> {
+pub(super) fn deprecation(decorators: &[Rc<Expr>]) -> Option<Remark> {
     let call = decorator(decorators, "deprecated")?.as_call();
     let message = call.and_then(|call| call.first_string().or_else(|| call.keyword("reason")?.as_str()));
     Some(message.unwrap_or_default().trim().into())

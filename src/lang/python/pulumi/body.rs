@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use crate::lang::python::syntax::{Call, Expr, Simple, Stmt};
-use crate::model::Name;
+use crate::model::{Name, Remark};
 use crate::pulumi::behaviour::{Behaviour, from_environment};
 
 const MISSING: &str = "Missing required property";
@@ -46,9 +46,9 @@ pub(super) struct Body {
     pub wire_names: Vec<(Name, Name)>,
     pub required: Vec<Name>,
     /// The warning for each deprecated parameter.
-    pub deprecated: Vec<(Name, Box<str>)>,
+    pub deprecated: Vec<(Name, Remark)>,
     /// A warning that is given whatever the arguments.
-    pub warning: Option<Box<str>>,
+    pub warning: Option<Remark>,
     /// From each parameter to the name of the builtin type that it is checked against.
     pub checked_types: Vec<(Name, Name)>,
     /// The wire name of the config variable that is read, and its fallbacks.
@@ -152,7 +152,7 @@ impl Body {
 }
 
 /// A log line repeats the name before the message: "get_widget is deprecated: Use get_gadget."
-fn deprecation(message: &str) -> Box<str> {
+fn deprecation(message: &str) -> Remark {
     let repeated = message.split_once(" is deprecated: ").filter(|(name, _)| !name.contains(' '));
     repeated.map_or(message, |(_, rest)| rest).trim().into()
 }

@@ -37,6 +37,11 @@ def install(spec: str, cache: Path) -> Installed:
     own = next(one for one in distributions(path=[str(folder)]) if squeezed(one.name) == squeezed(name))
     paths = [file.with_suffix("").parts for file in own.files or [] if file.suffix == ".py"]
     modules = sorted(".".join(path).removesuffix(".__init__") for path in paths if all(map(str.isidentifier, path)))
+    # A module that is compiled too has no annotations then.
+    for compiled in (file for file in own.files or [] if file.suffix in (".so", ".pyd")):
+        if ".".join((*compiled.parent.parts, compiled.name.partition(".")[0])) in modules:
+            (folder / compiled).unlink(missing_ok=True)
     tops = [module for module in modules if module.rpartition(".")[0] not in modules]
+    tops = [top for top in tops if not top.startswith("_")] or tops
     main = max(tops, key=lambda top: (squeezed(top) == squeezed(name), sum(one.startswith(top) for one in modules)))
     return Installed(folder, modules, main)

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, ParamSpec, TypeVar
 
+from stubs import declared
+
 
 @dataclass
 class Name:
@@ -32,7 +34,9 @@ def assigned_names(module: ModuleType) -> set[str]:
         statements = ast.parse(inspect.getsource(module)).body
         simple = [node for node in statements if isinstance(node, ast.Assign | ast.AnnAssign)]
         names = (node for one in simple for node in ast.walk(one) if isinstance(node, ast.Name))
-        return {node.id for node in names if isinstance(node.ctx, ast.Store)}
+        aliases = (alias for node in statements if isinstance(node, ast.ImportFrom) for alias in node.names)
+        passed_on = {alias.name for alias in aliases if alias.name == alias.asname}
+        return passed_on | {node.id for node in names if isinstance(node.ctx, ast.Store)}
     return set()
 
 
@@ -52,6 +56,16 @@ class Api:
             if inspect.isclass(name.value) or inspect.isfunction(name.value):
                 self.usual.setdefault(id(name.value), name)
 
+    def other_ways(self) -> Iterator[tuple[Name, Name]]:
+        """Each name that a public module has for something, offered or not, with the usual name of that."""
+        first: dict[tuple[str, int], Name] = {}
+        for name in self.names:
+            yield name, self.usual.get(id(name.value)) or first.setdefault((name.within, id(name.value)), name)
+        for module in self.modules:
+            for name, value in declared(module).items():
+                if usual := self.usual.get(id(value)):
+                    yield Name(module, name, value), usual
+
     def is_own(self, value: object) -> bool:
         return getattr(value, "__module__", None) in self.own
 
@@ -67,7 +81,7 @@ class Api:
 
         for name in listed or [name for name, value in list(vars(module).items()) if is_offered(name, value)]:
             with contextlib.suppress(Exception):
-                value = getattr(module, name)
+                value = declared(module.__name__).get(name, getattr(module, name))
                 is_listed_module = listed is not None and f"{module.__name__}.{name}" not in sys.modules
                 is_api = is_listed_module if inspect.ismodule(value) else not isinstance(value, TypeVar | ParamSpec)
                 if is_public(name) and is_api:

@@ -1,7 +1,10 @@
 """Takes an annotation of the old release, and writes it as a program would. What cannot be spelled is `Any`."""
 
+import ast
 import builtins
 import collections.abc
+import contextlib
+import functools
 import inspect
 import sys
 import types
@@ -9,16 +12,39 @@ import typing
 from typing import Any
 
 from names import Api
+from stubs import declared
 
 DEEPEST = 6
 UNWRAPPED = {"Annotated", "ClassVar", "Final", "NotRequired", "ReadOnly", "Required"}
+# For each kind of container, the code that takes a value out, and the type argument of that value.
+WAYS_INSIDE: dict[type, tuple[str, int]] = {
+    collections.abc.Mapping: ("{}[ANY]", -1),
+    collections.abc.Awaitable: ("awaited({})", -1),
+    collections.abc.Iterable: ("next(iter({}))", 0),
+    collections.abc.AsyncIterable: ("awaited(anext(aiter({})))", 0),
+    contextlib.AbstractContextManager: ("{}.__enter__()", 0),
+}
+
+
+@functools.cache
+def for_checkers(module: str) -> dict[str, Any]:
+    """What the module's `if TYPE_CHECKING:` would bind."""
+    with contextlib.suppress(KeyError, OSError, TypeError, SyntaxError):
+        names, statements = dict(vars(sys.modules[module])), ast.parse(inspect.getsource(sys.modules[module])).body
+        guarded = (one for one in statements if isinstance(one, ast.If) and "TYPE_CHECKING" in ast.unparse(one.test))
+        for statement in (statement for block in guarded for statement in block.body):
+            with contextlib.suppress(Exception):
+                exec(ast.unparse(statement), names)
+        return {name: value for name, value in names.items() if vars(sys.modules[module]).get(name, ...) is not value}
+    return {}
 
 
 class Scope(dict[str, Any]):
     """Finds the names that a module imports only for type checkers."""
 
     def __init__(self, module: str, public: dict[str, Any]) -> None:
-        self.places = [vars(sys.modules.get(module, builtins)), vars(builtins), public, vars(typing)]
+        own = declared(module) if module in sys.modules else {}
+        self.places = [for_checkers(module), own, vars(builtins), public, vars(typing)]
 
     def __missing__(self, name: str) -> Any:
         return next((place[name] for place in self.places if name in place), Any)
@@ -50,6 +76,8 @@ class Printer:
         origin, arguments = typing.get_origin(resolved), typing.get_args(resolved)
         if depth > DEEPEST:
             return ["Any"]
+        if isinstance(resolved, typing.TypeVar) and resolved.__bound__ and depth == 0:
+            return self.arms(resolved.__bound__, resolved.__module__, depth + 1)
         if origin in (typing.Union, types.UnionType):
             return [arm for part in arguments for arm in self.arms(part, module, depth + 1)]
         if getattr(origin, "__name__", None) == "Literal":
@@ -66,6 +94,24 @@ class Printer:
 
         is_open = origin is collections.abc.Callable and not isinstance(arguments[0], list)
         return [f"{head}[{', '.join(map(argument, (..., arguments[1]) if is_open else arguments))}]"]
+
+    def private_parts(self, code: str, written: Any, module: str, depth: int = 0) -> list[tuple[str, type]]:
+        """The classes without a public name that a value leads to, each with code that gives one."""
+        resolved = self.resolved(written, module)
+        origin, arguments = typing.get_origin(resolved), typing.get_args(resolved)
+        head = origin or resolved
+        if inspect.isclass(head) and self.api.is_own(head):
+            return [] if id(head) in self.api.usual else [(code, head)]
+        if depth > DEEPEST or not arguments:
+            return []
+        if origin in (typing.Union, types.UnionType):
+            inner = [(f"present({code})", arm) for arm in arguments]
+        elif origin is collections.abc.Callable:
+            inner = [(f"{code}(*ANY)", arguments[-1])]
+        else:
+            kinds = (way for kind, way in WAYS_INSIDE.items() if inspect.isclass(origin) and issubclass(origin, kind))
+            inner = [(way.format(code), arguments[at]) for way, at in kinds][:1]
+        return [found for way, part in inner for found in self.private_parts(way, part, module, depth + 1)]
 
     def whole(self, written: Any, module: str, depth: int = 0) -> str:
         return " | ".join(dict.fromkeys(self.arms(written, module, depth)))

@@ -19,8 +19,10 @@ from typing import Any
 
 from names import Api, Name, is_public
 from printer import Printer
+from stubs import declared
 
-CALLED = {"__call__", "__enter__", "__exit__", "__aenter__", "__aexit__", "__iter__", "__len__", "__getitem__"}
+OPERATORS = "call enter exit aenter aexit await iter aiter next anext len contains getitem setitem delitem add sub or"
+CALLED = {f"__{name}__" for name in OPERATORS.split()}
 STARS = {Parameter.VAR_POSITIONAL: "*", Parameter.VAR_KEYWORD: "**"}
 
 
@@ -28,19 +30,36 @@ def some(spelled: str) -> str:
     return "ANY" if spelled == "Any" else f"cast({spelled!r}, ANY)"
 
 
-def set_on_instances(cls: type) -> set[str]:
+def set_on_instances(cls: type) -> dict[str, str | None]:
+    """Each with its annotation, if it has one."""
     with contextlib.suppress(OSError, TypeError, SyntaxError):
         sources = [inspect.getsource(one) for one in vars(cls).values() if inspect.isfunction(one)]
-        nodes = (node for source in sources for node in ast.walk(ast.parse(textwrap.dedent(source))))
+        nodes = [node for source in sources for node in ast.walk(ast.parse(textwrap.dedent(source)))]
+        stated = {
+            ast.unparse(one.target): ast.unparse(one.annotation) for one in nodes if isinstance(one, ast.AnnAssign)
+        }
         targets = (node for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
-        return {node.attr for node in targets if getattr(node.value, "id", None) == "self"}
-    return set()
+        return {one.attr: stated.get(ast.unparse(one)) for one in targets if getattr(one.value, "id", None) == "self"}
+    return {}
+
+
+def is_owed(method: object, owner: type) -> bool:
+    return getattr(method, "__isabstractmethod__", False) or getattr(owner, "_is_protocol", False)
+
+
+def owed_member(cls: type, name: str) -> str:
+    if isinstance(inspect.getattr_static(cls, name), property):
+        return (
+            f"\n    @property\n    def {name}(self) -> Any: ...\n    @{name}.setter\n    def {name}(self, value): ..."
+        )
+    return f"\n    {name} = ANY"
 
 
 class Uses:
     def __init__(self, api: Api, main: str) -> None:
         self.api, self.main, self.printer = api, main, Printer(api)
         self.all: list[dict[str, Any]] = []
+        self.opened: set[type] = set()
         for module in api.modules:
             self.add([self.path(module)], "name", f"«{module}»", runs=True)
         for name in api.names:
@@ -69,8 +88,8 @@ class Uses:
         elif inspect.isroutine(value):
             self.call(paths, code, value)
         else:
-            declared = vars(sys.modules[name.module]).get("__annotations__", {})
-            self.read(paths, code, declared.get(name.within, type(value)), name.module)
+            annotations = declared(name.module).get("__annotations__", {})
+            self.read(paths, code, annotations.get(name.within, type(value)), name.module)
             if self.api.is_own(type(value)) and id(type(value)) not in self.api.usual:
                 self.members(type(value), code, [], None)
 
@@ -78,6 +97,14 @@ class Uses:
         spelled = self.printer.whole(written, module)
         if spelled != "Any":
             self.add(paths, "value", f"_: {wrapper.format(spelled)!r} = {code}")
+        for value, cls in self.printer.private_parts(code if wrapper == "{}" else f"awaited({code})", written, module):
+            # Programs know a private class by its members, so each place that gives one must keep those.
+            for name in filter(is_public, {*dir(cls), *getattr(cls, "__annotations__", [])}):
+                self.add(paths, "value", f"{value}.{name}")
+            if cls not in self.opened:
+                self.opened.add(cls)
+                self.members(cls, value, [], None)
+                self.abilities(cls, value, [f"~{cls.__name__}"])
 
     def keys(self, cls: Any, code: str, paths: list[str]) -> None:
         written = cls.__annotations__
@@ -106,11 +133,18 @@ class Uses:
         fields = paths if is_record or not self.api.is_own(cls.__init__) else []
         owner = next(base for base in cls.__mro__ if "__init__" in vars(base))
         constructor = [f"{path}.__init__" for path in self.paths_of(owner, paths)]
-        owed = "".join(f"\n    {name} = ANY" for name in sorted(getattr(cls, "__abstractmethods__", [])))
+        owed = "".join(owed_member(cls, name) for name in sorted(getattr(cls, "__abstractmethods__", [])))
         self.add(paths, "whole", f"class Own({code}):\n    def __init__(self): ...{owed}\nOwn()")
+        if getattr(cls, "_is_protocol", False):
+            names = {name for base in cls.__mro__[:-1] for name in [*vars(base), *getattr(base, "__annotations__", [])]}
+            had = "".join(f"\n    {name}: Any" for name in sorted(names) if is_public(name) or name in CALLED)
+            self.add(paths, "whole", f"class Own:\n    ...{had}\n_: {code} = Own()")
         self.call(constructor + fields, code, cls)
         for base in cls.__mro__[1:-1]:
             self.read(paths, value, base, cls.__module__)
+        self.abilities(cls, value, paths)
+
+    def abilities(self, cls: type, value: str, paths: list[str]) -> None:
         if issubclass(cls, Hashable):
             self.add(paths, "whole", f"{{{value}}}")
         if any("__lt__" in vars(base) for base in cls.__mro__[:-1]):
@@ -126,8 +160,8 @@ class Uses:
     def members(self, cls: type, value: str, paths: list[str], code: str | None) -> None:
         seen = {"model_config", "model_fields", "model_computed_fields", "Config"}
         for owner in filter(self.api.is_own, cls.__mro__):
-            annotations = vars(owner).get("__annotations__", {})
-            for name in sorted({*vars(owner), *annotations, *set_on_instances(owner)} - seen):
+            annotations = set_on_instances(owner) | vars(owner).get("__annotations__", {})
+            for name in sorted({*vars(owner), *annotations} - seen):
                 seen.add(name)
                 if not (is_public(name) or name in CALLED) or not name.isidentifier():
                     continue
@@ -143,16 +177,38 @@ class Uses:
                 elif inspect.isfunction(member) or isinstance(member, classmethod | staticmethod):
                     function = getattr(member, "__func__", member)
                     self.call(inside, access, function, skipped=int(not isinstance(member, staticmethod)))
-                elif name in annotations:
-                    self.read(inside, access, annotations[name], owner.__module__)
+                    if code and is_owed(member, owner) and not is_static:
+                        self.implementation(inside, code, member)
+                elif annotations.get(name) or type(member) in (str, int, float, bool):
+                    self.read(inside, access, annotations.get(name) or type(member), owner.__module__)
+
+    def implementation(self, paths: list[str], code: str, method: Any) -> None:
+        """A subclass that overrides a method with the types that it has."""
+        signature, module = inspect.signature(method), method.__module__
+
+        def spelled(one: Parameter) -> Parameter:
+            default = one.empty if one.default is one.empty else 0
+            return one.replace(annotation=self.printer.whole(one.annotation, module), default=default)
+
+        returns = self.printer.whole(signature.return_annotation, module)
+        header = signature.replace(
+            parameters=list(map(spelled, signature.parameters.values())), return_annotation=returns
+        )
+        word = "async def" if inspect.iscoroutinefunction(method) else "def"
+        self.add(
+            paths, "value", f"class Own({code}):\n    {word} {method.__name__}{header}: ...".replace(" = 0", " = ANY")
+        )
 
     def call(self, paths: list[str], callee: str, function: Any, skipped: int = 0) -> None:
         overloads = typing.get_overloads(function) if inspect.isfunction(function) else []
+        if inspect.isclass(function) and inspect.isfunction(function.__init__):
+            overloads = typing.get_overloads(function.__init__)
+            skipped = int(bool(overloads))
         for overload in overloads or [function]:
             with contextlib.suppress(ValueError, TypeError):
-                self.signature(paths, callee, overload, skipped)
+                self.signature(paths, callee, overload, skipped, is_overload=bool(overloads))
 
-    def signature(self, paths: list[str], callee: str, function: Any, skipped: int) -> None:
+    def signature(self, paths: list[str], callee: str, function: Any, skipped: int, is_overload: bool) -> None:
         module, signature = function.__module__, inspect.signature(function)
         parameters = list(signature.parameters.values())[skipped:]
         typed = {one.name: some(self.printer.whole(one.annotation, module)) for one in parameters}
@@ -170,7 +226,10 @@ class Uses:
         self.add(paths, "whole", usual)
         if not inspect.isclass(function):
             wrapper = "Awaitable[{}]" if inspect.iscoroutinefunction(function) else "{}"
-            self.read(paths, usual, signature.return_annotation, module, wrapper)
+            # Unless they decide the result, the arguments have no types, so that none can fail in its place.
+            is_generic = isinstance(self.printer.resolved(signature.return_annotation, module), typing.TypeVar)
+            call = usual if is_overload or is_generic else called([one for one in positional if one in least], [], {})
+            self.read(paths, call, signature.return_annotation, module, wrapper)
         for at, one in enumerate(parameters):
             inside = [f"{path}.{STARS.get(one.kind, '')}{one.name}" for path in paths]
             is_named = one.kind not in (one.POSITIONAL_ONLY, one.VAR_POSITIONAL)
@@ -180,7 +239,8 @@ class Uses:
                 self.add(inside, "value", called(parameters[: at + 1], [], typed))
             if is_named and one.kind not in STARS:
                 self.add(inside, "member", called([], [one], {}))
-            for arm in self.printer.arms(one.annotation, module):
+            is_any = one.annotation in (Any, "Any", "t.Any", "typing.Any")
+            for arm in ["object"] if is_any else self.printer.arms(one.annotation, module):
                 ways = ([], [one]) if is_named else ([*positional[:at], one], [])
                 self.add(inside, "value", called(*ways, {one.name: some(arm)}))
 
@@ -192,7 +252,7 @@ def main() -> None:
     with contextlib.redirect_stdout(sys.stderr):
         api = Api(modules)
         uses = Uses(api, package)
-    usual = [[uses.path(name.code), uses.path(api.usual.get(id(name.value), name).code)] for name in api.names]
+    usual = [[uses.path(name.code), uses.path(usual.code)] for name, usual in api.other_ways()]
     json.dump({"uses": uses.all, "usualPaths": usual}, sys.stdout)
 
 

@@ -17,7 +17,12 @@ from install import Installed, install
 
 HERE = Path(__file__).resolve().parent
 PYRIGHT = HERE.parents[1] / "node_modules/.bin/pyright"
-HEADER = "from typing import Any, Awaitable, Literal, cast\nANY: Any = ...\n"
+HEADER = """from typing import Any, Awaitable, Literal, TypeVar, cast
+ANY: Any = ...
+T = TypeVar("T")
+def present(value: T | None) -> T: ...
+def awaited(value: Awaitable[T]) -> T: ...
+"""
 # pyright gives up on a file with too much in it.
 BATCH = 500
 RUNNER = """

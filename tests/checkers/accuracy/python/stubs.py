@@ -1,0 +1,36 @@
+"""Takes an imported module, and gives what its stub declares, as type checkers read that in its place."""
+
+import __future__
+
+import ast
+import contextlib
+import functools
+import sys
+import typing
+from pathlib import Path
+from typing import Any
+
+
+def overload(function: Any) -> Any:
+    """A stub has no implementation after its overloads, so the last of them stands for it."""
+    typing.overload(function)
+    return function
+
+
+@functools.cache
+def declared(module: str) -> dict[str, Any]:
+    """The module's own names where it has no stub."""
+    real = sys.modules[module]
+    stub = Path(getattr(real, "__file__", None) or "-").with_suffix(".pyi")
+    if not stub.exists():
+        return vars(real)
+    names = {"__name__": module, "__package__": real.__package__, "type_check_only": lambda cls: cls}
+    pending = ast.parse(stub.read_text()).body
+    # A stub may use a name before it declares it, so what fails is tried again.
+    for _ in range(2):
+        for statement in list(pending):
+            with contextlib.suppress(Exception):
+                exec(compile(ast.Module([statement], []), stub, "exec", __future__.annotations.compiler_flag), names)
+                pending.remove(statement)
+            names["overload"] = overload
+    return vars(real) | names

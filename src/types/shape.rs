@@ -145,6 +145,17 @@ impl Surface {
         names
     }
 
+    /// The plain tuple that a named one also is.
+    pub fn as_tuple(&self, ty: &Type) -> Option<Type> {
+        let (record, _) = self.declaration(ty).filter(|(class, _)| self.has_mark(class, Marks::TUPLE))?;
+        let (shape, names) = (self.shape(ty)?, self.positional(record));
+        names
+            .iter()
+            .map(|name| Some(Type::clone(&shape.member(name)?.ty)))
+            .collect::<Option<_>>()
+            .map(Type::Tuple)
+    }
+
     /// A member that every object has.
     pub fn member_of_object(&self, name: &str) -> Option<&'static Member> {
         self.builtin(&Type::Named(OBJECT.into()))?.0.member(name)

@@ -62,6 +62,11 @@ impl Assignability<'_> {
                 Fit::Yes
             }
             (Tuple(_) | List(_), Tuple(_)) => self.fits_tuple(from, to),
+            _ if self.target().declaration(to).is_none()
+                && let Some(tuple) = self.source().as_tuple(from) =>
+            {
+                self.fits(&tuple, to)
+            }
             (Tuple(elements), List(to)) if self.source().rules.types.tuples_are_lists => {
                 all(elements.iter().map(|element| self.fits(element, to)))
             }
@@ -153,7 +158,8 @@ impl Assignability<'_> {
             .iter()
             .filter(|_| !given.is_derived)
             .filter_map(|ancestor| self.fits_by_name(ancestor, to))
-            .max();
+            .max()
+            .max(self.descends_now(from, to).then_some(Fit::Yes));
         let wanted = self.target().shape(to);
         let is_standard_wanted = wanted.is_none() || matches!(to, Type::Map(_));
         let foreign =
@@ -201,6 +207,16 @@ impl Assignability<'_> {
             (Some(wanted), _) if is_structural => self.fits_shape(&whole, &wanted),
             _ => Fit::No,
         })
+    }
+
+    /// Programs that named an old class now make what that name leads to, which may have gained a base.
+    fn descends_now(&self, from: &Type, to: &Type) -> bool {
+        let successor = || self.versions.successor(Version::Old, from.as_reference()?.0);
+        (self.from, self.to) == (Version::Old, Version::New)
+            && matches!(to, Type::Named(_))
+            && successor().zip(self.target().declaration(to)).is_some_and(|(class, (base, _))| {
+                class.is_class() && self.target().lineage(class).iter().any(|own| own.id == base.id)
+            })
     }
 
     /// Whether it is a private class or enum that only the old version has. No program can still have a value of it.

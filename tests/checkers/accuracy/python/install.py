@@ -39,7 +39,7 @@ def install(spec: str, cache: Path) -> Installed:
     modules = sorted(".".join(path).removesuffix(".__init__") for path in paths if all(map(str.isidentifier, path)))
     # A module that is compiled too has no annotations then.
     for compiled in (file for file in own.files or [] if file.suffix in (".so", ".pyd")):
-        if ".".join((*compiled.parent.parts, compiled.name.partition(".")[0])) in modules:
+        if (folder / compiled).with_name(compiled.name.partition(".")[0] + ".py").exists():
             (folder / compiled).unlink(missing_ok=True)
     tops = [module for module in modules if module.rpartition(".")[0] not in modules]
     tops = [top for top in tops if not top.startswith("_")] or tops

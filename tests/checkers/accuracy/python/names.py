@@ -63,8 +63,16 @@ class Api:
             yield name, self.usual.get(id(name.value)) or first.setdefault((name.within, id(name.value)), name)
         for module in self.modules:
             for name, value in declared(module).items():
-                if usual := self.usual.get(id(value)):
+                if usual := self.usual.get(id(self.as_declared(value))):
                     yield Name(module, name, value), usual
+
+    def as_declared(self, value: Any) -> Any:
+        """What the stub of its module has in its place."""
+        is_named = (inspect.isclass(value) or inspect.isfunction(value)) and self.is_own(value)
+        if not is_named or value.__module__ not in sys.modules:
+            return value
+        is_its_name = vars(sys.modules[value.__module__]).get(value.__name__) is value
+        return declared(value.__module__)[value.__name__] if is_its_name else value
 
     def is_own(self, value: object) -> bool:
         return getattr(value, "__module__", None) in self.own
@@ -81,10 +89,10 @@ class Api:
 
         for name in listed or [name for name, value in list(vars(module).items()) if is_offered(name, value)]:
             with contextlib.suppress(Exception):
-                value = declared(module.__name__).get(name, getattr(module, name))
+                value = self.as_declared(declared(module.__name__).get(name, getattr(module, name)))
                 is_listed_module = listed is not None and f"{module.__name__}.{name}" not in sys.modules
                 is_api = is_listed_module if inspect.ismodule(value) else not isinstance(value, TypeVar | ParamSpec)
-                if is_public(name) and is_api:
+                if (is_public(name) or (listed and not name.startswith("__"))) and is_api:
                     yield from self.with_nested(Name(module.__name__, name, value))
 
     def with_nested(self, outer: Name) -> Iterator[Name]:

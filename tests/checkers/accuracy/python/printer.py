@@ -15,6 +15,7 @@ from names import Api
 from stubs import declared
 
 DEEPEST = 6
+MOST_SUBCLASSES = 8
 UNWRAPPED = {"Annotated", "ClassVar", "Final", "NotRequired", "ReadOnly", "Required"}
 # For each kind of container, the code that takes a value out, and the type argument of that value.
 WAYS_INSIDE: dict[type, tuple[str, int]] = {
@@ -39,6 +40,13 @@ def for_checkers(module: str) -> dict[str, Any]:
     return {}
 
 
+class Unspellable:
+    """Stands for what an annotation mentions and nothing binds."""
+
+    def __class_getitem__(cls, _: object) -> type:
+        return cls
+
+
 class Scope(dict[str, Any]):
     """Finds the names that a module imports only for type checkers."""
 
@@ -47,12 +55,13 @@ class Scope(dict[str, Any]):
         self.places = [for_checkers(module), own, vars(builtins), public, vars(typing)]
 
     def __missing__(self, name: str) -> Any:
-        return next((place[name] for place in self.places if name in place), Any)
+        return next((place[name] for place in self.places if name in place), Unspellable)
 
 
 class Printer:
-    def __init__(self, api: Api) -> None:
-        self.api = api
+    def __init__(self, api: Api, anything: str = "Any") -> None:
+        """`anything` is written where the annotation itself says `Any`."""
+        self.api, self.anything = api, anything
         self.public = {name.within: name.value for name in reversed(api.names)}
 
     def resolved(self, written: Any, module: str) -> Any:
@@ -63,7 +72,7 @@ class Printer:
                     text = written if isinstance(written, str) else written.__forward_arg__
                     written = eval(text, {}, Scope(module, self.public))
                 except Exception:
-                    return Any
+                    return Unspellable
             elif getattr(origin, "__name__", None) in UNWRAPPED:
                 written = typing.get_args(written)[0]
             elif type(written).__name__ == "TypeAliasType":
@@ -83,7 +92,13 @@ class Printer:
         if getattr(origin, "__name__", None) == "Literal":
             plain = [value for value in arguments if type(value) in (str, int, bool, bytes, type(None))]
             return [f"Literal[{value!r}]" for value in plain] if len(plain) == len(arguments) else ["Any"]
+        if resolved is Any:
+            return [self.anything]
         head = self.head(origin or resolved)
+        if head == "Any" and depth <= 1 and self.anything != "Any" and self.api.is_own(resolved):
+            # Programs have values of a private class where they have those of its public subclasses.
+            public = (one.value for one in self.api.usual.values() if inspect.isclass(one.value))
+            return [self.head(cls) for cls in public if resolved in cls.__mro__][:MOST_SUBCLASSES]
         if head == "Any" or not arguments:
             return [head]
 
@@ -119,9 +134,9 @@ class Printer:
     def head(self, cls: Any) -> str:
         if cls is None or cls is type(None):
             return "None"
-        if not inspect.isclass(cls) or cls is inspect.Parameter.empty or cls is Any:
+        if not inspect.isclass(cls) or cls in (inspect.Parameter.empty, Unspellable):
             return "Any"
-        if id(cls) in self.api.usual:
+        if id(cls := self.api.as_declared(cls)) in self.api.usual:
             return f"«{self.api.usual[id(cls)].module}».{self.api.usual[id(cls)].within}"
         if self.api.is_own(cls) or not cls.__qualname__.isidentifier() or cls.__module__.startswith("_"):
             return "Any"

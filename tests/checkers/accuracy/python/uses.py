@@ -57,7 +57,7 @@ def owed_member(cls: type, name: str) -> str:
 
 class Uses:
     def __init__(self, api: Api, main: str) -> None:
-        self.api, self.main, self.printer = api, main, Printer(api)
+        self.api, self.main, self.printer, self.widest = api, main, Printer(api), Printer(api, "object")
         self.all: list[dict[str, Any]] = []
         self.opened: set[type] = set()
         for module in api.modules:
@@ -80,7 +80,7 @@ class Uses:
     def use(self, name: Name, code: str, paths: list[str]) -> None:
         value = name.value
         if typing.get_origin(value) or type(value).__name__ == "TypeAliasType":
-            for arm in self.printer.arms(value, name.module):
+            for arm in self.values(value, name.module):
                 self.add(paths, "value", f"_: {code} = {some(arm)}")
             self.read(paths, some(code), value, name.module)
         elif inspect.isclass(value) and self.api.is_own(value):
@@ -93,10 +93,14 @@ class Uses:
             if self.api.is_own(type(value)) and id(type(value)) not in self.api.usual:
                 self.members(type(value), code, [], None)
 
+    def values(self, written: Any, module: str) -> list[str]:
+        """The types of what programs may give."""
+        return list(dict.fromkeys(self.printer.arms(written, module) + self.widest.arms(written, module)))
+
     def read(self, paths: list[str], code: str, written: Any, module: str, wrapper: str = "{}") -> None:
         spelled = self.printer.whole(written, module)
         if spelled != "Any":
-            self.add(paths, "value", f"_: {wrapper.format(spelled)!r} = {code}")
+            self.add(paths, "whole" if "Callable[" in spelled else "value", f"_: {wrapper.format(spelled)!r} = {code}")
         for value, cls in self.printer.private_parts(code if wrapper == "{}" else f"awaited({code})", written, module):
             # Programs know a private class by its members, so each place that gives one must keep those.
             for name in filter(is_public, {*dir(cls), *getattr(cls, "__annotations__", [])}):
@@ -121,7 +125,7 @@ class Uses:
             inside = [f"{path}.{key}" for path in paths]
             self.add(inside, "member", f"{some(code)}.get({key!r})\n{literal({**least, key: 'ANY'})}")
             self.read(inside, f"{some(code)}[{key!r}]", ty, cls.__module__) if key in least else None
-            for arm in self.printer.arms(ty, cls.__module__):
+            for arm in self.values(ty, cls.__module__):
                 self.add(inside, "value", literal({**least, key: some(arm)}))
 
     def cls(self, cls: Any, code: str, paths: list[str]) -> None:
@@ -173,7 +177,7 @@ class Uses:
                     self.add(inside, "member", f"{code}.{name}", runs=True)
                 getter = getattr(member, "fget", None) or getattr(member, "func", None)
                 if inspect.isfunction(getter):
-                    self.read(inside, access, getter.__annotations__.get("return", Any), owner.__module__)
+                    self.read(inside, access, getter.__annotations__.get("return", Any), getter.__module__)
                 elif inspect.isfunction(member) or isinstance(member, classmethod | staticmethod):
                     function = getattr(member, "__func__", member)
                     self.call(inside, access, function, skipped=int(not isinstance(member, staticmethod)))
@@ -203,7 +207,9 @@ class Uses:
         overloads = typing.get_overloads(function) if inspect.isfunction(function) else []
         if inspect.isclass(function) and inspect.isfunction(function.__init__):
             overloads = typing.get_overloads(function.__init__)
-            skipped = int(bool(overloads))
+            # A metaclass may hide it, and a package may give its classes another module than their code has.
+            if overloads or (self.api.is_own(function.__init__) and "__signature__" not in dir(function)):
+                function, skipped = function.__init__, 1
         for overload in overloads or [function]:
             with contextlib.suppress(ValueError, TypeError):
                 self.signature(paths, callee, overload, skipped, is_overload=bool(overloads))
@@ -224,7 +230,7 @@ class Uses:
         positional = [one for one in parameters if one.kind in (one.POSITIONAL_ONLY, one.POSITIONAL_OR_KEYWORD)]
         usual = called([one for one in positional if one in least], [], typed)
         self.add(paths, "whole", usual)
-        if not inspect.isclass(function):
+        if not inspect.isclass(function) and function.__name__ != "__init__":
             wrapper = "Awaitable[{}]" if inspect.iscoroutinefunction(function) else "{}"
             # Unless they decide the result, the arguments have no types, so that none can fail in its place.
             is_generic = isinstance(self.printer.resolved(signature.return_annotation, module), typing.TypeVar)
@@ -233,14 +239,13 @@ class Uses:
         for at, one in enumerate(parameters):
             inside = [f"{path}.{STARS.get(one.kind, '')}{one.name}" for path in paths]
             is_named = one.kind not in (one.POSITIONAL_ONLY, one.VAR_POSITIONAL)
-            if one.name.startswith("_") and is_named:
-                continue
             if one in positional:
                 self.add(inside, "value", called(parameters[: at + 1], [], typed))
+            if one.name.startswith("_") and is_named:
+                continue
             if is_named and one.kind not in STARS:
                 self.add(inside, "member", called([], [one], {}))
-            is_any = one.annotation in (Any, "Any", "t.Any", "typing.Any")
-            for arm in ["object"] if is_any else self.printer.arms(one.annotation, module):
+            for arm in self.values(one.annotation, module):
                 ways = ([], [one]) if is_named else ([*positional[:at], one], [])
                 self.add(inside, "value", called(*ways, {one.name: some(arm)}))
 
@@ -253,7 +258,10 @@ def main() -> None:
         api = Api(modules)
         uses = Uses(api, package)
     usual = [[uses.path(name.code), uses.path(usual.code)] for name, usual in api.other_ways()]
-    json.dump({"uses": uses.all, "usualPaths": usual}, sys.stdout)
+    # Among several packages, sdkdrift may take another for the main one.
+    tops = [module for module in modules if module.rpartition(".")[0] not in modules]
+    shorter = [[path.removeprefix(f"{top}."), to] for path, to in usual for top in tops if path.startswith(f"{top}.")]
+    json.dump({"uses": uses.all, "usualPaths": shorter + usual}, sys.stdout)
 
 
 if __name__ == "__main__":

@@ -65,7 +65,11 @@ def rejected(release: Installed, uses: list[Use]) -> dict[int, str]:
             lines = [first + at for at, body in enumerate(bodies) for _ in range(body.count("\n"))]
             owners[f"uses{first}.py"] = [-1] * HEADER.count("\n") + lines
         # That a name is not meant to be imported does not stop a program.
-        config = {"extraPaths": [str(release.folder)], "reportPrivateImportUsage": False}
+        config = {
+            "extraPaths": [str(release.folder)],
+            "reportPrivateImportUsage": False,
+            "reportUnusedCoroutine": False,
+        }
         Path(folder, "pyrightconfig.json").write_text(json.dumps(config))
         ran = subprocess.run(
             [PYRIGHT, "--outputjson", "--level", "error", "-p", folder], capture_output=True, text=True

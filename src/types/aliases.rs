@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::budget;
-use super::standard::GLOBAL;
+use super::standard::{CLASS_OBJECT, GLOBAL};
 use crate::model::{
     Alias, Item, Kind, Operator, Primitive, SLOT, Surface, Symbol, Type, last_segment, parent_path,
 };
@@ -168,6 +168,9 @@ impl Surface {
                 value.clone(),
                 Type::generic(name.replace("Input", "Output"), [value.clone()]),
             ]));
+        }
+        if let (CLASS_OBJECT, [Type::Union(classes)]) = (name, arguments) {
+            return Some(Type::union(classes.iter().map(|class| Type::generic(name, [class.clone()]))));
         }
         let value = self
             .get(parent_path(name))

@@ -118,6 +118,26 @@ const EXCEPTIONS: [&str; 14] = [
     "ValueError",
 ];
 
+/// Python's standard protocols. Each has the methods that it needs, and the type that the first of them gives its argument in.
+const PROTOCOLS: [(&str, &[&str], Option<&str>); 8] = [
+    ("typing.Iterator", &["__next__", "__iter__"], None),
+    ("typing.Iterable", &["__iter__"], Some("typing.Iterator")),
+    ("typing.AsyncIterator", &["__anext__", "__aiter__"], Some("typing.Awaitable")),
+    ("typing.AsyncIterable", &["__aiter__"], Some("typing.AsyncIterator")),
+    ("typing.Sized", &["__len__"], None),
+    ("os.PathLike", &["__fspath__"], None),
+    ("contextlib.AbstractContextManager", &["__enter__", "__exit__"], None),
+    ("contextlib.AbstractAsyncContextManager", &["__aenter__", "__aexit__"], Some("typing.Awaitable")),
+];
+
+/// The methods that a class needs to be of a standard protocol, and the result of the first.
+pub(crate) fn protocol(ty: &Type) -> Option<(&'static [&'static str], Type)> {
+    let (name, arguments) = ty.as_named()?;
+    let (_, methods, holder) = PROTOCOLS.iter().find(|(protocol, ..)| protocol == name)?;
+    let argument = arguments.first().cloned().unwrap_or(Type::Unstated);
+    Some((methods, holder.map_or(argument.clone(), |holder| Type::generic(holder, [argument]))))
+}
+
 /// The other names under which Python offers a type.
 const ALIASES: [(&str, &str); 14] = [
     ("typing.List", LIST),

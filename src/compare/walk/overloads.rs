@@ -107,6 +107,11 @@ fn unpacked(signature: &Signature, surface: &Surface) -> Signature {
 /// One signature that takes whatever any overload does, and how many of its parameters vary among them.
 fn merged(overloads: &[Signature]) -> Option<(Signature, usize)> {
     let mut merged = overloads.iter().max_by_key(|overload| overload.parameters.len())?.clone();
+    for keyword in overloads.iter().flat_map(|overload| &overload.parameters) {
+        if keyword.passing == Passing::Keyword && merged.keyword(&keyword.name).is_none() {
+            merged.parameters.push(keyword.clone());
+        }
+    }
     let mut varying = 0;
     for (at, parameter) in merged.parameters.iter_mut().enumerate() {
         let twin = |overload: &Signature| match parameter.passing.is_by_name() {

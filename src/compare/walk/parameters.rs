@@ -122,7 +122,14 @@ impl Walk<'_> {
             let site = parameter_site(site, parameter, position);
             changes.extend(match successor {
                 Some(successor) => {
-                    self.parameter(&site, Both { old: parameter, new: &new.parameters[*successor] })
+                    let mut found =
+                        self.parameter(&site, Both { old: parameter, new: &new.parameters[*successor] });
+                    // A library that phases out passing by position keeps a private parameter in that place.
+                    let stand_in = added().find(|(at, own)| *at == position && own.passing.is_by_position());
+                    if stand_in.is_some_and(|(_, own)| own.name.strip_prefix('_') == Some(&parameter.name)) {
+                        found.retain(|change| change.kind != ChangeKind::PassingLost { by_position: true });
+                    }
+                    found
                 }
                 None => self.lost_parameter(&site, (position, parameter), new, added().next().is_some()),
             });

@@ -20,9 +20,9 @@ fn file_of<'m>(modules: &'m Modules, module: &str, plan: &LinkPlan) -> Option<(&
 /// Marks what a stub declares and its code does not have. A type checker then sees what no program can use.
 pub(super) fn hold_against_code(stub: &mut FileApi, code: &FileApi) {
     if let Some(bound) = code.linkage.names.as_ref().filter(|_| code.star_imports.is_empty()) {
-        let is_local = |(_, target): &(&Name, &Target)| matches!(target, Target::Local(_));
-        let declared = stub.exports.iter().filter(is_local).map(|(name, _)| name);
-        stub.type_only.exports.extend(declared.filter(|name| bound.binary_search(name).is_err()).cloned());
+        stub.type_only
+            .exports
+            .extend(stub.exports.keys().filter(|name| bound.binary_search(name).is_err()).cloned());
     }
     for class in stub.symbols.iter_mut().filter(|symbol| symbol.kind() == Kind::Class) {
         let Some(real) = code.find(&class.name).filter(|real| real.kind() == Kind::Class) else { continue };

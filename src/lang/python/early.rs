@@ -1,6 +1,6 @@
 //! Takes a surface that is compared with a snapshot of the first release, and drops what that release did not read.
 
-use crate::model::{Item, Kind, Marks, Surface, Symbol, Traits, Type, parent_path};
+use crate::model::{Item, Kind, Marks, Surface, Symbol, Traits, Type, find_member, parent_path};
 
 const LATER: Traits = Traits::CONSTRUCTOR_ONLY
     .union(Traits::PROPERTY)
@@ -36,6 +36,14 @@ pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
         {
             symbol.item = stored.item.clone();
             symbol.update_types(&|_| true, |ty| ty.update_references(|used| used.id = None));
+        }
+        // That release took a dataclass for a record even where it has a constructor of its own.
+        if let (Item::Class(class), Some(Item::Class(stored))) =
+            (&mut symbol.item, stored.map(|stored| &stored.item))
+            && class.record.is_none()
+            && find_member(&class.members, "__init__").is_some()
+        {
+            class.record.clone_from(&stored.record);
         }
         symbol.heritage_mut().into_iter().for_each(|heritage| heritage.marks = Marks::empty());
         if let Item::Class(class) = &mut symbol.item {

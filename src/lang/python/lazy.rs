@@ -16,7 +16,8 @@ use crate::model::Name;
 
 /// `None` for a module without a `__getattr__`.
 pub(super) fn served(source: &str, statements: &[&Stmt]) -> Option<Served> {
-    static QUOTED: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#"["']([A-Za-z]\w*)["']"#).ok());
+    static QUOTED: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r#"["']([A-Za-z]\w*|__version__)["']"#).ok());
     let mut served = Served::default();
     let mut definitions = statements.iter().filter_map(|statement| definition(statement)).peekable();
     definitions.peek()?;

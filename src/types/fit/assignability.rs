@@ -238,6 +238,7 @@ impl<'a> Assignability<'a> {
             (Variable(_), Variable(_)) => Fit::No,
             (Variable(_), _) if !self.has_rigid_variables() => Fit::No,
             (_, Variable(_)) if self.has_rigid_variables() => self.fits_by_meaning(from, to),
+            (Any, Variable(variable)) if variable.bound.is_none() => Fit::Yes,
             (_, Variable(variable)) => self.once(from, to, |check| check.fits(from, variable.usual())),
             (Type::Primitive(from) | Literal(from, _), Type::Primitive(to)) => {
                 (from == to || (*from, *to) == (Integer, Number)).into()

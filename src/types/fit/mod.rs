@@ -4,6 +4,7 @@
 
 mod answers;
 mod assignability;
+mod classes;
 mod names;
 mod operations;
 mod signatures;

@@ -4,8 +4,7 @@
 use super::answers::{Fit, all, any};
 use super::assignability::Assignability;
 use crate::model::{
-    CALL, CONSTRUCT, Kind, Member, Operator, Primitive, STRING_INDEX, Side, Surface, Symbol, Traits, Type,
-    Version,
+    CALL, CONSTRUCT, Kind, Member, Operator, Primitive, STRING_INDEX, Side, Surface, Traits, Type, Version,
 };
 use crate::types::shape::Shape;
 use crate::types::standard;
@@ -164,7 +163,8 @@ impl Assignability<'_> {
         let is_standard_wanted = wanted.is_none() || matches!(to, Type::Map(_));
         let foreign =
             any(given.unknown_bases.iter().filter(|_| is_standard_wanted).map(|base| self.fits(base, to)));
-        let by_descent = inherited.unwrap_or(Fit::No).max(foreign);
+        let by_descent =
+            inherited.unwrap_or(Fit::No).max(foreign).max(self.fits_protocol(&given, to).unwrap_or(Fit::No));
         let symbols =
             (self.source().declaration(from).map(|(s, _)| s), self.target().declaration(to).map(|(s, _)| s));
         // TypeScript tells types apart by structure. Python does so by name, but for these, and so must a schema.
@@ -207,29 +207,6 @@ impl Assignability<'_> {
             (Some(wanted), _) if is_structural => self.fits_shape(&whole, &wanted),
             _ => Fit::No,
         })
-    }
-
-    /// Programs that named an old class now make what that name leads to, which may have gained a base.
-    fn descends_now(&self, from: &Type, to: &Type) -> bool {
-        let successor = || self.versions.successor(Version::Old, from.as_reference()?.0);
-        (self.from, self.to) == (Version::Old, Version::New)
-            && matches!(to, Type::Named(_))
-            && successor().zip(self.target().declaration(to)).is_some_and(|(class, (base, _))| {
-                class.is_class() && self.target().lineage(class).iter().any(|own| own.id == base.id)
-            })
-    }
-
-    /// Whether it is a private class or enum that only the old version has. No program can still have a value of it.
-    pub(super) fn is_gone_unnamed(&self, from: &Type) -> bool {
-        let is_nominal = |symbol: &Symbol| {
-            !symbol.is_public()
-                && !self.source().rules.types.is_structural
-                && matches!(symbol.kind(), Kind::Class | Kind::Enum)
-        };
-        (self.from, self.to) == (Version::Old, Version::New)
-            && self.source().declaration(from).is_some_and(|(symbol, _)| {
-                is_nominal(symbol) && self.versions.counterpart(Version::Old, &symbol.reference()).is_none()
-            })
     }
 
     /// Whether values of an ordinary type are plain dicts or objects.

@@ -133,7 +133,8 @@ impl Reader {
             | maker.map(Maker::marks).unwrap_or_default()
             | records::marks_of_settings(&body);
         marks.set(Marks::TUPLE, is_tuple || tuple.is_some());
-        let maker = maker.filter(|maker| maker.option("init") != Some(false));
+        let has_initialiser = body.iter().any(|statement| bound_name(statement) == Some("__init__"));
+        let maker = maker.filter(|maker| maker.option("init") != Some(false) && !has_initialiser);
         let is_record = is_dict || marks.contains(Marks::TUPLE) || maker.is_some();
         let model::Class { mut members, record, .. } = tuple.unwrap_or_default();
         types
@@ -160,7 +161,6 @@ impl Reader {
                 members.push(member);
             }
         }
-        let has_initialiser = methods.iter().any(|definitions| definitions[0].name == "__init__");
         let methods =
             methods.iter().filter(|definitions| !(has_initialiser && definitions[0].name == "__new__"));
         members.extend(methods.filter_map(|definitions| method(definitions, &types)));

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, ParamSpec, TypeVar
 
-from stubs import declared
+from stubs import declared, source_of
 
 
 @dataclass
@@ -25,13 +25,22 @@ class Name:
         return f"{self.module}.{self.within}"
 
 
+class StandIn(ModuleType):
+    __path__ = []
+
+    def __getattr__(self, name: str) -> type:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return type(name, (), {"__module__": "_stand_in"})
+
+
 def is_public(dotted: str) -> bool:
     return not any(step.startswith("_") or step in ("tests", "conftest") for step in dotted.split("."))
 
 
 def assigned_names(module: ModuleType) -> set[str]:
     with contextlib.suppress(OSError, TypeError, SyntaxError):
-        statements = ast.parse(inspect.getsource(module)).body
+        statements = ast.parse(source_of(module)).body
         simple = [node for node in statements if isinstance(node, ast.Assign | ast.AnnAssign)]
         names = (node for one in simple for node in ast.walk(one) if isinstance(node, ast.Name))
         aliases = (alias for node in statements if isinstance(node, ast.ImportFrom) for alias in node.names)
@@ -44,17 +53,29 @@ class Api:
     def __init__(self, modules: list[str]) -> None:
         self.own = set(modules)
         self.modules: list[str] = []
+        self.stand_ins: list[str] = []
         self.names: list[Name] = []
         for name in filter(is_public, sorted(modules, key=lambda name: (name.count("."), name))):
             # A module may need an extra, or may be a script that exits.
             with contextlib.suppress(Exception, SystemExit):
-                module = importlib.import_module(name)
+                module = self.imported(name)
                 self.modules.append(name)
                 self.names += self.exports(module)
         self.usual: dict[int, Name] = {}
         for name in self.names:
             if inspect.isclass(name.value) or inspect.isfunction(name.value):
                 self.usual.setdefault(id(name.value), name)
+
+    def imported(self, name: str) -> ModuleType:
+        """A package that is not installed gets a stand-in, so that a module which needs an extra can be listed."""
+        while True:
+            try:
+                return importlib.import_module(name)
+            except ModuleNotFoundError as error:
+                if not error.name or error.name in self.stand_ins or error.name.partition(".")[0] in self.own:
+                    raise
+                self.stand_ins.append(error.name)
+                sys.modules[error.name] = StandIn(error.name)
 
     def other_ways(self) -> Iterator[tuple[Name, Name]]:
         """Each name that a public module has for something, offered or not, with the usual name of that."""
@@ -87,9 +108,10 @@ class Api:
             is_passed_on = is_package and self.is_own(value) and str(home).startswith(module.__name__)
             return name in assigned or (callable(value) and (home == module.__name__ or is_passed_on))
 
-        for name in listed or [name for name, value in list(vars(module).items()) if is_offered(name, value)]:
+        names = declared(module.__name__)
+        for name in listed or [name for name, value in list(names.items()) if is_offered(name, value)]:
             with contextlib.suppress(Exception):
-                value = self.as_declared(declared(module.__name__).get(name, getattr(module, name)))
+                value = self.as_declared(names[name] if name in names else getattr(module, name))
                 is_listed_module = listed is not None and f"{module.__name__}.{name}" not in sys.modules
                 is_api = is_listed_module if inspect.ismodule(value) else not isinstance(value, TypeVar | ParamSpec)
                 if (is_public(name) or (listed and not name.startswith("__"))) and is_api:

@@ -5,9 +5,11 @@ import __future__
 import ast
 import contextlib
 import functools
+import inspect
 import sys
 import typing
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 
@@ -17,11 +19,19 @@ def overload(function: Any) -> Any:
     return function
 
 
+def stub_of(module: ModuleType) -> Path:
+    return Path(getattr(module, "__file__", None) or "-").with_suffix(".pyi")
+
+
+def source_of(module: ModuleType) -> str:
+    return stub_of(module).read_text() if stub_of(module).exists() else inspect.getsource(module)
+
+
 @functools.cache
 def declared(module: str) -> dict[str, Any]:
     """The module's own names where it has no stub."""
     real = sys.modules[module]
-    stub = Path(getattr(real, "__file__", None) or "-").with_suffix(".pyi")
+    stub = stub_of(real)
     if not stub.exists():
         return vars(real)
     names = {"__name__": module, "__package__": real.__package__, "type_check_only": lambda cls: cls}

@@ -64,7 +64,10 @@ class Uses:
             self.add([self.path(module)], "name", f"«{module}»", runs=True)
         for name in api.names:
             code, paths = f"«{name.module}».{name.within}", [self.path(name.code)]
-            self.add(paths, "name", code, runs=True)
+            # A name that only a stub has, or whose module needs an extra, does not run and still type-checks.
+            head = name.within.partition(".")[0]
+            for runs in {hasattr(sys.modules[name.module], head), False}:
+                self.add(paths, "name", f"from {name.module} import {head}\n{name.within}", runs)
             if api.usual.get(id(name.value), name) is name:
                 with contextlib.suppress(Exception):
                     self.use(name, code, paths)
@@ -138,7 +141,11 @@ class Uses:
         owner = next(base for base in cls.__mro__ if "__init__" in vars(base))
         constructor = [f"{path}.__init__" for path in self.paths_of(owner, paths)]
         owed = "".join(owed_member(cls, name) for name in sorted(getattr(cls, "__abstractmethods__", [])))
-        self.add(paths, "whole", f"class Own({code}):\n    def __init__(self): ...{owed}\nOwn()")
+        self.add(
+            paths,
+            "whole",
+            f"class Own({code}):\n    def __init__(self): ...{owed}\nOwn()  # final: {hasattr(cls, '__final__')}",
+        )
         if getattr(cls, "_is_protocol", False):
             names = {name for base in cls.__mro__[:-1] for name in [*vars(base), *getattr(base, "__annotations__", [])]}
             had = "".join(f"\n    {name}: Any" for name in sorted(names) if is_public(name) or name in CALLED)

@@ -94,8 +94,8 @@ def main() -> None:
     if not before["usualPaths"]:
         sys.exit(f"no module of {older} could be imported")
     # What the new release leads to as well needs no checking.
-    unchanged = {use["code"] for use in uses_of(new)["uses"]}
-    doubtful = [use for use in before["uses"] if use["code"] not in unchanged]
+    unchanged = {(use["code"], use["runs"]) for use in uses_of(new)["uses"]}
+    doubtful = [use for use in before["uses"] if (use["code"], use["runs"]) not in unchanged]
     failing = [doubtful[at] | {"error": " ".join(error.split())} for at, error in errors(new, doubtful).items()]
     on_old = errors(old, failing)
     witnesses = [use for at, use in enumerate(failing) if at not in on_old]

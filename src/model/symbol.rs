@@ -386,8 +386,17 @@ impl Symbol {
 
     /// Whether they may be one declaration, for all that their members show.
     pub fn resembles(&self, other: &Self) -> bool {
-        let shared = self.members().iter().filter(|member| other.member(&member.name).is_some()).count();
-        shared * 2 >= self.members().len().min(other.members().len())
+        let (own, others) = (self.keys(), other.keys());
+        let shared = own.iter().filter(|key| others.binary_search(key).is_ok()).count();
+        shared * 2 >= own.len().min(others.len())
+    }
+
+    /// The names of its members, or of the fields of the object type that it is an alias of. They are sorted.
+    pub fn keys(&self) -> Vec<&Name> {
+        match self.value() {
+            Some(Type::Object(fields)) => fields.iter().map(|field| &field.name).collect(),
+            _ => self.members().iter().map(|member| &member.name).collect(),
+        }
     }
 
     /// For ordinary symbols: whether they differ in nothing but their names, docs, place and use.

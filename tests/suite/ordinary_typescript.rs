@@ -114,6 +114,28 @@ fn a_file_that_a_bundler_renamed_is_no_change() {
 }
 
 #[test]
+fn declarations_that_a_bundler_numbered_anew_are_no_change() {
+    let bundle = |name: &str, [clock, printer]: [&str; 2]| {
+        let users = |ty| (1..5).map(move |n| format!("export function use{ty}{n}(config: {ty}): void;\n"));
+        let index = format!("import {{ Clock, Printer }} from './{name}';\n");
+        Tree::new()
+            .with("package.json", r#"{"name": "kiln", "exports": {"types": "./index.d.ts"}}"#)
+            .with("index.d.ts", index + &users("Clock").chain(users("Printer")).collect::<String>())
+            .with(
+                &format!("{name}.d.ts"),
+                format!(
+                    "type {clock} = {{ now?: number }};\ninterface {printer} {{ width: number }}\n\
+                     export {{ {clock} as Clock, {printer} as Printer }};"
+                ),
+            )
+    };
+    assert_eq!(
+        changes(&bundle("a1", ["Config$1", "Config"]), &bundle("b2", ["Config", "Config$1"])),
+        NOTHING
+    );
+}
+
+#[test]
 fn subpaths_that_share_a_script_keep_their_own_names() {
     let package = |more| {
         let blocks = format!(

@@ -25,7 +25,10 @@ fn only_in<'a>(
     // A class is no module, whatever is declared inside it.
     let is_symbol = |name: &str| {
         !matching.is_generated()
-            && Both::from_fn(|version| matching.reached_by(version, name)).any(|found| found.is_some())
+            && Both::from_fn(|version| {
+                matching.reached_by(version, name).is_some() || matching.value_at(version, name).is_some()
+            })
+            .any(|is| is)
     };
     let is_module = |module: &str| {
         let prefix = format!("{module}.");

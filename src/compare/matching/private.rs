@@ -25,10 +25,22 @@ pub(crate) fn follow_moves(old: &Surface, new: &mut Cow<Surface>) {
     // A package may have a copy for each module system, and the ending of its file tells those apart.
     let keys = |version: Version, at: usize| {
         let ending = last_segment(&surfaces.get(version).symbols[at].location.file);
-        [None, Some(ending)].map(|ending| (last_segment(name(version, at)), ending))
+        let (own, keys) = (last_segment(name(version, at)), surfaces.get(version).symbols[at].keys());
+        // A bundler numbers the declarations that share a name, as in `Config$1`, and may do so in another order.
+        let unnumbered = own.split_once('$').map_or(own, |(unnumbered, _)| unnumbered);
+        let by_keys = (!keys.is_empty()).then_some((unnumbered, Some(ending), keys));
+        [None, Some(ending)].map(|ending| (own, ending, Vec::new())).into_iter().chain(by_keys)
     };
-    let pairs = unique_matches(alone.as_ref().map(Vec::as_slice), keys);
-    let pairs = pairs.into_iter().filter(|&(was, is)| old.symbols[was].resembles(&new.symbols[is]));
+    let mut pairs = unique_matches(alone.as_ref().map(Vec::as_slice), keys);
+    pairs.sort_by_cached_key(|&(was, is)| old.symbols[was].keys() != new.symbols[is].keys());
+    let mut taken = FxHashSet::default();
+    let pairs = pairs.into_iter().filter(|&(was, is)| {
+        let both = [(Version::Old, was), (Version::New, is)];
+        let is_free =
+            old.symbols[was].resembles(&new.symbols[is]) && !both.iter().any(|one| taken.contains(one));
+        taken.extend(both.into_iter().filter(|_| is_free));
+        is_free
+    });
     let moved: FxHashMap<_, _> =
         pairs.map(|(old, new)| (name(Version::New, new).clone(), name(Version::Old, old).clone())).collect();
     if moved.is_empty() {

@@ -3,7 +3,7 @@
 /** Without the steps that only one of the two sides writes. @param {string} path */
 export function plain(path) {
   // sdkdrift writes a computed key as its source does, and tsc by its value.
-  const steps = path.replace(/\[[^\]]*\.[^\]]*\]/g, "").replace(/^global\./, "").replaceAll("static ", "").replaceAll('"', "").split(".");
+  const steps = path.replace(/\[[^\]]*\.[^\]]*\]|\[string\](?=\.)/g, "").replace(/^global\./, "").replaceAll("static ", "").replaceAll('"', "").split(".");
   return steps.filter((step) => step && !/^(new)?\(\)$|^<.*>$|^\*$|^[cm]js$/.test(step)).join(".");
 }
 

@@ -232,7 +232,8 @@ export class Uses {
     const own = type.getProperties().filter((member) => isListed(member) && (!member.declarations?.length || this.printer.api.isOwn(member)));
     return own.filter((member) => member.flags & (ts.SymbolFlags.ClassMember | ts.SymbolFlags.EnumMember)).map((member) => {
       const parent = member.declarations?.[0]?.parent;
-      const holder = parent && ts.getNameOfDeclaration(/** @type {ts.Declaration} */ (ts.isTypeLiteralNode(parent) ? parent.parent : parent));
+      const declaration = ts.findAncestor(parent, (node) => !(ts.isTypeLiteralNode(node) || ts.isIntersectionTypeNode(node) || ts.isParenthesizedTypeNode(node)));
+      const holder = declaration && ts.getNameOfDeclaration(/** @type {ts.Declaration} */ (declaration));
       const symbol = holder && !ts.isParameter(holder.parent) && !ts.isPropertySignature(holder.parent) && this.checker.getSymbolAtLocation(holder);
       const paths = [...new Set([...place.paths, ...(symbol ? [this.#pathOf(symbol)] : [])])];
       const budget = place.entered.length === 1 ? { left: USES_OF_A_MEMBER } : place.budget;

@@ -31,7 +31,7 @@ class StandIn(ModuleType):
     def __getattr__(self, name: str) -> type:
         if name.startswith("__"):
             raise AttributeError(name)
-        return type(name, (), {"__module__": "_stand_in"})
+        return type(name, (), {"__module__": "_stand_in", "__init__": lambda *_, **__: None})
 
 
 def is_public(dotted: str) -> bool:
@@ -53,7 +53,6 @@ class Api:
     def __init__(self, modules: list[str]) -> None:
         self.own = set(modules)
         self.modules: list[str] = []
-        self.stand_ins: list[str] = []
         self.names: list[Name] = []
         for name in filter(is_public, sorted(modules, key=lambda name: (name.count("."), name))):
             # A module may need an extra, or may be a script that exits.
@@ -71,11 +70,11 @@ class Api:
         while True:
             try:
                 return importlib.import_module(name)
-            except ModuleNotFoundError as error:
-                if not error.name or error.name in self.stand_ins or error.name.partition(".")[0] in self.own:
+            except ImportError as error:
+                missing = error.name or getattr(error.__context__, "name", None)
+                if not missing or missing in sys.modules or missing.partition(".")[0] in self.own:
                     raise
-                self.stand_ins.append(error.name)
-                sys.modules[error.name] = StandIn(error.name)
+                sys.modules[missing] = StandIn(missing)
 
     def other_ways(self) -> Iterator[tuple[Name, Name]]:
         """Each name that a public module has for something, offered or not, with the usual name of that."""

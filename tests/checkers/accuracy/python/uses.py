@@ -82,7 +82,9 @@ class Uses:
 
     def use(self, name: Name, code: str, paths: list[str]) -> None:
         value = name.value
-        if typing.get_origin(value) or type(value).__name__ == "TypeAliasType":
+        annotations = declared(name.module).get("__annotations__", {})
+        stated = f"{type(value).__name__} {annotations.get(name.within)}"
+        if typing.get_origin(value) or "TypeAlias" in stated:
             for arm in self.values(value, name.module):
                 self.add(paths, "value", f"_: {code} = {some(arm)}")
             self.read(paths, some(code), value, name.module)
@@ -91,7 +93,6 @@ class Uses:
         elif inspect.isroutine(value):
             self.call(paths, code, value)
         else:
-            annotations = declared(name.module).get("__annotations__", {})
             self.read(paths, code, annotations.get(name.within, type(value)), name.module)
             if self.api.is_own(type(value)) and id(type(value)) not in self.api.usual:
                 self.members(type(value), code, [], None)

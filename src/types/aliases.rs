@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::budget;
-use super::standard::{CLASS_OBJECT, GLOBAL};
+use super::standard::{CLASS_OBJECT, GLOBAL, UNPACK};
 use crate::model::{
     Alias, Item, Kind, Operator, Primitive, SLOT, Surface, Symbol, Type, last_segment, parent_path,
 };
@@ -168,6 +168,12 @@ impl Surface {
                 value.clone(),
                 Type::generic(name.replace("Input", "Output"), [value.clone()]),
             ]));
+        }
+        // Stubs write the first for what nobody has annotated, and the second takes whatever a callback does.
+        if let ("_typeshed.Incomplete", []) | (UNPACK, [Type::Unstated | Type::Variable(_)]) =
+            (name, arguments)
+        {
+            return Some(Type::Unstated);
         }
         if let (CLASS_OBJECT, [Type::Union(classes)]) = (name, arguments) {
             return Some(Type::union(classes.iter().map(|class| Type::generic(name, [class.clone()]))));

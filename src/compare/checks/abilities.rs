@@ -60,7 +60,13 @@ pub(in crate::compare) fn lost(
                     _ => shapes.new.member("__iter__").is_none() && shapes.new.unknown_bases.is_empty(),
                 },
         ),
-        (Ability::Keys, is_lost(is_dict) && is_class.new),
+        // A base in another package may be a TypedDict.
+        (
+            Ability::Keys,
+            is_lost(is_dict)
+                && is_class.new
+                && (symbols.new.is_record() || shapes.new.unknown_bases.is_empty()),
+        ),
         (Ability::Attributes, is_class.old && is_dict.new == Some(true)),
         (
             Ability::InstanceCheck,

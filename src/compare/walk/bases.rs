@@ -52,7 +52,14 @@ impl Walk<'_> {
         let side = if are_classes { Side::Output } else { site.side() };
         match (&own.old[..], &own.new[..]) {
             ([], gained) if gained.is_empty() || side == Side::Output => Vec::new(),
-            (gone, []) if are_classes && bases.new.is_empty() => gone.iter().map(lost).collect(),
+            // A base that a call makes may be no more than a way to give a metaclass.
+            (gone, [])
+                if are_classes
+                    && bases.new.is_empty()
+                    && gone.iter().all(|base| base.as_opaque().is_none()) =>
+            {
+                gone.iter().map(lost).collect()
+            }
             ([old], [new])
                 if let Some(change) = self.retype(&site.clone().on(side), Both { old, new })
                     && change.kind.retype().is_some_and(|retype| retype.relation != Relation::Unknown) =>

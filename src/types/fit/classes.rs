@@ -3,9 +3,14 @@
 
 use super::answers::{Fit, all};
 use super::assignability::Assignability;
-use crate::model::{Kind, Symbol, Type, Version};
+use crate::model::{Kind, Surface, Symbol, Type, Version};
 use crate::types::shape::Shape;
 use crate::types::standard;
+
+/// Whether an attribute of this type is read as whatever its `__get__` gives.
+pub(super) fn is_descriptor(surface: &Surface, ty: &Type) -> bool {
+    surface.declaration(ty).is_some_and(|(class, _)| class.member("__get__").is_some())
+}
 
 impl Assignability<'_> {
     /// `None` unless `to` is a standard protocol whose methods the class has.

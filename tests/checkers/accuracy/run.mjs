@@ -118,7 +118,7 @@ await Promise.all(Array.from({ length: availableParallelism() }, work));
 const sum = (count) => verdicts.reduce((total, verdict) => total + Number(count(verdict)), 0);
 const [wrong, missed, blockedWrongly] = [sum((one) => one.wrong.length), sum((one) => one.missed.length), sum((one) => one.isBlockedWrongly)];
 const [seen, lost] = [sum((one) => one.breaking - one.unseen.length), sum((one) => one.lost)];
-const unseen = verdicts.flatMap((one) => one.unseen.map(({ rule }) => rule)).sort();
+const unseen = verdicts.flatMap((one) => one.unseen).sort();
 const byRule = [...new Set(unseen)].map((rule) => `${unseen.filter((other) => other === rule).length} ${rule}`);
 console.log(`
 ${verdicts.length} of ${pairs.length} pairs judged, from ${packages.length} packages

@@ -8,10 +8,10 @@ import { Focus, isWithin, parent, plain, prefixes } from "./paths.mjs";
 
 /** These are about what happens when a program runs or a package is installed, or about a promise. */
 const UNSEEN = new Set([
-  "base-removed", "command-removed", "entry-point-lost", "enum-value-changed", "export-assignment-lost", "load-fails",
+  "command-removed", "entry-point-lost", "enum-value-changed", "export-assignment-lost", "load-fails",
   "name-lost-in-one-format", "package-renamed", "plugin-removed", "stability-lowered", "types-lost", "wire-name-changed",
   // These are griffe's.
-  "attribute_changed_value", "class_removed_base", "parameter_changed_default",
+  "attribute_changed_value", "parameter_changed_default",
 ]);
 /** How tsc, pyright and Python say that a module, or a name or member, is not there. */
 const NO_MODULE = ["TS2307", "reportMissingImports", "ModuleNotFoundError"];
@@ -85,7 +85,14 @@ export function judge(report, evidence, further = []) {
   const keysOf = (/** @type {Placed} */ finding) =>
     [...finding.paths.all, ...oldPlaces(finding), ...finding.paths.all.map(parent), finding.within?.split(".").at(-1) ?? "", ...NO_MODULE];
   const unproven = breaking.filter((finding) => !keysOf(finding).some((key) => near(key).some((witness) => shows(witness, finding))));
-  const wrong = unproven.filter(({ rule }) => !UNSEEN.has(rule));
+  const unimported = new Set(evidence.unimported);
+  /** Why a finding without a witness is counted apart, if it is. @param {Placed} finding */
+  const excuse = ({ rule, location }) => {
+    if (unimported.has(location?.file.replace(/(\/__init__)?\.pyi?$/, "") ?? "")) return "in a module that does not import here";
+    // Python tells classes apart by their bases, and TypeScript does not.
+    return UNSEEN.has(rule) || (rule === "base-removed" && !evidence.unimported) ? rule : "";
+  };
+  const wrong = unproven.filter((finding) => !excuse(finding));
 
   /** Gives the test whether one of these findings is at, above or below a witness. @param {Placed[]} told */
   const toldBy = (told) => {
@@ -117,7 +124,7 @@ export function judge(report, evidence, further = []) {
   return {
     breaking: breaking.length,
     wrong,
-    unseen: unproven.filter(({ rule }) => UNSEEN.has(rule)),
+    unseen: unproven.map(excuse).filter(Boolean),
     lost: lost.size,
     missed: [...lost.values()].filter((ways) => !ways.some(isAlarmed)).map(([first]) => first),
     silent: witnesses.filter((witness) => !isGone(witness) && !isTold(witness)),

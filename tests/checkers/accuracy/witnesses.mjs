@@ -12,7 +12,7 @@ import { Printer } from "./printer.mjs";
 import { HELPERS, Uses } from "./uses.mjs";
 
 /** @import { Use } from "./uses.mjs" */
-/** @typedef {{ witnesses: (Use & { error: string })[], usualPaths: [string, string][], tried: number }} Evidence */
+/** @typedef {{ witnesses: (Use & { error: string })[], usualPaths: [string, string][], tried: number, unimported?: string[] }} Evidence `unimported` are the Python modules that do not load here. */
 
 const [older, newer, cache, loading, ...paths] = process.argv.slice(2);
 const [old, next] = [older, newer].map((spec) => install(spec, cache));

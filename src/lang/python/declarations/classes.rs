@@ -43,6 +43,9 @@ const OF_EVERY_OBJECT: [&str; 27] = [
     "str",
     "subclasshook",
 ];
+/// Only Python 2 calls these.
+const OBSOLETE: [&str; 7] =
+    ["__cmp__", "__div__", "__getslice__", "__long__", "__nonzero__", "__rdiv__", "__unicode__"];
 /// These leave a method a method, or are understood.
 const KNOWN_DECORATORS: [&str; 12] = [
     "abstractmethod",
@@ -221,7 +224,7 @@ fn attribute(
         member.traits |= Traits::CONSTRUCTOR_ONLY | Traits::ALIASED;
         member.wire_name.get_or_insert(keyword.into());
     }
-    member.traits |= match name == SETTINGS[0] {
+    member.traits |= match name == SETTINGS[0] || OBSOLETE.contains(&name.as_str()) {
         true => Traits::INTERNAL,
         false if maker.is_some_and(Maker::is_frozen) => Traits::READ_ONLY,
         false => Traits::empty(),
@@ -281,7 +284,8 @@ fn method(definitions: &[&Function], types: &Annotations) -> Option<Member> {
     traits.set(Traits::PROTECTED, is_private);
     traits
         .set(Traits::WRAPPED, getter.is_none() && decorators().any(|name| !KNOWN_DECORATORS.contains(&name)));
-    traits.set(Traits::INTERNAL, decorators().any(|name| HOOKS.iter().any(|hook| name.ends_with(hook))));
+    let is_hook = decorators().any(|name| HOOKS.iter().any(|hook| name.ends_with(hook)));
+    traits.set(Traits::INTERNAL, is_hook || OBSOLETE.contains(&first.name.as_str()));
     // A decorator of the package's own may stand in for `classmethod`.
     let is_of_class =
         definitions.iter().flat_map(|function| &function.decorators).any(|d| d.last_name().contains("class"));

@@ -35,8 +35,8 @@ def install(spec: str, cache: Path) -> Installed:
     folder = cache / f"pypi-{name}@{version}"
     pip_install(folder, f"{name}=={version}")
     own = next(one for one in distributions(path=[str(folder)]) if squeezed(one.name) == squeezed(name))
-    paths = [file.with_suffix("").parts for file in own.files or [] if file.suffix == ".py"]
-    modules = sorted(".".join(path).removesuffix(".__init__") for path in paths if all(map(str.isidentifier, path)))
+    paths = [file.with_suffix("").parts for file in own.files or [] if file.suffix in (".py", ".pyi")]
+    modules = sorted({".".join(path).removesuffix(".__init__") for path in paths if all(map(str.isidentifier, path))})
     # A module that is compiled too has no annotations then.
     for compiled in (file for file in own.files or [] if file.suffix in (".so", ".pyd")):
         if (folder / compiled).with_name(compiled.name.partition(".")[0] + ".py").exists():

@@ -38,9 +38,14 @@ def is_public(dotted: str) -> bool:
     return not any(step.startswith("_") or step in ("tests", "conftest") for step in dotted.split("."))
 
 
+def at_top(block: ast.AST) -> Iterator[ast.AST]:
+    for node in ast.iter_child_nodes(block):
+        yield from at_top(node) if isinstance(node, ast.If | ast.Try | ast.ExceptHandler) else [node]
+
+
 def assigned_names(module: ModuleType) -> set[str]:
     with contextlib.suppress(OSError, TypeError, SyntaxError):
-        statements = ast.parse(source_of(module)).body
+        statements = list(at_top(ast.parse(source_of(module))))
         simple = [node for node in statements if isinstance(node, ast.Assign | ast.AnnAssign)]
         names = (node for one in simple for node in ast.walk(one) if isinstance(node, ast.Name))
         aliases = (alias for node in statements if isinstance(node, ast.ImportFrom) for alias in node.names)
@@ -56,7 +61,7 @@ class Api:
         self.names: list[Name] = []
         for name in filter(is_public, sorted(modules, key=lambda name: (name.count("."), name))):
             # A module may need an extra, or may be a script that exits.
-            with contextlib.suppress(Exception, SystemExit):
+            with contextlib.suppress(BaseException):
                 module = self.imported(name)
                 self.modules.append(name)
                 self.names += self.exports(module)

@@ -20,7 +20,8 @@ def overload(function: Any) -> Any:
 
 
 def stub_of(module: ModuleType) -> Path:
-    return Path(getattr(module, "__file__", None) or "-").with_suffix(".pyi")
+    file = Path(getattr(module, "__file__", None) or "-")
+    return file.with_name(file.name.partition(".")[0] + ".pyi")
 
 
 def source_of(module: ModuleType) -> str:

@@ -19,7 +19,7 @@ from typing import Any
 
 from names import Api, Name, is_public
 from printer import Printer
-from stubs import declared
+from stubs import declared, stub_of
 
 OPERATORS = "call enter exit aenter aexit await iter aiter next anext len contains getitem setitem delitem add sub or"
 CALLED = {f"__{name}__" for name in OPERATORS.split()}
@@ -111,7 +111,7 @@ class Uses:
                 self.add(paths, "value", f"{value}.{name}")
             if cls not in self.opened:
                 self.opened.add(cls)
-                self.members(cls, value, [], None)
+                self.members(cls, value, paths, None)
                 self.abilities(cls, value, [f"~{cls.__name__}"])
 
     def keys(self, cls: Any, code: str, paths: list[str]) -> None:
@@ -135,6 +135,8 @@ class Uses:
     def cls(self, cls: Any, code: str, paths: list[str]) -> None:
         value = some(code)
         self.members(cls, value, paths, code)
+        if variables := getattr(cls, "__parameters__", None):
+            self.add(paths, "whole", f"_: {code}[{', '.join('Any' for _ in variables)}]")
         if issubclass(cls, enum.Enum):
             return
         is_record = inspect.isfunction(cls.__init__) and cls.__init__.__code__.co_filename.startswith("<")
@@ -181,7 +183,8 @@ class Uses:
                 is_static = isinstance(member, classmethod | staticmethod | enum.Enum) and code is not None
                 access = f"{code if is_static else value}.{name}"
                 self.add(inside, "member", access)
-                if code and name in vars(owner) and (inspect.isroutine(member) or name.isupper()):
+                # A stub may list what the code has lost.
+                if code and name in vars(owner) and stub_of(sys.modules[owner.__module__]).exists():
                     self.add(inside, "member", f"{code}.{name}", runs=True)
                 getter = getattr(member, "fget", None) or getattr(member, "func", None)
                 if inspect.isfunction(getter):
@@ -237,7 +240,9 @@ class Uses:
 
         positional = [one for one in parameters if one.kind in (one.POSITIONAL_ONLY, one.POSITIONAL_OR_KEYWORD)]
         usual = called([one for one in positional if one in least], [], typed)
-        self.add(paths, "whole", usual)
+        self.add(paths, "whole", f"_ = {usual}")
+        if not inspect.iscoroutinefunction(function):
+            self.add(paths, "value", called([one for one in positional if one in least], [], {}))
         if not inspect.isclass(function) and function.__name__ != "__init__":
             wrapper = "Awaitable[{}]" if inspect.iscoroutinefunction(function) else "{}"
             # Unless they decide the result, the arguments have no types, so that none can fail in its place.
@@ -248,14 +253,14 @@ class Uses:
             inside = [f"{path}.{STARS.get(one.kind, '')}{one.name}" for path in paths]
             is_named = one.kind not in (one.POSITIONAL_ONLY, one.VAR_POSITIONAL)
             if one in positional:
-                self.add(inside, "value", called(parameters[: at + 1], [], typed))
+                self.add(inside, "value", f"_ = {called(parameters[: at + 1], [], typed)}")
             if one.name.startswith("_") and is_named:
                 continue
             if is_named and one.kind not in STARS:
-                self.add(inside, "member", called([], [one], {}))
+                self.add(inside, "member", f"_ = {called([], [one], {})}")
             for arm in self.values(one.annotation, module):
                 ways = ([], [one]) if is_named else ([*positional[:at], one], [])
-                self.add(inside, "value", called(*ways, {one.name: some(arm)}))
+                self.add(inside, "value", f"_ = {called(*ways, {one.name: some(arm)})}")
 
 
 def main() -> None:
@@ -269,7 +274,8 @@ def main() -> None:
     # Among several packages, sdkdrift may take another for the main one.
     tops = [module for module in modules if module.rpartition(".")[0] not in modules]
     shorter = [[path.removeprefix(f"{top}."), to] for path, to in usual for top in tops if path.startswith(f"{top}.")]
-    json.dump({"uses": uses.all, "usualPaths": shorter + usual}, sys.stdout)
+    unimported = [name.replace(".", "/") for name in modules if is_public(name) and name not in api.modules]
+    json.dump({"uses": uses.all, "usualPaths": shorter + usual, "unimported": unimported}, sys.stdout)
 
 
 if __name__ == "__main__":

@@ -68,7 +68,6 @@ def rejected(release: Installed, uses: list[Use]) -> dict[int, str]:
         config = {
             "extraPaths": [str(release.folder)],
             "reportPrivateImportUsage": False,
-            "reportUnusedCoroutine": False,
         }
         Path(folder, "pyrightconfig.json").write_text(json.dumps(config))
         ran = subprocess.run(
@@ -99,7 +98,8 @@ def main() -> None:
     failing = [doubtful[at] | {"error": " ".join(error.split())} for at, error in errors(new, doubtful).items()]
     on_old = errors(old, failing)
     witnesses = [use for at, use in enumerate(failing) if at not in on_old]
-    json.dump({"witnesses": witnesses, "usualPaths": before["usualPaths"], "tried": len(before["uses"])}, sys.stdout)
+    tried = len(before.pop("uses"))
+    json.dump({"witnesses": witnesses, "tried": tried, **before}, sys.stdout)
 
 
 if __name__ == "__main__":

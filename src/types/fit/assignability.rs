@@ -2,7 +2,9 @@
 
 use super::answers::{Answers, Fit, all, any};
 use super::classes::is_descriptor;
-use crate::model::{Both, Kind, Name, Operator, Primitive, Reference, Side, Surface, Symbol, Type, Version};
+use crate::model::{
+    Both, Kind, Name, Operator, Primitive, Reference, Side, Surface, Symbol, Type, Version, parent_path,
+};
 use crate::types::budget;
 
 /// A generic type may grow at each step, so that no question ever repeats.
@@ -291,7 +293,11 @@ impl<'a> Assignability<'a> {
             symbol.is_nominal_enum()
                 || (symbol.kind() == Kind::Enum && !self.target().rules.types.enums_are_unions)
         });
-        match self.target().expand_once(to).filter(|_| !is_nominal) {
+        // Nor is a literal the value of an enum that equals it.
+        let is_value_of_enum = !self.target().rules.types.enums_are_unions
+            && !self.is_generated()
+            && matches!(to, Type::Named(value) if self.target().get(parent_path(&value.name)).is_some_and(|outer| outer.kind() == Kind::Enum));
+        match self.target().expand_once(to).filter(|_| !is_nominal && !is_value_of_enum) {
             Some(meaning) => self.once(from, to, |check| check.fits(from, &meaning)),
             // Its values are tried next.
             None if is_enum && self.source().expand_once(from).is_some() => Fit::No,

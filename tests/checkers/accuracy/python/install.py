@@ -22,7 +22,16 @@ def squeezed(name: str) -> str:
 
 def pip_install(folder: Path, requirement: str) -> None:
     if not (folder / "installed").exists():
-        flags = ["--quiet", "--upgrade", "--no-compile", "--only-binary=:all:", "--target", str(folder)]
+        flags = [
+            "--quiet",
+            "--upgrade",
+            "--no-compile",
+            "--only-binary=:all:",
+            "--disable-pip-version-check",
+            "--root-user-action=ignore",
+            "--target",
+            str(folder),
+        ]
         subprocess.run([sys.executable, "-m", "pip", "install", *flags, requirement], check=True, stdout=sys.stderr)
         (folder / "installed").touch()
 

@@ -4,6 +4,7 @@ import ast
 import builtins
 import collections.abc
 import contextlib
+import enum
 import functools
 import inspect
 import sys
@@ -90,10 +91,12 @@ class Printer:
         if origin in (typing.Union, types.UnionType):
             return [arm for part in arguments for arm in self.arms(part, module, depth + 1)]
         if getattr(origin, "__name__", None) == "Literal":
-            plain = [value for value in arguments if type(value) in (str, int, bool, bytes, type(None))]
-            return [f"Literal[{value!r}]" for value in plain] if len(plain) == len(arguments) else ["Any"]
+            return [self.literal(value) for value in arguments]
         if resolved is Any:
             return [self.anything]
+        if isinstance(resolved, typing.NewType):
+            named = (name for name in self.api.names if name.value is resolved)
+            return [next((f"«{name.module}».{name.within}" for name in named), "Any")]
         head = self.head(origin or resolved)
         if head == "Any" and depth <= 1 and self.anything != "Any" and self.api.is_own(resolved):
             # Programs have values of a private class where they have those of its public subclasses.
@@ -128,6 +131,11 @@ class Printer:
             inner = [(way.format(code), arguments[at]) for way, at in kinds][:1]
         return [found for way, part in inner for found in self.private_parts(way, part, module, depth + 1)]
 
+    def literal(self, value: Any) -> str:
+        if not isinstance(value, enum.Enum):
+            return f"Literal[{value!r}]"
+        return "Any" if self.head(type(value)) == "Any" else f"Literal[{self.head(type(value))}.{value.name}]"
+
     def whole(self, written: Any, module: str, depth: int = 0) -> str:
         return " | ".join(dict.fromkeys(self.arms(written, module, depth)))
 
@@ -138,6 +146,7 @@ class Printer:
             return "Any"
         if id(cls := self.api.as_declared(cls)) in self.api.usual:
             return f"«{self.api.usual[id(cls)].module}».{self.api.usual[id(cls)].within}"
-        if self.api.is_own(cls) or not cls.__qualname__.isidentifier() or cls.__module__.startswith("_"):
+        home = cls.__module__.removeprefix("_") if cls.__module__ in ("_io", "_asyncio") else cls.__module__
+        if self.api.is_own(cls) or "<" in cls.__qualname__ or home.startswith("_"):
             return "Any"
-        return cls.__name__ if cls.__module__ == "builtins" else f"«{cls.__module__}».{cls.__name__}"
+        return cls.__name__ if home == "builtins" else f"«{home}».{cls.__qualname__}"

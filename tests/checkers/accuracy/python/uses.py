@@ -43,6 +43,10 @@ def set_on_instances(cls: type) -> dict[str, str | None]:
     return {}
 
 
+def is_frozen(cls: type) -> bool:
+    return cls.__setattr__ is not object.__setattr__ or issubclass(cls, tuple)
+
+
 def is_owed(method: object, owner: type) -> bool:
     return getattr(method, "__isabstractmethod__", False) or getattr(owner, "_is_protocol", False)
 
@@ -156,6 +160,8 @@ class Uses:
         self.call(constructor + fields, code, cls)
         for base in cls.__mro__[1:-1]:
             self.read(paths, value, base, cls.__module__)
+            if base.__module__ != "typing" and self.printer.head(base) != "Any":
+                self.add(paths, "whole", f"assert issubclass({code}, {self.printer.head(base)})", runs=True)
         self.abilities(cls, value, paths)
 
     def abilities(self, cls: type, value: str, paths: list[str]) -> None:
@@ -187,6 +193,9 @@ class Uses:
                 if code and name in vars(owner) and stub_of(sys.modules[owner.__module__]).exists():
                     self.add(inside, "member", f"{code}.{name}", runs=True)
                 getter = getattr(member, "fget", None) or getattr(member, "func", None)
+                is_settable = getattr(member, "fset", None) or (name in annotations and not getter)
+                if is_settable:
+                    self.add(inside, "value", f"{access} = ANY  # {type(member).__name__}, frozen: {is_frozen(cls)}")
                 if inspect.isfunction(getter):
                     self.read(inside, access, getter.__annotations__.get("return", Any), getter.__module__)
                 elif inspect.isfunction(member) or isinstance(member, classmethod | staticmethod):
@@ -220,6 +229,8 @@ class Uses:
             overloads = typing.get_overloads(function.__init__)
             # A metaclass may hide it, and a package may give its classes another module than their code has.
             if overloads or (self.api.is_own(function.__init__) and "__signature__" not in dir(function)):
+                # This way a type checker reads the constructor even of a class that is abstract or has a `__new__`.
+                self.call(paths, f"{some(callee)}.__init__", function.__init__, skipped=1)
                 function, skipped = function.__init__, 1
         for overload in overloads or [function]:
             with contextlib.suppress(ValueError, TypeError):
@@ -249,12 +260,17 @@ class Uses:
             is_generic = isinstance(self.printer.resolved(signature.return_annotation, module), typing.TypeVar)
             call = usual if is_overload or is_generic else called([one for one in positional if one in least], [], {})
             self.read(paths, call, signature.return_annotation, module, wrapper)
+            # A flag may now pick another overload.
+            for flag in (one for one in parameters if "'bool'" in typed[one.name] and one not in least):
+                self.read(paths, called([], [flag], typed), signature.return_annotation, module, wrapper)
         for at, one in enumerate(parameters):
             inside = [f"{path}.{STARS.get(one.kind, '')}{one.name}" for path in paths]
             is_named = one.kind not in (one.POSITIONAL_ONLY, one.VAR_POSITIONAL)
             if one in positional:
                 self.add(inside, "value", f"_ = {called(parameters[: at + 1], [], typed)}")
-            if one.name.startswith("_") and is_named:
+            if one.kind is one.VAR_POSITIONAL:
+                self.add(inside, "value", f"_ = {called([*positional, one, one], [], typed)}")
+            if one.name.startswith("_") and is_named and one.default is not one.empty:
                 continue
             if is_named and one.kind not in STARS:
                 self.add(inside, "member", f"_ = {called([], [one], {})}")

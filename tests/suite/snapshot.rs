@@ -93,6 +93,11 @@ fn what_a_stored_snapshot_lacks_of_a_component_is_no_change() {
 /// The first release kept conditional and mapped types as text, and had no guards, setters or protected members.
 #[test]
 fn what_a_stored_snapshot_lacks_of_a_library_is_no_change() {
+    let (stored, source) = ("fixtures/snapshots/v1-later-facts-python.json", "fixtures/later-facts-python");
+    assert_eq!([rows(&diff(stored, source)), rows(&diff(source, stored))], [NOTHING, NOTHING]);
+    let edited = Tree::copy_of(source).edited("kiln/__init__.py", "port: str", "port: int");
+    assert_eq!(rows(&diff(stored, &edited)), ["input-retyped connect.port"]);
+
     let (stored, source) = ("fixtures/snapshots/v1-later-facts.json", "fixtures/later-facts");
     assert_eq!([rows(&diff(stored, source)), rows(&diff(source, stored))], [NOTHING, NOTHING]);
     let renamed = Tree::copy_of(source).edited("index.d.ts", "infer V> ? V", "infer W> ? W");

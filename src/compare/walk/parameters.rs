@@ -158,7 +158,11 @@ impl Walk<'_> {
 
     fn parameter(&mut self, site: &Site, parameters: Both<&Parameter>) -> Vec<Change> {
         let Both { old, new } = parameters;
-        if parameters.all(|parameter| parameter.passing.is_by_name()) && old.name != new.name {
+        // Nobody passes `_` by its name.
+        if parameters.all(|parameter| parameter.passing.is_by_name())
+            && old.name != new.name
+            && old.name != "_"
+        {
             let types = parameters.map(|parameter| parameter.ty.clone());
             return vec![site.change(ChangeKind::Renamed {
                 to: new.name.clone(),

@@ -1,6 +1,8 @@
 //! Takes a surface that is compared with a snapshot of the first release, and drops what that release did not read.
 
-use crate::model::{Item, Kind, Marks, Surface, Symbol, Traits, Type, find_member, parent_path};
+use crate::model::{
+    Item, Kind, Marks, Surface, Symbol, Traits, Type, display_name, find_member, parent_path,
+};
 
 const LATER: Traits = Traits::CONSTRUCTOR_ONLY
     .union(Traits::PROPERTY)
@@ -18,8 +20,20 @@ fn was_not_read(stored: &Symbol) -> bool {
         || stored.bases().iter().any(|base| base.as_opaque().is_some())
 }
 
+/// That release read the first branch of a test of the system, whichever system that is for.
+fn take_first_branches(surface: &mut Surface) {
+    let earlier = surface.symbols.iter().filter(|other| other.is_for_elsewhere()).filter_map(|other| {
+        let at = surface.position(display_name(&other.name))?;
+        (other.location.line < surface.symbols[at].location.line).then(|| (at, other.item.clone()))
+    });
+    for (at, item) in earlier.collect::<Vec<_>>() {
+        surface.symbols[at].item = item;
+    }
+}
+
 pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
     surface.type_only.clear();
+    take_first_branches(surface);
     let is_of_enum = |symbol: &Symbol| {
         surface.get(parent_path(&symbol.name)).is_some_and(|outer| outer.kind() == Kind::Enum)
     };

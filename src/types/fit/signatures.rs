@@ -88,7 +88,7 @@ impl Assignability<'_> {
                 Passing::Rest | Passing::Keywords | Passing::Receiver => given.catch_all(passed.passing),
             };
             let Some(taker) = taker else {
-                return if passed.ty == Type::Unstated { Fit::Yes } else { if_untaken };
+                return if matches!(passed.ty, Type::Unstated | Type::NEVER) { Fit::Yes } else { if_untaken };
             };
             taken.push(taker);
             if taker.required && !passed.required && !passed.ty.has_arm(&Type::Any) {

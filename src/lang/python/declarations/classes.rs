@@ -43,9 +43,18 @@ const OF_EVERY_OBJECT: [&str; 27] = [
     "str",
     "subclasshook",
 ];
-/// Only Python 2 calls these.
-const OBSOLETE: [&str; 7] =
-    ["__cmp__", "__div__", "__getslice__", "__long__", "__nonzero__", "__rdiv__", "__unicode__"];
+/// Only Python 2 or pydantic 1 calls these.
+const OBSOLETE: [&str; 9] = [
+    "__get_validators__",
+    "__modify_schema__",
+    "__cmp__",
+    "__div__",
+    "__getslice__",
+    "__long__",
+    "__nonzero__",
+    "__rdiv__",
+    "__unicode__",
+];
 /// These leave a method a method, or are understood.
 const KNOWN_DECORATORS: [&str; 12] = [
     "abstractmethod",

@@ -80,9 +80,8 @@ impl Annotations<'_> {
             && function.name.starts_with("__")
             && !matches!(function.name.as_str(), "__init__" | "__new__" | "__call__");
         let parameters = function.parameters.iter().skip(receiver.iter().len()).map(|parameter| {
-            let is_unnamed = is_operator
-                || parameter.name == "_"
-                || (parameter.name.starts_with("__") && !parameter.name.ends_with("__"));
+            let is_unnamed =
+                is_operator || (parameter.name.starts_with("__") && !parameter.name.ends_with("__"));
             let passing = if is_unnamed && parameter.passing == Passing::Either {
                 Passing::Position
             } else {
@@ -100,8 +99,7 @@ impl Annotations<'_> {
             }
         });
         let is_private = |parameter: &Parameter| {
-            (parameter.name.starts_with('_') && parameter.passing == Passing::Keyword && !parameter.required)
-                || (parameter.passing == Passing::Keywords && parameter.ty == Type::NEVER)
+            parameter.name.starts_with('_') && parameter.passing == Passing::Keyword && !parameter.required
         };
         Signature::new(parameters.filter(|parameter| !is_private(parameter)).collect(), self.result(function))
     }

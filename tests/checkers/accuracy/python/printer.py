@@ -86,8 +86,8 @@ class Printer:
         origin, arguments = typing.get_origin(resolved), typing.get_args(resolved)
         if depth > DEEPEST:
             return ["Any"]
-        if isinstance(resolved, typing.TypeVar) and resolved.__bound__ and depth == 0:
-            return self.arms(resolved.__bound__, resolved.__module__, depth + 1)
+        if isinstance(resolved, typing.TypeVar) and (depth == 0 or self.anything != "Any"):
+            return self.arms(resolved.__bound__ or Any, resolved.__module__, depth + 1)
         if origin in (typing.Union, types.UnionType):
             return [arm for part in arguments for arm in self.arms(part, module, depth + 1)]
         if getattr(origin, "__name__", None) == "Literal":

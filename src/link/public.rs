@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::file_api::{ABSOLUTE, DEFAULT, FileApi};
+use super::file_api::{ABSOLUTE, DEFAULT, FileApi, Served};
 use super::resolve::{Place, Resolver, Trail};
 use crate::model::{
     ELSEWHERE, FOREIGN_STAR, Flaw, FlawKind, Item, Location, Name, Side, Stability, Symbol, Type, VALUE,
@@ -227,7 +227,12 @@ impl Namer<'_> {
                         star.strip_prefix(ABSOLUTE)
                             .is_some_and(|package| self.resolver.plan.foreign_stars.contains(package))
                     };
-                    file.served.is_some() || file.star_imports.iter().any(is_foreign)
+                    // A table that has some of the listed names is taken to have all that are served.
+                    let may_serve = |Served { names, .. }: &Served| {
+                        names.contains(last_segment(name))
+                            || !names.iter().any(|served| file.exports.contains_key(served))
+                    };
+                    file.served.as_ref().is_some_and(may_serve) || file.star_imports.iter().any(is_foreign)
                 }) =>
                 {
                     self.stand_in(name, Item::Constant(Type::Unstated), way);

@@ -74,6 +74,8 @@ pub(crate) struct ClassRules {
     pub constructor: &'static str,
     /// The member that makes a value callable.
     pub call: &'static str,
+    /// The methods that only the language calls, and always with the same arguments.
+    pub implicit_methods: &'static [&'static str],
     /// Whether a class is constructed by a plain call, so that it can stand in for a function.
     pub are_callable: bool,
     pub instances_have_static_members: bool,

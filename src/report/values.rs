@@ -36,7 +36,10 @@ fn joined(items: impl IntoIterator<Item = impl ToString>) -> Option<String> {
 
 /// As the language of the change writes them. The values of an enum are no types.
 pub(super) fn for_people(Change { subject, kind }: &Change) -> Values {
-    values(kind, if subject.kind == Kind::Enum { Type::spell } else { subject.spell })
+    values(
+        kind,
+        if subject.kind == Kind::Enum && subject.member.is_some() { Type::spell } else { subject.spell },
+    )
 }
 
 pub(super) fn values(kind: &ChangeKind, spell: Speller) -> Values {

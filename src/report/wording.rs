@@ -160,6 +160,9 @@ fn words(change @ Change { subject, kind }: &Change, style: Style) -> Words {
         ChangeKind::Retyped { contrast: Contrast::IsMethod(_), .. } => {
             say(&format!("is now a {}", plain.new.unwrap_or_default()), &arrow)
         }
+        ChangeKind::Retyped { contrast: Contrast::IsAsync(is_async), .. } => {
+            say(if is_async.new { "is now async" } else { "is no longer async" }, &arrow)
+        }
         ChangeKind::Retyped { .. } => match subject.kind {
             Kind::Enum => changed("value"),
             _ if let Some(Part { way, .. }) = kind.part().filter(|part| !part.way.is_empty()) => {

@@ -43,7 +43,11 @@ fn rule(Change { subject, kind }: &Change, flow: Flow) -> &'static Rule {
         ChangeKind::Renamed { .. } => {
             presence(MODULE_RENAMED, SYMBOL_RENAMED, ENUM_VALUE_RENAMED, INPUT_RENAMED, OUTPUT_RENAMED)
         }
-        ChangeKind::Retyped { .. } if subject.kind == Kind::Enum => ENUM_VALUE_CHANGED,
+        ChangeKind::Retyped { .. } if subject.kind == Kind::Enum => {
+            // Code that gives the value may give the literal that stands in the other version.
+            let is_code = kind.types().map(|value| value.is_some_and(|value| value.as_opaque().is_some()));
+            if is_code.old == is_code.new { ENUM_VALUE_CHANGED } else { TYPE_UNKNOWN }
+        }
         ChangeKind::Retyped { retype: Retype { relation, through }, .. } => match (relation, through) {
             (Relation::Same, _) => TYPE_EQUIVALENT,
             (_, Through::Gained(Tolerance::Literals)) => ENUM_VALUE_ADDED,

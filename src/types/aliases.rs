@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::budget;
-use super::standard::{CLASS_OBJECT, GLOBAL, UNPACK};
+use super::standard::{self, GLOBAL};
 use crate::model::{
     Alias, Item, Kind, Operator, Primitive, SLOT, Surface, Symbol, Type, last_segment, parent_path,
 };
@@ -87,7 +87,8 @@ impl Surface {
             return Some(meaning);
         }
         let Some((symbol, _)) = self.declaration(ty).or_else(|| self.builtin(ty)) else {
-            return self.undeclared(&reference.name, arguments);
+            return standard::meaning(&reference.name, arguments)
+                .or_else(|| self.undeclared(&reference.name, arguments));
         };
         match &symbol.item {
             Item::Alias(Alias { value, .. }) | Item::Constant(value) | Item::Function(value) => {
@@ -168,15 +169,6 @@ impl Surface {
                 value.clone(),
                 Type::generic(name.replace("Input", "Output"), [value.clone()]),
             ]));
-        }
-        // Stubs write the first for what nobody has annotated, and the second takes whatever a callback does.
-        if let ("_typeshed.Incomplete", []) | (UNPACK, [Type::Unstated | Type::Variable(_)]) =
-            (name, arguments)
-        {
-            return Some(Type::Unstated);
-        }
-        if let (CLASS_OBJECT, [Type::Union(classes)]) = (name, arguments) {
-            return Some(Type::union(classes.iter().map(|class| Type::generic(name, [class.clone()]))));
         }
         let value = self
             .get(parent_path(name))

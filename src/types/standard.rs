@@ -21,6 +21,9 @@ pub(crate) const UNPACK: &str = "typing.Unpack";
 const LIST: &str = "builtins.list";
 const DICT: &str = "builtins.dict";
 const TEXT: &str = "builtins.str";
+const FILE: &str = "typing.IO";
+const CONTEXT_MANAGER: &str = "contextlib.AbstractContextManager";
+const ASYNC_CONTEXT_MANAGER: &str = "contextlib.AbstractAsyncContextManager";
 
 /// Each type with those directly above it, which take as many of its arguments as they need.
 const KINDS_OF: &[(&str, &[&str])] = &[
@@ -46,6 +49,9 @@ const KINDS_OF: &[(&str, &[&str])] = &[
     ("typing.AsyncGenerator", &["typing.AsyncIterator"]),
     ("typing.AsyncIterator", &["typing.AsyncIterable"]),
     (COROUTINE, &["typing.Awaitable"]),
+    (FILE, &["typing.Iterator"]),
+    (CONTEXT_MANAGER, &[]),
+    (ASYNC_CONTEXT_MANAGER, &[]),
     ("KeyError", &["LookupError"]),
     ("IndexError", &["LookupError"]),
     ("NotImplementedError", &["RuntimeError"]),
@@ -126,8 +132,8 @@ const PROTOCOLS: [(&str, &[&str], Option<&str>); 8] = [
     ("typing.AsyncIterable", &["__aiter__"], Some("typing.AsyncIterator")),
     ("typing.Sized", &["__len__"], None),
     ("os.PathLike", &["__fspath__"], None),
-    ("contextlib.AbstractContextManager", &["__enter__", "__exit__"], None),
-    ("contextlib.AbstractAsyncContextManager", &["__aenter__", "__aexit__"], Some("typing.Awaitable")),
+    (CONTEXT_MANAGER, &["__enter__", "__exit__"], None),
+    (ASYNC_CONTEXT_MANAGER, &["__aenter__", "__aexit__"], Some("typing.Awaitable")),
 ];
 
 /// The methods that a class needs to be of a standard protocol, and the result of the first.
@@ -152,9 +158,27 @@ const ALIASES: [(&str, &str); 14] = [
     ("typing.OrderedDict", "collections.OrderedDict"),
     ("typing.Pattern", "re.Pattern"),
     ("typing.Match", "re.Match"),
-    ("typing.ContextManager", "contextlib.AbstractContextManager"),
-    ("typing.AsyncContextManager", "contextlib.AbstractAsyncContextManager"),
+    ("typing.ContextManager", CONTEXT_MANAGER),
+    ("typing.AsyncContextManager", ASYNC_CONTEXT_MANAGER),
 ];
+
+/// What one of Python's own names stands for, if that is another type.
+pub(super) fn meaning(name: &str, arguments: &[Type]) -> Option<Type> {
+    let [text, bytes] = [Primitive::String, Primitive::Bytes].map(Type::Primitive);
+    Some(match (name, arguments) {
+        ("IOError" | "EnvironmentError" | "socket.error", []) => Type::Named("OSError".into()),
+        ("socket.timeout", []) => Type::Named("TimeoutError".into()),
+        ("typing.TextIO", []) => Type::generic(FILE, [text]),
+        ("typing.BinaryIO", []) => Type::generic(FILE, [bytes]),
+        ("typing.AnyStr", []) => Type::union([text, bytes]),
+        // Stubs write the first for what nobody has annotated, and the second takes whatever a callback does.
+        ("_typeshed.Incomplete", []) | (UNPACK, [Type::Unstated | Type::Variable(_)]) => Type::Unstated,
+        (CLASS_OBJECT, [Type::Union(classes)]) => {
+            Type::union(classes.iter().map(|class| Type::generic(name, [class.clone()])))
+        }
+        _ => return None,
+    })
+}
 
 /// One name for all spellings of a name of another package.
 pub(crate) fn canonical(name: Name) -> Name {

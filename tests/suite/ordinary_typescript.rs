@@ -136,6 +136,18 @@ fn declarations_that_a_bundler_numbered_anew_are_no_change() {
 }
 
 #[test]
+fn a_redirect_of_the_main_declarations_for_old_compilers_is_no_subpath() {
+    let package = |more: &str| {
+        Tree::new()
+            .with("package.json", format!(r#"{{"name": "kiln", "types": "./types/latest/kiln.d.ts"{more}}}"#))
+            .with("types/latest/kiln.d.ts", "export function fire(): void;")
+            .with("types/3.1/kiln.d.ts", "export function fire(): void;")
+    };
+    let redirect = r#", "typesVersions": {"<3.6": {"types/latest/*": ["types/3.1/*"]}}"#;
+    assert_eq!(changes(&package(redirect), &package("")), NOTHING);
+}
+
+#[test]
 fn subpaths_that_share_a_script_keep_their_own_names() {
     let package = |more| {
         let blocks = format!(

@@ -76,6 +76,19 @@ fn a_lazy_table_is_followed_whichever_way_it_leads() {
 }
 
 #[test]
+fn a_name_that_leaves_the_lazy_table_is_lost_though_it_is_still_listed() {
+    let init = |table: &str| {
+        format!(
+            "__all__ = ['Shelf', 'Cone']\n_LAZY = {{'Shelf': '._parts', {table}}}\ndef __getattr__(name):\n    return _load(_LAZY, name)\n"
+        )
+    };
+    assert_eq!(
+        alarms(&[(INIT, &init("'Cone': '._parts'")), PARTS], &init("")),
+        ["breaking: The class Cone was removed."]
+    );
+}
+
+#[test]
 fn a_name_that_only_type_checkers_see_does_not_import() {
     let old = "from ._parts import Shelf, Cone\n__all__ = ['Shelf', 'Cone']\n";
     let new = "import typing\nif typing.TYPE_CHECKING:\n    from ._parts import Shelf, Cone\n__all__ = ['Shelf', 'Cone']\n";

@@ -5,6 +5,13 @@ use crate::compare::site::Site;
 use crate::model::{Both, Kind, Marks, Side, Surface, Symbol, Version};
 use crate::types::Shape;
 
+const COMPARISONS: [&str; 4] = ["__lt__", "__le__", "__gt__", "__ge__"];
+
+/// Whether a decorator gives the class this method.
+pub(in crate::compare) fn is_generated_for(surface: &Surface, class: &Symbol, method: &str) -> bool {
+    COMPARISONS.contains(&method) && surface.has_mark(class, Marks::ORDERED)
+}
+
 /// `None` where a base in another package may decide it.
 fn is_hashable(surface: &Surface, class: &Symbol, shape: &Shape) -> Option<bool> {
     let mut marks = surface.lineage(class).into_iter().map(Symbol::marks);
@@ -46,10 +53,7 @@ pub(in crate::compare) fn lost(
         (Ability::Hashing, is_class.all(|is| is) && is_lost(of_both(&is_hashable))),
         (
             Ability::Ordering,
-            is_lost(has(Marks::ORDERED))
-                && ["__lt__", "__le__", "__gt__", "__ge__"]
-                    .iter()
-                    .any(|name| shapes.new.member(name).is_none()),
+            is_lost(has(Marks::ORDERED)) && COMPARISONS.iter().any(|name| shapes.new.member(name).is_none()),
         ),
         (
             Ability::Unpacking,

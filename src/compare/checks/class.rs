@@ -147,6 +147,25 @@ pub(in crate::compare) fn enum_mixin(
     is_lost.then(|| site.change(ChangeKind::BaseRemoved(mixed_in)))
 }
 
+/// A class of constants became an enum whose members are no longer those, or an enum became a plain class.
+pub(in crate::compare) fn enum_or_class(
+    site: &Site,
+    symbols: Both<&Symbol>,
+    rules: &LanguageRules,
+) -> Option<Change> {
+    let kinds = symbols.map(Symbol::kind);
+    let is_switch = match (kinds.old, kinds.new) {
+        (Kind::Class, Kind::Enum) => symbols.new.is_nominal_enum() && symbols.old.bases().is_empty(),
+        (Kind::Enum, Kind::Class) => symbols.new.bases().is_empty(),
+        _ => false,
+    };
+    (is_switch && !rules.types.enums_are_unions).then(|| {
+        let mut site = site.clone().on(Side::Output);
+        site.subject.kind = Kind::Class;
+        site.change(ChangeKind::Retyped { retype: Retype::UNRELATED, contrast: Contrast::Kinds(kinds) })
+    })
+}
+
 /// `Page<T>` → `Page` or `Page<T, U>`.
 pub(in crate::compare) fn arity(
     site: &Site,

@@ -22,13 +22,11 @@ fn only_in<'a>(
         .flat_map(|s| s.other_names.iter().chain(&s.incidental_names))
         .flat_map(|name| ancestors(name))
         .collect();
-    // A class is no module, whatever is declared inside it.
+    // A class is no module, whatever is declared inside it, and neither is a key of an object.
     let is_symbol = |name: &str| {
         !matching.is_generated()
-            && Both::from_fn(|version| {
-                matching.reached_by(version, name).is_some() || matching.value_at(version, name).is_some()
-            })
-            .any(|is| is)
+            && (Both::from_fn(|version| matching.reached_by(version, name)).any(|found| found.is_some())
+                || matching.value_at(version.other(), name).is_some())
     };
     let is_module = |module: &str| {
         let prefix = format!("{module}.");

@@ -7,7 +7,7 @@ use crate::compare::checks::{abilities, class, record};
 use crate::compare::relation::{Relation, Retype};
 use crate::compare::site::Site;
 use crate::model::{Both, Side, Symbol, Type, Version};
-use crate::types::Shape;
+use crate::types::{Shape, standard};
 
 impl Walk<'_> {
     pub(super) fn bases(
@@ -24,7 +24,14 @@ impl Walk<'_> {
             return changes;
         };
         changes.extend(class::lost_ancestors(site, classes.new, shapes, self.matching));
-        changes.extend(self.foreign_bases(site, foreign, true));
+        // A class with the methods of a standard protocol is of it, with or without that base.
+        let is_implied = |base: &&Type| {
+            standard::protocol(base)
+                .is_some_and(|(methods, _)| methods.iter().all(|name| shapes.new.member(name).is_some()))
+                && foreign.new.is_empty()
+        };
+        let old: Vec<_> = foreign.old.iter().filter(|base| !is_implied(base)).cloned().collect();
+        changes.extend(self.foreign_bases(site, Both { old: &old, ..foreign }, true));
         if classes.all(Symbol::is_record) && site.side() != Side::Output {
             let order = Both::from_fn(|version| self.surfaces.get(version).positional(classes.get(version)));
             let order = order.as_ref().map(Vec::as_slice);

@@ -12,7 +12,7 @@ use crate::model::{
     Both, CONSTRUCT, Class, Item, Member, Parameter, Passing, Side, Signature, Symbol, Traits, Type, Version,
     display_name, join,
 };
-use crate::types::Shape;
+use crate::types::{Shape, standard};
 
 /// What the standard containers, exceptions, streams and emitters have, and classes commonly override.
 const USUALLY_INHERITED: [&str; 30] = [
@@ -127,13 +127,14 @@ impl<'a> Walk<'a> {
             (None, Some(new))
                 if is_still_class && self.rules.calls.have_keywords && demands_several(&new) =>
             {
-                [
-                    Some(Member {
-                        ty: Type::function(Signature::taking_anything(Type::Unstated)).into(),
-                        ..new.clone()
-                    }),
-                    Some(new),
-                ]
+                let mut inherited = Signature::taking_anything(Type::Unstated);
+                let is_exception = |base: &Type| {
+                    base.as_named().is_some_and(|(name, _)| standard::is_kind_of(name, "BaseException"))
+                };
+                if shapes.old.unknown_bases.iter().all(is_exception) {
+                    inherited.parameters.retain(|own| own.passing == Passing::Rest);
+                }
+                [Some(Member { ty: Type::function(inherited).into(), ..new.clone() }), Some(new)]
             }
             _ => [None, None],
         };

@@ -70,7 +70,10 @@ impl<'a> Walk<'a> {
             .new
             .iter()
             .any(|base| has_it(base).unwrap_or_else(|| is_usually_inherited(member) || is_of_objects))
-            || holders.symbols.is_some_and(|symbols| checks::pulumi::is_inherited(symbols.new, member));
+            || holders.symbols.is_some_and(|symbols| {
+                checks::pulumi::is_inherited(symbols.new, member)
+                    || checks::abilities::is_generated_for(self.surfaces.new, symbols.new, &member.name)
+            });
         if is_inherited || self.is_told_elsewhere(member, holders) {
             return None;
         }
@@ -184,6 +187,9 @@ impl<'a> Walk<'a> {
             true => Vec::from_iter(self.retype_generated(site, types.as_ref())),
             false => self.types(&Site { is_optional, ..site.clone() }, types.as_ref()),
         };
+        if self.rules.classes.implicit_methods.contains(&members.old.name.as_str()) {
+            changes.retain(|change| change.subject.member_kind != Some(MemberKind::Parameter));
+        }
         if let Some(harm) = self.setter(site, members).filter(|_| changes.iter().all(is_safe)) {
             changes = vec![harm];
         }

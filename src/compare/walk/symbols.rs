@@ -45,6 +45,9 @@ impl<'a> Walk<'a> {
             changes.push(site.change(ChangeKind::Retyped { retype: Retype::UNKNOWN, contrast }));
             return changes;
         }
+        if let Some(switch) = class::enum_or_class(site, declared, self.rules) {
+            return [changes, vec![switch]].concat();
+        }
         if let Some(found) = self.constant_objects(site, declared) {
             return [changes, found].concat();
         }

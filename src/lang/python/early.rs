@@ -59,6 +59,20 @@ pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
         {
             class.record.clone_from(&stored.record);
         }
+        if let (Item::Enum(declared), Some(stored)) = (&mut symbol.item, stored) {
+            // It kept the text of a value that is no literal.
+            for value in declared.values.iter_mut().filter(|value| value.ty.as_opaque().is_none()) {
+                let text = stored.member(&value.name).filter(|stored| stored.ty.as_opaque().is_some());
+                text.inspect(|text| value.ty = text.ty.clone());
+            }
+        }
+        // It did not read a model's settings.
+        if symbol.marks().contains(Marks::HASHED) && symbol.is_record() && symbol.positional().is_empty() {
+            for field in symbol.members_mut() {
+                let was = stored.and_then(|stored| stored.member(&field.name)).map(|stored| stored.traits);
+                field.traits -= Traits::READ_ONLY - was.unwrap_or(Traits::READ_ONLY);
+            }
+        }
         symbol.heritage_mut().into_iter().for_each(|heritage| heritage.marks = Marks::empty());
         if let Item::Class(class) = &mut symbol.item {
             class.members.retain(|member| !member.name.starts_with('_') || member.name.starts_with("__"));

@@ -26,6 +26,10 @@ const HINTS: Hints = Hints {
     may_lack_annotations: true,
 };
 
+/// How the methods start that every pydantic model has.
+const MODEL_METHODS: [&str; 6] =
+    ["model_construct", "model_copy", "model_dump", "model_json_schema", "model_post_init", "model_validate"];
+
 pub(crate) struct Python;
 
 impl Frontend for Python {
@@ -97,7 +101,9 @@ impl Frontend for Python {
     }
 
     fn inherits(&self, base: &Type, member: &str) -> Option<bool> {
-        standard_classes::has_member(base, member)
+        let is_of_model = MODEL_METHODS.iter().any(|own| member.starts_with(own))
+            && base.as_named().is_some_and(|(name, _)| declarations::is_model(name));
+        standard_classes::has_member(base, member).or(is_of_model.then_some(true))
     }
 
     fn code_spans(&self, _path: &str, text: &str) -> Option<Vec<Range<usize>>> {

@@ -31,6 +31,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
     classes: ClassRules {
         constructor: "__init__",
         call: "__call__",
+        implicit_methods: &["__exit__", "__aexit__"],
         are_callable: true,
         instances_have_static_members: true,
         promise_protected_members: false,

@@ -31,6 +31,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
     classes: ClassRules {
         constructor: "constructor",
         call: CALL,
+        implicit_methods: &[],
         are_callable: false,
         instances_have_static_members: false,
         promise_protected_members: true,

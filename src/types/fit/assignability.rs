@@ -1,7 +1,6 @@
 //! The question whether one type fits another: what it depends on, and its first steps.
 
 use super::answers::{Answers, Fit, all, any};
-use super::classes::is_descriptor;
 use crate::model::{
     Both, Kind, Name, Operator, Primitive, Reference, Side, Surface, Symbol, Type, Version, parent_path,
 };
@@ -249,9 +248,7 @@ impl<'a> Assignability<'a> {
             (Type::Primitive(_) | Literal(..), Literal(..)) => (from == to).into(),
             _ => match self.fits_by_name(from, to).unwrap_or_else(|| self.fits_by_meaning(from, to)) {
                 Fit::No if self.side == Side::Input && self.is_gone_unnamed(from) => Fit::Unknown,
-                Fit::No if is_descriptor(self.source(), from) != is_descriptor(self.target(), to) => {
-                    Fit::Unknown
-                }
+                Fit::No if self.is_one_a_descriptor(from, to) => Fit::Unknown,
                 fit => fit,
             },
         }

@@ -7,12 +7,15 @@ use crate::model::{Kind, Surface, Symbol, Type, Version};
 use crate::types::shape::Shape;
 use crate::types::standard;
 
-/// Whether an attribute of this type is read as whatever its `__get__` gives.
-pub(super) fn is_descriptor(surface: &Surface, ty: &Type) -> bool {
-    surface.declaration(ty).is_some_and(|(class, _)| class.member("__get__").is_some())
-}
-
 impl Assignability<'_> {
+    /// An attribute whose type has a `__get__` is read as whatever that gives.
+    pub(super) fn is_one_a_descriptor(&self, from: &Type, to: &Type) -> bool {
+        let is_descriptor = |surface: &Surface, ty| {
+            surface.declaration(ty).is_some_and(|(class, _)| class.member("__get__").is_some())
+        };
+        is_descriptor(self.source(), from) != is_descriptor(self.target(), to)
+    }
+
     /// `None` unless `to` is a standard protocol whose methods the class has.
     pub(super) fn fits_protocol(&mut self, class: &Shape, to: &Type) -> Option<Fit> {
         let (methods, result) = standard::protocol(to)?;

@@ -53,9 +53,12 @@ impl Assignability<'_> {
         let is_given = |(at, element): (usize, &Parameter)| {
             !element.required || given.get(at).is_some_and(|own| own.required)
         };
-        // Programs take the elements that they know.
-        let may_be_longer =
-            Fit::from(self.tolerates(Tolerance::Kinds) && from.parts().len() > to.parts().len());
+        // Where a tuple is a list, programs take the elements that they know. Elsewhere they unpack all.
+        let may_be_longer = Fit::from(
+            self.source().rules.types.tuples_are_lists
+                && self.tolerates(Tolerance::Kinds)
+                && from.parts().len() > to.parts().len(),
+        );
         Fit::from(wanted.iter().enumerate().all(is_given)).min(all(given.iter().enumerate().map(
             |(at, element)| {
                 let place = if element.passing == Passing::Rest { rest } else { wanted.get(at).or(rest) };

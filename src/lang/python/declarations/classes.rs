@@ -156,6 +156,7 @@ impl Reader {
         let by_position = is_tuple || maker.is_some_and(|maker| maker.option("kw_only") != Some(true));
         let mut fields =
             Fields { types: &types, total: class.total, by_position, positional: record.unwrap_or_default() };
+        let is_frozen_model = records::marks_of_settings(&body).contains(Marks::HASHED);
         let methods = by_name(body.iter().copied());
         methods.iter().flatten().for_each(|method| set_attributes(&method.body, &types, &mut members));
         for (index, statement) in body.iter().enumerate() {
@@ -168,6 +169,9 @@ impl Reader {
                 let gives_default = |method: &&Function| {
                     method.decorators.iter().any(|marked| marked.as_path() == Some(&default))
                 };
+                if is_frozen_model && member.traits.contains(Traits::FIELD) {
+                    member.traits |= Traits::READ_ONLY;
+                }
                 member.required =
                     member.required.map(|is| is && !methods.iter().flatten().any(gives_default));
                 members.push(member);

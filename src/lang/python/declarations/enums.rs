@@ -1,7 +1,7 @@
 //! Takes a class that extends one of `enum`'s, and gives its values.
 
 use crate::lang::python::syntax::{Class, Expr, Simple, Stmt, docstring};
-use crate::model::{Docs, Enum, Member, Type};
+use crate::model::{Docs, Enum, Member, Primitive, Type};
 
 /// `None` for any other class.
 pub(super) fn read(class: &Class) -> Option<Enum> {
@@ -11,15 +11,57 @@ pub(super) fn read(class: &Class) -> Option<Enum> {
 }
 
 fn values(class: &Class) -> Vec<Member> {
-    let value = |(index, statement): (usize, &Stmt)| {
-        let Stmt::Simple { line, simple } = statement else { return None };
-        let Simple::Assign { target: Expr::Path(name), value: Some(value), .. } = &**simple else {
-            return None;
-        };
-        let ty = value.as_literal().unwrap_or_else(|| Type::Opaque(value.to_string().into()));
-        let docs = Docs::new(docstring(&class.body[index + 1..]));
-        let is_reserved = (name.starts_with('_') && name.ends_with('_')) || name.starts_with("__");
-        (!is_reserved).then(|| Member { docs, ..Member::new(name.clone(), ty, *line) })
+    let mut values = Vec::new();
+    for (index, statement) in class.body.iter().enumerate() {
+        if let Stmt::Simple { line, simple } = statement
+            && let Simple::Assign { target: Expr::Path(name), value: Some(value), .. } = &**simple
+            && !(name.starts_with('_') && name.ends_with('_'))
+            && !name.starts_with("__")
+        {
+            let known = if value.last_name() == "auto" {
+                automatic(class, name, &values)
+            } else {
+                evaluated(value, &values)
+            };
+            let ty = known.unwrap_or_else(|| Type::Opaque(value.to_string().into()));
+            let docs = Docs::new(docstring(&class.body[index + 1..]));
+            values.push(Member { docs, ..Member::new(name.clone(), ty, *line) });
+        }
+    }
+    values
+}
+
+fn integer(ty: &Type) -> Option<u32> {
+    if let Type::Literal(Primitive::Integer, text) = ty { text.parse().ok() } else { None }
+}
+
+/// What `auto()` gives, where members are also strings or numbers. In any other enum it says that values do not matter.
+fn automatic(class: &Class, name: &str, earlier: &[Member]) -> Option<Type> {
+    let last = earlier.last().map_or(Some(0), |last| integer(&last.ty));
+    let number = match class.bases.last()?.last_name() {
+        "StrEnum" => return Some(Type::string_literal(&name.to_lowercase())),
+        "IntEnum" => last?.checked_add(1),
+        "IntFlag" => last?.checked_add(1)?.checked_next_power_of_two(),
+        _ => None,
     };
-    class.body.iter().enumerate().filter_map(value).collect()
+    Some(Type::number_literal(number?.into()))
+}
+
+/// A literal, a tuple, an earlier member, `1 << 3` or `READ | WRITE`.
+fn evaluated(value: &Expr, earlier: &[Member]) -> Option<Type> {
+    let number = match value {
+        Expr::Path(name) => return Some(Type::clone(&earlier.iter().rfind(|own| own.name == name)?.ty)),
+        Expr::Sequence(items) => {
+            return items.iter().map(|item| evaluated(item, earlier)).collect::<Option<_>>().map(Type::Tuple);
+        }
+        Expr::BitOr(flags) => {
+            flags.iter().try_fold(0, |all, flag| Some(all | integer(&evaluated(flag, earlier)?)?))
+        }
+        Expr::Other(text) => {
+            let (_, shift) = text.split_once("<<").filter(|(one, _)| one.trim() == "1")?;
+            1_u32.checked_shl(shift.trim().parse().ok()?)
+        }
+        literal => return literal.as_literal(),
+    };
+    Some(Type::number_literal(number?.into()))
 }

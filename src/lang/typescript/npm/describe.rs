@@ -63,7 +63,12 @@ pub(in crate::lang::typescript) fn describe(located: &Located) -> Result<Descrip
         )
     };
     let installation = resolver(is_checkout, NODE);
-    let package = Package { manifest: &manifest, resolver: &installation, files };
+    let package = Package {
+        manifest: &manifest,
+        resolver: &installation,
+        files,
+        meets_early_snapshot: located.meets_early_snapshot,
+    };
     let entry_points = package.entry_points();
     // A release that was packed without being built still has its API in its sources, and so has one fault and not many.
     described.entries = match entry_points.values().any(|entry| !entry.declarations.is_empty()) {

@@ -24,6 +24,8 @@ pub(super) struct Package<'a> {
     pub manifest: &'a Value,
     pub resolver: &'a Resolver,
     pub files: &'a FileApis,
+    /// The first release took every key of `typesVersions` for a subpath.
+    pub meets_early_snapshot: bool,
 }
 
 impl Package<'_> {
@@ -97,7 +99,18 @@ impl Package<'_> {
             .into_iter()
             .flatten()
             .filter_map(|(_, paths)| paths.as_object());
-        for (key, target) in redirects.flatten().filter(|(key, _)| *key != "*" && !key.ends_with(".ts")) {
+        // A key may be there only to give another compiler other main declarations.
+        let main = MAIN_FIELDS.iter().filter_map(|field| self.manifest[field].as_str());
+        let is_for_main = |key: &str| {
+            main.clone().any(|file| {
+                is_declarations(file)
+                    && wildcard(key.trim_start_matches("./"), file.trim_start_matches("./")).is_some()
+            })
+        };
+        let is_subpath = |key: &str| {
+            key != "*" && !key.ends_with(".ts") && (self.meets_early_snapshot || !is_for_main(key))
+        };
+        for (key, target) in redirects.flatten().filter(|(key, _)| is_subpath(key)) {
             let subpaths = self.exported(key.trim_start_matches("./"), target).into_iter();
             found.extend(
                 subpaths

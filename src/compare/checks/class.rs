@@ -90,7 +90,10 @@ pub(in crate::compare) fn now_value_only(
     let is_type =
         |symbol: &Symbol| !symbol.is_value() && !matches!(&symbol.item, Item::Enum(own) if own.is_constant);
     let now = matching.reached_by(Version::New, &symbols.old.name)?;
+    // What was passed on from another package may have been a value all along.
+    let was_passed_on = matches!(symbols.old.value(), Some(Type::Named(foreign)) if foreign.id.is_none());
     (symbols.old.is_public()
+        && !was_passed_on
         && is_type(symbols.old)
         && !is_type(now)
         && *now.value().unwrap_or(&Type::Any) != Type::Unstated)

@@ -57,7 +57,13 @@ impl Assignability<'_> {
             let is_unread = symbols.0.is_some() != symbols.1.is_some()
                 && last_segment(&a.name) == last_segment(&b.name)
                 && !(self.source().gaps.is_empty() && self.target().gaps.is_empty());
-            a == b || is_unread || self.is_one_declaration(a, b)
+            let is_published = symbols.0.zip(symbols.1).is_some_and(|(own, other)| {
+                own.is_public() != other.is_public()
+                    && (own.kind(), other.kind(), self.from == self.to) == (Kind::Enum, Kind::Enum, false)
+                    && last_segment(&a.name) == last_segment(&b.name)
+                    && own.declares_the_same(other)
+            });
+            a == b || is_unread || is_published || self.is_one_declaration(a, b)
         };
         if !is_same {
             return None;

@@ -288,7 +288,9 @@ def main() -> None:
         uses = Uses(api, package)
     usual = [[uses.path(name.code), uses.path(usual.code)] for name, usual in api.other_ways()]
     # Among several packages, sdkdrift may take another for the main one, or the only one within it.
-    tops = [module for module in modules if module.count(".") <= 1 or module.rpartition(".")[0] not in modules]
+    tops = [
+        uses.path(module) for module in modules if module.count(".") <= 1 or module.rpartition(".")[0] not in modules
+    ]
     shorter = [[path.removeprefix(f"{top}."), to] for path, to in usual for top in tops if path.startswith(f"{top}.")]
     unimported = [name.replace(".", "/") for name in modules if is_public(name) and name not in api.modules]
     json.dump({"uses": uses.all, "usualPaths": shorter + usual, "unimported": unimported}, sys.stdout)

@@ -64,7 +64,7 @@ bitflags::bitflags! {
         const RUNTIME_CHECKED = 32;
         /// Its constructor takes a field that has an alias by its own name too.
         const TAKES_NAMES = 64;
-        /// It has a `__getattr__`, which may give any member.
+        /// It has a `__getattr__` that type checkers see, which may give any member.
         const OPEN = 128;
     }
 }

@@ -132,6 +132,16 @@ fn a_name_that_may_come_from_elsewhere_is_not_known_to_be_gone() {
 }
 
 #[test]
+fn a_getattr_that_type_checkers_do_not_see_gives_them_no_member() {
+    let class = |test: &str, rest: &str| {
+        format!("class Pot:\n    if {test}:\n        def __getattr__(self, name): ...\n{rest}")
+    };
+    let lost = |test| alarms(&[(INIT, &class(test, "    size: int\n"))], &class(test, ""));
+    assert_eq!(lost("not TYPE_CHECKING"), ["breaking: The property Pot.size was removed."]);
+    assert!(lost("LAZY")[0].starts_with("risky"));
+}
+
+#[test]
 fn a_stub_does_not_hide_what_the_code_has_lost() {
     let code = "class Base:\n    def load(self): ...\nclass Kiln(Base):\n    def fire(self): ...\n    def load(self): ...\ndef cool(): ...\n";
     let left = "class Base:\n    def load(self): ...\nclass Kiln(Base): ...\n";

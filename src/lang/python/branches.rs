@@ -28,6 +28,16 @@ fn shows(pattern: &Pattern, test: Option<&Expr>) -> bool {
     }
 }
 
+/// `if not TYPE_CHECKING:`
+fn is_for_run_time(test: Option<&Expr>) -> bool {
+    matches!(test, Some(Expr::Other(test)) if test.starts_with("not ") && test.ends_with("TYPE_CHECKING"))
+}
+
+/// Whether type checkers see these statements bind a name.
+pub(super) fn bind_for_checkers(statements: &[Stmt], name: &str) -> bool {
+    outside(statements, &is_for_run_time).into_iter().any(|statement| bound_name(statement) == Some(name))
+}
+
 pub(super) fn bound_name<'s>(statement: &'s Stmt) -> Option<&'s str> {
     match statement {
         Stmt::Class(class) => Some(&class.name),
@@ -70,7 +80,7 @@ pub(super) fn flatten<'s, 'a>(statements: &'s [Stmt<'a>]) -> Vec<&'s Stmt<'a>> {
         match statement {
             Stmt::Block { test, .. } if test.as_deref() == Some(&Expr::Bool(false)) => {}
             Stmt::Block { test, body } => {
-                let is_run_time = matches!(test.as_deref(), Some(Expr::Other(test)) if test.starts_with("not ") && test.ends_with("TYPE_CHECKING"));
+                let is_run_time = is_for_run_time(test.as_deref());
                 let gives_way = is_for_elsewhere(test.as_deref());
                 let is_taken = |name| bound.contains(name) || (gives_way && bound_here.contains(name));
                 let mut branch = flatten(body);

@@ -7,7 +7,7 @@ use super::functions::deprecation_of;
 use super::reader::{Reader, by_name, deprecation, prose};
 use super::records::{self, Fields, Maker, SETTINGS};
 use super::stability::stability;
-use crate::lang::python::branches::{bound_name, flatten};
+use crate::lang::python::branches::{bind_for_checkers, bound_name, flatten};
 use crate::lang::python::syntax::{Class, Expr, Function, Simple, Stmt, decorator, docstring};
 use crate::model::{
     self, Docs, Heritage, Interface, Item, Marks, Member, Primitive, Side, Symbol, Traits, Type, join,
@@ -203,7 +203,7 @@ fn marks(class: &Class, body: &[&Stmt]) -> Marks {
     marks.set(Marks::FINAL, is_marked("final"));
     marks.set(Marks::RUNTIME_CHECKED, is_marked("runtime_checkable"));
     marks.set(Marks::ORDERED, is_marked("total_ordering"));
-    marks.set(Marks::OPEN, binds("__getattr__"));
+    marks.set(Marks::OPEN, bind_for_checkers(&class.body, "__getattr__"));
     marks.set(Marks::HASHED, binds("__hash__") && !drops_hash);
     // Python takes the hash away from a class that compares in its own way.
     marks.set(Marks::UNHASHABLE, drops_hash || binds("__eq__"));

@@ -8,8 +8,9 @@ use crate::compare::{Matching, follow_moves};
 use crate::error::{Error, Problem};
 use crate::lang;
 use crate::load::{Loaded, Loader, Options, spec};
-use crate::model::{Surface, Symbol, VersionNumber};
-use crate::report::{Release, Report};
+use crate::model::{Both, Surface, Symbol, VersionNumber};
+use crate::pulumi::schema::supply_provider;
+use crate::report::{Bump, Reach, Release, Report};
 use crate::source::{Spec, check_package_name};
 use crate::threads::on_all_cores;
 
@@ -17,31 +18,50 @@ pub(crate) fn run(loader: &Loader, old: &Path, new: &Path) -> Result<Report, Err
     loader.pair(old, new, |old, new| report(old, new, loader.options))
 }
 
-/// Compares a source with the newest published release below its version.
+/// Compares a source with the release of its version or, if that is not published, with the newest below it.
 pub(crate) fn run_with_previous(loader: &Loader, new: &Path) -> Result<Report, Error> {
     let new = spec(new)?;
     on_all_cores(loader.options.limits, || {
         let new = loader.one(&new)?;
-        let old = previous_release(loader, &new).map_err(|problem| problem.about(&new.spec))?;
-        report(&loader.one(&old)?, &new, loader.options)
+        let [same, previous] = published(loader, &new).map_err(|problem| problem.about(&new.spec))?;
+        let against = |old: Spec| report(&loader.one(&old)?, &new, loader.options);
+        if let Some(same) = same.filter(|_| new.spec.index().is_none()) {
+            let since = against(same)?;
+            // An archive with the API that was published is that release. A checkout is what comes after it.
+            let is_checkout = matches!(new.spec, Spec::Git { .. }) || new.spec.directory().is_some();
+            let is_after = is_checkout && loader.options.new_version.is_none();
+            if is_after || previous.is_none() || since.has_gaps() || since.required_bump() > Bump::Patch {
+                return Ok(since);
+            }
+        }
+        let unpublished =
+            || Problem::new("no earlier release of it is published", NAME_THE_OLD).about(&new.spec);
+        against(previous.ok_or_else(unpublished)?)
     })
 }
 
-fn previous_release(loader: &Loader, Loaded { surface, .. }: &Loaded) -> Result<Spec, Problem> {
-    let (package, help) = (&surface.package, "name the old version too: check OLD NEW");
-    let name = package.name.as_deref().ok_or_else(|| Problem::new("it does not state its name", help))?;
+const NAME_THE_OLD: &str = "name the old version too: check OLD NEW";
+
+/// The release of a source's own version, and the one before it.
+fn published(loader: &Loader, Loaded { surface, .. }: &Loaded) -> Result<[Option<Spec>; 2], Problem> {
+    let package = &surface.package;
+    let name =
+        package.name.as_deref().ok_or_else(|| Problem::new("it does not state its name", NAME_THE_OLD))?;
     check_package_name(name)?;
-    let frontend = lang::frontend(package.language)
-        .ok_or_else(|| Problem::new(format!("a {} is not published by itself", package.language), help))?;
+    let frontend = lang::frontend(package.language).ok_or_else(|| {
+        Problem::new(format!("a {} is not published by itself", package.language), NAME_THE_OLD)
+    })?;
     let version = loader.options.new_version.as_deref().or(package.version.as_deref());
     let version = VersionNumber::meaningful(version, surface.rules.versions);
-    loader.registries.previous(frontend.index(), name, version.as_ref()).map(Spec::Published)
+    let found = loader.registries.same_and_previous(frontend.index(), name, version.as_ref())?;
+    Ok(found.map(|release| release.map(Spec::Published)))
 }
 
 pub(crate) fn report(old: &Loaded, new: &Loaded, options: &Options) -> Result<Report, Error> {
     let (before, after) = releases(old, new, options)?;
     let [old, new] = comparable(&old.surface, &new.surface);
-    Ok(Report::new(before, after, &Matching::new(&old, &new), options.quotes_declarations))
+    let reach = if options.ignores_nothing { Reach::default() } else { Reach::of(&old) };
+    Ok(Report::new(before, after, &Matching::new(&old, &new), options.quotes_declarations).with_reach(reach))
 }
 
 /// Takes out what is no difference: the file of a private declaration, and what only one version could record as the other
@@ -54,6 +74,7 @@ pub(crate) fn comparable<'a>(old: &'a Surface, new: &'a Surface) -> [Cow<'a, Sur
                 .inspect(|frontend| frontend.forget_later_facts(own.to_mut(), other));
             own.to_mut().symbols.iter_mut().for_each(Symbol::forget_stability);
         }
+        supply_provider(&mut own, other);
         own
     });
     follow_moves(&old, &mut new);
@@ -68,7 +89,10 @@ pub(crate) fn releases(old: &Loaded, new: &Loaded, options: &Options) -> Result<
         let help = "give two versions of one SDK; comparing languages is the job of `sdkdrift audit`";
         return Err(Problem::new(cause, help).about(&new.spec));
     }
-    Ok((release(old, options.old_version.clone()), release(new, options.new_version.clone())))
+    let stated = Both { old, new }.map(|loaded| loaded.surface.package.version.as_deref());
+    let starts_major = VersionNumber::starts_major(stated, new.surface.rules.versions);
+    let new = Release { starts_major, ..release(new, options.new_version.clone()) };
+    Ok((release(old, options.old_version.clone()), new))
 }
 
 /// `version` replaces the one that the source states.
@@ -81,6 +105,8 @@ pub(crate) fn release(Loaded { spec, surface, .. }: &Loaded, version: Option<Str
         scheme: surface.rules.versions,
         label: spec.label(),
         folder: spec.folder(lang::FILE_KINDS),
+        provider: surface.provider_name().map(str::to_owned),
+        starts_major: false,
     }
 }
 

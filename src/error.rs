@@ -9,6 +9,19 @@ pub struct Error {
     subject: String,
     cause: String,
     help: String,
+    is_lack_of_api: bool,
+}
+
+impl Error {
+    /// Whether the source is sound, and only has nothing to compare.
+    pub(crate) fn is_lack_of_api(&self) -> bool {
+        self.is_lack_of_api
+    }
+
+    /// Without the remedy.
+    pub(crate) fn summary(&self) -> String {
+        format!("{}: {}", self.subject, self.cause)
+    }
 }
 
 /// An error that does not know its input yet: readers of bytes return this, and their caller names the file.
@@ -16,11 +29,16 @@ pub struct Error {
 pub(crate) struct Problem {
     cause: String,
     help: String,
+    is_lack_of_api: bool,
 }
 
 impl Problem {
     pub fn new(cause: impl Display, help: impl Display) -> Self {
-        Self { cause: cause.to_string(), help: help.to_string() }
+        Self { cause: cause.to_string(), help: help.to_string(), is_lack_of_api: false }
+    }
+
+    pub fn lack_of_api(cause: impl Display, help: impl Display) -> Self {
+        Self { is_lack_of_api: true, ..Self::new(cause, help) }
     }
 
     pub fn into_cause(self) -> String {
@@ -28,7 +46,8 @@ impl Problem {
     }
 
     pub fn about(self, subject: impl Display) -> Error {
-        Error { subject: subject.to_string(), cause: self.cause, help: self.help }
+        let Self { cause, help, is_lack_of_api } = self;
+        Error { subject: subject.to_string(), cause, help, is_lack_of_api }
     }
 }
 

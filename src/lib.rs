@@ -21,6 +21,8 @@ mod atomic;
 mod audit;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod comment;
 mod compare;
 mod config;
 mod diff;
@@ -47,6 +49,8 @@ mod pulumi;
 mod render;
 #[cfg_attr(not(feature = "cli"), allow(unused_imports))]
 mod report;
+#[cfg(feature = "cli")]
+mod repository;
 mod rules;
 #[cfg_attr(not(feature = "cli"), allow(unused_imports))]
 mod snapshot;

@@ -33,6 +33,10 @@ pub struct Options {
     pub(crate) exits_afterwards: bool,
     /// Whether each finding keeps the text of its declarations, which only the HTML report shows.
     pub(crate) quotes_declarations: bool,
+    /// Whether it is known that no config will ignore a module. Then a report need not keep who uses whom.
+    pub(crate) ignores_nothing: bool,
+    /// The folders of a source that are other packages, each ending in `/`.
+    pub(crate) other_packages: Vec<String>,
     pub(crate) registry: RegistryOptions,
 }
 
@@ -114,33 +118,39 @@ impl<'a> Loader<'a> {
         work: impl FnOnce(&Loaded, &Loaded) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
         let (old, new) = (spec(old)?, spec(new)?);
-        on_all_cores(self.options.limits, || {
-            let downloads = rayon::join(|| self.download(&old), || self.download(&new));
-            // The new version copies what is unchanged from the old one's files. So the old one is read first, and
-            // is not linked until both are read.
-            let unread = Other {
-                language: published_language(&new),
-                sharing: Some(Sharing::default()),
-                ..Other::default()
-            };
-            let before = self.read(&old, downloads.0?, unread)?;
-            let read = Other {
-                language: published_language(&old),
-                sharing: Some(Sharing::after(before.files())),
-                is_early_snapshot: matches!(&before, Read::Json(surface) if surface.is_early),
-            };
-            let after = self.read(&new, downloads.1?, read)?;
-            let (before, after) = rayon::join(|| self.finish(&old, before), || self.finish(&new, after));
-            let (before, after) = (before.with_api()?, after);
-            // A release that lost its declarations is a break to report, and no fault of the source.
-            let after =
-                if has_lost_types(&before.surface, &after.surface) { after } else { after.with_api()? };
-            let done = work(&before, &after);
-            if self.options.exits_afterwards {
-                std::mem::forget((before, after));
-            }
-            done
-        })
+        on_all_cores(self.options.limits, || self.both(&old, &new, work))
+    }
+
+    pub fn both<T>(
+        &self,
+        old: &Spec,
+        new: &Spec,
+        work: impl FnOnce(&Loaded, &Loaded) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let downloads = rayon::join(|| self.download(old), || self.download(new));
+        // The new version copies what is unchanged from the old one's files. So the old one is read first, and
+        // is not linked until both are read.
+        let unread = Other {
+            language: published_language(new),
+            sharing: Some(Sharing::default()),
+            ..Other::default()
+        };
+        let before = self.read(old, downloads.0?, unread)?;
+        let read = Other {
+            language: published_language(old),
+            sharing: Some(Sharing::after(before.files())),
+            is_early_snapshot: matches!(&before, Read::Json(surface) if surface.is_early),
+        };
+        let after = self.read(new, downloads.1?, read)?;
+        let (before, after) = rayon::join(|| self.finish(old, before), || self.finish(new, after));
+        let (before, after) = (before.with_api()?, after);
+        // A release that lost its declarations is a break to report, and no fault of the source.
+        let after = if has_lost_types(&before.surface, &after.surface) { after } else { after.with_api()? };
+        let done = work(&before, &after);
+        if self.options.exits_afterwards {
+            std::mem::forget((before, after));
+        }
+        done
     }
 
     pub fn one(&self, spec: &Spec) -> Result<Loaded, Error> {
@@ -171,7 +181,8 @@ impl<'a> Loader<'a> {
             LanguageChoice { required: language, preferred: published_language(spec).or(other.language) };
         let reader = &FileReader::new(choice, parsing, limits, other.sharing);
         let read = || -> Result<_, Problem> {
-            let opener = Opener { reader, limits, progress: self.progress };
+            let opener =
+                Opener { reader, limits, progress: self.progress, left_out: &self.options.other_packages };
             Ok(match opener.open(spec, download)? {
                 Opened::Package(contents) => Read::Code(
                     Unlinked::package(contents, spec.directory(), limits, other.is_early_snapshot)?.into(),

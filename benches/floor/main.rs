@@ -6,6 +6,7 @@ mod downloads;
 mod inflate;
 mod measure;
 mod synthetic;
+mod workspace;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -144,11 +145,18 @@ fn growth(wheels: &[PathBuf], folder: &Path) -> Outcome<Table> {
         inputs.push((title, synthetic::renames(count, folder)?));
     }
     let mut growth = table(&["Diff of", "CPU", "Peak MiB"]);
-    for (title, sources) in inputs {
+    let mut commands: Vec<_> =
+        inputs.into_iter().map(|(title, sources)| (title, sdkdrift(&sources))).collect();
+    for packages in [1, 50] {
+        commands.push((
+            format!("a workspace of {packages}, of which one changed"),
+            workspace::check(packages, folder)?,
+        ));
+    }
+    for (title, mut command) in commands {
         eprintln!("{title}");
-        let cost = Cost::median(
-            &(0..RUNS).map(|_| Cost::of(&mut sdkdrift(&sources), folder)).collect::<Outcome<Vec<_>>>()?,
-        );
+        let cost =
+            Cost::median(&(0..RUNS).map(|_| Cost::of(&mut command, folder)).collect::<Outcome<Vec<_>>>()?);
         growth.add_row([title, format!("{:.2} s", cost.cpu), format!("{:.0}", cost.mebibytes)]);
     }
     Ok(growth)

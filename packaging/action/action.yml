@@ -2,10 +2,9 @@ name: sdkdrift
 description: Fail a pull request whose API changes need a higher version number, and write the summary
 inputs:
   path:
-    description: The SDK's folder, such as sdk/python
-    required: true
+    description: One SDK's folder, such as sdk/python. By default all the packages of the repository
   old:
-    description: The source to compare with. By default the pull request's base, or else the previous published release
+    description: The source to compare `path` with. By default the pull request's base, or else the last published release
   new-version:
     description: The version to be released, where the SDK holds a placeholder
   old-version:
@@ -14,6 +13,12 @@ inputs:
     description: The mildest change that counts as a break, which is breaking, risky or any
   config:
     description: The config file. By default the nearest sdkdrift.toml
+  comment:
+    description: Whether to keep the report as a comment on the pull request
+    default: "true"
+  token:
+    description: The token for that comment
+    default: ${{ github.token }}
 outputs:
   reports:
     description: A folder with api.json, api.sarif and comment.md
@@ -31,6 +36,8 @@ runs:
         INPUT_OLD_VERSION: ${{ inputs.old-version }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_TOKEN: ${{ inputs.token }}
         BASE_COMMIT: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
         ACTION_REPOSITORY: ${{ github.action_repository }}
         ACTION_REF: ${{ github.action_ref }}

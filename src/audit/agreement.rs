@@ -7,10 +7,11 @@ use std::collections::{BTreeMap, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::coverage::Coverage;
-use super::grouping::{Group, deprecation, group, loose, present, stem};
+use super::grouping::{Group, deprecation, group, present, stem};
 use super::report::Observation;
 use crate::model::{
-    Kind, Location, Name, Side, Surface, Symbol, VersionNumber, display_name, last_segment, parent_path,
+    Kind, Location, Name, Provider, Side, Surface, Symbol, VersionNumber, display_name, last_segment, loose,
+    parent_path,
 };
 use crate::rules::{Rule, audit as rules};
 use crate::words::listed;
@@ -28,11 +29,11 @@ pub(super) struct Checker<'a> {
     pub surfaces: &'a [Surface],
     pub coverage: Vec<Coverage>,
     pub pending: VecDeque<Visit<'a>>,
-    /// How often each difference by design was seen.
-    pub by_design: BTreeMap<&'static str, usize>,
+    /// Where each difference by design was seen, as a symbol and its member.
+    pub by_design: BTreeMap<&'static str, Vec<(Option<Name>, Option<Name>)>>,
     /// The input, output and state of one property share a row, unless they show different things.
     rows: BTreeMap<(&'static str, Name, Vec<String>), Observation>,
-    not_compared: Vec<(usize, Name)>,
+    pub not_compared: Vec<(usize, Name)>,
 }
 
 #[derive(Default)]
@@ -43,7 +44,12 @@ pub(super) struct Agreement {
     pub has_common_ground: bool,
 }
 
-pub(super) fn check(surfaces: &[Surface]) -> Agreement {
+/// `compare_hand_written` says whether it found anything to compare.
+pub(super) fn check(
+    surfaces: &[Surface],
+    lists_by_design: bool,
+    compare_hand_written: fn(&mut Checker) -> bool,
+) -> Agreement {
     let (pending, by_design, rows, not_compared) = Default::default();
     let mut checker = Checker {
         surfaces,
@@ -54,7 +60,9 @@ pub(super) fn check(surfaces: &[Surface]) -> Agreement {
         not_compared,
     };
     checker.versions();
+    checker.plugins();
     checker.entry_points();
+    let has_components = compare_hand_written(&mut checker);
     checker.unreached_types();
     // Types can be cyclic, and one that many properties share is compared once, by its shortest path.
     let mut seen = FxHashSet::default();
@@ -65,18 +73,22 @@ pub(super) fn check(surfaces: &[Surface]) -> Agreement {
             checker.members(&visit);
         }
     }
-    let notes = checker.by_design.iter().map(|(what, count)| {
-        Observation::new(
-            rules::BY_DESIGN,
-            format!("By design: {what} ({count})."),
-            vec![String::new(); surfaces.len()],
-        )
-    });
+    let note = |text| Observation::new(rules::BY_DESIGN, text, vec![String::new(); surfaces.len()]);
+    let mut notes = Vec::new();
+    for (what, mut places) in std::mem::take(&mut checker.by_design) {
+        notes.push(note(format!("By design: {what} ({}).", places.len())));
+        places.sort();
+        places.dedup();
+        for (symbol, member) in places.into_iter().filter(|_| lists_by_design) {
+            let row = Observation { symbol, member, ..note(String::new()) };
+            notes.push(Observation { message: format!("{} is one of the {what}.", row.subject()), ..row });
+        }
+    }
     checker.not_compared.sort();
     Agreement {
         observations: checker.rows.into_values().chain(notes).collect(),
         not_compared: checker.not_compared,
-        has_common_ground: seen.iter().any(|names| names.iter().flatten().count() > 1),
+        has_common_ground: has_components || seen.iter().any(|names| names.iter().flatten().count() > 1),
     }
 }
 
@@ -149,6 +161,22 @@ impl<'a> Checker<'a> {
                 numbers.iter().map(|number| Some(number.as_ref()?.to_string())).collect(),
             );
         }
+    }
+
+    fn plugins(&mut self) {
+        let subject = Subject { symbol: None, member: None, side: None, location: None };
+        let providers = || self.surfaces.iter().map(|surface| surface.provider.as_ref());
+        let names = providers().map(|provider| provider?.plugin.clone()).collect();
+        // A release build may fill in the version, which a checkout's schema leaves open.
+        let mut stated = self.surfaces.iter().filter_map(|surface| surface.package.version.as_deref());
+        let version = stated.find(|version| !version.contains('$')).unwrap_or("${VERSION}");
+        let server = |provider: &Provider| match &provider.server {
+            Some(server) => server.replace("${VERSION}", version).trim_end_matches('/').to_owned(),
+            None => "Pulumi's own".to_owned(),
+        };
+        let servers = providers().map(|provider| provider.map(server)).collect();
+        self.expect_same(rules::PLUGIN_DIFFERS, &subject, "The plugin", names);
+        self.expect_same(rules::PLUGIN_DIFFERS, &subject, "The plugin's server", servers);
     }
 
     fn entry_points(&mut self) {

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::grouping::loose;
-use crate::model::{Kind, Name, Requiredness, Side, Surface, Symbol};
+use crate::model::{Kind, Name, Requiredness, Side, Surface, Symbol, loose};
 
 /// An SDK in which fewer than one output in this many is optional has been told to make them required.
 const RARE: usize = 100;

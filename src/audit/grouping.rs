@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{Name, display_name, last_segment, without_type_namespace};
+use crate::model::{Name, display_name, last_segment, loose};
 
 /// One place for each source.
 pub(super) type Group<'a, T> = Vec<Option<&'a T>>;
@@ -56,16 +56,6 @@ pub(super) fn present<'a, T>(group: &[Option<&'a T>]) -> impl Iterator<Item = (u
     group.iter().enumerate().filter_map(|(source, thing)| Some((source, (*thing)?)))
 }
 
-/// A name without what each language adds or changes: case, `_`, `$` and TypeScript's `types.` path.
-pub(super) fn loose(name: &str) -> Name {
-    let name = without_type_namespace(name);
-    display_name(name)
-        .chars()
-        .filter(|c| c.is_alphanumeric() || *c == '.')
-        .flat_map(char::to_lowercase)
-        .collect()
-}
-
 /// A nested type's own name, without the endings that SDKs give it.
 pub(super) fn stem(name: &str) -> Name {
     loose(last_segment(display_name(name)).trim_end_matches("Args").trim_end_matches("Result"))
@@ -73,4 +63,8 @@ pub(super) fn stem(name: &str) -> Name {
 
 pub(super) fn deprecation(is_deprecated: bool) -> String {
     if is_deprecated { "deprecated" } else { "not deprecated" }.to_owned()
+}
+
+pub(super) fn requiredness(required: bool) -> String {
+    if required { "required" } else { "optional" }.to_owned()
 }

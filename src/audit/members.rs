@@ -1,14 +1,10 @@
 //! Takes one symbol as each source has it, and gives the ways in which its members disagree.
 
 use super::agreement::{Checker, Subject, Visit};
-use super::grouping::{Group, deprecation, group, loose, present, stem};
+use super::grouping::{Group, deprecation, group, present, requiredness, stem};
 use super::types::{Agreement, Typed, agreement};
-use crate::model::{Kind, Location, Member, Name, Primitive, Requiredness, Side, Symbol, Type, join};
+use crate::model::{Kind, Location, Member, Name, Primitive, Requiredness, Side, Symbol, Type, join, loose};
 use crate::rules::audit as rules;
-
-fn requiredness(required: bool) -> String {
-    if required { "required" } else { "optional" }.to_owned()
-}
 
 impl<'a> Checker<'a> {
     pub fn members(&mut self, visit: &Visit<'a>) {
@@ -58,7 +54,7 @@ impl<'a> Checker<'a> {
             && only_in_schema
             && first.ty != Type::Primitive(Primitive::String)
         {
-            return self.note("provider outputs that no SDK has, as they are not strings");
+            return self.note(subject, "provider outputs that no SDK has, as they are not strings");
         }
         let presence = visit.symbols.iter().zip(members).map(|(symbol, member)| {
             symbol.map(|_| if member.is_some() { "present" } else { "missing" }.to_owned())
@@ -71,8 +67,9 @@ impl<'a> Checker<'a> {
         self.expect_same(rule, subject, noun, presence.collect());
     }
 
-    fn note(&mut self, what: &'static str) {
-        *self.by_design.entry(what).or_default() += 1;
+    fn note(&mut self, subject: &Subject, what: &'static str) {
+        let place = (subject.symbol.map(Name::from), subject.member.map(Name::from));
+        self.by_design.entry(what).or_default().push(place);
     }
 
     fn property(
@@ -169,7 +166,7 @@ impl<'a> Checker<'a> {
                 members.iter().map(|member| cell((*member)?)).collect(),
             );
         } else if differ(stated(lenient), stated(overridable)) {
-            self.note("properties that are required in one language only");
+            self.note(subject, "properties that are required in one language only");
         }
     }
 
@@ -187,7 +184,7 @@ impl<'a> Checker<'a> {
                 "The type of ",
                 types.iter().map(|ty| ty.map(Type::to_string)).collect(),
             ),
-            Some(Agreement::ByDesign(what)) => self.note(what),
+            Some(Agreement::ByDesign(what)) => self.note(subject, what),
             Some(Agreement::Same) | None => {}
         }
         let named = types.iter().zip(surfaces).map(|(ty, surface)| {

@@ -4,6 +4,7 @@
 //! Invariant: what differs between languages by design is at most a counted note.
 
 mod agreement;
+mod components;
 mod coverage;
 mod grouping;
 mod members;
@@ -14,4 +15,4 @@ mod soundness;
 mod types;
 mod undeclared;
 
-pub(crate) use report::{Audit, Column, Observation, Standing};
+pub(crate) use report::{Audit, Audits, Column, Observation, Standing};

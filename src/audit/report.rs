@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::scope::Scope;
 use crate::model::{Gap, Language, Location, Name, Side, join};
-use crate::report::{Outcome, Release, fingerprint};
+use crate::report::{Outcome, Release, Skipped, fingerprint};
 use crate::rules::{Rule, Severity};
 use crate::source::Providers;
 use crate::words::{counted, examples, listed};
@@ -200,5 +200,32 @@ impl Audit {
             )
         };
         self.not_compared.chunk_by(|a, b| a.0 == b.0).map(line).collect()
+    }
+}
+
+/// The audits of a repository: one for each package, or for each provider's schema and SDKs.
+pub(crate) struct Audits {
+    /// Each with its folder.
+    pub packages: Vec<(String, Audit)>,
+    pub skipped: Vec<Skipped>,
+}
+
+impl Audits {
+    pub fn title(&self) -> String {
+        "Audit of the repository".to_owned()
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        Outcome::worst(self.packages.iter().map(|(_, audit)| audit.outcome()))
+    }
+
+    pub fn verdict(&self) -> String {
+        let failing = self.packages.iter().filter(|(_, audit)| audit.outcome() != Outcome::Passed).count();
+        let all = counted(self.packages.len(), "audit");
+        match self.outcome() {
+            Outcome::Passed => format!("Passed: {all}, and no error."),
+            Outcome::Failed => format!("Failed: {failing} of {all} found errors."),
+            Outcome::Incomplete => "Incomplete: some files could not be read.".to_owned(),
+        }
     }
 }

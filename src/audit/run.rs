@@ -1,15 +1,13 @@
 //! Takes the sources of one release, at most one in each language, and gives their audit.
 
-use std::path::PathBuf;
-
 use super::agreement::{self, Agreement};
 use super::report::{Audit, Column};
 use super::scope::Scope;
-use super::{soundness, undeclared};
+use super::{components, soundness, undeclared};
 use crate::diff::release;
 use crate::error::{Error, Problem};
 use crate::lang::{FRONTENDS, Parsing};
-use crate::load::{Loaded, Loader, Options, spec};
+use crate::load::{Loaded, Loader, Options};
 use crate::model::{FlawKind, Surface};
 use crate::rules::Severity;
 use crate::source::Spec;
@@ -17,14 +15,14 @@ use crate::threads::on_all_cores;
 use crate::words::listed;
 
 /// The verdict on a source that is alone covers its syntax, which takes whole files.
-pub(crate) fn options_for(sources: &[PathBuf], options: Options) -> Options {
+pub(crate) fn options_for(sources: &[Spec], options: Options) -> Options {
     if sources.len() == 1 { Options { parsing: Parsing::Whole, ..options } } else { options }
 }
 
-pub(crate) fn run(loader: &Loader, sources: &[PathBuf]) -> Result<Audit, Error> {
-    let specs: Vec<_> = sources.iter().map(|source| spec(source)).collect::<Result<_, _>>()?;
+/// `lists_by_design` asks for a note on each difference that the generator intends.
+pub(crate) fn run(loader: &Loader, specs: &[Spec], lists_by_design: bool) -> Result<Audit, Error> {
     on_all_cores(loader.options.limits, || {
-        let all = match &specs[..] {
+        let all = match specs {
             [alone] => vec![loader.even_without_api(alone).and_then(with_code)],
             several => loader.all(several),
         };
@@ -45,7 +43,7 @@ pub(crate) fn run(loader: &Loader, sources: &[PathBuf]) -> Result<Audit, Error> 
             column.scope.is_complete &= column.providers.doubt.is_none();
             columns.push((column, loaded.surface));
         }
-        audit(columns)
+        audit(columns, lists_by_design)
             .map_err(|problem| problem.about(listed(&specs.iter().map(Spec::to_string).collect::<Vec<_>>())))
     })
 }
@@ -58,7 +56,8 @@ fn with_code(loaded: Loaded) -> Result<Loaded, Error> {
     if can_be_imported || has_finding || *is_partial || loaded.surface.has_api() {
         return Ok(loaded);
     }
-    Err(Problem::new("it holds no code that can be imported", "give the built package").about(loaded.spec))
+    Err(Problem::lack_of_api("it holds no code that can be imported", "give the built package")
+        .about(loaded.spec))
 }
 
 fn one_of_each() -> String {
@@ -67,14 +66,15 @@ fn one_of_each() -> String {
 }
 
 /// Each surface comes with a column that names it. They are in different languages.
-fn audit(sources: Vec<(Column, Surface)>) -> Result<Audit, Problem> {
+fn audit(sources: Vec<(Column, Surface)>, lists_by_design: bool) -> Result<Audit, Problem> {
     let (mut columns, surfaces): (Vec<_>, Vec<_>) = sources.into_iter().unzip();
-    let agreement = (surfaces.len() > 1).then(|| agreement::check(&surfaces));
+    let agreement =
+        (surfaces.len() > 1).then(|| agreement::check(&surfaces, lists_by_design, components::compare));
     let is_vacuous = |found: &Agreement| {
         !found.has_common_ground && found.observations.iter().all(|o| o.severity != Severity::Breaking)
     };
     if agreement.as_ref().is_some_and(is_vacuous) {
-        let cause = "they have no generated resource, function or type in common";
+        let cause = "they have no resource, function or type in common";
         return Err(Problem::new(cause, "give generated SDKs of one provider, or audit each alone"));
     }
     let Agreement { mut observations, not_compared, .. } = agreement.unwrap_or_default();

@@ -97,6 +97,7 @@ pub(super) fn check(
             FlawKind::Shadowed => rules::NAME_SHADOWED,
             FlawKind::DeadModule => rules::MODULE_UNUSED,
             FlawKind::PluginVersion => rules::PLUGIN_VERSION_DIFFERS,
+            FlawKind::PluginPlaceholder => rules::PLUGIN_PLACEHOLDER,
             FlawKind::Untyped => rules::PY_TYPED_MISSING,
             FlawKind::MissingModule | FlawKind::MissingName => rules::IMPORT_DANGLING,
             FlawKind::MissingFile => rules::FILE_MISSING,
@@ -107,7 +108,14 @@ pub(super) fn check(
         let stated =
             flaw.place.as_ref().map(|(file, line)| Location { file: file.as_str().into(), line: *line });
         let location = stated.or_else(|| Some(surface.get(&flaw.name)?.location.clone()));
-        let (cause, severity) = explained(&flaw, providers);
+        let is_pulumi = flaw.kind == FlawKind::Undeclared && flaw.name == surface.rules.pulumi.package;
+        let (cause, severity) = match is_pulumi && surface.is_generated() {
+            true => (
+                format!("{}; it loads only because every Pulumi program has it", flaw.cause),
+                Some(Severity::Risky),
+            ),
+            false => explained(&flaw, providers),
+        };
         Observation {
             severity: severity.unwrap_or(rule.severity),
             ..observe(rule, &flaw.name, None, &cause, location)

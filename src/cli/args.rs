@@ -5,6 +5,7 @@ use clap::{Parser, Subcommand};
 use super::audit::Audit;
 use super::changelog::Changelog;
 use super::check::Check;
+use super::comment::Comment;
 use super::diff::Diff;
 use super::explain::Explain;
 use super::files::Files;
@@ -13,7 +14,7 @@ use super::snapshot::Snapshot;
 use super::{history, impact};
 
 const SOURCES: &str = "A source is a wheel, an sdist, an npm tarball, a directory, a .py, .d.ts or .ts file, \
-    a schema.json, a snapshot, pypi:NAME@VERSION, npm:NAME@VERSION or git:REV:PATH.";
+    a schema in JSON or YAML, a snapshot, pypi:NAME@VERSION, npm:NAME@VERSION or git:REV:PATH.";
 
 const EXIT_CODES: &str = "The exit code is 0 for success, 1 if check, audit or impact finds a fault, and 2 if a source could not be analysed.";
 
@@ -35,17 +36,20 @@ pub(super) enum Command {
     Diff(Diff),
     /// Fail if the changes need a higher version number than the release has
     ///
-    /// Without OLD, NEW is compared with the newest published release below it.
-    #[command(override_usage = "sdkdrift check [OPTIONS] [OLD] <NEW>", after_help = examples(&[
+    /// With no source, each package of this repository is compared with its last release tag. Without OLD, NEW is
+    /// compared with its last published release.
+    #[command(override_usage = "sdkdrift check [OPTIONS] [[OLD] NEW]", after_help = examples(&[
+        "sdkdrift check",
+        "sdkdrift check --base origin/main --accept 'It never worked.'",
         "sdkdrift check sdk/python --new-version 1.5.0",
         "sdkdrift check git:origin/main:sdk/nodejs sdk/nodejs --format github",
     ]))]
     Check(Check),
     /// Write the release notes
-    #[command(after_help = examples(&["sdkdrift changelog pypi:acme@latest dist/acme.whl --prepend CHANGELOG.md"]))]
+    #[command(after_help = examples(&["sdkdrift changelog --max-size 125000", "sdkdrift changelog pypi:acme@latest dist/acme.whl --prepend CHANGELOG.md"]))]
     Changelog(Changelog),
     /// Check that a package will load, or that the SDKs and the schema of one release agree
-    #[command(after_help = examples(&["sdkdrift audit sdk/python sdk/nodejs provider/schema.json", "sdkdrift audit pypi:pulumi-tls@latest"]))]
+    #[command(after_help = examples(&["sdkdrift audit", "sdkdrift audit sdk/python sdk/nodejs provider/schema.json", "sdkdrift audit pypi:pulumi-tls@latest"]))]
     Audit(Audit),
     /// List the files and lines that changed
     ///
@@ -61,6 +65,12 @@ pub(super) enum Command {
     /// Write the API as one JSON file, to commit as a baseline
     #[command(after_help = examples(&["sdkdrift snapshot sdk/python --output api.json"]))]
     Snapshot(Snapshot),
+    /// Keep a report as one comment on the pull request, in GitHub Actions
+    #[command(
+        after_help = "It reads GITHUB_TOKEN, GITHUB_API_URL, GITHUB_REPOSITORY and GITHUB_EVENT_PATH. Without the \
+        permission to comment it warns, and succeeds.\n\nExample:\n  sdkdrift comment report.md"
+    )]
+    Comment(Comment),
     /// List the rules, or explain one
     #[command(after_help = "Example:\n  sdkdrift explain input-now-required")]
     Explain(Explain),

@@ -6,20 +6,26 @@ use clap::Args;
 
 use super::console::{warn, with_progress};
 use super::exit::conclude;
-use super::flags::{Configuring, Reading};
+use super::flags::{Choosing, Configuring, Reading};
 use super::formats::{Document, Outputs, Reporting};
 use super::output::inputs;
-use crate::audit;
 use crate::error::Error;
+use crate::load::{Loader, spec};
+use crate::repository::{self, Audited};
 
 #[derive(Args)]
 pub(super) struct Audit {
-    /// One source, or two or three in different languages
-    #[arg(required = true, num_args = 1..=3, value_name = "SOURCE")]
+    /// One source, or two or three in different languages [default: the packages of this repository]
+    #[arg(num_args = 0..=3, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     /// Judge what was read, even if some file could not be
     #[arg(long)]
     allow_gaps: bool,
+    /// List each difference that the generator intends, where they are otherwise counted
+    #[arg(long)]
+    by_design: bool,
+    #[command(flatten)]
+    choosing: Choosing,
     #[command(flatten)]
     reporting: Reporting,
     #[command(flatten)]
@@ -29,15 +35,29 @@ pub(super) struct Audit {
 }
 
 pub(super) fn run(
-    Audit { sources, allow_gaps, reporting, configuring, reading }: &Audit,
+    Audit { sources, allow_gaps, by_design, choosing, reporting, configuring, reading }: &Audit,
 ) -> Result<u8, Error> {
     let mut config = configuring.config()?;
     config.allow_gaps |= allow_gaps;
     let outputs = Outputs::plan(reporting, &inputs(sources, &config))?;
-    let options = audit::run::options_for(sources, reading.options());
-    let mut audit = with_progress(&options, |loader| audit::run::run(loader, sources))?;
-    config.apply_to_audit(&mut audit);
-    audit.warnings.iter().for_each(|warning| warn(warning));
-    outputs.write(Document::Audit(&audit))?;
-    conclude(audit.outcome(), &audit.verdict(), audit.gaps().next().map(|(_, gap)| gap), &outputs)
+    let specs: Vec<_> = sources.iter().map(|source| spec(source)).collect::<Result<_, _>>()?;
+    let run = |loader: &Loader| repository::audit(loader, &specs, &config, &choosing.packages, *by_design);
+    let audited = with_progress(&reading.options(), run)?;
+    let (document, all, outcome, verdict) = match &audited {
+        Audited::Sources(one) => (Document::Audit(one), vec![one], one.outcome(), one.verdict()),
+        Audited::Repository(all) => (
+            Document::Audits(all),
+            all.packages.iter().map(|(_, audit)| audit).collect(),
+            all.outcome(),
+            all.verdict(),
+        ),
+    };
+    all.iter().flat_map(|audit| &audit.warnings).for_each(|warning| warn(warning));
+    outputs.write(document)?;
+    conclude(
+        outcome,
+        &verdict,
+        all.iter().flat_map(|audit| audit.gaps()).next().map(|(_, gap)| gap),
+        &outputs,
+    )
 }

@@ -6,19 +6,19 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::console::{warn, with_progress};
-use super::flags::{Comparing, Including};
+use super::flags::{Basing, Comparing, Including};
 use super::output::{Destination, inputs};
 use crate::config::Config;
-use crate::diff;
 use crate::error::{Error, Problem};
 use crate::history::{self, Step};
-use crate::render::changelog::{self, Insertion};
-use crate::report::Report;
+use crate::render::changelog::{self, Insertion, Notes};
+use crate::repository::Compared;
 
 #[derive(Args)]
 pub(super) struct Changelog {
     /// OLD and NEW; or more sources, or a range such as pypi:NAME@A..B, for a section on each release
-    #[arg(required = true, value_name = "SOURCE")]
+    /// [default: the packages of this repository]
+    #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     #[command(flatten)]
     including: Including,
@@ -31,6 +31,11 @@ pub(super) struct Changelog {
     /// The release date for the heading: YYYY-MM-DD, or `today`
     #[arg(long, value_parser = date)]
     date: Option<String>,
+    /// Keep each release's notes within this many bytes, by leaving out its mildest changes
+    #[arg(long, value_name = "BYTES")]
+    max_size: Option<usize>,
+    #[command(flatten)]
+    basing: Basing,
     #[command(flatten)]
     comparing: Comparing,
 }
@@ -40,25 +45,36 @@ fn date(text: &str) -> Result<String, &'static str> {
     date.map(|date| date.to_string()).map_err(|_| "write YYYY-MM-DD, or `today`")
 }
 
-/// A release's name and its section.
-fn notes(mut report: Report, config: &Config, date: Option<&str>) -> (String, String) {
-    config.apply(&mut report);
-    // An accepted break is still a break for those who read the notes.
-    report.amend(|finding| finding.accepted = None);
-    report.gaps.iter().for_each(|(_, gap)| warn(&format!("{} was not read: {}", gap.file, gap.reason)));
-    (changelog::release_name(&report), changelog::section(&report, date))
+/// Each release's name and its section, the last to be shown first.
+fn sections(
+    mut compared: Compared,
+    config: &Config,
+    flags: &Changelog,
+) -> Result<Vec<(String, String)>, Error> {
+    compared.apply(config);
+    let whole = compared.whole();
+    whole.gaps().iter().for_each(|(_, gap)| warn(&format!("{} was not read: {}", gap.file, gap.reason)));
+    let all = Notes::of(whole);
+    if all.len() > 1 && flags.prepend.is_some() {
+        let problem = Problem::new("the packages have different versions", "choose one with --package NAME");
+        return Err(problem.about("--prepend"));
+    }
+    let section = |notes: &Notes| {
+        let text = notes.section(flags.date.as_deref(), flags.max_size);
+        Ok((notes.release.clone(), text.map_err(|problem| problem.about("--max-size"))?))
+    };
+    all.iter().rev().map(section).collect()
 }
 
-pub(super) fn run(
-    Changelog { sources, including, prepend, output, date, comparing }: &Changelog,
-) -> Result<(), Error> {
+pub(super) fn run(flags: &Changelog) -> Result<(), Error> {
+    let Changelog { sources, including, prepend, output, date, basing, comparing, .. } = flags;
     let config = comparing.configuring.config()?;
     let destination = Destination::new(prepend.as_deref().or(output.as_deref()), &inputs(sources, &config))?;
-    let options = comparing.options();
-    let mut sections = Vec::new();
+    let options = comparing.options(&config);
+    let mut found = Vec::new();
     with_progress(&options, |loader| match sources.as_slice() {
-        [old, new] => {
-            diff::run(loader, old, new).map(|report| sections.push(notes(report, &config, date.as_deref())))
+        [] | [_, _] => {
+            basing.compare(loader, sources, &config).map(|it| found.push(sections(it, &config, flags)))
         }
         _ if date.is_some() || options.old_version.is_some() || options.new_version.is_some() => {
             Err(Problem::new(
@@ -69,13 +85,14 @@ pub(super) fn run(
         }
         _ => history::walk(loader, sources, including.inclusion(), |version, step| match step {
             Step::First(_) => {}
-            Step::Next(_, report) => sections.push(notes(*report, &config, None)),
+            Step::Next(_, report) => found.push(sections(Compared::Package(report), &config, flags)),
             Step::Unreadable(error) => {
                 warn(&error.to_string());
-                sections.push((version.clone(), changelog::unread_section(&version)));
+                found.push(Ok(vec![(version.clone(), changelog::unread_section(&version))]));
             }
         }),
     })?;
+    let sections = found.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
     let Some(file) = prepend else {
         let newest_first: Vec<_> = sections.iter().rev().map(|(_, section)| section.as_str()).collect();
         return destination.write(|out| out.write_all(newest_first.join("\n").as_bytes()));

@@ -8,9 +8,9 @@ use super::console::with_progress;
 use super::flags::{Comparing, Selection};
 use super::formats::{Document, Outputs, Reporting};
 use super::output::inputs;
-use crate::diff;
 use crate::error::Error;
 use crate::load::Options;
+use crate::repository;
 
 #[derive(Args)]
 pub(super) struct Diff {
@@ -29,8 +29,8 @@ pub(super) struct Diff {
 pub(super) fn run(Diff { old, new, reporting, selection, comparing }: &Diff) -> Result<(), Error> {
     let config = comparing.configuring.config()?;
     let outputs = Outputs::plan(reporting, &inputs([old, new], &config))?;
-    let options = Options { quotes_declarations: outputs.has_html(), ..comparing.options() };
-    let mut report = with_progress(&options, |loader| diff::run(loader, old, new))?;
-    config.apply(&mut report);
-    outputs.write(Document::Diff(&report.view(&selection.filter())))
+    let options = Options { quotes_declarations: outputs.has_html(), ..comparing.options(&config) };
+    let mut compared = with_progress(&options, |loader| repository::sources(loader, Some(old), new))?;
+    compared.apply(&config);
+    outputs.write(Document::Diff(&compared.whole().view(&selection.filter())))
 }

@@ -10,9 +10,10 @@ use super::limits::LimitFlags;
 use crate::config::Config;
 use crate::error::Error;
 use crate::lang::{FRONTENDS, Frontend, Parsing};
-use crate::load::Options;
+use crate::load::{Loader, Options};
 use crate::model::{VersionNumber, VersionScheme};
 use crate::report::{Filter, Pattern};
+use crate::repository::{self, Compared, Request};
 use crate::rules::Severity;
 use crate::source::{Inclusion, RegistryOptions};
 
@@ -30,6 +31,35 @@ pub(super) struct OneOrTwo {
 impl OneOrTwo {
     pub fn old_and_new(&self) -> (Option<&PathBuf>, &PathBuf) {
         self.second.as_ref().map_or((None, &self.first), |new| (Some(&self.first), new))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Repository")]
+pub(super) struct Choosing {
+    /// With no source, take only this package, by its name or its path; repeatable
+    #[arg(long = "package", short = 'p', value_name = "NAME", conflicts_with = "sources")]
+    pub packages: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Repository")]
+pub(super) struct Basing {
+    /// With no source, compare with this revision [default: each package's last release tag]
+    #[arg(long, value_name = "REV", conflicts_with = "sources")]
+    base: Option<String>,
+    #[command(flatten)]
+    choosing: Choosing,
+}
+
+impl Basing {
+    /// Takes no source, NEW, or OLD and NEW.
+    pub fn compare(&self, loader: &Loader, sources: &[PathBuf], config: &Config) -> Result<Compared, Error> {
+        let request = Request { base: self.base.as_deref(), only: &self.choosing.packages };
+        match sources.split_last() {
+            None => repository::review(loader, config, &request).map(Compared::Repository),
+            Some((new, old)) => repository::sources(loader, old.first().map(PathBuf::as_path), new),
+        }
     }
 }
 
@@ -95,8 +125,9 @@ pub(super) struct Configuring {
 }
 
 impl Comparing {
-    pub fn options(&self) -> Options {
+    pub fn options(&self, config: &Config) -> Options {
         Options {
+            ignores_nothing: config.ignores_nothing(),
             old_version: self.old_version.clone(),
             new_version: self.new_version.clone(),
             ..self.reading.options()

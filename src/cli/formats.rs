@@ -9,10 +9,10 @@ use clap::{Args, ColorChoice, ValueEnum};
 
 use super::output::{Destination, unwritable};
 use crate::atomic::buffered;
-use crate::audit::Audit;
+use crate::audit::{Audit, Audits};
 use crate::error::{Error, Problem};
 use crate::impact::Impact;
-use crate::render::{CiReport, github, html, impact, json, junit, markdown, matrix, sarif, table};
+use crate::render::{CiReport, audits, github, html, impact, json, junit, markdown, matrix, sarif, table};
 use crate::report::View;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -67,6 +67,7 @@ impl FromStr for Request {
 pub(super) enum Document<'a> {
     Diff(&'a View<'a>),
     Audit(&'a Audit),
+    Audits(&'a Audits),
     Impact(&'a Impact),
 }
 
@@ -75,6 +76,7 @@ impl Document<'_> {
         match self {
             Self::Diff(view) => view.into(),
             Self::Audit(audit) => audit.into(),
+            Self::Audits(all) => all.into(),
             Self::Impact(found) => found.into(),
         }
     }
@@ -83,6 +85,7 @@ impl Document<'_> {
         match self {
             Self::Diff(view) => markdown::write(view, limit, out),
             Self::Audit(audit) => matrix::markdown(audit, limit, out),
+            Self::Audits(all) => audits::markdown(all, limit, out),
             Self::Impact(found) => impact::markdown(found, limit, out),
         }
     }
@@ -147,6 +150,9 @@ impl<'a> Outputs<'a> {
                 (Format::Json, Document::Audit(audit)) => matrix::json(audit, out),
                 (Format::Html, Document::Diff(view)) => html::write(&view.into(), out),
                 (Format::Html, Document::Audit(audit)) => html::write(&audit.into(), out),
+                (Format::Table, Document::Audits(all)) => audits::table(all, terminal, out),
+                (Format::Json, Document::Audits(all)) => audits::json(all, out),
+                (Format::Html, Document::Audits(all)) => html::write(&all.into(), out),
                 (Format::Table, Document::Impact(found)) => impact::table(found, terminal, out),
                 (Format::Json, Document::Impact(found)) => impact::json(found, out),
                 (Format::Html, Document::Impact(_)) => Err(io::ErrorKind::Unsupported.into()),

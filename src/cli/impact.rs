@@ -10,6 +10,7 @@ use super::flags::Reading;
 use super::formats::{Document, Outputs, Reporting};
 use crate::error::Error;
 use crate::impact;
+use crate::load::Options;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -37,7 +38,7 @@ pub(super) fn run(
 ) -> Result<u8, Error> {
     let inputs: Vec<_> = [old, new].into_iter().chain(paths).map(PathBuf::as_path).collect();
     let outputs = Outputs::plan(reporting, &inputs)?.without_html()?;
-    let mut impact = with_progress(&reading.options(), |loader| {
+    let mut impact = with_progress(&Options { ignores_nothing: true, ..reading.options() }, |loader| {
         impact::run::run(loader, old, new, paths, import_name.clone())
     })?;
     impact.allows_gaps = *allow_gaps;

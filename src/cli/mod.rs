@@ -8,6 +8,7 @@ mod audit;
 mod bar;
 mod changelog;
 mod check;
+mod comment;
 mod console;
 mod diff;
 mod exit;
@@ -55,6 +56,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Audit(arguments) => audit::run(arguments),
         Command::Files(arguments) => files::run(arguments).map(|()| SUCCESS),
         Command::Snapshot(arguments) => snapshot::run(arguments).map(|()| SUCCESS),
+        Command::Comment(arguments) => comment::run(arguments).map(|()| SUCCESS),
         Command::Explain(arguments) => explain::run(arguments).map(|()| SUCCESS),
         Command::Completions(arguments) => manual::completions(arguments, Cli::command()).map(|()| SUCCESS),
         Command::Man(arguments) => manual::man(arguments, Cli::command()).map(|()| SUCCESS),

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::matching::{Evidence, outline};
 use super::relation::Retype;
 use crate::model::{
-    Accepts, Both, Docs, FlawKind, Floor, Kind, Location, Member, Name, Offer, Parameter, Remark, Side,
+    Accepts, Both, Docs, FlawKind, Floor, Kind, Location, Member, Name, Offer, Parameter, Remark, Sdk, Side,
     Speller, Spelling, Stability, SymbolId, Type, Variable, Version, Ways, join,
 };
 use crate::pulumi::generator::GeneratorFeature;
@@ -58,6 +58,8 @@ pub(crate) enum Caveat {
     LibraryMade,
     /// A base in another package may have had the member all along.
     Redeclared,
+    /// A catch-all parameter may have taken it all along.
+    CaughtAll,
     /// A `__getattr__` may still give the name.
     Dynamic,
     /// Programs could import it, though its module did not offer it.
@@ -162,6 +164,12 @@ pub(crate) enum ChangeKind {
         gained: Vec<Name>,
     },
     NoLongerSynchronous,
+    /// A custom resource became a component, or the other way round.
+    ResourceKind {
+        is_component: bool,
+    },
+    /// What a change to a schema does to these of its SDKs.
+    InSdks(Vec<Sdk>, SdkChange),
 
     PackageRenamed(Both<Name>),
     DependencyAdded(Floor),
@@ -208,6 +216,17 @@ pub(crate) enum Packaging {
     RangeNarrowed(Both<String>),
     /// The lowest version of a dependency of which the package gets a copy of its own.
     DependencyUpdated(Both<Floor>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum SdkChange {
+    Renamed(Both<Name>),
+    /// An output is no longer a pointer, a nullable value or an `Optional`.
+    Unwrapped,
+    /// A plain input is now a pointer.
+    Wrapped,
+    /// A function that took only options now takes arguments before them.
+    TakesArguments,
 }
 
 /// Where a name can still be used, now that it cannot be everywhere.
@@ -283,6 +302,7 @@ pub(crate) enum Category {
     Added,
     Alias,
     Base,
+    Component,
     Default,
     Deprecated,
     Docs,
@@ -302,6 +322,7 @@ pub(crate) enum Category {
     Replacement,
     Restricted,
     Retyped,
+    Sdk,
     Secrecy,
     Shifted,
     Stability,
@@ -368,6 +389,8 @@ impl ChangeKind {
             Self::Secrecy { .. } => Category::Secrecy,
             Self::Replacement { .. } => Category::Replacement,
             Self::NoLongerSynchronous => Category::NowAsync,
+            Self::ResourceKind { .. } => Category::Component,
+            Self::InSdks(..) => Category::Sdk,
             Self::FloorRaised { .. } | Self::FloorLowered(_) => Category::Floor,
             Self::Packaging(change) => match change {
                 Packaging::OfferAdded(_) => Category::Added,
@@ -420,6 +443,8 @@ impl ChangeKind {
             | Self::Secrecy { .. }
             | Self::Replacement { .. }
             | Self::NoLongerSynchronous
+            | Self::ResourceKind { .. }
+            | Self::InSdks(..)
             | Self::PackageRenamed(_)
             | Self::DependencyAdded(_)
             | Self::DependencyRemoved(_)

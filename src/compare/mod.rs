@@ -18,7 +18,7 @@ mod walk;
 
 pub(crate) use change::{
     Ability, Category, Caveat, Change, ChangeKind, Contrast, MemberKind, Packaging, Part, Restriction, Role,
-    Subject,
+    SdkChange, Subject,
 };
 pub(crate) use gaps::gaps_that_differ;
 pub(crate) use graph::Graph;
@@ -36,6 +36,7 @@ pub(crate) fn changes(matching: &Matching) -> Vec<Change> {
         changes.extend(checks::bindings::lost(matching, &changes));
         let unrecorded = checks::unrecorded::Unrecorded::of(matching.surfaces);
         changes.retain(|change| !unrecorded.covers(&change.subject));
+        checks::sdks::judge(&mut changes, matching);
         dependencies::mark_what_may_be_passed_on(&mut changes, matching);
     }
     changes.extend(checks::loading::changes(matching.surfaces, &changes));

@@ -10,9 +10,10 @@ use std::str::FromStr;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::settings::{Acceptance, Config, FILE_NAME, FailOn};
+use super::settings::{Acceptance, Config, FILE_NAME, FailOn, Listed, TAG_VERSION};
 use crate::error::{Error, Problem, nearest};
-use crate::model::{VersionNumber, VersionScheme};
+use crate::line_index::LineIndex;
+use crate::model::{Language, VersionNumber, VersionScheme};
 use crate::report::Pattern;
 use crate::rules::{self, Severity};
 use crate::source;
@@ -67,6 +68,16 @@ struct File {
     unstable: Vec<Spanned<String>>,
     severity: BTreeMap<Spanned<String>, Severity>,
     accept: Vec<Spanned<Accept>>,
+    tag: Option<Spanned<String>>,
+    package: Vec<Spanned<Package>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Package {
+    path: Spanned<OneOrMore>,
+    language: Option<Language>,
+    tag: Option<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
@@ -74,6 +85,7 @@ struct File {
 struct Accept {
     rule: Spanned<OneOrMore>,
     symbol: Spanned<OneOrMore>,
+    package: Option<Spanned<OneOrMore>>,
     reason: Spanned<String>,
     until: Option<Spanned<String>>,
 }
@@ -116,23 +128,47 @@ fn version(text: &str) -> Result<String, Problem> {
     VersionNumber::parse(text, VersionScheme::Pep440).map(|_| text.to_owned()).ok_or_else(problem)
 }
 
+fn text_of(text: &str) -> Result<String, Problem> {
+    Ok(text.trim().to_owned())
+}
+
+fn tag_pattern(text: &str) -> Result<String, Problem> {
+    let problem =
+        || Problem::new(format!("{text} has no {TAG_VERSION}"), "write one such as \"release-{version}\"");
+    text.contains(TAG_VERSION).then(|| text.to_owned()).ok_or_else(problem)
+}
+
 pub(crate) fn parse(text: &str) -> Result<Config, (usize, Problem)> {
-    let line_of =
-        |span: Range<usize>| 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+    let lines = LineIndex::new(text, 1);
+    let line_of = |span: Range<usize>| lines.line(span.start) as usize;
     let config = || -> Result<Config, Mistake> {
         let file: File =
             toml::from_str(text).map_err(|error| (error.span().unwrap_or(0..0), explain(error.message())))?;
         let acceptance = |entry: &Spanned<Accept>| {
-            let Accept { rule, symbol, reason: why, until } = entry.get_ref();
+            let Accept { rule, symbol, package, reason: why, until } = entry.get_ref();
             Ok(Acceptance {
                 line: line_of(entry.span()),
                 rules: each(rule, rules::find)?,
                 symbols: each(symbol, pattern)?,
+                packages: package.as_ref().map_or(Ok(Vec::new()), |names| each(names, text_of))?,
                 reason: one(why, reason)?,
                 until: until.as_ref().map(|until| one(until, version)).transpose()?,
             })
         };
+        let tag_of =
+            |tag: &Option<Spanned<String>>| tag.as_ref().map(|tag| one(tag, tag_pattern)).transpose();
+        let listed = |entry: &Spanned<Package>| {
+            let Package { path, language, tag } = entry.get_ref();
+            Ok(Listed {
+                line: line_of(entry.span()),
+                paths: each(path, text_of)?,
+                language: *language,
+                tag: tag_of(tag)?,
+            })
+        };
         Ok(Config {
+            tag: tag_of(&file.tag)?,
+            packages: file.package.iter().map(listed).collect::<Result<_, _>>()?,
             file: None,
             fail_on: file.fail_on,
             zero_may_break: file.zero_may_break,
@@ -168,7 +204,7 @@ fn explain(message: &str) -> Problem {
         }
         (Some("missing field "), Some(key)) => Problem::new(
             format!("this entry has no {key}"),
-            "each [[accept]] needs a rule, a symbol and a reason",
+            "each [[accept]] needs a rule, a symbol and a reason, and each [[package]] a path",
         ),
         _ => Problem::new(message.trim(), "correct the TOML on that line"),
     }

@@ -1,8 +1,17 @@
 //! Reads `sdkdrift.toml`, which holds a project's own severities, accepted changes and gate settings, and applies
 //! it to a report.
 
+mod acceptances;
 mod apply;
+#[cfg(feature = "cli")]
+mod edit;
 pub(crate) mod file;
 mod settings;
 
+pub(crate) use acceptances::{Certainty, Usage};
 pub use settings::{Config, FailOn};
+#[cfg(feature = "cli")]
+pub(crate) use {
+    edit::with_accepted,
+    settings::{FILE_NAME, Listed, TAG_NAME, TAG_VERSION},
+};

@@ -5,10 +5,14 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use crate::model::Language;
 use crate::report::Pattern;
 use crate::rules::{Rule, Severity};
 
-pub(super) const FILE_NAME: &str = "sdkdrift.toml";
+pub(crate) const FILE_NAME: &str = "sdkdrift.toml";
+/// What stands for a version, and for a package's name, in the pattern of a tag.
+pub(crate) const TAG_VERSION: &str = "{version}";
+pub(crate) const TAG_NAME: &str = "{name}";
 
 /// The mildest change that the gate treats as a break.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -43,6 +47,19 @@ pub struct Config {
     pub(super) unstable: Vec<Pattern>,
     pub(super) severities: BTreeMap<&'static str, Severity>,
     pub(super) accepted: Vec<Acceptance>,
+    /// The pattern of release tags, where it is none of the usual ones.
+    pub(crate) tag: Option<String>,
+    pub(crate) packages: Vec<Listed>,
+}
+
+/// One `[[package]]` entry.
+#[derive(Debug)]
+pub(crate) struct Listed {
+    pub line: usize,
+    /// From the config's folder. Several are released together, as a provider's schema and SDKs are.
+    pub paths: Vec<String>,
+    pub language: Option<Language>,
+    pub tag: Option<String>,
 }
 
 /// One `[[accept]]` entry.
@@ -51,6 +68,8 @@ pub(super) struct Acceptance {
     pub line: usize,
     pub rules: Vec<&'static Rule>,
     pub symbols: Vec<Pattern>,
+    /// Empty for every package.
+    pub packages: Vec<String>,
     pub reason: String,
     /// The last version in which the change may be released.
     pub until: Option<String>,
@@ -60,6 +79,10 @@ impl Config {
     /// The gate that asks only whether a version number allowed its breaks.
     pub(crate) fn for_semver(&self) -> Self {
         Self { zero_may_break: self.zero_may_break, allow_gaps: true, ..Self::default() }
+    }
+
+    pub(crate) fn ignores_nothing(&self) -> bool {
+        self.ignored.is_empty()
     }
 
     pub(crate) fn name(&self) -> String {

@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::gate;
 use crate::load::Loader;
 use crate::model::Surface;
-use crate::report::{Bump, Counts, EntrySummary, Filter, Outcome, PRESENCE, Pattern};
+use crate::report::{Bump, Counts, EntrySummary, Filter, Outcome, PRESENCE, Pattern, Whole};
 use crate::rules::Severity;
 use crate::source::Inclusion;
 use crate::words::{counted, listed};
@@ -81,7 +81,7 @@ impl History {
     fn record(&mut self, version: String, step: Step, config: &Config) {
         let mut row = Row { version, ..Row::default() };
         match step {
-            Step::Unreadable(error) => row.error = error.to_string().lines().next().map(str::to_owned),
+            Step::Unreadable(error) => row.error = Some(error.summary()),
             Step::First(surface) => {
                 self.title = format!("History of {}", surface.package.name.as_deref().unwrap_or("the SDK"));
                 (row.presence, row.gaps) =
@@ -94,16 +94,16 @@ impl History {
                 row.made_bump = gate.as_ref().and_then(|gate| gate.made_bump);
                 row.breaks_semver =
                     row.made_bump.is_some() && gate.is_some_and(|gate| gate.outcome == Outcome::Failed);
-                let view = report.view(&self.filter);
+                let view = Whole::Package(&report).view(&self.filter);
                 let is_told =
                     view.entries.iter().any(|entry| PRESENCE.contains(&entry.change().kind.category()));
-                row.presence = self.note_presence(surface).filter(|_| !is_told && !report.has_gaps());
                 row.previous =
                     self.rows.iter().rfind(|row| row.error.is_none()).map(|row| row.version.clone());
                 (row.counts, row.required_bump, row.gaps) =
                     (Some(view.entry_counts), Some(report.required_bump()), report.gaps.len());
                 row.changes = view.entries.iter().take(MOST_ENTRIES).map(EntrySummary::from).collect();
                 row.more_changes = view.entries.len() - row.changes.len();
+                row.presence = self.note_presence(surface).filter(|_| !is_told && !report.has_gaps());
             }
         }
         self.rows.push(row);

@@ -87,6 +87,9 @@ pub(super) fn effects(Change { subject, kind }: &Change) -> Effects {
         },
         ChangeKind::NowOptional(_) => Effects { gives: Some(Gives::MaybeNothing), ..none },
         ChangeKind::NoLongerSynchronous => Effects { gives: Some(Gives::Promise), ..none },
+        ChangeKind::ResourceKind { .. } => Effects { when_named: Some(Check), ..none },
+        // No program is written against a schema.
+        ChangeKind::InSdks(..) => none,
         ChangeKind::Default(_) => Effects { when_left_out: Some(Risky), ..none },
         ChangeKind::ParametersShifted { kept, .. } => Effects { shifts_from: Some(*kept), ..none },
         &ChangeKind::PassingLost { by_position } => {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::lang::program::Span;
 use crate::model::Gap;
-use crate::report::{Counts, Entry, Filter, Finding, Outcome, Report, Style, advice};
+use crate::report::{Counts, Entry, Filter, Finding, Outcome, Report, Style, Whole, advice};
 use crate::rules::Severity;
 use crate::words::{counted, listed};
 
@@ -96,7 +96,7 @@ impl Impact {
         uses.sort_by(|a, b| {
             (line(a), b.verdict, a.columns.start).cmp(&(line(b), a.verdict, b.columns.start))
         });
-        let changes = report
+        let changes = Whole::Package(&report)
             .view(&Filter { least_severity: Severity::Note, symbols: Vec::new(), lists_all: false })
             .entry_counts;
         Self { report, uses, gaps, files, unimported, changes, allows_gaps: false }
@@ -118,7 +118,7 @@ impl Impact {
     /// What to change in the program.
     pub fn fix(&self, at: &Use, style: Style) -> String {
         let finding = self.finding(at);
-        advice(&Entry { severity: finding.severity(), findings: vec![finding], repeats: 0 }, style).join(" ")
+        advice(&Entry::of(finding), style).join(" ")
     }
 
     /// Each file that was not read, and what it belongs to.

@@ -14,7 +14,7 @@ use crate::error::Problem;
 use crate::limits::Limits;
 use crate::link::file_api::FileApi;
 use crate::model::{
-    Both, Flaw, Gap, Installed, Language, LanguageRules, Name, Package, Surface, Symbol, Type,
+    Both, Flaw, Gap, Installed, Language, LanguageRules, Name, Package, Provider, Surface, Symbol, Type,
 };
 use crate::source::{Index, Listing, Manifests};
 
@@ -42,6 +42,15 @@ pub(crate) trait Frontend: Sync {
 
     /// The project that this file marks, if it is a manifest that marks one.
     fn project<'a>(&self, path: &'a str) -> Option<Project<'a>>;
+
+    /// The folder below `sdk/` in which a provider keeps its SDK.
+    fn sdk_folder(&self) -> &'static str;
+
+    /// What the manifests of one folder say of the project in it. `None` if there is none.
+    fn identify(&self, read: ReadManifest) -> Result<Option<Identity>, Problem>;
+
+    /// The members of the workspace that one folder declares, as patterns. One that starts with `!` leaves some out.
+    fn workspace(&self, read: ReadManifest) -> Result<Vec<String>, Problem>;
 
     /// Refuses a source in which several packages are installed. It is asked whichever language is wanted.
     fn check_single_package(&self, _paths: &[&str]) -> Result<(), Problem> {
@@ -113,6 +122,18 @@ pub(crate) trait Frontend: Sync {
     /// `None` for a specifier that can only name another package.
     #[cfg(feature = "cli")]
     fn import_path(&self, specifier: &str) -> Option<super::program::ImportPath>;
+}
+
+/// Takes the name of a file in one folder, and gives its path and its text if it is there.
+pub(crate) type ReadManifest<'a> = &'a dyn Fn(&str) -> Result<Option<(String, String)>, Problem>;
+
+/// What a manifest says of its project at a glance. A name or version that the build computes is `None`.
+#[derive(Clone, Default)]
+pub(crate) struct Identity {
+    pub name: Option<String>,
+    pub version: Option<String>,
+    /// Whether it is not meant to be published.
+    pub is_private: bool,
 }
 
 type Names = &'static [&'static str];
@@ -204,6 +225,7 @@ pub(crate) struct Description {
     /// Pairs of an import's subpath, "" being the package itself, and the path below the root that it leads to.
     pub entries: Vec<(String, String)>,
     pub installed: Option<Installed>,
+    pub provider: Option<Provider>,
     /// What is wrong with the manifests, or would stop the package from loading.
     pub flaws: Vec<Flaw>,
     /// The files that loading it runs, and that could not be read.
@@ -218,8 +240,18 @@ pub(crate) struct Description {
 
 impl Description {
     pub fn of(package: Package) -> Self {
-        let (entries, installed, flaws, gaps, own_modules, reached, meets_early_snapshot) =
+        let (entries, installed, provider, flaws, gaps, own_modules, reached, meets_early_snapshot) =
             Default::default();
-        Self { package, entries, installed, flaws, gaps, own_modules, reached, meets_early_snapshot }
+        Self {
+            package,
+            entries,
+            installed,
+            provider,
+            flaws,
+            gaps,
+            own_modules,
+            reached,
+            meets_early_snapshot,
+        }
     }
 }

@@ -21,7 +21,7 @@ pub(crate) fn no_api(surface: &Surface) -> Option<Problem> {
             format!("give a package with the {} that exports its API", entries.join(" or "))
         }
     };
-    Some(Problem::new(frontend.hints().no_api, help))
+    Some(Problem::lack_of_api(frontend.hints().no_api, help))
 }
 
 /// A warning for an ordinary package in which no parameter or result is annotated.

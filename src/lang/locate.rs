@@ -160,10 +160,10 @@ fn by_code(mut folders: Vec<CodeFolder<'_>>, choice: LanguageChoice) -> Result<C
 
 fn no_code(choice: LanguageChoice) -> Problem {
     if let Some(language) = choice.required {
-        return Problem::new(format!("it holds no {language} code"), "check --language");
+        return Problem::lack_of_api(format!("it holds no {language} code"), "check --language");
     }
     let sought: Vec<_> = FRONTENDS.iter().map(|frontend| frontend.hints().code).collect();
-    Problem::new(format!("it holds no {}", sought.join(" and no ")), WHAT_IS_READ)
+    Problem::lack_of_api(format!("it holds no {}", sought.join(" and no ")), WHAT_IS_READ)
 }
 
 /// `None` if there is no manifest, or one for each language and nothing to choose by.

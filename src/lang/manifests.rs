@@ -1,16 +1,31 @@
-//! What the readers of manifests share: choosing one of several with the same name, and checking the version of
-//! the provider that a Pulumi SDK asks for.
+//! What the readers of manifests share: choosing one of several with the same name, and reading which plugin a
+//! Pulumi SDK asks for.
 
 use std::fmt::Display;
 
 use serde_json::Value;
 
+use super::frontend::{Description, ReadManifest};
 use crate::error::Problem;
-use crate::model::{Flaw, FlawKind, Location, Package, VersionNumber, VersionScheme};
+use crate::model::{Flaw, FlawKind, Location, Package, Provider, VersionNumber, VersionScheme};
 use crate::source::{Manifests, decode};
 
 pub(super) fn malformed(path: &str, cause: impl Display) -> Problem {
     Problem::new(format!("{path} is malformed: {cause}"), "correct that file, or download the package again")
+}
+
+/// One manifest of a folder as data. It is null if the file is not there.
+pub(super) fn data<E: Display>(
+    read: ReadManifest,
+    name: &str,
+    parse: impl Fn(&str) -> Result<Value, E>,
+) -> Result<Value, Problem> {
+    read(name)?.map_or(Ok(Value::Null), |(path, text)| parse(&text).map_err(|error| malformed(&path, error)))
+}
+
+/// The strings of a list.
+pub(super) fn texts(list: &Value) -> impl Iterator<Item = &str> {
+    list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
 /// Whether `path` is in the `NAME-VERSION.dist-info` or `NAME.egg-info` folder of this import name.
@@ -55,43 +70,66 @@ pub(super) fn pick<'a>(
         .transpose()
 }
 
-/// Where a Pulumi SDK states the version of the provider that it will download.
-pub(super) struct PluginVersion {
+/// Where a Pulumi SDK says which plugin it needs.
+pub(super) struct PluginRecord {
     pub manifest: ManifestName,
     /// A JSON pointer.
     pub pointer: &'static str,
 }
 
-impl PluginVersion {
-    /// The path of the manifest, and the version.
+pub(super) struct Plugin<'a> {
+    path: &'a str,
+    record: Value,
+}
+
+impl PluginRecord {
     pub fn read<'a>(
         &self,
         package: &Package,
         manifests: &'a Manifests,
-    ) -> Result<Option<(&'a str, String)>, Problem> {
+    ) -> Result<Option<Plugin<'a>>, Problem> {
         let Some((path, text)) = pick(manifests, self.manifest, package)? else { return Ok(None) };
-        let json: Value = serde_json::from_str(&text).map_err(|error| malformed(path, error))?;
-        Ok(json.pointer(self.pointer).and_then(Value::as_str).map(|version| (path, version.to_owned())))
+        let mut json: Value = serde_json::from_str(&text).map_err(|error| malformed(path, error))?;
+        Ok(json.pointer_mut(self.pointer).map(|record| Plugin { path, record: record.take() }))
+    }
+}
+
+impl Plugin<'_> {
+    /// The version of the package. Beside a parameterization, `version` is that of the base provider.
+    pub fn version(&self) -> Option<&str> {
+        let own =
+            ["parameterization", "extensionParameterization"].iter().find_map(|key| self.record.get(key));
+        own.unwrap_or(&self.record)["version"].as_str()
     }
 
-    /// A flaw if it is not the package's own version.
-    pub fn check(
-        &self,
-        package: &Package,
-        manifests: &Manifests,
-        scheme: VersionScheme,
-    ) -> Result<Option<Flaw>, Problem> {
-        let Some((path, plugin)) = self.read(package, manifests)? else { return Ok(None) };
+    fn server(&self) -> Option<&str> {
+        let server = self.record["server"].as_str().or(self.record["pluginDownloadURL"].as_str());
+        server.filter(|server| !server.is_empty())
+    }
+
+    /// Records the plugin, and what is wrong with it.
+    pub fn describe(&self, description: &mut Description, scheme: VersionScheme) {
+        let (plugin, server) =
+            (self.record["name"].as_str().map(str::to_owned), self.server().map(str::to_owned));
+        description.provider = Some(Provider { plugin, server, ..Provider::default() });
         let number = |text| VersionNumber::meaningful(text, scheme);
-        let versions = number(package.version.as_deref()).zip(number(Some(&plugin)));
-        Ok(versions.filter(|(own, plugin)| own.order(plugin).is_ne()).map(|(own, plugin)| {
-            let cause = format!("the package is {own}, but it asks for version {plugin} of the provider");
-            Flaw::new(
+        // A checkout's placeholders are filled by its release build.
+        let Some(own) = number(description.package.version.as_deref()) else { return };
+        let at = Location { file: self.path.into(), line: 1 };
+        let mut note = |kind, cause| description.flaws.push(Flaw::new(kind, "package", cause, Some(&at)));
+        match (self.version(), number(self.version())) {
+            (_, Some(plugin)) if own.order(&plugin).is_ne() => note(
                 FlawKind::PluginVersion,
-                "package",
-                cause,
-                Some(&Location { file: path.into(), line: 1 }),
-            )
-        }))
+                format!("the package is {own}, but it asks for version {plugin} of the provider"),
+            ),
+            (Some(plugin), None) if !plugin.is_empty() => note(
+                FlawKind::PluginPlaceholder,
+                format!("the package is {own}, but the provider's version is the placeholder {plugin}"),
+            ),
+            _ => {}
+        }
+        if let Some(server) = self.server().filter(|server| server.contains("${VERSION}")) {
+            note(FlawKind::PluginPlaceholder, format!("the provider's server holds a placeholder: {server}"));
+        }
     }
 }

@@ -42,7 +42,7 @@ pub(crate) use sharing::Sharing;
 pub(crate) use surface::Unlinked;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    frontend::Frontend,
+    frontend::{Frontend, Identity},
     frontends::{FRONTENDS, frontend_of_file},
     reader::read_file,
 };

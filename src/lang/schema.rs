@@ -9,7 +9,7 @@ use crate::model::{
 };
 
 /// Its types are told apart by name, as in the strictest of its SDKs.
-pub(super) const RULES: LanguageRules = LanguageRules {
+pub(crate) const RULES: LanguageRules = LanguageRules {
     language: Language::Schema,
     runtime: "pulumi",
     versions: VersionScheme::SemVer,
@@ -24,6 +24,7 @@ pub(super) const RULES: LanguageRules = LanguageRules {
         deprecates_every_input: true,
         config_is_text: false,
         requiredness: Requiredness::AsListed,
+        package: "",
     },
     ..python::RULES
 };

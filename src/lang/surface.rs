@@ -80,6 +80,7 @@ impl Unlinked {
         surface.is_partial = files.len() == 1 && surface.package.manifest.is_none();
         (surface.flaws, surface.installed) =
             (std::mem::take(&mut description.flaws), description.installed.take());
+        surface.provider = description.provider.take();
         frontend.assemble(files, &description, &mut surface);
         let known: FxHashSet<_> = surface.gaps.iter().map(|gap| gap.file.clone()).collect();
         surface.gaps.extend(description.gaps.into_iter().filter(|gap| !known.contains(&gap.file)));

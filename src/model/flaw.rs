@@ -40,6 +40,7 @@ pub(crate) enum FlawKind {
     Shadowed,
     DeadModule,
     PluginVersion,
+    PluginPlaceholder,
     Untyped,
     /// A module of the package's own that is imported unconditionally, and is not there.
     MissingModule,

@@ -113,6 +113,8 @@ pub(crate) struct PulumiRules {
     /// Whether config that is a list or an object is given as a string.
     pub config_is_text: bool,
     pub requiredness: Requiredness,
+    /// Pulumi's own package, which every program that uses a provider has.
+    pub package: &'static str,
 }
 
 /// How a source follows the schema's list of required properties.

@@ -70,3 +70,19 @@ pub(crate) const ELSEWHERE: &str = "elsewhere";
 
 /// Starts the name of the symbol that stands for all that a module passes on from another package.
 pub(crate) const FOREIGN_STAR: &str = "* from ";
+
+/// `GetWidget` of `getWidget`.
+pub(crate) fn capitalised(name: &str) -> Name {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A name without what each language adds or changes: case, `_`, `$` and TypeScript's `types.` path.
+pub(crate) fn loose(name: &str) -> Name {
+    let name = without_type_namespace(name);
+    display_name(name)
+        .chars()
+        .filter(|c| c.is_alphanumeric() || *c == '.')
+        .flat_map(char::to_lowercase)
+        .collect()
+}

@@ -14,6 +14,7 @@ use super::meanings::Meanings;
 use super::member::Member;
 use super::names::{Name, ancestors, display_name};
 use super::package::Package;
+use super::provider::Provider;
 use super::reference::{Reference, SymbolId};
 use super::symbol::Symbol;
 use super::types::{Traits, Type};
@@ -24,6 +25,8 @@ pub(crate) struct Surface {
     pub package: Package,
     /// `None` for a lone file, a schema or an early snapshot, which do not say.
     pub installed: Option<Installed>,
+    /// `None` for what is no provider's, or does not say.
+    pub provider: Option<Provider>,
     /// The folder of the API within its source, empty or ending in `/`. Every location starts with it.
     pub root: String,
     pub spellings: BTreeSet<Spelling>,
@@ -55,6 +58,7 @@ impl Surface {
             rules,
             package,
             installed: None,
+            provider: None,
             root,
             spellings,
             gaps,
@@ -156,6 +160,13 @@ impl Surface {
     /// Whether it is a Pulumi provider's, and not an ordinary library.
     pub fn is_generated(&self) -> bool {
         self.symbols.iter().any(Symbol::is_generated)
+    }
+
+    /// The name of the provider whose API it is, which is the same in every language.
+    pub fn provider_name(&self) -> Option<&str> {
+        let generated = self.symbols.iter().filter(|symbol| symbol.is_generated());
+        let token = generated.filter_map(Symbol::token).next()?;
+        token.strip_prefix("pulumi:providers:").unwrap_or(token).split([':', '/']).next()
     }
 
     /// Whether a generator wrote the symbol. The parts of a hand-written resource are hand-written too.

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use super::versions::Both;
+
 /// The standard by which a version is read where it is valid in both, and they disagree.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum VersionScheme {
@@ -58,6 +60,20 @@ impl VersionNumber {
             (Some(version), _) if self.prefers_semver => !version.pre.is_empty(),
             (_, version) => version.as_ref().is_some_and(pep440_rs::Version::any_prerelease),
         }
+    }
+
+    /// Whether the release of its numbers is still to come. That of `2.0.0.post1.dev3` is past.
+    pub fn is_before_its_release(&self) -> bool {
+        let is_after = |version: &pep440_rs::Version| version.is_post() && !version.is_pre();
+        self.is_prerelease() && (self.prefers_semver || !self.pep440.as_ref().is_some_and(is_after))
+    }
+
+    /// Whether both are placeholders that name their major version, as `4.0.0a0+dev` does, and the new one names a later.
+    pub fn starts_major(texts: Both<Option<&str>>, scheme: VersionScheme) -> bool {
+        let major = |text: Option<&str>| {
+            Some(Self::parse(text.filter(|text| text.ends_with("+dev"))?, scheme)?.release[1])
+        };
+        major(texts.old).zip(major(texts.new)).is_some_and(|(old, new)| 0 < old && old < new)
     }
 
     pub fn order(&self, other: &Self) -> Ordering {

@@ -16,6 +16,8 @@ pub(crate) enum GeneratorFeature {
     SecretInputs,
     SecretOutputs,
     DeprecatedOutputs,
+    /// A bridged provider stops marking these when it moves to another plugin framework.
+    Replacements,
 }
 
 pub(crate) struct GeneratorSupport {
@@ -28,6 +30,11 @@ pub(crate) struct GeneratorSupport {
 
 fn ever(surface: &Surface, says: impl Fn(&Symbol, &Member) -> bool) -> bool {
     surface.members().any(|(symbol, member)| symbol.kind().is_pulumi() && says(symbol, member))
+}
+
+fn marks_replacements(surface: &Surface) -> bool {
+    let mut lists = surface.symbols.iter().filter_map(|symbol| symbol.pulumi()?.replace_on_changes.as_ref());
+    lists.any(|list| !list.is_empty())
 }
 
 impl GeneratorSupport {
@@ -55,6 +62,7 @@ impl GeneratorSupport {
                 GeneratorFeature::DeprecatedOutputs,
                 was_vague && deprecates(Side::Input) && !deprecates(Side::Output),
             ),
+            (GeneratorFeature::Replacements, new.rules.pulumi.is_schema && !marks_replacements(new)),
         ];
         let unsupported = unsupported
             .into_iter()

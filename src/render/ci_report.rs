@@ -1,9 +1,9 @@
 //! Takes a diff, an audit or an impact, and gives a [`CiReport`], so that each CI format is written once for all three.
 
-use crate::audit::Audit;
+use crate::audit::{Audit, Audits};
 use crate::impact::{Impact, Verdict};
 use crate::model::Version;
-use crate::report::{Entry, Outcome, Report, Style, View, fingerprint};
+use crate::report::{Entry, Outcome, Style, View, Whole, fingerprint};
 use crate::rules::{Rule, Severity};
 
 /// How loudly CI should report something.
@@ -62,11 +62,11 @@ impl CiReport {
 }
 
 /// Under `check`, an error is what stops the release, so a break in a major release only warns.
-fn level(entry: &Entry, report: &Report) -> Level {
+fn level(entry: &Entry, whole: Whole) -> Level {
     match entry.severity {
         _ if entry.is_objected() => Level::Error,
         _ if entry.accepted().is_some() => Level::Information,
-        Severity::Breaking if report.gate.is_none() => Level::Error,
+        Severity::Breaking if whole.gate().is_none() => Level::Error,
         Severity::Breaking | Severity::Risky => Level::Warning,
         Severity::Compatible | Severity::Note => Level::Information,
     }
@@ -74,31 +74,35 @@ fn level(entry: &Entry, report: &Report) -> Level {
 
 impl From<&View<'_>> for CiReport {
     fn from(view: &View) -> Self {
-        let report = view.report;
-        let place = |version, file: &str, line| {
-            let release = if version == Version::Old { &report.old } else { &report.new };
-            Place { file: release.path_on_disk(file), line, is_current: version == Version::New }
+        let whole = view.whole;
+        let place = |version, file: &str, line| Place {
+            file: whole.path_on_disk(version, file),
+            line,
+            is_current: version == Version::New,
         };
-        let unread = report.gaps.iter().map(|(version, gap)| Unread {
-            place: place(*version, &gap.file, 1),
+        let unread = whole.gaps().into_iter().map(|(version, gap)| Unread {
+            place: place(version, &gap.file, 1),
             message: format!("{} of the {} version was not read: {}", gap.file, version.word(), gap.reason),
         });
         let items = view.entries.iter().map(|entry| Item {
-            level: level(entry, report),
+            level: level(entry, whole),
             rule: entry.lead().rule,
             severity: entry.severity.to_string(),
             is_notable: entry.severity >= Severity::Risky || entry.is_objected(),
             subject: entry.subject(),
             message: entry.message(),
-            place: entry.lead().location().map(|at| place(at.version, at.file, at.line)),
+            place: entry
+                .lead()
+                .location()
+                .map(|at| place(at.version, &format!("{}{}", entry.folder, at.file), at.line)),
             accepted: entry.accepted().map(str::to_owned),
-            fingerprint: entry.lead().fingerprint(),
+            fingerprint: entry.fingerprint(),
         });
-        let gate = report.gate.as_ref();
+        let gate = whole.gate();
         let of_gate =
             gate.into_iter().flat_map(|gate| [gate.headline()].into_iter().chain(gate.advice.clone()));
         Self {
-            title: report.title(),
+            title: whole.title(),
             conclusions: [view.verdict()].into_iter().chain(of_gate).collect(),
             outcome: gate.map(|gate| gate.outcome),
             warnings: gate.map(|gate| gate.warnings.clone()).unwrap_or_default(),
@@ -142,6 +146,31 @@ impl From<&Audit> for CiReport {
             unread: unread.collect(),
             items: items.collect(),
         }
+    }
+}
+
+impl From<&Audits> for CiReport {
+    fn from(audits: &Audits) -> Self {
+        let mut all = Self {
+            title: audits.title(),
+            conclusions: vec![audits.verdict()],
+            outcome: Some(audits.outcome()),
+            warnings: Vec::new(),
+            unread: Vec::new(),
+            items: Vec::new(),
+        };
+        for (path, audit) in &audits.packages {
+            let Self { warnings, unread, items, .. } = audit.into();
+            let placed = |item: Item| Item {
+                subject: format!("{path}: {}", item.subject),
+                fingerprint: fingerprint(&[&item.fingerprint, path]),
+                ..item
+            };
+            all.warnings.extend(warnings);
+            all.unread.extend(unread);
+            all.items.extend(items.into_iter().map(placed));
+        }
+        all
     }
 }
 

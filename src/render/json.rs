@@ -6,14 +6,22 @@ use serde::{Serialize, Serializer};
 
 use crate::compare::{Category, Evidence};
 use crate::model::{Both, Kind, Side, Version};
-use crate::report::{Bump, Counts, Finding, Location, Objection, Outcome, Release, View};
+use crate::report::{
+    Bump, Counts, Finding, Location, Objection, Outcome, Part, Release, Report, Skipped, State, View, Whole,
+};
 use crate::rules::Severity;
 
 pub(super) const FORMAT_VERSION: u32 = 1;
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct Document<T> {
     format_version: u32,
+    #[serde(flatten)]
+    contents: T,
+}
+
+#[derive(Serialize)]
+struct Package<'a> {
     old: &'a Release,
     new: &'a Release,
     summary: Summary,
@@ -21,7 +29,25 @@ struct Document<'a> {
     gate: Option<Gate<'a>>,
     gaps: Vec<Gap<'a>>,
     #[serde(serialize_with = "rows")]
-    findings: &'a [&'a Finding],
+    findings: Vec<&'a Finding>,
+}
+
+#[derive(Serialize)]
+struct Repository<'a> {
+    summary: Summary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gate: Option<Gate<'a>>,
+    packages: Vec<Member<'a>>,
+    skipped: &'a [Skipped],
+}
+
+#[derive(Serialize)]
+struct Member<'a> {
+    path: &'a str,
+    status: State,
+    base: Option<&'a str>,
+    #[serde(flatten)]
+    package: Package<'a>,
 }
 
 #[derive(Serialize)]
@@ -106,34 +132,62 @@ impl<'a> From<&'a Finding> for Row<'a> {
     }
 }
 
-pub(crate) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
-    let report = view.report;
+fn summary(view: &View) -> Summary {
+    Summary {
+        findings: view.finding_counts,
+        required_bump: view.whole.required_bump(),
+        causes: view.entry_counts,
+        ignored: view.whole.ignored(),
+    }
+}
+
+fn gate(whole: Whole) -> Option<Gate> {
+    whole.gate().map(|gate| Gate {
+        passed: gate.outcome == Outcome::Passed,
+        reason: &gate.reason,
+        next_version: gate.next_version.as_deref(),
+        accept: &gate.accept,
+        warnings: &gate.warnings,
+    })
+}
+
+fn package<'a>(report: &'a Report, view: &View<'a>) -> Package<'a> {
     let gaps = report.gaps.iter().map(|(version, gap)| Gap {
         version: *version,
         file: &gap.file,
         reason: &gap.reason,
     });
-    let document = Document {
-        format_version: FORMAT_VERSION,
+    Package {
         old: &report.old,
         new: &report.new,
-        summary: Summary {
-            findings: view.finding_counts,
-            required_bump: report.required_bump(),
-            causes: view.entry_counts,
-            ignored: report.ignored,
-        },
-        gate: report.gate.as_ref().map(|gate| Gate {
-            passed: gate.outcome == Outcome::Passed,
-            reason: &gate.reason,
-            next_version: gate.next_version.as_deref(),
-            accept: &gate.accept,
-            warnings: &gate.warnings,
-        }),
+        summary: summary(view),
+        gate: gate(view.whole),
         gaps: gaps.collect(),
-        findings: &view.findings,
+        findings: view.findings.clone(),
+    }
+}
+
+pub(crate) fn write(view: &View, out: &mut dyn Write) -> io::Result<()> {
+    let review = match view.whole {
+        Whole::Package(report) => {
+            return pretty(
+                &Document { format_version: FORMAT_VERSION, contents: package(report, view) },
+                out,
+            );
+        }
+        Whole::Repository(review) => review,
     };
-    pretty(&document, out)
+    let packages = review.products.iter().flat_map(|product| {
+        product.parts.iter().map(|Part { path, state, report }| Member {
+            path,
+            status: *state,
+            base: product.base.as_deref(),
+            package: package(report, &Whole::Package(report).view(view.filter)),
+        })
+    });
+    let (summary, gate, packages) = (summary(view), gate(view.whole), packages.collect());
+    let contents = Repository { summary, gate, packages, skipped: &review.skipped };
+    pretty(&Document { format_version: FORMAT_VERSION, contents }, out)
 }
 
 fn pretty(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {

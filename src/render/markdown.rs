@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 
 use super::markup::{MARKDOWN, code, code_block, plain};
-use crate::report::{Entry, Gate, Outcome, View};
+use crate::report::{Entry, Gate, Outcome, View, Whole};
 use crate::rules::Severity;
 use crate::words::{counted, listed};
 
@@ -18,10 +18,10 @@ const ACCEPT_BYTES: usize = 8_000;
 const LONGEST_TITLE: usize = 200;
 
 pub(crate) fn write(view: &View, limit: usize, out: &mut dyn Write) -> io::Result<()> {
-    let report = view.report;
-    let title: String = report.title().chars().take(LONGEST_TITLE).collect();
+    let whole = view.whole;
+    let title: String = whole.title().chars().take(LONGEST_TITLE).collect();
     let mut text = format!("## API changes: {}\n\n", plain(&title));
-    if let Some(gate) = &report.gate {
+    if let Some(gate) = whole.gate() {
         text += &format!(
             "{} **{}**\n\n",
             if gate.outcome == Outcome::Passed { "✅" } else { "❌" },
@@ -30,18 +30,18 @@ pub(crate) fn write(view: &View, limit: usize, out: &mut dyn Write) -> io::Resul
     }
     text +=
         &format!("{}{}\n", view.verdict(), if view.is_filtered { " Filters hide some of them." } else { "" });
-    text += &format!(
-        "\n{}\n",
-        report.scope(|name| code(&name.chars().take(LONGEST_TITLE / 4).collect::<String>()))
-    );
-    let ending = report.gate.as_ref().map(what_to_do).unwrap_or_default();
+    let mut scope = whole.scope(|name| code(&name.chars().take(LONGEST_TITLE / 2).collect::<String>()));
+    if let Whole::Package(_) = whole {
+        text += &format!("\n{}\n", std::mem::take(&mut scope).concat());
+    }
+    let ending = whole.gate().map(what_to_do).unwrap_or_default();
 
     let mut page = Page::new(text, limit.saturating_sub(ending.len()));
-    let gaps = report.gaps.iter().map(|(version, gap)| {
+    let gaps = whole.gaps().into_iter().map(|(version, gap)| {
         format!("- {} in the {} version: {}\n", code(&gap.file), version.word(), code(&gap.reason))
     });
     page.section("Not read", "unread file", false, "", gaps.collect());
-    let warnings = report.gate.iter().flat_map(|gate| &gate.warnings);
+    let warnings = whole.gate().into_iter().flat_map(|gate| &gate.warnings);
     page.section(
         "Warnings",
         "warning",
@@ -63,6 +63,7 @@ pub(crate) fn write(view: &View, limit: usize, out: &mut dyn Write) -> io::Resul
             format!("{} change", severity.map_or("accepted".to_owned(), |severity| severity.to_string()));
         page.section(heading, &noun, is_folded, "", entries.iter().map(line).collect());
     }
+    page.section("Packages", "package", false, "", scope.iter().map(|line| format!("- {line}\n")).collect());
     write!(out, "{}{ending}", page.finish())
 }
 

@@ -1,11 +1,18 @@
 //! Keeps a package's text as text in Markdown: no tags, links, images, mentions or issue references.
 
+use std::sync::LazyLock;
+
 use pulldown_cmark::{Event, Parser};
+use regex::Regex;
 
 use super::text::printable;
 use crate::report::Style;
 
 pub(super) const MARKDOWN: Style = Style { code, prose };
+
+/// A link as Sphinx writes it, such as ``:class:`~Job` ``, or as JSDoc does, such as `{@link Job}`.
+static CROSS_REFERENCE: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r"(?::[a-z]+)+:`[~.!]?([^`]+)`|\{@link(?:code)? +([^\s|}]+)[^}]*\}").ok());
 
 fn longest_run_of_backticks(text: &str) -> usize {
     text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
@@ -53,8 +60,10 @@ pub(super) fn plain(text: &str) -> String {
 /// Docs are Markdown themselves. Their words and code are kept, and the rest of their markup is dropped.
 pub(super) fn prose(markdown: &str) -> String {
     let (mut written, mut words) = (Vec::new(), String::new());
+    let markdown =
+        CROSS_REFERENCE.as_ref().map_or(markdown.into(), |link| link.replace_all(markdown, "`$1$2`"));
     // A word in front keeps the text from being read as a list, a heading or a block of HTML.
-    for event in Parser::new(&format!("- x {}", printable(markdown))) {
+    for event in Parser::new(&format!("- x {}", printable(&markdown))) {
         match event {
             Event::Text(text) => words.push_str(&text),
             // Docs write placeholders as `<name>`, and generators wrap names in `<span>`.

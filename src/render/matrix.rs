@@ -160,6 +160,10 @@ pub(crate) fn markdown(audit: &Audit, limit: usize, out: &mut dyn Write) -> io::
 }
 
 pub(crate) fn json(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
+    sorted(document(audit), out)
+}
+
+pub(super) fn document(audit: &Audit) -> Value {
     let language = |source: usize| audit.columns[source].language();
     let sources = audit.columns.iter().map(|column| {
         let release = &column.release;
@@ -182,7 +186,7 @@ pub(crate) fn json(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
         .into_iter()
         .map(|standing| (standing.word().to_owned(), audit.count(standing).into()))
         .collect();
-    let document = json!({
+    json!({
         "format_version": FORMAT_VERSION,
         "passed": audit.outcome() == Outcome::Passed,
         "summary": summary,
@@ -190,6 +194,5 @@ pub(crate) fn json(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
         "gaps": audit.gaps().map(|(column, gap)| json!({"language": column.language(), "file": gap.file, "reason": gap.reason})).collect::<Value>(),
         "findings": findings.collect::<Value>(),
         "not_compared": audit.not_compared.iter().map(|(source, name)| json!({"language": language(*source), "symbol": name})).collect::<Value>(),
-    });
-    sorted(document, out)
+    })
 }

@@ -2,6 +2,7 @@
 //!
 //! Invariant: a renderer only reads. Text from a package is escaped for the format that shows it.
 
+pub(crate) mod audits;
 pub(crate) mod changelog;
 mod ci_report;
 pub(crate) mod files;

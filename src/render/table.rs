@@ -8,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 use comfy_table::{Attribute, Cell, Color, ColumnConstraint, LineStyle, Table, TableStyle, Width};
 
 use super::text::{printable, wrap};
-use crate::report::{self, Entry, Gate, Outcome, View};
+use crate::report::{self, Entry, Gate, Outcome, View, Whole};
 use crate::rules::Severity;
 use crate::words::counted;
 
@@ -77,13 +77,15 @@ pub(super) fn colours(severity: Option<Severity>) -> (Color, AnsiColor) {
 }
 
 pub(crate) fn write(view: &View, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
-    let report = view.report;
-    let title = terminal.paint(&printable(&report.title()), Style::new().bold());
-    let scope = report.scope(str::to_owned);
-    if view.entries.is_empty() && !view.is_filtered && !report.has_gaps() {
-        writeln!(out, "{title}: {} {}", view.verdict(), printable(&scope))?;
+    let whole = view.whole;
+    let title = terminal.paint(&printable(&whole.title()), Style::new().bold());
+    let scope = whole.scope(str::to_owned);
+    if view.entries.is_empty() && !view.is_filtered && !whole.has_gaps() && matches!(whole, Whole::Package(_))
+    {
+        writeln!(out, "{title}: {} {}", view.verdict(), printable(&scope.concat()))?;
     } else {
-        writeln!(out, "{title}\n{}\n", wrap(&scope, terminal.width))?;
+        let scope: Vec<_> = scope.iter().map(|line| wrap(line, terminal.width)).collect();
+        writeln!(out, "{title}\n{}\n", scope.join("\n"))?;
         write_tables(view, terminal, out)?;
         if view.is_filtered {
             let shown =
@@ -94,10 +96,10 @@ pub(crate) fn write(view: &View, terminal: Terminal, out: &mut dyn Write) -> io:
             .sections()
             .next()
             .and_then(|(severity, _)| severity)
-            .filter(|_| report.gate.is_none() && !view.is_filtered);
+            .filter(|_| whole.gate().is_none() && !view.is_filtered);
         writeln!(out, "{}", terminal.emphasise(&view.verdict(), gravest))?;
     }
-    report.gate.as_ref().map_or(Ok(()), |gate| write_gate(gate, terminal, out))
+    whole.gate().map_or(Ok(()), |gate| write_gate(gate, terminal, out))
 }
 
 fn write_tables(view: &View, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
@@ -105,8 +107,9 @@ fn write_tables(view: &View, terminal: Terminal, out: &mut dyn Write) -> io::Res
         let heading = severity.map_or("ACCEPTED".to_owned(), |severity| severity.to_string().to_uppercase());
         let colour = colours(severity).0;
         let mut table = terminal.table(&heading, &counted(entries.len(), "change"), colour);
-        let is_summed_up =
-            severity == Some(Severity::Compatible) && entries.len() > MOST_COMPATIBLE && !view.lists_all;
+        let is_summed_up = severity == Some(Severity::Compatible)
+            && entries.len() > MOST_COMPATIBLE
+            && !view.filter.lists_all;
         if is_summed_up {
             sum_up(entries, terminal, &mut table);
         }
@@ -125,7 +128,7 @@ fn write_tables(view: &View, terminal: Terminal, out: &mut dyn Write) -> io::Res
         }
         writeln!(out, "{}\n", table.trim_fmt())?;
     }
-    let gaps = &view.report.gaps;
+    let gaps = view.whole.gaps();
     if !gaps.is_empty() {
         let note = format!("{} that may hide changes", counted(gaps.len(), "file"));
         let mut table = terminal.table("NOT READ", &note, Color::DarkMagenta);
@@ -175,7 +178,13 @@ fn write_gate(gate: &Gate, terminal: Terminal, out: &mut dyn Write) -> io::Resul
         writeln!(
             out,
             "{}\n",
-            wrap(&format!("Or accept the changes by adding this to {}:", gate.config_file), terminal.width)
+            wrap(
+                &format!(
+                    "Or accept the changes with --accept REASON, which adds this to {}:",
+                    gate.config_file
+                ),
+                terminal.width
+            )
         )?;
         gate.accept_lines(MOST_ACCEPTANCES)
             .lines()

@@ -4,7 +4,7 @@ use super::entry::{Entry, lost_token};
 use super::packaging;
 use super::values::for_people;
 use super::wording::Style;
-use crate::compare::{Change, ChangeKind, MemberKind, Relation, Restriction, Subject};
+use crate::compare::{Change, ChangeKind, MemberKind, Relation, Restriction, SdkChange, Subject};
 use crate::model::{Accepts, Both, Kind, Side, Type};
 
 /// Sentences for a breaking or risky entry.
@@ -64,6 +64,9 @@ pub(crate) fn advice(entry: &Entry, style: Style) -> Vec<String> {
         ChangeKind::Default(_) | ChangeKind::Secrecy { .. } | ChangeKind::Replacement { .. } => {
             "Preview your stacks before you update them."
         }
+        ChangeKind::ParametersShifted { is_refused: true, .. } if subject.kind.is_pulumi() => {
+            "Put the arguments of its calls in the new order."
+        }
         ChangeKind::ParametersShifted { .. } if subject.member.is_some() => "Pass its arguments by keyword.",
         ChangeKind::ParametersShifted { .. } => "Check calls that pass arguments by position.",
         ChangeKind::PassingLost { by_position: true } => "Pass it by keyword.",
@@ -83,6 +86,12 @@ pub(crate) fn advice(entry: &Entry, style: Style) -> Vec<String> {
         ChangeKind::NowReadOnly(_) => "Stop assigning to it.",
         ChangeKind::Binding { .. } => "Look it up in its new place.",
         ChangeKind::NoLongerSynchronous => "Add `await`, or use `.then()`.",
+        ChangeKind::ResourceKind { is_component: true } => "Stop using its `id` and its `get`.",
+        ChangeKind::ResourceKind { is_component: false } => "Pass it the options of a custom resource.",
+        ChangeKind::InSdks(_, SdkChange::Renamed(_)) => "There, use the new name.",
+        ChangeKind::InSdks(_, SdkChange::Unwrapped) => "There, use the value without unwrapping it.",
+        ChangeKind::InSdks(_, SdkChange::Wrapped) => "There, pass a pointer to the value.",
+        ChangeKind::InSdks(_, SdkChange::TakesArguments) => "There, pass empty arguments first.",
         ChangeKind::Packaging(change) => packaging::advice(change),
         ChangeKind::FloorRaised { .. } => &format!("Upgrade {} first.", (style.code)(&subject.name())),
         ChangeKind::Token { .. }
@@ -94,16 +103,18 @@ pub(crate) fn advice(entry: &Entry, style: Style) -> Vec<String> {
         | ChangeKind::Docs(_)
         | ChangeKind::Generator { .. } => "",
     };
-    let aliases =
-        match entry.findings.iter().filter_map(|finding| lost_token(&finding.change)).collect::<Vec<_>>()[..]
-        {
-            [] => "",
-            [token] => &format!(
-                "To keep live resources, give each an alias to the old token {}.",
-                (style.code)(token)
-            ),
-            _ => "To keep live resources, give each an alias to its old token.",
-        };
+    let aliases = match entry
+        .own_findings()
+        .iter()
+        .filter_map(|finding| lost_token(&finding.change))
+        .collect::<Vec<_>>()[..]
+    {
+        [] => "",
+        [token] => {
+            &format!("To keep live resources, give each an alias to the old token {}.", (style.code)(token))
+        }
+        _ => "To keep live resources, give each an alias to its old token.",
+    };
     [own, aliases].into_iter().filter(|sentence| !sentence.is_empty()).map(str::to_owned).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::finding::{Finding, Location};
+use super::finding::{Finding, Location, fingerprint};
 use super::gate::Objection;
 use super::wording::{self, Style};
 use crate::compare::{Category, Change, ChangeKind, Role};
@@ -16,15 +16,37 @@ pub(crate) struct Entry<'a> {
     pub findings: Vec<&'a Finding>,
     /// How many entries were folded into this one for being the same change elsewhere.
     pub repeats: usize,
+    /// How many of the last findings are those of a provider's other languages.
+    pub(super) translated: usize,
+    /// In a repository, the packages in which it shows.
+    pub packages: Vec<String>,
+    /// There, the folder of the package that has the lead, empty or ending in `/`.
+    pub folder: &'a str,
 }
 
 impl<'a> Entry<'a> {
+    pub fn of(finding: &'a Finding) -> Self {
+        Self {
+            severity: finding.severity(),
+            findings: vec![finding],
+            repeats: 0,
+            translated: 0,
+            packages: Vec::new(),
+            folder: "",
+        }
+    }
+
     pub fn lead(&self) -> &'a Finding {
         self.findings[0]
     }
 
     pub fn change(&self) -> &'a Change {
         &self.lead().change
+    }
+
+    /// Without those that repeat them in another language.
+    pub fn own_findings(&self) -> &[&'a Finding] {
+        &self.findings[..self.findings.len() - self.translated]
     }
 
     pub(super) fn absorb(&mut self, finding: &'a Finding) {
@@ -35,6 +57,12 @@ impl<'a> Entry<'a> {
     /// The config's reason. Accepted findings never share an entry with others.
     pub fn accepted(&self) -> Option<&'a str> {
         self.lead().accepted.as_deref()
+    }
+
+    /// Its lead's, which two packages of a repository may share, and so with its folder there.
+    pub fn fingerprint(&self) -> String {
+        let own = self.lead().fingerprint();
+        if self.folder.is_empty() { own } else { fingerprint(&[&own, self.folder]) }
     }
 
     /// Whether it stops the release.
@@ -55,6 +83,11 @@ impl<'a> Entry<'a> {
             self.findings.iter().any(|finding| finding.objection == Some(Objection::NotDeprecated));
         let parts = [
             self.scope(style),
+            if self.packages.is_empty() {
+                String::new()
+            } else {
+                format!("in {}", (style.prose)(&listed(&self.packages)))
+            },
             self.lead().caveat().unwrap_or_default().to_owned(),
             if is_unannounced { "never deprecated".to_owned() } else { String::new() },
             self.accepted()
@@ -67,7 +100,7 @@ impl<'a> Entry<'a> {
     /// `compute/widget.py:21`, marked if that is in the old version.
     pub fn place(&self) -> Option<String> {
         let Location { version, file, line } = self.lead().location()?;
-        Some(format!("{file}:{line}{}", if version == Version::Old { " (old)" } else { "" }))
+        Some(format!("{}{file}:{line}{}", self.folder, if version == Version::Old { " (old)" } else { "" }))
     }
 
     /// The entry in plain text, for formats that give it one message.
@@ -119,7 +152,7 @@ impl<'a> Entry<'a> {
         } else {
             wording::noun(&lead.change).to_owned()
         }];
-        let others = self.findings[1..].iter().map(|finding| &finding.change);
+        let others = self.own_findings()[1..].iter().map(|finding| &finding.change);
         let mut contents: BTreeMap<_, usize> = BTreeMap::new();
         for change in
             others.clone().filter(|change| is_presence(change) && change.subject.role == Role::Principal)

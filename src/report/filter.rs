@@ -6,7 +6,7 @@ use std::str::FromStr;
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::finding::Finding;
-use crate::model::{ancestors, without_type_namespace};
+use crate::model::{ancestors, loose, without_type_namespace};
 use crate::rules::Severity;
 
 pub(crate) struct Filter {
@@ -72,8 +72,12 @@ impl Pattern {
 
     /// Whether the changed name is declared inside the pattern.
     pub fn declares(&self, finding: &Finding) -> bool {
-        let name = finding.subject().name();
-        self.holds(&name) || self.holds(without_type_namespace(&name))
+        self.holds_declared(&finding.subject().name())
+    }
+
+    /// TypeScript keeps the types of a module apart from it.
+    pub fn holds_declared(&self, name: &str) -> bool {
+        self.holds(name) || self.holds(without_type_namespace(name))
     }
 
     /// Whether the change shows anywhere inside the pattern.
@@ -84,10 +88,39 @@ impl Pattern {
     /// Whether the change shows nowhere outside the patterns. To accept a change for one resource must
     /// not accept it for another that shares the type.
     pub fn cover(patterns: &[Self], finding: &Finding) -> bool {
-        let is_held = |path: &String| patterns.iter().any(|pattern| pattern.holds(path));
         patterns.iter().any(|pattern| pattern.declares(finding))
-            || (!finding.paths().is_empty()
-                && finding.more_paths() == 0
-                && finding.paths().iter().all(is_held))
+            || holds_every_path(finding, |path| patterns.iter().any(|pattern| pattern.holds(path)))
     }
+
+    /// The same for a provider, whichever of its languages the finding is in. Each pattern is a [`Self::loosened`] one.
+    pub fn cover_loosely(patterns: &[Self], finding: &Finding) -> bool {
+        let is_held = |path: &str| {
+            let path = Self::loose_text(path);
+            patterns.iter().any(|pattern| pattern.holds(&path))
+        };
+        !finding.subject().kind.is_ordinary()
+            && (is_held(&finding.neutral_name()) || holds_every_path(finding, is_held))
+    }
+
+    pub fn loosened(&self) -> Self {
+        Self::loose_text(&self.text).parse().unwrap_or_else(|_| self.clone())
+    }
+
+    /// Without case and punctuation. The first letter stays, as it tells a module from a resource.
+    pub fn loose_text(path: &str) -> String {
+        let first = path.chars().next().filter(char::is_ascii_uppercase);
+        let text = plain_path(path).split('*').map(loose).collect::<Vec<_>>().join("*");
+        first.into_iter().chain(text.chars().skip(usize::from(first.is_some()))).collect()
+    }
+
+    /// `None` if it has a wildcard.
+    pub fn as_name(&self) -> Option<&str> {
+        self.glob.is_none().then_some(&self.text)
+    }
+}
+
+fn holds_every_path(finding: &Finding, is_held: impl Fn(&str) -> bool) -> bool {
+    !finding.paths().is_empty()
+        && finding.more_paths() == 0
+        && finding.paths().iter().all(|path| is_held(path))
 }

@@ -9,7 +9,9 @@ use super::gate::Objection;
 use super::values::values;
 use super::wording;
 use crate::compare::{Change, Subject};
-use crate::model::{Both, Type, Version};
+use crate::model::{
+    Both, Kind, Name, Type, Version, join, last_segment, parent_path, without_type_namespace,
+};
 use crate::rules::{self, Rule, Severity};
 use crate::words::{hex, json_word};
 
@@ -166,6 +168,19 @@ impl Finding {
 
     pub(crate) fn subject(&self) -> &Subject {
         &self.change.subject
+    }
+
+    /// Its name without what an SDK adds to that of a nested type: `m.Spec.size` of `m.outputs.SpecResult.size`.
+    pub(crate) fn neutral_name(&self) -> Name {
+        let (Kind::Type | Kind::Enum, Some(symbol)) = (self.subject().kind, self.symbol()) else {
+            return self.subject().name();
+        };
+        let path = without_type_namespace(symbol);
+        let (module, own) = (parent_path(path), last_segment(path));
+        let module = if last_segment(module) == "outputs" { parent_path(module) } else { module };
+        let suffixes = ["ArgsDict", "Args", "Result"].iter().filter(|_| self.subject().kind == Kind::Type);
+        let own = suffixes.fold(own, |own, suffix| own.trim_end_matches(suffix));
+        join(&join(module, own), self.member().unwrap_or_default())
     }
 
     pub(crate) fn values(&self) -> Both<Option<String>> {

@@ -12,7 +12,7 @@ use super::entry::{Entry, PRESENCE, is_presence};
 use super::filter::plain_path;
 use super::finding::Finding;
 use super::wording::Style;
-use crate::compare::{Category, Change, ChangeKind, Role};
+use crate::compare::{Category, Change, ChangeKind, Role, SdkChange};
 use crate::model::{Accepts, Both, Kind, ancestors};
 use crate::rules::Severity;
 
@@ -20,7 +20,7 @@ use crate::rules::Severity;
 const WIDESPREAD: usize = 10;
 
 /// Every path to a change, or else its name.
-fn places(finding: &Finding) -> Vec<String> {
+pub(super) fn places(finding: &Finding) -> Vec<String> {
     let (mut places, subject): (Vec<_>, _) =
         (finding.all_paths().map(|path| plain_path(path)).collect(), finding.subject());
     if places.is_empty() || (subject.kind == Kind::Enum && subject.member.is_some()) {
@@ -51,7 +51,15 @@ fn stage(change: &Change) -> Stage {
     }
 }
 
-pub(super) fn fold(mut findings: Vec<&Finding>) -> Vec<Entry<'_>> {
+/// Where the findings go that the config accepts.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Accepted {
+    Apart,
+    /// For those who read release notes, an accepted break is a break like any other.
+    Among,
+}
+
+pub(super) fn fold(mut findings: Vec<&Finding>, accepted: Accepted) -> Vec<Entry<'_>> {
     findings.sort_by_cached_key(|finding| {
         let (stage, subject) = (stage(&finding.change), finding.subject());
         // Symbols go from the outside in.
@@ -60,13 +68,14 @@ pub(super) fn fold(mut findings: Vec<&Finding>) -> Vec<Entry<'_>> {
         (stage, nesting, Reverse(finding.severity()), subject.role == Role::Twin, subject.side)
     });
     let mut folders = [Folder::default(), Folder::default()];
-    findings.into_iter().for_each(|finding| folders[usize::from(finding.accepted.is_some())].add(finding));
+    let is_apart = |finding: &Finding| accepted == Accepted::Apart && finding.accepted.is_some();
+    findings.into_iter().for_each(|finding| folders[usize::from(is_apart(finding))].add(finding));
     let mut entries: Vec<_> =
         folders.into_iter().flat_map(|folder| fold_widespread(folder.entries)).collect();
     entries.sort_by_cached_key(|entry| {
         let change = entry.change();
         (
-            entry.accepted().is_some(),
+            is_apart(entry.lead()),
             Reverse(entry.severity),
             change.subject.kind == Kind::Package,
             places(entry.lead()).swap_remove(0),
@@ -92,15 +101,16 @@ impl<'a> Folder<'a> {
             let mut candidates = outer.filter_map(|path| self.at.get(path)).flatten().copied();
             candidates.find(|&index| match follows {
                 true => follows_from(finding, &self.entries[index]),
-                false => is_same_change(&finding.change, self.entries[index].change()),
+                false => {
+                    let (change, lead) = (&finding.change, self.entries[index].change());
+                    is_same_change(change, lead) || (lead.is(Category::Sdk) && is_same_change(lead, change))
+                }
             })
         });
         let index = found.unwrap_or(self.entries.len());
         match self.entries.get_mut(index) {
             Some(entry) => entry.absorb(finding),
-            None => {
-                self.entries.push(Entry { severity: finding.severity(), findings: vec![finding], repeats: 0 })
-            }
+            None => self.entries.push(Entry::of(finding)),
         }
         if found.is_none() || !follows {
             for place in places {
@@ -119,6 +129,10 @@ fn is_same_change(a: &Change, b: &Change) -> bool {
         ChangeKind::Added { .. } | ChangeKind::ParametersShifted { .. } => {
             b.is(Category::Added) || b.is(Category::Shifted)
         }
+        ChangeKind::InSdks(_, SdkChange::Unwrapped) => b.is(Category::NowRequired),
+        ChangeKind::InSdks(_, SdkChange::Wrapped) => b.is(Category::NowOptional),
+        ChangeKind::InSdks(_, SdkChange::TakesArguments) => b.is(Category::Added),
+        ChangeKind::InSdks(_, SdkChange::Renamed(_)) => a.kind == b.kind,
         ChangeKind::Retyped { .. } => is_of_one_category && a.kind.outlines() == b.kind.outlines(),
         ChangeKind::Renamed { to, .. } => b.kind.rename().is_some_and(|(other, _)| other == to),
         ChangeKind::FormLost { form, .. } => {
@@ -149,6 +163,7 @@ fn is_same_change(a: &Change, b: &Change) -> bool {
         | ChangeKind::AliasRemoved(_)
         | ChangeKind::Replacement { .. }
         | ChangeKind::NoLongerSynchronous
+        | ChangeKind::ResourceKind { .. }
         | ChangeKind::PackageRenamed(_)
         | ChangeKind::DependencyAdded(_)
         | ChangeKind::DependencyRemoved(_)

@@ -14,6 +14,13 @@ pub enum Outcome {
     Incomplete,
 }
 
+impl Outcome {
+    pub(crate) fn worst(all: impl Iterator<Item = Self>) -> Self {
+        let gravity = |outcome: &Self| (*outcome == Self::Incomplete, *outcome == Self::Failed);
+        all.max_by_key(gravity).unwrap_or(Self::Passed)
+    }
+}
+
 /// Why a finding stops a release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -26,7 +33,7 @@ pub enum Objection {
 }
 
 /// The verdict on a release.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Gate {
     pub(crate) outcome: Outcome,
     pub(crate) reason: String,

@@ -68,7 +68,7 @@ impl From<&Entry<'_>> for EntrySummary {
             subject: entry.subject(),
             message: entry.message(),
             accepted: entry.accepted().map(str::to_owned),
-            fingerprint: lead.fingerprint(),
+            fingerprint: entry.fingerprint(),
             display,
         }
     }

@@ -1,7 +1,7 @@
 //! Takes a change, and writes what it was and what it is: the `old` and `new` of a finding.
 
 use super::packaging;
-use crate::compare::{Change, ChangeKind, Contrast};
+use crate::compare::{Change, ChangeKind, Contrast, SdkChange};
 use crate::model::{Both, Kind, Parameter, Signature, Speller, Spelling, Type, Variable};
 use crate::pulumi::generator::GeneratorFeature;
 use crate::words::{examples, json_word};
@@ -102,9 +102,11 @@ pub(super) fn values(kind: &ChangeKind, spell: Speller) -> Values {
         ChangeKind::TypeScriptRequiredness { is_required } => flipped(*is_required, ["required", "optional"]),
         ChangeKind::WireName(names)
         | ChangeKind::Token { tokens: names, .. }
+        | ChangeKind::InSdks(_, SdkChange::Renamed(names))
         | ChangeKind::PackageRenamed(names) => both(names.as_ref()),
         ChangeKind::AliasRemoved(aliases) => Both { old: joined(aliases), new: None },
         ChangeKind::Secrecy { is_secret } => flipped(*is_secret, ["secret", "not secret"]),
+        ChangeKind::ResourceKind { is_component } => flipped(*is_component, ["component", "custom resource"]),
         ChangeKind::Replacement { lost, gained } => Both { old: joined(lost), new: joined(gained) },
         ChangeKind::DependencyAdded(floor) => only_new(floor),
         ChangeKind::DependencyRemoved(floor) => only_old(floor),
@@ -124,6 +126,7 @@ pub(super) fn values(kind: &ChangeKind, spell: Speller) -> Values {
         | ChangeKind::NowAbstract
         | ChangeKind::Restricted(_)
         | ChangeKind::AbilityLost(_)
+        | ChangeKind::InSdks(..)
         | ChangeKind::NoLongerSynchronous => Both::default(),
     }
 }
@@ -170,5 +173,6 @@ fn feature(feature: GeneratorFeature) -> &'static str {
         GeneratorFeature::SecretInputs => "secret inputs",
         GeneratorFeature::SecretOutputs => "secret outputs",
         GeneratorFeature::DeprecatedOutputs => "deprecations on outputs",
+        GeneratorFeature::Replacements => "no marks on what replaces a resource",
     }
 }

@@ -4,8 +4,10 @@ use super::packaging;
 use super::values::for_people;
 use crate::compare::{
     Ability, Category, Caveat, Change, ChangeKind, Contrast, Evidence, MemberKind, Part, Restriction, Role,
+    SdkChange,
 };
-use crate::model::{Accepts, Both, Kind, Side};
+use crate::model::{Accepts, Both, Kind, Sdk, Side};
+use crate::words::listed;
 
 /// Longer values, such as the signatures of an overloaded function, are cut for reading.
 const LONGEST_VALUE: usize = 300;
@@ -45,6 +47,7 @@ pub(crate) fn noun(Change { subject, kind }: &Change) -> &'static str {
         {
             "runtime"
         }
+        (None, Kind::Package, true, _) if matches!(kind, ChangeKind::InSdks(..)) => "SDK",
         (None, Kind::Package, true, _) => "dependency",
         (None, Kind::Config, true, _) => "config variable",
         (None, _, true, Side::Input) => "input",
@@ -79,6 +82,7 @@ pub(super) fn caveat(caveat: Caveat) -> &'static str {
         Caveat::Unstable => "it was not stable",
         Caveat::FromDependency => "a dependency may still have it",
         Caveat::Redeclared => "its base may have had it already",
+        Caveat::CaughtAll => "a catch-all may have taken it already",
         Caveat::Dynamic => "a `__getattr__` may still give it",
         Caveat::Unlisted => "its module did not list it",
         Caveat::StillImportable => "programs that import it by its full name still get it",
@@ -247,10 +251,25 @@ fn words(change @ Change { subject, kind }: &Change, style: Style) -> Words {
         ChangeKind::Secrecy { is_secret: true } => say("is now secret", "now secret"),
         ChangeKind::Secrecy { is_secret: false } => say("is no longer secret", "no longer secret"),
         ChangeKind::Replacement { gained, .. } if gained.is_empty() => {
-            alike("no longer replaces the resource when it changes")
+            alike("is no longer marked as one whose change replaces the resource")
         }
         ChangeKind::Replacement { .. } => alike("now replaces the resource when it changes"),
         ChangeKind::NoLongerSynchronous => say("must now be awaited", "its result must now be awaited"),
+        ChangeKind::ResourceKind { .. } => {
+            say(&format!("is now a {}", plain.new.unwrap_or_default()), &arrow)
+        }
+        ChangeKind::InSdks(sdks, change) => {
+            let sdks = listed(&sdks.iter().map(Sdk::to_string).collect::<Vec<_>>());
+            let words = alike(&match change {
+                SdkChange::Renamed(_) => format!("is now {new} in {sdks}, where it was {old}"),
+                SdkChange::Unwrapped => format!("is now always present, which changes its type in {sdks}"),
+                SdkChange::Wrapped => format!("is now optional, which makes it a pointer in {sdks}"),
+                SdkChange::TakesArguments => {
+                    format!("was added, so arguments now come before the options in {sdks}")
+                }
+            });
+            if subject.symbol.is_none() { words.of("The package") } else { words }
+        }
         ChangeKind::PackageRenamed(_) => say(&format!("is now imported as {new}"), &arrow).of("The package"),
         ChangeKind::FloorRaised { .. } | ChangeKind::FloorLowered(_) => {
             let name = (style.code)(subject.member.as_deref().unwrap_or_default());

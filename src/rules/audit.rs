@@ -42,6 +42,21 @@ rules! {
             list of its own.",
         remedy: "Generate every SDK again from one schema.",
     }
+    PLUGIN_DIFFERS = "plugin-differs", Breaking {
+        summary: "The sources name different plugins, or different servers to download the plugin from.",
+        explanation: "Programs in one language would get another provider, or none.",
+        remedy: "Set `pluginDownloadURL` in the schema, and generate every SDK again.",
+    }
+    COMPONENT_INPUT_MISSING = "component-input-missing", Breaking {
+        summary: "A hand-written resource takes an input in one SDK and not in another.",
+        explanation: "Inputs are paired by name, whatever their letter case and underscores.",
+        remedy: "Add the input, or accept the difference.",
+    }
+    COMPONENT_DIFFERS = "component-differs", Risky {
+        summary: "A hand-written resource has an output or a method, or needs an input, in one SDK and not in another.",
+        explanation: "A program cannot be ported line by line.",
+        remedy: "Bring the SDKs into line, or accept the difference.",
+    }
     VERSION_DIFFERS = "version-differs", Risky {
         summary: "The sources state different versions.",
         explanation: "They are probably not of one release, which would explain any errors.",
@@ -64,7 +79,7 @@ rules! {
     }
     BY_DESIGN = "by-design", Note {
         summary: "The languages differ in a way that the generator intends.",
-        explanation: "One note counts all the differences of one kind.",
+        explanation: "One note counts all the differences of one kind. `--by-design` lists each of them.",
         remedy: "Nothing to do.",
     }
     TYPE_UNRESOLVED = "type-unresolved", Breaking {
@@ -123,6 +138,12 @@ rules! {
         summary: "The package's version is not that of the provider it asks for.",
         explanation: "Users get another provider than the one that the SDK was made for.",
         remedy: "Set both versions in the release build.",
+    }
+    PLUGIN_PLACEHOLDER = "plugin-placeholder", Breaking {
+        summary: "A released SDK has a placeholder in its provider's version or server.",
+        explanation: "Pulumi cannot download a version that is a placeholder. It fills `${VERSION}` in a server's \
+            address, but some of its releases did not, and their users get no provider.",
+        remedy: "Fill it in the release build, or name the server as `github://`.",
     }
     PY_TYPED_MISSING = "py-typed-missing", Risky {
         summary: "A Python package has no `py.typed`.",

@@ -256,9 +256,34 @@ rules! {
         remedy: "Mention it in the release notes.",
     }
     REPLACE_ON_CHANGE_REMOVED = "replace-on-change-removed", Compatible {
-        summary: "Changing an input no longer forces a replacement.",
+        summary: "An input is no longer marked as one whose change replaces the resource.",
         explanation: "The provider decides how to apply the edit.",
         remedy: "Nothing to do.",
+    }
+    RESOURCE_KIND_CHANGED = "resource-kind-changed", Breaking {
+        summary: "A custom resource became a component, or the other way round.",
+        explanation: "A component has no `id` and no `get`, and each kind takes its own options.",
+        remedy: "Add the new kind under a new name, or release a major version.",
+    }
+
+    // What a schema does to the SDKs that are generated from it
+    SDK_NAME_CHANGED = "sdk-name-changed", Breaking {
+        summary: "One of a schema's SDKs has a new name for the package, a module or a declaration.",
+        explanation: "Either the `language` section changed, or a new resource took a name in Go: beside a \
+            resource `Kiln`, the function `GetKiln` becomes `LookupKiln`, and the type `Kiln` becomes `KilnType`.",
+        remedy: "Restore the setting, give the new resource another name, or release a major version.",
+    }
+    SDK_TYPE_CHANGED = "sdk-type-changed", Risky {
+        summary: "An output is now always present, which changes its type in Go, .NET or Java.",
+        explanation: "`StringPtrOutput` becomes `StringOutput`, `int?` becomes `int`, and `Optional<T>` becomes \
+            `T`. Programs that name the type or unwrap the value stop compiling.",
+        remedy: "Mention it in the release notes, or keep the output optional.",
+    }
+    SDK_CALL_FAILS = "sdk-call-fails", Breaking {
+        summary: "A function takes its arguments in another way in some of a schema's SDKs.",
+        explanation: "Its first input puts a parameter before the options. In Go, a plain input that becomes \
+            optional becomes a pointer.",
+        remedy: "Add a new function, or release a major version.",
     }
 
     // Calls
@@ -269,7 +294,7 @@ rules! {
         remedy: "Mention it in the release notes, and advise keyword arguments.",
     }
     POSITIONAL_CALL_FAILS = "positional-call-fails", Breaking {
-        summary: "A Python function's positional parameters moved, and an argument now lands on one of another type.",
+        summary: "A function's positional parameters moved, and an argument now lands on one of another type.",
         explanation: "A call that passes it by position stops type-checking. Calls by keyword are not affected.",
         remedy: "Put new parameters last, or release a major version.",
     }

@@ -2,7 +2,7 @@
 
 use super::catalog::*;
 use super::rule::{Rule, Severity};
-use crate::compare::{Change, ChangeKind, Packaging, Relation, Restriction, Retype, Through};
+use crate::compare::{Change, ChangeKind, Packaging, Relation, Restriction, Retype, SdkChange, Through};
 use crate::model::{Accepts, Kind, Offer, Side, Ways};
 use crate::types::Tolerance;
 
@@ -97,6 +97,10 @@ fn rule(Change { subject, kind }: &Change, flow: Flow) -> &'static Rule {
         ChangeKind::Replacement { gained, .. } if gained.is_empty() => REPLACE_ON_CHANGE_REMOVED,
         ChangeKind::Replacement { .. } => REPLACE_ON_CHANGE_ADDED,
         ChangeKind::NoLongerSynchronous => RESULT_NO_LONGER_SYNCHRONOUS,
+        ChangeKind::ResourceKind { .. } => RESOURCE_KIND_CHANGED,
+        ChangeKind::InSdks(_, SdkChange::Renamed(_)) => SDK_NAME_CHANGED,
+        ChangeKind::InSdks(_, SdkChange::Unwrapped) => SDK_TYPE_CHANGED,
+        ChangeKind::InSdks(_, SdkChange::Wrapped | SdkChange::TakesArguments) => SDK_CALL_FAILS,
         ChangeKind::PackageRenamed(_) => PACKAGE_RENAMED,
         ChangeKind::DependencyAdded(_) => DEPENDENCY_ADDED,
         ChangeKind::DependencyRemoved(_) => DEPENDENCY_REMOVED,

@@ -10,10 +10,11 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::lang;
 use crate::model::{
     Accepts, Alias, Binding, Class, Docs, Enum, Flaw, Gap, Heritage, Installed, Interface, Invoke, Item,
-    Kind, Location, Marks, Member, Name, Package, PulumiItem, PulumiRole, Reference, Registration, Remark,
-    Resource, SharedType, Side, Spelling, Stability, Surface, Symbol, SymbolId, Traits, Twin, Type, Variable,
-    Visibility, is_default,
+    Kind, Location, Marks, Member, Name, Package, Provider, PulumiItem, PulumiRole, Reference, Registration,
+    Remark, Resource, SharedType, Side, Spelling, Stability, Surface, Symbol, SymbolId, Traits, Twin, Type,
+    Variable, Visibility, is_default,
 };
+use crate::pulumi::schema;
 
 /// Declares a struct whose fields after the `;` are left out of the file where they have their default.
 macro_rules! stored {
@@ -39,6 +40,8 @@ pub(super) struct Snapshot {
     package: Package,
     #[serde(default)]
     installed: Option<Installed>,
+    #[serde(default)]
+    provider: Option<Provider>,
     root: String,
     spellings: BTreeSet<Spelling>,
     gaps: Vec<Gap>,
@@ -219,6 +222,7 @@ impl TryFrom<Snapshot> for Surface {
             reader_version,
             package,
             installed,
+            provider,
             root,
             spellings,
             gaps,
@@ -244,12 +248,14 @@ impl TryFrom<Snapshot> for Surface {
             (spellings, gaps, flaws, is_partial);
         (surface.installed, surface.type_only, surface.bindings) = (installed, type_only, bindings);
         surface.set_symbols(restored.collect::<Result<_, String>>()?);
-        surface.is_early = reader_version.is_none();
+        (surface.provider, surface.is_early) = (provider, reader_version.is_none());
         if let Some(frontend) = lang::frontend(surface.package.language) {
             surface.builtins = frontend.builtins();
             if surface.is_early {
                 frontend.complete_stored(&mut surface);
             }
+        } else if surface.is_early {
+            schema::complete_stored(&mut surface);
         }
         surface.infer_variances();
         Ok(surface)

@@ -30,6 +30,9 @@ pub(crate) fn write(surface: &Surface, threads: &ThreadPool, out: &mut dyn Write
     if !surface.type_only.is_empty() {
         opening.push(field(1, "type_only", &surface.type_only)?);
     }
+    if let Some(provider) = &surface.provider {
+        opening.push(field(1, "provider", provider)?);
+    }
     out.write_all(b"{")?;
     out.write_all(&opening.join(&b','))?;
     if let Some(installed) = installed {

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
 use super::budget::Budget;
@@ -19,7 +20,13 @@ pub(super) struct Directory {
 }
 
 impl Directory {
-    pub fn open(top: &Path, scope: Scope, budget: &Budget) -> Result<Self, Problem> {
+    /// `ignored` has the files and folders to pass over, by their paths below `top`.
+    pub fn open(
+        top: &Path,
+        ignored: &FxHashSet<String>,
+        scope: Scope,
+        budget: &Budget,
+    ) -> Result<Self, Problem> {
         let real_top = top.canonicalize().map_err(problems::unreadable)?;
         let mut found = Self { files: Vec::new(), places: Vec::new(), links: Vec::new() };
         let path_of =
@@ -41,7 +48,8 @@ impl Directory {
             };
             let (path, is_folder) = (path_of(entry.path()), entry.file_type().is_dir());
             budget.admit(&path)?;
-            let is_foreign = entry.depth() > 0 && is_someone_elses(&entry, scope);
+            let is_foreign =
+                entry.depth() > 0 && (ignored.contains(&path) || is_someone_elses(&entry, scope));
             let leads_out = entry.path_is_symlink()
                 && !entry.path().canonicalize().is_ok_and(|target| target.starts_with(&real_top));
             if is_folder && (is_foreign || leads_out) {

@@ -9,11 +9,16 @@
 
 mod budget;
 #[cfg(feature = "cli")]
+mod checkout;
+#[cfg(feature = "cli")]
 mod dependencies;
 mod digest;
 mod directory;
+#[cfg(feature = "cli")]
+mod folder;
 mod git;
 mod index;
+mod network;
 mod open;
 mod paths;
 mod problems;
@@ -27,6 +32,7 @@ mod tarball;
 mod text;
 #[cfg(feature = "cli")]
 mod whole;
+mod yaml;
 mod zipfile;
 
 pub(crate) use digest::secret_hasher;
@@ -38,11 +44,16 @@ pub(crate) use reader::{Contents, Listing, Manifests, Opened, PackageReader};
 pub(crate) use registry::{Registries, RegistryOptions};
 pub(crate) use spec::{Spec, check_package_name};
 pub(crate) use text::decode;
+pub(crate) use yaml::yaml_as_json;
 #[cfg(feature = "cli")]
 pub(crate) use {
+    checkout::{Checkout, Tag},
     dependencies::{DependencySearch, Providers},
+    folder::{Folder, below},
+    network::agent,
     paths::is_read,
     program::{ProgramFile, program_files},
     registry::Inclusion,
     whole::{Files, every_file},
+    yaml::is_yaml,
 };

@@ -5,6 +5,7 @@ use std::io::Read;
 
 use positioned_io::ReadAt;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::budget::Budget;
 use super::paths::Scope;
@@ -14,6 +15,7 @@ use super::registry::Registries;
 use super::spec::Spec;
 use super::store::Store;
 use super::text::decode;
+use super::yaml::{is_yaml, yaml_as_json};
 use super::{directory, git, tarball, zipfile};
 use crate::error::Problem;
 use crate::limits::Limits;
@@ -24,10 +26,17 @@ pub(crate) fn download(spec: &Spec, registries: &Registries) -> Result<Vec<u8>, 
     if let Spec::Published(release) = spec { registries.fetch(release) } else { Ok(Vec::new()) }
 }
 
+/// What to pass over in a folder on disk.
+pub(super) fn ignored(spec: &Spec) -> Result<FxHashSet<String>, Problem> {
+    if let Spec::Checkout(folder) = spec { git::ignored_in(folder) } else { Ok(FxHashSet::default()) }
+}
+
 pub(crate) struct Opener<'a, R> {
     pub reader: &'a R,
     pub limits: Limits,
     pub progress: &'a Progress,
+    /// Folders to pass over, each ending in `/`.
+    pub left_out: &'a [String],
 }
 
 impl<R: PackageReader> Opener<'_, R> {
@@ -49,10 +58,11 @@ impl<R: PackageReader> Opener<'_, R> {
                 git::Object::Folder(tree) => self.read_store(&tree, budget),
                 git::Object::File(bytes) => in_memory(path.rsplit('/').next().unwrap_or(path), bytes),
             },
-            Spec::Path(path) if path.is_dir() => {
-                self.read_store(&directory::Directory::open(path, self.scope(), budget)?, budget)
-            }
-            Spec::Path(path) => {
+            Spec::Path(path) | Spec::Checkout(path) if path.is_dir() => self.read_store(
+                &directory::Directory::open(path, &ignored(spec)?, self.scope(), budget)?,
+                budget,
+            ),
+            Spec::Path(path) | Spec::Checkout(path) => {
                 let file = File::open(path).map_err(unreadable)?;
                 let size = file.metadata().map_err(unreadable)?.len();
                 let mut head = [0; 4];
@@ -65,7 +75,7 @@ impl<R: PackageReader> Opener<'_, R> {
         }
     }
 
-    /// Archives and JSON are known by their content, and source files by their name.
+    /// Archives and JSON are known by their content, and source files and YAML by their name.
     fn read_file(
         &self,
         name: &str,
@@ -89,9 +99,10 @@ impl<R: PackageReader> Opener<'_, R> {
         } else if self.reader.kinds().declares_api(name) {
             let bytes = budget.read(name, file, size)?.map_err(unreadable)?;
             Ok(Opened::LoneFile { name: name.to_owned(), file: self.reader.read(name, &bytes, None)? })
-        } else if first_mark == Some(&b'{') {
+        } else if is_yaml(name) || first_mark == Some(&b'{') {
             let bytes = whole()?;
-            let text = decode(&bytes).map_err(|cause| Problem::new(cause, "save it as UTF-8"))?.into_owned();
+            let text = decode(&bytes).map_err(|cause| Problem::new(cause, "save it as UTF-8"))?;
+            let text = if is_yaml(name) { yaml_as_json(&text)? } else { text.into_owned() };
             Ok(Opened::Json { name: name.to_owned(), text })
         } else if first_mark == Some(&b'<') {
             Err(Problem::new("it is a web page, not a package", "the download failed; check its address"))
@@ -101,11 +112,16 @@ impl<R: PackageReader> Opener<'_, R> {
     }
 
     fn read_store(&self, store: &impl Store, budget: &Budget) -> Result<Opened<R>, Problem> {
-        let paths = || store.list().iter().map(|(path, _)| path.as_str());
+        let is_own = |path: &str| !self.left_out.iter().any(|folder| path.starts_with(folder));
+        let files = || store.list().iter().enumerate().filter(|(_, (path, _))| is_own(path));
+        let paths = || files().map(|(_, (path, _))| path.as_str());
         let links =
             || store.links().iter().map(String::as_str).filter(|path| self.reader.kinds().is_code(path));
         let read = |wanted: &str| {
-            paths().position(|path| path == wanted).map(|index| store.read(index, budget)).transpose()
+            files()
+                .find(|(_, (path, _))| path == wanted)
+                .map(|(index, _)| store.read(index, budget))
+                .transpose()
         };
         let layout = self.reader.locate(&Listing {
             paths: &paths().chain(links()).collect::<Vec<_>>(),
@@ -113,18 +129,12 @@ impl<R: PackageReader> Opener<'_, R> {
             limits: self.limits,
         })?;
         let mut manifests = Manifests::new();
-        for (index, path) in paths().enumerate().filter(|(_, path)| self.reader.wants_manifest(&layout, path))
-        {
+        for (index, (path, _)) in files().filter(|(_, (path, _))| self.reader.wants_manifest(&layout, path)) {
             if manifests.insert(path.to_owned(), store.read(index, budget)?).is_some() {
                 return Err(duplicated(path));
             }
         }
-        let code: Vec<_> = store
-            .list()
-            .iter()
-            .enumerate()
-            .filter(|(_, (path, _))| self.reader.wants_code(&layout, path))
-            .collect();
+        let code: Vec<_> = files().filter(|(_, (path, _))| self.reader.wants_code(&layout, path)).collect();
         self.progress.expect(code.iter().map(|(_, (_, size))| size).sum());
         // Collected whole, so that the error reported is the first in the list on any number of threads.
         let files: Vec<Result<_, Problem>> = code

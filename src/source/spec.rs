@@ -5,13 +5,19 @@ use std::path::{Path, PathBuf};
 
 use super::index::Index;
 use super::paths::FileKinds;
+use super::yaml::is_yaml;
 use crate::error::Problem;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Spec {
     Path(PathBuf),
+    /// A path in a work tree, without what git ignores. It is read as it would be once it is committed.
+    Checkout(PathBuf),
     Published(Published),
-    Git { revision: String, path: String },
+    Git {
+        revision: String,
+        path: String,
+    },
 }
 
 /// A release on an index.
@@ -49,7 +55,9 @@ impl Spec {
     /// A short name for a report's title.
     pub fn label(&self) -> String {
         match self {
-            Self::Path(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+            Self::Path(path) | Self::Checkout(path) => {
+                path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+            }
             other => other.to_string(),
         }
     }
@@ -61,9 +69,9 @@ impl Spec {
     /// The folder that holds the source's files, empty or ending in `/`, if they are on disk.
     /// It is relative where it is inside the current folder, as annotations need.
     pub fn folder(&self, kinds: &dyn FileKinds) -> Option<String> {
-        let Self::Path(path) = self else { return None };
+        let (Self::Path(path) | Self::Checkout(path)) = self else { return None };
         let name = path.to_string_lossy();
-        let is_code = kinds.is_code(&name) || name.ends_with("schema.json");
+        let is_code = kinds.is_code(&name) || name.ends_with("schema.json") || is_yaml(&name);
         let folder = std::path::absolute(
             if path.is_dir() { path } else { path.parent().filter(|_| is_code)? }.join("."),
         )
@@ -129,7 +137,7 @@ fn malformed() -> Problem {
 impl fmt::Display for Spec {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Path(path) => path.display().fmt(out),
+            Self::Path(path) | Self::Checkout(path) => path.display().fmt(out),
             Self::Published(Published { index, name, version }) => {
                 write!(out, "{}:{name}@{version}", index.prefix())
             }

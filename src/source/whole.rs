@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::budget::Budget;
+use super::open::ignored;
 use super::paths::{FileKinds, Scope};
 use super::problems::{WHAT_IS_READ, duplicated, not_a_package, unreadable};
 use super::registry::Registries;
 use super::spec::Spec;
 use super::store::Store;
+use super::yaml::is_yaml;
 use super::{directory, git, tarball, zipfile};
 use crate::error::Problem;
 use crate::limits::Limits;
@@ -32,10 +34,10 @@ pub(crate) fn every_file(
                 unpack(path.rsplit('/').next().unwrap_or(path), bytes, scope, budget)?
             }
         },
-        Spec::Path(path) if path.is_dir() => {
-            read_store(&directory::Directory::open(path, scope, budget)?, budget)?
+        Spec::Path(path) | Spec::Checkout(path) if path.is_dir() => {
+            read_store(&directory::Directory::open(path, &ignored(spec)?, scope, budget)?, budget)?
         }
-        Spec::Path(path) => {
+        Spec::Path(path) | Spec::Checkout(path) => {
             let file = std::fs::File::open(path).map_err(unreadable)?;
             unpack(&spec.label(), budget.read_whole(file, 0)?.map_err(unreadable)?, scope, budget)?
         }
@@ -65,7 +67,7 @@ fn unpack(
         return read_store(&zipfile::Zip::open(&bytes, scope, budget)?, budget);
     }
     if !tarball::is_tarball(&bytes) {
-        let is_lone_file = scope.kinds.declares_api(name) || name.ends_with(".json");
+        let is_lone_file = scope.kinds.declares_api(name) || name.ends_with(".json") || is_yaml(name);
         return if is_lone_file { Ok(vec![(name.to_owned(), bytes)]) } else { Err(not_a_package()) };
     }
     let mut files = Vec::new();

@@ -4,15 +4,18 @@
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
+use serde_json::{Value, json};
+
 use crate::git::git;
+use crate::server::{Reply, Server};
 use crate::support::*;
 
 /// A shallow clone of a pull request that breaks the API, and the commit of its base.
-fn pull_request() -> (Tree, String) {
+fn pull_request(folder: &str) -> (Tree, String) {
     let mut tree = Tree::new().with("runner/summary", "");
     git(&tree, "init -q origin");
     for version in PYTHON {
-        tree = tree.with_copy("origin/my sdk/", version);
+        tree = tree.with_copy(&format!("origin/{folder}/"), version);
         git(&tree, "-C origin add .");
         git(&tree, "-C origin commit -qm change");
     }
@@ -54,7 +57,7 @@ fn action(tree: &Tree, variables: &[(&str, &str)]) -> Run {
 
 #[test]
 fn it_gates_a_pull_request_against_its_base() {
-    let (tree, base) = pull_request();
+    let (tree, base) = pull_request("my sdk");
     let failed = action(&tree, &[("BASE_COMMIT", &base), ("INPUT_NEW_VERSION", "")]);
     assert!(
         failed.code == 1 && failed.stdout.contains("::error file=my sdk/pulumi_acme/compute/server.py"),
@@ -70,5 +73,50 @@ fn it_gates_a_pull_request_against_its_base() {
     );
 
     action(&tree, &[("BASE_COMMIT", &base), ("INPUT_NEW_VERSION", "1.0.0")]).success();
+    let absolute = tree.path("clone/my sdk").display().to_string();
+    assert_eq!(action(&tree, &[("BASE_COMMIT", &base), ("INPUT_PATH", &absolute)]).code, 1);
+    let tree = tree.with_copy("clone/added/", TYPESCRIPT[0]);
+    action(&tree, &[("BASE_COMMIT", &base), ("INPUT_PATH", "added")]).success();
     action(&tree, &[("BASE_COMMIT", &base), ("INPUT_OLD", "$(touch run)")]).refused(&["$(touch run)"]);
+}
+
+#[test]
+fn with_no_inputs_it_gates_the_repository_and_keeps_one_comment() {
+    const COMMENTS: &str = "/repos/acme/sdk/issues/7/comments";
+    let (tree, base) = pull_request("sdk/python");
+    let (tree, github) = (tree.with("runner/event", r#"{"pull_request": {"number": 7}}"#), Server::start());
+    let (event, api) = (tree.path("runner/event").display().to_string(), github.url(""));
+    let run = |version| {
+        let of_github =
+            [("GITHUB_EVENT_PATH", &*event), ("GITHUB_API_URL", &api), ("GITHUB_REPOSITORY", "acme/sdk")];
+        let own = [
+            ("BASE_COMMIT", &*base),
+            ("INPUT_PATH", ""),
+            ("INPUT_TOKEN", "secret"),
+            ("INPUT_NEW_VERSION", version),
+        ];
+        action(&tree, &[&of_github[..], &own].concat())
+    };
+    let list = |page: u8, comments: Value| {
+        github.serve(&format!("{COMMENTS}?per_page=100&page={page}"), [Reply::ok(comments.to_string())])
+    };
+    list(1, json!([]));
+    github.serve(COMMENTS, [Reply::new(201, "", b"{}")]);
+    assert_eq!(run("").code, 1);
+    assert_eq!(tree.read("runner/summary").matches("## API changes").count(), 1);
+    assert!(github.requests().iter().all(|(_, token)| token.as_deref() == Some("Bearer secret")));
+    let [(request, body)] = github.written().try_into().unwrap();
+    let body = serde_json::from_str::<Value>(&body).unwrap()["body"].take();
+    assert!(request == format!("POST {COMMENTS}") && body.as_str().unwrap().contains("compute.Server.zone"));
+
+    // A person's copy of the comment is not the one to keep.
+    list(1, vec![json!({"id": 1, "body": body, "user": {"type": "User", "login": "visitor"}}); 100].into());
+    list(2, json!([{"id": 9, "body": body, "user": {"type": "Bot"}}]));
+    github.serve("/repos/acme/sdk/issues/comments/9", [Reply::ok("{}"), Reply::new(403, "", b"{}")]);
+    run("1.0.0").success();
+    let [(request, body)] = github.written().try_into().unwrap();
+    assert!(request == "PATCH /repos/acme/sdk/issues/comments/9" && body.contains("Passed"));
+
+    let refused = run("1.0.0");
+    assert!(refused.code == 0 && refused.stderr.contains("pull-requests: write"), "{}", refused.stderr);
 }

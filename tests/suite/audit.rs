@@ -136,6 +136,19 @@ fn every_rule_fires_on_its_edit() {
             "warning forms-disagree compute.ServerDiskArgs.legacy_bus",
         ),
         (
+            alone(python().with("pulumi_acme/pulumi-plugin.json", r#"{"version": "${VERSION}"}"#)),
+            "error plugin-placeholder package",
+        ),
+        (
+            found(&[
+                &python().with("pulumi_acme/pulumi-plugin.json", r#"{"server": "github://a/b"}"#),
+                &SCHEMA[0],
+            ]),
+            "error plugin-differs",
+        ),
+        (components("fuel?: string", ""), "error component-input-missing Batch.fuel"),
+        (components("", "stop(): void"), "warning component-differs Batch.stop"),
+        (
             alone(python().with("pulumi_acme/pulumi-plugin.json", "{\"version\": \"0.0.36\"}")),
             "warning plugin-version-differs package",
         ),
@@ -293,4 +306,47 @@ fn what_cannot_be_audited_is_exit_2() {
         run.stdout
     );
     assert!(audit(&[&broken, &TYPESCRIPT[0]], &["--allow-gaps"]).success().contains("Not read in Python"));
+}
+
+/// Audits SDKs that both have a hand-written component, which in TypeScript has these further options and members.
+fn components(option: &str, member: &str) -> Vec<String> {
+    let in_python = "import pulumi\n__all__ = ['Batch']\nclass Batch(pulumi.ComponentResource):\n    \
+        def __init__(self, name: str, max_heat: int = 0, opts: pulumi.ResourceOptions | None = None):\n        \
+        super().__init__('acme:index:Batch', name, {}, opts)\n";
+    let in_typescript = format!(
+        "import * as pulumi from '@pulumi/pulumi';\nexport interface BatchOpts {{ maxHeat?: number; {option} }}\n\
+         export declare class Batch extends pulumi.ComponentResource {{\n\
+         constructor(name: string, config: BatchOpts, opts?: pulumi.ComponentResourceOptions);\n{member}\n}}"
+    );
+    let with = |tree: Tree, index: &str, export: &str| {
+        let text = tree.read(index) + export;
+        tree.with(index, text)
+    };
+    found(&[
+        &with(python(), "pulumi_acme/__init__.py", "\nfrom .batch import *\n")
+            .with("pulumi_acme/batch.py", in_python),
+        &with(typescript(), "index.d.ts", "\nexport * from './batch';\n")
+            .with("batch.d.ts", in_typescript)
+            .with("batch.js", ""),
+    ])
+}
+
+#[test]
+fn options_in_one_language_are_parameters_in_another() {
+    assert_eq!(components("", ""), NOTHING);
+}
+
+#[test]
+fn a_parameterized_sdk_has_its_own_version_beside_that_of_its_base() {
+    let plugin = r#"{"name": "bridge", "version": "9.0.0", "parameterization": {"version": "0.0.37"}}"#;
+    assert_eq!(found(&[&python().with("pulumi_acme/pulumi-plugin.json", plugin)]), NOTHING);
+}
+
+#[test]
+fn differences_by_design_are_listed_on_request() {
+    let edited = typescript().edited("types/output.d.ts", "legacyBus?", "legacyBus");
+    let names = |flags| {
+        audit(&[&python(), &edited], flags).prose().contains("compute.Server.disks.legacyBus is one of")
+    };
+    assert_eq!([names(&[]), names(&["--by-design"])], [false, true]);
 }

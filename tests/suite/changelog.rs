@@ -42,10 +42,11 @@ fn a_packages_text_stays_text() {
 }
 
 #[test]
-fn an_accepted_break_is_still_announced() {
+fn an_accepted_break_is_announced_with_its_reason() {
     let config = Tree::new()
         .with("c.toml", "[[accept]]\nrule = \"input-removed\"\nsymbol = \"*\"\nreason = \"Internal.\"");
-    assert_eq!(notes(PYTHON, &[&config.flag("--config", "c.toml")]).success(), notes(PYTHON, &[]).success());
+    let expected = notes(PYTHON, &[]).success().replacen("reading it.", "reading it. Internal.", 1);
+    assert_eq!(notes(PYTHON, &[&config.flag("--config", "c.toml")]).success(), expected);
 }
 
 #[test]
@@ -76,4 +77,31 @@ fn notes_that_someone_wrote_are_never_replaced() {
     let run = notes(PYTHON, &[&tree.flag("--prepend", "CHANGELOG.md")]);
     assert!(run.code == 0 && run.stderr.contains("has other notes for 0.0.38"), "{}", run.stderr);
     assert_eq!(tree.read("CHANGELOG.md"), written);
+}
+
+#[test]
+fn a_size_leaves_out_the_mildest_changes_and_says_so() {
+    let notes = |size: usize| run(&["changelog", PYTHON[0], PYTHON[1], &format!("--max-size={size}")]);
+    let whole = notes(1_000_000).success();
+    assert_eq!(notes(whole.len()).success(), whole);
+    let breaking = &whole[..whole.find("\n### Added").unwrap()];
+    let short = notes(breaking.len() + 80).success();
+    assert!(short.starts_with(breaking) && short.len() <= breaking.len() + 80, "{short}");
+    assert!(short.contains("Left out for length:") && short.ends_with(" compatible changes.\n"), "{short}");
+    notes(10).refused(&["--max-size", "allow"]);
+}
+
+#[test]
+fn what_a_catch_all_may_have_taken_is_not_called_new() {
+    let tree = Tree::of(&[
+        ("old.py", "class Oven:\n    def fire(self, **options): ...\n"),
+        (
+            "new.py",
+            "class Oven:\n    def fire(self, *, heat=1, **options): ...\nclass Tray:\n    'For an :class:`~Oven`.'",
+        ),
+    ]);
+    let notes =
+        finish(command().arg("changelog").arg(tree.path("old.py")).arg(tree.path("new.py"))).success();
+    assert!(notes.contains("The parameter `heat` of `fire` is now declared."), "{notes}");
+    assert!(notes.contains("New class `Tray`: For an `Oven`."), "{notes}");
 }

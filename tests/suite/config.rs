@@ -169,3 +169,23 @@ fn a_change_to_what_is_unstable_is_at_most_risky() {
     assert!(run.code == 0 && run.prose().contains("it was not stable"), "{}", run.stdout);
     assert_eq!(check_pair("unstable = ['elsewhere']", "input-removed", "1.1.0").code, 1);
 }
+
+#[test]
+fn an_ignored_module_hides_no_break_of_a_path_outside_it() {
+    let code = |stable: &str, beta: &str| {
+        let tree = |field: &str| {
+            Tree::of(&[
+                ("pyproject.toml", "[project]\nname = 'kiln'\nversion = '1.0.0'"),
+                ("kiln/__init__.py", ""),
+                ("kiln/stable.py", &stable.replace("FIELD", field)),
+                ("kiln/beta.py", &beta.replace("FIELD", field)),
+            ])
+        };
+        check_with("ignore-modules = ['beta']", tree("heat: int = 0"), tree("pass"), &[]).code
+    };
+    let oven = "class Oven:\n    FIELD\n";
+    assert_eq!(code("class Kiln: ...", oven), 0);
+    assert_eq!(code(oven, "from .stable import Oven as Oven"), 1);
+    assert_eq!(code("from . import beta\ndef light() -> beta.Oven: ...", oven), 1);
+    assert_eq!(code("from .beta import Oven\nclass Client:\n    beta: Oven", oven), 0);
+}

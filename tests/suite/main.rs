@@ -32,6 +32,7 @@ mod python_loading;
 mod python_projects;
 mod registry;
 mod renames;
+mod repository;
 mod rules;
 mod schema;
 mod server;

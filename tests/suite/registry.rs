@@ -113,7 +113,11 @@ fn check_alone_takes_the_newest_release_below() {
     let user = User::of(&index(false));
     let new = format!("{}/{}", env!("CARGO_MANIFEST_DIR"), PYTHON[1]);
     let title = |flags: &[&str]| user.run(&[&["check", &new], flags].concat()).stdout;
-    assert!(title(&[]).starts_with("pulumi_acme 0.0.37 → 0.0.38"));
+    // A checkout whose version is published is what comes after that release, unless it is said to be that release.
+    assert!(title(&[]).starts_with("pulumi_acme 0.0.38 → 0.0.38"));
+    assert!(title(&["--new-version=0.0.38"]).starts_with("pulumi_acme 0.0.37 → 0.0.38"));
+    let broken = Tree::copy_of(PYTHON[0]).edited("pyproject.toml", "0.0.37", "0.0.38");
+    assert_eq!(user.run(&["check", &broken.path("").display().to_string()]).code, 1);
     assert!(title(&["--new-version=0.2.0"]).starts_with("pulumi_acme 0.0.38 → 0.2.0"));
     assert!(title(&["--new-version=0.0.0"]).starts_with("pulumi_acme 0.0.38 → 0.0.0"));
     user.run(&["check", &new, "--new-version=0.0.1"]).refused(&["no earlier release"]);

@@ -138,3 +138,137 @@ fn a_malformed_schema_is_refused_with_its_line() {
         .refused(&["not valid JSON"]);
     run_diff(SCHEMA[0], PYTHON[1], &[]).refused(&["audit"]);
 }
+
+/// The messages of the changes between two small schemas in YAML, each of which is given without its name.
+fn told(old: &str, new: &str) -> Vec<String> {
+    let tree = Tree::new()
+        .with("old.yaml", format!("name: kiln\n{old}"))
+        .with("new.YML", format!("name: kiln\n{new}"));
+    let report = diff(tree.path("old.yaml"), tree.path("new.YML"));
+    let listed = findings(&report).iter().filter(|finding| finding["severity"] != "note");
+    listed
+        .map(|f| format!("{}: {}", f["severity"].as_str().unwrap(), f["message"].as_str().unwrap()))
+        .collect()
+}
+
+fn oven(input: &str) -> String {
+    format!("resources:\n  kiln:index:Oven:\n    inputProperties:\n      door: {input}\n")
+}
+
+#[test]
+fn yaml_is_read_with_its_own_lines() {
+    let old = "\u{feff}name: kiln\r\n# Comment.\r\nresources:\r\n  kiln:index:Oven:\r\n    inputProperties:\r\n      \
+        heat: &text {type: string}\r\n\r\n      on: *text\r\n";
+    let tree = Tree::of(&[
+        ("old.yaml", old),
+        ("new.yaml", &old.replace("      on: *text\r\n", "")),
+        ("bad.yaml", "a: ["),
+    ]);
+    let report = diff(tree.path("old.yaml"), tree.path("new.yaml"));
+    assert_eq!(rows(&report), ["input-removed Oven.on"]);
+    assert_eq!(findings(&report)[0]["location"]["line"], 8);
+    run_diff(tree.path("old.yaml"), tree.path("bad.yaml"), &[]).refused(&["bad.yaml", "not YAML", "line 1"]);
+}
+
+#[test]
+fn what_the_binder_takes_for_one_thing_is_no_change() {
+    let own_provider = "{$ref: '#/resources/pulumi:providers:kiln'}";
+    let foreign = |pointer: &str| format!("{{$ref: '/clay/v1.0.0/schema.json#/{pointer}'}}");
+    for (old, new) in [
+        ("{$ref: '#/provider'}".to_owned(), own_provider.to_owned()),
+        (foreign("provider"), foreign("resources/pulumi:providers:clay")),
+        ("{type: string, $ref: '#/types/kiln:index:Label'}".to_owned(), "{type: string}".to_owned()),
+        ("{type: string, willReplaceOnChanges: true}".to_owned(), "{type: string}".to_owned()),
+    ] {
+        assert_eq!(told(&oven(&old), &oven(&new)), NOTHING, "{old}");
+    }
+    let hue =
+        |name: &str| format!("types:\n  kiln:index:Hue: {{type: string, enum: [{{value: red{name}}}]}}");
+    assert_eq!(told(&hue(""), &hue(", name: Red")), NOTHING);
+    assert_eq!(told(&hue(""), &hue(", name: Ruby")).len(), 1);
+    let provider =
+        |outputs: &str| format!("provider: {{properties: {{{outputs}}}}}\n{}", oven("{type: string}"));
+    assert_eq!(told(&provider("retries: {type: integer}"), &provider("")), NOTHING);
+    let result = |outputs: &str| {
+        format!("functions:\n  kiln:index:getOven: {{outputs: {{properties: {{{outputs}}}}}}}")
+    };
+    assert!(
+        told(&result(""), &result("size: {type: integer}")).iter().all(|it| it.starts_with("compatible"))
+    );
+}
+
+#[test]
+fn each_sdk_keeps_its_names() {
+    let with = |language: &str| format!("language: {{{language}}}\nresources:\n  kiln:fire:Oven: {{}}\n");
+    for (old, new, expected) in [
+        ("", "python: {packageName: pulumi_kiln}, csharp: {namespaces: {fire: Fire, kiln: Kiln}}", ""),
+        ("", "python: {packageName: clay}", "The package is now clay in Python, where it was pulumi_kiln."),
+        (
+            "go: {importBasePath: a/b}",
+            "go: {importBasePath: a/c}",
+            "The package is now a/c in Go, where it was a/b.",
+        ),
+        (
+            "java: {}",
+            "java: {basePackage: org.clay}",
+            "The package is now org.clay.kiln in Java, where it was com.pulumi.kiln.",
+        ),
+        (
+            "csharp: {}",
+            "csharp: {namespaces: {fire: FIRE}}",
+            "The module fire is now FIRE in .NET, where it was Fire.",
+        ),
+    ] {
+        assert_eq!(told(&with(old), &with(new)).concat().trim_start_matches("breaking: "), expected);
+    }
+    let named =
+        |name: &str| format!("language: {{csharp: {{}}}}\n{}", oven(&format!("{{type: string{name}}}")));
+    assert_eq!(told(&named(""), &named(", language: {csharp: {name: Door}}")), NOTHING);
+    assert_eq!(
+        told(&named(""), &named(", language: {csharp: {name: Hatch}}")),
+        ["breaking: The input Oven.door is now Hatch in .NET, where it was Door."]
+    );
+}
+
+#[test]
+fn a_new_resource_takes_the_name_of_a_type_only_in_go() {
+    let types = "types:\n  kiln:index:OvenDoor: {properties: {size: {type: integer}}}\n";
+    let old = format!("{types}{}", oven("{$ref: '#/types/kiln:index:OvenDoor'}"));
+    let new = format!("{old}  kiln:index:OvenDoor: {{}}\n");
+    let breaks = |language: &str| {
+        let all = told(&format!("{language}{old}"), &format!("{language}{new}"));
+        all.into_iter().filter(|message| message.starts_with("breaking")).collect::<Vec<_>>()
+    };
+    assert_eq!(breaks("language: {csharp: {}}\n"), NOTHING);
+    assert_eq!(
+        breaks("language: {go: {}}\n"),
+        ["breaking: The input type OvenDoor is now OvenDoorType in Go, where it was OvenDoor."]
+    );
+}
+
+#[test]
+fn only_a_plain_input_becomes_a_pointer_in_go() {
+    let schema = |required: &str| {
+        let inputs = "{heat: {type: string}, tags: {type: array, items: {type: string}}}";
+        format!(
+            "language: {{go: {{}}}}\nresources:\n  kiln:index:Tray: {{inputProperties: {inputs}, requiredInputs: {required}}}\n\
+             functions:\n  kiln:index:getOven: {{inputs: {{properties: {inputs}, required: {required}}}}}\n"
+        )
+    };
+    let all = told(&schema("[heat, tags]"), &schema("[]"));
+    assert_eq!(
+        all.iter().filter(|message| !message.starts_with("compatible")).collect::<Vec<_>>(),
+        ["breaking: The input getOven.heat is now optional, which makes it a pointer in Go."]
+    );
+}
+
+#[test]
+fn every_schema_has_a_provider() {
+    let (without, with) =
+        (oven("{}"), |inputs: &str| format!("provider: {{inputProperties: {{{inputs}}}}}\n{}", oven("{}")));
+    assert_eq!([told(&with(""), &without), told(&without, &with(""))], [NOTHING; 2]);
+    assert_eq!(
+        told(&with("zone: {type: string}"), &without),
+        ["breaking: The input Provider.zone was removed."]
+    );
+}

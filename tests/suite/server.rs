@@ -1,7 +1,7 @@
-//! An HTTP server on the loopback address, to stand in for an index.
+//! An HTTP server on the loopback address, to stand in for an index or for GitHub.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 
@@ -29,6 +29,8 @@ struct State {
     replies: HashMap<String, Vec<Reply>>,
     /// Each request's path and `Authorization` header.
     requests: Vec<(String, Option<String>)>,
+    /// The method and path of each that had a body, and that body.
+    written: Vec<(String, String)>,
 }
 
 pub struct Server {
@@ -44,16 +46,22 @@ impl Server {
         let state = server.state.clone();
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
-                let head: Vec<_> = BufReader::new(&stream)
-                    .lines()
-                    .map_while(Result::ok)
-                    .take_while(|line| !line.is_empty())
-                    .collect();
+                let mut reader = BufReader::new(&stream);
+                let head: Vec<_> =
+                    (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
                 let path =
                     head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default().to_owned();
-                let mut headers = head.iter().filter_map(|line| line.split_once(": "));
-                let authorization = headers.find(|(name, _)| name.eq_ignore_ascii_case("authorization"));
+                let header = |wanted: &str| {
+                    head.iter()
+                        .filter_map(|line| line.split_once(": "))
+                        .find(|(name, _)| name.eq_ignore_ascii_case(wanted))
+                };
+                let authorization = header("authorization");
+                let mut body = String::new();
+                let length = header("content-length").map_or(0, |(_, length)| length.parse().unwrap());
+                reader.take(length).read_to_string(&mut body).unwrap();
                 let mut state = state.lock().unwrap();
+                state.written.extend((length > 0).then(|| (head[0].replace(" HTTP/1.1", ""), body)));
                 state.requests.push((path.clone(), authorization.map(|(_, value)| value.to_owned())));
                 let reply = match state.replies.get_mut(&path) {
                     Some(replies) if replies.len() > 1 => replies.remove(0),
@@ -72,6 +80,11 @@ impl Server {
 
     pub fn serve(&self, path: &str, replies: impl IntoIterator<Item = Reply>) {
         self.state.lock().unwrap().replies.insert(path.to_owned(), replies.into_iter().collect());
+    }
+
+    /// What was sent with the requests since this was last called.
+    pub fn written(&self) -> Vec<(String, String)> {
+        std::mem::take(&mut self.state.lock().unwrap().written)
     }
 
     /// The requests since this was last called.

@@ -202,6 +202,7 @@ impl Check<'_> {
             | FlawKind::Shadowed
             | FlawKind::DeadModule
             | FlawKind::PluginVersion
+            | FlawKind::PluginPlaceholder
             | FlawKind::Untyped
             | FlawKind::Unchecked => None,
         }

@@ -13,6 +13,7 @@ pub(super) mod package;
 mod pair;
 pub(super) mod pulumi;
 pub(super) mod record;
+pub(super) mod sdks;
 pub(super) mod stability;
 pub(super) mod unrecorded;
 

@@ -82,6 +82,15 @@ pub(in crate::compare) fn synchronous_result(site: &Site, symbols: Both<&Symbol>
     (is_synchronous.old && !is_synchronous.new).then(|| site.change(ChangeKind::NoLongerSynchronous))
 }
 
+pub(in crate::compare) fn resource_kind(site: &Site, symbols: Both<&Symbol>) -> Option<Change> {
+    let is_component = symbols.map(|symbol| match symbol.role() {
+        Some(PulumiRole::Resource(resource)) => Some(resource.is_component),
+        _ => None,
+    });
+    let (was, is_component) = is_component.old.zip(is_component.new)?;
+    (was != is_component).then(|| site.change(ChangeKind::ResourceKind { is_component }))
+}
+
 pub(in crate::compare) fn token(site: &Site, Both { old, new }: Both<&Symbol>) -> Option<Change> {
     let tokens = Both { old: old.token()?, new: new.token()? };
     let aliased = new.registration.aliases.contains(tokens.old);

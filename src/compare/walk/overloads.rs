@@ -45,6 +45,8 @@ pub(super) fn is_safe(Change { subject, kind }: &Change) -> bool {
         | ChangeKind::Secrecy { .. }
         | ChangeKind::Replacement { .. }
         | ChangeKind::NoLongerSynchronous
+        | ChangeKind::ResourceKind { .. }
+        | ChangeKind::InSdks(..)
         | ChangeKind::PackageRenamed(_)
         | ChangeKind::DependencyAdded(_)
         | ChangeKind::DependencyRemoved(_)

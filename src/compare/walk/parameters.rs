@@ -1,7 +1,7 @@
 //! Takes two signatures of a function that programs call, and compares them parameter by parameter, and their results.
 
 use super::state::Walk;
-use crate::compare::change::{Change, ChangeKind, Contrast, MemberKind};
+use crate::compare::change::{Caveat, Change, ChangeKind, Contrast, MemberKind};
 use crate::compare::checks::call;
 use crate::compare::matching::Evidence;
 use crate::compare::relation::Retype;
@@ -147,11 +147,14 @@ impl Walk<'_> {
                 (parameter.required || parameter.passing == Passing::Receiver) && !was_wrapper,
                 parameter.ty.clone(),
             );
-            parameter_site(site, parameter, position).change(ChangeKind::Added {
-                required,
-                ty,
-                docs: Docs::default(),
-            })
+            let mut site = parameter_site(site, parameter, position);
+            if !required
+                && parameter.passing != Passing::Position
+                && old.catch_all(Passing::Keywords).is_some()
+            {
+                site.subject.caveat = site.subject.caveat.or(Some(Caveat::CaughtAll));
+            }
+            site.change(ChangeKind::Added { required, ty, docs: Docs::default() })
         }));
         changes
     }

@@ -10,6 +10,7 @@ use crate::compare::matching::{Evidence, MemberPairs, have_same_names, match_mem
 use crate::compare::relation::Relation;
 use crate::compare::site::Site;
 use crate::model::{Both, Kind, Member, Reference, Side, Symbol, Type, Version};
+use crate::pulumi::generator::GeneratorFeature;
 use crate::types::Versions;
 
 impl<'a> Walk<'a> {
@@ -51,12 +52,17 @@ impl<'a> Walk<'a> {
         }
         changes.extend(pulumi::synchronous_result(site, symbols));
         changes.extend(class::enum_mixin(site, symbols, self.rules));
-        changes.extend(shifted_inputs(site, symbols, pairs));
+        changes.extend(shifted_inputs(site, symbols, pairs, self.rules.calls.have_keywords));
         if symbols.old.twin().is_none() {
             changes.extend(member::deprecated(site, symbols.map(|symbol| &symbol.deprecated)));
             changes.extend(pulumi::token(site, symbols));
             changes.extend(pulumi::aliases(site, symbols, &self.live_tokens));
+            changes.extend(
+                pulumi::resource_kind(site, symbols).filter(|_| !self.surfaces.any(|it| it.is_early)),
+            );
             let replacements = pulumi::replacements(symbols).into_iter();
+            let replacements =
+                replacements.filter(|_| !self.generators.explains(GeneratorFeature::Replacements));
             changes.extend(
                 replacements.map(|(input, kind)| site.at_own_member(symbols.new, input).change(kind)),
             );
@@ -164,13 +170,20 @@ fn known_to_pulumi<'m>(members: &[&'m Member]) -> Vec<&'m Member> {
 }
 
 /// The change is to the new input that pushed the others along, if there is one.
-fn shifted_inputs(site: &Site, symbols: Both<&Symbol>, pairs: &MemberPairs) -> Option<Change> {
+fn shifted_inputs(
+    site: &Site,
+    symbols: Both<&Symbol>,
+    pairs: &MemberPairs,
+    have_keywords: bool,
+) -> Option<Change> {
     let order = Some(symbols.map(Symbol::positional)).filter(|order| order.old != order.new)?;
     let renamed = |name| {
         let pair = pairs.paired.iter().find(|(pair, _)| pair.old.name == name);
         pair.map_or(name, |(pair, _)| &pair.new.name)
     };
-    let (kind, moved_to) = call::shifted(order, renamed)?;
+    let (mut kind, moved_to) = call::shifted(order, renamed)?;
+    // Without keywords, a call that passes options has no other way to do so.
+    kind.note_refusal(!have_keywords);
     Some(match pairs.added.iter().find(|added| order.new[..moved_to].contains(&added.name)) {
         Some(cause) => site.at_own_member(symbols.new, cause).change(kind),
         None => site.change(kind),
@@ -214,6 +227,8 @@ fn repeats(twin: &Change, main: &Change) -> bool {
         | ChangeKind::Secrecy { .. }
         | ChangeKind::Replacement { .. }
         | ChangeKind::NoLongerSynchronous
+        | ChangeKind::ResourceKind { .. }
+        | ChangeKind::InSdks(..)
         | ChangeKind::PackageRenamed(_)
         | ChangeKind::DependencyAdded(_)
         | ChangeKind::DependencyRemoved(_)

@@ -6,10 +6,12 @@ use super::file_names::{FILE_NAMES, RECORD_FOLDERS, is_wheel_record, project_mar
 use super::rules::RULES;
 use super::{
     declarations, early, layout, loading, manifests, package, pulumi, requirements, standard_classes,
-    standard_library,
+    standard_library, workspace,
 };
 use crate::error::Problem;
-use crate::lang::frontend::{Description, FileApis, FileNames, Frontend, Hints, Located};
+use crate::lang::frontend::{
+    Description, FileApis, FileNames, Frontend, Hints, Identity, Located, ReadManifest,
+};
 use crate::lang::layout::{FoundBy, Layout, Project, more_than_one};
 use crate::lang::parsing::{Parsing, Unparsed};
 use crate::lang::sharing::Reuse;
@@ -57,6 +59,18 @@ impl Frontend for Python {
         project_marked_by(path)
     }
 
+    fn sdk_folder(&self) -> &'static str {
+        "python"
+    }
+
+    fn identify(&self, read: ReadManifest) -> Result<Option<Identity>, Problem> {
+        workspace::identify(read)
+    }
+
+    fn workspace(&self, read: ReadManifest) -> Result<Vec<String>, Problem> {
+        workspace::members(read)
+    }
+
     fn check_single_package(&self, paths: &[&str]) -> Result<(), Problem> {
         let mut records = paths.iter().filter(|path| is_wheel_record(path));
         records.next().zip(records.next()).map_or(Ok(()), |(first, second)| Err(more_than_one(first, second)))
@@ -68,6 +82,14 @@ impl Frontend for Python {
 
     fn layout(&self, listing: &Listing, found_by: FoundBy) -> Result<Layout, Problem> {
         layout::layout(listing, found_by)
+    }
+
+    fn is_manifest_apart(&self, layout: &Layout, path: &str) -> bool {
+        let is_importable =
+            |file: &&str| layout.importable.as_ref().is_some_and(|_| file.matches('/').count() == 1);
+        path.strip_prefix(&layout.root)
+            .filter(is_importable)
+            .is_some_and(|file| file.ends_with("/pulumi-plugin.json"))
     }
 
     fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, Unparsed> {

@@ -9,12 +9,12 @@ use super::top_modules;
 use crate::error::Problem;
 use crate::lang::frontend::{Description, Located};
 use crate::lang::layout::split;
-use crate::lang::manifests::{ManifestName, PluginVersion};
+use crate::lang::manifests::{ManifestName, PluginRecord};
 use crate::model::{Flaw, FlawKind, Installed, Offer, Package};
 use crate::source::Listing;
 
-const PLUGIN_VERSION: PluginVersion =
-    PluginVersion { manifest: ManifestName::shallowest("pulumi-plugin.json"), pointer: "/version" };
+const PLUGIN: PluginRecord =
+    PluginRecord { manifest: ManifestName::shallowest("pulumi-plugin.json"), pointer: "" };
 
 pub(super) fn describe(located: &Located) -> Result<(Description, Stated), Problem> {
     let &Located { layout, files, manifests, paths, directory, limits, .. } = located;
@@ -46,13 +46,14 @@ pub(super) fn describe(located: &Located) -> Result<(Description, Stated), Probl
         dependencies: stated.required.as_deref().map(|lines| floors(lines).collect()),
         manifest: stated.manifest.clone(),
     };
-    if package.version.is_none() {
-        package.version = PLUGIN_VERSION.read(&package, manifests)?.map(|(_, version)| version);
-    }
-    let plugin_flaw = PLUGIN_VERSION.check(&package, manifests, RULES.versions)?;
-    let flaws = plugin_flaw.into_iter().chain(missing_py_typed(&package, &installed)).collect();
+    let plugin = PLUGIN.read(&package, manifests)?;
+    package.version = package.version.take().or_else(|| Some(plugin.as_ref()?.version()?.to_owned()));
+    let flaws = missing_py_typed(&package, &installed).into_iter().collect();
     let entries = main.map(|main| (String::new(), main)).into_iter().collect();
-    Ok((Description { entries, flaws, installed: Some(installed), ..Description::of(package) }, stated))
+    let mut description =
+        Description { entries, flaws, installed: Some(installed), ..Description::of(package) };
+    plugin.inspect(|plugin| plugin.describe(&mut description, RULES.versions));
+    Ok((description, stated))
 }
 
 fn missing_py_typed(package: &Package, installed: &Installed) -> Option<Flaw> {

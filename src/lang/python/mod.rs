@@ -41,6 +41,7 @@ mod standard_library;
 mod syntax;
 mod tokens;
 mod top_modules;
+mod workspace;
 
 pub(super) use frontend::Python;
 pub(super) use rules::RULES;

@@ -53,5 +53,6 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
         deprecates_every_input: false,
         config_is_text: true,
         requiredness: Requiredness::UnlessDefaulted,
+        package: "pulumi",
     },
 };

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use super::rules::RULES;
-use super::{builtins, early, npm, package, parser};
+use super::{builtins, early, npm, package, parser, workspace};
 use crate::error::Problem;
-use crate::lang::frontend::{Description, FileApis, FileNames, Frontend, Hints, Located};
+use crate::lang::frontend::{
+    Description, FileApis, FileNames, Frontend, Hints, Identity, Located, ReadManifest,
+};
 use crate::lang::layout::{FoundBy, Layout, Project, split};
 use crate::lang::parsing::{Parsing, Unparsed};
 use crate::lang::sharing::Reuse;
@@ -67,6 +69,18 @@ impl Frontend for TypeScript {
     fn project<'a>(&self, path: &'a str) -> Option<Project<'a>> {
         let (folder, name) = split(path);
         (name == "package.json").then_some(Project { folder, is_built: false })
+    }
+
+    fn sdk_folder(&self) -> &'static str {
+        "nodejs"
+    }
+
+    fn identify(&self, read: ReadManifest) -> Result<Option<Identity>, Problem> {
+        workspace::identify(read)
+    }
+
+    fn workspace(&self, read: ReadManifest) -> Result<Vec<String>, Problem> {
+        workspace::members(read)
     }
 
     fn layout(&self, _listing: &Listing, found_by: FoundBy) -> Result<Layout, Problem> {

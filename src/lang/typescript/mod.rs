@@ -35,5 +35,6 @@ mod rules;
 mod signatures;
 mod skeleton;
 mod tokens;
+mod workspace;
 
 pub(super) use frontend::TypeScript;

@@ -53,5 +53,6 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
         deprecates_every_input: true,
         config_is_text: false,
         requiredness: Requiredness::Overridable,
+        package: "@pulumi/pulumi",
     },
 };

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -14,7 +15,12 @@ pub(super) type Entries<'a> = BTreeMap<String, &'a RawValue>;
 pub(super) struct Document<'a> {
     pub name: String,
     pub version: Option<String>,
+    pub namespace: Option<String>,
     pub meta: Value,
+    pub language: Value,
+    #[serde(rename = "pluginDownloadURL")]
+    pub server: Option<String>,
+    pub parameterization: Value,
     #[serde(borrow)]
     pub config: Config<'a>,
     pub provider: Option<&'a RawValue>,
@@ -39,6 +45,7 @@ pub(super) struct Object<'a> {
     pub description: String,
     pub deprecation_message: Option<String>,
     pub is_overlay: bool,
+    pub is_component: bool,
     pub language: Value,
     #[serde(borrow)]
     pub properties: Entries<'a>,
@@ -67,6 +74,12 @@ pub(super) struct Function<'a> {
     pub outputs: Option<&'a RawValue>,
 }
 
+/// What tells an object's result from a type's.
+#[derive(Deserialize)]
+pub(super) struct Outputs {
+    pub properties: Option<IgnoredAny>,
+}
+
 /// A property, an enum value, or a type within one of those.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -88,6 +101,7 @@ pub(super) struct Property {
     pub secret: bool,
     pub replace_on_changes: bool,
     pub will_replace_on_changes: bool,
+    pub language: Value,
     pub name: Option<String>,
     pub value: Value,
 }

@@ -1,9 +1,13 @@
-//! Takes a Pulumi `schema.json`, and gives its surface.
+//! Takes a Pulumi schema as JSON, and gives its surface.
 //!
 //! A schema declares a type once for inputs and outputs alike. The surface has a copy for each side
 //! on which it is used, as an SDK does, so that each is judged as what it is.
 
 mod document;
+mod early;
+mod go;
+mod provider;
+mod sdks;
 mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,10 +23,12 @@ use crate::error::Problem;
 use crate::line_index::LineIndex;
 use crate::model::{
     Accepts, Docs, Enum, Flaw, FlawKind, Invoke, Item, LanguageRules, Location, Member, Name, Package,
-    PulumiItem, PulumiRole, Resource, Side, Surface, Symbol, Type, copy_name, join,
+    PulumiItem, PulumiRole, Resource, Side, Surface, Symbol, Type, copy_name, display_name, join,
 };
-use document::{Document, Entries, Function, Object, Property};
-use types::{PROVIDER, Types, literal};
+use document::{Document, Entries, Function, Object, Outputs, Property};
+pub(crate) use early::complete_stored;
+pub(crate) use provider::supply_provider;
+use types::{PROVIDER, PROVIDER_TOKEN, Types, literal};
 
 /// The input through which a method gets its resource.
 const RECEIVER: &str = "__self__";
@@ -32,7 +38,7 @@ pub(crate) fn read(file: &str, text: &str, rules: &'static LanguageRules) -> Res
     let is_empty =
         document.resources.is_empty() && document.functions.is_empty() && document.types.is_empty();
     if document.name.is_empty() || is_empty {
-        let help = "give a package, a file from `sdkdrift snapshot`, or a provider's schema.json";
+        let help = "give a package, a file from `sdkdrift snapshot`, or a provider's schema";
         return Err(Problem::new(
             "it is JSON, but not a snapshot, nor a schema that declares anything",
             help,
@@ -40,6 +46,8 @@ pub(crate) fn read(file: &str, text: &str, rules: &'static LanguageRules) -> Res
     }
     let module_format = document.meta["moduleFormat"].as_str().map(Regex::new).transpose();
     let types = Types {
+        package: document.name.clone(),
+        declared: document.types.keys().cloned().collect(),
         module_format: module_format
             .map_err(|_| malformed("meta.moduleFormat is not a regular expression"))?,
         enums: BTreeSet::new(),
@@ -58,9 +66,10 @@ pub(crate) fn read(file: &str, text: &str, rules: &'static LanguageRules) -> Res
         types,
         symbols: Vec::new(),
         flaws: Vec::new(),
+        dotnet_names: BTreeMap::new(),
     };
     reader.document(&document)?;
-    let Reader { mut symbols, mut flaws, .. } = reader;
+    let Reader { mut symbols, mut flaws, types, dotnet_names, .. } = reader;
     symbols.sort_by(|a, b| a.name.cmp(&b.name));
     for pair in symbols.windows(2).filter(|pair| pair[0].name == pair[1].name) {
         let cause = format!(
@@ -73,6 +82,7 @@ pub(crate) fn read(file: &str, text: &str, rules: &'static LanguageRules) -> Res
     let mut surface = Surface::new(rules, package, String::new());
     surface.flaws = flaws;
     surface.set_symbols(symbols);
+    surface.provider = Some(sdks::describe(&document, &types, &surface, dotnet_names));
     Ok(surface)
 }
 
@@ -87,6 +97,8 @@ struct Reader<'a> {
     types: Types,
     symbols: Vec<Symbol>,
     flaws: Vec<Flaw>,
+    /// The properties for which the schema gives .NET a name of its own.
+    dotnet_names: BTreeMap<Name, Name>,
 }
 
 /// The names that TypeScript takes as required in place of the usual list, if the object has its own.
@@ -134,9 +146,8 @@ impl<'a> Reader<'a> {
             self.types.enums.extend(object.values.as_ref().map(|_| token.clone()));
             objects.insert(token.as_str(), (object, raw));
         }
-        let provider = document
-            .provider
-            .map(|raw| (PROVIDER.into(), format!("pulumi:providers:{}", document.name), raw));
+        let provider =
+            document.provider.map(|raw| (PROVIDER.into(), format!("{PROVIDER_TOKEN}{}", document.name), raw));
         let resources: Vec<_> = document
             .resources
             .iter()
@@ -147,7 +158,8 @@ impl<'a> Reader<'a> {
             let resource: Object = self.parse(raw)?;
             methods
                 .extend(resource.methods.iter().map(|(method, token)| (token.clone(), join(&name, method))));
-            let item = item(PulumiRole::Resource(Resource::default()), resource.is_overlay);
+            let role = Resource { is_component: resource.is_component, ..Resource::default() };
+            let item = item(PulumiRole::Resource(role), resource.is_overlay);
             self.resource(self.symbol(name, item, Side::Output, raw), &token, &resource)?;
         }
         for (token, &raw) in &document.functions {
@@ -251,26 +263,30 @@ impl<'a> Reader<'a> {
         symbol.docs = Docs::new(&function.description);
         symbol.deprecated = function.deprecation_message.map(Into::into);
         symbol.registration.token = Some(token.into());
-        invoke.returns = function.outputs.map(|raw| self.result(&symbol, raw)).transpose()?;
+        invoke.returns = function.outputs.map(|raw| self.result(&symbol, raw)).transpose()?.flatten();
         symbol.item = item(PulumiRole::Invoke(invoke.into()), function.is_overlay);
         self.declare(symbol, &function.inputs.properties, &function.inputs.required, None)
     }
 
     /// What a function returns. An object's properties become a part of the function.
-    fn result(&mut self, function: &Symbol, raw: &'a RawValue) -> Result<Type, Problem> {
-        let result: Object = self.parse(raw)?;
-        if result.properties.is_empty() {
-            return Ok(self.types.convert(
-                &self.parse(raw)?,
+    fn result(&mut self, function: &Symbol, raw: &'a RawValue) -> Result<Option<Type>, Problem> {
+        if self.parse::<Outputs>(raw)?.properties.is_none() {
+            let spec = self.parse(raw)?;
+            return Ok(Some(self.types.convert(
+                &spec,
                 Side::Output,
                 Accepts::empty(),
                 &mut Accepts::empty(),
-            ));
+            )));
+        }
+        let result: Object = self.parse(raw)?;
+        if result.properties.is_empty() {
+            return Ok(None);
         }
         let part = Self::part(function, "result", Side::Output);
         let name = part.name.clone();
         self.declare(part, &result.properties, &result.required, None)?;
-        Ok(Type::Named(name.into()))
+        Ok(Some(Type::Named(name.into())))
     }
 
     /// Gives a symbol these properties as its members, and adds it to the surface.
@@ -287,6 +303,9 @@ impl<'a> Reader<'a> {
             let mut accepts = Accepts::empty();
             let ty = self.types.convert(&property, side, Accepts::OUTPUT, &mut accepts);
             let mut member = Member { accepts, ..Member::new(name, ty, self.line(raw)) };
+            if let Some(own) = property.language["csharp"]["name"].as_str() {
+                self.dotnet_names.insert(join(display_name(&symbol.name), name), own.into());
+            }
             member.wire_name = Some(name.into());
             member.required = Some(required.contains(name));
             member.required_in_typescript = typescript.map(|list| list.iter().any(|listed| listed == name));

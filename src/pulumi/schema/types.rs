@@ -10,10 +10,16 @@ use super::document::Property;
 use crate::model::{Accepts, Name, Primitive, Side, Type, copy_name, join};
 
 pub(super) const PROVIDER: &str = "Provider";
+/// What stands before the package's name in the token of its provider.
+pub(super) const PROVIDER_TOKEN: &str = "pulumi:providers:";
 
 pub(super) struct Types {
+    /// The name of the schema's own package.
+    pub package: String,
     /// Takes the module out of a token's middle part.
     pub module_format: Option<Regex>,
+    /// The tokens of all its types, and of those that are enums.
+    pub declared: BTreeSet<String>,
     pub enums: BTreeSet<String>,
     /// Each object type that has been referred to, with the side it was used on.
     pub used: BTreeSet<(String, Side)>,
@@ -30,21 +36,23 @@ pub(super) fn literal(value: &Value) -> Option<Type> {
     }
 }
 
+pub(super) fn dotted(module: &str) -> String {
+    module.trim_start_matches("index/").replace('/', ".")
+}
+
 impl Types {
     /// `compute.Widget` of `acme:compute/widget:Widget`.
     pub fn name(&self, token: &str) -> Name {
-        let mut parts = token.splitn(3, ':').skip(1);
-        let (Some(middle), Some(name)) = (parts.next(), parts.next()) else { return token.into() };
+        let Some((module, name)) = self.module_and_name(token) else { return token.into() };
+        join(&dotted(module), name)
+    }
+
+    /// The module as the schema's `language` section writes it. It is empty for the top.
+    pub fn module_and_name<'t>(&self, token: &'t str) -> Option<(&'t str, &'t str)> {
+        let (middle, name) = token.split_once(':')?.1.split_once(':')?;
         let formatted = self.module_format.as_ref().and_then(|format| format.captures(middle)?.get(1));
         let module = formatted.map_or(middle, |module| module.as_str());
-        join(
-            &if module == "index" {
-                String::new()
-            } else {
-                module.trim_start_matches("index/").replace('/', ".")
-            },
-            name,
-        )
+        Some((if module == "index" { "" } else { module }, name))
     }
 
     /// The name of a type's copy for one side, which is then sure to be declared.
@@ -65,14 +73,14 @@ impl Types {
         if side != Side::Output && !spec.plain {
             *accepts |= level;
         }
+        if let Some(ty) = self.reference(spec, side) {
+            return ty;
+        }
         let mut inner = |spec: &Option<Box<Property>>, otherwise| match spec {
             Some(spec) => self.convert(spec, side, Accepts::OUTPUT_ELEMENTS, accepts),
             None => otherwise,
         };
         match spec.primitive.as_str() {
-            _ if spec.reference.is_some() => {
-                self.reference(spec.reference.as_deref().unwrap_or_default(), side)
-            }
             _ if !spec.one_of.is_empty() => {
                 Type::union(spec.one_of.iter().map(|arm| self.convert(arm, side, Accepts::empty(), accepts)))
             }
@@ -89,23 +97,28 @@ impl Types {
         }
     }
 
-    fn reference(&mut self, reference: &str, side: Side) -> Type {
-        let reference = percent_decode_str(reference).decode_utf8_lossy();
+    /// `None` if it has no reference, or one to a token that only names its primitive.
+    fn reference(&mut self, spec: &Property, side: Side) -> Option<Type> {
+        let reference = percent_decode_str(spec.reference.as_ref()?).decode_utf8_lossy();
         let Some((document, pointer)) = reference.split_once("#/") else {
-            return Type::Opaque(reference.into());
+            return Some(Type::Opaque(reference.into()));
         };
-        match (document, pointer.split_once('/').unwrap_or((pointer, ""))) {
-            ("pulumi.json", ("Any" | "Json", _)) => Type::Any,
-            ("pulumi.json", ("Asset", _)) => Type::Primitive(Primitive::Asset),
-            ("pulumi.json", ("Archive", _)) => Type::Primitive(Primitive::Archive),
-            ("", ("types", token)) => Type::Named(self.copy(token, side).into()),
-            ("", ("resources", token)) => Type::Named(self.name(token).into()),
-            ("", _) => Type::Named(PROVIDER.into()),
-            // The other package's version is left out, or each new one would be a change of type.
-            (_, (_, "")) => {
-                Type::Named(join(document.rsplit('/').nth(2).unwrap_or(document), PROVIDER).into())
+        let (section, token) = pointer.split_once('/').unwrap_or((pointer, ""));
+        // The version is left out, or each new one would be a change of type.
+        let package = document.rsplit('/').nth(2).unwrap_or(document);
+        let is_own = document.is_empty();
+        let is_primitive = ["string", "integer", "number", "boolean"].contains(&spec.primitive.as_str());
+        Some(match (document, section) {
+            ("pulumi.json", "Any" | "Json") => Type::Any,
+            ("pulumi.json", "Asset") => Type::Primitive(Primitive::Asset),
+            ("pulumi.json", "Archive") => Type::Primitive(Primitive::Archive),
+            _ if token.is_empty() || token.starts_with(PROVIDER_TOKEN) => {
+                Type::Named(join(if package == self.package { "" } else { package }, PROVIDER).into())
             }
-            (_, (_, token)) => Type::Named(token.replace(':', ".").into()),
-        }
+            (_, "types") if is_own && is_primitive && !self.declared.contains(token) => return None,
+            (_, "types") if is_own => Type::Named(self.copy(token, side).into()),
+            _ if is_own => Type::Named(self.name(token).into()),
+            _ => Type::Named(token.replace(':', ".").into()),
+        })
     }
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::audit::{Audit, Observation, Standing};
+use crate::audit::{Audit, Audits, Observation, Standing};
 use crate::history::{History, Row};
 use crate::model::parent_path;
 use crate::render::history::remark;
 use crate::render::text::printable;
-use crate::report::{Counts, EntrySummary, Outcome, View};
+use crate::report::{Counts, EntrySummary, Outcome, Skipped, View, Whole};
 use crate::rules::{self, Severity};
 
 /// With more findings than this, modules in which nothing breaks start closed.
@@ -189,22 +189,24 @@ fn tone_of(has_passed: bool) -> String {
 
 impl From<&View<'_>> for Page {
     fn from(view: &View) -> Self {
-        let (report, counts) = (view.report, view.entry_counts);
-        let cards = view.entries.iter().map(EntrySummary::from).map(|summary| {
+        let (whole, counts) = (view.whole, view.entry_counts);
+        let cards = view.entries.iter().map(|entry| {
+            let summary = EntrySummary::from(entry);
+            let is_of_many = matches!(whole, Whole::Repository(review) if review.products.len() > 1);
             (
-                summary.display.module.to_string(),
+                if is_of_many { entry.packages.concat() } else { summary.display.module.to_string() },
                 summary.display.holder.as_deref().unwrap_or_default().to_owned(),
                 Card::of_change(&summary),
             )
         });
-        let unread = report
-            .gaps
-            .iter()
+        let unread = whole
+            .gaps()
+            .into_iter()
             .map(|(version, gap)| printable(&format!("{} ({}): {}", gap.file, version.word(), gap.reason)));
         let mut page = Self {
-            title: printable(&report.title()),
+            title: printable(&whole.title()),
             verdict: view.verdict(),
-            tone: if counts.breaking == 0 && (counts.risky > 0 || report.has_gaps()) {
+            tone: if counts.breaking == 0 && (counts.risky > 0 || whole.has_gaps()) {
                 Severity::Risky.to_string()
             } else {
                 tone_of(counts.breaking == 0)
@@ -214,14 +216,14 @@ impl From<&View<'_>> for Page {
             groups: grouped(cards.collect()),
             ..Self::default()
         };
-        if let Some(gate) = &report.gate {
+        if let Some(gate) = whole.gate() {
             page.remarks =
                 [&[std::mem::replace(&mut page.verdict, gate.headline())], &gate.advice[..], &gate.warnings]
                     .concat();
             (page.tone, page.accept) =
                 (tone_of(gate.outcome == Outcome::Passed), gate.accept_lines(usize::MAX));
         }
-        page.remarks.push(printable(&report.scope(str::to_owned)));
+        page.remarks.extend(whole.scope(str::to_owned).iter().map(|line| printable(line)));
         page.remarks
             .extend(view.is_filtered.then(|| "Filters left some changes out of this page.".to_owned()));
         page
@@ -265,6 +267,33 @@ impl From<&Audit> for Page {
             groups: grouped(cards.collect()),
             ..Self::default()
         }
+    }
+}
+
+impl From<&Audits> for Page {
+    fn from(audits: &Audits) -> Self {
+        let mut all = Self {
+            title: printable(&audits.title()),
+            verdict: audits.verdict(),
+            tone: tone_of(audits.outcome() == Outcome::Passed),
+            ..Self::default()
+        };
+        for (at, (path, audit)) in audits.packages.iter().enumerate() {
+            let Self { remarks, unread, mut tiles, groups, .. } = audit.into();
+            tiles.iter_mut().zip(&all.tiles).for_each(|(tile, earlier)| tile.count += earlier.count);
+            all.tiles = tiles;
+            all.remarks.extend(remarks);
+            all.unread.extend(unread);
+            for mut group in groups {
+                (group.id, group.name) =
+                    (format!("{at}-{}", group.id), printable(&format!("{path}: {}", group.name)));
+                let cards = group.holders.iter_mut().flat_map(|(_, cards)| cards);
+                cards.for_each(|card| card.id = format!("{at}-{}", card.id));
+                all.groups.push(group);
+            }
+        }
+        all.remarks.extend(Skipped::lines(&audits.skipped, printable));
+        all
     }
 }
 

@@ -3,13 +3,13 @@
 use std::io::Read;
 use std::time::Duration;
 
-use ureq::tls::{Certificate, PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Proxy, ProxyProtocol};
 use url::Url;
 
 use super::settings::{Settings, variable, without_credentials};
 use crate::error::Problem;
 use crate::progress::Progress;
+use crate::source::network::agent;
 
 const LARGEST_DOWNLOAD: u64 = 2048 * crate::limits::MIB;
 
@@ -93,35 +93,7 @@ impl From<ureq::Error> for Failure {
 
 impl Client {
     pub fn new(settings: Settings) -> Result<Self, Problem> {
-        let system = rustls_native_certs::load_native_certs().certs;
-        let mut roots: Vec<_> = system.iter().map(|der| Certificate::from_der(der).to_owned()).collect();
-        for file in settings.certificates.iter().filter(|file| !file.is_dir()) {
-            let pem = std::fs::read(file).map_err(|error| {
-                Problem::new(
-                    format!("the certificates in {} cannot be read: {error}", file.display()),
-                    "correct that setting",
-                )
-            })?;
-            let items = ureq::tls::parse_pem(&pem).map_while(Result::ok);
-            roots.extend(
-                items.filter_map(|item| if let PemItem::Certificate(one) = item { Some(one) } else { None }),
-            );
-        }
-        // ureq's own choice is aws-lc, which takes far longer to compile.
-        #[allow(deprecated, reason = "ring has no post-quantum key exchange, and no index demands one")]
-        let tls = TlsConfig::builder()
-            .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into())
-            .root_certs(RootCerts::new_with_certs(&roots));
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .user_agent(concat!("sdkdrift/", env!("CARGO_PKG_VERSION")))
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .timeout_connect(Some(Duration::from_secs(20)))
-            .timeout_recv_response(Some(Duration::from_secs(180)))
-            .timeout_recv_body(Some(Duration::from_secs(900)))
-            .build();
-        Ok(Self { settings, agent: config.into() })
+        Ok(Self { agent: agent(&settings.certificates)?, settings })
     }
 
     /// `progress` marks a download of an archive. A body that `verify` rejects is fetched again.

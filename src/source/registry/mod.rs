@@ -14,6 +14,7 @@ mod pip_settings;
 mod pypi;
 mod settings;
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -73,26 +74,21 @@ impl<'a> Registries<'a> {
         client.as_ref().map_err(Problem::clone)
     }
 
-    /// The newest release below `version`, or the latest of all if that is not known.
-    pub fn previous(
+    /// The release of `version` itself, and the newest below it. If the version is not known, that is the latest of all.
+    pub fn same_and_previous(
         &self,
         index: Index,
         name: &str,
         version: Option<&VersionNumber>,
-    ) -> Result<Published, Problem> {
+    ) -> Result<[Option<Published>; 2], Problem> {
         let package = Published::new(index, name, LATEST)?;
         let listing = self.listing(&package, self.client(index)?)?;
         let found = match version {
-            Some(version) => listing.newest(index, |release| release.order(version).is_lt()),
-            None => listing.find(&package),
+            Some(version) => [Ordering::Equal, Ordering::Less]
+                .map(|wanted| listing.newest(index, |release| release.order(version) == wanted)),
+            None => [None, listing.find(&package)],
         };
-        let found = found.ok_or_else(|| {
-            Problem::new(
-                format!("no earlier release of {name} is published"),
-                "name the old version too: check OLD NEW",
-            )
-        })?;
-        Ok(Published { version: found.version.clone(), ..package })
+        Ok(found.map(|release| Some(Published { version: release?.version.clone(), ..package.clone() })))
     }
 
     /// The releases that `NAME@A..B` names, oldest first. Any other source stands for itself.

@@ -40,8 +40,10 @@ const PACKAGING: [&str; 14] = [
     "range-narrowed",
     "types-lost",
 ];
-/// The other language cannot declare these.
-const ONE_LANGUAGE: [&str; 11] = [
+/// These are about SDKs that are not read, such as that for Go.
+const OF_SCHEMAS: [&str; 3] = ["sdk-call-fails", "sdk-name-changed", "sdk-type-changed"];
+/// The other language cannot declare these, or has no proof without Pulumi's own classes.
+const ONE_LANGUAGE: [&str; 12] = [
     "ability-lost",
     "default-changed",
     "dict-no-longer-accepted",
@@ -51,7 +53,8 @@ const ONE_LANGUAGE: [&str; 11] = [
     "now-value-only",
     "parameter-absorbed",
     "parameter-passing-narrowed",
-    "positional-call-fails",
+    "parameters-shifted",
+    "resource-kind-changed",
     "result-no-longer-synchronous",
 ];
 
@@ -64,7 +67,7 @@ fn rules() -> Vec<Value> {
 fn every_rule_that_a_checker_can_see_has_programs() {
     for rule in rules() {
         let id = rule["id"].as_str().unwrap();
-        let expected = if UNSEEN.contains(&id) || PACKAGING.contains(&id) {
+        let expected = if UNSEEN.contains(&id) || PACKAGING.contains(&id) || OF_SCHEMAS.contains(&id) {
             0
         } else {
             2 - usize::from(ONE_LANGUAGE.contains(&id))

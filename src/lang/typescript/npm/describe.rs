@@ -14,7 +14,7 @@ use crate::error::Problem;
 use crate::lang::frontend::{Description, Located};
 use crate::lang::layout::split;
 use crate::lang::loading::{self, Start};
-use crate::lang::manifests::{ManifestName, PluginVersion, malformed, pick};
+use crate::lang::manifests::{ManifestName, PluginRecord, malformed, pick};
 use crate::lang::typescript::paths::{is_declarations, is_source, stem};
 use crate::lang::typescript::rules::RULES;
 use crate::link::file_api::ModuleSystem;
@@ -22,7 +22,7 @@ use crate::model::{self, Flaw, FlawKind, Installed, Location, Name, Offer, Ways}
 use crate::source::{Manifests, check_package_name, decode};
 
 const PACKAGE_JSON: ManifestName = ManifestName::deepest("package.json");
-const PLUGIN_VERSION: PluginVersion = PluginVersion { manifest: PACKAGE_JSON, pointer: "/pulumi/version" };
+const PLUGIN: PluginRecord = PluginRecord { manifest: PACKAGE_JSON, pointer: "/pulumi" };
 
 type EntryPoints = BTreeMap<String, EntryPoint>;
 
@@ -50,7 +50,9 @@ pub(in crate::lang::typescript) fn describe(located: &Located) -> Result<Descrip
             manifest = Value::Null;
         }
     }
-    described.flaws.extend(PLUGIN_VERSION.check(&described.package, &above, RULES.versions)?);
+    PLUGIN
+        .read(&described.package, &above)?
+        .inspect(|plugin| plugin.describe(&mut described, RULES.versions));
 
     let (shipped, source_folder) = tree(located);
     let is_checkout = located.wrapper != Some("package/") && shipped.is_built_from_sources(&manifest);

@@ -59,6 +59,9 @@ fn published(loader: &Loader, Loaded { surface, .. }: &Loaded) -> Result<[Option
 
 pub(crate) fn report(old: &Loaded, new: &Loaded, options: &Options) -> Result<Report, Error> {
     let (before, after) = releases(old, new, options)?;
+    if new.surface.rules.is_wire {
+        return Ok(Report::of_wire(before, after, Both { old: &old.surface, new: &new.surface }));
+    }
     let [old, new] = comparable(&old.surface, &new.surface);
     let reach = if options.ignores_nothing { Reach::default() } else { Reach::of(&old) };
     Ok(Report::new(before, after, &Matching::new(&old, &new), options.quotes_declarations).with_reach(reach))

@@ -43,6 +43,7 @@ mod line_index;
 mod link;
 mod load;
 mod model;
+mod openapi;
 mod progress;
 mod pulumi;
 #[cfg(feature = "cli")]

@@ -189,7 +189,12 @@ impl<'a> Loader<'a> {
                 ),
                 Opened::LoneFile { name, file } => Read::Code(Unlinked::lone_file(name, file)?.into()),
                 Opened::Json { name, text } => {
-                    Read::Json(snapshot::read(&text)?.map_or_else(|| schema::read(&name, &text), Ok)?.into())
+                    let beside = |path: &str| opener.document_beside(spec, path);
+                    let surface = match schema::read_openapi(&name, &text, &beside)? {
+                        Some(document) => document,
+                        None => snapshot::read(&text)?.map_or_else(|| schema::read(&name, &text), Ok)?,
+                    };
+                    Read::Json(surface.into())
                 }
             })
         };

@@ -30,6 +30,10 @@ pub(crate) fn run(loader: &Loader, specs: &[Spec], lists_by_design: bool) -> Res
         for loaded in all {
             let mut loaded = loaded?;
             let language = loaded.surface.package.language;
+            if loaded.surface.rules.is_wire {
+                let help = "`sdkdrift diff` compares two versions of it";
+                return Err(Problem::new("an OpenAPI document cannot be audited", help).about(loaded.spec));
+            }
             if columns.iter().any(|(column, _)| column.language() == language) {
                 return Err(Problem::new(format!("it is a second {language} source"), one_of_each())
                     .about(loaded.spec));

@@ -14,7 +14,7 @@ use super::snapshot::Snapshot;
 use super::{history, impact};
 
 const SOURCES: &str = "A source is a wheel, an sdist, an npm tarball, a directory, a .py, .d.ts or .ts file, \
-    a schema in JSON or YAML, a snapshot, pypi:NAME@VERSION, npm:NAME@VERSION or git:REV:PATH.";
+    a Pulumi schema or an OpenAPI document in JSON or YAML, a snapshot, pypi:NAME@VERSION, npm:NAME@VERSION or git:REV:PATH.";
 
 const EXIT_CODES: &str = "The exit code is 0 for success, 1 if check, audit or impact finds a fault, and 2 if a source could not be analysed.";
 

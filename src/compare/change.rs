@@ -5,7 +5,7 @@
 use serde::Serialize;
 
 use super::matching::{Evidence, outline};
-use super::relation::Retype;
+use super::relation::{Relation, Retype};
 use crate::model::{
     Accepts, Both, Docs, FlawKind, Floor, Kind, Location, Member, Name, Offer, Parameter, Remark, Sdk, Side,
     Speller, Spelling, Stability, SymbolId, Type, Variable, Version, Ways, join,
@@ -56,7 +56,7 @@ pub(crate) enum Caveat {
     FromDependency,
     /// It harms only programs that make their own values of a type that the library makes.
     LibraryMade,
-    /// A base in another package may have had the member all along.
+    /// The member may have been there all along: in a base of another package, or set where no reader sees it.
     Redeclared,
     /// A catch-all parameter may have taken it all along.
     CaughtAll,
@@ -170,6 +170,7 @@ pub(crate) enum ChangeKind {
     },
     /// What a change to a schema does to these of its SDKs.
     InSdks(Vec<Sdk>, SdkChange),
+    Wire(WireChange),
 
     PackageRenamed(Both<Name>),
     DependencyAdded(Floor),
@@ -216,6 +217,23 @@ pub(crate) enum Packaging {
     RangeNarrowed(Both<String>),
     /// The lowest version of a dependency of which the package gets a copy of its own.
     DependencyUpdated(Both<Floor>),
+}
+
+/// What happened to a request or a response, apart from its members and their types.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum WireChange {
+    /// `relation` is that of the new bound's values to the old one's.
+    Bound {
+        keyword: Name,
+        values: Both<Option<Type>>,
+        relation: Relation,
+    },
+    /// The ways to be let in. It is tighter if some old one is no longer enough.
+    Security {
+        ways: Both<Type>,
+        is_tighter: bool,
+    },
+    ErrorResponseRemoved,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -302,6 +320,7 @@ pub(crate) enum Category {
     Added,
     Alias,
     Base,
+    Bound,
     Component,
     Default,
     Deprecated,
@@ -324,6 +343,7 @@ pub(crate) enum Category {
     Retyped,
     Sdk,
     Secrecy,
+    Security,
     Shifted,
     Stability,
     Static,
@@ -391,6 +411,9 @@ impl ChangeKind {
             Self::NoLongerSynchronous => Category::NowAsync,
             Self::ResourceKind { .. } => Category::Component,
             Self::InSdks(..) => Category::Sdk,
+            Self::Wire(WireChange::Bound { .. }) => Category::Bound,
+            Self::Wire(WireChange::Security { .. }) => Category::Security,
+            Self::Wire(WireChange::ErrorResponseRemoved) => Category::Removed,
             Self::FloorRaised { .. } | Self::FloorLowered(_) => Category::Floor,
             Self::Packaging(change) => match change {
                 Packaging::OfferAdded(_) => Category::Added,
@@ -445,6 +468,7 @@ impl ChangeKind {
             | Self::NoLongerSynchronous
             | Self::ResourceKind { .. }
             | Self::InSdks(..)
+            | Self::Wire(_)
             | Self::PackageRenamed(_)
             | Self::DependencyAdded(_)
             | Self::DependencyRemoved(_)

@@ -15,10 +15,11 @@ mod relation;
 mod site;
 mod symbols;
 mod walk;
+pub(crate) mod wire;
 
 pub(crate) use change::{
     Ability, Category, Caveat, Change, ChangeKind, Contrast, MemberKind, Packaging, Part, Restriction, Role,
-    SdkChange, Subject,
+    SdkChange, Subject, WireChange,
 };
 pub(crate) use gaps::gaps_that_differ;
 pub(crate) use graph::Graph;

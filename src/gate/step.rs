@@ -19,7 +19,7 @@ impl Step {
         match (old.number(), new.number()) {
             (Some(old), Some(new)) if new.order(&old).is_lt() => Err(Problem::new(
                 format!("the version goes down, from {old} to {new}"),
-                "are the arguments swapped? The old version comes first",
+                "raise the new version; or are the arguments swapped? The old version comes first",
             )),
             (old, new) => Ok(Self { old, new, next_major }),
         }

@@ -90,6 +90,8 @@ pub(super) fn effects(Change { subject, kind }: &Change) -> Effects {
         ChangeKind::ResourceKind { .. } => Effects { when_named: Some(Check), ..none },
         // No program is written against a schema.
         ChangeKind::InSdks(..) => none,
+        // Only a program's recorded or mocked requests would notice.
+        ChangeKind::Wire(_) => none,
         ChangeKind::Default(_) => Effects { when_left_out: Some(Risky), ..none },
         ChangeKind::ParametersShifted { kept, .. } => Effects { shifts_from: Some(*kept), ..none },
         &ChangeKind::PassingLost { by_position } => {

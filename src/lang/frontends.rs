@@ -25,7 +25,8 @@ pub(crate) fn frontend(language: Language) -> Option<&'static dyn Frontend> {
 }
 
 pub(crate) fn rules(language: Language) -> &'static LanguageRules {
-    frontend(language).map_or(&schema::RULES, Frontend::rules)
+    let of_document = if language == Language::OpenApi { &schema::OPENAPI_RULES } else { &schema::RULES };
+    frontend(language).map_or(of_document, Frontend::rules)
 }
 
 pub(crate) fn frontend_of_index(index: Index) -> Option<&'static dyn Frontend> {

@@ -1,6 +1,6 @@
-//! Takes the text of a provider's `schema.json`, and gives its surface.
+//! Takes a provider's schema or an OpenAPI document as JSON, and gives its surface.
 //!
-//! No program is written against a schema, so it has rules and no frontend.
+//! No program is written against either, so they have rules and no frontend.
 
 use super::python;
 use crate::error::Problem;
@@ -9,7 +9,7 @@ use crate::model::{
 };
 
 /// Its types are told apart by name, as in the strictest of its SDKs.
-pub(crate) const RULES: LanguageRules = LanguageRules {
+pub(super) const RULES: LanguageRules = LanguageRules {
     language: Language::Schema,
     runtime: "pulumi",
     versions: VersionScheme::SemVer,
@@ -29,6 +29,31 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
     ..python::RULES
 };
 
+pub(super) const OPENAPI_RULES: LanguageRules = LanguageRules {
+    language: Language::OpenApi,
+    is_wire: true,
+    pulumi: PulumiRules { is_schema: false, ..RULES.pulumi },
+    ..RULES
+};
+
+/// `None` for JSON that is no OpenAPI document. `beside` gives the other files of its folder.
+pub(crate) fn read_openapi(
+    file: &str,
+    text: &str,
+    beside: &dyn Fn(&str) -> Result<Option<String>, Problem>,
+) -> Result<Option<Surface>, Problem> {
+    crate::openapi::read(file, text, beside, &OPENAPI_RULES)
+}
+
 pub(crate) fn read(file: &str, text: &str) -> Result<Surface, Problem> {
     crate::pulumi::schema::read(file, text, &RULES)
+}
+
+/// Those of a document that has this name, and has not been read.
+pub(crate) fn likely_rules(path: &str) -> &'static LanguageRules {
+    if path.rsplit('/').next().is_some_and(|name| name.starts_with("schema.")) {
+        &RULES
+    } else {
+        &OPENAPI_RULES
+    }
 }

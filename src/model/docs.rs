@@ -1,7 +1,9 @@
 //! Documentation, reduced to what a report needs: its opening sentence, and whether it changed.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
 
 use super::store::{Summary, shared_summary};
 
@@ -61,13 +63,21 @@ fn first_sentence(text: &str) -> Cow<'_, str> {
     for line in paragraph {
         let line = if sentence.is_empty() { without_traits(line) } else { line };
         let end = sentence_end(line);
-        let piece = &line[..end.unwrap_or(line.len())];
-        sentence = if sentence.is_empty() { piece.into() } else { [&sentence, piece].join(" ").into() };
+        let piece = without_spans(&line[..end.unwrap_or(line.len())]);
+        sentence = if sentence.is_empty() { piece } else { [sentence, piece].join(" ").into() };
         if end.is_some() || sentence.len() > 2 * LONGEST_SUMMARY {
             break;
         }
     }
     sentence
+}
+
+/// Generators wrap a name in a `<span>` that lists its spellings, and that is far longer than the name.
+pub(crate) fn without_spans(text: &str) -> Cow<'_, str> {
+    static SPAN: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r#"<span( [\w-]+="[^"]*")+>|</span>"#).ok());
+    let is_tagged = text.contains("<span ");
+    is_tagged.then(|| SPAN.as_ref()).flatten().map_or(text.into(), |span| span.replace_all(text, ""))
 }
 
 pub(crate) fn trimmed_lines(text: &str) -> impl Iterator<Item = &str> {

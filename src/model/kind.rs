@@ -23,6 +23,8 @@ pub(crate) enum Kind {
     Function,
     Alias,
     Constant,
+    /// A verb and a path of an HTTP API.
+    Operation,
     Module,
     Package,
 }
@@ -40,6 +42,7 @@ impl Kind {
             Self::Interface => "interface",
             Self::Alias => "type alias",
             Self::Constant => "constant",
+            Self::Operation => "operation",
             Self::Module => "module",
             Self::Package => "package",
         }

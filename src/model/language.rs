@@ -21,6 +21,8 @@ pub enum Language {
     TypeScript,
     /// A provider's `schema.json`, from which its SDKs are generated.
     Schema,
+    /// An OpenAPI document, which describes the requests that an SDK sends.
+    OpenApi,
 }
 
 pub(crate) struct LanguageRules {
@@ -30,6 +32,8 @@ pub(crate) struct LanguageRules {
     pub versions: VersionScheme,
     /// Writes a type as the language does, for people.
     pub spell: Speller,
+    /// Whether its symbols are HTTP operations, and not code.
+    pub is_wire: bool,
     pub modules: ModuleRules,
     pub types: TypeRules,
     pub classes: ClassRules,
@@ -133,6 +137,7 @@ impl fmt::Display for Language {
             Self::Python => "Python",
             Self::TypeScript => "TypeScript",
             Self::Schema => "schema",
+            Self::OpenApi => "OpenAPI",
         })
     }
 }

@@ -29,9 +29,10 @@ mod type_walk;
 mod types;
 mod version;
 mod versions;
+pub(crate) mod wire;
 
 pub(crate) use binding::{ANY_NAME, Binding, Promise};
-pub(crate) use docs::{Docs, trimmed_lines};
+pub(crate) use docs::{Docs, trimmed_lines, without_spans};
 pub(crate) use flaw::{Flaw, FlawKind, Gap};
 pub(crate) use installed::{Installed, Offer, Ways};
 pub(crate) use item::{

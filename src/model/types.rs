@@ -204,6 +204,12 @@ bitflags::bitflags! {
         const ALIASED = 1 << 16;
         /// A stub lists it, and the code does not have it.
         const STUB_ONLY = 1 << 17;
+        /// On the wire, only requests have it.
+        const WRITE_ONLY = 1 << 18;
+        /// In an operation, it is a response.
+        const RESPONSE = 1 << 19;
+        /// Its class annotates it, and gives it no value.
+        const UNASSIGNED = 1 << 20;
     }
 }
 

@@ -11,8 +11,9 @@ use crate::report::Style;
 pub(super) const MARKDOWN: Style = Style { code, prose };
 
 /// A link as Sphinx writes it, such as ``:class:`~Job` ``, or as JSDoc does, such as `{@link Job}`.
-static CROSS_REFERENCE: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r"(?::[a-z]+)+:`[~.!]?([^`]+)`|\{@link(?:code)? +([^\s|}]+)[^}]*\}").ok());
+static CROSS_REFERENCE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(r"(?::[a-z]+)+:`[~.!]?([^`]+?)(?: <[^`]+>)?`|\{@link(?:code)? +([^\s|}]+)[^}]*\}").ok()
+});
 
 fn longest_run_of_backticks(text: &str) -> usize {
     text.split(|c| c != '`').map(str::len).max().unwrap_or(0)

@@ -1,9 +1,9 @@
 //! Takes an entry, and gives the sentence that tells the SDK's users what to change in their programs.
 
 use super::entry::{Entry, lost_token};
-use super::packaging;
 use super::values::for_people;
 use super::wording::Style;
+use super::{packaging, wire};
 use crate::compare::{Change, ChangeKind, MemberKind, Relation, Restriction, SdkChange, Subject};
 use crate::model::{Accepts, Both, Kind, Side, Type};
 
@@ -61,6 +61,7 @@ pub(crate) fn advice(entry: &Entry, style: Style) -> Vec<String> {
             &format!("To keep the old behaviour, set it to {}.", old_value())
         }
         ChangeKind::Replacement { gained, .. } if gained.is_empty() => "",
+        ChangeKind::Default(_) if !subject.kind.is_pulumi() => "Check the calls that leave it out.",
         ChangeKind::Default(_) | ChangeKind::Secrecy { .. } | ChangeKind::Replacement { .. } => {
             "Preview your stacks before you update them."
         }
@@ -92,6 +93,7 @@ pub(crate) fn advice(entry: &Entry, style: Style) -> Vec<String> {
         ChangeKind::InSdks(_, SdkChange::Unwrapped) => "There, use the value without unwrapping it.",
         ChangeKind::InSdks(_, SdkChange::Wrapped) => "There, pass a pointer to the value.",
         ChangeKind::InSdks(_, SdkChange::TakesArguments) => "There, pass empty arguments first.",
+        ChangeKind::Wire(change) => wire::advice(change, is_passed),
         ChangeKind::Packaging(change) => packaging::advice(change),
         ChangeKind::FloorRaised { .. } => &format!("Upgrade {} first.", (style.code)(&subject.name())),
         ChangeKind::Token { .. }
@@ -123,6 +125,7 @@ fn without(subject: &Subject, is_passed: bool, is_read: bool) -> &'static str {
         (Kind::Resource, None) if subject.side == Side::Output => {
             "Before you upgrade, delete these resources or remove them from your stacks' state."
         }
+        (Kind::Operation, None) => "Stop using it.",
         (Kind::Module, _) => {
             "Before you upgrade, remove its imports from your code, and any of its resources from your stacks."
         }

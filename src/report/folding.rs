@@ -141,6 +141,7 @@ fn is_same_change(a: &Change, b: &Change) -> bool {
         ChangeKind::Default(_)
         | ChangeKind::WireName(_)
         | ChangeKind::Secrecy { .. }
+        | ChangeKind::Wire(_)
         | ChangeKind::Packaging(_) => a.kind == b.kind,
         ChangeKind::Removed(_)
         | ChangeKind::NowRequired(_)

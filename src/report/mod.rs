@@ -22,6 +22,7 @@ mod review;
 mod summary;
 mod values;
 mod view;
+mod wire;
 mod wording;
 
 pub(crate) use advice::advice;

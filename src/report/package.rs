@@ -1,16 +1,18 @@
 //! The report on one package.
 
 use super::bump::Bump;
-use super::context::ContextFinder;
+use super::context::{Context, ContextFinder};
 use super::entry::Entry;
 use super::filter::Pattern;
 use super::finding::Finding;
 use super::folding::{self, Accepted};
 use super::gate::Gate;
+use super::paths::Paths;
 use super::reach::Reach;
 use super::release::{Release, plain_name};
+use crate::compare::wire::{self, Reached};
 use crate::compare::{self, Matching};
-use crate::model::{Gap, Version};
+use crate::model::{Both, Gap, Surface, Version};
 use crate::rules::Severity;
 use crate::words::examples;
 
@@ -37,8 +39,21 @@ impl Report {
             Finding::new(change, context)
         };
         let findings = compare::changes(matching).into_iter().map(finding).collect();
-        let gaps = compare::gaps_that_differ(matching.surfaces);
-        let mut report = Self { gaps, findings, ..Self::empty(old, new) };
+        Self::of_findings(old, new, matching.surfaces, findings)
+    }
+
+    /// For two HTTP APIs.
+    pub(crate) fn of_wire(old: Release, new: Release, surfaces: Both<&Surface>) -> Self {
+        let finding = |Reached { change, ways }| {
+            let paths = Paths::of(ways, change.subject.symbol.clone());
+            Finding::new(change, Context { paths, ..Context::default() })
+        };
+        Self::of_findings(old, new, surfaces, wire::changes(surfaces).into_iter().map(finding).collect())
+    }
+
+    fn of_findings(old: Release, new: Release, surfaces: Both<&Surface>, findings: Vec<Finding>) -> Self {
+        let mut report =
+            Self { gaps: compare::gaps_that_differ(surfaces), findings, ..Self::empty(old, new) };
         report.amend(|_| {});
         // Two names of an old symbol may both lead to one new declaration.
         report.findings.dedup_by(|a, b| a.order() == b.order() && a.change.kind == b.change.kind);

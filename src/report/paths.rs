@@ -19,6 +19,14 @@ pub(crate) struct Paths {
     pub home: Option<Name>,
 }
 
+impl Paths {
+    /// Takes all the ways, shortest first.
+    pub(super) fn of(mut listed: Vec<String>, home: Option<Name>) -> Self {
+        let more = listed.split_off(listed.len().min(MOST_PATHS)).len();
+        Self { listed, more, home }
+    }
+}
+
 pub(super) fn paths_to(graph: &Graph, target: usize) -> Paths {
     let (symbols, target) = (&graph.surface.symbols, graph.main_form(target));
     let mut shortest: BTreeMap<&str, (usize, String)> = BTreeMap::new();

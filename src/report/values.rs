@@ -1,6 +1,6 @@
 //! Takes a change, and writes what it was and what it is: the `old` and `new` of a finding.
 
-use super::packaging;
+use super::{packaging, wire};
 use crate::compare::{Change, ChangeKind, Contrast, SdkChange};
 use crate::model::{Both, Kind, Parameter, Signature, Speller, Spelling, Type, Variable};
 use crate::pulumi::generator::GeneratorFeature;
@@ -111,6 +111,7 @@ pub(super) fn values(kind: &ChangeKind, spell: Speller) -> Values {
         ChangeKind::DependencyAdded(floor) => only_new(floor),
         ChangeKind::DependencyRemoved(floor) => only_old(floor),
         ChangeKind::FloorRaised { floors, .. } | ChangeKind::FloorLowered(floors) => both(floors.as_ref()),
+        ChangeKind::Wire(change) => wire::values(change),
         ChangeKind::Packaging(change) => packaging::values(change),
         ChangeKind::Docs(symbols) => only_new(examples(symbols)),
         ChangeKind::Generator { spellings, features } => {

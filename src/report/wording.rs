@@ -1,7 +1,7 @@
 //! Puts a change into words: a whole sentence, and a short detail to stand beside its name.
 
-use super::packaging;
 use super::values::for_people;
+use super::{packaging, wire};
 use crate::compare::{
     Ability, Category, Caveat, Change, ChangeKind, Contrast, Evidence, MemberKind, Part, Restriction, Role,
     SdkChange,
@@ -11,6 +11,8 @@ use crate::words::listed;
 
 /// Longer values, such as the signatures of an overloaded function, are cut for reading.
 const LONGEST_VALUE: usize = 300;
+/// A deprecation's advice often comes last, so it gets more room.
+const LONGEST_ADVICE: usize = 1000;
 
 /// How a format shows the two kinds of text that come from a package.
 #[derive(Clone, Copy)]
@@ -26,9 +28,11 @@ impl Style {
 }
 
 fn shortened(text: &str) -> String {
-    text.char_indices()
-        .nth(LONGEST_VALUE)
-        .map_or_else(|| text.to_owned(), |(cut, _)| format!("{}…", &text[..cut]))
+    cut(text, LONGEST_VALUE)
+}
+
+fn cut(text: &str, length: usize) -> String {
+    text.char_indices().nth(length).map_or_else(|| text.to_owned(), |(cut, _)| format!("{}…", &text[..cut]))
 }
 
 /// What sort of thing changed, in lower case.
@@ -198,10 +202,12 @@ fn words(change @ Change { subject, kind }: &Change, style: Style) -> Words {
         ChangeKind::Default(Both { old: None, .. }) => say(&format!("now defaults to {new}"), &arrow),
         ChangeKind::Default(Both { new: None, .. }) => say(&format!("no longer defaults to {old}"), &arrow),
         ChangeKind::Default(_) => changed("default"),
-        ChangeKind::Deprecated(message) => match (style.prose)(&shortened(message)) {
-            why if why.is_empty() => say("is deprecated", ""),
-            why => say(&format!("is deprecated: {why}"), &why),
-        },
+        ChangeKind::Deprecated(message) => {
+            match (style.prose)(&cut(&crate::model::without_spans(message), LONGEST_ADVICE)) {
+                why if why.is_empty() => say("is deprecated", ""),
+                why => say(&format!("is deprecated: {why}"), &why),
+            }
+        }
         ChangeKind::Undeprecated(_) => say("is no longer deprecated", ""),
         ChangeKind::ParametersShifted { .. } if subject.member.is_some() && subject.member_kind.is_none() => {
             say(
@@ -270,10 +276,18 @@ fn words(change @ Change { subject, kind }: &Change, style: Style) -> Words {
             });
             if subject.symbol.is_none() { words.of("The package") } else { words }
         }
+        ChangeKind::Wire(change) => match wire::aspect(change) {
+            Some(aspect) => say(&changed(aspect).predicate, &format!("{aspect} {arrow}")),
+            None => say("was removed", ""),
+        },
         ChangeKind::PackageRenamed(_) => say(&format!("is now imported as {new}"), &arrow).of("The package"),
-        ChangeKind::FloorRaised { .. } | ChangeKind::FloorLowered(_) => {
+        ChangeKind::FloorRaised { floors, .. } | ChangeKind::FloorLowered(floors) => {
             let name = (style.code)(subject.member.as_deref().unwrap_or_default());
-            let predicate = format!("now needs {name} at version {new} or later, where it needed {old}");
+            let predicate = match (floors.old.rank(), floors.new.rank()) {
+                (_, []) => format!("no longer states a lowest version of {name}, which was {old}"),
+                ([], _) => format!("now needs {name} at version {new} or later"),
+                _ => format!("now needs {name} at version {new} or later, where it needed {old}"),
+            };
             say(&predicate, &format!("lowest version {arrow}")).of("The package")
         }
         ChangeKind::Packaging(change) => {

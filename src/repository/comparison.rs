@@ -1,7 +1,9 @@
 //! Takes one package of a repository and the folder of its old version, and gives the report on it.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
+use super::discovery;
 use super::members::{Member, project_folders};
 use crate::diff;
 use crate::error::{Error, Problem};
@@ -22,7 +24,8 @@ pub(super) struct Trees<'a> {
 
 /// `None` for a package that has no API in either version.
 pub(super) fn compare(loader: &Loader, member: &Member, trees: &Trees) -> Result<Option<Part>, Problem> {
-    let former = trees.old.as_ref().map(|old| former_path(member, old, loader)).transpose()?.flatten();
+    let former =
+        trees.old.as_ref().map(|old| former_path(member, old, trees.new, loader)).transpose()?.flatten();
     let old = trees.old.as_ref().zip(former).map(|(old, path)| old.spec(&path));
     let glanced = || Report::empty(glance(member, &member.identity), glance(member, &member.identity));
     let (state, mut report) = if is_unchanged(member, trees)? {
@@ -39,11 +42,8 @@ pub(super) fn compare(loader: &Loader, member: &Member, trees: &Trees) -> Result
             }
         }
     };
-    let is_file = member.frontend.is_none();
-    let folder = if is_file { member.path.rsplit_once('/').unwrap_or_default().0 } else { &member.path };
-    let folder = Some(if folder.is_empty() { String::new() } else { format!("{folder}/") });
-    (report.old.folder, report.new.folder) = (folder.clone(), folder);
-    let name = member.path.rsplit('/').next().filter(|_| is_file).unwrap_or_default();
+    (report.old.folder, report.new.folder) = (Some(member.folder()), Some(member.folder()));
+    let name = member.path.strip_prefix(&member.folder()).unwrap_or_default();
     report
         .gaps
         .iter_mut()
@@ -53,7 +53,12 @@ pub(super) fn compare(loader: &Loader, member: &Member, trees: &Trees) -> Result
 }
 
 /// Where the package was in the old version. It may have moved since, and is then known by its name.
-pub(super) fn former_path(member: &Member, old: &Folder, loader: &Loader) -> Result<Option<String>, Problem> {
+pub(super) fn former_path(
+    member: &Member,
+    old: &Folder,
+    new: &Folder,
+    loader: &Loader,
+) -> Result<Option<String>, Problem> {
     let named = member.frontend.zip(member.identity.name.as_deref().map(plain_name));
     let was_there = match (&named, member.identity_in(old)) {
         (Some(_), Ok(None)) => false,
@@ -64,10 +69,16 @@ pub(super) fn former_path(member: &Member, old: &Folder, loader: &Loader) -> Res
     }
     let files = old.files(FILE_KINDS, loader.options.limits)?;
     let Some((frontend, name)) = named else {
-        // A schema may go from one format to the other.
-        let stem = |path: &str| path.rsplit_once('.').map(|(stem, _)| stem.to_owned());
-        let is_same = |path: &String| Member::document(path).is_some() && stem(path) == stem(&member.path);
-        return Ok(files.into_iter().find(is_same));
+        // A schema may go from one format to the other, or from one of its usual places to another.
+        let (path, usual) = (Path::new(&member.path), discovery::at(old, "", &files).unwrap_or_default());
+        let is_same = |other: &&String| {
+            let is_usual = usual.members().any(|member| member.path == **other);
+            Member::document(other).is_some()
+                && Path::new(other).file_stem() == path.file_stem()
+                && (is_usual || Path::new(other).parent() == path.parent())
+                && !new.has(other).unwrap_or(true)
+        };
+        return Ok(files.iter().find(is_same).cloned());
     };
     let others = project_folders(&files, frontend)
         .into_iter()
@@ -85,19 +96,17 @@ fn is_unchanged(member: &Member, trees: &Trees) -> Result<bool, Problem> {
     else {
         return Ok(false);
     };
-    let is_within = |file: &String| {
-        member.path.is_empty() || *file == member.path || file.starts_with(&format!("{}/", member.path))
-    };
-    if trees.edited.iter().any(is_within) {
+    let folder = member.folder();
+    if trees.edited.iter().any(|file| file.starts_with(&folder)) {
         return Ok(false);
     }
-    let old = checkout.id(revision, &member.path)?;
-    Ok(old.is_some() && old == checkout.id("HEAD", &member.path)?)
+    let old = checkout.id(revision, folder.trim_end_matches('/'))?;
+    Ok(old.is_some() && old == checkout.id("HEAD", folder.trim_end_matches('/'))?)
 }
 
 /// A package that is not read, as its manifest names it.
 fn glance(member: &Member, Identity { name, version, .. }: &Identity) -> Release {
-    let rules = member.frontend.map_or(&lang::schema::RULES, |frontend| frontend.rules());
+    let rules = member.frontend.map_or(lang::schema::likely_rules(&member.path), |frontend| frontend.rules());
     Release {
         name: name.clone(),
         version: version.clone(),

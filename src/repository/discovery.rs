@@ -10,6 +10,7 @@ use crate::source::{Checkout, Folder, below};
 use crate::words::examples;
 
 const PRIVATE: &str = "they are private";
+const UNLISTED: &str = "no workspace or [[package]] lists them";
 /// What stands before a provider's name in the folder of its program.
 const PROGRAM: &str = "pulumi-resource-";
 
@@ -33,14 +34,16 @@ impl Group {
         of_program.or_else(|| self.members.iter().find_map(|member| member.identity.name.as_deref()))
     }
 
-    /// Its names, its paths and the names of its folders.
+    pub fn whole_names(&self) -> impl Iterator<Item = &str> {
+        self.name()
+            .into_iter()
+            .chain(self.members.iter().filter_map(|member| member.identity.name.as_deref()))
+    }
+
+    /// Its names with and without their scopes, its paths and the names of its folders.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let stated = self
-            .members
-            .iter()
-            .flat_map(|member| member.identity.name.as_deref().into_iter().chain([&*member.path]));
-        let whole = self.name().into_iter().chain(stated).filter(|name| !name.is_empty());
-        whole.flat_map(|name| [name, name.rsplit('/').next().unwrap_or(name)])
+        let whole = self.whole_names().chain(self.members.iter().map(|member| &*member.path));
+        whole.filter(|name| !name.is_empty()).flat_map(|name| [name, name.rsplit('/').next().unwrap_or(name)])
     }
 
     pub fn stated_version(&self) -> Option<&str> {
@@ -62,8 +65,11 @@ impl Found {
 
     /// Keeps the groups that have one of these names or paths. All are kept if there are none.
     pub fn select(&mut self, wanted: &[String]) -> Result<(), Problem> {
-        let has =
-            |group: &Group, wanted: &String| group.names().any(|name| name == wanted.trim_end_matches('/'));
+        let whole: Vec<_> = self.groups.iter().flat_map(Group::whole_names).map(str::to_owned).collect();
+        let has = |group: &Group, wanted: &String| match whole.contains(wanted) {
+            true => group.whole_names().any(|name| name == wanted),
+            false => group.names().any(|name| name == wanted.trim_end_matches('/')),
+        };
         if let Some(unknown) = wanted.iter().find(|name| !self.groups.iter().any(|group| has(group, name))) {
             let known: Vec<_> = self.groups.iter().filter_map(Group::name).collect();
             return Err(Problem::new(
@@ -93,8 +99,9 @@ pub(super) fn in_checkout(checkout: &Checkout, config: &Config, limits: Limits) 
 
 pub(super) fn around(folder: &Folder, here: &str, files: &[String]) -> Result<Found, Problem> {
     for root in [""].into_iter().chain(here.match_indices('/').map(|(slash, _)| &here[..slash])) {
-        let found = at(folder, root, files)?;
+        let mut found = at(folder, root, files)?;
         if !found.groups.is_empty() {
+            note_outsiders(folder, root, here, files, &mut found);
             return Ok(found);
         }
     }
@@ -109,14 +116,39 @@ pub(super) fn around(folder: &Folder, here: &str, files: &[String]) -> Result<Fo
     Err(Problem::new("it has no provider, workspace or package that is published", help))
 }
 
+/// Lists the packages that a reader might think were judged: those just below `root`, and those around `here`.
+fn note_outsiders(folder: &Folder, root: &str, here: &str, files: &[String], found: &mut Found) {
+    for &frontend in FRONTENDS {
+        for path in project_folders(files, frontend).into_iter().filter(|path| path.len() > root.len()) {
+            let is_near =
+                path.rsplit_once('/').unwrap_or_default().0 == root || here.starts_with(&format!("{path}/"));
+            let is_public = || {
+                Member::at(folder, path, frontend)
+                    .is_ok_and(|it| it.is_some_and(|it| !it.identity.is_private))
+            };
+            if is_near && found.members().all(|member| member.path != path) && is_public() {
+                found.skipped.push(Skipped { path: path.to_owned(), reason: UNLISTED });
+            }
+        }
+    }
+}
+
 pub(super) fn at(folder: &Folder, root: &str, files: &[String]) -> Result<Found, Problem> {
     let mut found = Found::default();
-    let mut provider = Vec::from_iter(schema(folder, root, files)?);
+    let mut schemas = schemas(folder, root, files)?.into_iter();
+    let mut provider = Vec::from_iter(schemas.next());
     for &frontend in FRONTENDS {
         provider.extend(Member::at(folder, &below(root, &below("sdk", frontend.sdk_folder())), frontend)?);
     }
     let mut members = of_workspaces(folder, root, files)?;
     members.retain(|member| provider.iter().all(|own| own.path != member.path));
+    // Other projects keep their SDKs in the same folders.
+    let is_pulumi =
+        |member: &Member| member.identity.name.as_deref().is_some_and(|name| name.contains("pulumi"));
+    if !provider.iter().any(|member| member.frontend.is_none() || is_pulumi(member)) {
+        members.append(&mut provider);
+    }
+    members.extend(schemas);
     // At the top of a provider, a manifest is that of its program.
     if provider.is_empty() {
         let inner = |member: &Member| format!("{}/", member.path[root.len()..].trim_start_matches('/'));
@@ -125,13 +157,23 @@ pub(super) fn at(folder: &Folder, root: &str, files: &[String]) -> Result<Found,
             Member::all_at(folder, root)?.into_iter().map(|top| Member { others: others.clone(), ..top });
         members.splice(0..0, tops);
     }
+    members.extend(
+        files.iter().filter(|path| is_openapi(root, path)).take(1).filter_map(|path| Member::document(path)),
+    );
     found.add(provider);
     members.into_iter().for_each(|member| found.add(vec![member]));
     Ok(found)
 }
 
-/// The likeliest of the files that may be a provider's schema.
-fn schema(folder: &Folder, root: &str, files: &[String]) -> Result<Option<Member>, Problem> {
+/// Whether a file has the usual name and place of an OpenAPI document.
+fn is_openapi(root: &str, path: &str) -> bool {
+    let (parent, name) = path.rsplit_once('/').unwrap_or(("", path));
+    ["openapi.json", "openapi.yaml", "openapi.yml"].contains(&name)
+        && ["", "api", "docs", "openapi", "spec"].iter().any(|folder| below(root, folder) == parent)
+}
+
+/// The schema of each provider's program, or else the likeliest of the other files that may be one.
+fn schemas(folder: &Folder, root: &str, files: &[String]) -> Result<Vec<Member>, Problem> {
     let (program, mut candidates) = (below(root, &format!("provider/cmd/{PROGRAM}")), Vec::new());
     for path in files {
         let (parent, name) = path.rsplit_once('/').unwrap_or(("", path));
@@ -141,11 +183,13 @@ fn schema(folder: &Folder, root: &str, files: &[String]) -> Result<Option<Member
             // Other projects have a schema.json too.
             let is_pulumi = is_in_program || folder.read(path)?.is_some_and(|text| declares_tokens(&text));
             // Where both are there, the JSON is built from the YAML.
-            let rank = (!is_in_program, path.ends_with(".json"));
+            let rank = (!is_in_program, is_in_program.then_some(parent), path.ends_with(".json"));
             candidates.extend(Member::document(path).filter(|_| is_pulumi).map(|member| (rank, member)));
         }
     }
-    Ok(candidates.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, member)| member))
+    candidates.sort_by_key(|(rank, _)| *rank);
+    candidates.dedup_by(|((_, later, _), _), ((_, earlier, _), _)| later.is_none() || later == earlier);
+    Ok(candidates.into_iter().map(|(_, member)| member).collect())
 }
 
 /// Whether the text has a `resources` or `functions` that starts with a token, such as `kiln:index:Oven`.

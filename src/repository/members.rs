@@ -45,6 +45,14 @@ impl Member {
         self.frontend.map(Frontend::language)
     }
 
+    /// Empty or ending in `/`. A document may refer to any file in its folder.
+    pub fn folder(&self) -> String {
+        match self.frontend {
+            Some(_) if !self.path.is_empty() => format!("{}/", self.path),
+            _ => self.path[..self.path.rfind('/').map_or(0, |slash| slash + 1)].to_owned(),
+        }
+    }
+
     pub fn shown_path(&self) -> String {
         if self.path.is_empty() { ".".to_owned() } else { self.path.clone() }
     }

@@ -151,8 +151,11 @@ fn added(
         return Ok(None);
     }
     let members = Member::all_at(&work_tree, &own).map_err(about)?;
-    let former =
-        members.first().map(|member| former_path(member, &old, loader)).transpose().map_err(about)?;
+    let former = members
+        .first()
+        .map(|member| former_path(member, &old, &work_tree, loader))
+        .transpose()
+        .map_err(about)?;
     let former = former.flatten().map(|path| old.spec(&path));
     on_all_cores(loader.options.limits, || match former {
         Some(old) => loader.both(&old, new, |old, new| diff::report(old, new, loader.options)).map(Some),

@@ -39,29 +39,51 @@ fn of_checkout(
     checkout: &Checkout,
 ) -> Result<Review, Problem> {
     let mut found = discovery::in_checkout(checkout, config, loader.options.limits)?;
-    let base = request.base.map(|base| checkout.commit(base)).transpose()?;
+    let all_tags = checkout.tags()?;
+    let fork = request.base.filter(|base| all_tags.iter().all(|tag| tag.name != *base));
+    // What a branch has gained since this one left it was never removed here.
+    let fork = fork.map(|branch| checkout.fork_from(branch)).transpose()?.flatten();
+    let base_name = fork.as_deref().or(request.base);
+    let base = base_name.map(|base| checkout.commit(base)).transpose()?;
     let edited: BTreeSet<_> = checkout.edited()?.into_iter().collect();
     let is_edited = edited.iter().any(|file| {
         let is_of = |member: &Member| {
-            *file == member.path || (file.starts_with(&member.path) && is_read(file.as_ref(), FILE_KINDS))
+            file.starts_with(&member.folder())
+                && if member.frontend.is_some() {
+                    is_read(file.as_ref(), FILE_KINDS)
+                } else {
+                    Member::document(file).is_some()
+                }
         };
         found.members().any(is_of)
     });
-    let all_tags = checkout.tags()?;
-    let tags = Tags::new(checkout, &all_tags, base.as_deref(), is_edited)?;
-    let (is_alone, new) = (found.groups.len() == 1, Folder::WorkTree(checkout));
+    let tags = Tags::new(checkout, &all_tags, &found.groups, base.as_deref(), is_edited)?;
+    let new = Folder::WorkTree(checkout);
     // Where some tags are understood, the others are of packages that are private or gone.
-    let is_untagged = |group| matches!(tags.releases(group, is_alone), Releases { last: None, coming: None });
+    let is_untagged = |group| matches!(tags.releases(group), Releases { last: None, coming: None, .. });
     let stray = tags.stray(&found.groups).filter(|_| found.groups.iter().all(is_untagged));
     if let Some(base) = base.as_deref().filter(|_| config.packages.is_empty() && request.only.is_empty()) {
         note_what_is_gone(loader, &Folder::at(checkout, base), &checkout.here, &mut found)?;
     }
     found.select(request.only)?;
     let mut products = Vec::new();
-    for group in &found.groups {
-        let releases = tags.releases(group, is_alone);
+    let all_releases: Vec<_> = found.groups.iter().map(|group| tags.releases(group)).collect();
+    let tagged_apart = all_releases.iter().filter(|it| it.last.as_ref().is_some_and(|last| last.is_own));
+    if loader.options.new_version.is_some() && tagged_apart.count() > 1 {
+        return Err(Problem::new(
+            "its packages have versions of their own, and --new-version would be that of all",
+            "add --package NAME",
+        ));
+    }
+    for (group, releases) in found.groups.iter().zip(all_releases) {
         let last = releases.last.as_ref().map(|last| last.tag);
-        let revision = request.base.or(last.map(|tag| tag.name.as_str()));
+        let revision = base_name.or(last.map(|tag| tag.name.as_str()));
+        if let (Some(tag), Some(doubt), None) = (last, &releases.doubt, &base) {
+            loader.progress.warn(format!(
+                "{} is taken as the last release, but {doubt}; if it is not the last, give --base REV",
+                tag.name
+            ));
+        }
         if revision.is_none() {
             confirm_unreleased(loader, group, checkout, stray.map(|tag| tag.name.as_str()))?;
         }
@@ -93,7 +115,7 @@ fn confirm_unreleased(
         stray.into_iter().flat_map(|tag| group.members.iter().map(move |member| (tag, member)))
     {
         let then = Folder::at(checkout, tag);
-        if former_path(member, &then, loader)?.is_some() {
+        if former_path(member, &then, &Folder::WorkTree(checkout), loader)?.is_some() {
             return Err(Problem::new(
                 format!("no tag names a release of {name}, though it was there at {tag}"),
                 "give the pattern of its tags in sdkdrift.toml, as in tag = \"release-{version}\", or give --base REV",
@@ -101,7 +123,8 @@ fn confirm_unreleased(
         }
     }
     loader.progress.warn(format!(
-        "{name} has no earlier release tag, so it is taken as new; if it is not, fetch its tags"
+        "{name} has no earlier release tag, so it is taken as new; if it is not, fetch its tags, \
+         or give their pattern as `tag` in sdkdrift.toml"
     ));
     Ok(())
 }

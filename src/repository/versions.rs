@@ -47,15 +47,29 @@ pub(super) fn settle(parts: &mut [Part], known: &Known, options: &Options) {
 }
 
 fn resolved(Both { old, new }: Both<Option<VersionNumber>>, known: &Known) -> Both<Option<VersionNumber>> {
-    let Releases { last, coming } = known.releases;
+    let Releases { last, coming, .. } = known.releases;
     let is_same = |a: &VersionNumber, b: &VersionNumber| a.order(b).is_eq();
     // A version that stays while the package's own tags go on is a placeholder too.
     let is_frozen = known.is_against_tag
         && old.as_ref().zip(new.as_ref()).zip(last.as_ref()).is_some_and(|((old, new), last)| {
             last.is_own && is_same(old, new) && !is_same(old, &last.version)
         });
+    let released = match known.is_against_tag {
+        // The manifest may have been left behind at the tag.
+        true => last.as_ref().filter(|last| last.is_own).map(|last| last.version.clone()).filter(|tagged| {
+            old.as_ref()
+                .zip(new.as_ref())
+                .is_some_and(|(old, new)| old.order(tagged).is_lt() && tagged.order(new).is_le())
+        }),
+        // The base may have the coming version already.
+        false => number(&known.released_as).filter(|released| {
+            old.as_ref()
+                .zip(new.as_ref())
+                .is_some_and(|(old, new)| is_same(old, new) && released.order(old).is_lt())
+        }),
+    };
     Both {
-        old: old.filter(|_| !is_frozen).or(last.as_ref().map(|last| last.version.clone())),
+        old: released.or(old.filter(|_| !is_frozen)).or(last.as_ref().map(|last| last.version.clone())),
         new: new.filter(|_| !is_frozen).or(coming.clone()),
     }
 }

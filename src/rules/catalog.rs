@@ -286,6 +286,38 @@ rules! {
         remedy: "Add a new function, or release a major version.",
     }
 
+    // Requests and responses
+    BOUND_TIGHTENED = "bound-tightened", Breaking {
+        summary: "A request must meet a tighter bound, such as a lower `maxLength` or a new `pattern`.",
+        explanation: "Some requests that were valid are now refused.",
+        remedy: "Keep accepting the old values, or release a major version.",
+    }
+    BOUND_CHANGED = "bound-changed", Risky {
+        summary: "A response may go beyond its old bound, or a bound changed in a way that cannot be ordered.",
+        explanation: "Clients that check or store the value may fail. Two patterns, or two formats, cannot be ordered.",
+        remedy: "Check the change by hand.",
+    }
+    BOUND_EASED = "bound-eased", Compatible {
+        summary: "A request has a looser bound, or a response a tighter one.",
+        explanation: "Every request that was valid still is, and every response is one that clients could expect.",
+        remedy: "Nothing to do.",
+    }
+    SECURITY_TIGHTENED = "security-tightened", Breaking {
+        summary: "Credentials that were enough for an operation no longer are.",
+        explanation: "It needs another scheme or a further scope, or no longer takes anonymous requests.",
+        remedy: "Keep the old way beside the new one, or release a major version.",
+    }
+    SECURITY_EASED = "security-eased", Compatible {
+        summary: "An operation takes further credentials, or needs fewer.",
+        explanation: "Every client that was let in still is.",
+        remedy: "Nothing to do.",
+    }
+    ERROR_RESPONSE_REMOVED = "error-response-removed", Compatible {
+        summary: "An operation no longer lists a response other than a success.",
+        explanation: "The code that handles it is no longer reached.",
+        remedy: "Nothing to do.",
+    }
+
     // Calls
     PARAMETERS_SHIFTED = "parameters-shifted", Risky {
         summary: "A function's positional parameters are in a different order.",

@@ -2,7 +2,9 @@
 
 use super::catalog::*;
 use super::rule::{Rule, Severity};
-use crate::compare::{Change, ChangeKind, Packaging, Relation, Restriction, Retype, SdkChange, Through};
+use crate::compare::{
+    Change, ChangeKind, Packaging, Relation, Restriction, Retype, SdkChange, Through, WireChange,
+};
 use crate::model::{Accepts, Kind, Offer, Side, Ways};
 use crate::types::Tolerance;
 
@@ -101,6 +103,16 @@ fn rule(Change { subject, kind }: &Change, flow: Flow) -> &'static Rule {
         ChangeKind::InSdks(_, SdkChange::Renamed(_)) => SDK_NAME_CHANGED,
         ChangeKind::InSdks(_, SdkChange::Unwrapped) => SDK_TYPE_CHANGED,
         ChangeKind::InSdks(_, SdkChange::Wrapped | SdkChange::TakesArguments) => SDK_CALL_FAILS,
+        ChangeKind::Wire(WireChange::Bound { relation, .. }) => match (relation, flow) {
+            (Relation::Narrower | Relation::Unrelated, Flow::Passed) => BOUND_TIGHTENED,
+            (Relation::Same, _) | (Relation::Wider, Flow::Passed) | (Relation::Narrower, Flow::Read) => {
+                BOUND_EASED
+            }
+            (Relation::Unknown, _) | (Relation::Wider | Relation::Unrelated, Flow::Read) => BOUND_CHANGED,
+        },
+        ChangeKind::Wire(WireChange::Security { is_tighter: true, .. }) => SECURITY_TIGHTENED,
+        ChangeKind::Wire(WireChange::Security { is_tighter: false, .. }) => SECURITY_EASED,
+        ChangeKind::Wire(WireChange::ErrorResponseRemoved) => ERROR_RESPONSE_REMOVED,
         ChangeKind::PackageRenamed(_) => PACKAGE_RENAMED,
         ChangeKind::DependencyAdded(_) => DEPENDENCY_ADDED,
         ChangeKind::DependencyRemoved(_) => DEPENDENCY_REMOVED,

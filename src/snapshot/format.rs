@@ -329,7 +329,9 @@ fn restore(name: Name, stored: ReadSymbol, mut source: ReadSource) -> Result<Sym
                 is_constant: stored.is_constant,
             })
         }
-        (Kind::Module | Kind::Package, _) => return Err(format!("{name} is of a kind that no symbol has")),
+        (Kind::Operation | Kind::Module | Kind::Package, _) => {
+            return Err(format!("{name} is of a kind that no symbol has"));
+        }
         (kind, Some(owner)) => pulumi(PulumiRole::part_of(owner, kind), members),
         (Kind::Resource, None) => pulumi(
             PulumiRole::Resource(Resource {

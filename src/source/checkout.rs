@@ -53,6 +53,14 @@ impl Checkout {
         object_id(&format!("{revision}^{{commit}}"))?.ok_or_else(|| no_revision(revision))
     }
 
+    /// The commit at which HEAD left a revision's history, if the revision has gone on since.
+    pub fn fork_from(&self, revision: &str) -> Result<Option<String>, Problem> {
+        let commit = self.commit(revision)?;
+        let fork = git(&["merge-base", &commit, "HEAD"])?.unwrap_or_default();
+        let fork = String::from_utf8_lossy(&fork).trim().to_owned();
+        Ok((!fork.is_empty() && fork != commit).then_some(fork))
+    }
+
     /// The id of a file or folder at a revision, which is the same just where all within it is.
     pub fn id(&self, revision: &str, path: &str) -> Result<Option<String>, Problem> {
         self.objects.get(&format!("{revision}:{path}"), |id, _, _| id.to_owned())

@@ -31,6 +31,12 @@ pub(super) fn ignored(spec: &Spec) -> Result<FxHashSet<String>, Problem> {
     if let Spec::Checkout(folder) = spec { git::ignored_in(folder) } else { Ok(FxHashSet::default()) }
 }
 
+/// JSON or YAML, as JSON.
+fn document(name: &str, bytes: &[u8]) -> Result<String, Problem> {
+    let text = decode(bytes).map_err(|cause| Problem::new(cause, "save it as UTF-8"))?;
+    if is_yaml(name) { yaml_as_json(&text) } else { Ok(text.into_owned()) }
+}
+
 pub(crate) struct Opener<'a, R> {
     pub reader: &'a R,
     pub limits: Limits,
@@ -75,6 +81,34 @@ impl<R: PackageReader> Opener<'_, R> {
         }
     }
 
+    /// Another file of a document, as JSON. `None` if it is not within the document's folder, as a link may not be.
+    pub fn document_beside(&self, spec: &Spec, path: &str) -> Result<Option<String>, Problem> {
+        let budget = Budget::new(self.limits);
+        let bytes = match spec {
+            Spec::Path(main) | Spec::Checkout(main) => {
+                let folder =
+                    std::path::absolute(main).ok().and_then(|main| main.parent()?.canonicalize().ok());
+                let file = folder.and_then(|top| {
+                    top.join(path).canonicalize().ok().filter(|it| it.starts_with(top) && it.is_file())
+                });
+                let Some(file) = file else { return Ok(None) };
+                budget.read_whole(File::open(file).map_err(unreadable)?, 0)?.map_err(unreadable)?
+            }
+            Spec::Git { revision, path: main } => {
+                let name =
+                    format!("{revision}:{}{path}", &main[..main.rfind('/').map_or(0, |slash| slash + 1)]);
+                let Ok(bytes) = git::git(&["cat-file", "blob", "--end-of-options", &name])? else {
+                    return Ok(None);
+                };
+                bytes
+            }
+            Spec::Published(_) => return Ok(None),
+        };
+        let within =
+            |problem: Problem| Problem::new(format!("{path}: {}", problem.into_cause()), "correct that file");
+        document(path, &bytes).map(Some).map_err(within)
+    }
+
     /// Archives and JSON are known by their content, and source files and YAML by their name.
     fn read_file(
         &self,
@@ -100,10 +134,7 @@ impl<R: PackageReader> Opener<'_, R> {
             let bytes = budget.read(name, file, size)?.map_err(unreadable)?;
             Ok(Opened::LoneFile { name: name.to_owned(), file: self.reader.read(name, &bytes, None)? })
         } else if is_yaml(name) || first_mark == Some(&b'{') {
-            let bytes = whole()?;
-            let text = decode(&bytes).map_err(|cause| Problem::new(cause, "save it as UTF-8"))?;
-            let text = if is_yaml(name) { yaml_as_json(&text)? } else { text.into_owned() };
-            Ok(Opened::Json { name: name.to_owned(), text })
+            Ok(Opened::Json { name: name.to_owned(), text: document(name, &whole()?)? })
         } else if first_mark == Some(&b'<') {
             Err(Problem::new("it is a web page, not a package", "the download failed; check its address"))
         } else {

@@ -5,7 +5,7 @@ use std::io;
 use crate::error::Problem;
 
 pub(crate) const WHAT_IS_READ: &str = "give a wheel, an sdist, an npm tarball, an SDK directory, a .py, .d.ts or .ts file, \
-    a schema.json, a snapshot, pypi:NAME@VERSION, npm:NAME@VERSION or git:REV:PATH";
+    a Pulumi schema, an OpenAPI document, a snapshot, pypi:NAME@VERSION, npm:NAME@VERSION or git:REV:PATH";
 
 pub(super) fn not_a_package() -> Problem {
     Problem::new("it is not a package or a source file", WHAT_IS_READ)

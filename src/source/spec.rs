@@ -71,7 +71,10 @@ impl Spec {
     pub fn folder(&self, kinds: &dyn FileKinds) -> Option<String> {
         let (Self::Path(path) | Self::Checkout(path)) = self else { return None };
         let name = path.to_string_lossy();
-        let is_code = kinds.is_code(&name) || name.ends_with("schema.json") || is_yaml(&name);
+        let is_code = kinds.is_code(&name)
+            || name.ends_with("schema.json")
+            || name.ends_with("openapi.json")
+            || is_yaml(&name);
         let folder = std::path::absolute(
             if path.is_dir() { path } else { path.parent().filter(|_| is_code)? }.join("."),
         )

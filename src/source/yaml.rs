@@ -28,7 +28,10 @@ pub(crate) fn yaml_as_json(text: &str) -> Result<String, Problem> {
         Value { json: &mut json, is_item: false }.deserialize(yaml)
     })
     .map_err(|error| {
-        Problem::new(format!("it is not YAML that can be read: {error}"), "correct it, or give it as JSON")
+        let help = format!(
+            "correct it, or give it as JSON; YAML may nest {MOST_LEVELS} deep, and its aliases may repeat {MOST_REPEATED_VALUES} values"
+        );
+        Problem::new(format!("it is not YAML that can be read: {error}"), help)
     })?;
     Ok(String::from_utf8_lossy(&json.text).into_owned())
 }

@@ -105,3 +105,32 @@ fn what_a_catch_all_may_have_taken_is_not_called_new() {
     assert!(notes.contains("The parameter `heat` of `fire` is now declared."), "{notes}");
     assert!(notes.contains("New class `Tray`: For an `Oven`."), "{notes}");
 }
+
+#[test]
+fn notes_say_no_more_than_the_code_does() {
+    let span = format!(r#"<span pulumi-lang-go="{}">`heat`</span>"#, "Heat".repeat(300));
+    let new = format!(
+        "from typing import Literal, overload\nfrom warnings import deprecated\n\
+         class Oven:\n    heat: int\n    trays: int = 1\n\
+         @deprecated('Use {span} now.')\ndef cool(): ...\n\
+         @overload\ndef find(*, all: Literal[False] = ...) -> int: ...\n\
+         @overload\ndef find(*, all: Literal[True]) -> list[int]: ...\n"
+    );
+    let old = "class Oven: ...\ndef cool(): ...\ndef find(all: bool = False) -> int | list[int]: ...\n";
+    let tree = Tree::of(&[
+        ("old/pyproject.toml", "[project]\nname = 'kiln'\ndependencies = ['clay>=2']"),
+        ("new/pyproject.toml", "[project]\nname = 'kiln'\ndependencies = ['clay']"),
+        ("old/kiln/__init__.py", old),
+        ("new/kiln/__init__.py", &new),
+    ]);
+    let notes = finish(command().arg("changelog").arg(tree.path("old")).arg(tree.path("new"))).success();
+    let expected = [
+        "The property `heat` is now declared.",
+        "New property `trays`.",
+        "is deprecated: Use `heat` now.",
+        "no longer states a lowest version of `clay`",
+        "can no longer be passed by position",
+    ];
+    assert!(expected.iter().all(|line| notes.contains(line)), "{notes}");
+    assert!(!notes.contains("from `bool`"), "{notes}");
+}

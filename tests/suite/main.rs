@@ -22,6 +22,7 @@ mod library;
 mod limits;
 mod newer_python;
 mod npm_loading;
+mod openapi;
 mod ordinary_layouts;
 mod ordinary_typescript;
 mod properties;

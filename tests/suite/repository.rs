@@ -149,11 +149,11 @@ fn a_missing_tag_is_a_first_release_only_where_nothing_else_explains_it() {
     assert_eq!(packages(&tree, "", &[]), [". new - - → 1.0.0 true"]);
     assert!(check(&tree, &[]).stderr.contains("kiln has no earlier release tag"));
 
-    git(&tree, "tag stable_1.0.0");
+    git(&tree, "tag stable_0.9.0");
     let tree = committed(tree.with("kiln/__init__.py", ONE), &[]);
-    check(&tree, &[]).refused(&["stable_1.0.0", "tag = "]);
+    check(&tree, &[]).refused(&["stable_0.9.0", "tag = "]);
     let tree = tree.with("sdkdrift.toml", "tag = 'stable_{version}'");
-    assert_eq!(packages(&tree, "", &[]), [". compared stable_1.0.0 1.0.0 → 1.0.0 false"]);
+    assert_eq!(packages(&tree, "", &[]), [". compared stable_0.9.0 0.9.0 → - false"]);
 
     git(&tree, &format!("clone -q --depth=1 --no-tags file://{} shallow", tree.path("").display()));
     run_in(&tree, "shallow", &["check"]).refused(&["shallow", "git fetch --unshallow --tags"]);
@@ -309,4 +309,98 @@ fn a_repository_is_written_in_every_format() {
             run.stdout
         );
     }
+}
+
+fn npm(tree: Tree, folder: &str, name: &str, version: &str, functions: &[&str]) -> Tree {
+    let code: String =
+        functions.iter().map(|name| format!("export declare function {name}(): void;\n")).collect();
+    tree.with(&format!("{folder}/package.json"), format!(r#"{{"name": "{name}", "version": "{version}"}}"#))
+        .with(&format!("{folder}/index.d.ts"), code)
+}
+
+fn next(tree: Tree, version: &str, code: &str) -> Tree {
+    tree.with("pyproject.toml", manifest("kiln", version)).with("kiln/__init__.py", code)
+}
+
+#[test]
+fn a_tag_is_of_the_package_that_it_names_best() {
+    let tree = Tree::of(&[("package.json", r#"{"private": true, "workspaces": ["libs/*"]}"#)]);
+    let tree = npm(tree, "libs/core", "@kiln/core", "1.0.0", &["fire", "cool"]);
+    let tree = npm(tree, "libs/web", "@kiln/web-client", "2.0.0", &["fire", "cool"]);
+    let tree =
+        committed(npm(tree, "libs/old", "core", "3.0.0", &["fire"]), &["@kiln/core@1.0.0", "client-v2.0.0"]);
+    let tree = committed(npm(tree, "libs/core", "@kiln/core", "1.1.0", &["fire"]), &["core@3.0.0"]);
+    let tree = npm(tree, "libs/web", "@kiln/web-client", "2.0.1", &["fire"]);
+    let expected = [
+        "libs/core compared @kiln/core@1.0.0 1.0.0 → 1.1.0 false",
+        "libs/old unchanged core@3.0.0 3.0.0 → 3.0.0 true",
+        "libs/web compared client-v2.0.0 2.0.0 → 2.0.1 false",
+    ];
+    assert_eq!(packages(&tree, "", &[]), expected);
+    assert_eq!(packages(&tree, "", &["--package=core"]), expected[1..2]);
+    check(&tree, &["--new-version=9.0.0"]).refused(&["versions of their own", "--package"]);
+}
+
+#[test]
+fn the_last_release_is_found_however_it_was_tagged() {
+    for (stated, tag) in
+        [("2.0.0", "V2.0.0"), ("2.0.0", "release-2.0.0"), ("2.0.0", "rel_2_0_0"), ("1.0.0", "v2.0.0")]
+    {
+        let tree = committed(next(committed(package("1.0.0", ONE), &["v1.0.0"]), stated, BOTH), &[tag]);
+        let tree = committed(next(tree, "2.0.1", ONE), &["2026.05.01", "deploy-2.3"]);
+        assert_eq!(packages(&tree, "", &[]), [format!(". compared {tag} 2.0.0 → 2.0.1 false")]);
+    }
+}
+
+#[test]
+fn a_pull_request_is_judged_by_what_it_changes_in_the_coming_release() {
+    let tree = committed(next(committed(package("1.0.0", BOTH), &["v1.0.0"]), "2.0.0", BOTH), &[]);
+    git(&tree, "branch topic");
+    let tree = committed(next(tree, "2.0.0", &format!("{BOTH}def glaze() -> None: ...\n")), &[]);
+    ["branch target", "checkout -q topic"].iter().for_each(|step| drop(git(&tree, step)));
+    let run = check(&next(tree, "2.0.0", ONE), &["--base=target", "--format=markdown"]);
+    assert!(run.code == 0 && run.stdout.contains("cool") && !run.stdout.contains("glaze"), "{}", run.stdout);
+}
+
+#[test]
+fn a_schema_is_followed_when_it_moves_and_each_provider_is_judged() {
+    let schema = |name: &str, resources: &str| {
+        format!(r#"{{"name": "{name}", "resources": {{"{name}:index:Oven": {{}}{resources}}}}}"#)
+    };
+    let second = "provider/cmd/pulumi-resource-clay/schema.json";
+    let tree = Tree::of(&[("schema.json", &schema("acme", r#", "acme:index:Tray": {}"#))]);
+    let tree = committed(tree, &["v1.0.0"]);
+    git(&tree, "rm -q schema.json");
+    let tree = tree.with(SCHEMA_FILE, schema("acme", ""));
+    assert_eq!(packages(&tree, "", &[]), [format!("{SCHEMA_FILE} compared v1.0.0 1.0.0 → - false")]);
+    let tree = committed(tree.with(second, schema("clay", r#", "clay:index:Tray": {}"#)), &["v2.0.0"]);
+    assert_eq!(
+        packages(&tree.with(second, schema("clay", "")), "", &[])[1],
+        format!("{second} compared v2.0.0 2.0.0 → - false")
+    );
+}
+
+#[test]
+fn an_sdk_folder_makes_no_provider_and_an_unlisted_package_is_named() {
+    let tree = npm(
+        npm(package("1.0.0", BOTH), "sdk/nodejs", "kiln-js", "1.0.0", &["fire"]),
+        "web",
+        "web",
+        "1.0.0",
+        &["fire"],
+    );
+    let tree = next(committed(tree, &["v1.0.0"]), "1.0.1", ONE);
+    assert_eq!(packages(&tree, "", &[])[0], ". compared v1.0.0 1.0.0 → 1.0.1 false");
+    assert!(check(&tree, &[]).stdout.contains("no workspace or [[package]] lists them: web"));
+}
+
+#[test]
+fn an_inline_list_of_entries_keeps_its_comments() {
+    let config = "# Kept\naccept = [\n  # Why\n  { rule = 'symbol-removed', symbol = 'kiln.other', reason = 'Old.' },\n]\n";
+    let tree =
+        next(committed(package("1.0.0", BOTH), &["v1.0.0"]), "1.0.1", ONE).with("sdkdrift.toml", config);
+    check(&tree, &["--accept=Unused."]);
+    let written = std::fs::read_to_string(tree.path("sdkdrift.toml")).unwrap();
+    assert!(written.starts_with(config.trim_end_matches("\n]\n")), "{written}");
+    assert_eq!(check(&tree, &[]).code, 0);
 }

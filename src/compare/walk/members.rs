@@ -138,6 +138,11 @@ impl<'a> Walk<'a> {
             site.subject.caveat = Some(Caveat::Redeclared);
         }
         let required = is_owed_by_subclasses || (is_required && site.side() != Side::Output);
+        let is_of_plain_class =
+            holders.symbols.is_some_and(|it| it.new.kind() == Kind::Class && !it.new.is_record());
+        if !required && is_of_plain_class && member.traits.contains(Traits::UNASSIGNED) {
+            site.subject.caveat = site.subject.caveat.or(Some(Caveat::Redeclared));
+        }
         let is_api = required || Stability::from(member.traits) != Stability::Internal;
         is_api.then(|| site.change(ChangeKind::member_added(member, required)))
     }

@@ -47,6 +47,7 @@ pub(super) fn is_safe(Change { subject, kind }: &Change) -> bool {
         | ChangeKind::NoLongerSynchronous
         | ChangeKind::ResourceKind { .. }
         | ChangeKind::InSdks(..)
+        | ChangeKind::Wire(_)
         | ChangeKind::PackageRenamed(_)
         | ChangeKind::DependencyAdded(_)
         | ChangeKind::DependencyRemoved(_)
@@ -108,7 +109,10 @@ fn unpacked(signature: &Signature, surface: &Surface) -> Signature {
 
 /// One signature that takes whatever any overload does, and how many of its parameters vary among them.
 fn merged(overloads: &[Signature]) -> Option<(Signature, usize)> {
-    let mut merged = overloads.iter().max_by_key(|overload| overload.parameters.len())?.clone();
+    let mut merged = overloads
+        .iter()
+        .max_by_key(|overload| (overload.parameters.len(), overload.positional().count()))?
+        .clone();
     for keyword in overloads.iter().flat_map(|overload| &overload.parameters) {
         if keyword.passing == Passing::Keyword && merged.keyword(&keyword.name).is_none() {
             merged.parameters.push(keyword.clone());
@@ -164,9 +168,11 @@ impl Walk<'_> {
                 // What one signature took may now be spread over several, and then no parameter has lost anything.
                 let of_all = self.attempt(site, old, merged);
                 let is_harmed = |change: &Change| {
-                    of_all
-                        .iter()
-                        .any(|other| is_sure_harm(other) && other.subject.has_name_of(&change.subject))
+                    of_all.iter().any(|other| {
+                        is_sure_harm(other)
+                            && other.subject.has_name_of(&change.subject)
+                            && (other.kind.retype().is_some() || change.kind.retype().is_none())
+                    })
                 };
                 let is_spread = found.iter().any(|change| {
                     change.subject.side == Side::Input && !is_safe(change) && !is_harmed(change)

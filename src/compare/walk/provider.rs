@@ -229,6 +229,7 @@ fn repeats(twin: &Change, main: &Change) -> bool {
         | ChangeKind::NoLongerSynchronous
         | ChangeKind::ResourceKind { .. }
         | ChangeKind::InSdks(..)
+        | ChangeKind::Wire(_)
         | ChangeKind::PackageRenamed(_)
         | ChangeKind::DependencyAdded(_)
         | ChangeKind::DependencyRemoved(_)

@@ -9,7 +9,8 @@ const LATER: Traits = Traits::CONSTRUCTOR_ONLY
     .union(Traits::WRAPPED)
     .union(Traits::ON_INSTANCES)
     .union(Traits::ALIASED)
-    .union(Traits::STUB_ONLY);
+    .union(Traits::STUB_ONLY)
+    .union(Traits::UNASSIGNED);
 
 /// Whether it was made by a call, or was a method of an instance, of which that release kept only the name.
 fn was_not_read(stored: &Symbol) -> bool {

@@ -10,6 +10,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
     runtime: "python",
     versions: VersionScheme::Pep440,
     spell: super::notation::spell,
+    is_wire: false,
     modules: ModuleRules {
         separator: '.',
         entry: "__init__",

@@ -10,6 +10,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
     runtime: "node",
     versions: VersionScheme::SemVer,
     spell: super::notation::spell,
+    is_wire: false,
     modules: ModuleRules {
         separator: '/',
         entry: "index",

@@ -40,7 +40,7 @@ pub(crate) fn read(file: &str, text: &str, rules: &'static LanguageRules) -> Res
     if document.name.is_empty() || is_empty {
         let help = "give a package, a file from `sdkdrift snapshot`, or a provider's schema";
         return Err(Problem::new(
-            "it is JSON, but not a snapshot, nor a schema that declares anything",
+            "it is not a snapshot, an OpenAPI document, or a schema that declares anything",
             help,
         ));
     }

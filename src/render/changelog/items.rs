@@ -58,6 +58,7 @@ impl Section {
             | ChangeKind::NoLongerSynchronous
             | ChangeKind::ResourceKind { .. }
             | ChangeKind::InSdks(..)
+            | ChangeKind::Wire(_)
             | ChangeKind::PackageRenamed(_)
             | ChangeKind::DependencyAdded(_)
             | ChangeKind::FloorRaised { .. }

@@ -40,8 +40,18 @@ const PACKAGING: [&str; 14] = [
     "range-narrowed",
     "types-lost",
 ];
-/// These are about SDKs that are not read, such as that for Go.
-const OF_SCHEMAS: [&str; 3] = ["sdk-call-fails", "sdk-name-changed", "sdk-type-changed"];
+/// These are about requests, or about SDKs that are not read, such as that for Go.
+const OF_SCHEMAS: [&str; 9] = [
+    "bound-changed",
+    "bound-eased",
+    "bound-tightened",
+    "error-response-removed",
+    "sdk-call-fails",
+    "sdk-name-changed",
+    "sdk-type-changed",
+    "security-eased",
+    "security-tightened",
+];
 /// The other language cannot declare these, or has no proof without Pulumi's own classes.
 const ONE_LANGUAGE: [&str; 12] = [
     "ability-lost",

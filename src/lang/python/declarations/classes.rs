@@ -237,6 +237,7 @@ fn attribute(
         member.traits |= Traits::CONSTRUCTOR_ONLY | Traits::ALIASED;
         member.wire_name.get_or_insert(keyword.into());
     }
+    member.traits.set(Traits::UNASSIGNED, value.is_none());
     member.traits |= match name == SETTINGS[0] || OBSOLETE.contains(&name.as_str()) {
         true => Traits::INTERNAL,
         false if maker.is_some_and(Maker::is_frozen) => Traits::READ_ONLY,

@@ -25,12 +25,14 @@ pub(super) struct Visit<'a> {
     pub side: Side,
 }
 
+type SymbolAndMember = (Option<Name>, Option<Name>);
+
 pub(super) struct Checker<'a> {
     pub surfaces: &'a [Surface],
     pub coverage: Vec<Coverage>,
     pub pending: VecDeque<Visit<'a>>,
-    /// Where each difference by design was seen, as a symbol and its member.
-    pub by_design: BTreeMap<&'static str, Vec<(Option<Name>, Option<Name>)>>,
+    /// Where each difference by design was seen.
+    pub by_design: BTreeMap<&'static str, Vec<SymbolAndMember>>,
     /// The input, output and state of one property share a row, unless they show different things.
     rows: BTreeMap<(&'static str, Name, Vec<String>), Observation>,
     pub not_compared: Vec<(usize, Name)>,

@@ -8,10 +8,10 @@ mod edit;
 pub(crate) mod file;
 mod settings;
 
-pub(crate) use acceptances::{Certainty, Usage};
 pub use settings::{Config, FailOn};
 #[cfg(feature = "cli")]
 pub(crate) use {
+    acceptances::{Certainty, Usage},
     edit::with_accepted,
     settings::{FILE_NAME, Listed, TAG_NAME, TAG_VERSION},
 };

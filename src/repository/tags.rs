@@ -180,8 +180,8 @@ impl<'a> Tags<'a> {
             let is_below = limit.as_ref().is_some_and(|limit| release.version.order(limit).is_le());
             self.behind.contains(&release.tag.name) || is_below
         };
-        let last =
-            newest(releases.iter().cloned().filter(is_earlier)).or_else(|| newest(releases.iter().cloned()));
+        let last = newest(releases.iter().filter(|it| is_earlier(it)).cloned())
+            .or_else(|| newest(releases.iter().cloned()));
         if let (None, Some(last)) = (&coming, &last) {
             let since =
                 releases.iter().filter(|it| is_earlier(it) && it.version.order(&last.version).is_gt());

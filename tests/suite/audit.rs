@@ -160,7 +160,7 @@ fn every_rule_fires_on_its_edit() {
         ),
         (
             alone(python().edited("pyproject.toml", "\"pulumi>=3.100.0\"", "")),
-            "error dependency-undeclared pulumi",
+            "warning dependency-undeclared pulumi",
         ),
         (alone(npm_loading::kiln().without("cli.js")), "error file-missing cli.js"),
         (

@@ -6,6 +6,7 @@ mod downloads;
 mod inflate;
 mod measure;
 mod synthetic;
+mod wire;
 mod workspace;
 
 use std::error::Error;
@@ -65,8 +66,13 @@ const JOBS: [Job; 4] = [
 
 fn main() -> Outcome<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    if let Some((INFLATE, archives)) = arguments.split_first().map(|(first, rest)| (first.as_str(), rest)) {
-        println!("{}", inflate::seconds(archives)?);
+    let floor = match arguments.split_first().map(|(first, rest)| (first.as_str(), rest)) {
+        Some((INFLATE, archives)) => Some(inflate::seconds(archives)?),
+        Some((wire::PARSE, documents)) => Some(wire::parse_seconds(documents)?),
+        _ => None,
+    };
+    if let Some(seconds) = floor {
+        println!("{seconds}");
         return Ok(());
     }
     let with_peers = !arguments.iter().any(|argument| argument == "--no-peers");
@@ -101,6 +107,10 @@ fn main() -> Outcome<()> {
     if with_peers {
         println!("{peers}\n");
     }
+    println!(
+        "{}\n",
+        table(&["Job", "Floor", "CPU", "× floor (goal)", "Peak MiB"]).add_rows(wire::rows(&folder)?)
+    );
     println!("{}", growth(&downloads::archives(JOBS[0].packages, &folder)?, &folder)?);
     Ok(())
 }
@@ -121,12 +131,16 @@ fn sdkdrift(sources: &[PathBuf]) -> Command {
     command
 }
 
+fn printed_by_self(flag: &str, files: &[PathBuf]) -> Outcome<f64> {
+    let printed = Command::new(std::env::current_exe()?).arg(flag).args(files).output()?.stdout;
+    Ok(String::from_utf8(printed)?.trim().parse()?)
+}
+
 /// The floor, and the cost on all threads and on one. They take turns, so that a busy spell of the machine slows all.
 fn against_floor(archives: &[PathBuf], folder: &Path) -> Outcome<(f64, Cost, Cost)> {
     let (mut floors, mut costs, mut alone) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..RUNS {
-        let printed = Command::new(std::env::current_exe()?).arg(INFLATE).args(archives).output()?.stdout;
-        floors.push(String::from_utf8(printed)?.trim().parse()?);
+        floors.push(printed_by_self(INFLATE, archives)?);
         costs.push(Cost::of(&mut sdkdrift(archives), folder)?);
         alone.push(Cost::of(sdkdrift(archives).env("RAYON_NUM_THREADS", "1"), folder)?);
     }

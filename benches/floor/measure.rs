@@ -22,7 +22,9 @@ impl Cost {
         command.stdout(File::create(folder.join("output"))?);
         let start = Instant::now();
         let ended = command.spawn()?.wait4()?;
-        if !ended.status.success() {
+        // An audit that finds a disagreement has done its job.
+        let has_verdict = command.get_args().any(|word| word == "audit") && ended.status.code() == Some(1);
+        if !ended.status.success() && !has_verdict {
             return Err(format!("{command:?} failed: {}", ended.status).into());
         }
         Ok(Self {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::coverage::Coverage;
 use super::grouping::{Group, deprecation, group, present, stem};
-use super::report::Observation;
+use super::report::{Joined, Observation};
 use crate::model::{
     Kind, Location, Name, Provider, Side, Surface, Symbol, VersionNumber, display_name, last_segment, loose,
     parent_path,
@@ -44,6 +44,7 @@ pub(super) struct Agreement {
     pub not_compared: Vec<(usize, Name)>,
     /// Whether any symbol was found in two sources.
     pub has_common_ground: bool,
+    pub joined: Option<Joined>,
 }
 
 /// `compare_hand_written` says whether it found anything to compare.
@@ -52,15 +53,7 @@ pub(super) fn check(
     lists_by_design: bool,
     compare_hand_written: fn(&mut Checker) -> bool,
 ) -> Agreement {
-    let (pending, by_design, rows, not_compared) = Default::default();
-    let mut checker = Checker {
-        surfaces,
-        coverage: surfaces.iter().map(Coverage::of).collect(),
-        pending,
-        by_design,
-        rows,
-        not_compared,
-    };
+    let mut checker = Checker::new(surfaces);
     checker.versions();
     checker.plugins();
     checker.entry_points();
@@ -75,23 +68,10 @@ pub(super) fn check(
             checker.members(&visit);
         }
     }
-    let note = |text| Observation::new(rules::BY_DESIGN, text, vec![String::new(); surfaces.len()]);
-    let mut notes = Vec::new();
-    for (what, mut places) in std::mem::take(&mut checker.by_design) {
-        notes.push(note(format!("By design: {what} ({}).", places.len())));
-        places.sort();
-        places.dedup();
-        for (symbol, member) in places.into_iter().filter(|_| lists_by_design) {
-            let row = Observation { symbol, member, ..note(String::new()) };
-            notes.push(Observation { message: format!("{} is one of the {what}.", row.subject()), ..row });
-        }
-    }
-    checker.not_compared.sort();
-    Agreement {
-        observations: checker.rows.into_values().chain(notes).collect(),
-        not_compared: checker.not_compared,
-        has_common_ground: has_components || seen.iter().any(|names| names.iter().flatten().count() > 1),
-    }
+    checker.finish(
+        lists_by_design,
+        has_components || seen.iter().any(|names| names.iter().flatten().count() > 1),
+    )
 }
 
 /// Where an observation is.
@@ -103,6 +83,47 @@ pub(super) struct Subject<'p> {
 }
 
 impl<'a> Checker<'a> {
+    pub fn new(surfaces: &'a [Surface]) -> Self {
+        let (pending, by_design, rows, not_compared) = Default::default();
+        Self {
+            surfaces,
+            coverage: surfaces.iter().map(Coverage::of).collect(),
+            pending,
+            by_design,
+            rows,
+            not_compared,
+        }
+    }
+
+    pub fn finish(mut self, lists_by_design: bool, has_common_ground: bool) -> Agreement {
+        let width = self.surfaces.len();
+        let note = |text| Observation::new(rules::BY_DESIGN, text, vec![String::new(); width]);
+        let mut notes = Vec::new();
+        for (what, mut places) in std::mem::take(&mut self.by_design) {
+            notes.push(note(format!("By design: {what} ({}).", places.len())));
+            places.sort();
+            places.dedup();
+            for (symbol, member) in places.into_iter().filter(|_| lists_by_design) {
+                let row = Observation { symbol, member, ..note(String::new()) };
+                notes
+                    .push(Observation { message: format!("{} is one of the {what}.", row.subject()), ..row });
+            }
+        }
+        self.not_compared.sort();
+        Agreement {
+            observations: self.rows.into_values().chain(notes).collect(),
+            not_compared: self.not_compared,
+            has_common_ground,
+            joined: None,
+        }
+    }
+
+    /// Counts a difference by design.
+    pub fn note(&mut self, subject: &Subject, what: &'static str) {
+        let place = (subject.symbol.map(Name::from), subject.member.map(Name::from));
+        self.by_design.entry(what).or_default().push(place);
+    }
+
     /// Records a row if the sources that have something to say do not all say the same.
     pub fn expect_same(
         &mut self,

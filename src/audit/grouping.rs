@@ -68,3 +68,7 @@ pub(super) fn deprecation(is_deprecated: bool) -> String {
 pub(super) fn requiredness(required: bool) -> String {
     if required { "required" } else { "optional" }.to_owned()
 }
+
+pub(super) fn presence(is_present: bool) -> String {
+    if is_present { "present" } else { "missing" }.to_owned()
+}

@@ -1,7 +1,7 @@
 //! Takes one symbol as each source has it, and gives the ways in which its members disagree.
 
 use super::agreement::{Checker, Subject, Visit};
-use super::grouping::{Group, deprecation, group, present, requiredness, stem};
+use super::grouping::{Group, deprecation, group, presence, present, requiredness, stem};
 use super::types::{Agreement, Typed, agreement};
 use crate::model::{Kind, Location, Member, Name, Primitive, Requiredness, Side, Symbol, Type, join, loose};
 use crate::rules::audit as rules;
@@ -56,20 +56,17 @@ impl<'a> Checker<'a> {
         {
             return self.note(subject, "provider outputs that no SDK has, as they are not strings");
         }
-        let presence = visit.symbols.iter().zip(members).map(|(symbol, member)| {
-            symbol.map(|_| if member.is_some() { "present" } else { "missing" }.to_owned())
-        });
+        let cells = visit
+            .symbols
+            .iter()
+            .zip(members)
+            .map(|(symbol, member)| symbol.map(|_| presence(member.is_some())));
         let (rule, noun) = if visit.side == Side::Enum {
             (rules::ENUM_VALUE_MISSING, "The enum value ")
         } else {
             (rules::PROPERTY_MISSING, "The property ")
         };
-        self.expect_same(rule, subject, noun, presence.collect());
-    }
-
-    fn note(&mut self, subject: &Subject, what: &'static str) {
-        let place = (subject.symbol.map(Name::from), subject.member.map(Name::from));
-        self.by_design.entry(what).or_default().push(place);
+        self.expect_same(rule, subject, noun, cells.collect());
     }
 
     fn property(

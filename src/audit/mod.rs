@@ -14,5 +14,6 @@ mod scope;
 mod soundness;
 mod types;
 mod undeclared;
+mod vendor;
 
 pub(crate) use report::{Audit, Audits, Column, Observation, Standing};

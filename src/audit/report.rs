@@ -117,11 +117,18 @@ impl Observation {
     }
 }
 
+/// How many operations the sources of an HTTP API have.
+pub(crate) struct Joined {
+    pub in_all: usize,
+    pub in_each: Vec<usize>,
+}
+
 pub(crate) struct Audit {
     pub columns: Vec<Column>,
     pub observations: Vec<Observation>,
-    /// The hand-written names of each source, with its index.
+    /// The hand-written names of each source, or its methods whose route is not known, with its index.
     pub not_compared: Vec<(usize, Name)>,
+    pub joined: Option<Joined>,
     pub allows_gaps: bool,
     pub warnings: Vec<String>,
 }
@@ -182,19 +189,39 @@ impl Audit {
         format!("{verdict} {}.", listed(&counts))
     }
 
-    /// What the verdict on a lone source covers.
+    /// What the verdict covers: the checks of a lone source, or the operations that were compared.
     pub fn scope_lines(&self) -> Vec<String> {
-        if let [alone] = &self.columns[..] { alone.scope.lines() } else { Vec::new() }
+        match (&self.columns[..], &self.joined) {
+            ([alone], _) => alone.scope.lines(),
+            (columns, Some(Joined { in_all, in_each })) => {
+                let each: Vec<_> = columns
+                    .iter()
+                    .zip(in_each)
+                    .map(|(column, count)| format!("{count} in {}", column.language()))
+                    .collect();
+                vec![format!(
+                    "Joined {} by verb and path, of {}.",
+                    counted(*in_all, "operation"),
+                    listed(&each)
+                )]
+            }
+            (_, None) => Vec::new(),
+        }
     }
 
-    /// For each source that has some, a line on its hand-written names.
+    /// For each source that has some, a line on the names that were not compared.
     pub fn not_compared_lines(&self, quote: fn(&str) -> String) -> Vec<String> {
         const EXAMPLES: usize = 8;
         let line = |same: &[(usize, Name)]| {
             let mut names: Vec<_> = same.iter().take(EXAMPLES).map(|(_, name)| quote(name)).collect();
             names.extend((same.len() > EXAMPLES).then(|| format!("{} more", same.len() - EXAMPLES)));
             format!(
-                "Hand-written in {}, and not compared: {}.",
+                "{} in {}, and not compared: {}.",
+                if self.joined.is_some() {
+                    "Methods with no route that could be read"
+                } else {
+                    "Hand-written"
+                },
                 self.columns[same[0].0].language(),
                 listed(&names)
             )

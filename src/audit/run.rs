@@ -3,7 +3,7 @@
 use super::agreement::{self, Agreement};
 use super::report::{Audit, Column};
 use super::scope::Scope;
-use super::{components, soundness, undeclared};
+use super::{components, soundness, undeclared, vendor};
 use crate::diff::release;
 use crate::error::{Error, Problem};
 use crate::lang::{FRONTENDS, Parsing};
@@ -30,10 +30,6 @@ pub(crate) fn run(loader: &Loader, specs: &[Spec], lists_by_design: bool) -> Res
         for loaded in all {
             let mut loaded = loaded?;
             let language = loaded.surface.package.language;
-            if loaded.surface.rules.is_wire {
-                let help = "`sdkdrift diff` compares two versions of it";
-                return Err(Problem::new("an OpenAPI document cannot be audited", help).about(loaded.spec));
-            }
             if columns.iter().any(|(column, _)| column.language() == language) {
                 return Err(Problem::new(format!("it is a second {language} source"), one_of_each())
                     .about(loaded.spec));
@@ -66,22 +62,28 @@ fn with_code(loaded: Loaded) -> Result<Loaded, Error> {
 
 fn one_of_each() -> String {
     let sdks: Vec<_> = FRONTENDS.iter().map(|frontend| format!("one {} SDK", frontend.language())).collect();
-    format!("give at most {} and one schema; `sdkdrift diff` compares versions", sdks.join(", "))
+    format!(
+        "give at most {} and one schema or OpenAPI document; `sdkdrift diff` compares versions",
+        sdks.join(", ")
+    )
 }
 
 /// Each surface comes with a column that names it. They are in different languages.
 fn audit(sources: Vec<(Column, Surface)>, lists_by_design: bool) -> Result<Audit, Problem> {
     let (mut columns, surfaces): (Vec<_>, Vec<_>) = sources.into_iter().unzip();
-    let agreement =
-        (surfaces.len() > 1).then(|| agreement::check(&surfaces, lists_by_design, components::compare));
+    let agreement = match surfaces.len() {
+        1 => None,
+        _ if vendor::is_meant(&surfaces) => Some(vendor::check(&surfaces, lists_by_design)?),
+        _ => Some(agreement::check(&surfaces, lists_by_design, components::compare)),
+    };
     let is_vacuous = |found: &Agreement| {
         !found.has_common_ground && found.observations.iter().all(|o| o.severity != Severity::Breaking)
     };
     if agreement.as_ref().is_some_and(is_vacuous) {
-        let cause = "they have no resource, function or type in common";
-        return Err(Problem::new(cause, "give generated SDKs of one provider, or audit each alone"));
+        let cause = "they have no resource, function, type or route in common";
+        return Err(Problem::new(cause, "give generated SDKs of one provider or API, or audit each alone"));
     }
-    let Agreement { mut observations, not_compared, .. } = agreement.unwrap_or_default();
+    let Agreement { mut observations, not_compared, joined, .. } = agreement.unwrap_or_default();
     for (index, (column, surface)) in columns.iter_mut().zip(&surfaces).enumerate() {
         // Among several sources, a syntax error leaves open whether they agree.
         let (malformed, gaps): (Vec<_>, _) =
@@ -97,7 +99,8 @@ fn audit(sources: Vec<(Column, Surface)>, lists_by_design: bool) -> Result<Audit
             observations.push(observation);
         }
     }
-    let mut audit = Audit { columns, observations, not_compared, allows_gaps: false, warnings: Vec::new() };
+    let mut audit =
+        Audit { columns, observations, not_compared, joined, allows_gaps: false, warnings: Vec::new() };
     audit.amend(|_| {});
     Ok(audit)
 }

@@ -23,6 +23,9 @@ impl Scope {
             not_checked.push("the syntax within functions");
         }
         match &surface.installed {
+            _ if surface.rules.is_wire => {
+                not_checked.push("whether its SDKs agree with it, which takes one as a second source")
+            }
             _ if is_schema => not_checked.push("whether the SDKs of this schema load"),
             None if *is_json => not_checked.push("whether it loads, which this snapshot does not say"),
             None => not_checked.push("whether it loads, which takes the whole package"),

@@ -49,7 +49,7 @@ pub(super) enum Command {
     #[command(after_help = examples(&["sdkdrift changelog --max-size 125000", "sdkdrift changelog pypi:acme@latest dist/acme.whl --prepend CHANGELOG.md"]))]
     Changelog(Changelog),
     /// Check that a package will load, or that the SDKs and the schema of one release agree
-    #[command(after_help = examples(&["sdkdrift audit", "sdkdrift audit sdk/python sdk/nodejs provider/schema.json", "sdkdrift audit pypi:pulumi-tls@latest"]))]
+    #[command(after_help = examples(&["sdkdrift audit", "sdkdrift audit sdk/python sdk/nodejs provider/schema.json", "sdkdrift audit openapi.yaml pypi:acme@latest npm:acme@latest", "sdkdrift audit pypi:pulumi-tls@latest"]))]
     Audit(Audit),
     /// List the files and lines that changed
     ///

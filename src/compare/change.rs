@@ -234,6 +234,8 @@ pub(crate) enum WireChange {
         is_tighter: bool,
     },
     ErrorResponseRemoved,
+    /// The routes to which a method of an SDK sends.
+    Route(Both<Vec<Name>>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -341,6 +343,7 @@ pub(crate) enum Category {
     Replacement,
     Restricted,
     Retyped,
+    Route,
     Sdk,
     Secrecy,
     Security,
@@ -413,6 +416,7 @@ impl ChangeKind {
             Self::InSdks(..) => Category::Sdk,
             Self::Wire(WireChange::Bound { .. }) => Category::Bound,
             Self::Wire(WireChange::Security { .. }) => Category::Security,
+            Self::Wire(WireChange::Route(_)) => Category::Route,
             Self::Wire(WireChange::ErrorResponseRemoved) => Category::Removed,
             Self::FloorRaised { .. } | Self::FloorLowered(_) => Category::Floor,
             Self::Packaging(change) => match change {

@@ -34,6 +34,7 @@ pub(crate) fn changes(matching: &Matching) -> Vec<Change> {
     if matching.surfaces.new.has_api() {
         changes.extend(symbols::changes(matching));
         changes.extend(checks::modules::changes(matching));
+        changes.extend(checks::http::changes(matching));
         changes.extend(checks::bindings::lost(matching, &changes));
         let unrecorded = checks::unrecorded::Unrecorded::of(matching.surfaces);
         changes.retain(|change| !unrecorded.covers(&change.subject));

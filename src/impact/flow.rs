@@ -203,6 +203,10 @@ impl<'a> Tracer<'a> {
                 Value::Function(self.closures.len() - 1)
             }
             Form::Class { bases, body } => self.class(bases, body, at),
+            // Which keys are left is not worked out.
+            Form::Without { .. } => {
+                self.merged(Sort::Object, [Entry::new(Key::Entries, Value::Unknown, at)], at)
+            }
             Form::After(steps, value) => {
                 self.run(steps);
                 self.evaluate(value)

@@ -12,13 +12,14 @@
 mod frontend;
 mod frontends;
 mod hints;
+mod http;
 mod layout;
 pub(crate) mod limiter;
 mod loading;
 mod locate;
 mod manifests;
 mod parsing;
-#[cfg(feature = "cli")]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "`impact` reads more of it than `http` does"))]
 pub(crate) mod program;
 mod python;
 mod reader;

@@ -1,4 +1,4 @@
-//! A program that uses an SDK, in one small form for Python, TypeScript and JavaScript.
+//! A program that uses an SDK, or the code of an SDK, in one small form for Python, TypeScript and JavaScript.
 //!
 //! It keeps how values flow, and drops what is computed. A type is an expression too, which gives an example of its
 //! values: `string[]` is a list with one string.
@@ -56,6 +56,11 @@ pub(crate) enum Form {
     Index {
         of: Box<Expr>,
         keys: Vec<Expr>,
+    },
+    /// What is left of an object once these keys are taken from it.
+    Without {
+        of: Box<Expr>,
+        keys: Vec<Name>,
     },
     /// Any one element, as a loop gives it.
     Element(Box<Expr>),
@@ -129,6 +134,17 @@ pub(crate) enum Stmt {
     Star(Expr),
 }
 
+impl Item {
+    pub(super) fn value(&self) -> &Expr {
+        let (Self::Plain(value)
+        | Self::Named(_, _, value)
+        | Self::Elements(value)
+        | Self::Entries(value)
+        | Self::Computed(_, value)) = self;
+        value
+    }
+}
+
 impl Form {
     pub(super) fn at(self, span: Span) -> Expr {
         Expr { span, form: self }
@@ -178,4 +194,8 @@ impl Expr {
 /// A name that no program can write, for a value that is taken apart.
 pub(super) fn temporary(span: Span) -> Name {
     compact_str::format_compact!("%{}", span.start)
+}
+
+pub(super) fn is_temporary(name: &str) -> bool {
+    name.starts_with('%')
 }

@@ -73,7 +73,7 @@ fn extendable(surface: &Surface) -> Vec<bool> {
 enum Nature {
     #[default]
     Plain,
-    /// A class that programs can write as a literal.
+    /// A class that programs can write as a literal, or make from the fields in its table.
     Fields,
     /// An interface with methods, which programs may implement.
     Behaviour,
@@ -82,6 +82,9 @@ enum Nature {
 }
 
 fn nature(surface: &Surface, symbol: &Symbol) -> Nature {
+    if symbol.members().iter().any(|member| member.traits.contains(Traits::TABLED)) {
+        return Nature::Fields;
+    }
     let is_object = matches!(symbol.value(), Some(Type::Object(_) | Type::Intersection(_)) | None);
     let is_plain = |member: &Member| member.wire_name.is_some();
     if !surface.rules.types.is_structural

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::paths::locate;
-use crate::model::{Gap, Name, Spelling, Stability, Symbol, head_and_rest};
+use crate::model::http::Http;
+use crate::model::{Gap, Member, Name, Spelling, Stability, Symbol, head_and_rest};
 use crate::pulumi::behaviour::Behaviour;
 
 /// The export name of a symbol that stands for its whole module, as the provider's config does.
@@ -114,6 +115,23 @@ pub(crate) struct Decorated {
     pub is_keyword_only: bool,
 }
 
+/// What a file says of HTTP, by the names that its classes and functions have in it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Wiring {
+    pub http: Http,
+    /// The members that a class declares only in tables.
+    pub tables: Vec<(Name, Vec<Member>)>,
+    /// The classes that say that a value of theirs may be null, wherever a table names them.
+    pub nullable: Vec<Name>,
+}
+
+impl Wiring {
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        let senders = self.http.requests.iter().map(|request| &request.symbol);
+        senders.chain(self.http.wire_names.keys()).chain(self.tables.iter().map(|(class, _)| class))
+    }
+}
+
 /// Marks a file that was read as generated code on a guess, and keeps what is needed to read it again.
 #[derive(Clone, Debug)]
 pub(crate) struct Guess {
@@ -162,6 +180,7 @@ pub(crate) struct FileApi {
     pub behaviours: Option<FxHashMap<Name, Behaviour>>,
     /// From names in code to wire names, in SDKs that keep them in one table.
     pub wire_names: FxHashMap<Name, Name>,
+    pub wiring: Option<Box<Wiring>>,
     pub spellings: BTreeSet<Spelling>,
     pub linkage: Linkage,
     pub fault: Option<Fault>,

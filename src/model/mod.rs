@@ -6,6 +6,7 @@
 mod binding;
 mod docs;
 mod flaw;
+pub(crate) mod http;
 mod installed;
 mod item;
 mod kind;

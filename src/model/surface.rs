@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::binding::Binding;
 use super::flaw::{Flaw, Gap};
+use super::http::Http;
 use super::installed::Installed;
 use super::kind::Side;
 use super::language::LanguageRules;
@@ -41,6 +42,7 @@ pub(crate) struct Surface {
     /// The public names that programs can use only in types, with all that is inside them.
     pub type_only: BTreeSet<Name>,
     pub bindings: BTreeMap<Name, Binding>,
+    pub http: Http,
     /// The types that the language itself declares.
     pub builtins: &'static [Symbol],
     /// For each generic symbol, as `Surface::variance` gives them.
@@ -68,6 +70,7 @@ impl Surface {
             symbols,
             type_only: BTreeSet::new(),
             bindings: BTreeMap::new(),
+            http: Http::default(),
             builtins: &[],
             meanings: Meanings::default(),
             variances: FxHashMap::default(),

@@ -210,6 +210,8 @@ bitflags::bitflags! {
         const RESPONSE = 1 << 19;
         /// Its class annotates it, and gives it no value.
         const UNASSIGNED = 1 << 20;
+        /// A table in its class declares it.
+        const TABLED = 1 << 21;
     }
 }
 

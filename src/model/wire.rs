@@ -14,6 +14,7 @@ use super::surface::Surface;
 use super::symbol::Symbol;
 use super::types::{Field, Type};
 
+pub(crate) const VERBS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
 pub(crate) const BODY: &str = "body";
 pub(crate) const RESPONSE: &str = "response";
 pub(crate) const SECURITY: &str = "security";

@@ -7,12 +7,11 @@ use super::files::{File, Files, Node, ReadFile};
 use super::json::Json;
 use super::schemas::{Schemas, interface};
 use crate::error::Problem;
-use crate::model::wire::{BODY, RESPONSE, SECURITY};
+use crate::model::wire::{BODY, RESPONSE, SECURITY, VERBS};
 use crate::model::{
     Docs, LanguageRules, Location, Member, Name, Package, Side, Surface, Symbol, Traits, Type, join,
 };
 
-const VERBS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
 /// The specification has these headers ignored, as other fields state them.
 const IMPLIED_HEADERS: [&str; 3] = ["accept", "content-type", "authorization"];
 

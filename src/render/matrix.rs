@@ -186,8 +186,17 @@ pub(super) fn document(audit: &Audit) -> Value {
         .into_iter()
         .map(|standing| (standing.word().to_owned(), audit.count(standing).into()))
         .collect();
+    let operations = audit.joined.as_ref().map(|joined| {
+        let each = joined
+            .in_each
+            .iter()
+            .enumerate()
+            .map(|(source, count)| json!({"language": language(source), "count": count}));
+        json!({"joined": joined.in_all, "sources": each.collect::<Value>()})
+    });
     json!({
         "format_version": FORMAT_VERSION,
+        "operations": operations,
         "passed": audit.outcome() == Outcome::Passed,
         "summary": summary,
         "sources": sources.collect::<Value>(),

@@ -52,6 +52,9 @@ pub(crate) fn advice(entry: &Entry, style: Style) -> Vec<String> {
         ChangeKind::TypeScriptRequiredness { .. } => {
             "Let the TypeScript compiler show you the lines to change."
         }
+        ChangeKind::WireName(_) if !subject.kind.is_pulumi() => {
+            "Update any mocks and stored data that use the old name."
+        }
         ChangeKind::WireName(_) => "Update any `ignoreChanges` lists and transforms that name it.",
         ChangeKind::Token { .. } if subject.kind != Kind::Resource => {
             "Update any test mocks that answer by token."

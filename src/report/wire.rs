@@ -13,6 +13,7 @@ pub(super) fn values(change: &WireChange) -> Both<Option<String>> {
         WireChange::Security { ways, .. } => {
             ways.as_ref().map(|ways| Some(ways.arms().iter().map(way).collect::<Vec<_>>().join(", or ")))
         }
+        WireChange::Route(routes) => routes.as_ref().map(|routes| Some(routes.join(", "))),
         WireChange::ErrorResponseRemoved => Both::default(),
     }
 }
@@ -22,6 +23,7 @@ pub(super) fn aspect(change: &WireChange) -> Option<&str> {
     match change {
         WireChange::Bound { keyword, .. } => Some(keyword),
         WireChange::Security { .. } => Some("security"),
+        WireChange::Route(_) => Some("route"),
         WireChange::ErrorResponseRemoved => None,
     }
 }
@@ -31,6 +33,7 @@ pub(super) fn advice(change: &WireChange, is_sent: bool) -> &'static str {
         WireChange::Bound { .. } if is_sent => "Check the values that you send.",
         WireChange::Bound { .. } => "Check the code that reads it.",
         WireChange::Security { .. } => "Check the credentials that you send.",
+        WireChange::Route(_) => "Update any mocks and proxy rules that match the old route.",
         WireChange::ErrorResponseRemoved => "",
     }
 }

@@ -6,7 +6,7 @@ rules! {
     Audit;
 
     SYMBOL_MISSING = "symbol-missing", Breaking {
-        summary: "A resource or function is in one source and not in another.",
+        summary: "A resource, function or operation is in one source and not in another.",
         explanation: "The sources were generated from different schemas.",
         remedy: "Generate every SDK again from one schema.",
     }
@@ -18,6 +18,11 @@ rules! {
     ENUM_VALUE_MISSING = "enum-value-missing", Breaking {
         summary: "An enum has a value in one source and not in another.",
         explanation: "Values are compared, as each language names the members in its own way.",
+        remedy: "Generate every SDK again from one schema.",
+    }
+    ENUM_VALUE_UNLISTED = "enum-value-unlisted", Risky {
+        summary: "One source does not list a value or a variant that another does, but takes any.",
+        explanation: "The value can be sent and read, and editors and type checkers do not know of it.",
         remedy: "Generate every SDK again from one schema.",
     }
     TYPE_DIFFERS = "type-differs", Breaking {
@@ -33,12 +38,12 @@ rules! {
     }
     WIRE_NAME_DIFFERS = "wire-name-differs", Breaking {
         summary: "One property has different wire names.",
-        explanation: "The provider understands at most one of them.",
+        explanation: "The provider or server understands at most one of them.",
         remedy: "Generate every SDK again from one schema.",
     }
     REQUIREDNESS_DIFFERS = "requiredness-differs", Breaking {
         summary: "A property is required in one source and optional in another.",
-        explanation: "For nested types this is checked only against a schema, which can give TypeScript a \
+        explanation: "For a provider's nested types this is checked only against a schema, which can give TypeScript a \
             list of its own.",
         remedy: "Generate every SDK again from one schema.",
     }
@@ -115,7 +120,7 @@ rules! {
         remedy: "Declare the dependency, or guard the import.",
     }
     NOT_CHECKED = "not-checked", Note {
-        summary: "It could not be told whether some part of the package loads.",
+        summary: "It could not be told whether some part of the package loads, or whether it has an operation.",
         explanation: "A checkout has no build output, and compiled code is not read.",
         remedy: "Audit the built package.",
     }

@@ -213,8 +213,8 @@ rules! {
     // What the provider sees
     WIRE_NAME_CHANGED = "wire-name-changed", Breaking {
         summary: "A property has its name in code but another name on the wire.",
-        explanation: "Stored state, `ignore_changes` lists and transforms use the wire name, so they no \
-            longer match.",
+        explanation: "Servers, stored state, `ignore_changes` lists and transforms use the wire name, so they \
+            no longer match.",
         remedy: "Keep the old wire name, or release a major version.",
     }
     TOKEN_CHANGED = "token-changed", Breaking {
@@ -311,6 +311,11 @@ rules! {
         summary: "An operation takes further credentials, or needs fewer.",
         explanation: "Every client that was let in still is.",
         remedy: "Nothing to do.",
+    }
+    ROUTE_CHANGED = "route-changed", Risky {
+        summary: "A method of an SDK sends its request with another verb, or to another path.",
+        explanation: "Calls compile as before, but servers, proxies and recorded mocks see another operation.",
+        remedy: "Check that the server answers on the new route, and say so in the release notes.",
     }
     ERROR_RESPONSE_REMOVED = "error-response-removed", Compatible {
         summary: "An operation no longer lists a response other than a success.",

@@ -112,6 +112,7 @@ fn rule(Change { subject, kind }: &Change, flow: Flow) -> &'static Rule {
         },
         ChangeKind::Wire(WireChange::Security { is_tighter: true, .. }) => SECURITY_TIGHTENED,
         ChangeKind::Wire(WireChange::Security { is_tighter: false, .. }) => SECURITY_EASED,
+        ChangeKind::Wire(WireChange::Route(_)) => ROUTE_CHANGED,
         ChangeKind::Wire(WireChange::ErrorResponseRemoved) => ERROR_RESPONSE_REMOVED,
         ChangeKind::PackageRenamed(_) => PACKAGE_RENAMED,
         ChangeKind::DependencyAdded(_) => DEPENDENCY_ADDED,

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::lang;
+use crate::model::http::Http;
 use crate::model::{
     Accepts, Alias, Binding, Class, Docs, Enum, Flaw, Gap, Heritage, Installed, Interface, Invoke, Item,
     Kind, Location, Marks, Member, Name, Package, Provider, PulumiItem, PulumiRole, Reference, Registration,
@@ -50,6 +51,8 @@ pub(super) struct Snapshot {
     type_only: BTreeSet<Name>,
     #[serde(default)]
     bindings: BTreeMap<Name, Binding>,
+    #[serde(default)]
+    http: Http,
     symbols: BTreeMap<Name, ReadSymbol>,
     sources: BTreeMap<Name, ReadSource>,
     flaws: Vec<Flaw>,
@@ -230,6 +233,7 @@ impl TryFrom<Snapshot> for Surface {
             is_partial,
             type_only,
             bindings,
+            http,
             symbols,
             mut sources,
             ..
@@ -247,6 +251,7 @@ impl TryFrom<Snapshot> for Surface {
         (surface.spellings, surface.gaps, surface.flaws, surface.is_partial) =
             (spellings, gaps, flaws, is_partial);
         (surface.installed, surface.type_only, surface.bindings) = (installed, type_only, bindings);
+        surface.http = http;
         surface.set_symbols(restored.collect::<Result<_, String>>()?);
         (surface.provider, surface.is_early) = (provider, reader_version.is_none());
         if let Some(frontend) = lang::frontend(surface.package.language) {

@@ -40,6 +40,10 @@ pub(crate) fn write(surface: &Surface, threads: &ThreadPool, out: &mut dyn Write
         out.write_all(&field(1, "installed", installed)?)?;
     }
     by_symbol("symbols", symbols, |symbol| field(2, &symbol.name, &stored_symbol(symbol)), threads, out)?;
+    if !surface.http.requests.is_empty() {
+        out.write_all(b",")?;
+        out.write_all(&field(1, "http", &surface.http)?)?;
+    }
     by_symbol("sources", symbols, |symbol| field(2, &symbol.name, &stored_source(symbol)), threads, out)?;
     if !surface.bindings.is_empty() {
         out.write_all(b",")?;

@@ -18,13 +18,13 @@ fn typescript() -> Tree {
     Tree::copy_of(TYPESCRIPT[0])
 }
 
-fn audit(sources: &[&dyn AsRef<OsStr>], flags: &[&str]) -> Run {
+pub fn audit(sources: &[&dyn AsRef<OsStr>], flags: &[&str]) -> Run {
     finish(command().arg("audit").args(sources.iter().map(|source| source.as_ref())).args(flags))
 }
 
 /// `severity rule name` for each finding. The exit code must follow from them.
 #[track_caller]
-fn found(sources: &[&dyn AsRef<OsStr>]) -> Vec<String> {
+pub fn found(sources: &[&dyn AsRef<OsStr>]) -> Vec<String> {
     let run = audit(sources, &["--format=json"]);
     let report: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
     crate::docs::assert_matches("docs/audit.schema.json", &report);
@@ -145,6 +145,13 @@ fn every_rule_fires_on_its_edit() {
                 &SCHEMA[0],
             ]),
             "error plugin-differs",
+        ),
+        (
+            found(&[
+                &crate::vendors::DOCUMENT,
+                &crate::vendors::sdk("stripe/typescript").edited("index.d.ts", "\"gloss\"", "(string & {})"),
+            ]),
+            "warning enum-value-unlisted POST /pots.request.glaze[gloss]",
         ),
         (components("fuel?: string", ""), "error component-input-missing Batch.fuel"),
         (components("", "stop(): void"), "warning component-differs Batch.stop"),

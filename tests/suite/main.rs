@@ -44,3 +44,4 @@ mod structure;
 mod support;
 mod typescript;
 mod variety;
+mod vendors;

@@ -5,6 +5,7 @@ pub(super) mod abilities;
 pub(super) mod bindings;
 pub(super) mod call;
 pub(super) mod class;
+pub(super) mod http;
 pub(super) mod loading;
 pub(super) mod member;
 pub(super) mod modules;

@@ -10,7 +10,8 @@ const LATER: Traits = Traits::CONSTRUCTOR_ONLY
     .union(Traits::ON_INSTANCES)
     .union(Traits::ALIASED)
     .union(Traits::STUB_ONLY)
-    .union(Traits::UNASSIGNED);
+    .union(Traits::UNASSIGNED)
+    .union(Traits::TABLED);
 
 /// Whether it was made by a call, or was a method of an instance, of which that release kept only the name.
 fn was_not_read(stored: &Symbol) -> bool {
@@ -76,6 +77,8 @@ pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
         }
         symbol.heritage_mut().into_iter().for_each(|heritage| heritage.marks = Marks::empty());
         if let Item::Class(class) = &mut symbol.item {
+            let is_stored = |name: &str| stored.is_some_and(|stored| stored.member(name).is_some());
+            class.members.retain(|member| !member.traits.contains(Traits::TABLED) || is_stored(&member.name));
             class.members.retain(|member| !member.name.starts_with('_') || member.name.starts_with("__"));
             class.record.iter_mut().for_each(|fields| fields.retain(|name| !name.starts_with('_')));
         }

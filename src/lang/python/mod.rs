@@ -11,6 +11,7 @@ mod declarations;
 mod early;
 mod file_names;
 mod frontend;
+mod http;
 mod importable;
 mod imports;
 mod installed;
@@ -27,7 +28,6 @@ mod package;
 mod parser;
 mod pieces;
 mod plain;
-#[cfg(feature = "cli")]
 mod program;
 mod project;
 mod protobuf;

@@ -10,8 +10,9 @@ use super::declarations::{self, Reader};
 use super::pulumi::{self, Generated};
 use super::skeleton::{self, Plain};
 use super::syntax::Stmt;
-use super::{bindings, branches, imports, lazy, lines, linkage, modules, parser, protobuf};
+use super::{bindings, branches, http, imports, lazy, lines, linkage, modules, parser, protobuf};
 use crate::lang::frontend::Description;
+use crate::lang::http::Unattached;
 use crate::lang::parsing::{Parsing, Unparsed};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::{FileApi, Pending};
@@ -29,6 +30,8 @@ pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> 
                 .unwrap_or_default()
         }
     };
+    api.wiring =
+        lines.as_deref().filter(|_| api.pending.is_some()).and_then(|lines| http::read(source, lines));
     api.linkage = lines
         .map(|lines| linkage::read(&lines, modules::is_package_file(path), api.is_generated()))
         .unwrap_or_default();
@@ -86,12 +89,13 @@ pub(crate) fn code_spans(source: &str) -> Option<Vec<Range<usize>>> {
 }
 
 pub(super) fn assemble(
-    files: BTreeMap<String, Box<FileApi>>,
+    mut files: BTreeMap<String, Box<FileApi>>,
     Description { entries, meets_early_snapshot, .. }: &Description,
     surface: &mut Surface,
 ) {
     // The first release knew of nothing that only running a module makes.
     let models_imports = !meets_early_snapshot;
+    let wiring = Unattached::take(&mut files);
     let home = entries.first().map_or("", |(_, home)| home);
     let (mut by_module, plan) = modules::arrange(files, home, surface, models_imports);
     declarations::settle_pending(by_module.values_mut().map(Box::as_mut), models_imports);
@@ -110,6 +114,9 @@ pub(super) fn assemble(
         declarations::settle_members(surface);
     }
     private::publish_private_aliases(surface);
+    if !meets_early_snapshot {
+        wiring.attach(surface);
+    }
     // This comes last, as it must know which classes are records.
     direction::infer_sides(surface, |_| None);
 }

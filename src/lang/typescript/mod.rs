@@ -13,6 +13,7 @@ mod declarations;
 mod dialect;
 mod early;
 mod frontend;
+mod http;
 mod imports;
 mod lines;
 mod linkage;
@@ -26,7 +27,6 @@ mod operators;
 mod package;
 mod parser;
 mod paths;
-#[cfg(feature = "cli")]
 mod program;
 mod properties;
 mod pulumi;

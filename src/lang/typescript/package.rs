@@ -5,9 +5,10 @@
 use std::collections::BTreeMap;
 
 use super::lines::code_lines;
-use super::paths::{is_script, module_of};
-use super::{dialect, linkage, modules, pulumi};
+use super::paths::{is_declarations, is_script, module_of};
+use super::{dialect, http, linkage, modules, parser, pulumi};
 use crate::lang::frontend::Description;
+use crate::lang::http::Unattached;
 use crate::lang::parsing::{Parsing, Unparsed};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
@@ -15,12 +16,18 @@ use crate::link::{self, direction, private};
 use crate::model::{Side, Surface};
 
 pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, Unparsed> {
+    let is_wired = !is_declarations(path) && http::may_be_wired(source);
+    let whole = is_wired.then(|| parser::parse(path, source).ok()).flatten();
+    let wiring = whole.as_ref().map(|file| http::read(file, source));
     if !is_script(path) {
-        return dialect::read_declarations(path, source, parsing, reuse);
+        return Ok(FileApi { wiring, ..dialect::read_declarations(path, source, parsing, reuse)? });
     }
     let lines = (parsing == Parsing::Skeleton).then(|| code_lines(source)).flatten();
-    let linkage = linkage::of_script(path, source, lines.as_deref())?;
-    Ok(FileApi { linkage, ..pulumi::read_script(path, source, lines.as_deref())? })
+    let linkage = match &whole {
+        Some(file) => linkage::of_file(file),
+        None => linkage::of_script(path, source, lines.as_deref())?,
+    };
+    Ok(FileApi { linkage, wiring, ..pulumi::read_script(path, source, lines.as_deref())? })
 }
 
 pub(super) fn assemble(
@@ -28,7 +35,8 @@ pub(super) fn assemble(
     description: &Description,
     surface: &mut Surface,
 ) {
-    // This comes first, or config that was read on a guess would make its package seem generated.
+    let wiring = Unattached::take(&mut files);
+    // This comes before the files are sorted, or config that was read on a guess would make its package seem generated.
     dialect::check_guesses(&mut files, surface.is_partial);
     let (mut by_module, mut scripts) = (BTreeMap::new(), BTreeMap::new());
     let is_generated = files.values().any(|api| api.is_generated());
@@ -51,6 +59,7 @@ pub(super) fn assemble(
     if !plan.is_generated {
         private::publish_private_aliases(surface);
     }
+    wiring.attach(surface);
     // Sides spread along references, which only linking has resolved.
     pulumi::mark_nested_types(surface, plan.is_generated);
     // Programs read what a package adds to the types of another.

@@ -250,6 +250,7 @@ impl From<&Audit> for Page {
             .columns
             .iter()
             .map(|column| column.describe())
+            .chain(audit.scope_lines())
             .chain(audit.not_compared_lines(str::to_owned));
         Self {
             title: audit.title(),

@@ -41,11 +41,12 @@ const PACKAGING: [&str; 14] = [
     "types-lost",
 ];
 /// These are about requests, or about SDKs that are not read, such as that for Go.
-const OF_SCHEMAS: [&str; 9] = [
+const OF_SCHEMAS: [&str; 10] = [
     "bound-changed",
     "bound-eased",
     "bound-tightened",
     "error-response-removed",
+    "route-changed",
     "sdk-call-fails",
     "sdk-name-changed",
     "sdk-type-changed",

@@ -11,6 +11,11 @@ use super::parser;
 use crate::lang::program::Stmt;
 use lowering::Lowering;
 
+#[cfg(feature = "cli")]
 pub(super) fn read(path: &str, source: &str) -> Result<Vec<Stmt>, String> {
-    Ok(Lowering::items(&parser::parse(path, source)?.module.body))
+    Ok(of(&parser::parse(path, source)?))
+}
+
+pub(super) fn of(file: &parser::File) -> Vec<Stmt> {
+    Lowering::items(&file.module.body)
 }

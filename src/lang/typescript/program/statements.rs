@@ -258,9 +258,13 @@ impl Lowering {
                         };
                         vec![how(short.key.sym.as_str().into(), value)]
                     }
-                    // Which keys are left is not worked out.
                     ast::ObjectPatProp::Rest(rest) => {
-                        let left = Form::Object(vec![Item::Entries(Expr::unknown(span(rest)))]);
+                        let keys = object.props.iter().filter_map(|taken| match taken {
+                            ast::ObjectPatProp::KeyValue(pair) => property_name(&pair.key),
+                            ast::ObjectPatProp::Assign(short) => Some(short.key.sym.as_str().into()),
+                            ast::ObjectPatProp::Rest(_) => None,
+                        });
+                        let left = Form::Without { of: whole(span(rest)).into(), keys: keys.collect() };
                         Self::bind(&rest.arg, Some(left.at(span(rest))), how)
                     }
                 });

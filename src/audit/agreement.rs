@@ -187,7 +187,8 @@ impl<'a> Checker<'a> {
     }
 
     fn plugins(&mut self) {
-        let subject = Subject { symbol: None, member: None, side: None, location: None };
+        let subject =
+            |part| Subject { symbol: Some("plugin"), member: Some(part), side: None, location: None };
         let providers = || self.surfaces.iter().map(|surface| surface.provider.as_ref());
         let names = providers().map(|provider| provider?.plugin.clone()).collect();
         // A release build may fill in the version, which a checkout's schema leaves open.
@@ -198,8 +199,8 @@ impl<'a> Checker<'a> {
             None => "Pulumi's own".to_owned(),
         };
         let servers = providers().map(|provider| provider.map(server)).collect();
-        self.expect_same(rules::PLUGIN_DIFFERS, &subject, "The plugin", names);
-        self.expect_same(rules::PLUGIN_DIFFERS, &subject, "The plugin's server", servers);
+        self.expect_same(rules::PLUGIN_DIFFERS, &subject("name"), "The ", names);
+        self.expect_same(rules::PLUGIN_DIFFERS, &subject("server"), "The ", servers);
     }
 
     fn entry_points(&mut self) {

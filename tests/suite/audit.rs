@@ -144,7 +144,7 @@ fn every_rule_fires_on_its_edit() {
                 &python().with("pulumi_acme/pulumi-plugin.json", r#"{"server": "github://a/b"}"#),
                 &SCHEMA[0],
             ]),
-            "error plugin-differs",
+            "error plugin-differs plugin.server",
         ),
         (
             found(&[

@@ -100,6 +100,11 @@ fn a_changed_wire_name_is_breaking() {
         let new = sdk(name).edited_everywhere("\"from\"", "\"source\"");
         assert_eq!(changes(&sdk(name), &new), [format!("wire-name-changed {member}.origin")], "{name}");
     }
+    let python = || sdk("stainless/python");
+    assert_eq!(
+        changes(&python(), &python().edited(CODE, "\"max_litres\":", "\"litres\":")),
+        ["wire-name-changed Pots.create.max_litres"]
+    );
     let misspelled = sdk("stainless/typescript").edited_everywhere("max_litres", "maxLitres");
     assert_eq!(
         disagreements(&[&DOCUMENT, &misspelled]),
@@ -112,6 +117,9 @@ fn fields_that_only_a_table_declares_have_the_direction_of_their_route() {
     let old = || sdk("openapi-generator/python");
     let edited = |from, to| changes(&old(), &old().edited(CODE, from, to));
     assert_eq!(edited(", \"lid\": (Lid,)", ""), ["output-removed Pot.lid"]);
+    let dynamic = || old().edited(CODE, "class Pot:", "class Pot:\n    def __getattr__(self, name): ...");
+    let lost = diff(dynamic(), dynamic().edited(CODE, ", \"lid\": (Lid,)", ""));
+    assert_eq!(findings(&lost)[0]["severity"], "breaking");
     assert_eq!(edited(", \"glaze\": (Glaze,)", ""), ["input-removed NewPot.glaze"]);
     assert_eq!(edited("\"size\": (int,)", "\"size\": (int, none_type)"), ["input-widened NewPot.size"]);
     assert_eq!(edited("\"id\": (str,), \"lid", "\"id\": (str, none_type), \"lid"), ["output-widened Pot.id"]);
@@ -169,8 +177,9 @@ fn an_operation_that_only_private_code_sends_is_not_missing() {
 
 #[test]
 fn a_base_path_may_be_in_one_source_alone() {
-    assert_eq!(
-        disagreements(&[&DOCUMENT, &sdk("stripe/typescript").edited_everywhere("/pots", "/api/v1/pots")]),
-        NOTHING
-    );
+    let below = |name, base: &str| sdk(name).edited_everywhere("/pots", &format!("{base}/pots"));
+    let python = below("stripe/python", "/api/v1");
+    assert_eq!(disagreements(&[&DOCUMENT, &python]), NOTHING);
+    assert_eq!(disagreements(&[&DOCUMENT, &python, &sdk("stripe/typescript")]), NOTHING);
+    audit(&[&python, &below("stripe/typescript", "/api/v2")], &[]).refused(&["no operation in common"]);
 }

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::compare::change::{Change, ChangeKind, MemberKind, WireChange};
 use crate::compare::matching::Matching;
 use crate::compare::site::Site;
+use crate::model::http::Sent;
 use crate::model::wire::route_key;
 use crate::model::{Both, Member, Name, Side, Surface, Symbol, Version};
 
@@ -14,7 +15,7 @@ pub(in crate::compare) fn changes(matching: &Matching) -> Vec<Change> {
     if matching.surfaces.any(|surface| surface.http.requests.is_empty()) {
         return Vec::new();
     }
-    let routes = matching.surfaces.map(routes);
+    let (routes, keys) = (matching.surfaces.map(routes), matching.surfaces.map(keys));
     let mut changes = Vec::new();
     for (at, old) in matching.surfaces.old.symbols.iter().enumerate() {
         let Some(new) = matching.counterpart(Version::Old, &old.reference()) else { continue };
@@ -33,6 +34,18 @@ pub(in crate::compare) fn changes(matching: &Matching) -> Vec<Change> {
                     .map(|routes| routes.values().copied().cloned().collect());
                 changes.push(
                     site(*member, MemberKind::Method).change(ChangeKind::Wire(WireChange::Route(routes))),
+                );
+            }
+        }
+        for (place @ (method, from), before) in keys.old.get(&old.name).into_iter().flatten() {
+            if let Some(after) = keys.new.get(&new.name).and_then(|own| own.get(place))
+                && before.is_disjoint(after)
+                && let Some((&old, &new)) = before.first().zip(after.first())
+            {
+                let at =
+                    site(*method, MemberKind::Method).inner(&from.join("."), Some(MemberKind::Parameter));
+                changes.push(
+                    at.on(Side::Input).change(ChangeKind::WireName(Both { old, new }.map(Name::clone))),
                 );
             }
         }
@@ -57,6 +70,25 @@ fn routes(surface: &Surface) -> Routes<'_> {
         }
     }
     routes
+}
+
+/// By symbol, and then by method and parameter.
+type Keys<'a> = BTreeMap<&'a Name, BTreeMap<(Option<&'a Name>, &'a [Name]), BTreeSet<&'a Name>>>;
+
+/// The keys under which methods send their parameters.
+fn keys(surface: &Surface) -> Keys<'_> {
+    let mut keys = Keys::new();
+    for request in &surface.http.requests {
+        for sent in &request.sent {
+            if let Sent::Field { key, from, .. } = sent
+                && !from.is_empty()
+            {
+                let of_symbol = keys.entry(&request.symbol).or_default();
+                of_symbol.entry((request.member.as_ref(), from)).or_default().insert(key);
+            }
+        }
+    }
+    keys
 }
 
 /// The members that both versions have, under different wire names.

@@ -104,7 +104,8 @@ impl<'a> Walk<'a> {
             .symbols
             .is_some_and(|symbols| symbols.old.is_record() && member.traits.contains(Traits::FIELD));
         change.subject.caveat = match foreign_bases.new.iter().any(is_from_dependency) {
-            _ if is_field => None,
+            // The `__getattr__` of a class with a table gives only what that lists.
+            _ if is_field || member.traits.contains(Traits::TABLED) => None,
             true => Some(Caveat::FromDependency),
             false => is_open.then_some(Caveat::Dynamic),
         };

@@ -9,14 +9,26 @@ import { join } from "node:path";
 /** Every release lies below these, and finds them unless it brings its own. */
 const NODE_TYPES = "@types/node@22.13.0";
 
+/** With no release, it installs what the folder's package.json names. @param {string} folder @param {string[]} releases */
+export function npm(folder, ...releases) {
+  const flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-package-lock", "--omit=optional", "--loglevel=error"];
+  execFileSync("npm", ["install", ...flags, "--prefix", folder, ...releases], { stdio: ["ignore", "ignore", "pipe"], encoding: "utf8" });
+}
+
 /** @param {string} folder @param {string} release */
 function npmInstall(folder, release) {
   const done = join(folder, "installed");
   if (existsSync(done)) return;
   mkdirSync(folder, { recursive: true });
-  const flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-package-lock", "--omit=optional", "--loglevel=error"];
-  execFileSync("npm", ["install", ...flags, "--prefix", folder, release], { stdio: ["ignore", "ignore", "pipe"] });
+  npm(folder, release);
   writeFileSync(done, "");
+}
+
+/** @param {string} spec */
+export function parse(spec) {
+  const [, name, version] = /^npm:((?:@[\w.-]+\/)?\w[\w.-]*)@([\w.+-]+)$/.exec(spec) ?? [];
+  if (!name) throw new Error(`${spec} is not of the form npm:NAME@VERSION`);
+  return { name, version };
 }
 
 /** @param {string} cache */
@@ -26,8 +38,7 @@ export function prepare(cache) {
 
 /** @param {string} spec @param {string} cache @returns {Installed} */
 export function install(spec, cache) {
-  const [, name, version] = /^npm:((?:@[\w.-]+\/)?\w[\w.-]*)@([\w.+-]+)$/.exec(spec) ?? [];
-  if (!name) throw new Error(`${spec} is not of the form npm:NAME@VERSION`);
+  const { name, version } = parse(spec);
   const folder = join(cache, `${name.replace("/", "+")}@${version}`);
   npmInstall(folder, `${name}@${version}`);
   return { name, folder };

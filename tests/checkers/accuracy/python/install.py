@@ -20,27 +20,28 @@ def squeezed(name: str) -> str:
     return re.sub(r"[-_.]", "", name).lower()
 
 
+def pip(*words: str, python: str = sys.executable) -> None:
+    flags = ["--quiet", "--no-compile", "--only-binary=:all:", "--disable-pip-version-check"]
+    command = [sys.executable, "-m", "pip", "--python", python, "install", "--root-user-action=ignore"]
+    if subprocess.run([*command, *flags, *words], stdout=sys.stderr).returncode:
+        sys.exit(f"pip could not install {' '.join(words)}")
+
+
 def pip_install(folder: Path, requirement: str) -> None:
     if not (folder / "installed").exists():
-        flags = [
-            "--quiet",
-            "--upgrade",
-            "--no-compile",
-            "--only-binary=:all:",
-            "--disable-pip-version-check",
-            "--root-user-action=ignore",
-            "--target",
-            str(folder),
-        ]
-        subprocess.run([sys.executable, "-m", "pip", "install", *flags, requirement], check=True, stdout=sys.stderr)
+        pip("--upgrade", "--target", str(folder), requirement)
         (folder / "installed").touch()
 
 
-def install(spec: str, cache: Path) -> Installed:
+def parse(spec: str) -> tuple[str, str]:
     parts = re.fullmatch(r"pypi:(\w[\w.-]*)@([\w.!+]+)", spec)
     if not parts:
         raise ValueError(f"{spec} is not of the form pypi:NAME@VERSION")
-    name, version = parts.groups()
+    return parts[1], parts[2]
+
+
+def install(spec: str, cache: Path) -> Installed:
+    name, version = parse(spec)
     folder = cache / f"pypi-{name}@{version}"
     pip_install(folder, f"{name}=={version}")
     own = next(one for one in distributions(path=[str(folder)]) if squeezed(one.name) == squeezed(name))

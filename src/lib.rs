@@ -42,6 +42,8 @@ mod limits;
 mod line_index;
 mod link;
 mod load;
+#[cfg(feature = "cli")]
+mod lock;
 mod model;
 mod openapi;
 mod progress;
@@ -58,6 +60,8 @@ mod snapshot;
 mod source;
 mod threads;
 mod types;
+#[cfg(feature = "cli")]
+mod update;
 mod words;
 
 use std::path::Path;

@@ -35,6 +35,8 @@ pub struct Options {
     pub(crate) quotes_declarations: bool,
     /// Whether it is known that no config will ignore a module. Then a report need not keep who uses whom.
     pub(crate) ignores_nothing: bool,
+    /// Whether surfaces have all that can be imported, as programs do not keep to the API.
+    pub(crate) keeps_private: bool,
     /// The folders of a source that are other packages, each ending in `/`.
     pub(crate) other_packages: Vec<String>,
     pub(crate) registry: RegistryOptions,
@@ -204,7 +206,7 @@ impl<'a> Loader<'a> {
     fn finish(&self, spec: &Spec, read: Read) -> Loaded {
         let is_json = read.files().is_none();
         let surface = match read {
-            Read::Code(package) => package.link(),
+            Read::Code(package) => package.link(self.options.keeps_private),
             Read::Json(surface) => *surface,
         };
         if let Some(warning) = lang::untyped(&surface) {

@@ -6,6 +6,7 @@ mod downloads;
 mod inflate;
 mod measure;
 mod synthetic;
+mod update;
 mod wire;
 mod workspace;
 
@@ -109,7 +110,9 @@ fn main() -> Outcome<()> {
     }
     println!(
         "{}\n",
-        table(&["Job", "Floor", "CPU", "× floor (goal)", "Peak MiB"]).add_rows(wire::rows(&folder)?)
+        table(&["Job", "Floor", "CPU", "× floor (goal)", "Peak MiB"])
+            .add_rows(wire::rows(&folder)?)
+            .add_row(update::row(&folder)?)
     );
     println!("{}", growth(&downloads::archives(JOBS[0].packages, &folder)?, &folder)?);
     Ok(())

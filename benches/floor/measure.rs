@@ -22,8 +22,9 @@ impl Cost {
         command.stdout(File::create(folder.join("output"))?);
         let start = Instant::now();
         let ended = command.spawn()?.wait4()?;
-        // An audit that finds a disagreement has done its job.
-        let has_verdict = command.get_args().any(|word| word == "audit") && ended.status.code() == Some(1);
+        // An audit or an impact that finds a fault has done its job.
+        let has_verdict = command.get_args().any(|word| word == "audit" || word == "impact")
+            && ended.status.code() == Some(1);
         if !ended.status.success() && !has_verdict {
             return Err(format!("{command:?} failed: {}", ended.status).into());
         }

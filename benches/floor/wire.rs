@@ -37,9 +37,9 @@ fn document(tarball: &Path) -> Outcome<PathBuf> {
     Ok(unpacked.join(DOCUMENT))
 }
 
-fn row(
+pub fn row(
     title: &str,
-    goal: u32,
+    goal: f64,
     mut job: Command,
     mut floor: impl FnMut() -> Outcome<f64>,
     folder: &Path,
@@ -69,11 +69,11 @@ pub fn rows(folder: &Path) -> Outcome<[[String; 5]; 2]> {
     Ok([
         row(
             "diff, GitHub's description 21 → 22, against serde_json",
-            4,
+            4.0,
             sdkdrift(&documents),
             || printed_by_self(PARSE, &documents),
             folder,
         )?,
-        row("audit, stripe 17.2.0 and 23.4.0, against their snapshots", 2, audit, snapshots, folder)?,
+        row("audit, stripe 17.2.0 and 23.4.0, against their snapshots", 2.0, audit, snapshots, folder)?,
     ])
 }

@@ -8,7 +8,7 @@ use crate::Outcome;
 
 const MODULES: usize = 200;
 
-fn git(folder: &Path, arguments: &[&str]) -> Outcome<()> {
+pub fn git(folder: &Path, arguments: &[&str]) -> Outcome<()> {
     let identity =
         ["-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "commit.gpgsign=false"];
     let status = Command::new("git").args(identity).args(arguments).current_dir(folder).status()?;

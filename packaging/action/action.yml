@@ -1,8 +1,15 @@
 name: sdkdrift
 description: Fail a pull request whose API changes need a higher version number, and write the summary
 inputs:
+  mode:
+    description: "`check` gates a release. `impact` reviews the dependency bumps of a pull request"
+    default: check
+  dependencies:
+    description: With `impact`, whether to also read the locked packages that depend on a bumped one
+  allow-gaps:
+    description: Whether to judge what was read, even if something could not be
   path:
-    description: One SDK's folder, such as sdk/python. By default all the packages of the repository
+    description: One SDK's folder, such as sdk/python, or with `impact` the program's. By default the whole repository
   old:
     description: The source to compare `path` with. By default the pull request's base, or else the last published release
   new-version:
@@ -30,6 +37,9 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/run"'
       env:
+        INPUT_MODE: ${{ inputs.mode }}
+        INPUT_DEPENDENCIES: ${{ inputs.dependencies }}
+        INPUT_ALLOW_GAPS: ${{ inputs.allow-gaps }}
         INPUT_PATH: ${{ inputs.path }}
         INPUT_OLD: ${{ inputs.old }}
         INPUT_NEW_VERSION: ${{ inputs.new-version }}

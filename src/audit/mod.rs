@@ -6,6 +6,7 @@
 mod agreement;
 mod components;
 mod coverage;
+mod floors;
 mod grouping;
 mod members;
 mod report;

@@ -3,7 +3,7 @@
 use super::agreement::{self, Agreement};
 use super::report::{Audit, Column};
 use super::scope::Scope;
-use super::{components, soundness, undeclared, vendor};
+use super::{components, floors, soundness, undeclared, vendor};
 use crate::diff::release;
 use crate::error::{Error, Problem};
 use crate::lang::{FRONTENDS, Parsing};
@@ -19,14 +19,23 @@ pub(crate) fn options_for(sources: &[Spec], options: Options) -> Options {
     if sources.len() == 1 { Options { parsing: Parsing::Whole, ..options } } else { options }
 }
 
-/// `lists_by_design` asks for a note on each difference that the generator intends.
-pub(crate) fn run(loader: &Loader, specs: &[Spec], lists_by_design: bool) -> Result<Audit, Error> {
+/// What an audit does only on request.
+#[derive(Clone, Copy)]
+pub(crate) struct Extras {
+    /// A note on each difference that the generator intends.
+    pub by_design: bool,
+    /// Holding each package against the lowest versions of its dependencies.
+    pub floors: bool,
+}
+
+pub(crate) fn run(loader: &Loader, specs: &[Spec], extras: Extras) -> Result<Audit, Error> {
     on_all_cores(loader.options.limits, || {
         let all = match specs {
             [alone] => vec![loader.even_without_api(alone).and_then(with_code)],
             several => loader.all(several),
         };
         let mut columns: Vec<(Column, Surface)> = Vec::new();
+        let mut too_low = Vec::new();
         for loaded in all {
             let mut loaded = loaded?;
             let language = loaded.surface.package.language;
@@ -41,10 +50,20 @@ pub(crate) fn run(loader: &Loader, specs: &[Spec], lists_by_design: bool) -> Res
             column.providers = undeclared::providers(&loaded.surface, loader);
             undeclared::drop_declared(&mut loaded.surface, &column.providers);
             column.scope.is_complete &= column.providers.doubt.is_none();
+            if extras.floors {
+                let (found, gaps) = floors::check(loader, &loaded, columns.len(), specs.len())?;
+                too_low.extend(found);
+                loaded.surface.gaps.extend(gaps);
+                column.scope.checked.push("the lowest versions of its dependencies");
+            }
             columns.push((column, loaded.surface));
         }
-        audit(columns, lists_by_design)
-            .map_err(|problem| problem.about(listed(&specs.iter().map(Spec::to_string).collect::<Vec<_>>())))
+        let mut audit = audit(columns, extras.by_design).map_err(|problem| {
+            problem.about(listed(&specs.iter().map(Spec::to_string).collect::<Vec<_>>()))
+        })?;
+        audit.observations.extend(too_low);
+        audit.amend(|_| {});
+        Ok(audit)
     })
 }
 
@@ -99,8 +118,5 @@ fn audit(sources: Vec<(Column, Surface)>, lists_by_design: bool) -> Result<Audit
             observations.push(observation);
         }
     }
-    let mut audit =
-        Audit { columns, observations, not_compared, joined, allows_gaps: false, warnings: Vec::new() };
-    audit.amend(|_| {});
-    Ok(audit)
+    Ok(Audit { columns, observations, not_compared, joined, allows_gaps: false, warnings: Vec::new() })
 }

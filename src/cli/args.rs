@@ -59,8 +59,8 @@ pub(super) enum Command {
     /// Show how the API drifted, release by release
     #[command(after_help = examples(&["sdkdrift history pypi:pulumi-tls@4.0.0..5.0.0 --symbol CertRequest.key_algorithm"]))]
     History(history::Arguments),
-    /// List the lines of your program that an upgrade breaks
-    #[command(after_help = examples(&["sdkdrift impact pypi:pulumi-docker@3.6.1 pypi:pulumi-docker@4.2.4 infra/"]))]
+    /// List the lines of your program that an upgrade, or a whole dependency update, breaks
+    #[command(override_usage = "sdkdrift impact [OPTIONS] <OLD> <NEW> <PATH>...\n       sdkdrift impact [OPTIONS] --base <REV> [PATH]...", after_help = examples(&["sdkdrift impact --base origin/main", "sdkdrift impact pypi:pulumi-docker@3.6.1 pypi:pulumi-docker@4.2.4 infra/"]))]
     Impact(impact::Arguments),
     /// Write the API as one JSON file, to commit as a baseline
     #[command(after_help = examples(&["sdkdrift snapshot sdk/python --output api.json"]))]

@@ -9,6 +9,7 @@ use super::exit::conclude;
 use super::flags::{Choosing, Configuring, Reading};
 use super::formats::{Document, Outputs, Reporting};
 use super::output::inputs;
+use crate::audit::run::Extras;
 use crate::error::Error;
 use crate::load::{Loader, spec};
 use crate::repository::{self, Audited};
@@ -24,6 +25,9 @@ pub(super) struct Audit {
     /// List each difference that the generator intends, where they are otherwise counted
     #[arg(long)]
     by_design: bool,
+    /// Also check that the lowest allowed version of each dependency has all that the package uses
+    #[arg(long)]
+    floors: bool,
     #[command(flatten)]
     choosing: Choosing,
     #[command(flatten)]
@@ -35,13 +39,14 @@ pub(super) struct Audit {
 }
 
 pub(super) fn run(
-    Audit { sources, allow_gaps, by_design, choosing, reporting, configuring, reading }: &Audit,
+    Audit { sources, allow_gaps, by_design, floors, choosing, reporting, configuring, reading }: &Audit,
 ) -> Result<u8, Error> {
     let mut config = configuring.config()?;
     config.allow_gaps |= allow_gaps;
     let outputs = Outputs::plan(reporting, &inputs(sources, &config))?;
     let specs: Vec<_> = sources.iter().map(|source| spec(source)).collect::<Result<_, _>>()?;
-    let run = |loader: &Loader| repository::audit(loader, &specs, &config, &choosing.packages, *by_design);
+    let extras = Extras { by_design: *by_design, floors: *floors };
+    let run = |loader: &Loader| repository::audit(loader, &specs, &config, &choosing.packages, extras);
     let audited = with_progress(&reading.options(), run)?;
     let (document, all, outcome, verdict) = match &audited {
         Audited::Sources(one) => (Document::Audit(one), vec![one], one.outcome(), one.verdict()),

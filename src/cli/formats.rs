@@ -12,8 +12,11 @@ use crate::atomic::buffered;
 use crate::audit::{Audit, Audits};
 use crate::error::{Error, Problem};
 use crate::impact::Impact;
-use crate::render::{CiReport, audits, github, html, impact, json, junit, markdown, matrix, sarif, table};
+use crate::render::{
+    CiReport, audits, github, html, impact, json, junit, markdown, matrix, sarif, table, update,
+};
 use crate::report::View;
+use crate::update::Update;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
@@ -69,6 +72,7 @@ pub(super) enum Document<'a> {
     Audit(&'a Audit),
     Audits(&'a Audits),
     Impact(&'a Impact),
+    Update(&'a Update),
 }
 
 impl Document<'_> {
@@ -78,6 +82,7 @@ impl Document<'_> {
             Self::Audit(audit) => audit.into(),
             Self::Audits(all) => all.into(),
             Self::Impact(found) => found.into(),
+            Self::Update(review) => review.into(),
         }
     }
 
@@ -87,6 +92,7 @@ impl Document<'_> {
             Self::Audit(audit) => matrix::markdown(audit, limit, out),
             Self::Audits(all) => audits::markdown(all, limit, out),
             Self::Impact(found) => impact::markdown(found, limit, out),
+            Self::Update(review) => update::markdown(review, limit, out),
         }
     }
 }
@@ -128,14 +134,6 @@ impl<'a> Outputs<'a> {
         self.planned.iter().any(|(format, _)| *format == Format::Html)
     }
 
-    pub fn without_html(self) -> Result<Self, Error> {
-        if self.has_html() {
-            return Err(Problem::new("this command has no HTML report", "choose another format")
-                .about("--format html"));
-        }
-        Ok(self)
-    }
-
     pub fn uses_standard_output(&self) -> bool {
         self.planned.iter().any(|(_, destination)| destination.is_standard_output())
     }
@@ -155,7 +153,10 @@ impl<'a> Outputs<'a> {
                 (Format::Html, Document::Audits(all)) => html::write(&all.into(), out),
                 (Format::Table, Document::Impact(found)) => impact::table(found, terminal, out),
                 (Format::Json, Document::Impact(found)) => impact::json(found, out),
-                (Format::Html, Document::Impact(_)) => Err(io::ErrorKind::Unsupported.into()),
+                (Format::Html, Document::Impact(found)) => html::write(&found.into(), out),
+                (Format::Table, Document::Update(review)) => update::table(review, terminal, out),
+                (Format::Json, Document::Update(review)) => update::json(review, out),
+                (Format::Html, Document::Update(review)) => html::write(&review.into(), out),
                 (Format::Markdown, _) => document.markdown(markdown::COMMENT_BYTES, out),
                 (Format::Github, _) => github::write(&document.ci_report(), out),
                 (Format::Sarif, _) => sarif::write(&document.ci_report(), out),

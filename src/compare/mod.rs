@@ -24,8 +24,6 @@ pub(crate) use change::{
 pub(crate) use gaps::gaps_that_differ;
 pub(crate) use graph::Graph;
 pub(crate) use matching::{Evidence, Matching, follow_moves};
-#[cfg(feature = "cli")]
-pub(crate) use relation::fits;
 pub(crate) use relation::{Relation, Retype, Through};
 
 pub(crate) fn changes(matching: &Matching) -> Vec<Change> {

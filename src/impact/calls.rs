@@ -1,22 +1,42 @@
-//! Follows calls into the program's own functions and classes, each time with the arguments of that call.
+//! Follows calls into the program's own functions, each time with the arguments of that call.
+
+use std::collections::BTreeSet;
 
 use super::tracer::{Closure, Frame, Tracer};
 use super::value::{Entry, Key, Site, Sort, Value, named, nth};
-use crate::lang::program::{Expr, Form, Item, Parameter, SUPER, Stmt, THIS};
-use crate::model::{Passing, Type};
+use crate::lang::program::{Expr, Form, Function, Parameter};
+use crate::model::{Passing, Symbol};
 
 impl<'a> Tracer<'a> {
-    pub fn call_expression(&mut self, callee: &'a Expr, arguments: &'a [Item], whole: Site) -> Value {
-        let Form::Member { of, name, at, is_guarded } = &callee.form else {
-            let (function, arguments) = (self.evaluate(callee), self.entries(arguments, whole));
+    /// `marks` are the type arguments and the `new` that stand around the call.
+    pub fn call_expression(&mut self, call: &'a Expr, mut marks: Vec<Entry>) -> Value {
+        let whole = self.site(call.span);
+        let (callee, arguments) = match &call.form {
+            Form::Call { callee, arguments } => (callee, arguments),
+            Form::New(inner) => {
+                return self.call_expression(inner, vec![Entry::new(Key::New, Value::either([]), whole)]);
+            }
+            Form::Instantiated(inner, types) => {
+                marks.extend(types.iter().map(|ty| Entry::new(Key::Type, self.evaluate(ty), whole)));
+                return self.call_expression(inner, marks);
+            }
+            _ => return self.evaluate(call),
+        };
+        let all_arguments = |tracer: &mut Self| [tracer.entries(arguments, whole), marks].concat();
+        let (Form::Member { of, name, at, is_guarded }, None) = (&callee.form, self.shown(callee)) else {
+            let (function, arguments) = (self.evaluate(callee), all_arguments(self));
             return self.call(&function, &arguments, self.site(callee.span));
         };
         let receiver = self.evaluate(of);
         let receiver = if *is_guarded { self.present(&receiver) } else { receiver };
-        let (arguments, at) = (self.entries(arguments, whole), self.site(*at));
+        let (arguments, at) = (all_arguments(self), self.site(*at));
         Value::either(receiver.arms().iter().map(|arm| {
             self.standard_method(arm, name, &arguments, at).unwrap_or_else(|| {
-                let method = self.member(arm, name, at);
+                let is_constructor = name == self.sdk.surface.constructor_name();
+                let method = match arm {
+                    Value::Container(_) if is_constructor => arm.clone(),
+                    _ => self.member(arm, name, at),
+                };
                 self.call(&method, &arguments, at)
             })
         }))
@@ -33,18 +53,9 @@ impl<'a> Tracer<'a> {
                 self.construct(*class, arguments, at)
             }
             Value::Foreign(name) if let Some(result) = self.standard_function(name, arguments, at) => result,
+            _ if arm.is_absent() => Value::either([]),
             _ => {
-                for argument in arguments {
-                    self.escape(&argument.value);
-                    // Whoever gets a class or function of the SDK may call it with anything.
-                    if matches!(&argument.value, Value::Path(path) if self.sdk.symbol(path).is_some()) {
-                        self.call(
-                            &argument.value,
-                            &[Entry::new(Key::Entries, Value::Unknown, argument.value_at)],
-                            argument.value_at,
-                        );
-                    }
-                }
+                arguments.iter().for_each(|argument| self.escape(&argument.value, argument.value_at));
                 Value::Unknown
             }
         }));
@@ -63,12 +74,9 @@ impl<'a> Tracer<'a> {
     /// Leaves a call out. The function is run later with unknown arguments, and these may be used in any way.
     fn postpone(&mut self, closure: usize, arguments: &[Entry]) -> Value {
         let Closure { at, .. } = self.closures[closure];
-        if self.postponed.insert(at) {
-            self.called.remove(&at);
-            self.closures.push(self.closures[closure]);
-        }
+        self.postponed.insert(at);
         for argument in arguments {
-            self.escape(&argument.value);
+            self.escape(&argument.value, argument.value_at);
             argument
                 .value
                 .unlifted()
@@ -79,20 +87,45 @@ impl<'a> Tracer<'a> {
         Value::Unknown
     }
 
-    /// Runs each function that nothing in the program was seen to call.
-    pub fn run_uncalled(&mut self) {
-        let mut next = 0;
-        while let Some(closure) = self.closures.get(next) {
-            if !self.called.contains(&closure.at) {
-                self.count_steps_anew();
-                self.run_closure(next, None);
+    pub fn function(&mut self, function: &'a Function, at: Site) -> Value {
+        self.closures.push(Closure { function, at, scope: self.frame.scope });
+        let own = Value::Function(self.closures.len() - 1);
+        function.decorators.iter().rev().fold(own, |inner, decorator| {
+            let (at, decorator) = (self.site(decorator.span), self.evaluate(decorator));
+            let is_of_package =
+                decorator.arms().iter().all(|arm| matches!(arm, Value::Typed(_) | Value::Path(_)));
+            let made = is_of_package.then(|| self.call_with(&decorator, [inner.clone()], at));
+            // Most decorators give a function that does much the same.
+            let is_object = |made: &Value| {
+                made.stated_type().and_then(|ty| self.sdk.declared(ty)).is_some_and(Symbol::is_class)
+            };
+            made.filter(is_object).unwrap_or(inner)
+        })
+    }
+
+    /// Runs each function of these files once as a type checker reads it: with arguments of their declared types, and with
+    /// all that the files declare at hand.
+    pub fn run_every_function(&mut self, files: &BTreeSet<usize>) {
+        let (mut next, mut done, mut classes) = (0, BTreeSet::new(), BTreeSet::new());
+        while next < self.closures.len() || !self.heirs.is_empty() {
+            self.count_steps_anew();
+            if let Some(&Closure { at, .. }) = self.closures.get(next) {
+                if files.contains(&at.file) && done.insert(at) {
+                    self.is_repeating = self.called.contains(&at) && !self.postponed.contains(&at);
+                    self.run_closure(next, None);
+                }
+                next += 1;
+            } else if let Some(class) =
+                self.heirs.pop().filter(|&class| classes.insert(self.containers[class].at))
+            {
+                self.is_repeating = true;
+                self.hold_against_bases(class);
             }
-            next += 1;
         }
     }
 
     /// Without `arguments`, they come from outside the program.
-    fn run_closure(&mut self, closure: usize, arguments: Option<&[Entry]>) -> Value {
+    pub fn run_closure(&mut self, closure: usize, arguments: Option<&[Entry]>) -> Value {
         let Closure { function, at, scope } = self.closures[closure];
         if self.running.contains(&at) {
             return Value::Unknown;
@@ -101,48 +134,64 @@ impl<'a> Tracer<'a> {
             return self.postpone(closure, arguments);
         }
         self.running.push(at);
-        if arguments.is_none() || !self.postponed.contains(&at) {
-            self.called.insert(at);
-        }
-        let (scope, tested) = (self.new_scope(Some(scope)), self.tested.len());
+        self.called.insert(at);
+        let scope = self.new_scope(Some(scope));
+        // An attempt around a call does not excuse the function's other callers.
+        let held = std::mem::take(&mut self.held);
         let outer = std::mem::replace(
             &mut self.frame,
             Frame { file: at.file, scope, base: scope, ..Frame::default() },
         );
         let result = self.deeper(|tracer| {
-            for (position, parameter) in function.parameters.iter().enumerate() {
-                let given =
-                    arguments.map(|arguments| tracer.argument(&function.parameters, position, arguments, at));
-                let default = parameter.default.as_ref().map(|default| tracer.evaluate(default));
-                let entry = match given {
-                    Some(Some(entry)) => entry,
-                    Some(None) => {
-                        Entry::new(Key::Position, default.unwrap_or(Value::Plain(Type::UNDEFINED)), at)
-                    }
-                    None if tracer.postponed.contains(&at) => Entry::new(Key::Position, Value::Unknown, at),
-                    None => Entry::new(Key::Position, Value::Outside, at),
-                };
-                let value = tracer.with_annotation(entry, parameter.example.as_ref());
-                tracer.bind(scope, &parameter.name, value);
-            }
+            tracer.run(&function.type_parameters);
+            tracer.bind_parameters(function, arguments, at);
             tracer.run(&function.body);
-            let result = Value::either(std::mem::take(&mut tracer.frame.results));
-            let returns = function.returns.as_ref();
-            tracer.with_annotation(
-                Entry::new(Key::Position, result, returns.map_or(at, |ty| tracer.site(ty.span))),
-                returns,
-            )
+            let results = std::mem::take(&mut tracer.frame.results);
+            let all = Value::either(results.iter().map(|result| result.value.clone()));
+            let Some(example) = function.returns.as_ref().map(|returns| tracer.evaluate(returns)) else {
+                return all;
+            };
+            for result in results {
+                let value = tracer.awaited(&result.value);
+                let wanted = tracer.awaited(&example);
+                tracer.conform(&Entry { value, ..result }, &wanted);
+            }
+            let is_vague = example.arms().iter().any(Value::is_unknown);
+            let is_built = |arm: &&Value| is_vague || matches!(arm, Value::Function(_));
+            Value::either(all.arms().iter().filter(is_built).cloned().chain([example]))
         });
         self.frame = outer;
-        self.tested.truncate(tested);
+        self.held = held;
         self.running.pop();
         result.filter(|result| !result.arms().is_empty()).unwrap_or(Value::Unknown)
     }
 
-    fn with_annotation(&mut self, entry: Entry, annotation: Option<&'a Expr>) -> Value {
-        let Some(annotation) = annotation else { return entry.value };
-        let example = self.evaluate(annotation);
-        self.declared(&entry, example)
+    fn bind_parameters(&mut self, function: &'a Function, arguments: Option<&[Entry]>, at: Site) {
+        for (position, parameter) in function.parameters.iter().enumerate() {
+            let given =
+                arguments.map(|arguments| self.argument(&function.parameters, position, arguments, at));
+            let default = parameter.default.as_ref();
+            let default = default.map(|it| Entry::new(Key::Position, self.evaluate(it), self.site(it.span)));
+            let example = parameter.example.as_ref().map(|example| self.evaluate(example));
+            if let Some((default, example)) = default.as_ref().zip(example.as_ref()) {
+                self.conform(default, example);
+            }
+            let entry = match (given, default) {
+                // A default stands in for an argument that is absent.
+                (Some(Some(entry)), Some(default)) if self.sdk.rules.types.optional_is_undefined => {
+                    Entry { value: Value::either([self.present(&entry.value), default.value]), ..entry }
+                }
+                (Some(Some(entry)), _) | (Some(None), Some(entry)) => entry,
+                (Some(None), None) => Entry::new(Key::Position, Value::either([]), at),
+                (None, _) if self.postponed.contains(&at) => Entry::new(Key::Position, Value::Unknown, at),
+                (None, _) => Entry::new(Key::Position, Value::Outside, at),
+            };
+            let value = match example {
+                Some(example) => self.declared(&entry, example),
+                None => entry.value,
+            };
+            self.bind(self.frame.scope, &parameter.name, value);
+        }
     }
 
     /// `None` if the call leaves it out.
@@ -162,6 +211,7 @@ impl<'a> Tracer<'a> {
             Passing::Keywords => {
                 let is_left = |entry: &&Entry| {
                     !is_by_position(entry)
+                        && !matches!(entry.key, Key::Type | Key::New)
                         && parameters.iter().all(|own| Some(own.name.as_str()) != entry.name())
                 };
                 (Sort::Object, arguments.iter().filter(is_left).cloned().collect())
@@ -177,49 +227,5 @@ impl<'a> Tracer<'a> {
             }
         };
         Some(Entry::new(Key::Position, self.container(sort, rest, at), at))
-    }
-
-    pub fn class(&mut self, bases: &'a [Expr], body: &'a [Stmt], at: Site) -> Value {
-        let bases: Vec<_> = bases.iter().map(|base| self.evaluate(base)).collect();
-        let class = self.container(Sort::Class, Vec::new(), at);
-        let (index, outer) = (self.containers.len() - 1, self.frame.scope);
-        self.frame.scope = self.new_scope(Some(outer));
-        let first_base = bases.first().cloned().unwrap_or(Value::Unknown);
-        self.scopes[self.frame.scope]
-            .names
-            .extend([(THIS.into(), class.clone()), (SUPER.into(), first_base.clone())]);
-        self.run(body);
-        self.frame.scope = outer;
-        self.containers[index].push(Entry::new(Key::Name(SUPER.into()), first_base, at));
-        for base in bases {
-            let base = self.example(&base, at);
-            if let Value::Typed(base) = &base {
-                self.inherit(base, &self.containers[index].entries.clone(), at);
-            }
-            let own = self.containers[index].entries.clone();
-            self.extend(index, Entry::new(Key::Entries, base, at));
-            let mut inherited = self.containers[index].entries.split_off(own.len());
-            inherited.retain(|entry| entry.name().is_none_or(|name| named(&own, name).is_none()));
-            self.containers[index].entries.extend(inherited);
-        }
-        class
-    }
-
-    fn construct(&mut self, class: usize, arguments: &[Entry], at: Site) -> Value {
-        let entries = &self.containers[class].entries;
-        match named(entries, self.sdk.old().constructor_name())
-            .or_else(|| named(entries, SUPER))
-            .map(|entry| entry.value.clone())
-        {
-            Some(constructor @ (Value::Function(_) | Value::Path(_))) => {
-                drop(self.call(&constructor, arguments, at))
-            }
-            // As a dataclass does.
-            _ => arguments
-                .iter()
-                .filter(|entry| entry.name().is_some())
-                .for_each(|entry| self.extend(class, entry.clone())),
-        }
-        Value::Container(class)
     }
 }

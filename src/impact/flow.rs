@@ -1,9 +1,12 @@
 //! Follows statements and expressions. Every branch is taken, and every loop once.
 
-use super::tracer::{Closure, Tracer};
-use super::value::{Container, Entry, Key, Site, Sort, Typed, Value};
+use super::fault::Fault;
+use super::tracer::Tracer;
+use super::value::{Container, Entry, Key, Site, Sort, Value};
 use crate::lang::program::{EXPORTS, Expr, Form, Item, Stmt};
-use crate::model::{Name, Primitive, join};
+use crate::model::{Name, Primitive, Type, join};
+
+const SETTER: &str = "__setitem__";
 
 impl<'a> Tracer<'a> {
     pub fn run(&mut self, body: &'a [Stmt]) {
@@ -22,23 +25,12 @@ impl<'a> Tracer<'a> {
             }
             Stmt::Evaluate(value) => drop(self.evaluate(value)),
             Stmt::Return(value) => {
-                let value = self.evaluate(value);
-                self.frame.results.push(value);
+                let result = Entry::new(Key::Position, self.evaluate(value), self.site(value.span));
+                self.frame.results.push(result);
             }
-            Stmt::Branch(body) => {
-                let start = self.frame.overwritten.len();
-                self.frame.branches += 1;
-                self.run(body);
-                self.frame.branches -= 1;
-                // The branch may not have run, so each name may still have the value from before it.
-                let mut before = self.frame.overwritten.split_off(start);
-                before.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
-                before.dedup_by(|a, b| (a.0, &a.1) == (b.0, &b.1));
-                for (scope, name, earlier) in before {
-                    let later = self.scopes[scope].names.insert(name.clone(), earlier.clone());
-                    self.bind(scope, &name, Value::either([earlier].into_iter().chain(later)));
-                }
-            }
+            Stmt::Branch(body) => self.branch(body),
+            Stmt::Versioned(span) => _ = self.trace.versioned.insert(self.site(*span)),
+            Stmt::Attempt(body, fallback) => self.attempt(body, fallback),
             Stmt::Scope(body) => {
                 let outer = self.frame.scope;
                 self.frame.scope = self.new_scope(Some(outer));
@@ -57,37 +49,86 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    fn branch(&mut self, body: &'a [Stmt]) {
+        let start = self.frame.overwritten.len();
+        self.frame.branches += 1;
+        self.run(body);
+        self.frame.branches -= 1;
+        // The branch may not have run, so each name may still have the value from before it.
+        let mut before = self.frame.overwritten.split_off(start);
+        before.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
+        before.dedup_by(|a, b| (a.0, &a.1) == (b.0, &b.1));
+        for (scope, name, earlier) in before {
+            let later = self.scopes[scope].names.insert(name.clone(), earlier.clone());
+            self.bind(scope, &name, Value::either([earlier].into_iter().chain(later)));
+        }
+    }
+
+    /// A name that is missing from the body only sends the program to the fallback.
+    fn attempt(&mut self, body: &'a [Stmt], fallback: &'a [Stmt]) {
+        let (_, faults) = self.holding(|tracer| tracer.run(body));
+        let (caught, others): (Vec<_>, _) = faults.into_iter().partition(|fault| fault.refusal.is_missing());
+        others.into_iter().for_each(|fault| self.refuse(fault));
+        if caught.is_empty() {
+            // It may still run for another reason, so its values count.
+            let (_, faults) = self.holding(|tracer| tracer.branch(fallback));
+            faults
+                .into_iter()
+                .filter(|fault| !fault.refusal.fails_at_run_time())
+                .for_each(|fault| self.refuse(fault));
+        } else {
+            self.run(fallback);
+        }
+    }
+
     fn assign(&mut self, target: &'a Expr, entry: Entry) {
-        let (of, name, key_at) = match &target.form {
+        let (of, key, key_at) = match &target.form {
             Form::Name(name) => {
                 let scope = self.visible_scopes().find(|&scope| self.scopes[scope].names.contains_key(name));
                 return self.bind(scope.unwrap_or(self.frame.base), name, entry.value);
             }
-            Form::Member { of, name, at, .. } => (self.evaluate(of), Some(name.clone()), *at),
-            Form::Index { of, keys } => {
-                let of = self.evaluate(of);
-                (
-                    of,
-                    keys.first().and_then(|key| self.evaluate(key).as_string()),
-                    keys.first().map_or(target.span, |key| key.span),
-                )
+            Form::Member { of, name, at, .. } => {
+                (self.evaluate(of), Value::Plain(Type::string_literal(name)), *at)
+            }
+            Form::Index { of, keys } if let [key] = &keys[..] => {
+                (self.evaluate(of), self.evaluate(key), key.span)
             }
             _ => return drop(self.evaluate(target)),
         };
-        let entry = Entry { key: name.map_or(Key::Computed, Key::Name), key_at: self.site(key_at), ..entry };
+        let is_member = matches!(target.form, Form::Member { .. });
+        let entry = Entry {
+            key: key.as_string().map_or(Key::Computed, Key::Name),
+            key_at: self.site(key_at),
+            ..entry
+        };
         for arm in of.arms() {
             match arm {
-                Value::Container(container) => self.extend(*container, entry.clone()),
+                Value::Container(container) => {
+                    self.set_inherited(*container, &entry);
+                    self.extend(*container, entry.clone());
+                }
+                Value::Typed(typed) if !is_member && self.declares(typed, SETTER) => {
+                    let setter = self.read(typed, SETTER, entry.key_at, false);
+                    let key = Entry::new(Key::Position, key.clone(), entry.key_at);
+                    self.call(&setter, &[key, Entry { key: Key::Position, ..entry.clone() }], entry.key_at);
+                }
                 Value::Typed(typed) => self.set(typed, &entry),
-                _ => self.escape(&entry.value),
+                _ => self.escape(&entry.value, entry.value_at),
             }
+        }
+        // The member now holds this value, whatever its type allows.
+        if of.arms().iter().any(|arm| matches!(arm, Value::Typed(_))) {
+            let (value, _) = self.holding(|tracer| tracer.evaluate(target));
+            self.show(target, self.narrowed(&value));
+        } else if self.shown(target).is_some() {
+            self.show(target, entry.value);
         }
     }
 
     /// Only a statement that is sure to run replaces what a container held under the same key.
     pub fn extend(&mut self, container: usize, entry: Entry) {
         let Container { sort, at, .. } = self.containers[container];
-        let mut added = Container { sort, entries: Vec::new(), at };
+        let mut added = Container::new(sort, Vec::new(), at);
         self.add(&mut added, entry);
         let is_sure = self.frame.branches == 0 && sort == Sort::Object;
         for entry in added.entries {
@@ -107,7 +148,7 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn entries(&mut self, items: &'a [Item], at: Site) -> Vec<Entry> {
-        let mut all = Container { sort: Sort::Object, entries: Vec::new(), at };
+        let mut all = Container::new(Sort::Object, Vec::new(), at);
         for item in items {
             let (key, key_span, value) = match item {
                 Item::Plain(value) => (Key::Position, value.span, value),
@@ -125,6 +166,11 @@ impl<'a> Tracer<'a> {
                 key_at: self.site(key_span),
                 value_at: self.site(value.span),
                 through,
+                is_blamed_at_key: matches!(value.form, Form::Function(_) | Form::Object(_) | Form::List(_))
+                    || self.program.files[at.file]
+                        .text
+                        .get(key_span.start..value.span.start)
+                        .is_some_and(|it| it.contains('\n')),
             };
             self.add(&mut all, entry);
         }
@@ -135,33 +181,42 @@ impl<'a> Tracer<'a> {
         let at = self.site(expr.span);
         self.steps += 1;
         match &expr.form {
-            Form::Name(name) => {
-                let value = self.lookup(name, at);
-                if let Value::Path(path) = &value
-                    && self.sdk.symbol(path).is_some()
-                    && !name.starts_with('%')
-                {
-                    self.mention(path, at);
-                }
-                value
+            Form::Name(_) | Form::Member { .. } | Form::Index { .. }
+                if let Some(shown) = self.shown(expr) =>
+            {
+                // Its uses still count, and so does its absence, unless the program has asked for it.
+                let (_, faults) = self.holding(|tracer| tracer.access(expr, at));
+                let is_excused = |fault: &Fault| shown.is_unknown() && fault.refusal.is_missing();
+                faults.into_iter().filter(|fault| !is_excused(fault)).for_each(|fault| self.refuse(fault));
+                shown
             }
-            Form::Module(specifier) => self.import(specifier, at),
+            Form::Name(_) | Form::Member { .. } | Form::Index { .. } => self.access(expr, at),
+            Form::Module { specifier, is_required } => self.import(specifier, *is_required, at),
             Form::Plain(ty) => Value::Plain(ty.clone()),
-            Form::Member { of, name, at, is_guarded } => {
-                let of = self.evaluate(of);
-                let of = if *is_guarded { self.present(&of) } else { of };
-                self.member(&of, name, self.site(*at))
-            }
-            Form::Index { of, keys } => {
-                let (of, values) =
-                    (self.evaluate(of), keys.iter().map(|key| self.evaluate(key)).collect::<Vec<_>>());
-                self.index(&of, &values, keys.first().map_or(at, |key| self.site(key.span)))
+            Form::Probe(member) => {
+                let (value, faults) = self.holding(|tracer| tracer.evaluate(member));
+                let is_own =
+                    |fault: &Fault| matches!(&member.form, Form::Member { at, .. } if *at == fault.at.span);
+                faults.into_iter().filter(|fault| !is_own(fault)).for_each(|fault| self.refuse(fault));
+                value
             }
             Form::Element(of) => {
                 let of = self.evaluate(of);
-                self.element(&of, at)
+                self.looped(&of, at)
             }
-            Form::Call { callee, arguments } => self.call_expression(callee, arguments, at),
+            Form::Entered(value) => {
+                let value = self.evaluate(value);
+                self.entered(&value, at)
+            }
+            Form::Call { .. } | Form::Instantiated(..) | Form::New(_) => {
+                self.call_expression(expr, Vec::new())
+            }
+            Form::Markup(both) => {
+                let (component, at) = (self.evaluate(&both[0]), self.site(both[0].span));
+                let attributes = Entry::new(Key::Position, self.evaluate(&both[1]), at);
+                self.markup(&component, &Entry { through: self.site(expr.span), ..attributes }, at);
+                Value::Unknown
+            }
             Form::List(items) | Form::Object(items) => {
                 let entries = self.entries(items, at);
                 self.container(
@@ -172,16 +227,24 @@ impl<'a> Tracer<'a> {
             }
             Form::Either(arms) => Value::either(arms.iter().map(|arm| self.evaluate(arm))),
             Form::Fallback(both) => {
-                let first = self.evaluate(&both[0]);
-                Value::either([self.present(&first), self.evaluate(&both[1])])
+                // What the first shows holds only for the second.
+                let before = self.scopes[self.frame.scope].narrowed.clone();
+                let first = self.test(&both[0]);
+                let second = self.evaluate(&both[1]);
+                self.scopes[self.frame.scope].narrowed = before;
+                Value::either([self.narrowed(&first), second])
             }
             Form::Test(value) => {
-                let value = self.evaluate(value);
-                self.test(&value);
+                self.test(value);
+                Value::some(Primitive::Boolean)
+            }
+            Form::Instance(both) => {
+                let (value, example) = (self.test(&both[0]), self.evaluate(&both[1]));
+                self.show_instance(&both[0], &value, example);
                 Value::some(Primitive::Boolean)
             }
             Form::Comparison(both) => {
-                let (left, right) = (self.evaluate(&both[0]), self.evaluate(&both[1]));
+                let (left, right) = (self.test(&both[0]), self.test(&both[1]));
                 self.compare(&left, &right, self.site(both[1].span));
                 self.compare(&right, &left, self.site(both[0].span));
                 Value::some(Primitive::Boolean)
@@ -198,10 +261,11 @@ impl<'a> Tracer<'a> {
                 let (value, example) = (self.evaluate(&both[0]), self.evaluate(&both[1]));
                 self.declared(&Entry::new(Key::Position, value, at), example)
             }
-            Form::Function(function) => {
-                self.closures.push(Closure { function, at, scope: self.frame.scope });
-                Value::Function(self.closures.len() - 1)
+            Form::Cast(both) => {
+                let (value, example) = (self.evaluate(&both[0]), self.evaluate(&both[1]));
+                self.cast(&Entry::new(Key::Position, value, at), example)
             }
+            Form::Function(function) => self.function(function, at),
             Form::Class { bases, body } => self.class(bases, body, at),
             // Which keys are left is not worked out.
             Form::Without { .. } => {
@@ -222,25 +286,36 @@ impl<'a> Tracer<'a> {
                         at,
                     );
                 }
-                values.iter().for_each(|value| self.escape(value));
+                values.iter().for_each(|value| self.escape(value, at));
                 Value::Unknown
             }
         }
     }
 
-    /// A value of the type that `ty` names.
-    pub fn example(&mut self, ty: &Value, at: Site) -> Value {
-        Value::either(ty.arms().iter().map(|arm| match arm {
-            Value::Path(path) => match self.sdk.symbol(path) {
-                Some(symbol) => {
-                    self.mention_as_base(symbol, at);
-                    Value::Typed(Typed::instance(symbol).into())
+    /// A name, a member or an element, whatever tests have shown of it.
+    fn access(&mut self, expr: &'a Expr, whole: Site) -> Value {
+        match &expr.form {
+            Form::Name(name) => {
+                let value = self.lookup(name, whole);
+                if let Value::Path(path) = &value
+                    && !name.starts_with('%')
+                {
+                    self.mention(path, whole);
                 }
-                None => Value::Unknown,
-            },
-            Value::Foreign(name) => self.builtin_type(name, at),
-            other => other.clone(),
-        }))
+                value
+            }
+            Form::Member { of, name, at, is_guarded } => {
+                let of = self.evaluate(of);
+                let of = if *is_guarded { self.present(&of) } else { of };
+                self.member(&of, name, self.site(*at))
+            }
+            Form::Index { of, keys } => {
+                let (of, values) =
+                    (self.evaluate(of), keys.iter().map(|key| self.evaluate(key)).collect::<Vec<_>>());
+                self.index(&of, &values, keys.first().map_or(whole, |key| self.site(key.span)))
+            }
+            _ => self.evaluate(expr),
+        }
     }
 
     /// Looks a name up in one scope, and in its star imports.
@@ -251,9 +326,7 @@ impl<'a> Tracer<'a> {
         // Taken out meanwhile, as star imports may go round in a circle.
         let stars = std::mem::take(&mut self.scopes[scope].stars);
         let found = stars.iter().rev().find_map(|module| {
-            let is_there = |path: &Name| {
-                self.sdk.symbol(&join(path, name)).is_some() || self.sdk.is_module(&join(path, name))
-            };
+            let is_there = |path: &Name| self.sdk.is_starred(&join(path, name));
             match module {
                 Value::Path(path) if is_there(path) => Some(self.step_into(path, name, at)),
                 Value::Module(module) => {

@@ -1,181 +1,94 @@
-//! Takes what a program passes to the SDK, and finds the changes to inputs that it runs into.
+//! Takes the arguments of a call or the keys of an object, and binds them to what the package declares.
 
-use super::effects::{Passed, effects};
+use super::changes::Row;
+use super::effects::{causes, effects};
+use super::fault::{Fault, Refusal};
 use super::report::Verdict;
-use super::sdk::Row;
 use super::tracer::Tracer;
-use super::value::{Container, Entry, Key, Site, Sort, Typed, Value, named, nth};
-use crate::compare::{Category, Change, MemberKind};
-use crate::model::{Accepts, Both, Kind, Member, Name, Type, Version, join};
-use crate::types::Fit;
-use crate::types::Shape;
+use super::value::{Entry, Key, Site, Sort, Typed, Value, nth};
+use crate::model::{Accepts, Member, Name, Operator, STRING_INDEX, Type, join};
 
 /// The keys of an object or the parameters of a function.
-pub(super) struct Form<'m> {
-    pub members: &'m [Member],
+#[derive(Default)]
+pub(super) struct Form {
+    pub members: Vec<Member>,
     /// The symbols under which findings tell of them.
     pub names: Vec<Name>,
+    /// The findings that made it what it is.
+    pub causes: Vec<usize>,
     pub positional: Vec<Name>,
+    /// How many of those cannot be given by name.
+    pub unnamed: usize,
+    /// The types of any further arguments. `None` if there may be none.
+    pub further_positions: Option<Type>,
+    pub further_keys: Option<Type>,
+    /// Whether it inherits keys that are not known.
+    pub may_have_more: bool,
     /// Whether it is in order to leave out what is required.
     pub is_partial: bool,
 }
 
-impl<'m> Form<'m> {
-    pub fn new(members: &'m [Member], names: Vec<Name>) -> Self {
-        Self { members, names, positional: Vec::new(), is_partial: false }
+impl Form {
+    pub fn new(members: Vec<Member>, names: Vec<Name>) -> Self {
+        Self { members, names, ..Self::default() }
     }
 
-    fn slot(&self, member: &Member) -> Typed {
-        let absent = (member.required == Some(false)).then_some(Type::UNDEFINED);
-        Typed::new(
-            Type::union([Type::clone(&member.ty)].into_iter().chain(absent)),
-            self.names.iter().map(|name| join(name, &member.name)).collect(),
+    fn slot(&self, name: &str, ty: Type, causes: Vec<usize>) -> Typed {
+        let causes = if causes.is_empty() { self.causes.clone() } else { causes };
+        Typed { causes, ..Typed::new(ty, self.names.iter().map(|holder| join(holder, name)).collect()) }
+    }
+
+    fn fault(&self, at: Site, refusal: Refusal, member: Option<&str>, causes: Vec<usize>) -> Fault {
+        Fault::new(
+            at,
+            refusal,
+            &self.names,
+            member,
+            if causes.is_empty() { self.causes.clone() } else { causes },
         )
     }
 }
 
+/// The findings about a member, by its old name or its new one.
+fn about<'a>(rows: &[Row<'a>], name: &str) -> Vec<Row<'a>> {
+    let is_about = |(_, change): &&Row| {
+        change.subject.member.as_deref() == Some(name)
+            || change.kind.rename().is_some_and(|(to, _)| to == name)
+    };
+    rows.iter().filter(is_about).copied().collect()
+}
+
 impl Tracer<'_> {
-    /// Runs `work` with the entry as the place where its value is passed, unless that is further out.
-    fn passing(&mut self, entry: &Entry, work: impl FnOnce(&mut Self)) {
-        let outer = self.frame.passed_at;
-        self.frame.passed_at = outer.filter(|outer| !outer.contains(entry.through)).or(Some(entry.through));
-        self.deeper(work);
-        self.frame.passed_at = outer;
-    }
-
-    pub fn pass(&mut self, entry: &Entry, wanted: &Typed) {
-        self.passing(entry, |tracer| {
-            let (arms, aliases) = tracer.sdk.open(&wanted.ty);
-            aliases.into_iter().for_each(|row| tracer.judge(row, entry));
-            for value in entry.value.arms() {
-                tracer.check_pending_read(value, &wanted.ty, entry.value_at);
-                for plain in value.unlifted().arms() {
-                    tracer.pass_value(&Entry { value: plain.clone(), ..entry.clone() }, wanted, &arms);
-                }
-            }
-        });
-    }
-
-    fn pass_value(&mut self, entry: &Entry, wanted: &Typed, arms: &[Type]) {
-        match &entry.value {
-            value if value.is_unknown() => self.pass_unknown(wanted, entry.value_at),
-            Value::Plain(literal) => self.pass_literal(literal, arms, entry.value_at),
-            Value::Function(_) => {
-                if let Some(Type::Function(overloads)) =
-                    arms.iter().find(|arm| matches!(arm, Type::Function(_)))
-                {
-                    overloads
-                        .iter()
-                        .take(1)
-                        .for_each(|signature| self.call_back(entry, signature, &wanted.names));
-                }
-            }
-            // A container may hold itself.
-            Value::Container(container) if self.open.insert(*container) => {
-                self.pass_container(&self.containers[*container].clone(), wanted, arms);
-                self.open.remove(container);
-            }
-            _ => {}
-        }
-    }
-
-    fn pass_unknown(&mut self, wanted: &Typed, at: Site) {
-        self.sdk.reachable(wanted).into_iter().for_each(|finding| self.hit((at, finding), Verdict::Check));
-    }
-
-    /// A literal may stand for a value of an enum.
-    pub fn pass_literal(&mut self, literal: &Type, arms: &[Type], at: Site) {
-        let is_open = arms.iter().any(|arm| *arm == Type::Any || *arm == literal.clone().widened());
-        let enums = arms
-            .iter()
-            .filter_map(|arm| self.sdk.old().declaration(arm))
-            .filter(|(symbol, _)| symbol.kind() == Kind::Enum);
-        for (finding, change) in
-            enums.flat_map(|(symbol, _)| self.sdk.rows(&self.sdk.names(symbol))).collect::<Vec<_>>()
-        {
-            let Both { old, new } = change.kind.types();
-            if old == Some(literal) && old != new {
-                self.hit((at, finding), if is_open { Verdict::Check } else { Verdict::Breaks });
-            }
-        }
-    }
-
-    fn pass_container(&mut self, container: &Container, wanted: &Typed, arms: &[Type]) {
-        let old = self.sdk.old();
-        let shapes = arms
-            .iter()
-            .filter(|arm| container.sort != Sort::List && !matches!(arm, Type::Map(_)))
-            .filter_map(|arm| Some((arm, old.shape(arm)?)));
-        let shapes: Vec<_> = shapes.collect();
-        if let Some((arm, shape)) =
-            shapes.iter().rev().max_by_key(|(_, shape)| self.likeness(container, shape))
-        {
-            // A class of the program's own was checked against its bases where it is declared.
-            if container.sort == Sort::Class
-                && old.declaration(arm).is_some_and(|(symbol, _)| symbol.kind() != Kind::Interface)
-            {
-                return;
-            }
-            let as_dict = arm
-                .as_named()
-                .filter(|_| old.rules.pulumi.has_dict_twins && self.sdk.is_generated)
-                .map(|(name, _)| name.clone() + "Dict");
-            let names = as_dict.into_iter().chain(self.sdk.holders(wanted, arm, shape)).collect();
-            return self.pass_entries(
-                &container.entries,
-                &Form { is_partial: wanted.is_partial, ..Form::new(&shape.members, names) },
-                container.at,
-            );
-        }
-        let holders = arms.iter().filter(|arm| {
-            matches!(arm, Type::Map(_)) == (container.sort != Sort::List) || arm.as_named().is_some()
-        });
-        let Some(element) = holders.filter_map(Type::element).next() else { return };
-        for entry in &container.entries {
-            let value = match entry.key {
-                Key::Elements | Key::Entries => self.element(&entry.value, entry.value_at),
-                _ => entry.value.clone(),
-            };
-            self.pass(&Entry { value, ..entry.clone() }, &wanted.part(&element));
-        }
-    }
-
-    /// Higher for the arm of a union that an object is more likely meant as.
-    fn likeness(&self, object: &Container, shape: &Shape) -> (bool, usize) {
-        let known = || {
-            object
-                .entries
-                .iter()
-                .filter_map(|entry| Some((entry, self.sdk.member(&shape.members, entry.name()?)?)))
-        };
-        let is_excluded = known().any(|(entry, member)| matches!((&entry.value, &*member.ty), (Value::Plain(given @ Type::Literal(..)), tag @ Type::Literal(..)) if given != tag));
-        (!is_excluded, known().count())
-    }
-
     /// `at` is what a missing key is reported at.
     pub fn pass_entries(&mut self, entries: &[Entry], form: &Form, at: Site) {
-        let mut rows = self.sdk.rows(&form.names);
+        let mut rows = self.sdk.changes.rows(&form.names);
         rows.retain(|(_, change)| change.subject.member.is_some());
         let mut given = Vec::new();
         for (position, entry) in entries.iter().enumerate() {
-            let by_position = || nth(entries, position).and(form.positional.get(position)).map(Name::as_str);
-            let Some(key) = entry.name().or_else(by_position) else { continue };
-            let member = self.sdk.member(form.members, key);
-            let name = member.map_or(key, |member| &member.name);
-            given.extend((!entry.value.is_absent() || !self.sdk.is_generated).then_some(name));
-            let own: Vec<_> = rows
-                .iter()
-                .copied()
-                .filter(|(_, change)| change.subject.member.as_deref() == Some(name))
-                .collect();
-            self.passing(entry, |tracer| own.iter().for_each(|&row| tracer.judge(row, entry)));
-            let is_replaced =
-                own.iter().any(|(_, change)| change.is(Category::Removed) || change.kind.retype().is_some());
-            if let Some(member) = member.filter(|_| !is_replaced) {
-                self.pass(entry, &form.slot(member));
-            }
+            let is_counted = nth(entries, position).is_some();
+            let key = entry
+                .name()
+                .or_else(|| form.positional.get(position).filter(|_| is_counted).map(Name::as_str));
+            let member = key.and_then(|key| self.sdk.member(&form.members, key));
+            let member =
+                member.filter(|it| is_counted || !form.positional[..form.unnamed].contains(&it.name));
+            // Pulumi takes nothing for no input at all.
+            let is_given = !entry.value.is_absent() || !self.sdk.is_generated;
+            given.extend(member.map(|member| member.name.as_str()).or(key).filter(|_| is_given));
+            self.passing(entry, |tracer| match (member, key) {
+                (Some(member), _) => tracer.pass_member(entry, member, form, &about(&rows, &member.name)),
+                (None, Some(key)) => tracer.pass_further_key(entry, key, form, &about(&rows, key)),
+                (None, None) => match &form.further_positions {
+                    Some(ty) if is_counted => tracer.pass(entry, &form.slot("", ty.clone(), Vec::new())),
+                    None if is_counted && position == form.positional.len() => {
+                        let lost = rows.iter().filter(|(_, change)| !effects(change).is_retyped);
+                        tracer.refuse(form.fault(entry.value_at, Refusal::Position, None, causes(lost)));
+                    }
+                    _ => {}
+                },
+            });
         }
-        for &(finding, change) in rows.iter().chain(&self.sdk.rows_of_function(&form.names)) {
+        for &(finding, change) in rows.iter().chain(&self.sdk.changes.rows_of_function(&form.names)) {
             if let Some(moved) = effects(change).shifts_from.and_then(|position| nth(entries, position)) {
                 self.hit((moved.value_at, finding), Verdict::Breaks);
             }
@@ -183,63 +96,74 @@ impl Tracer<'_> {
         rows.retain(|(_, change)| {
             !change.subject.member.as_deref().is_some_and(|name| given.contains(&name))
         });
-        let unlisted: Vec<_> = entries
+        let mut unlisted = entries
             .iter()
-            .filter(|entry| matches!(entry.key, Key::Computed | Key::Elements | Key::Entries))
-            .collect();
-        // A value of the SDK's own type has whatever that type requires.
-        let is_typed = |entry: &&Entry| matches!(&entry.value, Value::Typed(typed) if !typed.is_partial);
-        for spread in unlisted.iter().filter(|entry| !is_typed(entry)) {
-            let is_partial = matches!(spread.value, Value::Typed(_));
-            for &(finding, _) in rows.iter().filter(|(_, change)| {
-                effects(change).is_newly_required || (!is_partial && effects(change).may_reject_input)
-            }) {
-                self.hit((spread.through, finding), Verdict::Check);
-            }
-            for member in
-                form.members.iter().filter(|member| !is_partial && !given.contains(&member.name.as_str()))
-            {
-                self.pass_unknown(&form.slot(member), spread.through);
-            }
+            .filter(|it| matches!(it.key, Key::Computed | Key::Elements | Key::Entries))
+            .peekable();
+        if unlisted.peek().is_some() {
+            return unlisted.for_each(|spread| self.pass_spread(spread, &rows));
+        } else if form.is_partial {
+            return;
         }
-        for (finding, change) in rows.into_iter().filter(|_| unlisted.is_empty() && !form.is_partial) {
-            let verdict = self.sdk.is_renamed_to_required(change).then_some(Verdict::Breaks);
-            verdict
-                .or(effects(change).when_left_out)
+        self.hit_each(at, &rows, |effects| effects.when_left_out);
+        for member in
+            form.members.iter().filter(|it| it.required == Some(true) && !given.contains(&it.name.as_str()))
+        {
+            self.refuse(form.fault(
+                at,
+                Refusal::LeftOut,
+                Some(&member.name),
+                causes(&about(&rows, &member.name)),
+            ));
+        }
+    }
+
+    fn pass_member(&mut self, entry: &Entry, member: &Member, form: &Form, rows: &[Row]) {
+        self.hit_each(entry.key_at, rows, |effects| effects.when_passed);
+        for &(finding, change) in rows {
+            let effects = effects(change);
+            let lost = effects.lost_form.and_then(|lost| self.uses_form(&entry.value, lost));
+            let is_narrower =
+                effects.is_retyped && effects.may_reject_input && self.sdk.changes.is_breaking(finding);
+            let is_unknown =
+                entry.value.arms().iter().all(Value::is_unknown) && !entry.value.arms().is_empty();
+            // Any value may be passed for some types, and most are in order.
+            let doubt = if self.sdk.is_generated { Verdict::Check } else { Verdict::Unfollowed };
+            lost.or((is_narrower && is_unknown).then_some(doubt))
                 .into_iter()
-                .for_each(|verdict| self.hit((at, finding), verdict));
+                .for_each(|it| self.hit((entry.value_at, finding), it));
+        }
+        let may_be_absent = member.required != Some(true)
+            && (self.sdk.rules.types.optional_is_undefined || self.sdk.is_generated);
+        let taken = match member.ty.as_operation() {
+            Some((Operator::Accessor, [_, written])) => written,
+            _ => &member.ty,
+        };
+        let ty = Type::union([taken.clone()].into_iter().chain(may_be_absent.then_some(Type::UNDEFINED)));
+        self.pass(entry, &form.slot(&member.name, ty, causes(rows)));
+    }
+
+    fn pass_further_key(&mut self, entry: &Entry, key: &str, form: &Form, rows: &[Row]) {
+        match &form.further_keys {
+            Some(ty) => self.pass(entry, &form.slot(key, ty.clone(), causes(rows))),
+            None if form.may_have_more && !self.is_surely_gone(rows, entry.key_at) => {}
+            None => self.refuse(form.fault(entry.key_at, Refusal::Key, Some(key), causes(rows))),
         }
     }
 
-    /// What one change to an input does to a value that is passed for it.
-    fn judge(&mut self, (finding, change): Row, entry: &Entry) {
-        let is_by_position = entry.key == Key::Position;
-        let (at, verdict) = match effects(change).when_passed {
-            Passed::Unaffected => return,
-            Passed::Always(verdict) => (entry.key_at, Some(verdict)),
-            Passed::BreaksOneWay { by_position } => {
-                (entry.key_at, (by_position == is_by_position).then_some(Verdict::Breaks))
-            }
-            Passed::Renamed if !is_by_position => (entry.key_at, Some(Verdict::Breaks)),
-            Passed::Renamed | Passed::MustFitNewType => {
-                (entry.value_at, self.against_new_type(change, &entry.value))
-            }
-            Passed::MustNotBe(form) => (entry.value_at, self.uses_form(&entry.value, form)),
-        };
-        verdict.into_iter().for_each(|verdict| self.hit((at, finding), verdict));
-    }
-
-    fn against_new_type(&mut self, change: &Change, value: &Value) -> Option<Verdict> {
-        let is_retyped = change.kind.retype().is_some();
-        let Both { old: Some(old), new: Some(new) } = change.kind.types() else {
-            return is_retyped.then_some(Verdict::Check);
-        };
-        match self.fits(value, (Version::New, new)) {
-            _ if old == new && !is_retyped => None,
-            Fit::Yes => None,
-            // What did not seem to fit before is not understood well enough.
-            Fit::No if self.fitted(value, old) != Fit::No => Some(Verdict::Breaks),
-            Fit::No | Fit::Unknown => Some(Verdict::Check),
+    /// A value of the package's own type has whatever that type requires. Any other may have, or lack, any key.
+    fn pass_spread(&mut self, spread: &Entry, rows: &[Row]) {
+        let typed = if let Value::Typed(typed) = &spread.value { Some(typed) } else { None };
+        for &(finding, change) in rows.iter().filter(|(finding, _)| self.sdk.changes.is_breaking(*finding)) {
+            let effects = effects(change);
+            let verdict = match typed {
+                Some(typed) => (typed.is_partial && effects.is_newly_required).then_some(Verdict::Check),
+                None if effects.is_newly_required || (effects.is_gone && self.sdk.is_generated) => {
+                    Some(Verdict::Check)
+                }
+                None => effects.may_reject_input.then_some(Verdict::Unfollowed),
+            };
+            verdict.into_iter().for_each(|verdict| self.hit((spread.through, finding), verdict));
         }
     }
 
@@ -278,31 +202,19 @@ impl Tracer<'_> {
 
     /// An assignment to a member of one of the SDK's values.
     pub fn set(&mut self, of: &Typed, entry: &Entry) {
-        for arm in self.sdk.open(&of.ty).0 {
-            let Some(shape) = self.sdk.old().shape(&arm) else { continue };
-            let form =
-                Form { is_partial: true, ..Form::new(&shape.members, self.sdk.holders(of, &arm, &shape)) };
-            self.hit_each(entry.key_at, &self.sdk.rows_of(&form.names, entry.name()), |effects| {
-                effects.when_assigned
-            });
-            self.pass_entries(std::slice::from_ref(entry), &form, entry.key_at);
-        }
-    }
-
-    /// A class of the program must have what its base now demands.
-    pub fn inherit(&mut self, base: &Typed, own: &[Entry], at: Site) {
-        let Some(shape) = self.sdk.old().shape(&base.ty) else { return };
-        let is_interface =
-            self.sdk.old().declaration(&base.ty).is_some_and(|(symbol, _)| symbol.kind() == Kind::Interface);
-        for (finding, change) in self.sdk.rows(&self.sdk.holders(base, &base.ty, &shape)) {
-            let is_owed = effects(change).is_newly_required
-                && (change.subject.member_kind == Some(MemberKind::Method)
-                    || (is_interface && self.sdk.rules.types.is_structural));
-            match change.subject.member.as_deref().map(|name| named(own, name)) {
-                Some(None) if is_owed => self.hit((at, finding), Verdict::Breaks),
-                Some(Some(overriding)) if !is_owed => self.hit((overriding.key_at, finding), Verdict::Check),
-                _ => {}
+        let (sdk, Some(name)) = (self.sdk, entry.name()) else { return };
+        let (arms, trail) = self.present_arms(of, entry.key_at, true);
+        let [arm] = &arms[..] else { return };
+        let Some(shape) = sdk.shape(arm).filter(|_| !sdk.is_map(arm)) else { return };
+        let names = sdk.holders(of, arm, &shape);
+        let rows = sdk.changes.rows_of(&names, Some(name));
+        self.hit_each(entry.key_at, &rows, |effects| effects.when_assigned);
+        match sdk.member(&shape.members, name).or_else(|| shape.member(STRING_INDEX)) {
+            Some(member) => {
+                let form = Form { causes: trail, ..Form::new(Vec::new(), names) };
+                self.passing(entry, |tracer| tracer.pass_member(entry, member, &form, &rows));
             }
+            None => drop(self.read(&Typed { is_narrowed: true, ..of.clone() }, name, entry.key_at, false)),
         }
     }
 }

@@ -1,31 +1,46 @@
-//! Matches the arguments of a call into the SDK with what it takes, and gives its result.
+//! Matches the arguments of a call into the package with what it takes, and gives its result.
 
+use super::effects::{causes, effects};
+use super::fault::{Fault, Refusal};
+use super::generics::Bindings;
 use super::inputs::Form;
-use super::report::Verdict;
-use super::sdk::Row;
 use super::tracer::Tracer;
-use super::value::{Entry, Key, Site, Sort, Typed, Value, named, nth};
+use super::value::{Entry, Key, Site, Typed, Value, named, nth};
 use crate::model::{
-    CALL, CONSTRUCT, Kind, Member, Name, Passing, Side, Signature, Symbol, Traits, Type, Version, join,
-    last_segment, parent_path,
+    CONSTRUCT, Kind, Member, Name, Passing, Side, Signature, Symbol, Traits, Type, join, last_segment,
+    parent_path,
 };
-use crate::types::Fit;
+
+/// What each of Pulumi's resources and functions takes, apart from its inputs.
+const OF_PULUMI: [&str; 4] = ["opts", "resource_name", "id", "args"];
+
+fn is_new(arguments: &[Entry]) -> bool {
+    arguments.iter().any(|entry| entry.key == Key::New)
+}
 
 impl<'a> Tracer<'a> {
     pub fn invoke(&mut self, path: &str, arguments: &[Entry], at: Site) -> Value {
         let (sdk, name) = (self.sdk, last_segment(path));
-        let owner = sdk.symbol(parent_path(path)).map(|owner| sdk.old().unaliased(owner));
+        let owner = self.type_at(parent_path(path));
         if let Some(resource) = owner.filter(|owner| owner.kind() == Kind::Resource && name == "get") {
             self.pass_part(sdk.part(resource, Side::State), 2, arguments, at);
             return Value::Typed(Typed::instance(resource).into());
         }
-        let symbol = owner.filter(|_| name == sdk.old().constructor_name()).or_else(|| sdk.symbol(path));
-        let Some(symbol) = symbol.or_else(|| sdk.main_export().filter(|_| path.is_empty())) else {
-            return Value::Unknown;
+        let owner = owner.filter(|_| name == sdk.surface.constructor_name());
+        // Called by its own name, a constructor takes the instance first.
+        let arguments = &arguments[usize::from(owner.is_some() && nth(arguments, 0).is_some())..];
+        let symbol = match (owner, self.value_at(path, at)) {
+            (Some(class), _) => class,
+            (None, Value::Path(path)) if let Some(symbol) = self.type_at(&path) => symbol,
+            (None, Value::Path(path)) => {
+                if sdk.rules.modules.has_export_statements && !sdk.is_generated && sdk.holds_names(&path) {
+                    self.refuse(Fault::new(at, Refusal::Loading, &[path], None, Vec::new()));
+                }
+                return Value::Unknown;
+            }
+            (None, value) => return self.call(&value, arguments, at),
         };
-        let symbol = sdk.old().unaliased(symbol);
-        let names = sdk.names(symbol);
-        self.hit_each(at, &sdk.rows_of(&names, None), |effects| effects.when_called);
+        self.hit_each(at, &sdk.changes.rows_of(&sdk.names(symbol), None), |effects| effects.when_called);
         match symbol.kind() {
             Kind::Resource if symbol.is_principal() => {
                 self.pass_part(sdk.part(symbol, Side::Input), 1, arguments, at)
@@ -33,51 +48,51 @@ impl<'a> Tracer<'a> {
             Kind::Invoke | Kind::Method if symbol.owner().is_none() => {
                 return self.call_provider(symbol, arguments, at);
             }
-            Kind::Function | Kind::Constant => {
-                return self.call_typed(
-                    &Typed::new(symbol.value().cloned().unwrap_or(Type::Unstated), names),
-                    arguments,
-                    at,
-                );
+            Kind::Alias | Kind::Enum => return Value::Unknown,
+            Kind::Class if !is_new(arguments) && !sdk.rules.classes.are_callable => {
+                let causes = causes(&sdk.changes.rows_of(&sdk.names(symbol), None));
+                self.refuse(Fault::new(at, Refusal::Loading, &sdk.names(symbol), None, causes));
             }
-            _ => self.construct_type(symbol, arguments, at),
+            _ => return self.construct_type(&Typed::new(symbol.as_type(), Vec::new()), arguments, at),
         }
         Value::Typed(Typed::instance(symbol).into())
     }
 
+    /// The form of a provider's inputs, which does not list what Pulumi itself adds.
+    fn provider_form(members: &[Member], names: Vec<Name>) -> Form {
+        let is_added = |name: &&str| members.iter().all(|member| member.name != *name);
+        let added = OF_PULUMI.into_iter().filter(is_added).map(|name| Member::new(name, Type::Any, 0));
+        Form {
+            further_positions: Some(Type::Any),
+            ..Form::new(members.iter().cloned().chain(added).collect(), names)
+        }
+    }
+
     /// TypeScript passes inputs as one object at `position`. Python passes them as keywords, or else as an Args class.
     fn pass_part(&mut self, part: Option<&'a Symbol>, position: usize, arguments: &[Entry], at: Site) {
-        let Some(part) = part else { return };
-        let is_args = |entry: &&Entry| match part.side {
-            _ if !self.sdk.rules.calls.have_keywords => true,
-            Side::Input => entry
-                .value
-                .arms()
-                .iter()
-                .all(|arm| matches!(arm, Value::Typed(typed) if typed.ty == Typed::instance(part).ty)),
-            _ => false,
-        };
-        let by_position = nth(arguments, position);
+        let (Some(part), have_keywords) = (part, self.sdk.rules.calls.have_keywords) else { return };
         let is_keyed = |entry: &Entry| {
-            !matches!(entry.key, Key::Position)
-                && !matches!(entry.name(), Some("opts" | "resource_name" | "args"))
+            entry.key != Key::Position && entry.name().is_none_or(|it| !OF_PULUMI.contains(&it))
         };
-        let candidate =
-            by_position.or_else(|| named(arguments, "args").filter(|_| part.member("args").is_none()));
+        let is_args = |arm: &Value| {
+            arm.is_unknown() || matches!(arm, Value::Typed(typed) if self.sdk.declared(&typed.ty).is_some())
+        };
         let is_whole = |entry: &&Entry| {
-            is_args(entry)
-                || (part.side == Side::Input && entry.value.is_unknown() && !arguments.iter().any(is_keyed))
+            !have_keywords
+                || (part.side == Side::Input
+                    && entry.value.arms().iter().all(is_args)
+                    && !arguments.iter().any(is_keyed))
         };
+        let candidate = nth(arguments, position)
+            .or_else(|| named(arguments, "args").filter(|_| part.member("args").is_none()));
         if let Some(whole) = candidate.filter(is_whole).filter(|whole| !whole.value.is_absent()) {
             return self.pass(whole, &Typed::instance(part));
         }
-        let twin = part
-            .owner()
-            .into_iter()
-            .map(|owner| join(&owner.name, self.sdk.rules.classes.constructor))
-            .filter(|_| part.side == Side::Input && self.sdk.rules.calls.have_keywords);
-        let names = twin.chain(self.sdk.names(part)).collect();
-        self.pass_entries(arguments, &Form::new(part.members(), names), at);
+        let owner = part.owner().filter(|_| part.side == Side::Input && have_keywords);
+        let twin = owner.map(|owner| join(&owner.name, self.sdk.rules.classes.constructor));
+        let form =
+            Self::provider_form(part.members(), twin.into_iter().chain(self.sdk.names(part)).collect());
+        self.pass_entries(arguments, &form, at);
     }
 
     fn call_provider(&mut self, function: &'a Symbol, arguments: &[Entry], at: Site) -> Value {
@@ -85,9 +100,7 @@ impl<'a> Tracer<'a> {
         match self.sdk.part(function, Side::Input).filter(|_| !self.sdk.rules.calls.have_keywords) {
             Some(part) => self.pass_part(Some(part), 0, arguments, at),
             None => {
-                // A function that took nothing may have inputs now, which are told under their own new name.
-                let gained = self.sdk.gained_inputs(main).map(|part| part.name.clone());
-                let form = Form::new(function.members(), names.iter().cloned().chain(gained).collect());
+                let form = Self::provider_form(function.members(), names.clone());
                 self.pass_entries(
                     arguments,
                     &Form { positional: function.positional().to_vec(), ..form },
@@ -95,149 +108,260 @@ impl<'a> Tracer<'a> {
                 );
             }
         }
-        let rows = self.sdk.rows_of(&names, None);
-        let result =
-            self.result(Typed::new(main.value().cloned().unwrap_or(Type::Unstated), names), &rows, at);
+        let rows = self.sdk.changes.rows_of(&names, None);
+        let mut ty = main.value().cloned().unwrap_or(Type::Unstated);
+        if self.sdk.version == crate::model::Version::New
+            && rows.iter().any(|(_, change)| effects(change).is_deferred)
+        {
+            ty = Type::generic("globalThis.Promise", [ty]);
+        }
+        let result = self.output(Typed { causes: causes(&rows), ..Typed::new(ty, names) });
         if function.twin().is_some() || function.kind() == Kind::Method { result.lifted() } else { result }
     }
 
-    fn result(&mut self, mut result: Typed, rows: &[Row], at: Site) -> Value {
-        for &(finding, change) in rows {
-            // The function as a whole has another type, which says nothing of its result.
-            if change.kind.retype().is_some() && !change.subject.is_result && !change.subject.kind.is_pulumi()
-            {
-                self.hit((at, finding), Verdict::Check);
-            } else {
-                result.doubts.extend(self.doubts(&[(finding, change)], at));
-            }
-        }
-        self.output(result, at)
-    }
-
     /// An Args class, a TypedDict, a record or any other class.
-    fn construct_type(&mut self, symbol: &Symbol, arguments: &[Entry], at: Site) {
-        let whole = Typed::instance(symbol);
-        let Some(shape) = self.sdk.old().shape(&whole.ty) else { return };
+    pub fn construct_type(&mut self, whole: &Typed, arguments: &[Entry], at: Site) -> Value {
+        let sdk = self.sdk;
+        let (Some(symbol), Some(shape)) = (sdk.declared(&whole.ty), sdk.shape(&whole.ty)) else {
+            return Value::Unknown;
+        };
         let (mut names, constructor) =
-            (self.sdk.holders(&whole, &whole.ty, &shape), self.sdk.old().constructor_name());
+            (sdk.holders(whole, &whole.ty, &shape), sdk.surface.constructor_name());
         let of_constructor: Vec<_> = names.iter().map(|name| join(name, constructor)).collect();
-        if let Some(declared) = shape.member(constructor) {
-            self.call_typed(&Typed::new(Type::clone(&declared.ty), of_constructor), arguments, at);
-            return;
-        }
+        let is_bare = whole.ty == symbol.as_type();
+        let with_result = |overload: &Signature| Signature {
+            type_parameters: [
+                if is_bare { symbol.type_parameters() } else { &[] },
+                &overload.type_parameters,
+            ]
+            .concat(),
+            returns: whole.ty.clone(),
+            parameters: overload.parameters.clone(),
+        };
         let is_class = symbol.kind() == Kind::Class;
-        names.retain(|_| symbol.is_record() || !is_class);
-        names.extend(of_constructor);
-        let fields: Vec<_> = shape
-            .members
-            .iter()
-            .filter(|member| !is_class || member.traits.contains(Traits::FIELD))
-            .cloned()
-            .collect();
-        self.pass_entries(
-            arguments,
-            &Form { positional: symbol.positional().to_vec(), ..Form::new(&fields, names) },
-            at,
-        );
+        let overloads: Vec<_> = match shape.member(constructor).map(|declared| &*declared.ty) {
+            Some(Type::Function(overloads)) => overloads.iter().map(with_result).collect(),
+            None if symbol.is_record()
+                || symbol.pulumi().is_some()
+                || shape.members.iter().any(|it| it.traits.contains(Traits::FIELD)) =>
+            {
+                names.extend(of_constructor);
+                let fields = shape.members.iter().filter(|it| !is_class || it.traits.contains(Traits::FIELD));
+                let form = Form {
+                    positional: sdk.surface.positional(symbol),
+                    further_positions: (!is_class || !shape.unknown_bases.is_empty()).then_some(Type::Any),
+                    may_have_more: !shape.unknown_bases.is_empty(),
+                    ..Form::new(fields.cloned().collect(), names)
+                };
+                self.pass_entries(arguments, &form, at);
+                return Value::Typed(Typed::instance(symbol).into());
+            }
+            None if is_class && shape.unknown_bases.is_empty() && shape.member("__new__").is_none() => {
+                vec![with_result(&Signature::new(Vec::new(), Type::Unstated))]
+            }
+            _ => vec![with_result(&Signature::taking_anything(Type::Unstated))],
+        };
+        match self.call_overloads(&overloads, &Typed::new(Type::Unstated, of_constructor), arguments, at) {
+            Value::Typed(made) => Value::Typed(Typed::new(made.ty.clone(), Vec::new()).into()),
+            other => other,
+        }
     }
 
     pub fn call_typed(&mut self, callee: &Typed, arguments: &[Entry], at: Site) -> Value {
-        self.escape(&Value::Typed(callee.clone().into()));
-        Value::either(self.sdk.open(&callee.ty).0.iter().filter(|arm| !arm.is_absence()).map(|arm| {
-            match arm {
-                Type::Function(overloads) => {
-                    let chosen = overloads
-                        .iter()
-                        .find(|overload| self.takes(overload, arguments))
-                        .or(overloads.first());
-                    chosen.map_or(Value::Unknown, |signature| {
-                        self.call_signature(signature, &callee.names, arguments, at)
-                    })
-                }
-                _ => match [CALL, CONSTRUCT, "__call__"]
-                    .into_iter()
-                    .find(|name| self.declares(&callee.part(arm), name))
-                {
-                    Some(name) => {
-                        let method = self.read(&callee.part(arm), Some(name), at, false);
-                        self.deeper(|tracer| tracer.call(&method, arguments, at)).unwrap_or(Value::Unknown)
-                    }
-                    None => Value::Unknown,
-                },
+        let (arms, trail) = self.present_arms(callee, at, true);
+        // Which of several functions it is, and so what it takes, is not known.
+        let [arm] = &arms[..] else { return Value::Unknown };
+        let callee = Typed { causes: trail, ..callee.part(arm) };
+        let calls = if is_new(arguments) {
+            [CONSTRUCT, self.sdk.rules.classes.call]
+        } else {
+            [self.sdk.rules.classes.call, CONSTRUCT]
+        };
+        match (arm, calls.into_iter().find(|name| self.declares(&callee, name))) {
+            (Type::Function(overloads), _) => self.call_overloads(overloads, &callee, arguments, at),
+            (_, Some(name)) => {
+                let method = self.read(&callee, name, at, false);
+                self.deeper(|tracer| tracer.call(&method, arguments, at)).unwrap_or(Value::Unknown)
             }
-        }))
+            // With its type arguments, a class is written as a type is.
+            _ if self.sdk.rules.classes.are_callable
+                && arm.as_named().is_some_and(|(_, given)| !given.is_empty())
+                && callee.names.is_empty() =>
+            {
+                self.construct_type(&callee, arguments, at)
+            }
+            _ => {
+                let is_data =
+                    matches!(arm, Type::Primitive(_) | Type::Literal(..) | Type::List(_) | Type::Map(_))
+                        || self
+                            .sdk
+                            .shape(arm)
+                            .is_some_and(|shape| shape.unknown_bases.is_empty() && !callee.names.is_empty());
+                if is_data && !callee.is_narrowed {
+                    let causes =
+                        [causes(&self.sdk.changes.rows_of_function(&callee.names)), callee.causes.clone()]
+                            .concat();
+                    self.refuse(Fault::new(
+                        at,
+                        Refusal::Member(arm.clone()),
+                        &callee.names,
+                        Some("()"),
+                        causes,
+                    ));
+                }
+                Value::Unknown
+            }
+        }
     }
 
-    /// Whether an overload of the old version could be the one that is called.
-    fn takes(&mut self, signature: &Signature, arguments: &[Entry]) -> bool {
-        let mut by_position = signature.positional();
-        let mut left: Vec<_> = signature
-            .parameters
-            .iter()
-            .filter(|parameter| parameter.required)
-            .map(|parameter| &parameter.name)
-            .collect();
-        let all_fit = arguments.iter().all(|argument| {
-            let parameter = match &argument.key {
-                Key::Position => by_position.next().or(signature.catch_all(Passing::Rest)),
-                Key::Name(name) => signature.keyword(name).or(signature.catch_all(Passing::Keywords)),
-                _ => {
-                    left.clear();
-                    return true;
-                }
-            };
-            left.retain(|name| Some(*name) != parameter.map(|parameter| &parameter.name));
-            parameter
-                .is_some_and(|parameter| self.fits(&argument.value, (Version::Old, &parameter.ty)) != Fit::No)
-        });
-        all_fit && left.is_empty()
+    /// Takes the first overload that the call fits, or else the one that it comes nearest to.
+    fn call_overloads(
+        &mut self,
+        overloads: &[Signature],
+        callee: &Typed,
+        arguments: &[Entry],
+        at: Site,
+    ) -> Value {
+        let rows = self.sdk.changes.rows_of_function(&callee.names);
+        let own = causes(&rows);
+        let callee =
+            Typed { causes: if own.is_empty() { callee.causes.clone() } else { own }, ..callee.clone() };
+        if let [only] = overloads {
+            return self.call_signature(only, &callee, arguments, at);
+        }
+        let is_vague = |it: &Entry| {
+            !matches!(it.key, Key::Position | Key::Name(_) | Key::Type | Key::New)
+                || it.value.arms().iter().any(Value::is_unknown)
+        };
+        let (mut nearest, mut results) = (None, Vec::new());
+        for overload in overloads {
+            let mut result = Value::Unknown;
+            let faults =
+                self.trying(|tracer| result = tracer.call_signature(overload, &callee, arguments, at));
+            nearest = nearest.into_iter().chain([(faults, overload)]).min_by_key(|(faults, _)| *faults);
+            results.extend((faults == 0).then_some(result));
+            if faults == 0 && !arguments.iter().any(is_vague) {
+                break;
+            }
+        }
+        // Each arm of a union may go to an overload of its own.
+        let is_split = |it: &Entry| {
+            it.value.arms().len() > 1
+                || it.value.stated_type().is_some_and(|ty| self.sdk.open(ty).0.len() > 1)
+        };
+        let may_be_split =
+            results.is_empty() && self.sdk.rules.calls.split_unions && arguments.iter().any(is_split);
+        let Some((_, chosen)) = nearest.filter(|_| !may_be_split) else { return Value::Unknown };
+        let result = self.call_signature(chosen, &callee, arguments, at);
+        if results.first().is_some_and(|first| results.iter().all(|it| it == first)) {
+            result
+        } else {
+            Value::Unknown
+        }
     }
 
     fn call_signature(
         &mut self,
         signature: &Signature,
-        names: &[Name],
+        callee: &Typed,
         arguments: &[Entry],
         at: Site,
     ) -> Value {
-        let mut members = Vec::new();
-        for parameter in &signature.parameters {
-            match parameter
-                .ty
-                .as_named()
-                .filter(|_| parameter.passing == Passing::Keywords)
-                .and_then(|(_, keys)| self.sdk.old().shape(keys.first()?))
-            {
-                Some(unpacked) => members.extend(unpacked.members),
-                None => members.push(Member {
-                    required: Some(parameter.required),
-                    ..Member::new(parameter.name.clone(), parameter.ty.clone(), 0)
-                }),
-            }
+        let sdk = self.sdk;
+        let stated = arguments.iter().filter(|entry| entry.key == Key::Type);
+        let stated: Vec<_> = stated.map(|entry| self.type_of(&entry.value).unwrap_or(Type::Any)).collect();
+        if !stated.is_empty() && !self.takes_type_arguments(&signature.type_parameters, &stated) {
+            self.refuse(Fault::new(at, Refusal::TypeArguments, &callee.names, None, callee.causes.clone()));
+            return Value::Unknown;
         }
-        let rest = signature.catch_all(Passing::Rest).into_iter().cycle().take(arguments.len());
-        let positional = signature.positional().chain(rest).map(|parameter| parameter.name.clone()).collect();
-        self.pass_entries(arguments, &Form { positional, ..Form::new(&members, names.to_vec()) }, at);
-        self.result(
-            Typed::new(signature.returns.clone(), names.to_vec()),
-            &self.sdk.rows_of_function(names),
-            at,
-        )
+        let mut bindings = Bindings::new(signature, &stated, sdk);
+        for (position, parameter) in
+            signature.parameters.iter().enumerate().filter(|_| bindings.are_open()).collect::<Vec<_>>()
+        {
+            let given = nth(arguments, position)
+                .filter(|_| parameter.passing.is_by_position())
+                .or_else(|| named(arguments, &parameter.name));
+            let class = |entry: &Entry| match &entry.value {
+                Value::Path(path) => Some(Type::generic(
+                    crate::types::standard::CLASS_OBJECT,
+                    [Type::Named(self.type_at(path)?.reference())],
+                )),
+                value => self.type_of(value),
+            };
+            given.and_then(class).into_iter().for_each(|given| bindings.infer(&parameter.ty, &given, sdk));
+        }
+        let form = self.form_of(signature, &bindings, callee);
+        self.pass_entries(arguments, &form, at);
+        let causes = callee.causes.clone();
+        self.output(Typed {
+            causes,
+            ..Typed::new(bindings.applied(&signature.returns), callee.names.clone())
+        })
     }
 
-    /// Calls a function of the program as the SDK would, and holds its result against what the SDK expects.
-    pub fn call_back(&mut self, function: &Entry, signature: &Signature, names: &[Name]) {
-        let at = function.value_at;
-        let arguments = signature
-            .positional()
-            .map(|parameter| self.output(Typed::new(parameter.ty.clone(), names.to_vec()), at));
-        let arguments: Vec<_> = arguments.collect();
-        let result = self.call_with(&function.value, arguments, at);
-        if matches!(result, Value::Container(container) if self.containers[container].sort != Sort::Class) {
-            self.pass(
-                &Entry { value: result, ..function.clone() },
-                &Typed::new(signature.returns.clone(), names.to_vec()),
-            );
+    fn form_of(&self, signature: &Signature, bindings: &Bindings, callee: &Typed) -> Form {
+        let mut form = Form { causes: callee.causes.clone(), ..Form::new(Vec::new(), callee.names.clone()) };
+        for (position, parameter) in signature.parameters.iter().enumerate() {
+            let ty = bindings.demanded(&parameter.ty);
+            let unpacked = ty.as_named().filter(|(name, _)| *name == crate::types::standard::UNPACK);
+            match (parameter.passing, unpacked) {
+                (Passing::Keywords, Some((_, [keys]))) if let Some(shape) = self.sdk.shape(keys) => {
+                    form.members.extend(shape.members.iter().cloned());
+                    form.names.extend(self.sdk.holders(callee, keys, &shape));
+                    form.may_have_more = !shape.unknown_bases.is_empty();
+                }
+                (Passing::Keywords, _) => form.further_keys = Some(ty),
+                // The elements of a tuple have a type each, which is not worked out.
+                (Passing::Rest, _) => {
+                    form.further_positions = Some(if ty.as_operation().is_some() { Type::Any } else { ty })
+                }
+                (Passing::Receiver, _) => {}
+                (passing, _) => {
+                    let is_taken =
+                        parameter.name.is_empty() || form.members.iter().any(|it| it.name == parameter.name);
+                    let name = if is_taken {
+                        compact_str::format_compact!("{}", position + 1)
+                    } else {
+                        parameter.name.clone()
+                    };
+                    form.positional.extend(passing.is_by_position().then(|| name.clone()));
+                    form.unnamed += usize::from(passing == Passing::Position);
+                    let is_required =
+                        parameter.required && !ty.has_arm(&Type::Primitive(crate::model::Primitive::Void));
+                    form.members.push(Member { required: Some(is_required), ..Member::new(name, ty, 0) });
+                }
+            }
+        }
+        form.unnamed = form.unnamed.min(form.positional.len());
+        form
+    }
+
+    /// An element of JSX is a call with its attributes. A component of another package's type has them as the first type
+    /// argument.
+    pub fn markup(&mut self, component: &Value, attributes: &Entry, at: Site) {
+        for arm in self.as_value(component, at).arms() {
+            let whole = match arm {
+                Value::Path(path) => self.type_at(path).map(Typed::instance),
+                Value::Typed(typed) => Some(Typed::clone(typed)),
+                _ => None,
+            };
+            let foreign = whole.as_ref().and_then(|whole| {
+                let parts =
+                    self.sdk.open(&whole.ty).0.into_iter().flat_map(|arm| match self.sdk.shape(&arm) {
+                        Some(shape) => shape.unknown_bases.clone(),
+                        None => vec![arm],
+                    });
+                let mut generic = parts.filter_map(|part| part.as_named()?.1.first().cloned());
+                generic.next().map(|taken| whole.part(&taken))
+            });
+            match foreign {
+                Some(taken) => self.pass(attributes, &taken),
+                None => drop(self.call(
+                    arm,
+                    &[attributes.clone(), Entry::new(Key::New, Value::either([]), at)],
+                    at,
+                )),
+            }
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Takes a call of the standard library or of Pulumi's core, such as `map` or `apply`, and gives the value that comes out.
 
+use super::members::Lookup;
 use super::tracer::Tracer;
-use super::value::{Container, Entry, Key, Site, Sort, Value, named, nth};
-use crate::model::{Primitive, Type, last_segment, parent_path};
+use super::value::{Container, Entry, Key, Site, Sort, Typed, Value, named, nth};
+use crate::model::{Name, Primitive, Type, last_segment, parent_path};
+use crate::types::standard::{self, GLOBAL};
 
 fn is_pulumi(name: &str) -> bool {
     name.starts_with("pulumi.") || name.starts_with("@pulumi/pulumi.")
@@ -15,46 +17,79 @@ impl Tracer<'_> {
             "int" => Value::some(Primitive::Integer),
             "float" => Value::some(Primitive::Number),
             "bool" => Value::some(Primitive::Boolean),
+            "bytes" => Value::some(Primitive::Bytes),
             "list" => self.list([Value::Unknown], at),
-            _ => Value::Unknown,
+            "typing.Any" => Value::Plain(Type::Any),
+            _ => self
+                .standard_name(name)
+                .map_or(Value::Unknown, |known| Value::Plain(Type::Named(known.into()))),
         }
+    }
+
+    /// The name by which surfaces know a type of the language's own.
+    fn standard_name(&self, name: &str) -> Option<Name> {
+        let prefix = if self.sdk.rules.modules.has_ambient_declarations { GLOBAL } else { "builtins." };
+        [standard::canonical(name.into()), Name::from(prefix) + name]
+            .into_iter()
+            .find(|name| standard::is_known(name))
     }
 
     /// An example of a generic type.
     pub fn generic(&mut self, name: &str, arguments: &[Value], at: Site) -> Value {
         let arguments: Vec<_> = arguments.iter().map(|argument| self.example(argument, at)).collect();
         let first = arguments.first().cloned().unwrap_or(Value::Unknown);
-        match last_segment(name) {
+        let built = self.containers.len();
+        let example = match last_segment(name) {
             "Optional" => Value::either([first, Value::Plain(Type::NULL)]),
             "Union" => Value::either(arguments),
             "Output" => first.lifted(),
             "Input" | "InputType" | "Promise" | "Awaitable" | "Annotated" | "Final" | "ClassVar"
-            | "Readonly" | "Required" | "NotRequired" | "NonNullable" => first,
-            kind @ ("Partial" | "Pick" | "Omit") => {
+            | "Readonly" | "NotRequired" => first,
+            "NonNullable" => self.present(&first),
+            kind @ ("Partial" | "Required" | "Pick" | "Omit") => {
                 let keys = arguments.get(1).filter(|_| kind == "Pick").into_iter().flat_map(Value::arms);
                 keys.filter_map(Value::as_string).for_each(|key| drop(self.member(&first, &key, at)));
-                first.with_typed(&mut |typed| typed.is_partial = true)
+                let ty = self
+                    .type_of(&first)
+                    .zip(arguments.get(1..).map(|keys| keys.iter().map(|it| self.type_of(it))));
+                let all =
+                    ty.and_then(|(ty, keys)| [Some(ty)].into_iter().chain(keys).collect::<Option<Vec<_>>>());
+                match (&first, all) {
+                    (Value::Typed(typed), Some(all)) => {
+                        let ty = Type::generic(format!("{GLOBAL}{kind}"), all);
+                        Value::Typed(
+                            Typed { ty, is_partial: kind != "Required", ..Typed::clone(typed) }.into(),
+                        )
+                    }
+                    _ => Value::Unknown,
+                }
             }
-            "list" | "List" | "Sequence" | "Iterable" | "set" | "Set" | "Array" | "ReadonlyArray" => {
-                self.list([first], at)
-            }
+            "list" | "List" | "Sequence" | "Iterable" | "Iterator" | "Generator" | "AsyncIterable"
+            | "AsyncIterator" | "Collection" | "FrozenSet" | "frozenset" | "set" | "Set" | "Array"
+            | "ReadonlyArray" => self.list([first], at),
             "tuple" | "Tuple" => self.list(arguments, at),
             "dict" | "Dict" | "Mapping" | "Record" | "Map" => {
                 let values = arguments.last().map(|value| Entry::new(Key::Computed, value.clone(), at));
                 self.container(Sort::Object, values.into_iter().collect(), at)
             }
             _ => Value::Unknown,
+        };
+        if let Some(own) = example.as_container().filter(|own| *own >= built) {
+            self.containers[own].kind = self.standard_name(name);
         }
+        self.example(&example, at)
     }
 
     pub fn merged(&mut self, sort: Sort, entries: impl IntoIterator<Item = Entry>, at: Site) -> Value {
-        let mut all = Container { sort, entries: Vec::new(), at };
+        let mut all = Container::new(sort, Vec::new(), at);
         entries.into_iter().for_each(|entry| self.add(&mut all, entry));
         self.container(sort, all.entries, at)
     }
 
     /// `None` for a function that is not known.
     pub fn standard_function(&mut self, name: &str, arguments: &[Entry], at: Site) -> Option<Value> {
+        let arguments =
+            &arguments[..arguments.partition_point(|entry| !matches!(entry.key, Key::Type | Key::New))];
         let argument = |position| nth(arguments, position).map(|entry| entry.value.clone());
         if is_pulumi(name) {
             return match last_segment(name) {
@@ -88,7 +123,6 @@ impl Tracer<'_> {
             "copy.copy" | "copy.deepcopy" | "structuredClone" | "Object.freeze" | "Promise.resolve" => {
                 argument(0)?
             }
-            "typing.cast" => argument(1)?,
             "Promise.all" => self.awaited(&argument(0)?),
             "Map" | "Set" | "list" | "set" if arguments.is_empty() => self.list([], at),
             "list" | "tuple" | "set" | "Set" | "sorted" | "reversed" | "iter" | "Array.from"
@@ -115,14 +149,11 @@ impl Tracer<'_> {
                 self.call(&argument(0)?, &given, at);
                 Value::Unknown
             }
-            "isinstance" | "issubclass" => {
+            "issubclass" => {
                 self.example(&argument(1)?, at);
                 Value::some(Primitive::Boolean)
             }
-            "len" => {
-                self.element(&argument(0)?, at);
-                Value::some(Primitive::Integer)
-            }
+            "len" => Value::some(Primitive::Integer),
             "enumerate" | "Object.entries" => self.pairs(&argument(0)?, at),
             "zip" => {
                 let elements: Vec<_> = arguments.iter().map(|each| self.element(&each.value, at)).collect();
@@ -130,7 +161,8 @@ impl Tracer<'_> {
                 self.list([tuple], at)
             }
             "getattr" if arguments.len() == 2 => {
-                self.index(&argument(0)?, &[argument(1)?], arguments[1].value_at)
+                argument(0)?.arms().iter().for_each(|arm| self.may_read_any_member(arm, at));
+                Value::Unknown
             }
             "str" | "String" | "json.dumps" | "JSON.stringify" => Value::some(Primitive::String),
             "int" => Value::some(Primitive::Integer),
@@ -172,7 +204,22 @@ impl Tracer<'_> {
         at: Site,
     ) -> Option<Value> {
         let is_own = match receiver {
-            Value::Typed(typed) => self.declares(typed, name),
+            // Only what is sure to be a list, a map or a promise has these methods.
+            Value::Typed(typed) => {
+                let arms = self.sdk.open(&typed.ty).0;
+                let has =
+                    |arm: &Type| !matches!(self.sdk.look_up(arm, name), Lookup::Missing) && !arm.is_absence();
+                let is_standard = |arm: &Type| {
+                    has(arm)
+                        && self
+                            .sdk
+                            .with_foreign_bases(arm)
+                            .iter()
+                            .any(|it| it.element().is_some() || self.sdk.awaited(it) != *it)
+                };
+                let is_settled = name == "then" && self.sdk.is_generated;
+                self.declares(typed, name) || !(is_settled || arms.iter().all(is_standard))
+            }
             Value::Container(container) => {
                 let Container { sort, entries, .. } = &self.containers[*container];
                 *sort == Sort::Class
@@ -188,6 +235,7 @@ impl Tracer<'_> {
         let call_back = |tracer: &mut Self, value| Some(tracer.call_with(&first?.value, [value], at));
         Some(match (name, receiver) {
             ("apply", _) => call_back(self, receiver.unlifted())?.lifted(),
+            ("catch" | "finally", _) => receiver.clone(),
             ("then", _) => {
                 let value = self.awaited(receiver);
                 call_back(self, value)?
@@ -207,14 +255,17 @@ impl Tracer<'_> {
                 let element = self.element(receiver, at);
                 self.call_with(&first?.value, [Value::Unknown, element], at)
             }
-            ("get" | "at", _) => self.index(receiver, &[first?.value.clone()], first?.value_at),
+            ("get" | "at", _) => {
+                let (key, at) = (first?.value.clone(), first?.value_at);
+                self.holding(|tracer| tracer.index(receiver, &[key], at)).0
+            }
             ("values" | "slice", _) => {
                 let element = self.element(receiver, at);
                 self.list([element], at)
             }
             ("items" | "entries", _) => self.pairs(receiver, at),
             ("copy", Value::Container(container)) => {
-                let Container { sort, entries, at } = self.containers[*container].clone();
+                let Container { sort, entries, at, .. } = self.containers[*container].clone();
                 self.container(sort, entries, at)
             }
             ("concat", _) => {

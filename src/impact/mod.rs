@@ -1,30 +1,42 @@
-//! Takes the findings of a diff and a user's program, and gives the lines of the program that they touch.
+//! Takes two versions of a package and a program, and gives the lines of the program that the upgrade touches.
 //!
-//! The program is followed, not run. `flow` gives each expression a `value` that says where it came from, so a name is a
-//! hit only if it leads to the SDK. `calls`, `imports` and `library` follow the program's own functions and files, and the
-//! standard ones. `names`, `invoke`, `inputs` and `outputs` hold each use of the SDK against the findings, and `effects`
-//! says what each kind of change does to it.
+//! The program is followed, not run, and that twice: once against each version. `flow` gives each expression a `value`
+//! that says where it came from, so a name counts only if it leads to the package. `calls`, `classes`, `imports` and
+//! `library` follow the program's own functions and files, and the standard ones. `names`, `outputs`, `invoke`, `inputs`,
+//! `passing` and `callbacks` hold each use against the version, as a type checker would, and note each `fault`.
 //!
-//! Invariant: where a value that cannot be followed meets a change, the line is listed to be checked by hand.
+//! A line breaks if it has a fault against the new version that it has not against the old one, so what is misunderstood
+//! in both cancels out. The findings of the diff explain the faults, and `effects` adds what no type shows, such as a new
+//! default.
 
 mod annotations;
+mod callbacks;
 mod calls;
+mod changes;
+mod classes;
 mod effects;
-mod file;
-mod fit;
+mod fault;
 mod flow;
+mod generics;
 mod imports;
 mod inputs;
 mod invoke;
 mod library;
-mod modules;
+mod members;
 mod names;
+mod narrowing;
 mod outputs;
 mod parts;
+mod passing;
+mod program;
 mod report;
-pub(crate) mod run;
+mod run;
 mod sdk;
 mod tracer;
 mod value;
+mod verdicts;
 
-pub(crate) use report::{Impact, Use, Verdict};
+pub(crate) use program::Program;
+pub(crate) use report::{Cause, Impact, Use, Verdict, lines_in_words};
+pub(crate) use run::{files_of, judge, run, with_options};
+pub(crate) use verdicts::{User, is_shipped};

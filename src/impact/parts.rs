@@ -1,22 +1,25 @@
 //! Takes a value of any sort, and gives one of its members or elements.
 
 use super::tracer::Tracer;
-use super::value::{Key, Site, Value, nth};
+use super::value::{Entry, Key, Site, Sort, Typed, Value, nth};
 use crate::link::file_api::DEFAULT;
-use crate::model::{Primitive, Type, join};
+use crate::model::{Kind, Primitive, Type, join};
+
+/// A class may inherit along exponentially many ways.
+const MOST_BASES: usize = 64;
 
 impl Tracer<'_> {
     pub fn member(&mut self, of: &Value, name: &str, at: Site) -> Value {
         Value::either(of.arms().iter().map(|arm| match arm {
             Value::Path(path) => self.step_into(path, name, at),
-            Value::Typed(typed) => self.read(typed, Some(name), at, false),
+            Value::Typed(typed) => self.read(typed, name, at, false),
             Value::Output(inner) => self.within_output(inner, Some(name), at),
             Value::Module(module) => self.member_of_module(module, name, at),
             Value::Foreign(path)
                 if self.sdk.rules.modules.submodules_are_attributes
-                    && self.sdk.steps_to(&join(path, name)).is_some() =>
+                    && self.sdk.subpath(&join(path, name)).is_some() =>
             {
-                self.import(&join(path, name), at)
+                self.import(&join(path, name), false, at)
             }
             Value::Foreign(path) => Value::Foreign(join(path, name)),
             Value::Container(container) => match self.member_of_container(*container, name, at) {
@@ -29,34 +32,75 @@ impl Tracer<'_> {
         }))
     }
 
-    fn member_of_container(&mut self, container: usize, name: &str, at: Site) -> Value {
-        let entries = self.containers[container].entries.iter();
-        let own: Vec<_> = entries
-            .clone()
-            .filter(|entry| entry.name() == Some(name))
-            .map(|entry| entry.value.clone())
-            .collect();
-        if !own.is_empty() {
-            return Value::either(own.into_iter().map(|value| match value {
-                Value::Function(closure) if self.closures[closure].function.is_getter => {
-                    self.call(&value, &[], at)
-                }
-                _ => value,
-            }));
+    /// A container and the program's own classes that it inherits from, the nearest first.
+    pub fn lineage(&self, container: usize) -> Vec<usize> {
+        let (mut found, mut next) = (vec![container], 0);
+        while let Some(&class) = found.get(next).filter(|_| next < MOST_BASES) {
+            for base in self.containers[class].bases.iter().flat_map(Value::arms) {
+                found.extend(base.as_container().filter(|base| !found.contains(base)));
+            }
+            next += 1;
         }
-        let others: Vec<_> =
-            entries.filter(|entry| matches!(entry.key, Key::Entries | Key::Computed)).cloned().collect();
-        let found = others.iter().map(|entry| match entry.key {
-            Key::Computed => entry.value.clone(),
-            _ => self.member(&entry.value, name, at),
-        });
-        Some(Value::either(found)).filter(|found| !found.arms().is_empty()).unwrap_or(Value::Unknown)
+        found
+    }
+
+    /// The values that the program itself gives a member.
+    pub fn own_members(&self, container: usize, name: &str) -> Vec<Value> {
+        let named = |class: usize| {
+            let entries = self.containers[class].entries.iter().filter(|entry| entry.name() == Some(name));
+            Some(entries.map(|entry| entry.value.clone()).collect::<Vec<_>>()).filter(|own| !own.is_empty())
+        };
+        self.lineage(container).into_iter().find_map(named).unwrap_or_default()
+    }
+
+    fn member_of_container(&mut self, container: usize, name: &str, at: Site) -> Value {
+        let own = self.own_members(container, name);
+        let is_class = self.containers[container].sort == Sort::Class;
+        let is_getter =
+            |it: &Value| matches!(it, Value::Function(closure) if self.closures[*closure].function.is_getter);
+        // An attribute that a class assigns keeps the type that its base declares for it.
+        let is_settled = !is_class
+            || own.iter().any(|it| matches!(it, Value::Function(_) | Value::Typed(_) | Value::Container(_)));
+        if let Some(getter) = own.iter().find(|it| is_getter(it)) {
+            return self.call(getter, &[], at);
+        } else if !own.is_empty() && is_settled {
+            return Value::either(own);
+        }
+        let mut others = Vec::new();
+        for class in self.lineage(container).into_iter().map(|class| &self.containers[class]) {
+            let unlisted =
+                class.entries.iter().filter(|entry| matches!(entry.key, Key::Entries | Key::Computed));
+            others.extend(unlisted.map(|entry| (entry.key == Key::Computed, entry.value.clone())));
+            let foreign =
+                class.bases.iter().flat_map(Value::arms).filter(|base| base.as_container().is_none());
+            others.extend(foreign.map(|base| (false, base.clone())));
+        }
+        let (mut found, mut faults) = (Vec::new(), Vec::new());
+        for (is_the_value, other) in others {
+            let (value, held) =
+                self.holding(|it| if is_the_value { other } else { it.member(&other, name, at) });
+            match held.into_iter().find(|fault| fault.refusal.is_missing()) {
+                Some(fault) => faults.push(fault),
+                None => found.push(value),
+            }
+        }
+        if found.is_empty()
+            && own.is_empty()
+            && let Some(mut fault) = faults.into_iter().next()
+        {
+            fault.heir = Some(container);
+            self.refuse(fault);
+        }
+        let inherited = found.iter().find(|value| is_class && !value.is_unknown()).cloned();
+        let value = inherited.unwrap_or_else(|| Value::either(if own.is_empty() { found } else { own }));
+        if value.arms().is_empty() { Value::Unknown } else { value }
     }
 
     /// An Output has the members and elements of its value, each as an Output.
     fn within_output(&mut self, inner: &Value, name: Option<&str>, at: Site) -> Value {
         let parts = inner.arms().iter().map(|arm| match (arm, name) {
-            (Value::Typed(typed), _) => self.read(typed, name, at, true),
+            (Value::Typed(typed), Some(name)) => self.read(typed, name, at, true),
+            (Value::Typed(typed), None) => self.typed_element(typed, at, true),
             (_, Some(name)) => self.member(arm, name, at),
             (_, None) => self.element(arm, at),
         });
@@ -65,9 +109,9 @@ impl Tracer<'_> {
 
     pub fn element(&mut self, of: &Value, at: Site) -> Value {
         Value::either(of.arms().iter().map(|arm| match arm {
-            Value::Typed(typed) => self.read(typed, None, at, false),
+            Value::Typed(typed) => self.typed_element(typed, at, false),
             Value::Output(inner) => self.within_output(inner, None, at),
-            Value::Container(container) => {
+            Value::Container(container) if self.containers[*container].sort != Sort::Class => {
                 Value::either(self.containers[*container].entries.clone().into_iter().map(|entry| {
                     match entry.key {
                         Key::Elements | Key::Entries => self.element(&entry.value, at),
@@ -75,10 +119,22 @@ impl Tracer<'_> {
                     }
                 }))
             }
-            Value::Path(path) if self.sdk.symbol(path).is_some() => self.example(arm, at),
+            Value::Path(path) if self.type_at(path).is_some_and(|it| it.kind() == Kind::Enum) => {
+                self.example(arm, at)
+            }
             _ if arm.is_absent() => Value::either([]),
             _ => Value::Unknown,
         }))
+    }
+
+    /// What a loop takes from a value. In a map that is a key, or a pair with one.
+    pub fn looped(&mut self, of: &Value, at: Site) -> Value {
+        let is_map = |arm: &Value| match arm {
+            Value::Container(container) => self.containers[*container].sort == Sort::Object,
+            Value::Typed(typed) => self.sdk.open(&typed.ty).0.iter().any(|arm| self.sdk.is_map(arm)),
+            _ => false,
+        };
+        if of.arms().iter().any(is_map) { Value::Unknown } else { self.element(of, at) }
     }
 
     pub fn index(&mut self, of: &Value, keys: &[Value], at: Site) -> Value {
@@ -89,24 +145,76 @@ impl Tracer<'_> {
         let (name, position) = (keys.first().and_then(Value::as_string), keys.first().and_then(position));
         Value::either(of.arms().iter().map(|arm| match (arm, &name, position) {
             (Value::Foreign(generic), ..) => self.generic(generic, keys, at),
-            (Value::Path(_), None, _) => arm.clone(),
+            (Value::Path(path), ..) => match self.sdk.symbol(path) {
+                Some(symbol) if symbol.kind() != Kind::Enum && !symbol.is_value() => {
+                    let arguments: Vec<_> = keys.iter().map(|key| self.example(key, at)).collect();
+                    self.instance(symbol, &arguments, at)
+                }
+                _ => name.as_ref().map_or(Value::Unknown, |name| self.member(arm, name, at)),
+            },
+            (Value::Typed(typed), ..) => self.typed_index(typed, keys, name.as_deref(), position, at),
+            (Value::Container(class), ..) if self.containers[*class].sort == Sort::Class => {
+                if self.containers[*class].is_example {
+                    Value::Unknown
+                } else {
+                    arm.clone()
+                }
+            }
             (_, Some(name), _) => self.member(arm, name, at),
             (Value::Container(list), _, Some(position))
                 if let Some(entry) = nth(&self.containers[*list].entries, position) =>
             {
                 entry.value.clone()
             }
-            (Value::Typed(typed), _, Some(position))
-                if let Type::Tuple(parts) = &typed.ty
-                    && let Some(part) = parts.get(position) =>
+            // The type arguments of one of the program's own types are not followed.
+            (Value::Container(own), ..)
+                if self.containers[*own].is_example
+                    && self.containers[*own].entries.iter().any(|it| it.name().is_some()) =>
             {
-                self.output(typed.part(part), at)
+                Value::Unknown
             }
-            (_, _, Some(_)) => self.element(arm, at),
-            (_, _, None) => {
-                self.may_read_any_member(arm, at);
-                self.element(arm, at)
+            _ => {
+                let element = self.element(arm, at);
+                if element.arms().len() > 1 { self.narrowed(&element) } else { element }
             }
         }))
+    }
+
+    fn typed_index(
+        &mut self,
+        of: &Typed,
+        keys: &[Value],
+        name: Option<&str>,
+        position: Option<usize>,
+        at: Site,
+    ) -> Value {
+        const GETTER: &str = "__getitem__";
+        if self.declares(of, GETTER) {
+            let getter = self.read(of, GETTER, at, false);
+            let keys: Vec<_> = keys.iter().map(|key| Entry::new(Key::Position, key.clone(), at)).collect();
+            return self.call(&getter, &keys, at);
+        }
+        let arms = self.sdk.open(&of.ty).0;
+        let has_keys = |arm: &Type| {
+            self.sdk.declared(arm).is_some_and(|it| it.kind() == Kind::Interface || it.is_generated())
+        };
+        match (name, position, &arms[..]) {
+            (Some(name), ..) if self.sdk.rules.types.keys_are_members || arms.iter().any(has_keys) => {
+                self.read(of, name, at, false)
+            }
+            (_, Some(position), [only])
+                if let Some(Type::Tuple(parts)) = self.sdk.surface.as_tuple(only).as_ref().or(Some(only)) =>
+            {
+                parts.get(position).map_or(Value::Unknown, |part| self.output(of.part(part)))
+            }
+            (None, None, _)
+                if arms.iter().any(|arm| self.sdk.shape(arm).is_some() && arm.element().is_none()) =>
+            {
+                self.may_read_any_member(&Value::Typed(of.clone().into()), at);
+                Value::Unknown
+            }
+            _ if arms.iter().any(|arm| matches!(arm, Type::Tuple(_))) => Value::Unknown,
+            _ => self.typed_element(of, at, false),
+        }
     }
 }

@@ -5,15 +5,22 @@ use std::ops::Range;
 use serde::Serialize;
 
 use crate::lang::program::Span;
-use crate::model::Gap;
-use crate::report::{Counts, Entry, Filter, Finding, Outcome, Report, Style, Whole, advice};
-use crate::rules::Severity;
+use crate::model::{Gap, Name};
+use crate::report::{Counts, Filter, Outcome, Report, Whole};
+use crate::rules::{Rule, Severity};
+use crate::source::ProgramFile;
 use crate::words::{counted, listed};
+
+/// How many bytes of a line are kept on each side of a use.
+const LONGEST_LINE: usize = 500;
 
 /// What a change does to one use. The order is from mild to grave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Verdict {
+    /// A value that could not be followed is not far from a change. Such lines are only counted.
+    Unfollowed,
+    Deprecated,
     /// The change may reach it, by a way that could not be followed.
     Check,
     /// It goes on working, and does something else.
@@ -22,10 +29,12 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
-    pub const GRAVEST_FIRST: [Self; 3] = [Self::Breaks, Self::Risky, Self::Check];
+    pub const GRAVEST_FIRST: [Self; 4] = [Self::Breaks, Self::Risky, Self::Check, Self::Deprecated];
 
     pub fn words(self) -> &'static str {
         match self {
+            Self::Unfollowed => "not followed",
+            Self::Deprecated => "deprecated",
             Self::Check => "check by hand",
             Self::Risky => "risky",
             Self::Breaks => "breaks",
@@ -37,43 +46,84 @@ impl Verdict {
     }
 }
 
+/// What the new version refuses, where no finding says why.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Rejection {
+    pub rule: &'static Rule,
+    pub symbol: Name,
+    pub member: Option<Name>,
+    pub message: String,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Cause {
+    /// Among the report's findings.
+    Finding(usize),
+    Rejection(Rejection),
+}
+
 pub(crate) struct Use {
     pub file: String,
+    /// False for a file of an archive, a release or a revision.
+    pub is_on_disk: bool,
     pub line: u32,
     /// In characters, from 0.
     pub columns: Range<usize>,
+    /// The line. Of a very long one, the part around the use.
     pub text: String,
-    /// Among the report's findings.
-    pub finding: usize,
+    /// How many characters of the line come before that.
+    pub skipped: usize,
+    pub cause: Cause,
     pub verdict: Verdict,
 }
 
 impl Use {
-    pub(super) fn new(file: &str, source: &str, span: Span, finding: usize, verdict: Verdict) -> Self {
-        let (before, after) = source.split_at(source.floor_char_boundary(span.start));
-        let lead = before.rsplit('\n').next().unwrap_or_default();
-        let rest = after.split('\n').next().unwrap_or_default();
-        let marked = &rest[..rest.floor_char_boundary(span.end.saturating_sub(span.start))];
-        let start = lead.chars().count();
+    /// `text` is the line, as a part of `source`.
+    pub(super) fn new(
+        file: &ProgramFile,
+        source: &str,
+        (line, text): (u32, &str),
+        span: Span,
+        cause: Cause,
+        verdict: Verdict,
+    ) -> Self {
+        let offset = text.as_ptr() as usize - source.as_ptr() as usize;
+        let at = |position: usize| text.floor_char_boundary(position);
+        let (start, end) = (at(span.start.saturating_sub(offset)), at(span.end.saturating_sub(offset)));
+        let (from, to) = (at(start.saturating_sub(LONGEST_LINE)), at(start + LONGEST_LINE));
+        let first = text[..start].chars().count();
         Self {
-            file: file.to_owned(),
-            line: 1 + memchr::memchr_iter(b'\n', before.as_bytes()).count() as u32,
-            columns: start..start + marked.trim_end().chars().count().max(1),
-            text: [lead, rest].concat(),
-            finding,
+            file: file.path.clone(),
+            is_on_disk: file.is_on_disk,
+            line,
+            columns: first..first + text[start..end.clamp(start, to)].trim_end().chars().count().max(1),
+            text: text[from..to].to_owned(),
+            skipped: first - text[from..start].chars().count(),
+            cause,
             verdict,
         }
     }
 }
 
+/// What following one program gave.
+#[derive(Default)]
+pub(super) struct Found {
+    pub uses: Vec<Use>,
+    pub gaps: Vec<Gap>,
+    pub files: usize,
+    pub is_imported: bool,
+}
+
 pub(crate) struct Impact {
     pub report: Report,
-    /// By file and line, and within a line the gravest first. A finding is there once for a line.
+    /// By file and line, and within a line the gravest first. A cause is there once for a line.
     pub uses: Vec<Use>,
+    /// How many further lines are [`Verdict::Unfollowed`].
+    pub unfollowed: usize,
     /// The program's files that were not read.
     pub gaps: Vec<Gap>,
     pub files: usize,
-    /// The SDK's name, if no file imports it.
+    /// The package's name, if no file imports it.
     pub unimported: Option<String>,
     /// Of the whole diff, one for each cause.
     pub changes: Counts,
@@ -81,25 +131,28 @@ pub(crate) struct Impact {
 }
 
 impl Impact {
-    pub(super) fn new(
-        report: Report,
-        mut uses: Vec<Use>,
-        gaps: Vec<Gap>,
-        files: usize,
-        unimported: Option<String>,
-    ) -> Self {
+    pub(super) fn new(report: Report, found: Vec<Found>, import_name: String) -> Self {
+        let files = found.iter().map(|found| found.files).sum();
+        let unimported = (!found.iter().any(|found| found.is_imported)).then_some(import_name);
+        let (uses, gaps): (Vec<_>, Vec<_>) = found.into_iter().map(|found| (found.uses, found.gaps)).unzip();
+        let (mut uses, gaps) = (uses.into_iter().flatten().collect::<Vec<_>>(), gaps.concat());
         fn line(at: &Use) -> (&str, u32) {
             (&at.file, at.line)
         }
-        uses.sort_by(|a, b| (line(a), a.finding, b.verdict).cmp(&(line(b), b.finding, a.verdict)));
-        uses.dedup_by(|a, b| (line(a), a.finding) == (line(b), b.finding));
+        uses.sort_by(|a, b| (line(a), &a.cause, b.verdict).cmp(&(line(b), &b.cause, a.verdict)));
+        uses.dedup_by(|a, b| (line(a), &a.cause) == (line(b), &b.cause));
         uses.sort_by(|a, b| {
             (line(a), b.verdict, a.columns.start).cmp(&(line(b), a.verdict, b.columns.start))
         });
+        let unfollowed = uses
+            .chunk_by(|a, b| line(a) == line(b))
+            .filter(|it| it[0].verdict == Verdict::Unfollowed)
+            .count();
+        uses.retain(|at| at.verdict != Verdict::Unfollowed);
         let changes = Whole::Package(&report)
             .view(&Filter { least_severity: Severity::Note, symbols: Vec::new(), lists_all: false })
             .entry_counts;
-        Self { report, uses, gaps, files, unimported, changes, allows_gaps: false }
+        Self { report, uses, unfollowed, gaps, files, unimported, changes, allows_gaps: false }
     }
 
     /// The uses of each line. The first gives the line's verdict.
@@ -109,16 +162,6 @@ impl Impact {
 
     pub fn count(&self, verdict: Verdict) -> usize {
         self.lines().filter(|line| line[0].verdict == verdict).count()
-    }
-
-    pub fn finding(&self, at: &Use) -> &Finding {
-        &self.report.findings()[at.finding]
-    }
-
-    /// What to change in the program.
-    pub fn fix(&self, at: &Use, style: Style) -> String {
-        let finding = self.finding(at);
-        advice(&Entry::of(finding), style).join(" ")
     }
 
     /// Each file that was not read, and what it belongs to.
@@ -136,27 +179,35 @@ impl Impact {
     }
 
     pub fn verdict(&self) -> String {
-        let [breaks, risky, check] = Verdict::GRAVEST_FIRST.map(|verdict| self.count(verdict));
-        let phrases = [
-            (breaks, "breaks", "break"),
-            (risky, "is risky", "are risky"),
-            (check, "needs a check by hand", "need a check by hand"),
-        ];
-        let lines = phrases.iter().filter(|(count, ..)| *count > 0);
-        let lines: Vec<_> = lines
-            .map(|&(count, one, many)| {
-                format!("{} {}", counted(count, "line"), if count == 1 { one } else { many })
-            })
-            .collect();
+        let lines = lines_in_words(|verdict| self.count(verdict));
         let changes = format!("The upgrade has {}", counted(self.changes.breaking, "breaking change"));
-        let files = counted(self.files - self.gaps.len(), "file");
-        let lines = if lines.is_empty() { String::new() } else { format!(" {}.", listed(&lines)) };
-        match (&self.unimported, breaks, check) {
+        let files = counted(self.files.saturating_sub(self.gaps.len()), "file");
+        match (&self.unimported, self.count(Verdict::Breaks), self.count(Verdict::Check) + self.unfollowed) {
             (Some(name), ..) => format!("{changes}, but nothing imports {name} in the {files} read."),
-            _ if self.changes.breaking + breaks == 0 => format!("The upgrade has no breaking change.{lines}"),
+            (None, 0, _) if self.changes.breaking == 0 => {
+                format!("The upgrade has no breaking change.{lines}")
+            }
             (None, 0, 0) => format!("{changes}, and none was found in use in {files}.{lines}"),
             (None, 0, _) => format!("{changes}, and none is known to break a line of {files}.{lines}"),
+            _ if self.changes.breaking == 0 => format!("In {files},{lines}"),
             _ => format!("{changes}. In {files},{lines}"),
         }
     }
+}
+
+/// A sentence after a space, or nothing if no line has a verdict.
+pub(crate) fn lines_in_words(count: impl Fn(Verdict) -> usize) -> String {
+    let phrases = [
+        ("breaks", "break"),
+        ("is risky", "are risky"),
+        ("needs a check by hand", "need a check by hand"),
+        ("uses what is now deprecated", "use what is now deprecated"),
+    ];
+    let counts = Verdict::GRAVEST_FIRST.map(count).into_iter().zip(phrases).filter(|(count, _)| *count > 0);
+    let lines: Vec<_> = counts
+        .map(|(count, (one, many))| {
+            format!("{} {}", counted(count, "line"), if count == 1 { one } else { many })
+        })
+        .collect();
+    if lines.is_empty() { String::new() } else { format!(" {}.", listed(&lines)) }
 }

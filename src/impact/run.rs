@@ -1,22 +1,22 @@
-//! Takes two versions of an SDK and the paths of a user's program, and gives the lines that the upgrade touches.
+//! Takes two versions of a package and the sources of a program, and gives the lines that the upgrade touches.
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
-use super::file::File;
-use super::report::{Impact, Use};
-use super::sdk::Sdk;
-use super::tracer::{Trace, Tracer};
+use super::program::Program;
+use super::report::Impact;
+use super::verdicts::{self, User};
 use crate::compare::Matching;
 use crate::diff;
 use crate::error::{Error, Problem};
 use crate::lang::{self, FILE_KINDS, FRONTENDS, Frontend};
-use crate::limits::Limits;
-use crate::load::Loader;
-use crate::model::Gap;
+use crate::load::{Loaded, Loader, Options, spec};
 use crate::report::Report;
-use crate::source::{self, ProgramFile};
+use crate::source::{self, ProgramFile, Spec};
+
+/// How packages must be read for this.
+pub(crate) fn with_options(options: Options) -> Options {
+    Options { ignores_nothing: true, keeps_private: true, ..options }
+}
 
 /// `import_name` replaces the one that the old version states.
 pub(crate) fn run(
@@ -26,54 +26,63 @@ pub(crate) fn run(
     program: &[PathBuf],
     import_name: Option<String>,
 ) -> Result<Impact, Error> {
-    let (packages, limits) = ([old, new], loader.options.limits);
-    loader.pair(old, new, |old, new| {
-        let (before, after) = diff::releases(old, new, loader.options)?;
-        let package = &old.surface.package;
-        let frontend = lang::frontend(package.language).ok_or_else(|| not_importable().about(&old.spec))?;
-        let unnamed = || {
-            Problem::new("it does not state its name", "say how it is imported, with --import-name")
-                .about(&old.spec)
-        };
-        let import_name = import_name.or_else(|| package.imported_as()).ok_or_else(unnamed)?;
-        let is_code = |name: &str| frontend.file_names().is_program(name);
-        let files = source::program_files(program, package.language, is_code, FILE_KINDS, &packages, limits)?;
-        let [old, new] = diff::comparable(&old.surface, &new.surface);
-        let matching = &Matching::new(&old, &new);
-        trace(frontend, Report::new(before, after, matching, false), matching, import_name, files, limits)
+    loader.pair(old, new, |before, after| {
+        let frontend = frontend(before)?;
+        let mut files = Vec::new();
+        for source in program {
+            let found = files_of(loader, &spec(source)?, frontend, &[old, new])?;
+            if found.is_empty() {
+                let cause = format!("it holds no {} code that .gitignore leaves in", frontend.language());
+                return Err(
+                    Problem::new(cause, "give the files or folders of your program").about(source.display())
+                );
+            }
+            files.extend(found);
+        }
+        let program = &Program::read(files, frontend, loader.options.limits)?;
+        let user = User { program, is_meant: &|_| true, is_type_checked: true };
+        let mut impact = judge(loader, before, after, import_name, &[user])?;
+        impact.gaps.extend(program.gaps());
+        Ok(impact)
     })
 }
 
-fn not_importable() -> Problem {
-    let languages: Vec<_> = FRONTENDS.iter().map(|frontend| frontend.language().to_string()).collect();
-    Problem::new(
-        "it is a schema, which no program imports",
-        format!("give the {} SDK", languages.join(" or ")),
-    )
+fn frontend(loaded: &Loaded) -> Result<&'static dyn Frontend, Error> {
+    lang::frontend(loaded.surface.package.language).ok_or_else(|| {
+        let languages: Vec<_> = FRONTENDS.iter().map(|frontend| frontend.language().to_string()).collect();
+        let help = format!("give the {} SDK", languages.join(" or "));
+        Problem::new("it is a schema, which no program imports", help).about(&loaded.spec)
+    })
 }
 
-fn trace(
+/// The code in any source. `packages` are left out, should they lie within it.
+pub(crate) fn files_of(
+    loader: &Loader,
+    source: &Spec,
     frontend: &dyn Frontend,
-    report: Report,
-    matching: &Matching,
-    import_name: String,
-    files: Vec<ProgramFile>,
-    limits: Limits,
+    packages: &[&Path],
+) -> Result<Vec<ProgramFile>, Error> {
+    let is_code = |name: &str| frontend.file_names().is_program(name);
+    source::program_files(source, &loader.registries, is_code, FILE_KINDS, packages, loader.options.limits)
+}
+
+/// The gaps of the programs themselves are not among the impact's.
+pub(crate) fn judge(
+    loader: &Loader,
+    old: &Loaded,
+    new: &Loaded,
+    import_name: Option<String>,
+    users: &[User],
 ) -> Result<Impact, Error> {
-    let files: Vec<_> =
-        files.into_par_iter().map(|found| File::read(found, frontend, limits)).collect::<Result<_, _>>()?;
-    let sdk = Sdk::new(matching, report.findings(), &import_name);
-    let Trace { hits, is_imported, abandoned } = Tracer::new(&sdk, &files, frontend).trace();
-    let gaps = files.iter().enumerate().filter_map(|(index, file)| {
-        let too_involved =
-            || abandoned.contains(&index).then(|| "its values are too involved to follow".to_owned());
-        let reason = file.fault.clone().or_else(too_involved)?;
-        Some(Gap { file: file.found.path.clone(), reason, ..Gap::default() })
-    });
-    let uses = hits.into_iter().map(|((site, finding), verdict)| {
-        let file = &files[site.file];
-        Use::new(&file.found.path, &file.text, site.span, finding, verdict)
-    });
-    let unimported = (!is_imported).then_some(import_name);
-    Ok(Impact::new(report, uses.collect(), gaps.collect(), files.len(), unimported))
+    let (before, after) = diff::releases(old, new, loader.options)?;
+    let import_name = import_name.or_else(|| old.surface.package.imported_as()).ok_or_else(|| {
+        Problem::new("it does not state its name", "say how it is imported, with --import-name")
+            .about(&old.spec)
+    })?;
+    let [old, new] = diff::comparable(&old.surface, &new.surface);
+    let matching = &Matching::new(&old, &new);
+    let report = Report::new(before, after, matching, false);
+    let found: Vec<_> =
+        users.iter().map(|user| verdicts::find(matching, report.findings(), &import_name, *user)).collect();
+    Ok(Impact::new(report, found, import_name))
 }

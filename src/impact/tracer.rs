@@ -1,18 +1,18 @@
-//! The state of one walk through a program: its scopes and containers, and the hits so far.
+//! The state of one walk through a program against one version: its scopes and containers, and what was found so far.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::changes::Row;
 use super::effects::{Effects, effects};
-use super::file::File;
-use super::modules;
+use super::fault::{Fault, Faults};
+use super::program::Program;
 use super::report::Verdict;
-use super::sdk::{Row, Sdk};
+use super::sdk::Sdk;
 use super::value::{Container, Entry, Hit, Key, Site, Sort, Value};
-use crate::lang::Frontend;
 use crate::lang::program::{Function, Span};
-use crate::model::Name;
+use crate::model::{Name, Version};
 
 /// For one statement at the top of a file. Calls can multiply at each level, and so can containers.
 const STEPS_FOR_CALLS: usize = 30_000;
@@ -25,8 +25,11 @@ const DEEPEST: usize = 128;
 
 #[derive(Default)]
 pub(super) struct Trace {
+    /// The uses that a finding touches, apart from what the version refuses.
     pub hits: BTreeMap<Hit, Verdict>,
-    pub is_imported: bool,
+    pub faults: Faults,
+    /// The code that runs only with some versions.
+    pub versioned: BTreeSet<Site>,
     /// The files in which the steps ran out.
     pub abandoned: BTreeSet<usize>,
 }
@@ -35,6 +38,8 @@ pub(super) struct Trace {
 pub(super) struct Scope {
     pub outer: Option<usize>,
     pub names: FxHashMap<Name, Value>,
+    /// What tests have shown of names and their members, by name and then by the dotted path below it.
+    pub narrowed: FxHashMap<Name, FxHashMap<Name, Value>>,
     /// The modules of Python's star imports.
     pub stars: Vec<Value>,
 }
@@ -49,8 +54,8 @@ pub(super) struct Frame {
     pub branches: usize,
     /// What the open branches have overwritten, by scope and name.
     pub overwritten: Vec<(usize, Name, Value)>,
-    pub results: Vec<Value>,
-    /// Where the outermost call or literal mentions the value that is being passed to the SDK.
+    pub results: Vec<Entry>,
+    /// Where the outermost call or literal mentions the value that is being passed to the package.
     pub passed_at: Option<Site>,
 }
 
@@ -63,23 +68,30 @@ pub(super) struct Closure<'a> {
 
 pub(super) struct Tracer<'a> {
     pub sdk: &'a Sdk<'a>,
-    pub files: &'a [File],
-    pub modules: modules::Modules<'a>,
+    pub program: &'a Program,
+    /// The scope of each file that has started.
+    pub file_scopes: FxHashMap<usize, usize>,
+    /// Where each file first imports a module that is not there. Its later uses would only repeat that.
+    pub lost_modules: FxHashMap<(usize, Name), Site>,
     pub scopes: Vec<Scope>,
     pub containers: Vec<Container>,
     pub closures: Vec<Closure<'a>>,
+    /// The program's classes whose members are still to be held against those of their bases.
+    pub heirs: Vec<usize>,
     /// The functions that are running, and all that have.
     pub running: Vec<Site>,
     pub called: BTreeSet<Site>,
     /// The functions of which some call was not followed.
     pub postponed: BTreeSet<Site>,
     pub frame: Frame,
-    /// The findings whose outputs the running functions have tested for absence.
-    pub tested: Vec<usize>,
-    /// Each read of an output whose type changed, and whether all that is done with it could be judged.
-    pub reads: BTreeMap<Hit, Option<bool>>,
     /// The containers that are being passed.
     pub open: FxHashSet<usize>,
+    /// The faults of each open attempt, which may yet be dropped.
+    pub held: Vec<Vec<Fault>>,
+    /// Whether it only tries if a value fits, and so runs nothing.
+    pub is_trying: bool,
+    /// Whether the arguments are unknown only because a function runs once more, without a call.
+    pub is_repeating: bool,
     pub steps: usize,
     earlier_steps: usize,
     depth: usize,
@@ -87,54 +99,66 @@ pub(super) struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(sdk: &'a Sdk<'a>, files: &'a [File], frontend: &'a dyn Frontend) -> Self {
-        let (scopes, containers, closures, running, called, postponed, frame, tested, reads, open, trace) =
+    pub fn new(sdk: &'a Sdk<'a>, program: &'a Program) -> Self {
+        let (file_scopes, lost_modules, scopes, containers, closures, heirs, running, called) =
             Default::default();
-        let modules = modules::Modules::new(files, frontend);
+        let (postponed, frame, open, held, is_trying, is_repeating, steps, earlier_steps, depth, trace) =
+            Default::default();
         Self {
             sdk,
-            files,
-            modules,
+            program,
+            file_scopes,
+            lost_modules,
             scopes,
             containers,
             closures,
+            heirs,
             running,
             called,
             postponed,
             frame,
-            tested,
-            reads,
             open,
-            steps: 0,
-            earlier_steps: 0,
-            depth: 0,
+            held,
+            is_trying,
+            is_repeating,
+            steps,
+            earlier_steps,
+            depth,
             trace,
         }
     }
 
-    pub fn trace(mut self) -> Trace {
-        (0..self.files.len()).for_each(|file| _ = self.run_file(file));
-        self.run_uncalled();
-        for (read, is_judged) in std::mem::take(&mut self.reads) {
-            if is_judged != Some(true) {
-                self.hit(read, Verdict::Check);
-            }
-        }
-        self.trace
+    pub fn trace(mut self, files: &BTreeSet<usize>) -> Trace {
+        files.iter().for_each(|&file| _ = self.run_file(file));
+        self.run_every_function(files);
+        let mut trace = std::mem::take(&mut self.trace);
+        trace.faults.retain(|fault| {
+            fault
+                .heir
+                .zip(fault.member.as_ref())
+                .is_none_or(|(class, name)| self.own_members(class, name).is_empty())
+        });
+        trace
     }
 
     pub fn site(&self, span: Span) -> Site {
         Site { file: self.frame.file, span }
     }
 
-    /// A value that is written in one place and passed in another breaks both.
+    /// Notes what a finding does to a use. The program is written against the old version, so only that says which it uses.
     pub fn hit(&mut self, (site, finding): Hit, verdict: Verdict) {
-        let passed_at =
-            self.frame.passed_at.filter(|outer| verdict == Verdict::Breaks && !outer.contains(site));
-        for site in [site].into_iter().chain(passed_at) {
+        let is_doubt = matches!(verdict, Verdict::Check | Verdict::Unfollowed);
+        if self.sdk.version == Version::New || self.is_trying || (is_doubt && !self.lists_doubts()) {
+            return;
+        }
+        for site in [site].into_iter().chain(self.passed_apart(site).filter(|_| verdict == Verdict::Breaks)) {
             let known = self.trace.hits.entry((site, finding)).or_insert(verdict);
             *known = verdict.max(*known);
         }
+    }
+
+    pub fn lists_doubts(&self) -> bool {
+        self.sdk.version == Version::Old && !self.is_trying && !self.is_repeating
     }
 
     /// Notes a hit for each finding to which `verdict` gives one.
@@ -142,6 +166,46 @@ impl<'a> Tracer<'a> {
         for &(finding, change) in rows {
             verdict(effects(change)).into_iter().for_each(|verdict| self.hit((at, finding), verdict));
         }
+    }
+
+    /// For a name that the new version does not declare, and may have all the same: whether the diff knows better.
+    /// Where that has its doubts too, the use is left to be checked.
+    pub fn is_surely_gone(&mut self, rows: &[Row], at: Site) -> bool {
+        let gone =
+            rows.iter().filter(|(_, change)| effects(change).is_gone && self.sdk.version == Version::New);
+        let (sure, unsure): (Vec<_>, Vec<_>) =
+            gone.map(|row| row.0).partition(|&it| self.sdk.changes.is_breaking(it));
+        if sure.is_empty() && self.held.is_empty() {
+            self.trace.hits.extend(unsure.into_iter().map(|finding| ((at, finding), Verdict::Check)));
+        }
+        !sure.is_empty()
+    }
+
+    /// A value that is written in one place and passed in another breaks both.
+    fn passed_apart(&self, site: Site) -> Option<Site> {
+        self.frame.passed_at.filter(|outer| !outer.contains(site))
+    }
+
+    pub fn refuse(&mut self, mut fault: Fault) {
+        fault.passed_at = fault.passed_at.or(self.passed_apart(fault.at));
+        match self.held.last_mut() {
+            Some(held) => held.push(fault),
+            None => self.trace.faults.add(fault),
+        }
+    }
+
+    /// Gives the faults that `work` finds, in place of noting them.
+    pub fn holding<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Vec<Fault>) {
+        self.held.push(Vec::new());
+        (work(self), self.held.pop().unwrap_or_default())
+    }
+
+    /// How many faults passing some values would have.
+    pub fn trying(&mut self, work: impl FnOnce(&mut Self)) -> usize {
+        let outer = std::mem::replace(&mut self.is_trying, true);
+        let faults = self.holding(work).1;
+        self.is_trying = outer;
+        faults.len()
     }
 
     pub fn count_steps_anew(&mut self) {
@@ -177,6 +241,7 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn bind(&mut self, scope: usize, name: &str, value: Value) {
+        self.forget(name);
         if let Some(earlier) =
             self.scopes[scope].names.insert(name.into(), value).filter(|_| self.frame.branches > 0)
         {
@@ -185,7 +250,7 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn container(&mut self, sort: Sort, entries: Vec<Entry>, at: Site) -> Value {
-        self.containers.push(Container { sort, entries, at });
+        self.containers.push(Container::new(sort, entries, at));
         Value::Container(self.containers.len() - 1)
     }
 

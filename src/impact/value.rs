@@ -90,21 +90,21 @@ impl Value {
         if let Self::Plain(ty) = self { ty.as_string() } else { None }
     }
 
-    /// The value with each of its parts that the SDK has typed passed through `change`.
-    pub fn with_typed(&self, change: &mut impl FnMut(&mut Typed)) -> Self {
-        Self::either(self.arms().iter().map(|arm| match arm {
-            Self::Output(inner) => inner.with_typed(change).lifted(),
-            Self::Typed(typed) => {
-                let mut typed = Typed::clone(typed);
-                change(&mut typed);
-                Self::Typed(typed.into())
-            }
-            other => other.clone(),
-        }))
+    pub fn as_container(&self) -> Option<usize> {
+        if let Self::Container(container) = self { Some(*container) } else { None }
+    }
+
+    /// Its type, if that is all there is to it.
+    pub fn stated_type(&self) -> Option<&Type> {
+        match self {
+            Self::Plain(ty) => Some(ty),
+            Self::Typed(typed) => Some(&typed.ty),
+            _ => None,
+        }
     }
 }
 
-/// A value, or a place for one, that has a type of the old version.
+/// A value, or a place for one, that has a type of the package.
 #[derive(Clone, PartialEq)]
 pub(super) struct Typed {
     pub ty: Type,
@@ -112,12 +112,15 @@ pub(super) struct Typed {
     pub names: Vec<Name>,
     /// True for `Partial<T>` and the like, which may lack what `T` requires.
     pub is_partial: bool,
-    pub doubts: Vec<Doubt>,
+    /// Whether the program may have ruled out some of its arms.
+    pub is_narrowed: bool,
+    /// The findings that made its type what it is.
+    pub causes: Vec<usize>,
 }
 
 impl Typed {
     pub fn new(ty: Type, names: Vec<Name>) -> Self {
-        Self { ty, names, is_partial: false, doubts: Vec::new() }
+        Self { ty, names, is_partial: false, is_narrowed: false, causes: Vec::new() }
     }
 
     pub fn instance(symbol: &Symbol) -> Self {
@@ -125,20 +128,12 @@ impl Typed {
     }
 
     pub fn part(&self, ty: &Type) -> Self {
-        Self::new(ty.clone(), self.names.clone())
+        Self { causes: self.causes.clone(), ..Self::new(ty.clone(), self.names.clone()) }
     }
 }
 
 /// A use, and the finding that it may be touched by.
 pub(super) type Hit = (Site, usize);
-
-/// An output whose type changed was read. What is done with it decides whether that breaks.
-#[derive(Clone, PartialEq)]
-pub(super) struct Doubt {
-    pub read: Hit,
-    /// What the value is in the new version.
-    pub new: Type,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Sort {
@@ -157,6 +152,10 @@ pub(super) enum Key {
     Elements,
     /// The same for keys.
     Entries,
+    /// An example of a type argument. These come last.
+    Type,
+    /// Marks a call with `new`, and has no value.
+    New,
 }
 
 /// An element, a property or an argument.
@@ -168,11 +167,17 @@ pub(super) struct Entry {
     pub value_at: Site,
     /// What put it into its container: itself, or a spread.
     pub through: Site,
+    pub is_blamed_at_key: bool,
 }
 
 impl Entry {
     pub fn new(key: Key, value: Value, at: Site) -> Self {
-        Self { key, value, key_at: at, value_at: at, through: at }
+        Self { key, value, key_at: at, value_at: at, through: at, is_blamed_at_key: false }
+    }
+
+    /// Where a value that does not fit is reported: at its key, if it starts on a later line.
+    pub fn blamed(&self) -> Site {
+        if self.is_blamed_at_key { self.key_at } else { self.value_at }
     }
 
     pub fn name(&self) -> Option<&str> {
@@ -186,9 +191,34 @@ pub(super) struct Container {
     pub sort: Sort,
     pub entries: Vec<Entry>,
     pub at: Site,
+    /// Whether it stands for any value of a type of the program's.
+    pub is_example: bool,
+    /// The standard type that an example is of, where that is not a plain list or map.
+    pub kind: Option<Name>,
+    /// Examples of what a class extends.
+    pub bases: Vec<Value>,
+    /// How many of its entries the body of a class gave it, once that has run.
+    pub body: Option<usize>,
 }
 
 impl Container {
+    pub fn new(sort: Sort, entries: Vec<Entry>, at: Site) -> Self {
+        Self { sort, entries, at, is_example: false, kind: None, bases: Vec::new(), body: None }
+    }
+
+    pub fn declared(&self) -> &[Entry] {
+        self.entries.get(..self.body.unwrap_or_default()).unwrap_or_default()
+    }
+
+    /// One of its entries, as part of the value that is passed. The parts of an example are not written anywhere.
+    pub fn placed(&self, entry: &Entry, whole: &Entry) -> Entry {
+        if self.is_example {
+            Entry::new(entry.key.clone(), entry.value.clone(), whole.blamed())
+        } else {
+            entry.clone()
+        }
+    }
+
     /// What one place of the program adds time and again, as a function does at each call, is one entry.
     pub fn push(&mut self, entry: Entry) {
         let is_repeated = |earlier: &&mut Entry| earlier.key_at == entry.key_at && earlier.key == entry.key;

@@ -115,13 +115,8 @@ pub(crate) trait Frontend: Sync {
         None
     }
 
-    /// Lowers one file of a user's program. The error says where and why it does not parse.
     #[cfg(feature = "cli")]
-    fn lower_program(&self, path: &str, text: &str) -> Result<Vec<super::program::Stmt>, String>;
-
-    /// `None` for a specifier that can only name another package.
-    #[cfg(feature = "cli")]
-    fn import_path(&self, specifier: &str) -> Option<super::program::ImportPath>;
+    fn programs(&self) -> &'static dyn super::program::Programs;
 }
 
 /// Takes the name of a file in one folder, and gives its path and its text if it is there.
@@ -236,6 +231,8 @@ pub(crate) struct Description {
     pub reached: Option<BTreeSet<String>>,
     /// As in [`Located`].
     pub meets_early_snapshot: bool,
+    /// Whether to keep all that can be imported, and not only the API.
+    pub keeps_private: bool,
 }
 
 impl Description {
@@ -252,6 +249,7 @@ impl Description {
             own_modules,
             reached,
             meets_early_snapshot,
+            keeps_private: false,
         }
     }
 }

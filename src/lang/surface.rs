@@ -69,9 +69,10 @@ impl Unlinked {
         Ok(Self { frontend, root: String::new(), places: BTreeMap::new(), files, description })
     }
 
-    /// The surface may have no API.
-    pub fn link(self) -> Surface {
+    /// The surface may have no API. With `keeps_private`, it has all else that can be imported too.
+    pub fn link(self, keeps_private: bool) -> Surface {
         let Self { frontend, root, mut places, mut files, mut description } = self;
+        description.keeps_private = keeps_private;
         for (name, api) in &mut files {
             api.place(places.remove(name).unwrap_or_else(|| format!("{root}{name}")).into());
         }

@@ -41,7 +41,7 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
     declared.iter_mut().flatten().zip(&mut ids).for_each(|(symbol, id)| symbol.id = id);
     let resolver = Resolver::new(&files, plan, &surface.rules.modules);
     plan.also_read.iter().for_each(|module| _ = resolver.enter(module));
-    let Names { paths, mut stand_ins, flaws, type_only, marked } = public_names(&resolver);
+    let Names { paths, mut stand_ins, flaws, type_only, marked, importable } = public_names(&resolver);
     stand_ins.iter_mut().zip(ids).for_each(|(symbol, id)| symbol.id = id);
     let Published { mut kept, unresolved, unbound } = publish(&mut declared, &resolver, &paths);
     let dead_modules = dead_modules(&declared, &kept, &resolver);
@@ -66,6 +66,7 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
         surface.bind_by_name();
     }
     surface.flaws.extend(flaws);
+    surface.importable = importable;
     apply_marks(&mut surface.symbols, &marked);
     let mere_types = surface.symbols.iter().filter(|symbol| {
         !type_only.is_empty() && surface.rules.types.values_are_named_apart && !symbol.gives_value()

@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::file_api::{ABSOLUTE, DEFAULT, FileApi, Served};
 use super::resolve::{Place, Resolver, Trail};
 use crate::model::{
-    ELSEWHERE, FOREIGN_STAR, Flaw, FlawKind, Item, Location, Name, Side, Stability, Symbol, Type, VALUE,
-    Visibility, ancestors, copy_name, head_and_rest, join, last_segment,
+    ANY_NAME, ELSEWHERE, FOREIGN_STAR, Flaw, FlawKind, Item, Location, Name, Side, Stability, Symbol, Type,
+    VALUE, Visibility, ancestors, copy_name, head_and_rest, join, last_segment,
 };
 use crate::types::standard;
 
@@ -36,6 +36,7 @@ pub(super) struct Names {
     pub type_only: Vec<Name>,
     /// The paths whose exports are marked.
     pub marked: FxHashMap<Name, Stability>,
+    pub importable: FxHashMap<Name, Option<Name>>,
 }
 
 /// A name that leads somewhere.
@@ -74,6 +75,7 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
             flaws: Vec::new(),
             type_only: Vec::new(),
             marked: FxHashMap::default(),
+            importable: FxHashMap::default(),
         },
         nested: resolver.files.iter().map(|(_, api)| nested_by_head(api)).collect(),
         pending: roots()
@@ -90,6 +92,9 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
     while let Some(way) = namer.pending.pop_front() {
         namer.module(&way);
     }
+    let all = plan.all_modules.iter().filter_map(|(prefix, module)| Some((resolver.find(module)?, prefix)));
+    let prefixes: FxHashMap<_, _> = all.clone().collect();
+    all.for_each(|(file_id, prefix)| namer.all_names(file_id, prefix, &prefixes));
     let mut names = namer.names;
     let type_only: FxHashSet<_> = names.type_only.iter().map(Name::as_str).collect();
     for (paths, (_, api)) in names.paths.iter_mut().zip(resolver.files) {
@@ -182,6 +187,41 @@ impl Namer<'_> {
                 (served.visibility, served.incidental_names) = (Visibility::Private, [name].into());
             }
         }
+    }
+
+    /// Gives an incidental path to all that a module binds. `prefixes` has that of each module.
+    fn all_names(&mut self, file_id: usize, prefix: &Name, prefixes: &FxHashMap<usize, &Name>) {
+        let (resolver, file) = (self.resolver, &self.resolver.files[file_id].1);
+        let way = Way { name: prefix.clone(), is_incidental: true, route: vec![file_id] };
+        let starred = file.star_imports.iter().map(|module| resolver.find(module));
+        let passed_on: Vec<_> =
+            starred.clone().flatten().chain([file_id]).map(|id| resolver.exports(id)).collect();
+        let unlisted = file
+            .unlisted
+            .iter()
+            .map(|(name, target)| (name.as_str(), resolver.follow(file_id, target, &mut Trail::default())));
+        let is_open = file.fault.is_some()
+            || file.served.as_ref().is_some_and(|served| served.names.is_empty())
+            || starred.clone().any(|star| star.is_none())
+            || passed_on.iter().any(|exports| !exports.foreign_stars.is_empty());
+        let bound = file.linkage.names.iter().flatten().chain(file.served.iter().flat_map(|it| &it.names));
+        for name in bound.map(Name::as_str).chain(is_open.then_some(ANY_NAME)) {
+            self.names.importable.entry(join(prefix, name)).or_default();
+        }
+        for (name, place) in passed_on.into_iter().flat_map(|exports| exports.places).chain(unlisted) {
+            let (path, mut module) = (join(prefix, name), None);
+            match &place {
+                Place::Declared(..) => self.place(&place, &path, true, &way, MOST_NAMESPACE_HOPS),
+                Place::Path(other) => module = resolver.find(other).and_then(|id| prefixes.get(&id)),
+                Place::Foreign(_) | Place::Unbound(_) => {}
+            }
+            let known = self.names.importable.entry(path).or_default();
+            *known = module.map(|&module| module.clone()).or(known.take());
+        }
+        if let Some(assigned @ Place::Declared(..)) = resolver.assigned(file_id, &mut Trail::default()) {
+            self.assigned(&assigned, &way);
+        }
+        self.names.importable.insert(prefix.clone(), Some(prefix.clone()));
     }
 
     /// With `export =`, what is inside the value is at the top. Each program picks its own name for the value

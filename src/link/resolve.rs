@@ -48,6 +48,8 @@ pub(crate) struct LinkPlan {
     pub entry: &'static str,
     /// Each public module, after the prefix of the names that it exports.
     pub roots: Vec<(Name, Name)>,
+    /// The same for every module, public or not. It is empty unless all that can be imported is to be kept.
+    pub all_modules: Vec<(Name, Name)>,
     /// The modules of this package by the names under which others import them.
     pub own: FxHashMap<Name, Name>,
     /// The module that holds the global names of a package that declares them.
@@ -117,15 +119,19 @@ impl<'a> Resolver<'a> {
         self.entered[file_id].load(Ordering::Relaxed)
     }
 
-    pub fn enter(&self, module: &str) -> Option<usize> {
+    pub fn find(&self, module: &str) -> Option<usize> {
         let module = match module.strip_prefix(ABSOLUTE) {
             Some(name) => self.plan.own.get(name)?,
             None => module,
         };
-        let index = *self
-            .by_path
+        self.by_path
             .get(module)
-            .or_else(|| self.by_path.get(below(module, self.plan.entry).as_str()))?;
+            .or_else(|| self.by_path.get(below(module, self.plan.entry).as_str()))
+            .copied()
+    }
+
+    pub fn enter(&self, module: &str) -> Option<usize> {
+        let index = self.find(module)?;
         // Threads that only read do not take the cache line from each other.
         if !self.was_entered(index) {
             self.entered[index].store(true, Ordering::Relaxed);

@@ -49,11 +49,11 @@ pub(crate) use member::{
     Accepts, CALL, CONSTRUCT, Member, STATIC_PREFIX, STRING_INDEX, find_member, sort_members,
 };
 pub(crate) use names::{
-    ELSEWHERE, FOREIGN_STAR, Name, VALUE, ancestors, capitalised, copy_name, display_name, head_and_rest,
-    join, last_segment, loose, parent_path, without_type_namespace,
+    ELSEWHERE, FOREIGN_STAR, Name, VALUE, ancestors, capitalised, copy_name, deep_path, display_name,
+    head_and_rest, join, last_segment, loose, parent_path, without_type_namespace,
 };
 pub(crate) use notation::Speller;
-pub(crate) use package::{Floor, Package};
+pub(crate) use package::{Floor, Package, declared_package};
 pub(crate) use provider::{Provider, Sdk, SdkNames};
 pub(crate) use reference::{Reference, SymbolId};
 pub(crate) use remark::Remark;

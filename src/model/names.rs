@@ -86,3 +86,8 @@ pub(crate) fn loose(name: &str) -> Name {
         .flat_map(char::to_lowercase)
         .collect()
 }
+
+/// What stands for a module that is imported by the path of its file, apart from any name that its package exports.
+pub(crate) fn deep_path(file: &str) -> Name {
+    compact_str::format_compact!("/{}", file.replace('.', "/"))
+}

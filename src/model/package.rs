@@ -56,14 +56,21 @@ pub(crate) struct Package {
     pub manifest: Option<String>,
 }
 
+/// The package that one of `@types` declares: `@a/b` of `@types/a__b`.
+pub(crate) fn declared_package(name: &str) -> Option<String> {
+    let declared = name.strip_prefix("@types/")?;
+    Some(if declared.contains("__") {
+        format!("@{}", declared.replace("__", "/"))
+    } else {
+        declared.to_owned()
+    })
+}
+
 impl Package {
-    /// What programs import it by. `@types/a__b` declares `@a/b`.
+    /// What programs import it by.
     pub fn imported_as(&self) -> Option<String> {
         let name = self.import_name.as_deref()?;
-        Some(match name.strip_prefix("@types/") {
-            Some(declared) if declared.contains("__") => format!("@{}", declared.replace("__", "/")),
-            declared => declared.unwrap_or(name).to_owned(),
-        })
+        declared_package(name).or_else(|| Some(name.to_owned()))
     }
 
     pub fn unnamed(language: Language) -> Self {

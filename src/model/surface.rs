@@ -42,6 +42,9 @@ pub(crate) struct Surface {
     /// The public names that programs can use only in types, with all that is inside them.
     pub type_only: BTreeSet<Name>,
     pub bindings: BTreeMap<Name, Binding>,
+    /// Each path that imports, API or not, with the path of the module that it is if it is one. It is filled only on
+    /// request, and is not stored.
+    pub importable: FxHashMap<Name, Option<Name>>,
     pub http: Http,
     /// The types that the language itself declares.
     pub builtins: &'static [Symbol],
@@ -70,6 +73,7 @@ impl Surface {
             symbols,
             type_only: BTreeSet::new(),
             bindings: BTreeMap::new(),
+            importable: FxHashMap::default(),
             http: Http::default(),
             builtins: &[],
             meanings: Meanings::default(),

@@ -5,6 +5,7 @@ use crate::impact::{Impact, Verdict};
 use crate::model::Version;
 use crate::report::{Entry, Outcome, Style, View, Whole, fingerprint};
 use crate::rules::{Rule, Severity};
+use crate::update::Update;
 
 /// How loudly CI should report something.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -181,23 +182,48 @@ impl From<&Impact> for CiReport {
             message: format!("{} ({holder}) was not read: {}", gap.file, gap.reason),
         });
         let items = impact.uses.iter().map(|at| {
-            let finding = impact.finding(at);
+            let told = super::impact::Explanation::new(impact, at, Style::PLAIN);
             Item {
                 level: if at.verdict == Verdict::Breaks { Level::Error } else { Level::Warning },
-                rule: finding.rule,
+                rule: told.rule,
                 severity: at.verdict.words().to_owned(),
                 is_notable: true,
-                subject: format!("{}:{} {}", at.file, at.line, finding.subject().name()),
-                message: super::impact::message(impact, at, Style::PLAIN),
-                place: Some(Place { file: at.file.clone(), line: at.line, is_current: true }),
+                subject: format!("{}:{} {}", at.file, at.line, told.subject),
+                message: told.message(),
+                place: Some(Place { file: at.file.clone(), line: at.line, is_current: at.is_on_disk }),
                 accepted: None,
-                fingerprint: fingerprint(&[&finding.fingerprint(), &at.file, at.text.trim()]),
+                fingerprint: fingerprint(&[&told.fingerprint, &at.file, at.text.trim()]),
             }
         });
         Self {
             title: impact.report.title(),
             conclusions: vec![impact.verdict()],
             outcome: Some(impact.outcome()),
+            warnings: Vec::new(),
+            unread: unread.collect(),
+            items: items.collect(),
+        }
+    }
+}
+
+impl From<&Update> for CiReport {
+    fn from(update: &Update) -> Self {
+        let unread = update.all_gaps().into_iter().map(|gap| Unread {
+            message: format!("{} was not read: {}", gap.file, gap.reason),
+            place: Place { is_current: std::path::Path::new(&gap.file).is_file(), file: gap.file, line: 1 },
+        });
+        let items = update.judged().flat_map(|(bump, impact)| {
+            let named = |item: Item| Item {
+                message: format!("{}: {}", bump.title(), item.message),
+                fingerprint: fingerprint(&[&item.fingerprint, &bump.name]),
+                ..item
+            };
+            Self::from(impact).items.into_iter().map(named)
+        });
+        Self {
+            title: update.title(),
+            conclusions: vec![update.verdict()],
+            outcome: Some(update.outcome()),
             warnings: Vec::new(),
             unread: unread.collect(),
             items: items.collect(),

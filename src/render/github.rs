@@ -43,7 +43,8 @@ pub(crate) fn write(ci_report: &CiReport, out: &mut dyn Write) -> io::Result<()>
     ci_report.warnings.iter().try_for_each(|warning| command(out, Level::Warning, &title, warning))?;
     for unread in &ci_report.unread {
         let properties = [("file", unread.place.file.clone()), ("title", "not read".to_owned())];
-        command(out, ci_report.level_of_unread(), &properties, &unread.message)?;
+        let properties = &properties[usize::from(!unread.place.is_current)..];
+        command(out, ci_report.level_of_unread(), properties, &unread.message)?;
     }
     for item in ci_report.items.iter().filter(|item| item.is_notable) {
         let mut properties = Vec::new();

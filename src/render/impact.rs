@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use serde::Serialize;
 use serde_json::{Value, json};
 use textwrap::core::display_width;
 
@@ -12,20 +11,55 @@ use super::markdown::Page;
 use super::markup::{MARKDOWN, code, plain};
 use super::table::Terminal;
 use super::text::{printable, wrap};
-use crate::impact::{Impact, Use, Verdict};
-use crate::report::{Outcome, Style, noun, sentence};
-use crate::rules::Severity;
+use crate::impact::{Cause, Impact, Use, Verdict};
+use crate::model::{Name, join};
+use crate::report::{Entry, Outcome, Style, advice, fingerprint, noun, sentence};
+use crate::rules::{Rule, Severity};
 use crate::words::counted;
 
 /// For one line. A spread may reach dozens of changes.
 const MOST_CHANGES: usize = 4;
 const INDENT: &str = "    ";
 
-/// What changed, and what to do about it.
-pub(super) fn message(impact: &Impact, at: &Use, style: Style) -> String {
-    let change = &impact.finding(at).change;
-    let subject = format!("The {} {}", noun(change), (style.code)(&change.subject.name()));
-    format!("{} {}", sentence(change, &subject, style), impact.fix(at, style)).trim_end().to_owned()
+/// What formats say of the cause of a use.
+pub(super) struct Explanation {
+    pub rule: &'static Rule,
+    pub subject: Name,
+    pub fingerprint: String,
+    pub what: String,
+    pub fix: String,
+}
+
+impl Explanation {
+    pub fn new(impact: &Impact, at: &Use, style: Style) -> Self {
+        match &at.cause {
+            Cause::Finding(index) => {
+                let finding = &impact.report.findings()[*index];
+                let (change, subject) = (&finding.change, finding.subject().name());
+                Self {
+                    rule: finding.rule,
+                    fingerprint: finding.fingerprint(),
+                    what: sentence(
+                        change,
+                        &format!("The {} {}", noun(change), (style.code)(&subject)),
+                        style,
+                    ),
+                    fix: advice(&Entry::of(finding), style).join(" "),
+                    subject,
+                }
+            }
+            Cause::Rejection(it) => {
+                let subject = join(&it.symbol, it.member.as_deref().unwrap_or_default());
+                let (what, fix) = ((style.prose)(&it.message), it.rule.remedy.to_owned());
+                Self { rule: it.rule, fingerprint: fingerprint(&[it.rule.id, &subject]), subject, what, fix }
+            }
+        }
+    }
+
+    /// What changed, and what to do about it.
+    pub fn message(&self) -> String {
+        format!("{} {}", self.what, self.fix).trim_end().to_owned()
+    }
 }
 
 /// The uses of a line that are told, and a remark on the others.
@@ -42,23 +76,28 @@ fn told(line: &[Use]) -> (&[Use], Option<String>) {
 /// As much of the line as fits, and a marker to stand below it.
 fn excerpt(at: &Use, width: usize) -> (String, String) {
     let characters: Vec<_> = printable(&at.text).chars().collect();
-    let indent = characters.iter().take_while(|c| **c == ' ').count().min(at.columns.start);
-    let start = if at.columns.start - indent > width * 2 / 3 { at.columns.start - width / 3 } else { indent };
+    let (first, last) = (at.columns.start - at.skipped, at.columns.end - at.skipped);
+    let indent = characters.iter().take_while(|c| **c == ' ').count().min(first);
+    let start = if first - indent > width * 2 / 3 { first - width / 3 } else { indent };
     let end = characters.len().min(start + width - 2);
     let text = |from: usize, to: usize| {
         characters.get(from..to.min(end)).unwrap_or_default().iter().collect::<String>()
     };
     let (lead, tail) = (if start > indent { "…" } else { "" }, if end < characters.len() { "…" } else { "" });
-    let margin = display_width(lead) + display_width(&text(start, at.columns.start));
-    let marked = display_width(&text(at.columns.start, at.columns.end)).max(1);
+    let margin = display_width(lead) + display_width(&text(start, first));
+    let marked = display_width(&text(first, last)).max(1);
     (format!("{lead}{}{tail}", text(start, end)), " ".repeat(margin) + &"^".repeat(marked))
 }
 
-pub(crate) fn table(impact: &Impact, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn unfollowed(count: usize) -> Option<String> {
+    let lines = counted(count, "further line");
+    (count > 0).then(|| format!("On {lines}, a value that could not be followed is near a change."))
+}
+
+/// Each line that has a verdict, the gravest first.
+pub(super) fn lines(impact: &Impact, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
     let width = terminal.width - INDENT.len();
     let indented = |text: &str| textwrap::indent(&wrap(text, width), INDENT);
-    writeln!(out, "{}", terminal.emphasise(&impact.report.title(), None))?;
-    writeln!(out, "{}\n", wrap(&impact.report.scope(str::to_owned), terminal.width))?;
     for verdict in Verdict::GRAVEST_FIRST {
         for line in impact.lines().filter(|line| line[0].verdict == verdict) {
             let heading = format!("{}:{}: {}", line[0].file, line[0].line, verdict.words());
@@ -73,17 +112,23 @@ pub(crate) fn table(impact: &Impact, terminal: Terminal, out: &mut dyn Write) ->
                     } else {
                         format!("({}) ", at.verdict.words())
                     };
-                    let rule = impact.finding(at).rule_id();
-                    writeln!(
-                        out,
-                        "{}",
-                        indented(&format!("{lead}{} [{rule}]", message(impact, at, Style::PLAIN)))
-                    )?;
+                    let told = Explanation::new(impact, at, Style::PLAIN);
+                    writeln!(out, "{}", indented(&format!("{lead}{} [{}]", told.message(), told.rule.id)))?;
                 }
             }
             writeln!(out, "{}", others.map(|others| indented(&others) + "\n").unwrap_or_default())?;
         }
     }
+    Ok(())
+}
+
+pub(crate) fn table(impact: &Impact, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{}", terminal.emphasise(&impact.report.title(), None))?;
+    writeln!(out, "{}\n", wrap(&impact.report.scope(str::to_owned), terminal.width))?;
+    lines(impact, terminal, out)?;
+    unfollowed(impact.unfollowed)
+        .into_iter()
+        .try_for_each(|remark| writeln!(out, "{}", wrap(&remark, terminal.width)))?;
     for (holder, gap) in impact.all_gaps() {
         writeln!(
             out,
@@ -96,7 +141,6 @@ pub(crate) fn table(impact: &Impact, terminal: Terminal, out: &mut dyn Write) ->
 }
 
 pub(crate) fn markdown(impact: &Impact, limit: usize, out: &mut dyn Write) -> io::Result<()> {
-    const WIDTH: usize = 120;
     let mark = if impact.outcome() == Outcome::Passed { "✅" } else { "❌" };
     let heading =
         format!("## Upgrade: {}\n\n{mark} **{}**\n", plain(&impact.report.title()), plain(&impact.verdict()));
@@ -105,48 +149,99 @@ pub(crate) fn markdown(impact: &Impact, limit: usize, out: &mut dyn Write) -> io
         .all_gaps()
         .map(|(holder, gap)| format!("- {} ({holder}): {}\n", code(&gap.file), code(&gap.reason)));
     page.section("Not read", "unread file", false, "", gaps.collect());
-    for (verdict, heading) in Verdict::GRAVEST_FIRST.into_iter().zip(["Breaks", "Risky", "Check by hand"]) {
-        let item = |line: &[Use]| {
-            let (shown, others) = told(line);
-            let changes = shown.iter().map(|at| message(impact, at, MARKDOWN)).chain(others);
-            let place = code(&format!("{}:{}", line[0].file, line[0].line));
-            changes.fold(format!("- {place} {}\n", code(&excerpt(&line[0], WIDTH).0)), |item, change| {
-                item + "  - " + &change + "\n"
-            })
-        };
-        page.section(
-            heading,
-            "line",
-            false,
-            "",
-            impact.lines().filter(|line| line[0].verdict == verdict).map(item).collect(),
-        );
-    }
+    sections(&[(None, impact)], &mut page);
     out.write_all(page.finish().as_bytes())
 }
 
-#[derive(Serialize)]
-struct Touched<'a> {
-    #[serde(flatten)]
-    finding: Row<'a>,
-    fix: String,
-    uses: Vec<Value>,
+/// A section for each verdict. Where there are several packages, each comes with its name.
+pub(super) fn sections(impacts: &[(Option<&str>, &Impact)], page: &mut Page) {
+    const WIDTH: usize = 120;
+    let item = |package: Option<&str>, impact, line: &[Use]| {
+        let (shown, others) = told(line);
+        let changes = shown.iter().map(|at| Explanation::new(impact, at, MARKDOWN).message()).chain(others);
+        let place = code(&format!("{}:{}", line[0].file, line[0].line));
+        let package = package.map(|name| format!(" ({})", code(name))).unwrap_or_default();
+        let first = format!(
+            "- {place}{package} {}
+",
+            code(&excerpt(&line[0], WIDTH).0)
+        );
+        changes.fold(first, |item, change| {
+            item + "  - "
+                + &change
+                + "
+"
+        })
+    };
+    for (verdict, heading) in
+        Verdict::GRAVEST_FIRST.into_iter().zip(["Breaks", "Risky", "Check by hand", "Deprecated"])
+    {
+        let items = impacts.iter().flat_map(|&(package, impact)| {
+            impact
+                .lines()
+                .filter(move |line| line[0].verdict == verdict)
+                .map(move |line| item(package, impact, line))
+        });
+        page.section(heading, "line", false, "", items.collect());
+    }
+    let remark = unfollowed(impacts.iter().map(|(_, impact)| impact.unfollowed).sum());
+    page.section(
+        "Notes",
+        "note",
+        true,
+        "",
+        Vec::from_iter(remark.map(|remark| {
+            format!(
+                "- {remark}
+"
+            )
+        })),
+    );
 }
 
-pub(crate) fn json(impact: &Impact, out: &mut dyn Write) -> io::Result<()> {
+fn row(impact: &Impact, at: &Use) -> Value {
+    let told = Explanation::new(impact, at, Style::PLAIN);
+    let mut row = match &at.cause {
+        Cause::Finding(index) => json!(Row::from(&impact.report.findings()[*index])),
+        Cause::Rejection(it) => json!({
+            "change": "rejected", "rule": told.rule.id, "severity": told.rule.severity, "kind": "use", "side": "none",
+            "symbol": Some(&it.symbol).filter(|name| !name.is_empty()), "member": it.member, "old": null, "new": null,
+            "renamed_to": null, "evidence": null, "paths": [], "more_paths": 0, "location": null,
+            "message": told.what, "fingerprint": told.fingerprint, "accepted": null,
+        }),
+    };
+    row["fix"] = told.fix.into();
+    row
+}
+
+pub(super) fn findings(impact: &Impact) -> Vec<Value> {
     let mut findings = BTreeMap::new();
     for at in &impact.uses {
-        let row = || Touched {
-            finding: impact.finding(at).into(),
-            fix: impact.fix(at, Style::PLAIN),
-            uses: Vec::new(),
-        };
-        findings.entry(at.finding).or_insert_with(row).uses.push(json!({
+        findings.entry(&at.cause).or_insert_with(|| (row(impact, at), Vec::new())).1.push(json!({
             "file": at.file, "line": at.line, "column": at.columns.start + 1, "end_column": at.columns.end + 1,
             "verdict": at.verdict, "text": at.text,
         }));
     }
-    let [breaks, risky, check] = Verdict::GRAVEST_FIRST.map(|verdict| impact.count(verdict));
+    let with_uses = |(mut row, uses): (Value, Vec<Value>)| {
+        row["uses"] = uses.into();
+        row
+    };
+    findings.into_values().map(with_uses).collect()
+}
+
+pub(super) fn line_counts(count: impl Fn(Verdict) -> usize, unfollowed: usize) -> Value {
+    let [breaks, risky, check, deprecated] = Verdict::GRAVEST_FIRST.map(count);
+    json!({"breaks": breaks, "risky": risky, "check": check, "deprecated": deprecated, "unfollowed": unfollowed})
+}
+
+pub(super) fn summary(impact: &Impact) -> Value {
+    json!({
+        "breaking": impact.changes.breaking, "risky": impact.changes.risky, "files": impact.files,
+        "imported": impact.unimported.is_none(), "lines": line_counts(|verdict| impact.count(verdict), impact.unfollowed),
+    })
+}
+
+pub(crate) fn json(impact: &Impact, out: &mut dyn Write) -> io::Result<()> {
     let gaps =
         impact.all_gaps().map(|(holder, gap)| json!({"in": holder, "file": gap.file, "reason": gap.reason}));
     let document = json!({
@@ -154,12 +249,9 @@ pub(crate) fn json(impact: &Impact, out: &mut dyn Write) -> io::Result<()> {
         "old": impact.report.old,
         "new": impact.report.new,
         "passed": impact.outcome() == Outcome::Passed,
-        "summary": {
-            "breaking": impact.changes.breaking, "risky": impact.changes.risky, "files": impact.files,
-            "imported": impact.unimported.is_none(), "lines": {"breaks": breaks, "risky": risky, "check": check},
-        },
+        "summary": summary(impact),
         "gaps": gaps.collect::<Value>(),
-        "findings": findings.into_values().collect::<Vec<_>>(),
+        "findings": findings(impact),
     });
     sorted(document, out)
 }

@@ -20,6 +20,7 @@ pub(crate) mod rules;
 pub(crate) mod sarif;
 pub(crate) mod table;
 mod text;
+pub(crate) mod update;
 
 pub(crate) use ci_report::CiReport;
 pub(crate) use text::printable;

@@ -9,13 +9,17 @@ use crate::rules::{Command, Package, Proofs, Rule, Severity};
 
 /// The rules of each command and severity, under a heading.
 fn grouped<'a>(rules: &[&'a Rule]) -> impl Iterator<Item = (String, Vec<&'a Rule>)> {
-    let groups = [Command::Diff, Command::Audit]
+    let groups = [Command::Diff, Command::Audit, Command::Impact]
         .into_iter()
         .flat_map(|command| Severity::GRAVEST_FIRST.map(|severity| (command, severity)));
     groups.filter_map(|group| {
         let rules: Vec<_> =
             rules.iter().copied().filter(|rule| (rule.command, rule.severity) == group).collect();
-        let commands = if group.0 == Command::Audit { "audit" } else { "diff and check" };
+        let commands = match group.0 {
+            Command::Diff => "diff and check",
+            Command::Audit => "audit",
+            Command::Impact => "impact",
+        };
         Some((format!("{commands}: {}", rules.first()?.grade()), rules))
     })
 }

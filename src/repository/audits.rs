@@ -4,6 +4,7 @@ use super::discovery::{self, Found};
 use super::named::workspace;
 use super::products::NO_API;
 use super::run::REPOSITORY;
+use crate::audit::run::Extras;
 use crate::audit::{self, Audit, Audits};
 use crate::config::Config;
 use crate::error::{Error, Problem};
@@ -23,11 +24,11 @@ pub(crate) fn audit(
     sources: &[Spec],
     config: &Config,
     only: &[String],
-    lists_by_design: bool,
+    extras: Extras,
 ) -> Result<Audited, Error> {
     let run = |specs: &[Spec], options: Options| {
         let options = audit::run::options_for(specs, options);
-        let mut audit = audit::run::run(&Loader::new(&options, loader.progress), specs, lists_by_design)?;
+        let mut audit = audit::run::run(&Loader::new(&options, loader.progress), specs, extras)?;
         config.apply_to_audit(&mut audit);
         Ok::<_, Error>(audit)
     };

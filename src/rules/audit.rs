@@ -25,6 +25,11 @@ rules! {
         explanation: "The value can be sent and read, and editors and type checkers do not know of it.",
         remedy: "Generate every SDK again from one schema.",
     }
+    FLOOR_TOO_LOW = "floor-too-low", Breaking {
+        summary: "The package uses something that the lowest allowed version of a dependency lacks.",
+        explanation: "An installer may pick that version, or keep it where it is installed. Only `--floors` checks this.",
+        remedy: "Raise the lower bound to the version that the finding names.",
+    }
     TYPE_DIFFERS = "type-differs", Breaking {
         summary: "A property has different types.",
         explanation: "What one language cannot say, such as an integer in TypeScript, does not count.",

@@ -1,4 +1,4 @@
-//! Judges each change. `catalog` and `audit` declare the rules, from which `explain` and the
+//! Judges each change. `catalog`, `audit` and `impact` declare the rules, from which `explain` and the
 //! reference in docs/ are made, and `judge` picks the one that applies.
 
 /// Declares each rule as a constant and lists it in `ALL`, so that none can be left out.
@@ -20,6 +20,7 @@ macro_rules! rules {
 
 pub(crate) mod audit;
 mod catalog;
+pub(crate) mod impact;
 mod judge;
 #[cfg(feature = "cli")]
 mod proof;
@@ -33,7 +34,7 @@ pub use rule::Severity;
 pub(crate) use rule::{Command, Rule};
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Rule> {
-    catalog::ALL.iter().chain(audit::ALL).copied()
+    catalog::ALL.iter().chain(audit::ALL).chain(impact::ALL).copied()
 }
 
 pub(crate) fn find(id: &str) -> Result<&'static Rule, Problem> {

@@ -49,14 +49,15 @@ impl fmt::Display for Severity {
 }
 
 /// `Diff` stands for `check` and `changelog` too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Command {
     Diff,
     Audit,
+    Impact,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rule {
     /// A public name: never change or reuse one.
     pub id: &'static str,

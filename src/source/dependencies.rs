@@ -11,8 +11,8 @@ use pep508_rs::VersionOrUrl;
 use super::budget::Budget;
 use super::index::Index;
 use super::paths::{FileKinds, Scope};
-use super::registry::Registries;
-use super::spec::{LATEST, Published};
+use super::registry::{Inclusion, Registries};
+use super::spec::{LATEST, Published, Spec};
 use super::store::Store;
 use super::zipfile::Zip;
 use crate::error::Problem;
@@ -101,6 +101,27 @@ impl DependencySearch<'_> {
             }
         }
         Providers { found, doubt: doubt.filter(|_| !names.is_disjoint(sought)) }
+    }
+
+    /// For each dependency, the releases that the package allows, oldest first, or why they are not known.
+    pub fn allowed(&self, surface: &Surface) -> Vec<(String, Result<Vec<Spec>, String>)> {
+        let releases = |Requirement { name, range, .. }: &Requirement| {
+            let package = Published::new(self.index, name, LATEST).map_err(Problem::into_cause)?;
+            let allows = self.range(range).ok_or("it is not named by a range of versions")?;
+            let listing = self.registries.releases(&package).map_err(Problem::into_cause)?;
+            let mut versions = listing
+                .between(&package, ("", ""), Inclusion { prereleases: false, yanked: false })
+                .map_err(Problem::into_cause)?;
+            versions.retain(|it| {
+                VersionNumber::parse(it, self.index.versions()).is_some_and(|number| allows(&number))
+            });
+            Ok(versions
+                .into_iter()
+                .map(|version| Spec::Published(Published { version, ..package.clone() }))
+                .collect())
+        };
+        let plain = self.declared(surface).into_iter().filter(|it| it.extra.is_empty());
+        plain.map(|requirement| (requirement.name.clone(), releases(&requirement))).collect()
     }
 
     fn key(&self, name: &str) -> String {

@@ -16,8 +16,8 @@ use super::text::decode;
 use crate::error::Problem;
 use crate::limits::{Limits, MIB};
 
-/// Far more than any manifest needs.
-const LONGEST_MANIFEST: u64 = 16 * MIB;
+/// Far more than any manifest or lock file needs.
+const LONGEST_MANIFEST: u64 = 64 * MIB;
 
 #[derive(Clone)]
 pub(crate) enum Folder<'a> {
@@ -89,13 +89,21 @@ impl<'a> Folder<'a> {
         }
     }
 
-    /// The text of a manifest.
-    pub fn read(&self, inner: &str) -> Result<Option<String>, Problem> {
+    /// The bytes of a manifest or a lock file.
+    pub fn read_bytes(&self, inner: &str) -> Result<Option<Vec<u8>>, Problem> {
         let mut bytes = Vec::new();
-        let Some(read) = self.open(inner, |file| file.take(LONGEST_MANIFEST).read_to_end(&mut bytes))? else {
+        let read = self.open(inner, |file| file.take(LONGEST_MANIFEST + 1).read_to_end(&mut bytes))?;
+        if read.transpose().map_err(unreadable)?.is_none() {
             return Ok(None);
+        }
+        let too_long = || {
+            Problem::new(format!("{inner} has more than {} MiB", LONGEST_MANIFEST / MIB), "check the file")
         };
-        read.map_err(unreadable)?;
+        (bytes.len() as u64 <= LONGEST_MANIFEST).then_some(Some(bytes)).ok_or_else(too_long)
+    }
+
+    pub fn read(&self, inner: &str) -> Result<Option<String>, Problem> {
+        let Some(bytes) = self.read_bytes(inner)? else { return Ok(None) };
         let text =
             decode(&bytes).map_err(|cause| Problem::new(format!("{inner}: {cause}"), "save it as UTF-8"))?;
         Ok(Some(text.into_owned()))

@@ -19,7 +19,7 @@ impl Index {
         }
     }
 
-    pub(super) fn versions(self) -> VersionScheme {
+    pub fn versions(self) -> VersionScheme {
         match self {
             Self::PyPi => VersionScheme::Pep440,
             Self::Npm => VersionScheme::SemVer,

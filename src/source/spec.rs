@@ -52,6 +52,10 @@ impl Spec {
         }
     }
 
+    pub fn release(index: Index, name: &str, version: &str) -> Result<Self, Problem> {
+        Published::new(index, name, version).map(Self::Published)
+    }
+
     /// A short name for a report's title.
     pub fn label(&self) -> String {
         match self {

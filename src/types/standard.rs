@@ -228,6 +228,11 @@ pub(crate) fn as_generic(ty: &Type) -> Option<(&str, Cow<'_, [Type]>)> {
     })
 }
 
+/// Whether it is the name of what [`Type::List`] or [`Type::Map`] stands for.
+pub(crate) fn is_plain(name: &str) -> bool {
+    [LIST, DICT].contains(&name)
+}
+
 /// Whether it is a container or wrapper whose arguments flow the same way as it does.
 pub(crate) fn is_standard(name: &str) -> bool {
     ["typing.", "builtins.", "collections.", "contextlib.", "pulumi.", "@pulumi/pulumi.", GLOBAL]

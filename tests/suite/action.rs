@@ -81,6 +81,30 @@ fn it_gates_a_pull_request_against_its_base() {
 }
 
 #[test]
+fn it_reviews_a_dependency_update() {
+    let (tree, index) = (
+        Tree::of(&[("runner/summary", ""), ("clone/a.py", "from kiln import cool")]),
+        crate::update::index(),
+    );
+    let tree = tree.with("clone/requirements.txt", "kiln==1.0.0");
+    ["init -q", "add .", "commit -qm before"]
+        .iter()
+        .for_each(|step| drop(git(&tree, &format!("-C clone {step}"))));
+    let (tree, address) = (tree.with("clone/requirements.txt", "kiln==2.0.0"), index.url("/simple"));
+    let home = tree.path("runner").display().to_string();
+    let inputs = [("INPUT_MODE", "impact"), ("INPUT_PATH", ""), ("PIP_INDEX_URL", &address), ("HOME", &home)];
+    let failed = action(&tree, &[&inputs[..], &[("BASE_COMMIT", "HEAD")]].concat());
+    assert!(
+        failed.code == 1 && failed.stdout.contains("::error file=a.py,line=1"),
+        "{}{}",
+        failed.stdout,
+        failed.stderr
+    );
+    assert!(tree.read("runner/summary").contains("kiln 1.0.0 → 2.0.0"));
+    assert_eq!(action(&tree, &inputs).code, 2);
+}
+
+#[test]
 fn with_no_inputs_it_gates_the_repository_and_keeps_one_comment() {
     const COMMENTS: &str = "/repos/acme/sdk/issues/7/comments";
     let (tree, base) = pull_request("sdk/python");

@@ -179,7 +179,10 @@ fn every_rule_fires_on_its_edit() {
     for (findings, expected) in &cases {
         assert_eq!(findings, &[*expected]);
     }
-    let fired: BTreeSet<_> = cases.iter().map(|(_, row)| row.split(' ').nth(1).unwrap().to_owned()).collect();
+    let mut fired: BTreeSet<_> =
+        cases.iter().map(|(_, row)| row.split(' ').nth(1).unwrap().to_owned()).collect();
+    // It needs an index, and so is tested in `update`.
+    fired.insert("floor-too-low".to_owned());
     assert_eq!(fired, crate::rules::ids("audit").into_iter().collect());
 }
 

@@ -1,4 +1,7 @@
-//! `impact`. In each program, a comment marks the lines to be listed: `!` breaks, `~` is risky, `?` is to be checked.
+//! `impact`. In each program, a comment marks the lines to be listed: `!` breaks, `~` is risky, `?` is to be checked,
+//! and `-` is deprecated.
+
+use std::collections::BTreeSet;
 
 use crate::support::*;
 
@@ -18,7 +21,7 @@ fn impact([old, new]: [&str; 2], program: &Tree, flags: &[&str]) -> Run {
 
 #[track_caller]
 fn check(versions: [&str; 2], files: &[(&str, &str)]) {
-    let marks = [("breaks", '!'), ("risky", '~'), ("check", '?')];
+    let marks = [("breaks", '!'), ("risky", '~'), ("check", '?'), ("deprecated", '-')];
     let run = impact(
         versions,
         &Tree::of(files),
@@ -87,7 +90,7 @@ for each in range(2):
     Machine("a", **ok, disks=[spec])
 Machine("a", **ok, disks=json.loads("[]"))  # ?
 Machine("a", **json.loads("{}"))  # ?
-Machine("a", **ok, image=json.loads("1"))
+Machine("a", **ok, image=json.loads("1"))  # -
 def forward(**inputs):
     return Machine("a", name="a", port=1, **inputs)  # ?
 def made(**inputs):
@@ -102,7 +105,6 @@ Machine.get("a", "id", firewall_rules=[])  # !
 Machine.get("a", "id")
 import functools
 functools.partial(Machine, firewall_rules=[])  # !
-json.register(Machine)  # ?
 isinstance(ok, Machine)
 "#;
     check(PYTHON, &[("main.py", program)]);
@@ -144,7 +146,7 @@ def typed(disk: "compute.outputs.ServerDisk | None", others: list[compute.Server
     print(f"{disk.legacy_bus} {ok["key"]}")  # !
     anything.legacy_bus
     for other in others:
-        getattr(other, anything)  # ?
+        getattr(other, anything)
         other.firewall_rules  # !
 "#;
     check(PYTHON, &[("main.py", program), ("infra/network.py", network), ("infra/__init__.py", "")]);
@@ -213,12 +215,12 @@ fn a_changed_type_breaks_only_the_uses_that_it_does_not_fit() {
 import { run, label } from "sdk";
 run({ wait: 1, mode: "fast" });
 run({ wait: "1s" }); // !
-run({ wait: process.env.WAIT }); // ?
+run({ wait: process.env.WAIT });
 run({ mode: "slow" }); // !
 async function main() {
     const job = await run({});
     job.owner.id; // !
-    console.log(job.owner); // ?
+    console.log(job.owner);
     label(job.name ?? "none");
     label(job.name); // !
     const name = job.name;
@@ -269,6 +271,55 @@ fn programs_that_never_end_are_followed_to_an_end() {
     check(PYTHON, &[("main.py", &(doubling + last))]);
 }
 
+/// Each file of fixtures/programs/cases/ has two versions and a program, whose broken lines hold the word BREAKS.
+#[test]
+fn each_case_breaks_just_its_marked_lines() {
+    let heading = regex::Regex::new("(?m)^-- (.*) --\n").unwrap();
+    for (name, bytes) in files_in("fixtures/programs/cases") {
+        let text = String::from_utf8(bytes).unwrap();
+        let paths = heading.captures_iter(&text).map(|found| found.get(1).unwrap().as_str());
+        let files: Vec<_> = paths.zip(heading.split(&text).skip(1)).collect();
+        let lines =
+            files.iter().flat_map(|(path, text)| (1..).zip(text.lines()).map(move |line| (*path, line)));
+        let marked: BTreeSet<_> = lines
+            .filter(|(_, (_, text))| text.contains("BREAKS"))
+            .map(|(path, (line, _))| (path, line))
+            .collect();
+        let tree = Tree::of(&files);
+        let run = finish(
+            command().args(["impact", "old", "new", "app", "--format=json"]).current_dir(tree.path("")),
+        );
+        let report: serde_json::Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+        crate::docs::assert_matches("docs/impact.schema.json", &report);
+        let uses = findings(&report).iter().flat_map(|finding| finding["uses"].as_array().unwrap());
+        let broken = uses
+            .filter(|at| at["verdict"] == "breaks")
+            .map(|at| (at["file"].as_str().unwrap(), at["line"].as_u64().unwrap()));
+        assert_eq!((run.code, &broken.collect()), (i32::from(!marked.is_empty()), &marked), "{name}");
+    }
+}
+
+#[test]
+fn a_newly_deprecated_use_is_listed_and_passes() {
+    let old = "from warnings import deprecated\ndef dump(): ...\n@deprecated('long ago')\ndef load(): ...\n";
+    let new = old.replace("def dump", "@deprecated('use export')\ndef dump");
+    check_library("sdk/__init__.py", [old, &new], ("main.py", "import sdk\nsdk.dump()  # -\nsdk.load()\n"));
+}
+
+#[test]
+fn a_value_that_is_only_near_a_change_is_counted() {
+    let program = "import pulumi_acme\ndef show(server: pulumi_acme.compute.Server, name):\n    getattr(server, name)\n";
+    let told = impact(PYTHON, &Tree::new().with("main.py", program), &[]).prose();
+    assert!(told.contains("On 1 further line") && !told.contains("main.py"), "{told}");
+}
+
+#[test]
+fn an_archive_is_a_program_too() {
+    let archive = zip(&vec![("app/main.py".to_owned(), BROKEN.into())], "");
+    let run = impact(PYTHON, &Tree::new().with("main.py", "").with("app.whl", archive), &["app.whl"]);
+    assert!(run.code == 1 && run.stdout.contains("main.py:2: breaks"), "{}", run.stdout);
+}
+
 const BROKEN: &str = "import pulumi_acme\npulumi_acme.compute.Server('a')";
 
 #[test]
@@ -300,7 +351,7 @@ fn nothing_passes_in_silence() {
     impact(TYPESCRIPT, &unread, &[]).refused(&["no TypeScript code"]);
     impact(PYTHON, &unread, &["missing"]).refused(&["missing"]);
     impact(SCHEMA, &unread, &[]).refused(&["it is a schema"]);
-    impact(PYTHON, &unread, &["--format=html"]).refused(&["no HTML"]);
+    crate::support::run(&["impact", PYTHON[0], PYTHON[1]]).refused(&["two versions and a program"]);
 }
 
 #[test]

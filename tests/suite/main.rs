@@ -43,5 +43,6 @@ mod sources;
 mod structure;
 mod support;
 mod typescript;
+mod update;
 mod variety;
 mod vendors;

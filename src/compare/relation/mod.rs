@@ -59,16 +59,6 @@ impl Retype {
     }
 }
 
-/// Whether a value can be passed as a type, each being of either version.
-pub(crate) fn fits(matching: &Matching, value: (Version, &Type), wanted: (Version, &Type)) -> Fit {
-    Assignability::new(value.0, wanted.0, Side::Input, matching).ask(
-        value.1,
-        wanted.1,
-        None,
-        &mut Answers::default(),
-    )
-}
-
 /// Whether all that met the old bound of a type parameter meets the new one. It may have keys that the bound does not name.
 pub(super) fn meets_bound(matching: &Matching, Both { old, new }: Both<&Type>) -> bool {
     let check = Assignability::new(Version::Old, Version::New, Side::Input, matching).plainly();

@@ -1,59 +1,17 @@
-//! Walks a `program`, and looks through what only wraps a value.
+//! Looks through what only wraps a value in a `program`, and notes what the body of a function does.
 
 use rustc_hash::FxHashMap;
 
-use crate::lang::program::{Expr, Form, Item, Stmt, is_temporary};
+use crate::lang::program::{Expr, Form, Item, Node, Stmt, is_temporary};
 use crate::model::Name;
-
-#[derive(Clone, Copy)]
-pub(crate) enum Node<'a> {
-    Stmt(&'a Stmt),
-    Expr(&'a Expr),
-}
-
-impl<'a> Node<'a> {
-    /// Visits it and, where `visit` says so, what is inside it.
-    pub fn walk(self, visit: &mut dyn FnMut(Self) -> bool) {
-        if visit(self) {
-            self.for_each_child(&mut |child| child.walk(visit));
-        }
-    }
-
-    pub(super) fn for_each_child(self, visit: &mut dyn FnMut(Self)) {
-        use std::slice::from_ref as one;
-        let (statements, values, items): (&[Stmt], &[Expr], &[Item]) = match self {
-            Self::Stmt(Stmt::Assign(_, value) | Stmt::Declare(_, value))
-            | Self::Stmt(Stmt::Evaluate(value) | Stmt::Return(value) | Stmt::Star(value)) => {
-                (&[], one(value), &[])
-            }
-            Self::Stmt(Stmt::Branch(body) | Stmt::Scope(body)) => (body, &[], &[]),
-            Self::Expr(expr) => match &expr.form {
-                Form::Name(_) | Form::Module(_) | Form::Plain(_) => return,
-                Form::Member { of, .. } | Form::Without { of, .. } => (&[], one(of), &[]),
-                Form::Element(of) | Form::Test(of) | Form::Await(of) | Form::Example(of) => {
-                    (&[], one(of), &[])
-                }
-                Form::Index { keys: values, .. } | Form::Either(values) | Form::Other(values) => {
-                    (&[], values, &[])
-                }
-                Form::Fallback(both) | Form::Comparison(both) | Form::Declared(both) => (&[], &both[..], &[]),
-                Form::Call { callee, arguments } => (&[], one(callee), arguments),
-                Form::List(items) | Form::Object(items) => (&[], &[], items),
-                Form::Function(function) => (&function.body, &[], &[]),
-                Form::Class { body, .. } => (body, &[], &[]),
-                Form::After(steps, value) => (steps, one(value), &[]),
-            },
-        };
-        statements.iter().map(Self::Stmt).for_each(&mut *visit);
-        values.iter().chain(items.iter().map(Item::value)).map(Self::Expr).for_each(visit);
-    }
-}
 
 /// Without `await`, `yield`, casts, and the `(0, f)` that compilers write.
 pub(super) fn bare(expr: &Expr) -> &Expr {
     match &expr.form {
-        Form::Await(inner) => bare(inner),
-        Form::Declared(both) => bare(&both[0]),
+        Form::Await(inner) | Form::Entered(inner) | Form::New(inner) | Form::Instantiated(inner, _) => {
+            bare(inner)
+        }
+        Form::Declared(both) | Form::Cast(both) => bare(&both[0]),
         Form::After(steps, value) => match (steps.last(), &value.form) {
             (Some(Stmt::Evaluate(Expr { form: Form::Other(last), .. })), Form::Other(none))
                 if let ([last], []) = (&last[..], &none[..]) =>

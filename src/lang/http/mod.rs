@@ -12,7 +12,7 @@ mod senders;
 mod wire_names;
 
 pub(super) use attach::Unattached;
-pub(super) use code::{Node, assignments, text_of};
+pub(super) use code::{assignments, text_of};
 
 use super::program::Stmt;
 use crate::link::file_api::Wiring;

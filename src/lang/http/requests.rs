@@ -5,9 +5,9 @@
 
 use heck::ToSnakeCase;
 
-use super::code::{Body, Node, bare, last_name, receiver, text_of};
+use super::code::{Body, bare, last_name, receiver, text_of};
 use super::payload;
-use crate::lang::program::{Expr, Form, Item, Stmt, THIS};
+use crate::lang::program::{Expr, Form, Item, Node, Stmt, THIS};
 use crate::model::Name;
 use crate::model::http::Sent;
 use crate::model::wire::VERBS;

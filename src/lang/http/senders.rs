@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::code::{Body, Node, last_name, receiver};
+use super::code::{Body, last_name, receiver};
 use super::requests::{self, Found};
-use crate::lang::program::{Expr, Form, Item, Stmt, is_temporary};
+use crate::lang::program::{Expr, Form, Item, Node, Stmt, is_temporary};
 use crate::model::http::Request;
 use crate::model::{Name, join};
 

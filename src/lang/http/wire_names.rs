@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::code::{Node, assignments, last_name, text_of};
-use crate::lang::program::{Expr, Form, Item, Stmt};
+use super::code::{assignments, last_name, text_of};
+use crate::lang::program::{Expr, Form, Item, Node, Stmt};
 use crate::model::{Name, join};
 
 type Tables = BTreeMap<Name, BTreeMap<Name, Name>>;

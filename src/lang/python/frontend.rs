@@ -144,18 +144,7 @@ impl Frontend for Python {
     }
 
     #[cfg(feature = "cli")]
-    fn lower_program(&self, _path: &str, text: &str) -> Result<Vec<crate::lang::program::Stmt>, String> {
-        super::program::read(text)
-    }
-
-    #[cfg(feature = "cli")]
-    fn import_path(&self, specifier: &str) -> Option<crate::lang::program::ImportPath> {
-        use crate::lang::program::ImportPath::{InProject, Relative};
-        let name = specifier.trim_start_matches('.');
-        let below = name.split('.').filter(|step| !step.is_empty());
-        Some(match specifier.len() - name.len() {
-            0 => InProject(below.collect()),
-            dots => Relative(std::iter::repeat_n("..", dots - 1).chain(below).collect()),
-        })
+    fn programs(&self) -> &'static dyn crate::lang::program::Programs {
+        &super::programs::Python
     }
 }

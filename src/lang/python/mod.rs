@@ -29,6 +29,8 @@ mod parser;
 mod pieces;
 mod plain;
 mod program;
+#[cfg(feature = "cli")]
+mod programs;
 mod project;
 mod protobuf;
 mod pulumi;

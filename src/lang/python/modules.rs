@@ -116,10 +116,22 @@ fn foreign_stars(by_module: &bindings::Modules, plan: &LinkPlan) -> FxHashSet<Na
         .collect()
 }
 
-/// What a program writes after the package's name to import this module, if it is meant to.
-fn public_name(module: &str, home: &str) -> Option<Name> {
+fn below_home<'m>(module: &'m str, home: &str) -> &'m str {
     let path = package_of(module).unwrap_or(module);
-    let path = if is_within(path, home) { path[home.len()..].trim_start_matches('/') } else { path };
+    if is_within(path, home) { path[home.len()..].trim_start_matches('/') } else { path }
+}
+
+/// Each module, after what a program writes after the package's name to import it.
+pub(super) fn all(by_module: &bindings::Modules, home: &str) -> Vec<(Name, Name)> {
+    by_module
+        .keys()
+        .map(|module| (below_home(module, home).replace('/', ".").into(), module.clone()))
+        .collect()
+}
+
+/// That name, if programs are meant to import the module.
+fn public_name(module: &str, home: &str) -> Option<Name> {
+    let path = below_home(module, home);
     let is_public = |part: &str| {
         !part.starts_with('_') && !part.contains(['-', '.', ' ']) && !matches!(part, "tests" | "conftest")
     };

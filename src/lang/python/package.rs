@@ -90,17 +90,18 @@ pub(crate) fn code_spans(source: &str) -> Option<Vec<Range<usize>>> {
 
 pub(super) fn assemble(
     mut files: BTreeMap<String, Box<FileApi>>,
-    Description { entries, meets_early_snapshot, .. }: &Description,
+    Description { entries, meets_early_snapshot, keeps_private, .. }: &Description,
     surface: &mut Surface,
 ) {
     // The first release knew of nothing that only running a module makes.
     let models_imports = !meets_early_snapshot;
     let wiring = Unattached::take(&mut files);
     let home = entries.first().map_or("", |(_, home)| home);
-    let (mut by_module, plan) = modules::arrange(files, home, surface, models_imports);
+    let (mut by_module, mut plan) = modules::arrange(files, home, surface, models_imports);
     declarations::settle_pending(by_module.values_mut().map(Box::as_mut), models_imports);
     if !plan.is_generated {
         surface.bindings = bindings::list(&by_module, &plan);
+        plan.all_modules.extend(keeps_private.then(|| modules::all(&by_module, home)).into_iter().flatten());
     }
     let wire_names: rustc_hash::FxHashMap<_, _> =
         by_module.values_mut().flat_map(|api| api.wire_names.drain()).collect();

@@ -19,7 +19,7 @@ use crate::types::standard::GLOBAL;
 const FILE_NAMES: FileNames = FileNames {
     declarations: &["ts", "mts", "cts", "tsx"],
     companions: &["js", "mjs", "cjs"],
-    program_only: &["jsx"],
+    program_only: &["jsx", "vue", "svelte"],
     manifests: &["package.json", "tsconfig.json", "tsconfig.base.json", "tsconfig.build.json"],
     entries: &["index.d.ts", "index.ts"],
     folders_are_packages: false,
@@ -134,21 +134,7 @@ impl Frontend for TypeScript {
     }
 
     #[cfg(feature = "cli")]
-    fn lower_program(&self, path: &str, text: &str) -> Result<Vec<crate::lang::program::Stmt>, String> {
-        super::program::read(path, text)
-    }
-
-    #[cfg(feature = "cli")]
-    fn import_path(&self, specifier: &str) -> Option<crate::lang::program::ImportPath> {
-        use crate::lang::program::ImportPath::{InProject, Relative};
-        let bare = specifier
-            .rsplit_once('.')
-            .filter(|_| self.file_names().is_program(specifier))
-            .map_or(specifier, |(bare, _)| bare);
-        if specifier.starts_with('.') {
-            return Some(Relative(bare.into()));
-        }
-        // The usual aliases for the top of a project.
-        bare.strip_prefix("@/").or_else(|| bare.strip_prefix("~/")).map(|below| InProject(below.into()))
+    fn programs(&self) -> &'static dyn crate::lang::program::Programs {
+        &super::programs::TypeScript
     }
 }

@@ -9,6 +9,8 @@
 mod annotation;
 mod builtins;
 mod comment;
+#[cfg(feature = "cli")]
+mod component_files;
 mod declarations;
 mod dialect;
 mod early;
@@ -28,6 +30,10 @@ mod package;
 mod parser;
 mod paths;
 mod program;
+#[cfg(feature = "cli")]
+mod programs;
+#[cfg(feature = "cli")]
+mod project_aliases;
 mod properties;
 mod pulumi;
 mod reader;

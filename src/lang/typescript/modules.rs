@@ -11,7 +11,7 @@ use crate::link::file_api::FileApi;
 use crate::link::paths::{below, locate};
 use crate::link::resolve::LinkPlan;
 use crate::link::stand_in_for_root;
-use crate::model::{Name, Symbol};
+use crate::model::{Name, Symbol, deep_path};
 
 const ENTRY: &str = RULES.modules.entry;
 /// The specifier of a `declare global` block, and the prefix of its names in a package that is a module.
@@ -72,6 +72,9 @@ pub(super) fn arrange(by_module: &mut Modules, description: &Description) -> Lin
             name.as_deref().map(|name| (below(name, &subpath).trim_end_matches('/').into(), module.clone())),
         );
         plan.roots.push((subpath.replace('/', ".").into(), module));
+    }
+    if description.keeps_private && !is_generated {
+        plan.all_modules = by_module.keys().map(|module| (deep_path(module), module.clone())).collect();
     }
     plan.also_read = referenced.into_iter().collect();
     plan

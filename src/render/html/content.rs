@@ -1,98 +1,15 @@
-//! Takes a diff, an audit or a history, and gives the values that the page's template shows.
+//! Takes a diff, an audit or a history, and gives its page.
 
-use std::collections::BTreeMap;
-
-use serde::Serialize;
-
+use super::page::{Bar, Card, Group, Page, Pane, Tile, grouped, tone_of};
 use crate::audit::{Audit, Audits, Observation, Standing};
 use crate::history::{History, Row};
 use crate::model::parent_path;
 use crate::render::history::remark;
 use crate::render::text::printable;
 use crate::report::{Counts, EntrySummary, Outcome, Skipped, View, Whole};
-use crate::rules::{self, Severity};
-
-/// With more findings than this, modules in which nothing breaks start closed.
-const FEW: usize = 150;
-const TOP_LEVEL: &str = "Top level";
-
-#[derive(Default, Serialize)]
-pub(crate) struct Page {
-    title: String,
-    verdict: String,
-    /// The colour of the verdict, named by a severity.
-    tone: String,
-    remarks: Vec<String>,
-    /// Lines of config that would make the gate pass.
-    accept: String,
-    unread: Vec<String>,
-    tiles: Vec<Tile>,
-    bars: Vec<Bar>,
-    groups: Vec<Group>,
-}
-
-/// A count, and the filter for what it counts.
-#[derive(Serialize)]
-struct Tile {
-    tone: &'static str,
-    label: &'static str,
-    count: usize,
-}
-
-#[derive(Serialize)]
-struct Bar {
-    version: String,
-    /// Read out in place of the picture.
-    description: String,
-    is_marked: bool,
-    /// Each severity with its share of the chart's height, in percent.
-    parts: Vec<(&'static str, usize)>,
-}
-
-#[derive(Default, Serialize)]
-struct Group {
-    id: String,
-    name: String,
-    remark: String,
-    is_open: bool,
-    /// By resource; the cards under "" have no heading.
-    holders: Vec<(String, Vec<Card>)>,
-}
-
-#[derive(Default, Serialize)]
-struct Card {
-    id: String,
-    tone: String,
-    label: String,
-    subject: String,
-    about: String,
-    place: Option<String>,
-    rule: &'static str,
-    explanation: String,
-    remedy: &'static str,
-    /// Further words that a search finds it by.
-    also: String,
-    comparisons: Vec<Vec<Pane>>,
-}
-
-#[derive(Serialize)]
-struct Pane {
-    label: String,
-    /// `removed`, `added` or "", and the text.
-    lines: Vec<(&'static str, String)>,
-}
+use crate::rules::Severity;
 
 impl Card {
-    fn of_rule(id: &'static str) -> Self {
-        let explained = |rule: &rules::Rule| Self {
-            rule: id,
-            explanation: format!("{} {}", rule.summary, rule.explanation),
-            remedy: rule.remedy,
-            ..Self::default()
-        };
-        rules::find(id).map(explained).unwrap_or_default()
-    }
-
     fn of_change(summary: &EntrySummary) -> Self {
         let pane = |label: &str, mark, own: &Option<String>, other: &Option<String>| {
             let is_shared = |line| other.iter().flat_map(|text| text.lines()).any(|theirs| theirs == line);
@@ -140,34 +57,6 @@ impl Card {
             ..Self::of_rule(row.rule.id)
         }
     }
-
-    fn is_alarming(&self) -> bool {
-        matches!(self.tone.as_str(), "breaking" | "risky")
-    }
-}
-
-/// Cards come gravest first, each with its module and holder. Both keep the order of their gravest card.
-fn grouped(cards: Vec<(String, String, Card)>) -> Vec<Group> {
-    let are_few = cards.len() <= FEW;
-    let (mut groups, mut positions) = (Vec::<Group>::new(), BTreeMap::new());
-    for (module, holder, card) in cards {
-        let at = *positions.entry(module.clone()).or_insert(groups.len());
-        if at == groups.len() {
-            let name = if module.is_empty() { TOP_LEVEL.to_owned() } else { printable(&module) };
-            groups.push(Group {
-                id: format!("module-{at}"),
-                name,
-                is_open: are_few || card.is_alarming(),
-                ..Group::default()
-            });
-        }
-        let (holders, holder) = (&mut groups[at].holders, printable(&holder));
-        match holders.iter_mut().find(|(name, _)| *name == holder) {
-            Some((_, cards)) => cards.push(card),
-            None => holders.push((holder, vec![card])),
-        }
-    }
-    groups
 }
 
 fn tiles(counts: Counts) -> Vec<Tile> {
@@ -181,10 +70,6 @@ fn tiles(counts: Counts) -> Vec<Tile> {
 
 fn card_tone(severity: Severity, is_accepted: bool) -> String {
     if is_accepted { "accepted".to_owned() } else { severity.to_string() }
-}
-
-fn tone_of(has_passed: bool) -> String {
-    if has_passed { Severity::Compatible } else { Severity::Breaking }.to_string()
 }
 
 impl From<&View<'_>> for Page {

@@ -1,9 +1,11 @@
-//! A diff, an audit or a history as one page that needs no other file.
+//! Any report as one page that needs no other file.
 //!
 //! Invariant: a package's text reaches the page only through the template, which escapes it, and the
 //! script never writes markup. The page's own policy allows no other script and no request.
 
 mod content;
+mod impact;
+mod page;
 
 use std::io::{self, Write};
 
@@ -12,7 +14,7 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
 use sha2::{Digest, Sha256};
 
-pub(crate) use content::Page;
+pub(crate) use page::Page;
 
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");

@@ -63,6 +63,12 @@ impl Cache {
         self.read(&Self::archive_name(release)).filter(|bytes| release.is_intact(bytes))
     }
 
+    /// Whether it has a file for this release, intact or not.
+    pub fn holds(&self, wanted: &Published) -> bool {
+        let name = self.listing().and_then(|listing| Some(Self::archive_name(listing.find(wanted)?)));
+        self.folder.as_ref().zip(name).is_some_and(|(folder, name)| folder.join(name).is_file())
+    }
+
     pub fn store_archive(&self, release: &Release, bytes: &[u8]) -> io::Result<()> {
         self.write(&Self::archive_name(release), bytes)
     }

@@ -47,6 +47,11 @@ impl std::fmt::Debug for RegistryOptions {
     }
 }
 
+/// How many downloads run at once.
+const CONNECTIONS: usize = 8;
+
+type Fetched = OnceLock<Result<Arc<Listing>, Problem>>;
+
 pub(crate) struct Registries<'a> {
     options: &'a RegistryOptions,
     progress: &'a Progress,
@@ -54,7 +59,7 @@ pub(crate) struct Registries<'a> {
     pip: OnceLock<Result<Client, Problem>>,
     npm: OnceLock<Result<Client, Problem>>,
     /// The lists that this run has fetched, by index and name.
-    listings: Mutex<BTreeMap<(Index, String), Arc<Listing>>>,
+    listings: Mutex<BTreeMap<(Index, String), Arc<Fetched>>>,
 }
 
 impl<'a> Registries<'a> {
@@ -131,6 +136,24 @@ impl<'a> Registries<'a> {
         Ok(bytes)
     }
 
+    /// Brings releases into the cache, several at a time. Whoever asks for one later learns of its error.
+    pub fn fetch_ahead(&self, specs: &[Spec]) {
+        let pending = Mutex::new(specs.iter());
+        let next = || pending.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = || {
+            while let Some(Spec::Published(release)) = next() {
+                let is_cached =
+                    self.client(release.index).is_ok_and(|client| self.cache(release, client).holds(release));
+                _ = (!is_cached).then(|| self.fetch(release));
+                self.progress.finish_release();
+            }
+        };
+        std::thread::scope(|scope| {
+            (0..CONNECTIONS.min(specs.len()))
+                .for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, work));
+        });
+    }
+
     fn cache(&self, package: &Published, client: &Client) -> Cache {
         Cache::new(self.options.cache_dir.as_deref(), package, &pages(package, client))
     }
@@ -143,13 +166,10 @@ impl<'a> Registries<'a> {
     }
 
     fn listing(&self, package: &Published, client: &Client) -> Result<Arc<Listing>, Problem> {
-        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (package.index, package.name.clone());
-        let listing = listings
-            .get(&key)
-            .cloned()
-            .map_or_else(|| self.fetch_listing(package, client).map(Arc::new), Ok)?;
-        Ok(listings.entry(key).or_insert(listing).clone())
+        let own =
+            self.listings.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        own.get_or_init(|| self.fetch_listing(package, client).map(Arc::new)).clone()
     }
 
     /// What all the indexes list together. The first index to have a version gives its file.

@@ -3,8 +3,8 @@
 //! A model has `openapi_types`, as in `{"litres": (int, none_type), "tags": ([Tag],)}`, and each endpoint has the same for
 //! its parameters.
 
-use crate::lang::http::{Node, assignments, text_of};
-use crate::lang::program::{Expr, Form, Item, Stmt};
+use crate::lang::http::{assignments, text_of};
+use crate::lang::program::{Expr, Form, Item, Node, Stmt};
 use crate::link::file_api::Wiring;
 use crate::model::http::Sent;
 use crate::model::{Member, Name, Parameter, Passing, Primitive, Signature, Type};

@@ -4,9 +4,10 @@
 
 use rustpython_parser::ast::{self, Ranged};
 
-use crate::lang::program::{Expr, Form, Function, Item, Parameter, SUPER, Span, Stmt, THIS, temporary};
+use crate::lang::program::{Expr, Form, Function, Item, Node, Parameter, SUPER, Span, Stmt, THIS, temporary};
 use crate::lang::python::newer_syntax::{self, Template};
 use crate::lang::python::parser;
+use crate::lang::python::pieces::is_identifier;
 use crate::model::{Passing, Primitive, Type};
 
 /// Where a name is bound: in a class, it becomes a member.
@@ -35,6 +36,23 @@ pub(super) fn condition(test: &ast::Expr) -> Expr {
     }
 }
 
+/// As `lib.__version__ < "2"` and `LIB_V2` do. The version of Python itself says nothing of a package.
+pub(super) fn asks_for_a_version(test: &ast::Expr) -> bool {
+    let mut is_asked = false;
+    Node::Expr(&expression(test)).walk(&mut |node| {
+        let Node::Expr(Expr { form: Form::Name(name) | Form::Member { name, .. }, .. }) = node else {
+            return true;
+        };
+        let is_numbered = name.rsplit_once("_V").is_some_and(|(_, number)| number.parse::<u8>().is_ok());
+        is_asked |= is_numbered
+            || name.contains("VERSION")
+            || name.starts_with("__version")
+            || name.ends_with("_version");
+        true
+    });
+    is_asked
+}
+
 pub(super) fn example(annotation: &ast::Expr) -> Expr {
     use ast::Expr as E;
     let at = span(annotation);
@@ -58,6 +76,7 @@ pub(super) fn example(annotation: &ast::Expr) -> Expr {
                 .wrapped(Form::Example),
             }
         }
+        E::Tuple(classes) => Form::Either(classes.elts.iter().map(example).collect()).at(at),
         E::List(parameters) => Form::Other(parameters.elts.iter().map(example).collect()).at(at),
         _ => expression(annotation).wrapped(Form::Example),
     }
@@ -119,6 +138,44 @@ fn template(template: &Template, at: Span) -> Form {
     Form::After(vec![fields], value.into())
 }
 
+/// A call that takes a type as a value, or a name as a string.
+fn reflection(call: &ast::ExprCall) -> Option<Form> {
+    let text = |expr: &ast::Expr| Some(expr.as_constant_expr()?.value.as_str()?.clone());
+    let member = |of, name| Some(expression(of).member(&text(name)?, span(name)));
+    let may_create = call.keywords.iter().any(|it| matches!(it.arg.as_deref(), Some("create" | "raising")));
+    let patched = |target: Expr, rest: &[ast::Expr]| {
+        let rest = rest.iter().chain(call.keywords.iter().map(|keyword| &keyword.value)).map(expression);
+        (!may_create).then(|| Form::Other([target].into_iter().chain(rest).collect()))
+    };
+    let holder = call.func.as_attribute_expr().map_or("", |method| last_name(&method.value));
+    match (holder, last_name(&call.func), &call.args[..]) {
+        ("", "isinstance", [value, classes]) => {
+            Some(Form::Instance([expression(value), example(classes)].into()))
+        }
+        (_, "cast", [ty, value]) if matches!(holder, "" | "typing" | "t") => {
+            Some(Form::Cast([expression(value), example(ty)].into()))
+        }
+        ("", "hasattr", [of, name]) => Some(Form::Test(member(of, name)?.wrapped(Form::Probe).into())),
+        ("", "getattr", [of, name, default]) => {
+            Some(Form::Fallback([member(of, name)?.wrapped(Form::Probe), expression(default)].into()))
+        }
+        ("", "getattr", [of, name]) => Some(member(of, name)?.form),
+        ("patch", "object", [of, name, rest @ ..]) | ("monkeypatch", "setattr", [of, name, rest @ ..])
+            if text(of).is_none() =>
+        {
+            patched(member(of, name)?, rest)
+        }
+        ("" | "mock" | "mocker", "patch", [path, rest @ ..])
+        | ("monkeypatch", "setattr", [path, rest @ ..]) => {
+            let (dotted, at) = (text(path)?, span(path));
+            let mut steps = dotted.split('.');
+            let top = Form::import(steps.next().filter(|_| dotted.split('.').all(is_identifier))?).at(at);
+            patched(steps.fold(top, |module, step| module.member(step, at)), rest)
+        }
+        _ => None,
+    }
+}
+
 fn constant(value: &ast::Constant) -> Form {
     match value {
         ast::Constant::None => Form::Plain(Type::NULL),
@@ -146,13 +203,14 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
                 .member(&path.attr, (at.end.saturating_sub(path.attr.len())..at.end).into());
         }
         E::Subscript(slice) if slice.slice.is_slice_expr() => {
-            Form::List(vec![Item::Elements(expression(&slice.value))])
+            Form::After(vec![Stmt::Evaluate(expression(&slice.slice))], boxed(&slice.value))
         }
         E::Subscript(index) => Form::Index { of: boxed(&index.value), keys: vec![expression(&index.slice)] },
         E::Call(call) if let Some(found) = newer_syntax::template(call) => template(&found, at),
         E::Call(call) if call.func.as_name_expr().is_some_and(|name| &name.id == SUPER) => {
             Form::Name(SUPER.into())
         }
+        E::Call(call) if let Some(form) = reflection(call) => form,
         E::Call(call) => {
             let keywords = call.keywords.iter().map(|keyword| match &keyword.arg {
                 Some(name) => {
@@ -189,7 +247,11 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
         }
         E::IfExp(choice) => {
             let either = Form::Either(vec![expression(&choice.body), expression(&choice.orelse)]);
-            Form::After(vec![Stmt::Evaluate(condition(&choice.test))], either.at(at).into())
+            let versioned = asks_for_a_version(&choice.test).then_some(Stmt::Versioned(at));
+            Form::After(
+                versioned.into_iter().chain([Stmt::Evaluate(condition(&choice.test))]).collect(),
+                either.at(at).into(),
+            )
         }
         E::BoolOp(chain) => {
             let joined = chain.values.iter().map(expression).reduce(|first, second| match chain.op {
@@ -206,10 +268,13 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
         ),
         E::Compare(compare) => match (&compare.ops[..], &compare.comparators[..]) {
             (_, [other]) if is_none(other) => Form::Test(boxed(&compare.left)),
-            ([ast::CmpOp::Eq | ast::CmpOp::NotEq], [other]) => {
+            ([ast::CmpOp::Eq | ast::CmpOp::NotEq | ast::CmpOp::Is | ast::CmpOp::IsNot], [other]) => {
                 Form::Comparison([expression(&compare.left), expression(other)].into())
             }
-            (_, others) => Form::Other([&*compare.left].into_iter().chain(others).map(expression).collect()),
+            (_, others) => {
+                let tested = expression(&compare.left).wrapped(Form::Test);
+                Form::Other([tested].into_iter().chain(others.iter().map(expression)).collect())
+            }
         },
         E::UnaryOp(unary) if unary.op == ast::UnaryOp::Not => return condition(&unary.operand),
         E::UnaryOp(unary) if unary.operand.is_constant_expr() => match expression(&unary.operand).form {
@@ -226,14 +291,16 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
             yielded(Form::List(given.value.as_deref().map(element).into_iter().collect()).at(at))
         }
         E::YieldFrom(given) => yielded(expression(&given.value)),
-        E::Slice(_) => Form::Other(Vec::new()),
+        E::Slice(slice) => Form::Other(
+            [&slice.lower, &slice.upper].into_iter().flatten().map(|end| expression(end)).collect(),
+        ),
     };
     form.at(at)
 }
 
-pub(super) fn named(name: &str, value: Expr, place: Place) -> Stmt {
+pub(super) fn named(name: &str, at: Span, value: Expr, place: Place) -> Stmt {
     match place {
-        Place::Class => Stmt::Assign(Expr::name(THIS, value.span).member(name, value.span), value),
+        Place::Class => Stmt::Assign(Expr::name(THIS, at).member(name, at), value),
         Place::Elsewhere => Stmt::Declare(name.into(), value),
     }
 }
@@ -241,7 +308,7 @@ pub(super) fn named(name: &str, value: Expr, place: Place) -> Stmt {
 pub(super) fn bind(target: &ast::Expr, value: Expr, place: Place) -> Vec<Stmt> {
     use ast::Expr as E;
     match target {
-        E::Name(name) => vec![named(name.id.as_str(), value, place)],
+        E::Name(name) => vec![named(name.id.as_str(), span(name), value, place)],
         E::Tuple(ast::ExprTuple { elts, .. }) | E::List(ast::ExprList { elts, .. }) => {
             let whole = temporary(span(target)) + "[]";
             let parts = elts.iter().enumerate().flat_map(|(position, part)| {
@@ -261,6 +328,7 @@ pub(super) fn function(arguments: &ast::Arguments, returns: Option<&ast::Expr>, 
     let parameters = parser::parameters_of(arguments).map(|(argument, default, passing)| Parameter {
         name: argument.arg.as_str().into(),
         passing,
+        is_required: default.is_none() && !matches!(passing, Passing::Rest | Passing::Keywords),
         example: argument
             .annotation
             .as_deref()
@@ -268,5 +336,5 @@ pub(super) fn function(arguments: &ast::Arguments, returns: Option<&ast::Expr>, 
             .map(example),
         default: default.map(expression),
     });
-    Function { is_getter: false, parameters: parameters.collect(), returns: returns.map(example), body }
+    Function { parameters: parameters.collect(), returns: returns.map(example), body, ..Function::default() }
 }

@@ -5,9 +5,11 @@ mod expressions;
 use rustpython_parser::ast;
 
 use super::{newer_syntax, parser};
-use crate::lang::program::{Expr, Form, Stmt, THIS, temporary};
+use crate::lang::program::{Expr, Form, Span, Stmt, THIS, temporary};
 use crate::model::Name;
-use expressions::{Place, bind, condition, example, expression, function, last_name, named, span};
+use expressions::{
+    Place, asks_for_a_version, bind, condition, example, expression, function, last_name, named, span,
+};
 
 pub(super) fn read(source: &str) -> Result<Vec<Stmt>, String> {
     Ok(statements(&parser::module(source, 1)?, Place::Elsewhere))
@@ -22,11 +24,17 @@ macro_rules! twin {
             let receiver = function.parameters.remove(0).name;
             function.body.insert(0, Stmt::Declare(receiver, Expr::name(THIS, span($f))));
         }
-        $out.extend($f.decorator_list.iter().map(|decorator| Stmt::Evaluate(expression(decorator))));
+        function.decorators = $f.decorator_list.iter().map(expression).collect();
+        function.is_override = $f.decorator_list.iter().any(|decorator| last_name(decorator) == "override");
         $out.extend(type_parameters(&$f.type_params));
         function.is_getter =
             $f.decorator_list.iter().any(|decorator| last_name(decorator).ends_with("property"));
-        $out.push(named($f.name.as_str(), Form::Function(function.into()).at(span($f)), $place));
+        $out.push(named(
+            $f.name.as_str(),
+            header(span($f), "def ", &$f.name),
+            Form::Function(function.into()).at(span($f)),
+            $place,
+        ));
     }};
     (for $each:ident, $place:ident, $out:ident) => {{
         let mut body = bind(&$each.target, expression(&$each.iter).wrapped(Form::Element), $place);
@@ -35,7 +43,7 @@ macro_rules! twin {
     }};
     (with $with:ident, $place:ident, $out:ident) => {{
         for item in &$with.items {
-            let value = expression(&item.context_expr);
+            let value = expression(&item.context_expr).wrapped(Form::Entered);
             $out.extend(match &item.optional_vars {
                 Some(target) => bind(target, value, $place),
                 None => vec![Stmt::Evaluate(value)],
@@ -44,24 +52,60 @@ macro_rules! twin {
         $out.extend(statements(&$with.body, $place));
     }};
     (try $attempt:ident, $place:ident, $out:ident) => {{
-        $out.extend(statements(&$attempt.body, $place));
-        for ast::ExceptHandler::ExceptHandler(handler) in &$attempt.handlers {
-            let caught = handler.type_.as_deref().map(example);
-            let mut body = Vec::from_iter(caught.map(|caught| match &handler.name {
-                Some(name) => Stmt::Declare(name.as_str().into(), caught),
-                None => Stmt::Evaluate(caught),
-            }));
-            body.extend(statements(&handler.body, $place));
-            $out.push(Stmt::Branch(body));
-        }
+        attempt(&$attempt.body, &$attempt.handlers, $place, $out);
         $out.push(Stmt::Branch(statements(&$attempt.orelse, $place)));
         $out.extend(statements(&$attempt.finalbody, $place));
     }};
 }
 
+/// The keyword and the name that a definition starts with.
+fn header(whole: Span, keyword: &str, name: &str) -> Span {
+    (whole.start..whole.start + keyword.len() + name.len()).into()
+}
+
+fn attempt(body: &[ast::Stmt], handlers: &[ast::ExceptHandler], place: Place, out: &mut Vec<Stmt>) {
+    let only_imports = body.iter().all(|each| each.is_import_stmt() || each.is_import_from_stmt());
+    let (mut body, mut fallback, mut others) = (statements(body, place), None, Vec::new());
+    for ast::ExceptHandler::ExceptHandler(handler) in handlers {
+        let caught = handler.type_.as_deref();
+        let mut handling = Vec::from_iter(caught.map(example).map(|caught| match &handler.name {
+            Some(name) => Stmt::Declare(name.as_str().into(), caught),
+            None => Stmt::Evaluate(caught),
+        }));
+        handling.extend(statements(&handler.body, place));
+        let classes =
+            caught.map(|all| all.as_tuple_expr().map_or(std::slice::from_ref(all), |all| &all.elts));
+        let catches =
+            |names: &[&str]| classes.into_iter().flatten().any(|class| names.contains(&last_name(class)));
+        let catches_missing_names = catches(&["ImportError", "ModuleNotFoundError", "AttributeError"])
+            || (only_imports && (caught.is_none() || catches(&["Exception"])));
+        match catches_missing_names && !handler.body.last().is_some_and(ast::Stmt::is_raise_stmt) {
+            true => fallback.get_or_insert_with(Vec::new).extend(handling),
+            false => others.push(Stmt::Branch(handling)),
+        }
+    }
+    match fallback {
+        Some(fallback) => out.push(Stmt::Attempt(body, fallback)),
+        None => out.append(&mut body),
+    }
+    out.extend(others);
+}
+
 fn statements(body: &[ast::Stmt], place: Place) -> Vec<Stmt> {
     let mut lowered = Vec::new();
-    body.iter().for_each(|each| statement(each, place, &mut lowered));
+    for each in body {
+        if let ast::Stmt::If(choice) = each
+            && asks_for_a_version(&choice.test)
+        {
+            // After a side that returns, the rest of the block is the other side.
+            let last = body
+                .last()
+                .filter(|_| choice.body.last().is_some_and(ast::Stmt::is_return_stmt))
+                .unwrap_or(each);
+            lowered.push(Stmt::Versioned((span(&*choice.test).end..span(last).end).into()));
+        }
+        statement(each, place, &mut lowered);
+    }
     lowered
 }
 
@@ -84,8 +128,8 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
             out.extend(type_parameters(&class.type_params));
             let bases = class.bases.iter().map(expression).collect();
             let value = Form::Class { bases, body: statements(&class.body, Place::Class) };
-            let header = at.start..at.start + "class ".len() + class.name.len();
-            out.push(named(class.name.as_str(), value.at(header.into()), place));
+            let at = header(at, "class ", &class.name);
+            out.push(named(class.name.as_str(), at, value.at(at), place));
         }
         S::Assign(assign) => {
             out.push(Stmt::Declare(temporary(at), expression(&assign.value)));
@@ -114,7 +158,7 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
             out.extend([Stmt::Evaluate(condition(test)), branch(body), branch(orelse)]);
         }
         S::Match(choice) => {
-            out.push(evaluate(&choice.subject));
+            out.push(Stmt::Evaluate(condition(&choice.subject)));
             for case in &choice.cases {
                 pattern(&case.pattern, out);
                 out.extend(case.guard.as_deref().map(|guard| Stmt::Evaluate(condition(guard))));
@@ -123,7 +167,7 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
         }
         S::Import(import) => {
             for alias in &import.names {
-                let module = |name: &str| Form::Module(name.into()).at(span(alias));
+                let module = |name: &str| Form::import(name).at(span(alias));
                 let top = alias.name.split('.').next().unwrap_or_default();
                 out.extend(match &alias.asname {
                     Some(name) => vec![Stmt::Declare(name.as_str().into(), module(&alias.name))],
@@ -135,7 +179,7 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
             let dots = ".".repeat(from.level.map_or(0, |level| level.to_usize()));
             let path = Name::from(dots) + from.module.as_deref().unwrap_or_default();
             let module =
-                || Form::Module(path.clone()).at((at.start..at.start + "from ".len() + path.len()).into());
+                || Form::import(path.clone()).at((at.start..at.start + "from ".len() + path.len()).into());
             out.extend(from.names.iter().map(|alias| match alias.name.as_str() {
                 "*" => Stmt::Star(module()),
                 name => Stmt::Declare(

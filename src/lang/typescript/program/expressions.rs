@@ -2,7 +2,7 @@
 
 use swc_ecma_ast as ast;
 
-use super::lowering::{Lowering, assign, module, span};
+use super::lowering::{Lowering, assign, span};
 use super::parts::Parts;
 use crate::lang::program::{EXPORTS, Expr, Form, Item, SUPER, Span, Stmt, THIS, temporary};
 use crate::lang::typescript::parser::{expression_path, property_name};
@@ -96,12 +96,16 @@ impl Lowering {
             && matches!(name.as_str(), "require" | "import")
             && let ast::Expr::Lit(ast::Lit::Str(specifier)) = &*only.expr
         {
-            return module(specifier).form;
+            let specifier = specifier.value.to_string_lossy().into();
+            return Form::Module { specifier, is_required: name == "require" };
         }
         let call =
             Form::Call { callee: callee.into(), arguments: arguments.iter().map(Self::element).collect() };
         match type_arguments {
-            Some(types) => Form::After(Parts::of(types), call.at(at).into()),
+            Some(types) => Form::Instantiated(
+                call.at(at).into(),
+                types.params.iter().map(|ty| Self::example(ty)).collect(),
+            ),
             None => call,
         }
     }
@@ -134,6 +138,13 @@ impl Lowering {
                 Form::Plain(Type::NULL | Type::UNDEFINED) => Form::Test(left.into()),
                 _ => Form::Comparison([left, right].into()),
             },
+            Op::InstanceOf => Form::Instance([left, right.wrapped(Form::Example)].into()),
+            Op::In => match (&left.form, left.span) {
+                (Form::Plain(key), at) if let Some(key) = key.as_string() => {
+                    Form::Test(right.member(&key, at).wrapped(Form::Probe).into())
+                }
+                _ => Form::Other(vec![left, right.wrapped(Form::Test)]),
+            },
             _ => Form::Other(vec![left, right]),
         }
     }
@@ -141,9 +152,7 @@ impl Lowering {
     pub fn expression(expr: &ast::Expr) -> Expr {
         use ast::Expr as E;
         let at = span(expr);
-        let declared = |value: &ast::Expr, ty: &ast::TsType| {
-            Form::Declared([Self::expression(value), Self::example(ty)].into())
-        };
+        let typed = |value: &ast::Expr, ty: &ast::TsType| [Self::expression(value), Self::example(ty)].into();
         let form = match expr {
             E::Ident(name) if name.sym == "undefined" => Form::Plain(Type::UNDEFINED),
             E::Ident(name) => Form::Name(name.sym.as_str().into()),
@@ -156,7 +165,9 @@ impl Lowering {
             E::OptChain(chain) => match &*chain.base {
                 ast::OptChainBase::Member(access) => Self::member(access, chain.optional),
                 ast::OptChainBase::Call(inner) => {
-                    Self::call(Self::expression(&inner.callee), &inner.args, inner.type_args.as_deref(), at)
+                    let callee = Self::expression(&inner.callee);
+                    let callee = if chain.optional { present(callee) } else { callee };
+                    Self::call(callee, &inner.args, inner.type_args.as_deref(), at)
                 }
             },
             E::Call(inner) => {
@@ -165,25 +176,36 @@ impl Lowering {
                     ast::Callee::Super(word) => Expr::name(SUPER, span(word)),
                     ast::Callee::Import(word) => Expr::name("import", span(word)),
                 };
-                Self::call(callee, &inner.args, inner.type_args.as_deref(), at)
+                let call = Self::call(callee, &inner.args, inner.type_args.as_deref(), at);
+                if inner.callee.is_super_() { Form::New(call.at(at).into()) } else { call }
             }
-            E::New(new) => Self::call(
-                Self::expression(&new.callee),
-                new.args.as_deref().unwrap_or_default(),
-                new.type_args.as_deref(),
-                at,
+            E::New(new) => Form::New(
+                Self::call(
+                    Self::expression(&new.callee),
+                    new.args.as_deref().unwrap_or_default(),
+                    new.type_args.as_deref(),
+                    at,
+                )
+                .at(at)
+                .into(),
             ),
             E::Array(array) => Form::List(array.elems.iter().flatten().map(Self::element).collect()),
             E::Object(object) => Form::Object(object.props.iter().map(Self::entry).collect()),
             E::Fn(function) => return Self::function(&function.function),
             E::Arrow(arrow) => return Self::arrow(arrow),
-            E::Class(class) => return Self::class(&class.class),
+            E::Class(class) => return Self::class(class.ident.as_ref(), &class.class),
             E::Assign(assigned) => Self::assignment(assigned),
             E::Bin(operation) => Self::binary(operation),
-            E::Unary(unary) if matches!(unary.op, ast::UnaryOp::Bang | ast::UnaryOp::TypeOf) => {
-                return Self::condition(&unary.arg);
+            E::Unary(unary) if unary.op == ast::UnaryOp::Bang => Form::After(
+                vec![Stmt::Evaluate(Self::condition(&unary.arg))],
+                Form::some(Primitive::Boolean).at(at).into(),
+            ),
+            E::Unary(unary) if unary.op == ast::UnaryOp::TypeOf => {
+                Form::Other(vec![Self::condition(&unary.arg)])
             }
-            E::Unary(unary) if matches!(*unary.arg, E::Lit(ast::Lit::Num(_))) => {
+            E::Unary(unary)
+                if unary.op != ast::UnaryOp::Void && matches!(*unary.arg, E::Lit(ast::Lit::Num(_))) =>
+            {
                 Form::some(Primitive::Number)
             }
             E::Cond(choice) => {
@@ -192,10 +214,12 @@ impl Lowering {
                 Form::After(vec![Stmt::Evaluate(Self::condition(&choice.test))], either.at(at).into())
             }
             E::Await(awaited) => Form::Await(Self::expression(&awaited.arg).into()),
+            E::Tpl(text) if let [only] = &text.quasis[..] => Form::Plain(Type::string_literal(&only.raw)),
             E::Tpl(_) => Form::After(Parts::of(expr), Form::some(Primitive::String).at(at).into()),
-            E::TsAs(cast) => declared(&cast.expr, &cast.type_ann),
-            E::TsSatisfies(cast) => declared(&cast.expr, &cast.type_ann),
-            E::TsTypeAssertion(cast) => declared(&cast.expr, &cast.type_ann),
+            E::TsAs(cast) => Form::Cast(typed(&cast.expr, &cast.type_ann)),
+            E::TsSatisfies(held) => Form::Declared(typed(&held.expr, &held.type_ann)),
+            E::TsTypeAssertion(cast) => Form::Cast(typed(&cast.expr, &cast.type_ann)),
+            E::JSXElement(element) => Self::markup(element),
             E::TsNonNull(sure) => return present(Self::expression(&sure.expr)),
             E::Paren(ast::ParenExpr { expr: inner, .. })
             | E::TsConstAssertion(ast::TsConstAssertion { expr: inner, .. }) => {

@@ -6,10 +6,14 @@ use super::lowering::{Lowering, span};
 use super::parts::Parts;
 use crate::lang::program::{Expr, Form, Function, Parameter, Span, Stmt, THIS, temporary};
 use crate::lang::typescript::parser::property_name;
-use crate::model::Passing;
+use crate::model::{Passing, Type};
 
-fn own(name: &str, value: Expr) -> Stmt {
-    Stmt::Assign(Expr::name(THIS, value.span).member(name, value.span), value)
+fn own(name: &str, at: Span, value: Expr) -> Stmt {
+    Stmt::Assign(Expr::name(THIS, at).member(name, at), value)
+}
+
+fn decorators(all: &[ast::Decorator]) -> impl Iterator<Item = Stmt> {
+    all.iter().map(|decorator| Stmt::Evaluate(Lowering::expression(&decorator.expr)))
 }
 
 impl Lowering {
@@ -21,23 +25,30 @@ impl Lowering {
         body: Vec<Stmt>,
         at: Span,
     ) -> Expr {
-        let bound = |variable: &ast::TsTypeParam| {
-            Some(Stmt::Declare(
-                variable.name.sym.as_str().into(),
-                Self::example(variable.constraint.as_ref()?),
-            ))
-        };
-        let mut start: Vec<_> = generics.into_iter().flat_map(|all| &all.params).filter_map(bound).collect();
+        let mut start = Vec::new();
         let mut parameters = Vec::new();
-        for pattern in patterns {
-            let name = temporary(span(pattern)) + "()";
-            start.extend(Self::bind(pattern, Some(Expr::name(&name, span(pattern))), Stmt::Declare));
-            let passing = if pattern.is_rest() { Passing::Rest } else { Passing::Position };
-            parameters.push(Parameter { name, passing, example: None, default: None });
+        for pattern in patterns.filter(|pattern| pattern.as_ident().is_none_or(|name| name.sym != THIS)) {
+            let (name, at) = (temporary(span(pattern)) + "()", span(pattern));
+            let (inner, default) = match pattern {
+                ast::Pat::Assign(defaulted) => (&*defaulted.left, Some(Self::expression(&defaulted.right))),
+                plain => (plain, None),
+            };
+            start.extend(Self::take_apart(inner, Expr::name(&name, at), Stmt::Declare));
+            let may_be_absent = inner.as_ident().is_some_and(|name| name.optional);
+            let or_absent = |example| Form::Either(vec![example, Form::Plain(Type::UNDEFINED).at(at)]).at(at);
+            parameters.push(Parameter {
+                name,
+                passing: if pattern.is_rest() { Passing::Rest } else { Passing::Position },
+                is_required: !pattern.is_rest() && !may_be_absent && default.is_none(),
+                example: Self::pattern_type(inner).map(|ty| if may_be_absent { or_absent(ty) } else { ty }),
+                default,
+            });
         }
         start.extend(body);
         let returns = returns.map(|returns| Self::example(&returns.type_ann));
-        Form::Function(Function { is_getter: false, parameters, returns, body: start }.into()).at(at)
+        let type_parameters = Self::type_parameters(generics);
+        let function = Function { type_parameters, parameters, returns, body: start, ..Function::default() };
+        Form::Function(function.into()).at(at)
     }
 
     fn body(body: Option<&ast::FunctionBody>) -> Vec<Stmt> {
@@ -73,15 +84,21 @@ impl Lowering {
         let (mut patterns, mut start) = (Vec::new(), Vec::new());
         for parameter in &constructor.params {
             patterns.push(match parameter {
-                ast::ParamOrTsParamProp::Param(plain) => plain.pat.clone(),
+                ast::ParamOrTsParamProp::Param(plain) => {
+                    start.extend(decorators(&plain.decorators));
+                    plain.pat.clone()
+                }
                 ast::ParamOrTsParamProp::TsParamProp(property) => {
+                    start.extend(decorators(&property.decorators));
                     let (name, pattern) = match &property.param {
                         ast::TsParamPropParam::Ident(name) => (Some(name), name.clone().into()),
                         ast::TsParamPropParam::Assign(defaulted) => {
                             (defaulted.left.as_ident(), defaulted.clone().into())
                         }
                     };
-                    start.extend(name.map(|name| own(&name.sym, Expr::name(&name.sym, span(name)))));
+                    start.extend(
+                        name.map(|name| own(&name.sym, span(name), Expr::name(&name.sym, span(name)))),
+                    );
                     pattern
                 }
             });
@@ -90,7 +107,7 @@ impl Lowering {
         Self::lowered(patterns.iter(), None, None, start, span(constructor))
     }
 
-    pub fn class(class: &ast::Class) -> Expr {
+    pub fn class(name: Option<&ast::Ident>, class: &ast::Class) -> Expr {
         use ast::ClassMember as M;
         let field = |value: &Option<Box<ast::Expr>>, ty: &Option<Box<ast::TsTypeAnn>>, at| {
             Expr::declared(
@@ -99,32 +116,44 @@ impl Lowering {
                 at,
             )
         };
-        let method = |method: &ast::Function, kind| {
+        let method = |method: &ast::Function, kind, is_override| {
             let mut lowered = Self::function(method);
             if let Form::Function(function) = &mut lowered.form {
-                function.is_getter = kind == ast::MethodKind::Getter;
+                (function.is_getter, function.is_override) = (kind == ast::MethodKind::Getter, is_override);
             }
             lowered
         };
-        let members = class.body.iter().map(|member| {
-            let (name, value) = match member {
-                M::Constructor(made) => (property_name(&made.key), Self::constructor(made)),
-                M::Method(own) => (property_name(&own.key), method(&own.function, own.kind)),
-                M::PrivateMethod(own) => {
-                    (Some(own.key.name.as_str().into()), method(&own.function, own.kind))
+        let public = |key: &ast::PropName| (property_name(key).unwrap_or_default(), span(key));
+        let private = |key: &ast::PrivateName| (key.name.as_str().into(), span(key));
+        let mut body = Self::type_parameters(class.type_params.as_deref());
+        for member in &class.body {
+            let ((name, at), value) = match member {
+                M::Constructor(made) => (public(&made.key), Self::constructor(made)),
+                M::Method(own) if own.kind != ast::MethodKind::Setter => {
+                    body.extend(decorators(&own.function.decorators));
+                    body.extend(own.function.params.iter().flat_map(|it| decorators(&it.decorators)));
+                    (public(&own.key), method(&own.function, own.kind, own.is_override))
                 }
-                M::ClassProp(own) => (property_name(&own.key), field(&own.value, &own.type_ann, span(own))),
-                M::PrivateProp(own) => {
-                    (Some(own.key.name.as_str().into()), field(&own.value, &own.type_ann, span(own)))
+                M::PrivateMethod(own) => (private(&own.key), method(&own.function, own.kind, false)),
+                M::ClassProp(own) => {
+                    body.extend(decorators(&own.decorators));
+                    (public(&own.key), field(&own.value, &own.type_ann, span(own)))
                 }
-                _ => return Stmt::Scope(Parts::of(member)),
+                M::PrivateProp(own) => (private(&own.key), field(&own.value, &own.type_ann, span(own))),
+                _ => {
+                    body.push(Stmt::Scope(Parts::of(member)));
+                    continue;
+                }
             };
-            own(&name.unwrap_or_default(), value)
-        });
+            body.push(own(&name, at, value));
+        }
+        body.extend(decorators(&class.decorators));
+        let extended = class.super_class.as_deref().map(|base| (base, class.super_type_params.as_deref()));
+        let implemented = class.implements.iter().map(|each| (&*each.expr, each.type_args.as_deref()));
+        let bases = extended.into_iter().chain(implemented);
         let bases =
-            class.super_class.as_deref().into_iter().chain(class.implements.iter().map(|each| &*each.expr));
-        let start = span(class).start;
-        Form::Class { bases: bases.map(Self::expression).collect(), body: members.collect() }
-            .at((start..start + "class".len()).into())
+            bases.map(|(base, arguments)| Self::applied(Self::expression(base), arguments, span(base)));
+        let at = name.map_or_else(|| (span(class).start..span(class).start + "class".len()).into(), span);
+        Form::Class { bases: bases.collect(), body }.at(at)
     }
 }

@@ -16,7 +16,7 @@ pub(super) fn span(node: &impl Spanned) -> Span {
 }
 
 pub(super) fn module(specifier: &ast::Str) -> Expr {
-    Form::Module(specifier.value.to_string_lossy().into()).at(span(specifier))
+    Form::import(specifier.value.to_string_lossy()).at(span(specifier))
 }
 
 /// How a pattern binds each of its names: by declaring it, or by assigning to it.

@@ -3,6 +3,7 @@
 mod expressions;
 mod functions;
 mod lowering;
+mod markup;
 mod parts;
 mod statements;
 mod types;
@@ -10,11 +11,6 @@ mod types;
 use super::parser;
 use crate::lang::program::Stmt;
 use lowering::Lowering;
-
-#[cfg(feature = "cli")]
-pub(super) fn read(path: &str, source: &str) -> Result<Vec<Stmt>, String> {
-    Ok(of(&parser::parse(path, source)?))
-}
 
 pub(super) fn of(file: &parser::File) -> Vec<Stmt> {
     Lowering::items(&file.module.body)

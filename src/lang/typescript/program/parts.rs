@@ -22,6 +22,10 @@ impl Visit for Parts {
         self.0.push(Stmt::Evaluate(Form::Other(vec![Lowering::expression(expr)]).at(span(expr))));
     }
 
+    fn visit_jsx_element(&mut self, element: &ast::JSXElement) {
+        self.0.push(Stmt::Evaluate(Lowering::markup(element).at(span(element))));
+    }
+
     fn visit_ts_type(&mut self, ty: &ast::TsType) {
         self.0.push(Stmt::Evaluate(Lowering::example(ty)));
     }

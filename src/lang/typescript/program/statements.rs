@@ -4,7 +4,7 @@ use swc_ecma_ast as ast;
 
 use super::lowering::{Binder, Lowering, assign, module, span};
 use super::parts::Parts;
-use crate::lang::program::{EXPORTS, Expr, Form, Item, Stmt, temporary};
+use crate::lang::program::{EXPORTS, Expr, Form, Item, Node, Stmt, temporary};
 use crate::lang::typescript::parser::property_name;
 use crate::link::file_api::DEFAULT;
 use crate::model::Name;
@@ -25,7 +25,12 @@ fn hoisting_order(declaration: Option<&ast::Decl>) -> u8 {
 /// Interfaces may mention each other in any order, so all exist before any is filled.
 fn empty_interfaces<'a>(declarations: impl Iterator<Item = &'a ast::Decl>) -> impl Iterator<Item = Stmt> {
     let names = declarations.filter_map(ast::Decl::as_ts_interface).map(|interface| &interface.id);
-    names.map(|name| Stmt::Declare(name.sym.as_str().into(), Form::Object(Vec::new()).at(span(name))))
+    names.map(|name| {
+        Stmt::Declare(
+            name.sym.as_str().into(),
+            Form::Object(Vec::new()).at(span(name)).wrapped(Form::Example),
+        )
+    })
 }
 
 impl Lowering {
@@ -71,7 +76,10 @@ impl Lowering {
             }
             D::TsImportEquals(import) => {
                 let value = match &import.module_ref {
-                    ast::TsModuleRef::TsExternalModuleRef(external) => module(&external.expr),
+                    ast::TsModuleRef::TsExternalModuleRef(external) => {
+                        let specifier = external.expr.value.to_string_lossy().into();
+                        Form::Module { specifier, is_required: true }.at(span(&external.expr))
+                    }
                     ast::TsModuleRef::TsEntityName(name) => Self::entity(name),
                 };
                 vec![Stmt::Declare(import.id.sym.as_str().into(), value)]
@@ -104,7 +112,9 @@ impl Lowering {
             D::ExportDefaultExpr(exported) => vec![export(DEFAULT, Self::expression(&exported.expr))],
             D::ExportDefaultDecl(exported) => {
                 let (name, value) = match &exported.decl {
-                    ast::DefaultDecl::Class(class) => (class.ident.as_ref(), Self::class(&class.class)),
+                    ast::DefaultDecl::Class(class) => {
+                        (class.ident.as_ref(), Self::class(class.ident.as_ref(), &class.class))
+                    }
                     ast::DefaultDecl::Fn(function) => {
                         (function.ident.as_ref(), Self::function(&function.function))
                     }
@@ -162,6 +172,45 @@ impl Lowering {
                 body.push(Stmt::Branch(Self::statement(&each.body)));
                 vec![Stmt::Scope(body)]
             }
+            S::Try(attempt) => {
+                let [body, fallback, last] = [
+                    Some(&attempt.block),
+                    attempt.handler.as_ref().map(|handler| &handler.body),
+                    attempt.finalizer.as_ref(),
+                ]
+                .map(|block| block.map(|block| Self::statements(&block.stmts)).unwrap_or_default());
+                let caught = attempt.handler.iter().filter_map(|handler| handler.param.as_ref());
+                let caught =
+                    caught.flat_map(|name| Self::bind(name, Some(Expr::unknown(span(name))), Stmt::Declare));
+                let fallback = vec![Stmt::Scope(caught.chain(fallback).collect())];
+                let falls_back =
+                    attempt.handler.as_ref().is_some_and(|it| !it.body.stmts.iter().any(S::is_throw));
+                let tried = match falls_back && !Node::imports(&body).is_empty() {
+                    true => vec![Stmt::Attempt(body, fallback)],
+                    false => vec![Stmt::Branch(body), Stmt::Branch(fallback)],
+                };
+                vec![Stmt::Scope(tried), Stmt::Scope(last)]
+            }
+            S::While(ast::WhileStmt { test, body, .. }) => {
+                vec![Stmt::Evaluate(Self::condition(test)), Stmt::Branch(Self::statement(body))]
+            }
+            S::Switch(choice) => {
+                let case = |case: &ast::SwitchCase| {
+                    let compared = |test: &ast::Expr| {
+                        let both = [Self::expression(&choice.discriminant), Self::expression(test)];
+                        Stmt::Evaluate(Form::Comparison(both.into()).at(span(test)))
+                    };
+                    Stmt::Branch(
+                        case.test
+                            .as_deref()
+                            .map(compared)
+                            .into_iter()
+                            .chain(Self::statements(&case.cons))
+                            .collect(),
+                    )
+                };
+                vec![Stmt::Scope(choice.cases.iter().map(case).collect())]
+            }
             _ => vec![Stmt::Scope(vec![Stmt::Branch(Parts::of(whole))])],
         }
     }
@@ -179,7 +228,7 @@ impl Lowering {
             D::Var(all) => return Self::variables(&all.decls, Stmt::Declare),
             D::Using(all) => return Self::variables(&all.decls, Stmt::Declare),
             D::Fn(function) => (&function.ident, Self::function(&function.function)),
-            D::Class(class) => (&class.ident, Self::class(&class.class)),
+            D::Class(class) => (&class.ident, Self::class(Some(&class.ident), &class.class)),
             D::TsInterface(interface) => {
                 let (name, at) = (&interface.id, span(&interface.id));
                 let callee = Expr::name(&name.sym, at).member("update", at).into();
@@ -210,9 +259,17 @@ impl Lowering {
     }
 
     pub fn bind(pattern: &ast::Pat, value: Option<Expr>, how: Binder) -> Vec<Stmt> {
+        // A checker blames the name, wherever the value starts.
+        let mut value = Expr::declared(value, Self::pattern_type(pattern), span(pattern));
+        if matches!(value.form, Form::Declared(_)) {
+            value.span = span(pattern);
+        }
+        Self::take_apart(pattern, value, how)
+    }
+
+    pub fn take_apart(pattern: &ast::Pat, value: Expr, how: Binder) -> Vec<Stmt> {
         use ast::Pat as P;
         let at = span(pattern);
-        let value = Expr::declared(value, Self::pattern_type(pattern), at);
         let whole = |at| Expr::name(&temporary(span(pattern)), at);
         let or_else =
             |value, default: &ast::Expr| Form::Fallback([value, Self::expression(default)].into()).at(at);
@@ -221,7 +278,7 @@ impl Lowering {
             P::Assign(defaulted) => {
                 return Self::bind(&defaulted.left, Some(or_else(value, &defaulted.right)), how);
             }
-            P::Rest(rest) => return Self::bind(&rest.arg, Some(value), how),
+            P::Rest(rest) => return Self::take_apart(&rest.arg, value, how),
             P::Expr(target) => return vec![Stmt::Assign(Self::expression(target), value)],
             P::Invalid(_) => Vec::new(),
             P::Array(array) => {

@@ -4,9 +4,9 @@ use swc_ecma_ast as ast;
 
 use super::lowering::{Lowering, module, span};
 use super::parts::Parts;
-use crate::lang::program::{Expr, Form, Item, Span};
+use crate::lang::program::{Expr, Form, Item, Span, Stmt};
 use crate::lang::typescript::parser::{expression_path, string_of};
-use crate::model::Primitive;
+use crate::model::{Primitive, Type};
 
 fn entity_of(module: Option<Expr>, name: &ast::TsEntityName) -> Expr {
     match (name, module) {
@@ -23,16 +23,25 @@ impl Lowering {
         entity_of(None, name)
     }
 
+    pub fn applied(head: Expr, arguments: Option<&ast::TsTypeParamInstantiation>, at: Span) -> Expr {
+        let Some(arguments) = arguments else { return head };
+        Form::Index { of: head.into(), keys: arguments.params.iter().map(|ty| Self::example(ty)).collect() }
+            .at(at)
+    }
+
     fn instance(head: Expr, arguments: Option<&ast::TsTypeParamInstantiation>, at: Span) -> Expr {
-        let applied = match arguments {
-            Some(arguments) => Form::Index {
-                of: head.into(),
-                keys: arguments.params.iter().map(|ty| Self::example(ty)).collect(),
-            }
-            .at(at),
-            None => head,
+        Self::applied(head, arguments, at).wrapped(Form::Example)
+    }
+
+    pub fn type_parameters(all: Option<&ast::TsTypeParamDecl>) -> Vec<Stmt> {
+        let declare = |variable: &ast::TsTypeParam| {
+            let bound = variable.constraint.as_deref().map(Self::example);
+            Stmt::Declare(
+                variable.name.sym.as_str().into(),
+                bound.unwrap_or_else(|| Expr::unknown(span(variable))),
+            )
         };
-        applied.wrapped(Form::Example)
+        all.into_iter().flat_map(|all| &all.params).map(declare).collect()
     }
 
     fn members(members: &[ast::TsTypeElement]) -> impl Iterator<Item = Item> {
@@ -46,7 +55,18 @@ impl Lowering {
                     if let Some(name) =
                         string_of(&property.key).or_else(|| expression_path(&property.key)) =>
                 {
-                    Item::Named(name, span(&property.key), of(&property.type_ann))
+                    let absent = property.optional.then(|| Form::Plain(Type::UNDEFINED).at(at));
+                    let arms = [of(&property.type_ann)].into_iter().chain(absent);
+                    Item::Named(name, span(&property.key), Form::Either(arms.collect()).at(at))
+                }
+                ast::TsTypeElement::TsMethodSignature(method)
+                    if let Some(name) = expression_path(&method.key) =>
+                {
+                    Item::Named(
+                        name,
+                        span(&method.key),
+                        Form::After(Parts::of(member), Expr::unknown(at).into()).at(at),
+                    )
                 }
                 ast::TsTypeElement::TsIndexSignature(index) => {
                     Item::Computed(Expr::unknown(at), of(&index.type_ann))
@@ -86,6 +106,8 @@ impl Lowering {
                 K::TsBooleanKeyword => Form::some(Primitive::Boolean),
                 K::TsNullKeyword => Form::some(Primitive::Null),
                 K::TsUndefinedKeyword => Form::some(Primitive::Undefined),
+                K::TsUnknownKeyword => Form::some(Primitive::Unknown),
+                K::TsAnyKeyword => Form::Plain(Type::Any),
                 _ => Form::Other(Vec::new()),
             },
             T::TsLitType(ast::TsLitType { lit: ast::TsLit::Str(text), .. }) => {
@@ -117,14 +139,21 @@ impl Lowering {
             T::TsUnionOrIntersectionType(Combined::TsIntersectionType(all)) => {
                 Form::Object(all.types.iter().map(|part| Item::Entries(Self::example(part))).collect())
             }
-            T::TsParenthesizedType(ast::TsParenthesizedType { type_ann: inner, .. })
-            | T::TsTypeOperator(ast::TsTypeOperator {
+            T::TsParenthesizedType(inner) => return Self::example(&inner.type_ann),
+            T::TsTypeOperator(ast::TsTypeOperator {
                 op: ast::TsTypeOperatorOp::ReadOnly,
                 type_ann: inner,
                 ..
-            }) => return Self::example(inner),
+            }) => match &**inner {
+                T::TsArrayType(array) => Form::Index {
+                    of: Expr::name("ReadonlyArray", at).into(),
+                    keys: vec![Self::example(&array.elem_type)],
+                },
+                other => return Self::example(other),
+            },
             _ => Form::After(Parts::of(ty), Expr::unknown(at).into()),
         };
-        form.at(at)
+        let is_built = matches!(form, Form::List(_) | Form::Object(_));
+        if is_built { form.at(at).wrapped(Form::Example) } else { form.at(at) }
     }
 }

@@ -1,10 +1,9 @@
-//! A program that uses an SDK, or the code of an SDK, in one small form for Python, TypeScript and JavaScript.
+//! The statements and expressions of a program.
 //!
-//! It keeps how values flow, and drops what is computed. A type is an expression too, which gives an example of its
+//! They keep how values flow, and drop what is computed. A type is an expression too, which gives an example of its
 //! values: `string[]` is a list with one string.
 
 use std::ops::Range;
-use std::path::PathBuf;
 
 use crate::model::{Name, Passing, Primitive, Type};
 
@@ -12,14 +11,6 @@ use crate::model::{Name, Passing, Primitive, Type};
 pub(crate) const THIS: &str = "this";
 pub(crate) const SUPER: &str = "super";
 pub(crate) const EXPORTS: &str = "exports";
-
-/// Where an import may lead among the program's own files. The paths have no ending.
-pub(crate) enum ImportPath {
-    /// From the folder of the file that imports.
-    Relative(PathBuf),
-    /// From the top of the project.
-    InProject(PathBuf),
-}
 
 /// Byte offsets in the file's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,7 +33,10 @@ pub(crate) struct Expr {
 pub(crate) enum Form {
     Name(Name),
     /// As an import writes it.
-    Module(Name),
+    Module {
+        specifier: Name,
+        is_required: bool,
+    },
     /// A literal, or some value of a primitive.
     Plain(Type),
     /// `is_guarded` for `a?.b`.
@@ -68,19 +62,33 @@ pub(crate) enum Form {
         callee: Box<Expr>,
         arguments: Vec<Item>,
     },
+    /// A call, and examples of the type arguments that it gives.
+    Instantiated(Box<Expr>, Vec<Expr>),
+    /// A call with `new`.
+    New(Box<Expr>),
+    /// An element of JSX: its component, and an object of its attributes.
+    Markup(Box<[Expr; 2]>),
+    /// What `with` makes of a value.
+    Entered(Box<Expr>),
     List(Vec<Item>),
     Object(Vec<Item>),
     Either(Vec<Expr>),
     /// The first value, unless it is absent.
     Fallback(Box<[Expr; 2]>),
-    /// A value that is only asked whether it is there.
+    /// A value that is only asked whether it is there, or what it is.
     Test(Box<Expr>),
+    /// Asks whether a value is of the type of this example.
+    Instance(Box<[Expr; 2]>),
+    /// Reads a member, and makes do without it.
+    Probe(Box<Expr>),
     Comparison(Box<[Expr; 2]>),
     Await(Box<Expr>),
     /// A value of the type that this expression names.
     Example(Box<Expr>),
     /// A value, and an example of the type that it is declared to have.
     Declared(Box<[Expr; 2]>),
+    /// The same, where the program vouches for the type.
+    Cast(Box<[Expr; 2]>),
     Function(Box<Function>),
     /// The body gives `this` its members.
     Class {
@@ -104,9 +112,16 @@ pub(crate) enum Item {
     Computed(Expr, Expr),
 }
 
+#[derive(Default)]
 pub(crate) struct Function {
     /// Whether reading it as a member calls it.
     pub is_getter: bool,
+    /// Whether it says that a base has it too.
+    pub is_override: bool,
+    /// The outermost first.
+    pub decorators: Vec<Expr>,
+    /// They declare each as an example of its bound.
+    pub type_parameters: Vec<Stmt>,
     pub parameters: Vec<Parameter>,
     /// An example of its result.
     pub returns: Option<Expr>,
@@ -116,6 +131,7 @@ pub(crate) struct Function {
 pub(crate) struct Parameter {
     pub name: Name,
     pub passing: Passing,
+    pub is_required: bool,
     pub example: Option<Expr>,
     pub default: Option<Expr>,
 }
@@ -130,12 +146,16 @@ pub(crate) enum Stmt {
     /// Statements that may not run.
     Branch(Vec<Stmt>),
     Scope(Vec<Stmt>),
+    /// Statements, and those that run if a name in them is not there.
+    Attempt(Vec<Stmt>, Vec<Stmt>),
+    /// Marks code that runs only with some versions of a package.
+    Versioned(Span),
     /// Takes in all that the module exports: into the scope in Python, and into the exports otherwise.
     Star(Expr),
 }
 
 impl Item {
-    pub(super) fn value(&self) -> &Expr {
+    pub fn value(&self) -> &Expr {
         let (Self::Plain(value)
         | Self::Named(_, _, value)
         | Self::Elements(value)
@@ -146,41 +166,45 @@ impl Item {
 }
 
 impl Form {
-    pub(super) fn at(self, span: Span) -> Expr {
+    pub(in crate::lang) fn at(self, span: Span) -> Expr {
         Expr { span, form: self }
     }
 
-    pub(super) fn some(primitive: Primitive) -> Self {
+    pub(in crate::lang) fn import(specifier: impl Into<Name>) -> Self {
+        Self::Module { specifier: specifier.into(), is_required: false }
+    }
+
+    pub(in crate::lang) fn some(primitive: Primitive) -> Self {
         Self::Plain(Type::Primitive(primitive))
     }
 }
 
 impl Expr {
-    pub(super) fn name(name: &str, span: Span) -> Self {
+    pub(in crate::lang) fn name(name: &str, span: Span) -> Self {
         Form::Name(name.into()).at(span)
     }
 
-    pub(super) fn unknown(span: Span) -> Self {
+    pub(in crate::lang) fn unknown(span: Span) -> Self {
         Form::Other(Vec::new()).at(span)
     }
 
-    pub(super) fn member(self, name: &str, at: Span) -> Self {
+    pub(in crate::lang) fn member(self, name: &str, at: Span) -> Self {
         let span = Span { start: self.span.start.min(at.start), end: at.end };
         Form::Member { of: self.into(), name: name.into(), at, is_guarded: false }.at(span)
     }
 
-    pub(super) fn nth(self, position: usize, at: Span) -> Self {
+    pub(in crate::lang) fn nth(self, position: usize, at: Span) -> Self {
         let keys = vec![Form::Plain(Type::number_literal(position as f64)).at(at)];
         Form::Index { of: self.into(), keys }.at(at)
     }
 
-    pub(super) fn wrapped(self, form: fn(Box<Self>) -> Form) -> Self {
+    pub(in crate::lang) fn wrapped(self, form: fn(Box<Self>) -> Form) -> Self {
         let span = self.span;
         form(self.into()).at(span)
     }
 
     /// What a declaration binds, which may have a type, a value, both or neither.
-    pub(super) fn declared(value: Option<Self>, example: Option<Self>, at: Span) -> Self {
+    pub(in crate::lang) fn declared(value: Option<Self>, example: Option<Self>, at: Span) -> Self {
         match (value, example) {
             (Some(value), Some(example)) => {
                 let span = value.span;
@@ -192,10 +216,10 @@ impl Expr {
 }
 
 /// A name that no program can write, for a value that is taken apart.
-pub(super) fn temporary(span: Span) -> Name {
+pub(in crate::lang) fn temporary(span: Span) -> Name {
     compact_str::format_compact!("%{}", span.start)
 }
 
-pub(super) fn is_temporary(name: &str) -> bool {
+pub(in crate::lang) fn is_temporary(name: &str) -> bool {
     name.starts_with('%')
 }

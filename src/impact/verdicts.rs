@@ -1,0 +1,156 @@
+//! Follows a program against both versions, and gives the uses that the upgrade touches.
+
+use std::collections::BTreeSet;
+
+use super::changes::Changes;
+use super::fault::{Fault, Refusal};
+use super::program::Program;
+use super::report::{Cause, Found, Rejection, Use, Verdict};
+use super::sdk::Sdk;
+use super::tracer::Tracer;
+use super::value::Site;
+use crate::compare::Matching;
+use crate::line_index::LineIndex;
+use crate::model::{Gap, Name, Surface, Type, Version, join};
+use crate::report::Finding;
+use crate::rules::impact as rules;
+use crate::source::ProgramFile;
+
+/// How much of a type a message shows.
+const LONGEST_TYPE: usize = 80;
+
+/// A program, and which of it counts.
+#[derive(Clone, Copy)]
+pub(crate) struct User<'a> {
+    pub program: &'a Program,
+    /// Whether this file gets the package in these versions.
+    pub is_meant: &'a (dyn Fn(&ProgramFile) -> bool + Sync),
+    /// False for another's code, which nobody checks the types of.
+    pub is_type_checked: bool,
+}
+
+/// Whether a file of a package is among those that its users run, as far as its path shows.
+pub(crate) fn is_shipped(path: &str) -> bool {
+    const ASIDE: [&str; 9] =
+        ["test", "tests", "__tests__", "spec", "conftest", "example", "examples", "docs", "benchmarks"];
+    !path.ends_with(".d.ts") && !path.split(['/', '.']).any(|word| ASIDE.contains(&word))
+}
+
+impl<'a> User<'a> {
+    /// The code of a package, as its users meet it.
+    pub fn published(program: &'a Program) -> Self {
+        Self { program, is_meant: &|file| is_shipped(&file.path), is_type_checked: false }
+    }
+}
+
+pub(super) fn find(matching: &Matching, findings: &[Finding], import_name: &str, user: User) -> Found {
+    let (program, changes) = (user.program, Changes::new(findings));
+    let sdk = |version| Sdk::new(matching, version, &changes, program.frontend, import_name);
+    let old = sdk(Version::Old);
+    let imported: BTreeSet<_> =
+        program.importers_by_module().into_keys().filter(|it| old.subpath(it).is_some()).collect();
+    let imports_it = |&file: &usize| {
+        let file = &program.files[file];
+        (user.is_meant)(&file.found) && file.foreign.iter().any(|specifier| imported.contains(specifier))
+    };
+    let files = program.with_importers((0..program.files.len()).filter(imports_it).collect());
+    let mut found = Found { files: program.files.len(), is_imported: !files.is_empty(), ..Found::default() };
+    if files.is_empty() {
+        return found;
+    }
+    let before = Tracer::new(&old, program).trace(&files);
+    let after = Tracer::new(&sdk(Version::New), program).trace(&files);
+    let mut hits: Vec<_> = before
+        .hits
+        .into_iter()
+        .chain(after.hits)
+        .map(|((at, it), verdict)| (at, Cause::Finding(it), verdict, false))
+        .collect();
+    for fault in after.faults.without(&before.faults) {
+        let mut causes: Vec<_> = fault.causes.iter().map(|&finding| Cause::Finding(finding)).collect();
+        if causes.is_empty() {
+            causes.push(Cause::Rejection(rejection(&fault, matching.surfaces.new, import_name)));
+        }
+        let needs_checker = !fault.refusal.fails_at_run_time();
+        for at in
+            [fault.at].into_iter().chain(fault.passed_at).filter(|_| user.is_type_checked || !needs_checker)
+        {
+            hits.extend(causes.iter().map(|cause| (at, cause.clone(), Verdict::Breaks, needs_checker)));
+        }
+    }
+    hits.retain(|(at, ..)| files.contains(&at.file));
+    for (at, _, verdict, _) in hits.iter_mut().filter(|(_, _, verdict, _)| *verdict == Verdict::Breaks) {
+        let mut earlier = before.versioned.range(Site { file: at.file, ..Site::default() }..=*at);
+        // Which side of a test of the version runs is not worked out.
+        if earlier.any(|code| code.contains(*at)) {
+            *verdict = Verdict::Check;
+        }
+    }
+    hits.retain(|(_, _, verdict, _)| user.is_type_checked || *verdict == Verdict::Breaks);
+    hits.sort_by_key(|(at, ..)| *at);
+    for in_file in hits.chunk_by(|a, b| a.0.file == b.0.file) {
+        let file = &program.files[in_file[0].0.file];
+        let (index, lines) = (LineIndex::new(&file.text, 1), Vec::from_iter(file.text.split('\n')));
+        let mut seen = BTreeSet::new();
+        for (Site { span, .. }, cause, verdict, needs_checker) in in_file {
+            let line = index.line(span.start);
+            let text = |line: u32| lines.get((line as usize).wrapping_sub(1)).copied().unwrap_or_default();
+            let is_excused =
+                *needs_checker && program.frontend.programs().is_unchecked(text(line - 1), text(line));
+            if !is_excused && seen.insert((line, cause, verdict)) {
+                found.uses.push(Use::new(
+                    &file.found,
+                    &file.text,
+                    (line, text(line)),
+                    *span,
+                    cause.clone(),
+                    *verdict,
+                ));
+            }
+        }
+    }
+    let abandoned = before.abandoned.union(&after.abandoned).map(|&file| Gap {
+        file: program.files[file].found.path.clone(),
+        reason: "its values are too involved to follow".to_owned(),
+        ..Gap::default()
+    });
+    Found { gaps: abandoned.collect(), ..found }
+}
+
+/// Puts into words a fault that no finding explains.
+fn rejection(fault: &Fault, surface: &Surface, import_name: &str) -> Rejection {
+    let spell = |ty: &Type| {
+        let mut text = (surface.rules.spell)(ty, false);
+        if text.len() > LONGEST_TYPE {
+            text.replace_range(text.floor_char_boundary(LONGEST_TYPE).., "…");
+        }
+        text
+    };
+    let symbol = Name::from(fault.symbol.trim_start_matches('/'));
+    let (path, member) = (join(import_name, &symbol), fault.member.as_deref().unwrap_or_default());
+    let callee = if symbol.is_empty() { "The type" } else { &symbol };
+    let (rule, message) = match &fault.refusal {
+        Refusal::Name => (rules::NAME_NOT_FOUND, format!("There is no {path} now.")),
+        Refusal::Loading => {
+            (rules::NAME_NOT_FOUND, format!("{path} can no longer be loaded or called in this way."))
+        }
+        Refusal::Member(ty) | Refusal::MemberOfSome(ty) => match member {
+            "()" => (rules::CALL_REJECTED, format!("This is now {}, which cannot be called.", spell(ty))),
+            "[]" => (rules::VALUE_REJECTED, format!("This is now {}, which has no elements.", spell(ty))),
+            _ => (rules::NAME_NOT_FOUND, format!("{} has no {member}.", spell(ty))),
+        },
+        Refusal::Absence => {
+            (rules::VALUE_REJECTED, "This value may be absent, which is no longer in order here.".to_owned())
+        }
+        Refusal::Key => (rules::CALL_REJECTED, format!("{callee} takes no {member}.")),
+        Refusal::Position => (rules::CALL_REJECTED, format!("{callee} takes no argument at this position.")),
+        Refusal::LeftOut => (rules::CALL_REJECTED, format!("{callee} needs {member}.")),
+        Refusal::TypeArguments => (rules::CALL_REJECTED, format!("{callee} takes other type arguments.")),
+        Refusal::Value(ty) => (rules::VALUE_REJECTED, format!("This value does not fit {}.", spell(ty))),
+        Refusal::Base => (rules::SUBCLASS_REJECTED, format!("{callee} is final.")),
+        Refusal::Override => {
+            (rules::SUBCLASS_REJECTED, format!("This method does not take every call of {callee}."))
+        }
+    };
+    Rejection { rule, symbol, member: fault.member.clone(), message }
+}

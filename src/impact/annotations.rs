@@ -70,6 +70,9 @@ impl Tracer<'_> {
         let built = Entry { value: Value::either(built.cloned()), ..entry.clone() };
         let (_, faults) = self.holding(|tracer| tracer.conform(&built, &example));
         faults.into_iter().filter(|fault| fault.refusal == Refusal::Key).for_each(|fault| self.refuse(fault));
+        if example == Value::Plain(Type::Any) {
+            return Value::Outside;
+        }
         let is_vague = example.arms().iter().any(Value::is_unknown);
         if is_vague {
             Value::either([built.value, Value::Unknown])

@@ -3,7 +3,8 @@
 use super::tracer::Tracer;
 use super::value::{Entry, Key, Site, Sort, Typed, Value};
 use crate::lang::program::Function;
-use crate::model::{Operator, Passing, Primitive, Signature, Type};
+use crate::model::{Operator, Parameter, Passing, Primitive, Signature, Type};
+use crate::types::standard;
 
 impl<'a> Tracer<'a> {
     pub fn pass_function(&mut self, closure: usize, entry: &Entry, wanted: &Typed, arms: &[Type]) {
@@ -36,7 +37,9 @@ impl<'a> Tracer<'a> {
         let count = signature.positional().count();
         let takes_more = self.sdk.rules.calls.ignore_extra_arguments
             || function.parameters.iter().any(|it| it.passing == Passing::Rest);
+        let is_unpacked = |it: &Parameter| it.ty.as_named().is_some_and(|(name, _)| name == standard::UNPACK);
         signature.catch_all(Passing::Rest).is_some()
+            || signature.parameters.iter().any(is_unpacked)
             || (own().filter(|it| it.is_required).count() <= count && (takes_more || own().count() >= count))
     }
 

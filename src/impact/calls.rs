@@ -151,7 +151,8 @@ impl<'a> Tracer<'a> {
             let Some(example) = function.returns.as_ref().map(|returns| tracer.evaluate(returns)) else {
                 return all;
             };
-            for result in results {
+            let is_guard = matches!(function.returns, Some(Expr { form: Form::Guard(..), .. }));
+            for result in results.into_iter().filter(|_| !is_guard) {
                 let value = tracer.awaited(&result.value);
                 let wanted = tracer.awaited(&example);
                 tracer.conform(&Entry { value, ..result }, &wanted);

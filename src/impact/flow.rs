@@ -4,7 +4,7 @@ use super::fault::Fault;
 use super::tracer::Tracer;
 use super::value::{Container, Entry, Key, Site, Sort, Value};
 use crate::lang::program::{EXPORTS, Expr, Form, Item, Stmt};
-use crate::model::{Name, Primitive, Type, join};
+use crate::model::{Name, Operator, Primitive, Type, join};
 
 const SETTER: &str = "__setitem__";
 
@@ -113,6 +113,10 @@ impl<'a> Tracer<'a> {
                     self.call(&setter, &[key, Entry { key: Key::Position, ..entry.clone() }], entry.key_at);
                 }
                 Value::Typed(typed) => self.set(typed, &entry),
+                // What the package no longer has, it no longer reads.
+                Value::Path(path) if let Some(name) = entry.name() => {
+                    drop(self.step_into(path, name, entry.key_at))
+                }
                 _ => self.escape(&entry.value, entry.value_at),
             }
         }
@@ -199,6 +203,19 @@ impl<'a> Tracer<'a> {
                     |fault: &Fault| matches!(&member.form, Form::Member { at, .. } if *at == fault.at.span);
                 faults.into_iter().filter(|fault| !is_own(fault)).for_each(|fault| self.refuse(fault));
                 value
+            }
+            Form::Constructor(class) => {
+                let class = self.evaluate(class);
+                if let Value::Path(path) = &class {
+                    self.expect_value(path, at);
+                }
+                class
+            }
+            Form::Guard(position, example) => {
+                let example = self.evaluate(example);
+                let guard =
+                    Operator::Guard { subject: Name::default(), position: Some(*position), asserts: false };
+                Value::Plain(Type::operation(guard, [example.stated_type().cloned().unwrap_or(Type::Any)]))
             }
             Form::Element(of) => {
                 let of = self.evaluate(of);

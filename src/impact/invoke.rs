@@ -41,6 +41,7 @@ impl<'a> Tracer<'a> {
             (None, value) => return self.call(&value, arguments, at),
         };
         self.hit_each(at, &sdk.changes.rows_of(&sdk.names(symbol), None), |effects| effects.when_called);
+        self.expect_value(path, at);
         match symbol.kind() {
             Kind::Resource if symbol.is_principal() => {
                 self.pass_part(sdk.part(symbol, Side::Input), 1, arguments, at)

@@ -1,7 +1,7 @@
 //! Takes one arm of a type, and says whether its values have a member, and what their elements are.
 
 use super::sdk::Sdk;
-use crate::model::{Kind, Marks, Member, Primitive, STRING_INDEX, Symbol, Traits, Type};
+use crate::model::{Item, Kind, Marks, Member, Primitive, STRING_INDEX, Symbol, Traits, Type};
 use crate::types::{Shape, standard};
 
 pub(super) enum Lookup<T> {
@@ -46,10 +46,18 @@ impl<'a> Sdk<'a> {
             self.surface.has_mark(symbol, Marks::OPEN)
                 || (symbol.kind() == Kind::Resource && OF_RESOURCES.contains(&name))
         };
-        let may_have =
-            shape.unknown_bases.iter().chain([&plain]).any(|base| is_standard(base) != Some(false))
-                || self.declared(arm).is_some_and(is_open)
-                || shape.members.iter().any(|member| member.name.starts_with("[`"));
+        let may_have_privately = |class: &&Symbol| match &class.item {
+            Item::Class(class) => {
+                class.other_names.as_ref().is_none_or(|names| names.iter().any(|own| own == name))
+            }
+            _ => true,
+        };
+        let is_unlisted = name.starts_with('_') && !self.rules.types.is_structural;
+        let may_have = (is_unlisted
+            && self.declared(arm).is_none_or(|it| self.surface.lineage(it).iter().any(may_have_privately)))
+            || shape.unknown_bases.iter().chain([&plain]).any(|base| is_standard(base) != Some(false))
+            || self.declared(arm).is_some_and(is_open)
+            || shape.members.iter().any(|member| member.name.starts_with("[`"));
         if may_have { Lookup::Unknown } else { Lookup::Missing }
     }
 

@@ -50,9 +50,31 @@ impl<'a> Tracer<'a> {
         match self.value_at(path, at) {
             Value::Path(_) if module.is_some() => Value::Unknown,
             Value::Path(_) if name == DEFAULT && self.has_implied_default(path) => Value::Path(path.into()),
-            Value::Path(_) if sdk.symbol(path).is_some() && !sdk.holds_names(path) => Value::Unknown,
+            Value::Path(_) if sdk.symbol(path).is_some() && !sdk.holds_names(path) => {
+                self.expect_value(path, at);
+                Value::Unknown
+            }
             Value::Path(_) => self.missing_name(&full, at),
             value => self.member(&value, name, at),
+        }
+    }
+
+    /// The program uses a path as a value, which in some languages a type is not.
+    pub fn expect_value(&mut self, path: &str, at: Site) {
+        let sdk = self.sdk;
+        if let Value::Path(path) = self.value_at(path, at)
+            && let Some(symbol) =
+                self.type_at(&path).filter(|_| sdk.rules.types.values_are_named_apart && !sdk.is_generated)
+            && (!symbol.gives_value() || sdk.surface.is_type_only(&path))
+        {
+            let names = [path];
+            self.refuse(Fault::new(
+                at,
+                Refusal::Loading,
+                &names,
+                None,
+                causes(&sdk.changes.rows_of(&names, None)),
+            ));
         }
     }
 

@@ -203,7 +203,9 @@ impl Tracer<'_> {
                 self.read(of, name, at, false)
             }
             (_, Some(position), [only])
-                if let Some(Type::Tuple(parts)) = self.sdk.surface.as_tuple(only).as_ref().or(Some(only)) =>
+                if let Some(Type::Tuple(parts)) = self.sdk.surface.as_tuple(only).or_else(|| {
+                    self.sdk.with_foreign_bases(only).into_iter().find(|it| matches!(it, Type::Tuple(_)))
+                }) =>
             {
                 parts.get(position).map_or(Value::Unknown, |part| self.output(of.part(part)))
             }
@@ -213,7 +215,13 @@ impl Tracer<'_> {
                 self.may_read_any_member(&Value::Typed(of.clone().into()), at);
                 Value::Unknown
             }
-            _ if arms.iter().any(|arm| matches!(arm, Type::Tuple(_))) => Value::Unknown,
+            _ if arms
+                .iter()
+                .flat_map(|arm| self.sdk.with_foreign_bases(arm))
+                .any(|it| matches!(it, Type::Tuple(_))) =>
+            {
+                Value::Unknown
+            }
             _ => self.typed_element(of, at, false),
         }
     }

@@ -119,8 +119,7 @@ impl<'a> Tracer<'a> {
     fn pass_container(&mut self, index: usize, entry: &Entry, wanted: &Typed, arms: &[Type]) {
         let container = self.containers[index].clone();
         if container.sort == Sort::Class {
-            // One that extends something was held against that where it is declared.
-            return;
+            return self.pass_own_class(index, entry, wanted, arms);
         }
         if container.kind.is_some()
             && let Some(ty) = self.type_of(&entry.value)
@@ -145,6 +144,22 @@ impl<'a> Tracer<'a> {
         });
         if let Some(arm) = fitting.flatten().or(candidates.first().filter(|_| !has_other_way)) {
             self.pass_as(&container, entry, wanted, arm);
+        }
+    }
+
+    /// Where only certain classes are wanted, one of the program's must extend one of them.
+    fn pass_own_class(&mut self, class: usize, entry: &Entry, wanted: &Typed, arms: &[Type]) {
+        let sdk = self.sdk;
+        let is_nominal =
+            |arm: &Type| arm.is_absence() || sdk.declared(arm).is_some_and(|it| it.kind() == Kind::Class);
+        let lineage = self.lineage(class);
+        let bases = lineage.iter().flat_map(|&class| &self.containers[class].bases).flat_map(Value::arms);
+        let may_fit = |base: &Value| base.stated_type().is_none_or(|ty| sdk.fits(ty, &wanted.ty) != Fit::No);
+        if !sdk.rules.types.is_structural
+            && arms.iter().all(is_nominal)
+            && !bases.filter(|it| it.as_container().is_none()).any(may_fit)
+        {
+            self.mismatch(entry, wanted, &[]);
         }
     }
 

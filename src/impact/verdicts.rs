@@ -131,9 +131,10 @@ fn rejection(fault: &Fault, surface: &Surface, import_name: &str) -> Rejection {
     let callee = if symbol.is_empty() { "The type" } else { &symbol };
     let (rule, message) = match &fault.refusal {
         Refusal::Name => (rules::NAME_NOT_FOUND, format!("There is no {path} now.")),
-        Refusal::Loading => {
-            (rules::NAME_NOT_FOUND, format!("{path} can no longer be loaded or called in this way."))
-        }
+        Refusal::Loading => (
+            rules::NAME_NOT_FOUND,
+            format!("{path} can no longer be loaded, or used as a value, in this way."),
+        ),
         Refusal::Member(ty) | Refusal::MemberOfSome(ty) => match member {
             "()" => (rules::CALL_REJECTED, format!("This is now {}, which cannot be called.", spell(ty))),
             "[]" => (rules::VALUE_REJECTED, format!("This is now {}, which has no elements.", spell(ty))),

@@ -27,6 +27,8 @@ pub(crate) struct Class {
     /// Only its subclasses can construct it.
     pub is_abstract: bool,
     pub has_private_members: bool,
+    /// What it has apart from its API, where programs can use that all the same. It is not stored.
+    pub other_names: Option<Box<[Name]>>,
     /// For a class that is constructed from its fields, as a dataclass is: those that calls may pass by position.
     pub record: Option<Vec<Name>>,
 }

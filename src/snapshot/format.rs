@@ -313,6 +313,7 @@ fn restore(name: Name, stored: ReadSymbol, mut source: ReadSource) -> Result<Sym
     let item = match (stored.kind, stored.owner) {
         (Kind::Interface, owner) => Item::Interface(Interface { members, heritage, is_record, owner }),
         (Kind::Class, _) => Item::Class(Class {
+            other_names: None,
             members,
             heritage,
             is_abstract,

@@ -79,6 +79,10 @@ pub(crate) enum Form {
     Test(Box<Expr>),
     /// Asks whether a value is of the type of this example.
     Instance(Box<[Expr; 2]>),
+    /// A value that names a type, as one does after `extends` and `instanceof`.
+    Constructor(Box<Expr>),
+    /// An example of the result of a function that tells whether the argument at this position is of a type.
+    Guard(usize, Box<Expr>),
     /// Reads a member, and makes do without it.
     Probe(Box<Expr>),
     Comparison(Box<[Expr; 2]>),

@@ -56,6 +56,8 @@ impl<'a> Node<'a> {
                 | Form::Entered(of)
                 | Form::Test(of)
                 | Form::Probe(of)
+                | Form::Constructor(of)
+                | Form::Guard(_, of)
                 | Form::Await(of)
                 | Form::Example(of) => (&[], one(of), &[], &[]),
                 Form::Index { of, keys } | Form::Instantiated(of, keys) => (&[], one(of), keys, &[]),

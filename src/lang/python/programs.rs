@@ -4,6 +4,11 @@ use super::{program, standard_classes, standard_library};
 use crate::lang::program::{ImportPath, Programs, Stmt};
 use crate::model::{Primitive, Type, head_and_rest};
 
+/// The special members of `object` and of `type`.
+const OF_EVERY_CLASS: &str = "annotations bases call class class_getitem delattr dict dir doc eq format ge getattribute \
+    getstate gt hash init init_subclass le lt module mro name ne new qualname reduce reduce_ex repr setattr sizeof slots str \
+    subclasses subclasshook weakref";
+
 pub(super) struct Python;
 
 impl Programs for Python {
@@ -22,8 +27,14 @@ impl Programs for Python {
 
     fn has_member(&self, ty: &Type, member: &str) -> Option<bool> {
         let class = match ty.clone().widened() {
-            // No surface has private members, and every object has some special ones.
-            _ if member.starts_with('_') => return None,
+            _ if OF_EVERY_CLASS
+                .split(' ')
+                .any(|own| member.strip_prefix("__").and_then(|it| it.strip_suffix("__")) == Some(own)) =>
+            {
+                return Some(true);
+            }
+            // The table has no private members of the standard library's classes.
+            Type::Named(_) | Type::Applied(_) if member.starts_with('_') => return None,
             Type::Primitive(Primitive::Integer | Primitive::Boolean) => "int",
             Type::Primitive(Primitive::Number) => "float",
             Type::Primitive(Primitive::Bytes) => "bytes",

@@ -199,6 +199,7 @@ impl Reader<'_> {
         let is_protected =
             |member: &Member| member.traits & (Traits::PROTECTED | Traits::STATIC) == Traits::PROTECTED;
         Item::Class(model::Class {
+            other_names: None,
             has_private_members: declared.body.iter().any(is_private) || members.iter().any(is_protected),
             heritage: Heritage { bases: base.into_iter().collect(), ..Heritage::default() },
             members,

@@ -10,7 +10,7 @@ use super::stability::stability;
 use crate::lang::python::branches::{bind_for_checkers, bound_name, flatten};
 use crate::lang::python::syntax::{Class, Expr, Function, Simple, Stmt, decorator, docstring};
 use crate::model::{
-    self, Docs, Heritage, Interface, Item, Marks, Member, Primitive, Side, Symbol, Traits, Type, join,
+    self, Docs, Heritage, Interface, Item, Marks, Member, Name, Primitive, Side, Symbol, Traits, Type, join,
 };
 
 /// What every object has, or only the interpreter calls.
@@ -158,7 +158,21 @@ impl Reader {
             Fields { types: &types, total: class.total, by_position, positional: record.unwrap_or_default() };
         let is_frozen_model = records::marks_of_settings(&body).contains(Marks::HASHED);
         let methods = by_name(body.iter().copied());
-        methods.iter().flatten().for_each(|method| set_attributes(&method.body, &types, &mut members));
+        let mut other_names: Vec<_> =
+            body.iter().filter_map(|it| bound_name(it)).filter(|it| it.starts_with('_')).collect();
+        for method in methods.iter().flatten() {
+            for_each_attribute(&method.body, &mut |name, annotation, line| {
+                if name.starts_with('_') {
+                    other_names.push(name);
+                } else if annotation.is_some() || members.iter().all(|member| member.name != name) {
+                    // What is only assigned has no stated type, though a checker would infer one.
+                    let member = Member::new(name, types.annotation(annotation), line);
+                    members.push(Member { required: Some(true), traits: Traits::ON_INSTANCES, ..member });
+                }
+            });
+        }
+        other_names.sort_unstable();
+        other_names.dedup();
         for (index, statement) in body.iter().enumerate() {
             if let Stmt::Simple { line, simple } = statement
                 && let Some(mut member) = attribute(&mut fields, simple, *line, is_dict, maker)
@@ -187,6 +201,7 @@ impl Reader {
                 members,
                 heritage,
                 record: is_record.then_some(fields.positional),
+                other_names: Some(other_names.into_iter().map(Name::from).collect()),
                 ..model::Class::default()
             }),
         }
@@ -246,11 +261,11 @@ fn attribute(
     Some(member)
 }
 
-/// What is only assigned has no stated type, though a checker would infer one.
-fn set_attributes(statements: &[Stmt], types: &Annotations, members: &mut Vec<Member>) {
+/// Visits each attribute that these statements of a method assign, with its annotation and its line.
+fn for_each_attribute<'s>(statements: &'s [Stmt], visit: &mut impl FnMut(&'s str, Option<&'s Expr>, u32)) {
     for statement in statements {
         match statement {
-            Stmt::Block { body, .. } => set_attributes(body, types, members),
+            Stmt::Block { body, .. } => for_each_attribute(body, visit),
             Stmt::Simple { line, simple } if let Simple::Assign { target, annotation, .. } = &**simple => {
                 let targets = if let Expr::Sequence(targets) = target {
                     &targets[..]
@@ -258,15 +273,9 @@ fn set_attributes(statements: &[Stmt], types: &Annotations, members: &mut Vec<Me
                     std::slice::from_ref(target)
                 };
                 let names = targets.iter().filter_map(|target| target.as_path()?.strip_prefix("self."));
-                for name in names.filter(|name| !name.starts_with('_') && !name.contains('.')) {
-                    if annotation.is_some() || members.iter().all(|member| member.name != name) {
-                        members.push(Member {
-                            required: Some(true),
-                            traits: Traits::ON_INSTANCES,
-                            ..Member::new(name, types.annotation(annotation.as_deref()), *line)
-                        });
-                    }
-                }
+                names
+                    .filter(|name| !name.contains('.'))
+                    .for_each(|name| visit(name, annotation.as_deref(), *line));
             }
             _ => {}
         }

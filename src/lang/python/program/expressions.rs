@@ -67,6 +67,7 @@ pub(super) fn example(annotation: &ast::Expr) -> Expr {
             let arguments =
                 generic.slice.as_tuple_expr().map_or(std::slice::from_ref(&*generic.slice), |all| &all.elts);
             match last_name(&generic.value) {
+                "TypeGuard" | "TypeIs" => Form::Guard(0, example(&generic.slice).into()).at(at),
                 "Literal" => Form::Either(arguments.iter().map(expression).collect()).at(at),
                 _ => Form::Index {
                     of: expression(&generic.value).into(),

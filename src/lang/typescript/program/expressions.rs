@@ -138,7 +138,9 @@ impl Lowering {
                 Form::Plain(Type::NULL | Type::UNDEFINED) => Form::Test(left.into()),
                 _ => Form::Comparison([left, right].into()),
             },
-            Op::InstanceOf => Form::Instance([left, right.wrapped(Form::Example)].into()),
+            Op::InstanceOf => {
+                Form::Instance([left, right.wrapped(Form::Constructor).wrapped(Form::Example)].into())
+            }
             Op::In => match (&left.form, left.span) {
                 (Form::Plain(key), at) if let Some(key) = key.as_string() => {
                     Form::Test(right.member(&key, at).wrapped(Form::Probe).into())

@@ -26,7 +26,7 @@ impl Lowering {
         at: Span,
     ) -> Expr {
         let mut start = Vec::new();
-        let mut parameters = Vec::new();
+        let (mut parameters, mut names) = (Vec::new(), Vec::new());
         for pattern in patterns.filter(|pattern| pattern.as_ident().is_none_or(|name| name.sym != THIS)) {
             let (name, at) = (temporary(span(pattern)) + "()", span(pattern));
             let (inner, default) = match pattern {
@@ -34,6 +34,7 @@ impl Lowering {
                 plain => (plain, None),
             };
             start.extend(Self::take_apart(inner, Expr::name(&name, at), Stmt::Declare));
+            names.push(inner.as_ident().map(|name| &name.sym));
             let may_be_absent = inner.as_ident().is_some_and(|name| name.optional);
             let or_absent = |example| Form::Either(vec![example, Form::Plain(Type::UNDEFINED).at(at)]).at(at);
             parameters.push(Parameter {
@@ -45,7 +46,17 @@ impl Lowering {
             });
         }
         start.extend(body);
-        let returns = returns.map(|returns| Self::example(&returns.type_ann));
+        let returns = returns.map(|returns| match &*returns.type_ann {
+            ast::TsType::TsTypePredicate(ast::TsTypePredicate {
+                param_name: ast::TsThisTypeOrIdent::Ident(subject),
+                type_ann: Some(ty),
+                asserts: false,
+                ..
+            }) if let Some(position) = names.iter().position(|name| *name == Some(&subject.sym)) => {
+                Form::Guard(position, Self::example(&ty.type_ann).into()).at(span(returns))
+            }
+            other => Self::example(other),
+        });
         let type_parameters = Self::type_parameters(generics);
         let function = Function { type_parameters, parameters, returns, body: start, ..Function::default() };
         Form::Function(function.into()).at(at)
@@ -148,11 +159,18 @@ impl Lowering {
             body.push(own(&name, at, value));
         }
         body.extend(decorators(&class.decorators));
-        let extended = class.super_class.as_deref().map(|base| (base, class.super_type_params.as_deref()));
-        let implemented = class.implements.iter().map(|each| (&*each.expr, each.type_args.as_deref()));
+        let extended = class.super_class.as_deref().map(|base| {
+            Self::applied(
+                Self::expression(base).wrapped(Form::Constructor),
+                class.super_type_params.as_deref(),
+                span(base),
+            )
+        });
+        let implemented = class
+            .implements
+            .iter()
+            .map(|it| Self::applied(Self::expression(&it.expr), it.type_args.as_deref(), span(it)));
         let bases = extended.into_iter().chain(implemented);
-        let bases =
-            bases.map(|(base, arguments)| Self::applied(Self::expression(base), arguments, span(base)));
         let at = name.map_or_else(|| (span(class).start..span(class).start + "class".len()).into(), span);
         Form::Class { bases: bases.collect(), body }.at(at)
     }

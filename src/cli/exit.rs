@@ -21,7 +21,7 @@ pub(super) fn conclude(
     if let Some(gap) = first_gap.filter(|_| outcome == Outcome::Incomplete) {
         let problem = Problem::new(
             format!("it was not read: {}", gap.reason),
-            "correct the file, or pass --allow-gaps",
+            "correct that, or pass --allow-gaps to judge the rest",
         );
         return Err(problem.about(&gap.file));
     }

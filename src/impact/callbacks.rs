@@ -22,7 +22,7 @@ impl<'a> Tracer<'a> {
         let fitting: Vec<_> = all.iter().filter(|signature| self.takes_calls(function, signature)).collect();
         match fitting[..] {
             // A decorator may have made anything of it.
-            _ if !function.decorators.is_empty() => {}
+            _ if function.decorators.iter().any(|it| it.span != entry.value_at.span) => {}
             [only] if !self.is_trying => self.call_back(closure, entry, only, wanted),
             [] if arms.iter().all(|arm| is_data(arm) || signatures(arm).is_some()) => {
                 self.mismatch(entry, wanted, &[])

@@ -118,7 +118,7 @@ impl<'a> Tracer<'a> {
             } else if let Some(class) =
                 self.heirs.pop().filter(|&class| classes.insert(self.containers[class].at))
             {
-                self.is_repeating = true;
+                self.is_repeating = false;
                 self.hold_against_bases(class);
             }
         }

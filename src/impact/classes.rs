@@ -84,6 +84,12 @@ impl<'a> Tracer<'a> {
 
     pub fn construct(&mut self, class: usize, arguments: &[Entry], at: Site) -> Value {
         let own = self.own_members(class, self.sdk.surface.constructor_name());
+        // `super` has no body, and calling it makes no instance.
+        if self.containers[class].body.is_some() && !self.sdk.rules.types.is_structural {
+            let owed: Vec<_> =
+                self.bases_in_package(class).iter().flat_map(|base| self.owed(class, base)).collect();
+            owed.into_iter().for_each(|finding| self.hit((at, finding), Verdict::Breaks));
+        }
         match (own.first(), self.bases_in_package(class).first()) {
             (Some(constructor), _) => drop(self.call(constructor, arguments, at)),
             (None, Some(base))
@@ -110,6 +116,20 @@ impl<'a> Tracer<'a> {
         Value::Container(class)
     }
 
+    /// The findings that a base now demands a member which the class lacks.
+    fn owed(&self, class: usize, base: &Typed) -> Vec<usize> {
+        let (sdk, Some(shape)) = (self.sdk, self.sdk.shape(&base.ty)) else { return Vec::new() };
+        let is_interface = sdk.rules.types.is_structural
+            && sdk.declared(&base.ty).is_some_and(|it| it.kind() == Kind::Interface);
+        let mut rows = sdk.changes.rows(&sdk.holders(base, &base.ty, &shape));
+        rows.retain(|(_, change)| {
+            effects(change).is_newly_required
+                && (is_interface || change.subject.member_kind == Some(MemberKind::Method))
+                && change.subject.member.as_ref().is_some_and(|name| self.own_members(class, name).is_empty())
+        });
+        rows.into_iter().map(|(finding, _)| finding).collect()
+    }
+
     /// A class must have what its bases demand, and what it overrides must be able to stand in for that.
     pub fn hold_against_bases(&mut self, class: usize) {
         let (sdk, at) = (self.sdk, self.containers[class].at);
@@ -117,21 +137,9 @@ impl<'a> Tracer<'a> {
         for base in self.bases_in_package(class) {
             let Some(shape) = sdk.shape(&base.ty) else { continue };
             let holders = sdk.holders(&base, &base.ty, &shape);
-            let is_interface = sdk.declared(&base.ty).is_some_and(|symbol| symbol.kind() == Kind::Interface);
-            for (finding, change) in sdk.changes.rows(&holders) {
-                let is_owed = effects(change).is_newly_required
-                    && (change.subject.member_kind == Some(MemberKind::Method)
-                        || (is_interface && sdk.rules.types.is_structural));
-                if is_owed
-                    && change
-                        .subject
-                        .member
-                        .as_ref()
-                        .is_some_and(|name| self.own_members(class, name).is_empty())
-                {
-                    self.hit((at, finding), Verdict::Breaks);
-                }
-            }
+            // Where only making an instance fails, the class may be meant as a base, or be made by the package.
+            let verdict = if sdk.rules.types.is_structural { Verdict::Breaks } else { Verdict::Check };
+            self.owed(class, &base).into_iter().for_each(|finding| self.hit((at, finding), verdict));
             for (entry, name) in own.iter().filter_map(|entry| Some((entry, entry.name()?))) {
                 let rows = sdk.changes.rows_of(&holders, Some(name));
                 let names: Vec<_> = holders.iter().map(|holder| join(holder, name)).collect();

@@ -25,6 +25,10 @@ pub(super) enum Refusal {
     /// The value is not of this type.
     Value(Type),
     TypeArguments,
+    /// The member is read-only.
+    Assignment,
+    /// A coroutine is made and dropped.
+    Unawaited,
     /// The class may not be extended.
     Base,
     /// The method does not take the calls of the one that it overrides.
@@ -45,12 +49,13 @@ impl Refusal {
         match self {
             Self::Name | Self::Loading | Self::Member(_) => Class::Missing,
             Self::MemberOfSome(_) => Class::MissingInSome,
-            Self::Absence => Class::Absence,
+            Self::Absence | Self::Unawaited => Class::Absence,
             Self::Key
             | Self::Position
             | Self::LeftOut
             | Self::Value(_)
             | Self::TypeArguments
+            | Self::Assignment
             | Self::Base
             | Self::Override => Class::Passing,
         }
@@ -62,7 +67,7 @@ impl Refusal {
 
     /// Whether running the line fails, and not only checking its types.
     pub fn fails_at_run_time(&self) -> bool {
-        self.is_missing() || matches!(self, Self::Key | Self::Position | Self::LeftOut)
+        self.is_missing() || matches!(self, Self::Key | Self::Position | Self::LeftOut | Self::Unawaited)
     }
 }
 

@@ -23,7 +23,12 @@ impl<'a> Tracer<'a> {
                 let entry = Entry::new(Key::Computed, self.evaluate(value), self.site(value.span));
                 self.assign(target, entry);
             }
-            Stmt::Evaluate(value) => drop(self.evaluate(value)),
+            Stmt::Evaluate(expr) => {
+                let value = self.evaluate(expr);
+                self.discard(&value, self.site(expr.span));
+                self.note_assertion(expr, &value);
+            }
+            Stmt::Augments(_) => {}
             Stmt::Return(value) => {
                 let result = Entry::new(Key::Position, self.evaluate(value), self.site(value.span));
                 self.frame.results.push(result);
@@ -221,6 +226,11 @@ impl<'a> Tracer<'a> {
                 let of = self.evaluate(of);
                 self.looped(&of, at)
             }
+            Form::Needed(need, value) => {
+                let value = self.evaluate(value);
+                self.meet(*need, &value, at);
+                value
+            }
             Form::Entered(value) => {
                 let value = self.evaluate(value);
                 self.entered(&value, at)
@@ -322,9 +332,13 @@ impl<'a> Tracer<'a> {
                 value
             }
             Form::Member { of, name, at, is_guarded } => {
+                let is_taken_apart = matches!(&of.form, Form::Name(whole) if whole.starts_with('%'));
                 let of = self.evaluate(of);
                 let of = if *is_guarded { self.present(&of) } else { of };
-                self.member(&of, name, self.site(*at))
+                let member = self.member(&of, name, self.site(*at));
+                // A test of one part of a union tells of the others.
+                let is_union = || of.stated_type().is_some_and(|ty| self.sdk.open(ty).0.len() > 1);
+                if is_taken_apart && is_union() { self.narrowed(&member) } else { member }
             }
             Form::Index { of, keys } => {
                 let (of, values) =

@@ -65,9 +65,18 @@ impl Bindings {
         }
     }
 
-    /// The type as a result, or as what a callback gets.
+    /// The type as what a callback gets.
     pub fn applied(&self, ty: &Type) -> Type {
         self.rewritten(ty, |_, known| known.cloned())
+    }
+
+    /// The type as a result. What is computed from a type that was not inferred is not known.
+    pub fn result(&self, ty: &Type, sdk: &Sdk) -> Type {
+        let is_open = self.known.iter().any(|(own, known)| known.is_none() && ty.mentions(own));
+        let applied = self.applied(ty);
+        let is_computed = ty.as_operation().is_some()
+            || sdk.declared(ty).is_some_and(|it| it.value().is_some_and(|it| it.as_operation().is_some()));
+        if is_open && is_computed { Type::Any } else { applied }
     }
 
     /// The type as what an argument must fit. What was inferred from the arguments is no demand on them, but bounds are.

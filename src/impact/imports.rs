@@ -26,21 +26,18 @@ impl Sdk<'_> {
     /// `declare module` block.
     fn is_further_module(&self, specifier: &str) -> bool {
         let modules = &self.rules.modules;
-        let name = if modules.submodules_are_attributes { head_and_rest(specifier).0 } else { specifier };
-        let prefix = format!("{}.", name.replace('/', "."));
+        let (name, prefix) = (head_and_rest(specifier).0, format!("{}.", head_and_rest(specifier).0));
         [self.surface, self.other_surface()].iter().any(|surface| {
+            if modules.has_ambient_declarations {
+                return surface.importable.contains_key(&deep_path(&format!("({specifier})")));
+            }
             let first =
                 surface.symbols.get(surface.symbols.partition_point(|it| it.name.as_str() < prefix.as_str()));
-            let Some(first) = first.filter(|symbol| symbol.name.starts_with(&prefix)) else { return false };
             let is_at_top = |symbol: &Symbol, top: &str| {
                 surface.within_root(&symbol.location.file).split(['/', '.']).next() == top.split('.').next()
             };
-            match modules.has_ambient_declarations {
-                true => surface.importable.contains_key(&deep_path(&format!("({name})"))),
-                false => {
-                    is_at_top(first, name) && surface.symbols.iter().any(|it| is_at_top(it, self.import_name))
-                }
-            }
+            first.is_some_and(|first| first.name.starts_with(&prefix) && is_at_top(first, name))
+                && surface.symbols.iter().any(|it| is_at_top(it, self.import_name))
         })
     }
 
@@ -91,7 +88,10 @@ impl Tracer<'_> {
 
     pub fn import(&mut self, specifier: &str, is_required: bool, at: Site) -> Value {
         if let Some(subpath) = self.sdk.subpath(specifier) {
-            let of_package = self.sdk.changes.rows_of(&[Name::default()], None);
+            let mut of_package = self.sdk.changes.rows_of(&[Name::default()], None);
+            of_package.retain(|_| {
+                self.sdk.other_surface().package.imported_as().as_deref() != Some(self.sdk.import_name)
+            });
             self.hit_each(at, &of_package, |effects| effects.is_gone.then_some(Verdict::Breaks));
             return match self.sdk.rules.modules.has_export_statements {
                 true => self.load(subpath, is_required, subpath != specifier, at),

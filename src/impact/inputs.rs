@@ -6,7 +6,7 @@ use super::fault::{Fault, Refusal};
 use super::report::Verdict;
 use super::tracer::Tracer;
 use super::value::{Entry, Key, Site, Sort, Typed, Value, nth};
-use crate::model::{Accepts, Member, Name, Operator, STRING_INDEX, Type, join};
+use crate::model::{Accepts, Member, Name, Operator, STRING_INDEX, Traits, Type, join};
 
 /// The keys of an object or the parameters of a function.
 #[derive(Default)]
@@ -210,6 +210,14 @@ impl Tracer<'_> {
         let rows = sdk.changes.rows_of(&names, Some(name));
         self.hit_each(entry.key_at, &rows, |effects| effects.when_assigned);
         match sdk.member(&shape.members, name).or_else(|| shape.member(STRING_INDEX)) {
+            Some(member) if member.traits.contains(Traits::READ_ONLY) => {
+                let causes = rows
+                    .iter()
+                    .filter(|(_, it)| effects(it).when_assigned.is_some())
+                    .map(|row| row.0)
+                    .collect();
+                self.refuse(Fault::new(entry.key_at, Refusal::Assignment, &names, Some(name), causes));
+            }
             Some(member) => {
                 let form = Form { causes: trail, ..Form::new(Vec::new(), names) };
                 self.passing(entry, |tracer| tracer.pass_member(entry, member, &form, &rows));

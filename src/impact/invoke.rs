@@ -14,6 +14,15 @@ use crate::model::{
 /// What each of Pulumi's resources and functions takes, apart from its inputs.
 const OF_PULUMI: [&str; 4] = ["opts", "resource_name", "id", "args"];
 
+/// Those of each part in turn, if all are functions.
+fn overloads_of(parts: &[Type], tracer: &Tracer) -> Option<Vec<Signature>> {
+    let own = |part: &Type| match tracer.sdk.surface.resolved(part) {
+        Type::Function(overloads) => Some(overloads.into_vec()),
+        _ => None,
+    };
+    Some(parts.iter().map(own).collect::<Option<Vec<_>>>()?.concat())
+}
+
 fn is_new(arguments: &[Entry]) -> bool {
     arguments.iter().any(|entry| entry.key == Key::New)
 }
@@ -180,6 +189,16 @@ impl<'a> Tracer<'a> {
         };
         match (arm, calls.into_iter().find(|name| self.declares(&callee, name))) {
             (Type::Function(overloads), _) => self.call_overloads(overloads, &callee, arguments, at),
+            (Type::Intersection(parts), _) if let Some(all) = overloads_of(parts, self) => {
+                self.call_overloads(&all, &callee, arguments, at)
+            }
+            // The signatures of an intersection's parts are one member, which is an intersection again.
+            (Type::Intersection(parts), _)
+                if parts.iter().any(|part| matches!(part, Type::Function(_)))
+                    && self.sdk.shape(arm).is_none_or(|it| it.members.len() == 1) =>
+            {
+                Value::Unknown
+            }
             (_, Some(name)) => {
                 let method = self.read(&callee, name, at, false);
                 self.deeper(|tracer| tracer.call(&method, arguments, at)).unwrap_or(Value::Unknown)
@@ -296,7 +315,7 @@ impl<'a> Tracer<'a> {
         let causes = callee.causes.clone();
         self.output(Typed {
             causes,
-            ..Typed::new(bindings.applied(&signature.returns), callee.names.clone())
+            ..Typed::new(bindings.result(&signature.returns, sdk), callee.names.clone())
         })
     }
 

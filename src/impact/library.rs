@@ -3,7 +3,8 @@
 use super::members::Lookup;
 use super::tracer::Tracer;
 use super::value::{Container, Entry, Key, Site, Sort, Typed, Value, named, nth};
-use crate::model::{Name, Primitive, Type, last_segment, parent_path};
+use crate::lang::program::Need;
+use crate::model::{Name, Primitive, Type, join, last_segment, parent_path};
 use crate::types::standard::{self, GLOBAL};
 
 fn is_pulumi(name: &str) -> bool {
@@ -36,7 +37,13 @@ impl Tracer<'_> {
 
     /// An example of a generic type.
     pub fn generic(&mut self, name: &str, arguments: &[Value], at: Site) -> Value {
-        let arguments: Vec<_> = arguments.iter().map(|argument| self.example(argument, at)).collect();
+        let arguments: Vec<_> =
+            arguments
+                .iter()
+                .map(|argument| {
+                    if argument.as_typed().is_some() { argument.clone() } else { self.example(argument, at) }
+                })
+                .collect();
         let first = arguments.first().cloned().unwrap_or(Value::Unknown);
         let built = self.containers.len();
         let example = match last_segment(name) {
@@ -45,6 +52,13 @@ impl Tracer<'_> {
             "Output" => first.lifted(),
             "Input" | "InputType" | "Promise" | "Awaitable" | "Annotated" | "Final" | "ClassVar"
             | "Readonly" | "NotRequired" => first,
+            "Awaited" => self.awaited(&first),
+            kind @ ("ReturnType" | "Parameters" | "InstanceType") if let Some(typed) = first.as_typed() => {
+                self.output(Typed::new(
+                    Type::generic(format!("{GLOBAL}{kind}"), [typed.ty.clone()]),
+                    Vec::new(),
+                ))
+            }
             "NonNullable" => self.present(&first),
             kind @ ("Partial" | "Required" | "Pick" | "Omit") => {
                 let keys = arguments.get(1).filter(|_| kind == "Pick").into_iter().flat_map(Value::arms);
@@ -120,10 +134,34 @@ impl Tracer<'_> {
         };
         Some(match name {
             "dict" | "Object.assign" => self.merged(Sort::Object, arguments.iter().map(spread), at),
-            "copy.copy" | "copy.deepcopy" | "structuredClone" | "Object.freeze" | "Promise.resolve" => {
-                argument(0)?
+            "dataclasses.replace"
+            | "copy.copy"
+            | "copy.deepcopy"
+            | "structuredClone"
+            | "Object.freeze"
+            | "Promise.resolve" => argument(0)?,
+            "asyncio.run"
+            | "asyncio.wait_for"
+            | "asyncio.create_task"
+            | "asyncio.ensure_future"
+            | "asyncio.shield" => self.awaited(&argument(0)?),
+            "Promise.all" | "asyncio.gather" => {
+                let all = match name {
+                    "Promise.all" => vec![Entry::new(Key::Elements, argument(0)?, at)],
+                    _ => arguments.iter().filter(|it| it.name().is_none()).cloned().collect(),
+                };
+                let mut list = Container::new(Sort::List, Vec::new(), at);
+                all.into_iter().for_each(|entry| self.add(&mut list, entry));
+                for entry in &mut list.entries {
+                    let value = if entry.key == Key::Elements {
+                        self.element(&entry.value, at)
+                    } else {
+                        entry.value.clone()
+                    };
+                    (entry.key, entry.value) = (Key::Position, self.awaited(&value));
+                }
+                self.container(Sort::List, list.entries, at)
             }
-            "Promise.all" => self.awaited(&argument(0)?),
             "Map" | "Set" | "list" | "set" if arguments.is_empty() => self.list([], at),
             "list" | "tuple" | "set" | "Set" | "sorted" | "reversed" | "iter" | "Array.from"
             | "Object.values" | "next" | "min" | "max" => {
@@ -136,7 +174,7 @@ impl Tracer<'_> {
             "map" | "filter" => {
                 let element = self.element(&argument(1)?, at);
                 let result = self.call_with(&argument(0)?, [element.clone()], at);
-                self.list([if name == "map" { result } else { element }], at)
+                self.list([if name == "map" { result } else { self.narrowed(&element) }], at)
             }
             "Map" | "Object.fromEntries" => {
                 let pair = self.element(&argument(0)?, at);
@@ -153,7 +191,22 @@ impl Tracer<'_> {
                 self.example(&argument(1)?, at);
                 Value::some(Primitive::Boolean)
             }
-            "len" => Value::some(Primitive::Integer),
+            "len" => {
+                let value = argument(0)?;
+                self.meet(Need::Present, &value, at);
+                if let Some(typed) = value.as_typed().filter(|typed| self.lacks_all(&typed.ty, &["__len__"]))
+                {
+                    self.read(typed, "__len__", at, false);
+                }
+                Value::some(Primitive::Integer)
+            }
+            "range" | "abs" | "round" | "int" | "float" => {
+                arguments
+                    .iter()
+                    .take(1)
+                    .for_each(|first| self.meet(Need::Present, &first.value, first.value_at));
+                if name == "int" { Value::some(Primitive::Integer) } else { Value::Unknown }
+            }
             "enumerate" | "Object.entries" => self.pairs(&argument(0)?, at),
             "zip" => {
                 let elements: Vec<_> = arguments.iter().map(|each| self.element(&each.value, at)).collect();
@@ -165,7 +218,6 @@ impl Tracer<'_> {
                 Value::Unknown
             }
             "str" | "String" | "json.dumps" | "JSON.stringify" => Value::some(Primitive::String),
-            "int" => Value::some(Primitive::Integer),
             _ => return None,
         })
     }
@@ -226,6 +278,12 @@ impl Tracer<'_> {
                     || (self.sdk.rules.types.keys_are_members && named(entries, name).is_some())
             }
             Value::Output(_) => name != "apply",
+            // What `import()` gives.
+            Value::Path(path) => {
+                name != "then"
+                    || self.sdk.symbol(path).is_some()
+                    || self.sdk.symbol(&join(path, name)).is_some()
+            }
             _ => true,
         };
         if is_own {
@@ -246,8 +304,8 @@ impl Tracer<'_> {
                 match name {
                     "map" => self.list([result], at),
                     "flatMap" => result,
-                    "filter" => self.list([element], at),
-                    "find" => element,
+                    "filter" => self.list([self.narrowed(&element)], at),
+                    "find" => self.narrowed(&element),
                     _ => Value::Unknown,
                 }
             }
@@ -259,6 +317,18 @@ impl Tracer<'_> {
                 let (key, at) = (first?.value.clone(), first?.value_at);
                 self.holding(|tracer| tracer.index(receiver, &[key], at)).0
             }
+            ("shift", _) | ("pop", Value::Typed(_)) => {
+                let element = self.element(receiver, at);
+                self.narrowed(&element)
+            }
+            ("sort" | "toSorted", _) => {
+                let element = self.element(receiver, at);
+                first.into_iter().for_each(|order| {
+                    drop(self.call_with(&order.value, [element.clone(), element.clone()], at))
+                });
+                receiver.clone()
+            }
+            ("reverse" | "toReversed", _) => receiver.clone(),
             ("values" | "slice", _) => {
                 let element = self.element(receiver, at);
                 self.list([element], at)

@@ -25,6 +25,7 @@ mod library;
 mod members;
 mod names;
 mod narrowing;
+mod operators;
 mod outputs;
 mod parts;
 mod passing;

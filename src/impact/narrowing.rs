@@ -45,19 +45,37 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// Drops what tests have shown of a name that gets another value.
-    pub fn forget(&mut self, name: &str) {
-        let mut next = Some(self.frame.scope);
+    /// Drops what tests have shown of a name that gets another value, and gives that.
+    pub fn forget(&mut self, name: &str) -> Option<Value> {
+        let (mut next, mut shown) = (Some(self.frame.scope), None);
         while let Some(scope) = next.map(|scope| &mut self.scopes[scope]) {
-            scope.narrowed.remove(name);
+            let own = scope.narrowed.remove(name).and_then(|mut below| below.remove(""));
+            shown = shown.or(own);
             next = scope.outer.filter(|_| !scope.names.contains_key(name));
         }
+        shown
     }
 
     /// Evaluates what a test looks at. That may tell apart the arms of the value, of what holds it, and of its arguments.
     pub fn test(&mut self, expr: &'a Expr) -> Value {
         let value = self.evaluate(expr);
-        self.narrow(expr, &value);
+        self.narrow_around(expr, &value);
+        value
+    }
+
+    /// A call that only returns if its arguments are in order is a test of them.
+    pub fn note_assertion(&mut self, call: &'a Expr, result: &Value) {
+        let Form::Call { callee, .. } = &call.form else { return };
+        let path = path_of(callee).map(|(name, path)| join(name, &path).to_lowercase()).unwrap_or_default();
+        let is_guard =
+            matches!(result.stated_type().and_then(Type::as_operation), Some((Operator::Guard { .. }, _)));
+        if is_guard || path.contains("assert") || path == "invariant" {
+            self.narrow_around(call, result);
+        }
+    }
+
+    fn narrow_around(&mut self, expr: &'a Expr, value: &Value) {
+        self.narrow(expr, value);
         if let Some((Operator::Guard { position: Some(position), .. }, [ty])) =
             value.stated_type().and_then(Type::as_operation)
             && let Form::Call { arguments, .. } = &expr.form
@@ -66,7 +84,9 @@ impl<'a> Tracer<'a> {
         {
             let (before, example) =
                 (self.holding(|it| it.evaluate(subject)).0, self.output(Typed::new(ty.clone(), Vec::new())));
-            self.show_instance(subject, &before, example);
+            if !example.is_unknown() {
+                self.show_instance(subject, &before, example);
+            }
         }
         let inner = if let Form::Probe(inner) = &expr.form { inner } else { expr };
         let mut related: Vec<&Expr> = match &inner.form {
@@ -82,7 +102,6 @@ impl<'a> Tracer<'a> {
             let (value, _) = self.holding(|tracer| tracer.evaluate(other));
             self.narrow(other, &value);
         }
-        value
     }
 
     /// A test of its type may as well rule that type out, so the value may still be what it was.

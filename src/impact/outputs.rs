@@ -5,7 +5,7 @@ use super::fault::{Fault, Refusal};
 use super::members::Lookup;
 use super::report::Verdict;
 use super::tracer::Tracer;
-use super::value::{Site, Typed, Value};
+use super::value::{Site, Sort, Typed, Value};
 use crate::model::{Kind, Operator, Primitive, Symbol, Traits, Type, join};
 use crate::types::{Fit, standard};
 
@@ -157,7 +157,14 @@ impl Tracer<'_> {
     /// What `with` binds.
     pub fn entered(&mut self, value: &Value, at: Site) -> Value {
         Value::either(value.arms().iter().map(|arm| {
-            let Value::Typed(typed) = arm else { return arm.clone() };
+            let typed = match arm {
+                Value::Typed(typed) => typed,
+                // A generator of the program gives what it yields.
+                Value::Container(list) if self.containers[*list].sort == Sort::List => {
+                    return self.element(arm, at);
+                }
+                _ => return arm.clone(),
+            };
             let managed = |base: &Type| {
                 Some(base.as_named().filter(|it| standard::is_context_manager(it.0))?.1.first()?.clone())
             };

@@ -1,5 +1,6 @@
 //! Takes a value of any sort, and gives one of its members or elements.
 
+use super::fault::{Fault, Refusal};
 use super::tracer::Tracer;
 use super::value::{Entry, Key, Site, Sort, Typed, Value, nth};
 use crate::link::file_api::DEFAULT;
@@ -134,7 +135,14 @@ impl Tracer<'_> {
             Value::Typed(typed) => self.sdk.open(&typed.ty).0.iter().any(|arm| self.sdk.is_map(arm)),
             _ => false,
         };
-        if of.arms().iter().any(is_map) { Value::Unknown } else { self.element(of, at) }
+        match of.arms().iter().any(is_map) {
+            true if self.sdk.rules.types.keys_are_members => {
+                let value = self.element(of, at);
+                self.list([Value::Unknown, value], at)
+            }
+            true => Value::Unknown,
+            false => self.element(of, at),
+        }
     }
 
     pub fn index(&mut self, of: &Value, keys: &[Value], at: Site) -> Value {
@@ -189,7 +197,9 @@ impl Tracer<'_> {
         at: Site,
     ) -> Value {
         const GETTER: &str = "__getitem__";
-        if self.declares(of, GETTER) {
+        if self.declares(of, GETTER)
+            || (!self.sdk.rules.types.keys_are_members && self.lacks_all(&of.ty, &[GETTER]))
+        {
             let getter = self.read(of, GETTER, at, false);
             let keys: Vec<_> = keys.iter().map(|key| Entry::new(Key::Position, key.clone(), at)).collect();
             return self.call(&getter, &keys, at);
@@ -207,7 +217,20 @@ impl Tracer<'_> {
                     self.sdk.with_foreign_bases(only).into_iter().find(|it| matches!(it, Type::Tuple(_)))
                 }) =>
             {
-                parts.get(position).map_or(Value::Unknown, |part| self.output(of.part(part)))
+                let is_fixed = parts.iter().all(|part| part.as_operation().is_none());
+                if position >= parts.len() && is_fixed && !of.is_narrowed {
+                    self.refuse(Fault::new(
+                        at,
+                        Refusal::Member(only.clone()),
+                        &of.names,
+                        Some("[]"),
+                        of.causes.clone(),
+                    ));
+                }
+                parts
+                    .get(position)
+                    .filter(|_| is_fixed)
+                    .map_or(Value::Unknown, |part| self.output(of.part(part)))
             }
             (None, None, _)
                 if arms.iter().any(|arm| self.sdk.shape(arm).is_some() && arm.element().is_none()) =>

@@ -8,7 +8,7 @@ use super::inputs::Form;
 use super::report::Verdict;
 use super::tracer::Tracer;
 use super::value::{Container, Entry, Key, Site, Sort, Typed, Value};
-use crate::model::{Both, Kind, Primitive, STRING_INDEX, Type};
+use crate::model::{Both, Kind, Operator, Primitive, STRING_INDEX, Type};
 use crate::types::{Fit, Shape};
 
 /// Of the arms of a union, how many are tried for one list or object.
@@ -72,7 +72,13 @@ impl<'a> Tracer<'a> {
             _ if given.names.is_empty() => sdk.awaited(arm),
             _ => arm.clone(),
         });
-        let taken = Type::union(settled.chain([wanted.ty.clone()]));
+        // A template of the program is some string, which may well match a pattern.
+        let is_pattern = |arm: &Type| matches!(arm.as_operation(), Some((Operator::Template(_), _)));
+        let patterns = (entry.value.as_typed().is_none()
+            && arms.iter().any(is_pattern)
+            && given.ty.as_string().is_none())
+        .then_some(Type::Primitive(Primitive::String));
+        let taken = Type::union(settled.chain([wanted.ty.clone()]).chain(patterns));
         if sdk.fits(&given.ty, &taken) != Fit::No || given.is_partial || wanted.is_partial {
             return;
         }
@@ -147,7 +153,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// Where only certain classes are wanted, one of the program's must extend one of them.
+    /// A class of the program must extend the class that is wanted, or have the members of the interface.
     fn pass_own_class(&mut self, class: usize, entry: &Entry, wanted: &Typed, arms: &[Type]) {
         let sdk = self.sdk;
         let is_nominal =
@@ -159,7 +165,29 @@ impl<'a> Tracer<'a> {
             && arms.iter().all(is_nominal)
             && !bases.filter(|it| it.as_container().is_none()).any(may_fit)
         {
-            self.mismatch(entry, wanted, &[]);
+            return self.mismatch(entry, wanted, &[]);
+        }
+        let mut present = arms.iter().filter(|arm| !arm.is_absence());
+        let is_own = lineage
+            .iter()
+            .flat_map(|&it| &self.containers[it].bases)
+            .flat_map(Value::arms)
+            .all(|it| it.as_container().is_some());
+        let (Some(only), None, true) = (present.next(), present.next(), is_own) else { return };
+        let Some(shape) =
+            sdk.shape(only).filter(|_| sdk.declared(only).is_some_and(|it| it.kind() == Kind::Interface))
+        else {
+            return;
+        };
+        let holders = sdk.holders(wanted, only, &shape);
+        for member in
+            shape.members.iter().filter(|it| it.required != Some(false) && !it.name.ends_with([')', ']']))
+        {
+            let causes = causes(&sdk.changes.rows_of(&holders, Some(&member.name)));
+            let fault = Fault::new(entry.blamed(), Refusal::LeftOut, &holders, Some(&member.name), causes);
+            if self.own_members(class, &member.name).is_empty() {
+                self.refuse(Fault { heir: Some(class), ..fault });
+            }
         }
     }
 

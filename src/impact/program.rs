@@ -30,6 +30,8 @@ pub(crate) struct Program {
     by_path: BTreeMap<PathBuf, Option<usize>>,
     /// By the folders that have a config.
     aliases: BTreeMap<PathBuf, Vec<Alias>>,
+    /// The names of the members that it adds to the types of other packages.
+    pub(super) augmented: BTreeSet<Name>,
     /// For each file, those that import it.
     importers: Vec<Vec<usize>>,
 }
@@ -85,8 +87,11 @@ impl Program {
             .into_iter()
             .filter_map(|it| Some((it.clone(), frontend.programs().aliases(&it)?)))
             .collect();
+        let added =
+            |statement: &Stmt| if let Stmt::Augments(name) = statement { Some(name.clone()) } else { None };
+        let augmented = files.iter().flat_map(|file| &file.body).filter_map(added).collect();
         let mut program =
-            Self { importers: vec![Vec::new(); files.len()], files, frontend, by_path, aliases };
+            Self { importers: vec![Vec::new(); files.len()], files, frontend, by_path, aliases, augmented };
         let imports: Vec<_> =
             (0..program.files.len()).into_par_iter().map(|file| program.imports(file)).collect();
         for (file, (own, foreign)) in imports.into_iter().enumerate() {
@@ -140,7 +145,7 @@ impl Program {
         found
     }
 
-    pub(super) fn has_module(&self, module: &Path) -> bool {
+    pub fn has_module(&self, module: &Path) -> bool {
         self.by_path.contains_key(module)
     }
 

@@ -241,11 +241,11 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn bind(&mut self, scope: usize, name: &str, value: Value) {
-        self.forget(name);
+        let shown = self.forget(name);
         if let Some(earlier) =
             self.scopes[scope].names.insert(name.into(), value).filter(|_| self.frame.branches > 0)
         {
-            self.frame.overwritten.push((scope, name.into(), earlier));
+            self.frame.overwritten.push((scope, name.into(), shown.unwrap_or(earlier)));
         }
     }
 

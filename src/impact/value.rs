@@ -90,6 +90,10 @@ impl Value {
         if let Self::Plain(ty) = self { ty.as_string() } else { None }
     }
 
+    pub fn as_typed(&self) -> Option<&Typed> {
+        if let Self::Typed(typed) = self { Some(typed) } else { None }
+    }
+
     pub fn as_container(&self) -> Option<usize> {
         if let Self::Container(container) = self { Some(*container) } else { None }
     }

@@ -67,6 +67,9 @@ pub(super) fn find(matching: &Matching, findings: &[Finding], import_name: &str,
         .map(|((at, it), verdict)| (at, Cause::Finding(it), verdict, false))
         .collect();
     for fault in after.faults.without(&before.faults) {
+        if fault.member.as_ref().is_some_and(|name| program.augmented.contains(name)) {
+            continue;
+        }
         let mut causes: Vec<_> = fault.causes.iter().map(|&finding| Cause::Finding(finding)).collect();
         if causes.is_empty() {
             causes.push(Cause::Rejection(rejection(&fault, matching.surfaces.new, import_name)));
@@ -137,12 +140,16 @@ fn rejection(fault: &Fault, surface: &Surface, import_name: &str) -> Rejection {
         ),
         Refusal::Member(ty) | Refusal::MemberOfSome(ty) => match member {
             "()" => (rules::CALL_REJECTED, format!("This is now {}, which cannot be called.", spell(ty))),
-            "[]" => (rules::VALUE_REJECTED, format!("This is now {}, which has no elements.", spell(ty))),
+            "[]" => {
+                (rules::VALUE_REJECTED, format!("This is now {}, which has no such elements.", spell(ty)))
+            }
             _ => (rules::NAME_NOT_FOUND, format!("{} has no {member}.", spell(ty))),
         },
         Refusal::Absence => {
             (rules::VALUE_REJECTED, "This value may be absent, which is no longer in order here.".to_owned())
         }
+        Refusal::Unawaited => (rules::CALL_REJECTED, format!("{callee} does nothing unless it is awaited.")),
+        Refusal::Assignment => (rules::VALUE_REJECTED, format!("{member} is read-only now.")),
         Refusal::Key => (rules::CALL_REJECTED, format!("{callee} takes no {member}.")),
         Refusal::Position => (rules::CALL_REJECTED, format!("{callee} takes no argument at this position.")),
         Refusal::LeftOut => (rules::CALL_REJECTED, format!("{callee} needs {member}.")),

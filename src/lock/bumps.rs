@@ -44,7 +44,7 @@ fn seen<'l>(copies: &[&'l Locked], folder: &str) -> Vec<&'l Locked> {
         .collect()
 }
 
-/// Pairs the versions that only one side has, from the highest down.
+/// Pairs the versions that only one side has, from the highest down. A further new one follows the highest old one.
 fn paired(sides: Both<Vec<&Locked>>, index: Index) -> Vec<Both<&Locked>> {
     let number = |copy: &Locked| VersionNumber::parse(&copy.version, index.versions());
     let order = |a: &Locked, b: &Locked| {
@@ -59,7 +59,9 @@ fn paired(sides: Both<Vec<&Locked>>, index: Index) -> Vec<Both<&Locked>> {
         own.dedup_by(|a, b| a.version == b.version);
         own
     });
-    only.old.into_iter().zip(only.new).map(|(old, new)| Both { old, new }).collect()
+    let highest = sides.old.iter().copied().max_by(|a, b| order(a, b));
+    let earlier = only.old.into_iter().chain(highest.into_iter().cycle());
+    earlier.zip(only.new).map(|(old, new)| Both { old, new }).collect()
 }
 
 fn bumps(packages: &Both<Vec<Locked>>, index: Index) -> Vec<Bump> {
@@ -91,6 +93,11 @@ fn bumps(packages: &Both<Vec<Locked>>, index: Index) -> Vec<Bump> {
         }
         found.append(&mut own);
     }
+    // A package that code gets under an alias may be listed under its own name too.
+    let is_seen = |bump: &Bump| bump.folders.values().any(|gets_it| *gets_it);
+    let release = |bump: &Bump| (bump.locked.new.published_as.clone(), bump.locked.new.version.clone());
+    let seen: BTreeSet<_> = found.iter().filter(|bump| is_seen(bump)).map(release).collect();
+    found.retain(|bump| is_seen(bump) || !seen.contains(&release(bump)));
     found
 }
 
@@ -110,14 +117,21 @@ pub(crate) fn changed(
     present.retain(|(.., folder)| is_meant(folder));
     let (mut locks, mut gaps) = (Vec::new(), Vec::new());
     for (path, index, folder) in &present {
-        // A project may have changed its tool, and so the name of its lock file.
-        let is_replaced = |(old, ..): &&(String, Index, String)| !sides.new.0.has(old).unwrap_or(true);
-        let replaced =
-            || earlier.iter().filter(|(_, own, at)| (own, at) == (index, folder)).find(is_replaced);
+        // A project may have changed its tool, and so the name of its lock file, or have moved.
+        let gone =
+            || earlier.iter().filter(|(old, own, _)| own == index && !sides.new.0.has(old).unwrap_or(true));
+        let shared = |(old, ..): &&(String, Index, String)| {
+            old.rsplit('/').zip(path.rsplit('/')).take_while(|(a, b)| a == b).count()
+        };
+        let replaced = || {
+            gone()
+                .find(|(.., at)| at == folder)
+                .or_else(|| gone().filter(|it| shared(it) > 0).max_by_key(shared))
+        };
         let Some((before, ..)) = earlier.iter().find(|(old, ..)| old == path).or_else(replaced) else {
             continue;
         };
-        match read(sides, Both { old: before, new: path }, folder) {
+        match read(sides, Both { old: before, new: path }) {
             Ok(Some(packages)) => {
                 let bumps = bumps(&packages, *index);
                 locks.push(Lock {
@@ -139,7 +153,6 @@ pub(crate) fn changed(
 fn read(
     sides: Both<(&Folder, &[String])>,
     paths: Both<&String>,
-    folder: &str,
 ) -> Result<Option<Both<Vec<Locked>>>, String> {
     let texts = Both::from_fn(|version| {
         sides.get(version).0.read_bytes(paths.get(version)).map_err(Problem::into_cause)
@@ -150,12 +163,12 @@ fn read(
     }
     let packages = Both::from_fn(|version| {
         let (side, files) = sides.get(version);
+        let format = Format::of(paths.get(version)).ok_or("it is no lock file")?;
         let manifest = |path: &String| {
-            let own = path.strip_prefix(folder)?.strip_suffix("package.json")?;
+            let own = path.strip_prefix(format.folder)?.strip_suffix("package.json")?;
             Some((own.to_owned(), serde_json::from_str(&side.read(path).ok()??).ok()?))
         };
         let text = crate::source::decode(Both { old: &old, new: &new }.get(version));
-        let format = Format::of(paths.get(version)).ok_or("it is no lock file")?;
         format.read(&text?, &|| files.iter().filter_map(manifest).collect())
     });
     Ok(Some(Both {

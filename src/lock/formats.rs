@@ -20,8 +20,7 @@ impl<'p> Format<'p> {
     pub fn of(path: &'p str) -> Option<Self> {
         let (mut folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
         let name = name.to_lowercase();
-        let above =
-            folder.strip_suffix("requirements/").filter(|above| above.is_empty() || above.ends_with('/'));
+        let above = format!("/{folder}").rfind("/requirements/").map(|end| &folder[..end]);
         let is_listing = above.is_some() || name.contains("requirements") || name.contains("constraints");
         let (index, reader): (_, fn(&str, Manifests) -> _) = match name.as_str() {
             "uv.lock" | "poetry.lock" | "pdm.lock" => (Index::PyPi, |text, _| python::read_toml(text)),

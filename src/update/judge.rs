@@ -32,7 +32,10 @@ pub(super) fn state(loader: &Loader, plan: &Plan, dependents: &Dependents) -> St
         true => judged(loader, plan, own.values().copied()),
         false => Ok(State::Unimported),
     };
-    state().unwrap_or_else(|error| State::Unjudged(error.summary()))
+    state().unwrap_or_else(|error| match error.is_lack_of_api() && !plan.is_imported && !own.is_empty() {
+        true => State::Untyped,
+        false => State::Unjudged(error.summary()),
+    })
 }
 
 /// An import may have quite another name than its package, which only the package's files show.

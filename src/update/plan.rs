@@ -69,6 +69,12 @@ pub(super) fn of<'a>(
     let (language, modules) = (frontend.programs(), &frontend.rules().modules);
     let mut plans = BTreeMap::new();
     for lock in locks {
+        // A lock file in a folder without code is for the code around it.
+        let own = top.join(&lock.folder);
+        let is_in_top = |folder: &&Path| {
+            folder.starts_with(top) && lock.packages.new.iter().all(|it| it.seen_from == [""])
+        };
+        let folder = own.ancestors().take_while(is_in_top).find(|it| program.has_module(it)).unwrap_or(&own);
         for bump in &lock.bumps {
             let key = (&bump.locked.new.name, &bump.locked.old.version, &bump.locked.new.version);
             let (places, unexplained) = Default::default();
@@ -79,7 +85,7 @@ pub(super) fn of<'a>(
                 is_imported: false,
                 unexplained,
             });
-            plan.places.push(Place { lock, bump, folder: top.join(&lock.folder) });
+            plan.places.push(Place { lock, bump, folder: folder.to_owned() });
         }
     }
     let all = || locks.iter().flat_map(|lock| &lock.packages.new);

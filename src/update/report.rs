@@ -10,6 +10,8 @@ pub(crate) enum State {
     Unimported,
     /// This other package has its types, and is judged by its own versions.
     TypedBy(String),
+    /// It has no types, and only other packages import it.
+    Untyped,
     /// Why it could not be judged.
     Unjudged(String),
 }
@@ -41,6 +43,7 @@ impl Bumped {
             State::Judged(_) => "passes",
             State::Unimported => "not-imported",
             State::TypedBy(_) => "typed-elsewhere",
+            State::Untyped => "untyped",
             State::Unjudged(_) => "not-judged",
         }
     }
@@ -55,6 +58,7 @@ impl Bumped {
             State::Judged(_) => format!("No line breaks.{lines}"),
             State::Unimported => "Nothing imports it.".to_owned(),
             State::TypedBy(other) => format!("Its types are in {other}, and its own code is not read."),
+            State::Untyped => "It has no types, and only your dependencies use it.".to_owned(),
             State::Unjudged(reason) => format!("Not judged: {reason}."),
         }
     }
@@ -71,7 +75,7 @@ impl Bumped {
                     2
                 }
             }
-            State::TypedBy(_) => 4,
+            State::TypedBy(_) | State::Untyped => 4,
             State::Unimported => 5,
         };
         (rank, self.title())
@@ -114,7 +118,7 @@ impl Update {
                 };
                 impact.all_gaps().map(named).collect()
             }
-            State::Unimported | State::TypedBy(_) => Vec::new(),
+            State::Unimported | State::TypedBy(_) | State::Untyped => Vec::new(),
         };
         self.gaps.iter().cloned().chain(self.bumps.iter().flat_map(of_bump)).collect()
     }

@@ -253,7 +253,8 @@ with sdk.Client("key") as client:
     client.get("url", False)  # !
     client.get("url", proxy="p")  # !
     client.get("url").raw  # !
-class Idle(sdk.Hook): ...  # !
+class Idle(sdk.Hook): ...  # ?
+Idle()  # !
 class Ready(sdk.Hook):
     def close(self): ...
 "#;

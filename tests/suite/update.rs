@@ -258,3 +258,14 @@ fn a_floor_that_is_too_low_is_named_with_the_one_that_would_do() {
     );
     assert!(audit("1.2").success().contains("lowest versions"));
 }
+
+#[test]
+fn a_bump_is_found_where_a_version_forks_or_a_lock_file_moves() {
+    let (server, broken) = (index(), rows_of(1, &["kiln breaks", "main.py:3"]));
+    let before = || updated(&[("requirements.txt", "kiln==1.0.0\n"), IN_PYTHON]);
+    let forked =
+        before().with("requirements.txt", "kiln==1.0.0 ; os_name == 'a'\nkiln==2.0.0 ; os_name != 'a'\n");
+    assert_eq!(review(&forked, &server, &[]), broken);
+    let moved = before().without("requirements.txt").with("docker/requirements.txt", "kiln==2.0.0\n");
+    assert_eq!(review(&moved, &server, &[]), broken);
+}

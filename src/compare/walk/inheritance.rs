@@ -52,7 +52,7 @@ const USUALLY_INHERITED: [&str; 30] = [
 pub(super) fn is_usually_inherited(member: &Member) -> bool {
     member.traits.intersects(Traits::OVERRIDE | Traits::PROTECTED)
         || member.name.starts_with("__")
-        || USUALLY_INHERITED.contains(&member.name.as_str())
+        || (USUALLY_INHERITED.contains(&member.name.as_str()) && !member.traits.contains(Traits::FIELD))
 }
 
 /// Whether a constructor needs more than the one message or value that a base commonly takes.

@@ -6,7 +6,7 @@ use crate::compare::checks::call;
 use crate::compare::matching::Evidence;
 use crate::compare::relation::Retype;
 use crate::compare::site::Site;
-use crate::model::{Both, Docs, Parameter, Passing, Side, Signature, Type};
+use crate::model::{Both, Docs, Parameter, Passing, Primitive, Side, Signature, Type};
 use crate::types::{is_demanding, standard};
 
 /// An optional parameter often takes the place of one that was dropped, so there the names must be alike too.
@@ -227,8 +227,10 @@ impl Walk<'_> {
 
     fn results(&mut self, site: &Site, returns: Both<&Type>) -> Vec<Change> {
         let is_async = returns.map(|ty| ty.as_named().is_some_and(|(name, _)| name == standard::COROUTINE));
-        // Even without annotations, a result that must be awaited is another thing.
-        if is_async.old != is_async.new && returns.any(|ty| *ty == Type::Unstated) {
+        // A coroutine does nothing until it is awaited, so this counts even where nobody uses the result.
+        let says_nothing =
+            |ty: &Type| matches!(ty, Type::Unstated | Type::Any | Type::Primitive(Primitive::Void));
+        if is_async.old != is_async.new && returns.any(says_nothing) {
             return vec![site.change(ChangeKind::Retyped {
                 retype: Retype::UNRELATED,
                 contrast: Contrast::IsAsync(is_async),

@@ -8,9 +8,11 @@ use crate::model::Name;
 /// Without `await`, `yield`, casts, and the `(0, f)` that compilers write.
 pub(super) fn bare(expr: &Expr) -> &Expr {
     match &expr.form {
-        Form::Await(inner) | Form::Entered(inner) | Form::New(inner) | Form::Instantiated(inner, _) => {
-            bare(inner)
-        }
+        Form::Await(inner)
+        | Form::Entered(inner)
+        | Form::Needed(_, inner)
+        | Form::New(inner)
+        | Form::Instantiated(inner, _) => bare(inner),
         Form::Declared(both) | Form::Cast(both) => bare(&both[0]),
         Form::After(steps, value) => match (steps.last(), &value.form) {
             (Some(Stmt::Evaluate(Expr { form: Form::Other(last), .. })), Form::Other(none))

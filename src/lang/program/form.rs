@@ -64,6 +64,8 @@ pub(crate) enum Form {
     },
     /// A call, and examples of the type arguments that it gives.
     Instantiated(Box<Expr>, Vec<Expr>),
+    /// A value that an operator, a loop or a pattern asks this of.
+    Needed(Need, Box<Expr>),
     /// A call with `new`.
     New(Box<Expr>),
     /// An element of JSX: its component, and an object of its attributes.
@@ -102,6 +104,18 @@ pub(crate) enum Form {
     After(Vec<Stmt>, Box<Expr>),
     /// Anything else, with its operands.
     Other(Vec<Expr>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Need {
+    Present,
+    /// Present, and no promise.
+    Operand,
+    /// Without awaiting each element.
+    Iterable,
+    Awaitable,
+    /// Just so many elements.
+    Length(usize),
 }
 
 /// An argument, an element or a property.
@@ -152,6 +166,8 @@ pub(crate) enum Stmt {
     Scope(Vec<Stmt>),
     /// Statements, and those that run if a name in them is not there.
     Attempt(Vec<Stmt>, Vec<Stmt>),
+    /// The program adds a member of this name to some type of another package.
+    Augments(Name),
     /// Marks code that runs only with some versions of a package.
     Versioned(Span),
     /// Takes in all that the module exports: into the scope in Python, and into the exports otherwise.
@@ -205,6 +221,11 @@ impl Expr {
     pub(in crate::lang) fn wrapped(self, form: fn(Box<Self>) -> Form) -> Self {
         let span = self.span;
         form(self.into()).at(span)
+    }
+
+    pub(in crate::lang) fn needed(self, need: Need) -> Self {
+        let span = self.span;
+        Form::Needed(need, self.into()).at(span)
     }
 
     /// What a declaration binds, which may have a type, a value, both or neither.

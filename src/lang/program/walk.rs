@@ -43,7 +43,7 @@ impl<'a> Node<'a> {
                 Stmt::Declare(_, value) | Stmt::Evaluate(value) | Stmt::Return(value) | Stmt::Star(value),
             ) => (&[], one(value), &[], &[]),
             Self::Stmt(Stmt::Branch(body) | Stmt::Scope(body)) => (body, &[], &[], &[]),
-            Self::Stmt(Stmt::Versioned(_)) => return,
+            Self::Stmt(Stmt::Versioned(_) | Stmt::Augments(_)) => return,
             Self::Stmt(Stmt::Attempt(body, fallback)) => {
                 return body.iter().chain(fallback).map(Self::Stmt).for_each(visit);
             }
@@ -55,6 +55,7 @@ impl<'a> Node<'a> {
                 | Form::New(of)
                 | Form::Entered(of)
                 | Form::Test(of)
+                | Form::Needed(_, of)
                 | Form::Probe(of)
                 | Form::Constructor(of)
                 | Form::Guard(_, of)

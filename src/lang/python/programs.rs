@@ -34,7 +34,9 @@ impl Programs for Python {
                 return Some(true);
             }
             // The table has no private members of the standard library's classes.
-            Type::Named(_) | Type::Applied(_) if member.starts_with('_') => return None,
+            Type::Named(_) | Type::Applied(_) if member.starts_with('_') && !member.ends_with("__") => {
+                return None;
+            }
             Type::Primitive(Primitive::Integer | Primitive::Boolean) => "int",
             Type::Primitive(Primitive::Number) => "float",
             Type::Primitive(Primitive::Bytes) => "bytes",

@@ -15,6 +15,8 @@ const OF_STRINGS: &str = "at charAt charCodeAt codePointAt concat endsWith inclu
 const OF_ARRAYS: &str = "at concat copyWithin entries every fill filter find findIndex findLast findLastIndex flat \
     flatMap forEach includes indexOf join keys lastIndexOf length map pop push reduce reduceRight reverse shift slice \
     some sort splice toReversed toSorted toSpliced unshift values with";
+const CHANGING: [&str; 9] =
+    ["copyWithin", "fill", "pop", "push", "reverse", "shift", "sort", "splice", "unshift"];
 const OF_NUMBERS: &str = "toExponential toFixed toPrecision";
 const OF_FUNCTIONS: &str = "apply bind call length name prototype";
 const OF_OBJECTS: &str =
@@ -51,7 +53,13 @@ impl Programs for TypeScript {
             Type::Primitive(_) | Type::Object(_) => "",
             Type::List(_) | Type::Tuple(_) => OF_ARRAYS,
             Type::Function(_) => OF_FUNCTIONS,
-            other if other.as_named()?.0 == READONLY_ARRAY => OF_ARRAYS,
+            other if other.as_named()?.0 == READONLY_ARRAY => {
+                if CHANGING.contains(&member) {
+                    ""
+                } else {
+                    OF_ARRAYS
+                }
+            }
             _ => return None,
         };
         Some([own, OF_OBJECTS].iter().flat_map(|names| names.split_whitespace()).any(|name| name == member))

@@ -120,5 +120,10 @@ fn expand(mut text: &str) -> String {
 }
 
 fn installed_default() -> Option<String> {
-    ask(Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" }).args(["config", "get", "registry"]))
+    ask(Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" }).args([
+        "config",
+        "get",
+        "registry",
+        "--workspaces=false",
+    ]))
 }

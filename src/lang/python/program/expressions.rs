@@ -4,7 +4,9 @@
 
 use rustpython_parser::ast::{self, Ranged};
 
-use crate::lang::program::{Expr, Form, Function, Item, Node, Parameter, SUPER, Span, Stmt, THIS, temporary};
+use crate::lang::program::{
+    Expr, Form, Function, Item, Need, Node, Parameter, SUPER, Span, Stmt, THIS, temporary,
+};
 use crate::lang::python::newer_syntax::{self, Template};
 use crate::lang::python::parser;
 use crate::lang::python::pieces::is_identifier;
@@ -93,7 +95,9 @@ pub(super) fn operation(left: &ast::Expr, operator: ast::Operator, right: &ast::
         }
         ast::Operator::BitOr if is(ast::Expr::is_dict_expr) => Form::Object(both.map(Item::Entries).into()),
         ast::Operator::BitOr => Form::Either(both.into()),
-        _ => Form::Other(both.into()),
+        // The right side of a format may be anything.
+        ast::Operator::Mod => Form::Other(both.into()),
+        _ => Form::Other(both.map(|side| side.needed(Need::Operand)).into()),
     }
 }
 
@@ -114,10 +118,15 @@ fn entry(key: Option<&ast::Expr>, value: &ast::Expr) -> Item {
     }
 }
 
+/// What a loop takes from this value.
+pub(super) fn looped(all: &ast::Expr, is_async: bool) -> Expr {
+    expression(all).needed(if is_async { Need::Present } else { Need::Iterable }).wrapped(Form::Element)
+}
+
 fn comprehension(loops: &[ast::Comprehension], result: Form, at: Span) -> Form {
     let mut steps = Vec::new();
     for each in loops {
-        steps.extend(bind(&each.target, expression(&each.iter).wrapped(Form::Element), Place::Elsewhere));
+        steps.extend(bind(&each.target, looped(&each.iter, each.is_async), Place::Elsewhere));
         steps.extend(each.ifs.iter().map(|test| Stmt::Evaluate(condition(test))));
     }
     // As in Python, its names are those of a function of its own.
@@ -272,6 +281,9 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
             ([ast::CmpOp::Eq | ast::CmpOp::NotEq | ast::CmpOp::Is | ast::CmpOp::IsNot], [other]) => {
                 Form::Comparison([expression(&compare.left), expression(other)].into())
             }
+            ([ast::CmpOp::Lt | ast::CmpOp::LtE | ast::CmpOp::Gt | ast::CmpOp::GtE], [other]) => {
+                Form::Other([&*compare.left, other].map(|side| expression(side).needed(Need::Operand)).into())
+            }
             (_, others) => {
                 let tested = expression(&compare.left).wrapped(Form::Test);
                 Form::Other([tested].into_iter().chain(others.iter().map(expression)).collect())
@@ -283,7 +295,7 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
             other => other,
         },
         E::BinOp(binary) => operation(&binary.left, binary.op, &binary.right),
-        E::Await(awaited) => Form::Await(boxed(&awaited.value)),
+        E::Await(awaited) => Form::Await(expression(&awaited.value).needed(Need::Awaitable).into()),
         E::JoinedStr(text) => template(&Template { fields: &text.values, is_string: true }, at),
         E::UnaryOp(ast::ExprUnaryOp { operand: value, .. })
         | E::FormattedValue(ast::ExprFormattedValue { value, .. })
@@ -319,6 +331,11 @@ pub(super) fn bind(target: &ast::Expr, value: Expr, place: Place) -> Vec<Stmt> {
                     _ => bind(part, all.nth(position, span(part)), place),
                 }
             });
+            let value = if elts.iter().any(ast::Expr::is_starred_expr) {
+                value
+            } else {
+                value.needed(Need::Length(elts.len()))
+            };
             [Stmt::Declare(whole.clone(), value)].into_iter().chain(parts).collect()
         }
         _ => vec![Stmt::Assign(expression(target), value)],

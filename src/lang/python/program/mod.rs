@@ -36,8 +36,8 @@ macro_rules! twin {
             $place,
         ));
     }};
-    (for $each:ident, $place:ident, $out:ident) => {{
-        let mut body = bind(&$each.target, expression(&$each.iter).wrapped(Form::Element), $place);
+    (for $each:ident, $is_async:literal, $place:ident, $out:ident) => {{
+        let mut body = bind(&$each.target, expressions::looped(&$each.iter, $is_async), $place);
         body.extend(statements(&$each.body, $place));
         $out.extend([Stmt::Branch(body), Stmt::Branch(statements(&$each.orelse, $place))]);
     }};
@@ -117,8 +117,8 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
     match statement {
         S::FunctionDef(f) => twin!(def f, place, out),
         S::AsyncFunctionDef(f) => twin!(def f, place, out),
-        S::For(each) => twin!(for each, place, out),
-        S::AsyncFor(each) => twin!(for each, place, out),
+        S::For(each) => twin!(for each, false, place, out),
+        S::AsyncFor(each) => twin!(for each, true, place, out),
         S::With(with) => twin!(with with, place, out),
         S::AsyncWith(with) => twin!(with with, place, out),
         S::Try(attempt) => twin!(try attempt, place, out),
@@ -156,11 +156,18 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
         S::If(ast::StmtIf { test, body, orelse, .. })
         | S::While(ast::StmtWhile { test, body, orelse, .. }) => {
             out.extend([Stmt::Evaluate(condition(test)), branch(body), branch(orelse)]);
+            // A loop ends only once its test has been made again.
+            out.extend(statement.is_while_stmt().then(|| Stmt::Evaluate(condition(test))));
         }
         S::Match(choice) => {
             out.push(Stmt::Evaluate(condition(&choice.subject)));
             for case in &choice.cases {
                 pattern(&case.pattern, out);
+                if let ast::Pattern::MatchClass(class) = &case.pattern {
+                    out.push(Stmt::Evaluate(
+                        Form::Instance([expression(&choice.subject), example(&class.cls)].into()).at(at),
+                    ));
+                }
                 out.extend(case.guard.as_deref().map(|guard| Stmt::Evaluate(condition(guard))));
                 out.push(branch(&case.body));
             }
@@ -221,7 +228,12 @@ fn pattern(case: &ast::Pattern, out: &mut Vec<Stmt>) {
         P::MatchSequence(ast::PatternMatchSequence { patterns, .. })
         | P::MatchMapping(ast::PatternMatchMapping { patterns, .. })
         | P::MatchOr(ast::PatternMatchOr { patterns, .. }) => patterns,
-        P::MatchAs(named) => named.pattern.as_deref().map_or(&[][..], std::slice::from_ref),
+        P::MatchAs(named) => {
+            let class = named.pattern.as_deref().and_then(P::as_match_class).map(|class| example(&class.cls));
+            let value = class.unwrap_or_else(|| Expr::unknown(span(case)));
+            out.extend(named.name.as_ref().map(|name| Stmt::Declare(name.as_str().into(), value)));
+            named.pattern.as_deref().map_or(&[][..], std::slice::from_ref)
+        }
         P::MatchSingleton(_) | P::MatchStar(_) => &[],
     };
     inner.iter().for_each(|inner| pattern(inner, out));

@@ -4,7 +4,7 @@ use swc_ecma_ast as ast;
 
 use super::lowering::{Lowering, assign, span};
 use super::parts::Parts;
-use crate::lang::program::{EXPORTS, Expr, Form, Item, SUPER, Span, Stmt, THIS, temporary};
+use crate::lang::program::{EXPORTS, Expr, Form, Item, Need, SUPER, Span, Stmt, THIS, temporary};
 use crate::lang::typescript::parser::{expression_path, property_name};
 use crate::model::{Primitive, Type};
 
@@ -147,7 +147,8 @@ impl Lowering {
                 }
                 _ => Form::Other(vec![left, right.wrapped(Form::Test)]),
             },
-            _ => Form::Other(vec![left, right]),
+            Op::Add => Form::Other(vec![left, right]),
+            _ => Form::Other([left, right].map(|side| side.needed(Need::Operand)).into()),
         }
     }
 
@@ -191,7 +192,20 @@ impl Lowering {
                 .at(at)
                 .into(),
             ),
-            E::Array(array) => Form::List(array.elems.iter().flatten().map(Self::element).collect()),
+            E::TaggedTpl(tagged) => {
+                let values = tagged.tpl.exprs.iter().map(|value| Self::expression(value));
+                let arguments = [Expr::unknown(at)].into_iter().chain(values).map(Item::Plain).collect();
+                let call = Form::Call { callee: Self::expression(&tagged.tag).into(), arguments };
+                let types = tagged.type_params.iter().flat_map(|all| &all.params).map(|ty| Self::example(ty));
+                Form::After(Vec::new(), Form::Instantiated(call.at(at).into(), types.collect()).at(at).into())
+            }
+            E::Array(array) => {
+                let element = |item| match Self::element(item) {
+                    Item::Elements(all) => Item::Elements(all.needed(Need::Iterable)),
+                    plain => plain,
+                };
+                Form::List(array.elems.iter().flatten().map(element).collect())
+            }
             E::Object(object) => Form::Object(object.props.iter().map(Self::entry).collect()),
             E::Fn(function) => return Self::function(&function.function),
             E::Arrow(arrow) => return Self::arrow(arrow),

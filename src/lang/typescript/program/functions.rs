@@ -49,11 +49,11 @@ impl Lowering {
         let returns = returns.map(|returns| match &*returns.type_ann {
             ast::TsType::TsTypePredicate(ast::TsTypePredicate {
                 param_name: ast::TsThisTypeOrIdent::Ident(subject),
-                type_ann: Some(ty),
-                asserts: false,
+                type_ann: ty,
                 ..
             }) if let Some(position) = names.iter().position(|name| *name == Some(&subject.sym)) => {
-                Form::Guard(position, Self::example(&ty.type_ann).into()).at(span(returns))
+                let example = ty.as_ref().map_or_else(|| Expr::unknown(at), |ty| Self::example(&ty.type_ann));
+                Form::Guard(position, example.into()).at(span(returns))
             }
             other => Self::example(other),
         });

@@ -5,6 +5,8 @@ use swc_ecma_visit::{Visit, VisitWith};
 
 use super::lowering::{Lowering, span};
 use crate::lang::program::{Form, Stmt};
+use crate::lang::typescript::parser::expression_path;
+use crate::model::Name;
 
 /// In the order of the text.
 pub(super) struct Parts(Vec<Stmt>);
@@ -14,6 +16,23 @@ impl Parts {
         let mut parts = Self(Vec::new());
         node.visit_children_with(&mut parts);
         parts.0
+    }
+
+    /// The properties and methods that the types in a node declare.
+    pub fn member_names(node: &ast::TsNamespaceBody) -> Vec<Name> {
+        struct Names(Vec<Name>);
+        impl Visit for Names {
+            fn visit_ts_type_element(&mut self, member: &ast::TsTypeElement) {
+                let key = member
+                    .as_ts_property_signature()
+                    .map(|it| &it.key)
+                    .or(member.as_ts_method_signature().map(|it| &it.key));
+                self.0.extend(key.and_then(|key| expression_path(key)));
+            }
+        }
+        let mut names = Names(Vec::new());
+        node.visit_with(&mut names);
+        names.0
     }
 }
 

@@ -4,7 +4,7 @@ use swc_ecma_ast as ast;
 
 use super::lowering::{Binder, Lowering, assign, module, span};
 use super::parts::Parts;
-use crate::lang::program::{EXPORTS, Expr, Form, Item, Node, Stmt, temporary};
+use crate::lang::program::{EXPORTS, Expr, Form, Item, Need, Node, Stmt, temporary};
 use crate::lang::typescript::parser::property_name;
 use crate::link::file_api::DEFAULT;
 use crate::model::Name;
@@ -58,6 +58,14 @@ impl Lowering {
         use ast::ModuleDecl as D;
         let at = span(declared);
         match declared {
+            // A bundler reads these, and they have no API.
+            D::Import(import)
+                if [".css", ".scss", ".sass", ".less"]
+                    .iter()
+                    .any(|it| import.src.value.to_string_lossy().ends_with(it)) =>
+            {
+                Vec::new()
+            }
             D::Import(import) => {
                 let names = import.specifiers.iter().map(|specifier| {
                     let (from, local) = (module(&import.src), specifier.local().sym.as_str());
@@ -161,7 +169,8 @@ impl Lowering {
                 [Stmt::Evaluate(Self::condition(&choice.test))].into_iter().chain(branches).collect()
             }
             S::ForOf(each) => {
-                let element = Self::expression(&each.right).wrapped(Form::Element);
+                let need = if each.is_await { Need::Present } else { Need::Iterable };
+                let element = Self::expression(&each.right).needed(need).wrapped(Form::Element);
                 let mut body = match &each.left {
                     ast::ForHead::VarDecl(declared) if let [only] = &declared.decls[..] => {
                         Self::bind(&only.name, Some(element), Stmt::Declare)
@@ -191,8 +200,9 @@ impl Lowering {
                 };
                 vec![Stmt::Scope(tried), Stmt::Scope(last)]
             }
-            S::While(ast::WhileStmt { test, body, .. }) => {
-                vec![Stmt::Evaluate(Self::condition(test)), Stmt::Branch(Self::statement(body))]
+            S::While(ast::WhileStmt { test, body, .. }) | S::DoWhile(ast::DoWhileStmt { test, body, .. }) => {
+                let asked = || Stmt::Evaluate(Self::condition(test));
+                vec![asked(), Stmt::Branch(Self::statement(body)), asked()]
             }
             S::Switch(choice) => {
                 let case = |case: &ast::SwitchCase| {
@@ -238,6 +248,9 @@ impl Lowering {
             }
             D::TsTypeAlias(alias) => (&alias.id, Self::example(&alias.type_ann)),
             D::TsEnum(values) => (&values.id, Expr::unknown(span(values))),
+            D::TsModule(block) if let (ast::TsModuleName::Str(_), Some(body)) = (&block.id, &block.body) => {
+                return Parts::member_names(body).into_iter().map(Stmt::Augments).collect();
+            }
             D::TsModule(namespace) => {
                 let (ast::TsModuleName::Ident(name), Some(ast::TsNamespaceBody::TsModuleBlock(block))) =
                     (&namespace.id, &namespace.body)

@@ -8,7 +8,7 @@ use crate::compare::{Matching, follow_moves};
 use crate::error::{Error, Problem};
 use crate::lang;
 use crate::load::{Loaded, Loader, Options, spec};
-use crate::model::{Both, Surface, Symbol, VersionNumber};
+use crate::model::{Both, Surface, Symbol, Unshared, VersionNumber, too_many_paths};
 use crate::pulumi::schema::supply_provider;
 use crate::report::{Bump, Reach, Release, Report};
 use crate::source::{Spec, check_package_name};
@@ -68,10 +68,17 @@ pub(crate) fn report(old: &Loaded, new: &Loaded, options: &Options) -> Result<Re
 }
 
 /// Takes out what is no difference: the file of a private declaration, and what only one version could record as the other
-/// is an early snapshot.
+/// is an early snapshot. Spells out the paths through star imports in which the two differ.
 pub(crate) fn comparable<'a>(old: &'a Surface, new: &'a Surface) -> [Cow<'a, Surface>; 2] {
     let [old, mut new] = [(old, new), (new, old)].map(|(own, other)| {
+        let unshared = Unshared::between(&own.shared_stars, &other.shared_stars);
+        let gap = own.symbols.first().map(|first| too_many_paths(&first.location.file));
         let mut own = Cow::Borrowed(own);
+        match unshared {
+            None => own.to_mut().gaps.extend(gap),
+            Some(unshared) if unshared.is_empty() => {}
+            Some(unshared) => own.to_mut().spell_out(&unshared),
+        }
         if other.is_early && !own.is_early {
             lang::frontend(own.package.language)
                 .inspect(|frontend| frontend.forget_later_facts(own.to_mut(), other));

@@ -1,6 +1,6 @@
 //! Takes two surfaces with files that could not be read, and says which symbols are therefore unknown, and not absent.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Both, Gap, Surface, Version};
 
@@ -8,13 +8,14 @@ use crate::model::{Both, Gap, Surface, Version};
 pub(crate) fn gaps_that_differ(surfaces: Both<&Surface>) -> Vec<(Version, Gap)> {
     let of = |version: Version| {
         let (own, other) = (*surfaces.get(version), *surfaces.get(version.other()));
-        let is_same = move |gap: &Gap, twin: &Gap| {
-            !gap.digest.is_empty()
-                && twin.digest == gap.digest
-                && twin.behind.zip(gap.behind).is_none_or(|(a, b)| a == b)
-                && other.within_root(&twin.file) == own.within_root(&gap.file)
+        let twins = other.gaps.iter().filter(|twin| !twin.digest.is_empty());
+        let twins: FxHashMap<_, _> =
+            twins.map(|twin| ((other.within_root(&twin.file), &twin.digest), twin.behind)).collect();
+        let is_same = move |gap: &Gap| {
+            let behind = twins.get(&(own.within_root(&gap.file), &gap.digest));
+            behind.is_some_and(|behind| behind.zip(gap.behind).is_none_or(|(a, b)| a == b))
         };
-        let differing = own.gaps.iter().filter(move |gap| !other.gaps.iter().any(|twin| is_same(gap, twin)));
+        let differing = own.gaps.iter().filter(move |gap| !is_same(gap));
         differing.map(move |gap| (version, gap.clone()))
     };
     of(Version::Old).chain(of(Version::New)).collect()

@@ -11,6 +11,7 @@ mod dependencies;
 mod gaps;
 mod graph;
 mod matching;
+mod positions;
 mod relation;
 mod site;
 mod symbols;

@@ -65,9 +65,10 @@ pub(super) fn check<'a>(
         }
     }
     let reached: BTreeSet<_> = steps.keys().copied().collect();
+    let missing = missing_names(files, &steps);
     let is_sound = |(file, own): (&&str, &Vec<(&Import, Step<'a>)>)| {
         files[*file].fault.is_none()
-            && own.iter().all(|(import, step)| faults(files, &steps, import, step).is_empty())
+            && own.iter().all(|(import, step)| faults(&missing, import, step).is_empty())
     };
     if steps.iter().all(is_sound) {
         return Loading { reached, steps, ..Loading::default() };
@@ -77,7 +78,7 @@ pub(super) fn check<'a>(
     let mut causes: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &file in &needed {
         for (import, step) in &steps[file] {
-            for cause in faults(files, &steps, import, step) {
+            for cause in faults(&missing, import, step) {
                 causes.entry(cause).or_default().push((file, *import));
             }
         }
@@ -89,17 +90,25 @@ pub(super) fn check<'a>(
     Loading { flaws, gaps: needed.iter().filter_map(gap).collect(), reached, steps }
 }
 
-fn faults<'a>(
-    files: &FileApis,
-    steps: &Steps<'a>,
-    import: &Import,
-    step: &Step<'a>,
-) -> Vec<(FlawKind, Name)> {
+/// For each module, the names that are imported from it and that it does not have.
+type Missing<'a> = FxHashMap<&'a str, FxHashSet<&'a Name>>;
+
+fn missing_names<'a>(files: &FileApis, steps: &Steps<'a>) -> Missing<'a> {
+    let mut wanted = Missing::default();
+    for (import, step) in steps.values().flatten().filter(|(import, _)| !import.names.is_empty()) {
+        if let Step::Module(file) = step {
+            wanted.entry(file).or_default().extend(&import.names);
+        }
+    }
+    wanted.into_iter().map(|(file, names)| (file, lacking(files, steps, file, names))).collect()
+}
+
+fn faults(missing: &Missing, import: &Import, step: &Step) -> Vec<(FlawKind, Name)> {
     match step {
         _ if import.is_optional => Vec::new(),
         Step::Fault(kind, name) => vec![(*kind, name.clone())],
         Step::Module(file) => {
-            let missing = import.names.iter().filter(|name| !may_have(files, steps, file, name));
+            let missing = import.names.iter().filter(|name| missing[file].contains(name));
             missing.map(|name| (FlawKind::MissingName, name.clone())).collect()
         }
         Step::Through(_) | Step::Outside => Vec::new(),
@@ -109,30 +118,38 @@ fn faults<'a>(
 impl<'a> Loading<'a> {
     /// Whether a file that was reached may have a name that a manifest asks of it.
     pub fn may_have(&self, files: &FileApis, file: &'a str, name: &Name) -> bool {
-        may_have(files, &self.steps, file, name)
+        lacking(files, &self.steps, file, FxHashSet::from_iter([name])).is_empty()
     }
 }
 
-/// False only where the file and all that it passes on are known in full.
-fn may_have<'a>(files: &FileApis, steps: &Steps<'a>, file: &'a str, name: &Name) -> bool {
+/// Those of the names that a file does not have. There are none unless it and all that it passes on are known in full.
+fn lacking<'a, 'n>(
+    files: &FileApis,
+    steps: &Steps<'a>,
+    file: &'a str,
+    mut wanted: FxHashSet<&'n Name>,
+) -> FxHashSet<&'n Name> {
     let (mut seen, mut pending) = (FxHashSet::default(), vec![file]);
-    while let Some(file) = pending.pop() {
+    while let Some(file) = pending.pop().filter(|_| !wanted.is_empty()) {
         if !seen.insert(file) {
             continue;
         }
-        let names = files.get(file).and_then(|api| api.linkage.names.as_ref());
-        if names.is_none_or(|names| names.binary_search(name).is_ok()) {
-            return true;
+        match files.get(file).and_then(|api| api.linkage.names.as_ref()) {
+            None => wanted.clear(),
+            Some(names) if names.len() < wanted.len() => {
+                names.iter().for_each(|name| _ = wanted.remove(name))
+            }
+            Some(names) => wanted.retain(|name| names.binary_search(name).is_err()),
         }
         for (_, step) in steps.get(file).into_iter().flatten().filter(|(import, _)| import.passes_all) {
             match step {
                 Step::Module(other) => pending.push(other),
                 Step::Through(_) => {}
-                Step::Outside | Step::Fault(..) => return true,
+                Step::Outside | Step::Fault(..) => wanted.clear(),
             }
         }
     }
-    false
+    wanted
 }
 
 impl<'a> Step<'a> {

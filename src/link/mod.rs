@@ -10,6 +10,7 @@ pub(crate) mod private;
 mod public;
 mod publish;
 pub(crate) mod resolve;
+mod stars;
 
 use std::collections::BTreeMap;
 
@@ -17,8 +18,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{
-    Flaw, FlawKind, Gap, Kind, Location, Name, Stability, Surface, Symbol, SymbolId, VALUE, ancestors,
-    copy_name, display_name,
+    Flaw, FlawKind, Gap, Kind, Location, MOST_PATHS, Name, Stability, Surface, Symbol, SymbolId, VALUE,
+    ancestors, copy_name, display_name, too_many_paths,
 };
 use file_api::FileApi;
 use paths::below;
@@ -41,7 +42,8 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
     declared.iter_mut().flatten().zip(&mut ids).for_each(|(symbol, id)| symbol.id = id);
     let resolver = Resolver::new(&files, plan, &surface.rules.modules);
     plan.also_read.iter().for_each(|module| _ = resolver.enter(module));
-    let Names { paths, mut stand_ins, flaws, type_only, marked, importable } = public_names(&resolver);
+    let Names { paths, mut stand_ins, flaws, type_only, marked, importable, shared_stars, count } =
+        public_names(&resolver);
     stand_ins.iter_mut().zip(ids).for_each(|(symbol, id)| symbol.id = id);
     let Published { mut kept, unresolved, unbound } = publish(&mut declared, &resolver, &paths);
     let dead_modules = dead_modules(&declared, &kept, &resolver);
@@ -49,11 +51,13 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
         surface.spellings.extend(&api.spellings);
         surface.gaps.extend(api.fault.iter().map(|fault| fault.gap.clone()));
     }
+    let first_file = files.first().map_or("", |(_, api)| &api.file);
     surface.gaps.extend(resolver.gave_up().then(|| Gap {
-        file: files.first().map(|(_, api)| api.file.to_string()).unwrap_or_default(),
+        file: first_file.to_owned(),
         reason: format!("a name of its package passes through more than {LONGEST_CHAIN} imports and aliases"),
         ..Gap::default()
     }));
+    surface.gaps.extend((count > MOST_PATHS).then(|| too_many_paths(first_file)));
     drop(paths);
     drop(files);
     let has_stand_ins = !stand_ins.is_empty();
@@ -66,7 +70,7 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
         surface.bind_by_name();
     }
     surface.flaws.extend(flaws);
-    surface.importable = importable;
+    (surface.importable, surface.shared_stars) = (importable, shared_stars);
     apply_marks(&mut surface.symbols, &marked);
     let mere_types = surface.symbols.iter().filter(|symbol| {
         !type_only.is_empty() && surface.rules.types.values_are_named_apart && !symbol.gives_value()

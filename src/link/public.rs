@@ -8,9 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file_api::{ABSOLUTE, DEFAULT, FileApi, Served};
 use super::resolve::{Place, Resolver, Trail};
+use super::stars::shared_stars;
 use crate::model::{
-    ANY_NAME, ELSEWHERE, FOREIGN_STAR, Flaw, FlawKind, Item, Location, Name, Side, Stability, Symbol, Type,
-    VALUE, Visibility, ancestors, copy_name, head_and_rest, join, last_segment,
+    ANY_NAME, ELSEWHERE, FOREIGN_STAR, Flaw, FlawKind, Item, Location, MOST_PATHS, Name, SharedStars, Side,
+    Stability, Symbol, Type, VALUE, Visibility, ancestors, copy_name, head_and_rest, join, last_segment,
 };
 use crate::types::standard;
 
@@ -37,6 +38,9 @@ pub(super) struct Names {
     /// The paths whose exports are marked.
     pub marked: FxHashMap<Name, Stability>,
     pub importable: FxHashMap<Name, Option<Name>>,
+    pub shared_stars: Vec<SharedStars>,
+    /// How many paths were come upon. Past `MOST_PATHS`, some are left out.
+    pub count: usize,
 }
 
 /// A name that leads somewhere.
@@ -61,13 +65,19 @@ struct Namer<'a> {
     nested_type_only: Vec<Name>,
     /// The Python modules that are public under their own names.
     roots: FxHashMap<usize, &'a Name>,
+    /// The files whose stars `shared_stars` stands for.
+    sharing: FxHashSet<usize>,
 }
 
 pub(super) fn public_names(resolver: &Resolver) -> Names {
     let plan = resolver.plan;
     let roots = || plan.roots.iter().filter_map(|(prefix, module)| Some((resolver.enter(module)?, prefix)));
     let paths = resolver.files.iter().map(|(_, api)| vec![Paths::default(); api.positions.len()]).collect();
+    // Programs are followed by every path, and an audit joins a provider's SDKs by theirs.
+    let may_share = plan.all_modules.is_empty() && !plan.is_generated;
+    let (shared_stars, sharing) = shared_stars(resolver, &roots().filter(|_| may_share).collect::<Vec<_>>());
     let mut namer = Namer {
+        sharing,
         resolver,
         names: Names {
             paths,
@@ -76,6 +86,8 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
             type_only: Vec::new(),
             marked: FxHashMap::default(),
             importable: FxHashMap::default(),
+            shared_stars,
+            count: 0,
         },
         nested: resolver.files.iter().map(|(_, api)| nested_by_head(api)).collect(),
         pending: roots()
@@ -129,9 +141,10 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
 
 impl Namer<'_> {
     fn module(&mut self, way: &Way) {
-        let Some(&file_id) = way.route.last() else { return };
+        let Some(&file_id) = way.route.last().filter(|_| self.names.count <= MOST_PATHS) else { return };
         let (resolver, file) = (self.resolver, &self.resolver.files[file_id].1);
-        let exports = resolver.exports(file_id);
+        let is_shared = way.route.len() == 1 && self.sharing.contains(&file_id);
+        let exports = resolver.exports_with(file_id, !is_shared);
         for rivals in exports.places.chunk_by(|a, b| a.0 == b.0) {
             let name = join(&way.name, rivals[0].0);
             if let [(_, Place::Declared(shown, _)), (_, Place::Declared(hidden, _)), ..] = rivals
@@ -191,6 +204,9 @@ impl Namer<'_> {
 
     /// Gives an incidental path to all that a module binds. `prefixes` has that of each module.
     fn all_names(&mut self, file_id: usize, prefix: &Name, prefixes: &FxHashMap<usize, &Name>) {
+        if self.names.count > MOST_PATHS {
+            return;
+        }
         let (resolver, file) = (self.resolver, &self.resolver.files[file_id].1);
         let way = Way { name: prefix.clone(), is_incidental: true, route: vec![file_id] };
         let starred = file.star_imports.iter().map(|module| resolver.find(module));
@@ -245,7 +261,9 @@ impl Namer<'_> {
     }
 
     fn place(&mut self, place: &Place, name: &Name, is_incidental: bool, way: &Way, hops: usize) {
+        self.names.count += 1;
         match place {
+            _ if self.names.count > MOST_PATHS => {}
             Place::Declared(file_id, local) => {
                 self.itself(*file_id, local, if name.is_empty() { local } else { name }, is_incidental);
                 self.contents(*file_id, local, name, is_incidental, way, hops);

@@ -2,6 +2,7 @@
 //!
 //! Modules are known by their path below the root, without an ending: `compute/widget`.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,8 +11,10 @@ use super::file_api::{ABSOLUTE, DEFAULT, FileApi, Target};
 use super::paths::{below, locate};
 use crate::model::{ModuleRules, Name, Stability, ancestors, head_and_rest, join, last_segment};
 
-/// Stars may lead to one module along exponentially many ways.
+/// Imports may lead to one module along exponentially many ways.
 const MOST_STEPS: usize = 100_000;
+/// A file with more stars than this gets an index of the names behind them.
+const FEW_STARS: usize = 16;
 pub(crate) const LONGEST_CHAIN: usize = 1000;
 
 /// Where a name leads.
@@ -33,6 +36,25 @@ pub(crate) struct Trail {
     open: Vec<(usize, Name)>,
     steps: usize,
 }
+
+/// The stars that bring names into a file, or those that pass names on.
+#[derive(Clone, Copy)]
+enum Stars {
+    Imports,
+    Exports,
+}
+
+impl Stars {
+    fn of(self, file: &FileApi) -> &[Name] {
+        match self {
+            Self::Imports => &file.star_imports,
+            Self::Exports => &file.star_exports,
+        }
+    }
+}
+
+/// For each name, the positions of the stars that lead to it.
+type StarIndex = FxHashMap<Name, Vec<usize>>;
 
 pub(crate) struct Exports<'a> {
     pub places: Vec<(&'a str, Place)>,
@@ -72,6 +94,8 @@ pub(crate) struct Resolver<'a> {
     pub rules: &'a ModuleRules,
     /// Which files a lookup has entered. A broken file that none enters is dead, and no gap.
     entered: Vec<AtomicBool>,
+    /// By file and by `Stars`.
+    star_indexes: Vec<[OnceLock<StarIndex>; 2]>,
     /// Whether some name passes through too many imports and aliases to be followed.
     gave_up: AtomicBool,
 }
@@ -84,6 +108,7 @@ impl<'a> Resolver<'a> {
             by_path,
             plan,
             rules,
+            star_indexes: files.iter().map(|_| Default::default()).collect(),
             gave_up: false.into(),
             entered: files.iter().map(|_| AtomicBool::new(false)).collect(),
         }
@@ -253,8 +278,9 @@ impl<'a> Resolver<'a> {
             Some(target) => self.look_up(trail, file_id, name, |trail| self.follow(file_id, target, trail)),
             None if file.positions.contains_key(name) => Some(Place::Declared(file_id, name.into())),
             None if file.star_imports.is_empty() || self.plan.is_generated => None,
-            None => self
-                .look_up(trail, file_id, name, |trail| self.through_stars(&file.star_imports, name, trail))?,
+            None => self.look_up(trail, file_id, name, |trail| {
+                self.through_stars(file_id, Stars::Imports, name, trail)
+            })?,
         }
     }
 
@@ -267,7 +293,7 @@ impl<'a> Resolver<'a> {
                 Some(Place::Declared(file_id, name.into()))
             }
             None => self
-                .through_stars(&file.star_imports, name, trail)
+                .through_stars(file_id, Stars::Imports, name, trail)
                 .or_else(|| self.exported(self.enter(self.plan.globals.as_ref()?)?, name, trail)),
         }
     }
@@ -277,9 +303,10 @@ impl<'a> Resolver<'a> {
         match file.exports.get(name) {
             Some(Target::Local(name)) => Some(Place::Declared(file_id, name.clone())),
             Some(target) => self.look_up(trail, file_id, name, |trail| self.follow(file_id, target, trail)),
-            None if file.star_exports.is_empty() || name == DEFAULT => None,
-            None => self
-                .look_up(trail, file_id, name, |trail| self.through_stars(&file.star_exports, name, trail))?,
+            None if file.star_exports.is_empty() || self.stops_at_stars(name) => None,
+            None => self.look_up(trail, file_id, name, |trail| {
+                self.through_stars(file_id, Stars::Exports, name, trail)
+            })?,
         }
     }
 
@@ -293,11 +320,8 @@ impl<'a> Resolver<'a> {
             }
             Some(_) => true,
             None => {
-                let stars = file
-                    .star_exports
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(at, star)| Some((at, self.enter(star)?)));
+                let stars = self.stars_to(file_id, Stars::Exports, name).into_iter();
+                let stars = stars.filter_map(|at| Some((at, self.enter(&file.star_exports[at])?)));
                 let mut givers = stars
                     .filter(|(_, other)| self.exported(*other, name, &mut Trail::default()).is_some())
                     .peekable();
@@ -310,8 +334,57 @@ impl<'a> Resolver<'a> {
         self.look_up(trail, file_id, name, through).unwrap_or(false)
     }
 
-    fn through_stars(&self, stars: &[Name], name: &str, trail: &mut Trail) -> Option<Place> {
-        stars.iter().rev().find_map(|star| self.exported(self.enter(star)?, name, trail))
+    pub fn stops_at_stars(&self, name: &str) -> bool {
+        name == DEFAULT && self.rules.has_export_statements
+    }
+
+    /// The last star that gives a name wins. Each module is asked once, however many ways lead to it.
+    fn through_stars(&self, file_id: usize, stars: Stars, name: &str, trail: &mut Trail) -> Option<Place> {
+        let behind = |file_id: usize, stars: Stars| {
+            let modules = stars.of(&self.files[file_id].1);
+            self.stars_to(file_id, stars, name).into_iter().map(move |at| &modules[at])
+        };
+        let (mut pending, mut seen): (Vec<_>, _) = (behind(file_id, stars).collect(), FxHashSet::default());
+        while let Some(module) = pending.pop() {
+            let Some(other) = self.enter(module).filter(|other| seen.insert(*other)) else { continue };
+            if !self.files[other].1.exports.contains_key(name) {
+                pending.extend(behind(other, Stars::Exports).filter(|_| !self.stops_at_stars(name)));
+            } else if let Some(place) = self.exported(other, name, trail) {
+                return Some(place);
+            }
+        }
+        None
+    }
+
+    /// The positions of the stars of a file that may give a name, in order.
+    fn stars_to(&self, file_id: usize, stars: Stars, name: &str) -> Vec<usize> {
+        let count = stars.of(&self.files[file_id].1).len();
+        if count <= FEW_STARS {
+            return (0..count).collect();
+        }
+        let index =
+            self.star_indexes[file_id][stars as usize].get_or_init(|| self.index_stars(file_id, stars));
+        index.get(name).into_iter().flatten().rev().copied().collect()
+    }
+
+    /// A module that several stars lead to counts for the last of them, and for the last that passes on values.
+    fn index_stars(&self, file_id: usize, stars: Stars) -> StarIndex {
+        let (file, mut index, mut seen) =
+            (&self.files[file_id].1, StarIndex::default(), FxHashSet::default());
+        for (at, star) in stars.of(file).iter().enumerate().rev() {
+            let mut pending = vec![(star, file.type_only.stars.contains(&at))];
+            while let Some((module, for_types)) = pending.pop() {
+                let other =
+                    self.enter(module).filter(|&other| other != file_id && seen.insert((other, for_types)));
+                let Some((_, other)) = other.map(|other| &self.files[other]) else { continue };
+                other.exports.keys().for_each(|name| index.entry(name.clone()).or_default().push(at));
+                let further = other.star_exports.iter().enumerate();
+                pending.extend(
+                    further.map(|(at, star)| (star, for_types || other.type_only.stars.contains(&at))),
+                );
+            }
+        }
+        index
     }
 
     pub fn follow(&self, file_id: usize, target: &Target, trail: &mut Trail) -> Place {
@@ -348,6 +421,10 @@ impl<'a> Resolver<'a> {
     /// Everything that a module exports, its star exports included, by name. Where two stars give one
     /// name, the place that programs get is first.
     pub fn exports(&self, module: usize) -> Exports<'a> {
+        self.exports_with(module, true)
+    }
+
+    pub fn exports_with(&self, module: usize, follows_stars: bool) -> Exports<'a> {
         let (mut places, mut foreign_stars) = (Vec::new(), Vec::new());
         let (mut seen, mut marks) = (FxHashSet::default(), FxHashMap::default());
         // Taken from the end, so that a file's own names come first and then its stars, last to first.
@@ -359,8 +436,7 @@ impl<'a> Resolver<'a> {
             let file = &self.files[file_id].1;
             let is_passed_on = |name: &Name| {
                 file_id == module
-                    || !(self.files[module].1.exports.contains_key(name)
-                        || (name == DEFAULT && self.rules.has_export_statements))
+                    || !(self.files[module].1.exports.contains_key(name) || self.stops_at_stars(name))
             };
             for (name, target) in file.exports.iter().filter(|(name, _)| is_passed_on(name)) {
                 places.push((name.as_str(), self.follow(file_id, target, &mut Trail::default())));
@@ -371,7 +447,7 @@ impl<'a> Resolver<'a> {
                     .filter(|(name, _)| is_passed_on(name))
                     .map(|(name, mark)| (name.as_str(), *mark)),
             );
-            for star in &file.star_exports {
+            for star in file.star_exports.iter().filter(|_| follows_stars) {
                 match self.enter(star) {
                     Some(file_id) => pending.push(file_id),
                     None => foreign_stars.extend(star.strip_prefix(ABSOLUTE)),

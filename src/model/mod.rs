@@ -22,6 +22,7 @@ mod reference;
 mod remark;
 mod signature;
 mod stability;
+mod stars;
 mod store;
 mod surface;
 mod symbol;
@@ -53,11 +54,14 @@ pub(crate) use names::{
     head_and_rest, join, last_segment, loose, parent_path, without_type_namespace,
 };
 pub(crate) use notation::Speller;
-pub(crate) use package::{Floor, Package, declared_package};
+#[cfg(feature = "cli")]
+pub(crate) use package::declared_package;
+pub(crate) use package::{Floor, Package};
 pub(crate) use provider::{Provider, Sdk, SdkNames};
 pub(crate) use reference::{Reference, SymbolId};
 pub(crate) use remark::Remark;
 pub(crate) use stability::Stability;
+pub(crate) use stars::{MOST_PATHS, SharedStars, Unshared, too_many_paths};
 pub(crate) use store::SharedType;
 pub(crate) use surface::{Spelling, Surface};
 pub(crate) use symbol::{Location, Registration, Symbol, Visibility};

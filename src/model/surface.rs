@@ -17,6 +17,7 @@ use super::names::{Name, ancestors, display_name};
 use super::package::Package;
 use super::provider::Provider;
 use super::reference::{Reference, SymbolId};
+use super::stars::{SharedStars, Unshared};
 use super::symbol::Symbol;
 use super::types::{Traits, Type};
 
@@ -42,6 +43,7 @@ pub(crate) struct Surface {
     /// The public names that programs can use only in types, with all that is inside them.
     pub type_only: BTreeSet<Name>,
     pub bindings: BTreeMap<Name, Binding>,
+    pub shared_stars: Vec<SharedStars>,
     /// Each path that imports, API or not, with the path of the module that it is if it is one. It is filled only on
     /// request, and is not stored.
     pub importable: FxHashMap<Name, Option<Name>>,
@@ -73,6 +75,7 @@ impl Surface {
             symbols,
             type_only: BTreeSet::new(),
             bindings: BTreeMap::new(),
+            shared_stars: Vec::new(),
             importable: FxHashMap::default(),
             http: Http::default(),
             builtins: &[],
@@ -139,6 +142,19 @@ impl Surface {
                 |ty| ty.update_references(bind),
             );
         }
+    }
+
+    /// Gives its symbols these further paths.
+    pub fn spell_out(&mut self, unshared: &Unshared) {
+        for symbol in &mut self.symbols {
+            let further: Vec<_> = symbol.names().flat_map(|path| unshared.like(path)).collect();
+            symbol.other_names.extend(further);
+            let incidental = symbol.incidental_names.iter();
+            symbol.incidental_names =
+                incidental.clone().cloned().chain(incidental.flat_map(|path| unshared.like(path))).collect();
+        }
+        let type_only: Vec<_> = self.type_only.iter().flat_map(|path| unshared.like(path)).collect();
+        self.type_only.extend(type_only);
     }
 
     /// The position of the symbol that a reference leads to.

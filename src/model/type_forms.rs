@@ -37,7 +37,13 @@ impl Type {
     /// False unless both are functions.
     pub fn add_overloads(&mut self, later: &Self) -> bool {
         let (Self::Function(own), Self::Function(later)) = (self, later) else { return false };
-        *own = own.iter().chain(later.iter().filter(|later| !own.contains(later))).cloned().collect();
+        // A repeated overload does no harm, so among thousands it is only sought nearby.
+        let is_new = |later: &&Signature| own.iter().rev().take(500).all(|own| own != *later);
+        let further: Vec<_> = later.iter().filter(is_new).cloned().collect();
+        let mut all = std::mem::take(own).into_vec();
+        all.reserve_exact(further.len());
+        all.extend(further);
+        *own = all.into();
         true
     }
 

@@ -12,8 +12,8 @@ use crate::model::http::Http;
 use crate::model::{
     Accepts, Alias, Binding, Class, Docs, Enum, Flaw, Gap, Heritage, Installed, Interface, Invoke, Item,
     Kind, Location, Marks, Member, Name, Package, Provider, PulumiItem, PulumiRole, Reference, Registration,
-    Remark, Resource, SharedType, Side, Spelling, Stability, Surface, Symbol, SymbolId, Traits, Twin, Type,
-    Variable, Visibility, is_default,
+    Remark, Resource, SharedStars, SharedType, Side, Spelling, Stability, Surface, Symbol, SymbolId, Traits,
+    Twin, Type, Variable, Visibility, is_default,
 };
 use crate::pulumi::schema;
 
@@ -51,6 +51,8 @@ pub(super) struct Snapshot {
     type_only: BTreeSet<Name>,
     #[serde(default)]
     bindings: BTreeMap<Name, Binding>,
+    #[serde(default)]
+    shared_stars: Vec<SharedStars>,
     #[serde(default)]
     http: Http,
     symbols: BTreeMap<Name, ReadSymbol>,
@@ -233,6 +235,7 @@ impl TryFrom<Snapshot> for Surface {
             is_partial,
             type_only,
             bindings,
+            shared_stars,
             http,
             symbols,
             mut sources,
@@ -251,7 +254,7 @@ impl TryFrom<Snapshot> for Surface {
         (surface.spellings, surface.gaps, surface.flaws, surface.is_partial) =
             (spellings, gaps, flaws, is_partial);
         (surface.installed, surface.type_only, surface.bindings) = (installed, type_only, bindings);
-        surface.http = http;
+        (surface.http, surface.shared_stars) = (http, shared_stars);
         surface.set_symbols(restored.collect::<Result<_, String>>()?);
         (surface.provider, surface.is_early) = (provider, reader_version.is_none());
         if let Some(frontend) = lang::frontend(surface.package.language) {

@@ -45,8 +45,10 @@ pub(crate) fn read(text: &str) -> Result<Option<Surface>, Problem> {
     }
     match header.format_version.as_u64() {
         Some(FORMAT_VERSION) => {
-            let snapshot: Snapshot =
-                serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
+            let mut json = serde_json::Deserializer::from_str(text);
+            // Only types nest without end, and they have a limit of their own.
+            json.disable_recursion_limit();
+            let snapshot = Snapshot::deserialize(&mut json).map_err(|error| damaged(error.to_string()))?;
             snapshot.try_into().map(Some).map_err(damaged)
         }
         Some(newer @ FORMAT_VERSION..) => Err(Problem::new(

@@ -1,10 +1,30 @@
 //! The stored shape of a type: the name of a primitive, or an object with one key.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::model::{Field, Name, Operator, Primitive, Reference, SharedType, Signature, Type, Variable};
+
+/// Types within each other. Writing and reading share the limit, so that whatever is written can be read.
+const DEEPEST: usize = 5000;
+
+/// Goes one level into a type.
+fn nested<T, E>(refusal: fn(String) -> E, work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    thread_local! {
+        static DEPTH: Cell<usize> = const { Cell::new(0) };
+    }
+    if DEPTH.get() == DEEPEST {
+        return Err(refusal(format!(
+            "a type has more than {DEEPEST} levels, which is the limit of a snapshot"
+        )));
+    }
+    DEPTH.set(DEPTH.get() + 1);
+    let done = work();
+    DEPTH.set(DEPTH.get() - 1);
+    done
+}
 
 /// Declares `Stored` with a variant for each primitive, so that it is written as a bare word.
 macro_rules! stored_type {
@@ -86,13 +106,13 @@ stored_type!(
 
 impl Serialize for Type {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Stored::from(self).serialize(serializer)
+        nested(ser::Error::custom, || Stored::from(self).serialize(serializer))
     }
 }
 
 impl<'de> Deserialize<'de> for Type {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Stored::deserialize(deserializer).map(Self::from)
+        nested(de::Error::custom, || Stored::deserialize(deserializer).map(Self::from))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Takes a type, and gives its [`Shape`]: all the members that its values have, wherever they are declared.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashSet;
 
 use super::budget;
 use super::operators::key_name;
@@ -64,22 +64,23 @@ impl<'a> Shape<'a> {
         Self { origins: vec![Origin { declared_in, via: None }; members.len()], members, ..Self::default() }
     }
 
+    fn take_members(&mut self) -> impl Iterator<Item = (Member, Origin<'a>)> + use<'a> {
+        std::mem::take(&mut self.members).into_iter().zip(std::mem::take(&mut self.origins))
+    }
+
     fn retain(&mut self, wanted: impl Fn(&Member) -> bool) {
-        let all = std::mem::take(&mut self.members).into_iter().zip(std::mem::take(&mut self.origins));
-        (self.members, self.origins) = all.filter(|(member, _)| wanted(member)).unzip();
+        (self.members, self.origins) = self.take_members().filter(|(member, _)| wanted(member)).unzip();
     }
 
     /// In an intersection, a member that both have has both types. Otherwise the one already there stays,
     /// unless `other` overrides it.
-    fn absorb(&mut self, other: Self, intersects: bool) {
-        let own = std::mem::take(&mut self.members).into_iter().zip(std::mem::take(&mut self.origins));
-        let mut all: BTreeMap<_, _> =
-            own.map(|(member, origin)| (member.name.clone(), (member, origin))).collect();
-        for (member, &origin) in other.members.iter().zip(&other.origins) {
-            let Some((kept, kept_origin)) = all.get_mut(&member.name) else {
-                all.insert(member.name.clone(), (member.clone(), origin));
-                continue;
-            };
+    fn absorb(&mut self, mut other: Self, intersects: bool) {
+        let mut all: Vec<_> = self.take_members().chain(other.take_members()).collect();
+        all.sort_by(|a, b| a.0.name.cmp(&b.0.name));
+        all.dedup_by(|(member, origin), (kept, kept_origin)| {
+            if member.name != kept.name {
+                return false;
+            }
             if intersects {
                 kept.ty = Type::intersection([Type::clone(&kept.ty), Type::clone(&member.ty)]).into();
                 (kept.required, kept_origin.via) = (kept.required.max(member.required), None);
@@ -88,10 +89,11 @@ impl<'a> Shape<'a> {
                 && self.inherits_from(first)
                 && other.inherits_from(first)
             {
-                (*kept, *kept_origin) = (member.clone(), origin);
+                (*kept, *kept_origin) = (member.clone(), *origin);
             }
-        }
-        (self.members, self.origins) = all.into_values().unzip();
+            true
+        });
+        (self.members, self.origins) = all.into_iter().unzip();
         self.is_derived |= other.is_derived;
         for (own, further) in
             [(&mut self.ancestors, other.ancestors), (&mut self.unknown_bases, other.unknown_bases)]
@@ -116,9 +118,9 @@ impl Surface {
 
     /// A class and those of the package that it inherits from, the nearest first.
     pub fn lineage<'s>(&'s self, class: &'s Symbol) -> Vec<&'s Symbol> {
-        let (mut found, mut pending) = (Vec::<&Symbol>::new(), vec![class]);
+        let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![class]);
         while let Some(class) = pending.pop().filter(|_| found.len() < MOST_STEPS) {
-            if found.iter().all(|seen| seen.id != class.id) {
+            if seen.insert(class.id) {
                 found.push(class);
                 pending.extend(
                     class
@@ -138,11 +140,9 @@ impl Surface {
 
     /// The fields that a record's constructor takes by position, in order. Those of its bases come first.
     pub fn positional(&self, record: &Symbol) -> Vec<Name> {
-        let mut names = Vec::new();
-        for name in self.lineage(record).into_iter().rev().flat_map(Symbol::positional) {
-            names.extend((!names.contains(name)).then(|| name.clone()));
-        }
-        names
+        let mut seen = FxHashSet::default();
+        let names = self.lineage(record).into_iter().rev().flat_map(Symbol::positional);
+        names.filter(|name| seen.insert(*name)).cloned().collect()
     }
 
     /// The plain tuple that a named one also is.
@@ -279,7 +279,7 @@ impl<'a> Flattening<'a> {
         }
         match utility {
             "Pick" | "Omit" => {
-                let keys = keys(&arguments[1])?;
+                let keys: FxHashSet<_> = keys(&arguments[1])?.into_iter().collect();
                 shape.retain(|member| keys.contains(&member.name) == (utility == "Pick"));
             }
             "Readonly" => shape.members.iter_mut().for_each(|member| member.traits |= Traits::READ_ONLY),

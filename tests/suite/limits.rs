@@ -269,3 +269,82 @@ fn a_link_is_followed_within_a_source_and_is_otherwise_a_gap() {
         );
     }
 }
+
+/// Forty modules that star-import one. With `apart`, each has a further star of its own, so that no two share theirs.
+fn starring(apart: bool, common: &str, last: &str) -> Tree {
+    let module = |tree: Tree, at: usize| {
+        let own = if apart { format!("from ._own{at} import *\n") } else { String::new() };
+        let text = if at == 49 { last } else { STARRING };
+        tree.with(&format!("lib/m{at}.py"), own + text).with(&format!("lib/_own{at}.py"), "")
+    };
+    (10..50).fold(Tree::of(&[("lib/__init__.py", ""), ("lib/_common.py", common)]), module)
+}
+
+const STARRING: &str = "from ._common import *\ndef own(): ...\n";
+
+#[test]
+fn modules_that_share_their_stars_give_the_findings_of_those_that_do_not() {
+    let common = "class Pot:\n    class Lid: ...\ndef fire(heat: int): ...\n";
+    let edits = [
+        (common, "def own(): ...\n", "symbol-removed m49.fire"),
+        (common, "from ._common import *\ndef own(): ...\ndef fire(): ...\n", " m49.fire.heat"),
+        (common, "from ._common import *\n", "symbol-removed m49.own"),
+        ("class Pot:\n    class Lid: ...\n", STARRING, "symbol-removed m10.fire"),
+        ("class Pot:\n    class Lid: ...\ndef fire(heat: str): ...\n", STARRING, " m10.fire.heat"),
+    ];
+    let original = starring(false, common, STARRING);
+    let stored = run(&["snapshot", &original.path("").to_string_lossy()]);
+    for (edited, last, expected) in edits {
+        let [shared, apart] = [false, true]
+            .map(|apart| rows(&diff(starring(apart, common, STARRING), starring(apart, edited, last))));
+        assert!(shared.iter().any(|row| row.ends_with(expected)), "{shared:?}");
+        assert_eq!(shared, apart);
+        let snapshot = Tree::new().with("api.json", &stored.stdout);
+        assert_eq!(rows(&diff(snapshot.path("api.json"), starring(false, edited, last))), shared);
+    }
+    assert!(stored.stdout.contains("m41.fire") && !stored.stdout.contains("m42.fire"));
+}
+
+#[test]
+fn a_name_is_found_behind_any_of_many_stars() {
+    let package = |ty: &str| {
+        let stars: String = (0..30).map(|at| format!("export * from './m{at}';\n")).collect();
+        let module =
+            |tree: Tree, at: usize| tree.with(&format!("m{at}.d.ts"), format!("export class C{at} {{}}"));
+        (0..30)
+            .fold(Tree::new(), module)
+            .with("index.d.ts", stars + "export * from './user';")
+            .with("m7.d.ts", format!("export interface Heat {{ degrees: {ty} }}"))
+            .with("user.d.ts", "import { Heat } from './index'; export function read(): Heat;")
+    };
+    let found = changes(&package("number | string"), &package("number"));
+    assert!(matches!(&found[..], [row] if row.contains("output-")), "{found:?}");
+}
+
+#[test]
+fn overloads_past_the_budget_are_not_called_unchanged() {
+    let overloads = |ty: &str, last: &str| {
+        let all: String =
+            (0..600).map(|at| format!("export function f(a: {at}, b: {ty}): void;\n")).collect();
+        Tree::new().with("index.d.ts", all + last)
+    };
+    let (old, new) = (overloads("1", "export function f(a: null): void;"), overloads("1 | 2", ""));
+    let report = capped("diff", &old, &new, &["--format=json"]).json();
+    assert!(findings(&report).iter().any(|finding| finding["severity"] == "risky"), "{report}");
+}
+
+#[test]
+fn a_snapshot_that_is_written_can_be_read() {
+    let function = |ty: &str| {
+        let text = format!("export function f(a: {}{ty}{}): void;", "{ a: ".repeat(300), "}".repeat(300));
+        Tree::new().with("index.d.ts", text)
+    };
+    let (old, new) = (function("number"), function("string"));
+    let written = run(&["snapshot", &old.path("").to_string_lossy()]).success();
+    let endless = format!("{}\"number\"{}", "{\"list\": ".repeat(6000), "}".repeat(6000));
+    let stored =
+        Tree::new().with("endless.json", written.replace("\"number\"", &endless)).with("api.json", written);
+    assert_eq!(rows(&diff(stored.path("api.json"), &new)), rows(&diff(&old, &new)));
+    assert_ne!(rows(&diff(&old, &new)), [""; 0]);
+    run_diff(stored.path("endless.json"), &new, &[]).refused(&["endless.json", "5000 levels"]);
+}

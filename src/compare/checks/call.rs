@@ -1,6 +1,7 @@
 //! The checks of how something is called: a function, the constructor of a record, or a provider's function.
 
 use crate::compare::change::{Change, ChangeKind};
+use crate::compare::positions::positions;
 use crate::compare::site::Site;
 use crate::model::{Both, Name, Parameter};
 
@@ -36,7 +37,8 @@ pub(in crate::compare) fn shifted<'n>(
     names: Both<&'n [Name]>,
     renamed: impl Fn(&'n Name) -> &'n Name,
 ) -> Option<(ChangeKind, usize)> {
-    let position = |name| names.new.iter().position(|new| new == renamed(name));
+    let positions = positions(names.new);
+    let position = |name| positions.get(renamed(name)).copied();
     let kept = names.old.iter().enumerate().filter_map(|(was, name)| Some((was, position(name)?)));
     let (kept, (_, moved_to)) =
         kept.enumerate().find(|&(among_kept, (was, is))| is != was && is != among_kept)?;

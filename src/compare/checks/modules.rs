@@ -21,6 +21,13 @@ fn only_in<'a>(
         .iter()
         .flat_map(|s| s.other_names.iter().chain(&s.incidental_names))
         .flat_map(|name| ancestors(name))
+        .chain(
+            other
+                .shared_stars
+                .iter()
+                .flat_map(|stars| &stars.modules)
+                .flat_map(|it| ancestors(it).chain([it.as_str()])),
+        )
         .collect();
     // A class is no module, whatever is declared inside it, and neither is a key of an object.
     let is_symbol = |name: &str| {

@@ -4,6 +4,7 @@ use super::call;
 use super::pair::MemberPair;
 use crate::compare::change::{Change, ChangeKind, MemberKind};
 use crate::compare::matching::Evidence;
+use crate::compare::positions::positions;
 use crate::compare::site::Site;
 use crate::model::{Both, Marks, Member, Name, Side, Surface, Symbol, Traits, Type, Version};
 use crate::types::Shape;
@@ -22,8 +23,9 @@ pub(in crate::compare) fn field_order(
         kind.note_refusal(fields.any(|(old, new)| refuses(Both { old: &old.ty, new: &new.ty })));
         site.change(kind)
     });
+    let by_position = positions(order.new);
     let is_keyword_only = |name: &&Name| {
-        !order.new.contains(name)
+        !by_position.contains_key(name)
             && shapes.new.member(name).is_some_and(|field| field.traits.contains(Traits::FIELD))
     };
     let keyword_only = order.old.iter().filter(is_keyword_only).map(|name| {

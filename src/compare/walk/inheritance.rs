@@ -7,6 +7,7 @@ use super::state::Walk;
 use crate::compare::change::Change;
 use crate::compare::checks::Holders;
 use crate::compare::matching::match_members;
+use crate::compare::positions::positions;
 use crate::compare::site::Site;
 use crate::model::{
     Both, CONSTRUCT, Class, Item, Member, Parameter, Passing, Side, Signature, Symbol, Traits, Type, Version,
@@ -190,19 +191,18 @@ impl<'a> Walk<'a> {
         let name = self.surfaces.old.constructor_name();
         shape.member(name).cloned().or_else(|| {
             let positional = self.surfaces.get(version).positional(class);
+            let positional = positions(&positional);
             let fields = shape
                 .members
                 .iter()
                 .filter(|member| class.is_record() && member.traits.contains(Traits::FIELD));
             let mut fields: Vec<_> = fields.collect();
-            fields.sort_by_key(|field| {
-                positional.iter().position(|name| *name == field.name).unwrap_or(usize::MAX)
-            });
+            fields.sort_by_key(|field| positional.get(&field.name).copied().unwrap_or(usize::MAX));
             let parameters = fields
                 .into_iter()
                 .map(|field| {
                     let passing =
-                        if positional.contains(&field.name) { Passing::Either } else { Passing::Keyword };
+                        if positional.contains_key(&field.name) { Passing::Either } else { Passing::Keyword };
                     Parameter::new(
                         field.keyword().clone(),
                         Type::clone(&field.ty),

@@ -1,8 +1,11 @@
 //! Takes the overloads of two versions of a function, and compares each old one with the new one that takes its calls best.
 
+use rustc_hash::FxHashMap;
+
 use super::generics::predecessors;
 use super::state::{MOST_DESCENTS, Walk};
 use crate::compare::change::{Change, ChangeKind, Contrast};
+use crate::compare::positions::positions;
 use crate::compare::relation::{Relation, Retype, Through};
 use crate::compare::site::Site;
 use crate::model::{Both, Parameter, Passing, Side, Signature, Surface, Type, Variable};
@@ -10,6 +13,8 @@ use crate::types::{Tolerance, standard};
 
 /// Among more overloads than this, the first successor that harms nothing is taken, and no better one is sought.
 const FEW_OVERLOADS: usize = 4;
+/// Each changed overload may have to be held against every new one. Past this many such pairs, the rest cannot be told.
+const MOST_PAIRS: usize = 250_000;
 
 /// Whether programs that worked go on working for certain.
 pub(super) fn is_safe(Change { subject, kind }: &Change) -> bool {
@@ -140,22 +145,11 @@ impl Walk<'_> {
         let new: Vec<_> = overloads.new.iter().map(|new| unpacked(new, self.surfaces.new)).collect();
         let (mut changes, mut is_matched) = (Vec::<Change>::new(), vec![false; new.len()]);
         let merged = (new.len() > 1).then(|| merged(&new)).flatten();
+        let calls =
+            Both { old: &all_old, new: &new }.map(|all| positions(all.iter().map(|it| &it.parameters)));
+        let (same, mut told, mut pairs) = (positions(&new), FxHashMap::default(), 0);
+        let are_all_old = calls.new.keys().all(|call| calls.old.contains_key(call));
         for (place, old) in all_old.iter().enumerate() {
-            let Some((successor, mut found)) = self.successor(site, old, &new, place) else { continue };
-            is_matched[successor] = true;
-            let is_refused = |change: &Change| change.subject.side == Side::Input && is_sure_harm(change);
-            // What is likest to it is only another old overload, so that its differences say nothing.
-            if new.len() < all_old.len()
-                && found.iter().any(is_refused)
-                && new.iter().all(|new| all_old.iter().any(|old| old.parameters == new.parameters))
-            {
-                let contrast = Contrast::OverloadLost(Type::function(old.clone()));
-                found =
-                    vec![site.change_for(
-                        Side::Input,
-                        ChangeKind::Retyped { retype: Retype::UNRELATED, contrast },
-                    )];
-            }
             let unsure = || {
                 let types =
                     Both { old: Type::function(old.clone()), new: Type::Function(overloads.new.into()) };
@@ -164,6 +158,28 @@ impl Walk<'_> {
                     contrast: Contrast::Overloads(types),
                 })
             };
+            if pairs > MOST_PAIRS {
+                changes.push(unsure());
+                return changes;
+            }
+            let alike = same.get(old).or(calls.new.get(&old.parameters)).copied();
+            let Some((successor, mut found)) = self.successor(site, old, &new, alike, place) else {
+                continue;
+            };
+            if alike != Some(successor) || !found.is_empty() {
+                pairs += new.len();
+            }
+            is_matched[successor] = true;
+            let is_refused = |change: &Change| change.subject.side == Side::Input && is_sure_harm(change);
+            // What is likest to it is only another old overload, so that its differences say nothing.
+            if new.len() < all_old.len() && found.iter().any(is_refused) && are_all_old {
+                let contrast = Contrast::OverloadLost(Type::function(old.clone()));
+                found =
+                    vec![site.change_for(
+                        Side::Input,
+                        ChangeKind::Retyped { retype: Retype::UNRELATED, contrast },
+                    )];
+            }
             if let Some((merged, varying)) = merged.as_ref().filter(|_| distance(&found).0 > 0) {
                 // What one signature took may now be spread over several, and then no parameter has lost anything.
                 let of_all = self.attempt(site, old, merged);
@@ -183,15 +199,18 @@ impl Walk<'_> {
                     found.extend((is_split || *varying > 1 || !of_all.iter().all(is_safe)).then(unsure));
                 }
             } else if distance(&found).0 == 0
-                && self.is_overtaken(site, old, Both { old: &all_old[..place], new: &new[..successor] })
+                && self.is_overtaken(site, old, &new[..successor], |rival| {
+                    calls.old.get(&rival.parameters).is_none_or(|&was| was >= place)
+                })
             {
+                pairs += new.len();
                 found.push(unsure());
             }
             for change in found {
-                let told = changes.iter_mut().find(|told| {
-                    told.subject.has_name_of(&change.subject) && told.is(change.kind.category())
-                });
-                match told {
+                let key =
+                    (change.subject.symbol.clone(), change.subject.member.clone(), change.kind.category());
+                let at = *told.entry(key).or_insert(changes.len());
+                match changes.get_mut(at) {
                     Some(told) if is_safe(told) && !is_safe(&change) => *told = change,
                     Some(_) => {}
                     None => changes.push(change),
@@ -213,43 +232,50 @@ impl Walk<'_> {
 
     /// A call goes to the first overload that takes it. This asks whether one that is new among those `before` takes the
     /// calls of `old`, and gives something else.
-    fn is_overtaken(&mut self, site: &Site, old: &Signature, before: Both<&[Signature]>) -> bool {
+    fn is_overtaken(
+        &mut self,
+        site: &Site,
+        old: &Signature,
+        before: &[Signature],
+        is_new: impl Fn(&Signature) -> bool,
+    ) -> bool {
         let is_rival = |new: &&Signature| {
             new.type_parameters.is_empty()
                 && new.catch_all(Passing::Receiver).is_none()
                 && takes_as_many(old, new)
-                && before.old.iter().all(|own| own.parameters != new.parameters)
+                && is_new(new)
         };
-        before.new.iter().take(FEW_OVERLOADS).filter(is_rival).any(|rival| {
+        before.iter().take(FEW_OVERLOADS).filter(is_rival).any(|rival| {
             let (of_result, of_call): (Vec<_>, Vec<_>) =
                 self.attempt(site, old, rival).into_iter().partition(|change| change.subject.is_result);
             of_call.iter().all(is_safe) && of_result.iter().any(is_sure_harm)
         })
     }
 
+    /// `alike` is the new overload that has the parameters of the old one, and `place` the position of the old one.
     fn successor(
         &mut self,
         site: &Site,
         old: &Signature,
         new: &[Signature],
+        alike: Option<usize>,
         place: usize,
     ) -> Option<(usize, Vec<Change>)> {
-        let alike = || new.iter().position(|new| new.parameters == old.parameters);
-        let likeliest = new.iter().position(|new| new == old).or_else(alike).unwrap_or(place);
+        let have_keywords = self.rules.calls.have_keywords;
+        let others = || {
+            let mut others: Vec<_> = (0..new.len()).collect();
+            if others.iter().any(|&at| takes_as_many(old, &new[at])) && !have_keywords {
+                others.retain(|&at| takes_as_many(old, &new[at]));
+            }
+            others.retain(|&at| Some(at) != alike);
+            let likeliest = alike.unwrap_or(place);
+            others.sort_by_key(|&at| {
+                (new[at].parameters.len().abs_diff(old.parameters.len()), at != likeliest)
+            });
+            others
+        };
         let mut best: Option<(usize, Vec<Change>)> = None;
-        let others = (0..new.len()).filter(|&at| at != likeliest);
-        let mut candidates: Vec<_> =
-            [likeliest].into_iter().filter(|&at| at < new.len()).chain(others).collect();
-        if candidates.iter().any(|&at| takes_as_many(old, &new[at])) && !self.rules.calls.have_keywords {
-            candidates.retain(|&at| takes_as_many(old, &new[at]));
-        }
-        candidates.sort_by_key(|&at| {
-            (
-                at != likeliest || new[at].parameters.len() != old.parameters.len(),
-                new[at].parameters.len().abs_diff(old.parameters.len()),
-            )
-        });
-        for at in candidates {
+        for at in alike.into_iter().chain(std::iter::once_with(others).flatten()) {
             let found = self.attempt(site, old, &new[at]);
             let is_good_enough = new.len() > FEW_OVERLOADS && distance(&found).0 == 0;
             if found.is_empty()

@@ -1,12 +1,15 @@
 //! Takes two signatures of a function that programs call, and compares them parameter by parameter, and their results.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::state::Walk;
 use crate::compare::change::{Caveat, Change, ChangeKind, Contrast, MemberKind};
 use crate::compare::checks::call;
 use crate::compare::matching::Evidence;
+use crate::compare::positions::positions;
 use crate::compare::relation::Retype;
 use crate::compare::site::Site;
-use crate::model::{Both, Docs, Parameter, Passing, Primitive, Side, Signature, Type};
+use crate::model::{Both, Docs, Name, Parameter, Passing, Primitive, Side, Signature, Type};
 use crate::types::{is_demanding, standard};
 
 /// An optional parameter often takes the place of one that was dropped, so there the names must be alike too.
@@ -20,14 +23,17 @@ fn may_be_renamed(Both { old, new }: Both<&Parameter>) -> bool {
 
 /// Where parameters were taken out, or required ones put in, among others that kept their names and order, that edit
 /// breaks every call and is the one change.
-fn around_one_edit(Both { old, new }: Both<&Signature>) -> Option<Vec<Option<usize>>> {
+fn around_one_edit(
+    Both { old, new }: Both<&Signature>,
+    new_names: &FxHashMap<&Name, usize>,
+) -> Option<Vec<Option<usize>>> {
     let is_plain = |own: &Parameter| matches!(own.passing, Passing::Position | Passing::Rest);
     // Those that a tuple gave have no names, and go by their order.
     let mut unnamed =
         new.parameters.iter().enumerate().filter(|(_, own)| own.name.is_empty()).map(|(at, _)| at);
     let place = |own: &Parameter| match own.name.is_empty() {
         true => unnamed.next(),
-        false => new.parameters.iter().position(|other| other.name == own.name),
+        false => new_names.get(&own.name).copied(),
     };
     let places: Vec<_> = old.parameters.iter().map(place).collect();
     let (kept, counts) = (places.iter().flatten().count(), Both { old, new }.map(|own| own.parameters.len()));
@@ -44,7 +50,8 @@ fn around_one_edit(Both { old, new }: Both<&Signature>) -> Option<Vec<Option<usi
 
 /// For each old parameter, the position of the new one that takes its arguments.
 fn successors(Both { old, new }: Both<&Signature>) -> Vec<Option<usize>> {
-    if let Some(successors) = around_one_edit(Both { old, new }) {
+    let names = Both { old, new }.map(|own| positions(own.parameters.iter().map(|own| &own.name)));
+    if let Some(successors) = around_one_edit(Both { old, new }, &names.new) {
         return successors;
     }
     let is_named = |parameter: &Parameter| parameter.passing.is_by_name();
@@ -53,24 +60,27 @@ fn successors(Both { old, new }: Both<&Signature>) -> Vec<Option<usize>> {
             new.parameters.iter().position(|new| new.passing == parameter.passing)
         }
         _ => {
-            let by_name = || {
-                new.parameters
-                    .iter()
-                    .position(|new| new.name == parameter.name)
-                    .filter(|_| is_named(parameter))
-            };
+            let by_name = names.new.get(&parameter.name).copied().filter(|_| is_named(parameter));
             let is_free = |new: &Parameter| {
                 !is_named(parameter)
-                    || (old.parameters.iter().all(|old| old.name != new.name)
+                    || (!names.old.contains_key(&new.name)
                         && (!is_named(new) || may_be_renamed(Both { old: parameter, new })))
             };
             let in_place = new.parameters.get(at).filter(|new| {
                 parameter.passing.is_by_position() && new.passing.is_by_position() && is_free(new)
             });
-            by_name().or(in_place.map(|_| at))
+            by_name.or(in_place.map(|_| at))
         }
     };
     old.parameters.iter().enumerate().map(successor).collect()
+}
+
+/// Where a new signature could take the argument of a parameter that it has lost.
+struct Room<'s> {
+    rest: Option<&'s Parameter>,
+    keywords: Option<&'s Parameter>,
+    positions: usize,
+    has_new_ones: bool,
 }
 
 fn parameter_site(site: &Site, parameter: &Parameter, position: usize) -> Site {
@@ -114,8 +124,13 @@ impl Walk<'_> {
 
     fn parameters(&mut self, site: &Site, signatures: Both<&Signature>) -> Vec<Change> {
         let (Both { old, new }, successors) = (signatures, successors(signatures));
-        let added = || {
-            new.parameters.iter().enumerate().filter(|(position, _)| !successors.contains(&Some(*position)))
+        let taken: FxHashSet<_> = successors.iter().flatten().collect();
+        let added = || new.parameters.iter().enumerate().filter(|(position, _)| !taken.contains(position));
+        let room = Room {
+            rest: new.catch_all(Passing::Rest),
+            keywords: new.catch_all(Passing::Keywords),
+            positions: new.positional().count(),
+            has_new_ones: added().next().is_some(),
         };
         let mut changes = Vec::new();
         for (position, (parameter, successor)) in old.parameters.iter().zip(&successors).enumerate() {
@@ -125,18 +140,22 @@ impl Walk<'_> {
                     let mut found =
                         self.parameter(&site, Both { old: parameter, new: &new.parameters[*successor] });
                     // A library that phases out passing by position keeps a private parameter in that place.
-                    let stand_in = added().find(|(at, own)| *at == position && own.passing.is_by_position());
-                    if stand_in.is_some_and(|(_, own)| own.name.strip_prefix('_') == Some(&parameter.name)) {
+                    let stand_in = new
+                        .parameters
+                        .get(position)
+                        .filter(|own| !taken.contains(&position) && own.passing.is_by_position());
+                    if stand_in.is_some_and(|own| own.name.strip_prefix('_') == Some(&parameter.name)) {
                         found.retain(|change| change.kind != ChangeKind::PassingLost { by_position: true });
                     }
                     found
                 }
-                None => self.lost_parameter(&site, (position, parameter), new, added().next().is_some()),
+                None => self.lost_parameter(&site, (position, parameter), &room),
             });
         }
         // An untyped wrapper may have needed a new parameter all along.
         let was_wrapper = matches!(&old.parameters[..], [.., rest, keywords] if rest.passing == Passing::Rest && keywords.passing == Passing::Keywords)
-            && new.catch_all(Passing::Rest).is_none();
+            && room.rest.is_none();
+        let caught_all = old.catch_all(Passing::Keywords).is_some();
         // A method is called on its object anyway.
         let is_plain_call = site.subject.member_kind.is_none();
         let is_noticed = |(_, own): &(usize, &Parameter)| {
@@ -148,10 +167,7 @@ impl Walk<'_> {
                 parameter.ty.clone(),
             );
             let mut site = parameter_site(site, parameter, position);
-            if !required
-                && parameter.passing != Passing::Position
-                && old.catch_all(Passing::Keywords).is_some()
-            {
+            if !required && parameter.passing != Passing::Position && caught_all {
                 site.subject.caveat = site.subject.caveat.or(Some(Caveat::CaughtAll));
             }
             site.change(ChangeKind::Added { required, ty, docs: Docs::default() })
@@ -194,8 +210,7 @@ impl Walk<'_> {
         &mut self,
         site: &Site,
         (position, parameter): (usize, &Parameter),
-        new: &Signature,
-        has_new_ones: bool,
+        room: &Room,
     ) -> Vec<Change> {
         let absorbed = |by: Option<&Parameter>| ChangeKind::Absorbed {
             parameter: parameter.clone().into(),
@@ -203,9 +218,11 @@ impl Walk<'_> {
         };
         let catch_all = match parameter.passing {
             Passing::Receiver => return Vec::new(),
-            Passing::Position => new.catch_all(Passing::Rest),
-            Passing::Keyword | Passing::Either => new.catch_all(Passing::Keywords),
-            Passing::Rest | Passing::Keywords if has_new_ones => return vec![site.change(absorbed(None))],
+            Passing::Position => room.rest,
+            Passing::Keyword | Passing::Either => room.keywords,
+            Passing::Rest | Passing::Keywords if room.has_new_ones => {
+                return vec![site.change(absorbed(None))];
+            }
             Passing::Rest | Passing::Keywords => None,
         };
         match catch_all {
@@ -215,8 +232,8 @@ impl Walk<'_> {
             }
             Some(_)
                 if parameter.passing == Passing::Either
-                    && new.catch_all(Passing::Rest).is_none()
-                    && position >= new.positional().count() =>
+                    && room.rest.is_none()
+                    && position >= room.positions =>
             {
                 vec![site.change(ChangeKind::PassingLost { by_position: true })]
             }

@@ -60,9 +60,9 @@ impl Retype {
 }
 
 /// Whether all that met the old bound of a type parameter meets the new one. It may have keys that the bound does not name.
-pub(super) fn meets_bound(matching: &Matching, Both { old, new }: Both<&Type>) -> bool {
+pub(super) fn meets_bound(matching: &Matching, Both { old, new }: Both<&Type>, known: &mut Answers) -> bool {
     let check = Assignability::new(Version::Old, Version::New, Side::Input, matching).plainly();
-    *old != Type::Any && check.ask(old, new, None, &mut Answers::default()) == Fit::Yes
+    *old != Type::Any && check.ask(old, new, None, known) == Fit::Yes
 }
 
 /// What earlier questions found out about the types on their way, as many members lead to the same ones.

@@ -149,7 +149,7 @@ impl Walk<'_> {
             if let Some(Change { kind: ChangeKind::Retyped { retype, .. }, .. }) = &mut change
                 && !retype.is_safe(Side::Input)
                 && self.rules.types.is_structural
-                && meets_bound(self.matching, bounds)
+                && meets_bound(self.matching, bounds, &mut self.known_of_bounds)
             {
                 *retype = Retype { relation: Relation::Wider, through: Through::Other };
             }

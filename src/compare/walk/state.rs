@@ -9,7 +9,7 @@ use crate::compare::matching::Matching;
 use crate::compare::relation::{Known, Retype, relate};
 use crate::model::{Both, LanguageRules, Name, Side, Surface, SymbolId, Type, Version};
 use crate::pulumi::generator::GeneratorSupport;
-use crate::types::Shape;
+use crate::types::{Answers, Shape};
 
 /// How many types are entered within one symbol before the rest are compared as wholes, as overloads multiply the ways
 /// at each level.
@@ -28,6 +28,7 @@ pub(in crate::compare) struct Walk<'a> {
     /// One edit changes many members in the same way.
     relations: FxHashMap<(Both<Type>, Side), Retype>,
     known: Known,
+    pub(super) known_of_bounds: Answers,
 }
 
 /// Starts anew at each symbol.
@@ -53,6 +54,7 @@ impl<'a> Walk<'a> {
             within_symbol: WithinSymbol::default(),
             relations: FxHashMap::default(),
             known: Known::default(),
+            known_of_bounds: Answers::default(),
         }
     }
 

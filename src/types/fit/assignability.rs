@@ -1,10 +1,16 @@
 //! The question whether one type fits another: what it depends on, and its first steps.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
 use super::answers::{Answers, Fit, all, any};
 use crate::model::{
     Both, Kind, Name, Operator, Primitive, Reference, Side, Surface, Symbol, Type, Version, parent_path,
 };
 use crate::types::budget;
+use crate::types::shape::Shape;
 
 /// A generic type may grow at each step, so that no question ever repeats.
 const DEEPEST: usize = 40;
@@ -73,12 +79,14 @@ pub(crate) struct Assignability<'a> {
     answers: Answers,
     /// The names of the types in each open question.
     open: Vec<Option<(Name, Name)>>,
+    /// One type is held against many arms and overloads.
+    shapes: RefCell<[FxHashMap<Type, Option<Rc<Shape<'a>>>>; 2]>,
 }
 
 impl<'a> Assignability<'a> {
     pub fn new(from: Version, to: Version, side: Side, versions: &'a dyn Versions) -> Self {
-        let (answers, open) = Default::default();
-        Self { from, to, side, is_plain: false, tolerance: None, versions, answers, open }
+        let (answers, open, shapes) = Default::default();
+        Self { from, to, side, is_plain: false, tolerance: None, versions, answers, open, shapes }
     }
 
     /// As the `extends` of a conditional type asks.
@@ -94,7 +102,7 @@ impl<'a> Assignability<'a> {
     /// `known` has the answers that were found with the same tolerance, between the same versions.
     pub fn ask(mut self, from: &Type, to: &Type, tolerance: Option<Tolerance>, known: &mut Answers) -> Fit {
         (self.tolerance, self.answers) = (tolerance, std::mem::take(known));
-        let steps = FEWEST_STEPS.max(MOST_STEPS / (1 + self.answers.run_out));
+        let steps = FEWEST_STEPS.max(MOST_STEPS / (1 + self.answers.run_out).saturating_pow(2));
         let fit = budget::asking(steps, || self.fits(from, to));
         self.answers.run_out += usize::from(fit.is_none());
         *known = self.answers;
@@ -111,6 +119,21 @@ impl<'a> Assignability<'a> {
 
     pub(super) fn target(&self) -> &'a Surface {
         self.versions.surface(self.to)
+    }
+
+    pub(super) fn shape(&self, version: Version, ty: &Type) -> Option<Rc<Shape<'a>>> {
+        if let Some(known) = self.shapes.borrow()[version as usize].get(ty) {
+            return known.clone().filter(|shape| budget::spend(shape.members.len()));
+        }
+        let shape = self.versions.surface(version).shape(ty).map(Rc::new);
+        self.shapes.borrow_mut()[version as usize].insert(ty.clone(), shape.clone());
+        shape
+    }
+
+    /// With the members of the language's own types, which are among the unknown bases of the plain shape.
+    pub(super) fn whole_shape(&self, version: Version, ty: &Type) -> Option<Rc<Shape<'a>>> {
+        let plain = self.shape(version, ty).filter(|shape| shape.unknown_bases.is_empty());
+        plain.or_else(|| self.versions.surface(version).whole_shape(ty).map(Rc::new))
     }
 
     /// Asks the other way round, as for the parameters of a function.

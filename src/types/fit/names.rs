@@ -99,7 +99,7 @@ impl Assignability<'_> {
         // The arguments of an alias or of a utility type need not flow straight through it.
         let is_derived = match symbols.1.or_else(|| Some(self.target().builtin(to)?.0)) {
             Some(symbol) => symbol.kind() == Kind::Alias,
-            None => !standard::is_known(&a.name) && self.target().shape(to).is_some(),
+            None => !standard::is_known(&a.name) && self.shape(self.to, to).is_some(),
         };
         let is_settled = !is_derived
             || (fit == Fit::Yes

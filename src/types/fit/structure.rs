@@ -24,7 +24,7 @@ fn is_data(surface: &Surface, shape: &Shape) -> bool {
     !shape.members.iter().any(is_code)
 }
 
-fn is_callable(shape: Shape) -> bool {
+fn is_callable(shape: &Shape) -> bool {
     shape.member(CALL).or(shape.member(CONSTRUCT)).is_some()
 }
 
@@ -39,7 +39,8 @@ impl Assignability<'_> {
             (Type::Primitive(Primitive::Unknown), Type::Object(_)) => Fit::No,
             (_, Type::Named(name)) if name.name == standard::OBJECT => Fit::Yes,
             (_, Type::Named(name))
-                if name.name == standard::FUNCTION && self.source().shape(from).is_some_and(is_callable) =>
+                if name.name == standard::FUNCTION
+                    && self.shape(self.from, from).is_some_and(|shape| is_callable(&shape)) =>
             {
                 Fit::Yes
             }
@@ -77,8 +78,7 @@ impl Assignability<'_> {
             (Intersection(parts), _) if self.names_each_part(parts, to) => Fit::Yes,
             (Type::Primitive(Primitive::Object), Type::Named(_))
                 if self
-                    .target()
-                    .whole_shape(to)
+                    .whole_shape(self.to, to)
                     .is_some_and(|shape| shape.members.is_empty() && shape.unknown_bases.is_empty()) =>
             {
                 Fit::Yes
@@ -91,11 +91,11 @@ impl Assignability<'_> {
                 let by_parts = match (from, to) {
                     _ if fit == Fit::Yes => return fit,
                     (_, Intersection(parts))
-                        if self.target().shape(to).is_none_or(|shape| shape.members.is_empty()) =>
+                        if self.shape(self.to, to).is_none_or(|shape| shape.members.is_empty()) =>
                     {
                         all(parts.iter().map(|part| self.fits(from, part)))
                     }
-                    (Intersection(parts), _) if self.target().shape(to).is_none() => {
+                    (Intersection(parts), _) if self.shape(self.to, to).is_none() => {
                         any(parts.iter().map(|part| self.fits(part, to)))
                     }
                     _ => self.fits_as_standard(from, to),
@@ -138,8 +138,7 @@ impl Assignability<'_> {
                 .as_named()
                 .is_some_and(|(name, _)| standard::is_known(name) && self.source().builtin(from).is_none())
             && self
-                .target()
-                .shape(to)
+                .shape(self.to, to)
                 .is_some_and(|shape| !shape.members.is_empty() && shape.member(STRING_INDEX).is_none());
         let is_open = is_unknown(self.source(), from) || is_unknown(self.target(), to) || may_have_members;
         if is_open && !(differ_in_kind && (self.is_generated() || to.is_absence() || *from == Type::Any)) {
@@ -150,8 +149,8 @@ impl Assignability<'_> {
     }
 
     fn fits_by_members(&mut self, from: &Type, to: &Type) -> Fit {
-        let Some(whole) = self.source().whole_shape(from) else { return Fit::No };
-        let given = self.source().shape(from).unwrap_or_default();
+        let Some(whole) = self.whole_shape(self.from, from) else { return Fit::No };
+        let given = self.shape(self.from, from).unwrap_or_default();
         let inherited = given
             .ancestors
             .iter()
@@ -159,7 +158,7 @@ impl Assignability<'_> {
             .filter_map(|ancestor| self.fits_by_name(ancestor, to))
             .max()
             .max(self.descends_now(from, to).then_some(Fit::Yes));
-        let wanted = self.target().shape(to);
+        let wanted = self.shape(self.to, to);
         let is_standard_wanted = wanted.is_none() || matches!(to, Type::Map(_));
         let foreign =
             any(given.unknown_bases.iter().filter(|_| is_standard_wanted).map(|base| self.fits(base, to)));
@@ -190,7 +189,7 @@ impl Assignability<'_> {
         };
         let values = standard::as_generic(to)
             .filter(|(name, _)| matches!(to, Type::Map(_)) || *name == "typing.Mapping");
-        by_descent.max(match (self.target().whole_shape(to), values) {
+        by_descent.max(match (self.whole_shape(self.to, to), values) {
             _ if by_descent == Fit::Yes => Fit::Yes,
             (_, Some((_, arguments))) if self.is_keyed(symbols.0.map(|symbol| symbol.kind()), &whole) => {
                 let value = arguments.get(1).unwrap_or(&Type::Unstated);

@@ -2,11 +2,18 @@
 
 use super::assignability::{Assignability, Tolerance};
 use crate::model::{Name, Side, Surface, Type, Version};
+use crate::types::shape::Shape;
 
 /// For each member of an object that has one literal value or none, its name and that value.
 pub(crate) fn tags(surface: &Surface, ty: &Type) -> Vec<(Name, Type)> {
-    let members = surface.shape(ty).map(|shape| shape.members).unwrap_or_default().into_iter();
-    let resolved = members.map(|member| (member.name, surface.resolved(&member.ty).without(&Type::NULL).0));
+    tags_of(surface, &surface.shape(ty).unwrap_or_default())
+}
+
+fn tags_of(surface: &Surface, shape: &Shape) -> Vec<(Name, Type)> {
+    // Most members of a class are methods, whose types are large.
+    let members = shape.members.iter().filter(|member| !matches!(*member.ty, Type::Function(_)));
+    let resolved =
+        members.map(|member| (member.name.clone(), surface.resolved(&member.ty).without(&Type::NULL).0));
     resolved.filter(|(_, value)| value.arms().iter().all(|arm| matches!(arm, Type::Literal(..)))).collect()
 }
 
@@ -19,8 +26,8 @@ impl Assignability<'_> {
     /// arms apart.
     pub(super) fn merges_kinds(&self, from: &Type, to: &Type) -> bool {
         let (Type::Union(arms), true) = (to, self.tolerates(Tolerance::Literals)) else { return false };
-        let members = self.source().shape(from).map(|shape| shape.members).unwrap_or_default();
-        let values = members.iter().map(|member| (&member.name, self.source().cases(&member.ty)));
+        let shape = self.shape(self.from, from).unwrap_or_default();
+        let values = shape.members.iter().map(|member| (&member.name, self.source().cases(&member.ty)));
         let merged: Vec<_> = values.filter(|(_, cases)| cases.len() > 1).collect();
         let of_arms: Vec<_> =
             arms.iter().filter(|_| !merged.is_empty()).map(|arm| tags(self.target(), arm)).collect();
@@ -55,14 +62,18 @@ impl Assignability<'_> {
 
     /// The objects with a new value in the member by which programs tell the old ones apart.
     fn new_kinds<'t>(&self, new: &'t [Type], old: &[Type]) -> Vec<&'t Type> {
-        let objects = |surface: &Surface, cases: &[Type]| -> Vec<_> {
+        let objects = |version: Version, cases: &[Type]| -> Vec<_> {
             cases
                 .iter()
                 .enumerate()
-                .filter_map(|(at, case)| Some((at, surface.shape(case).map(|_| tags(surface, case))?)))
+                .filter_map(|(at, case)| {
+                    Some((at, tags_of(self.versions.surface(version), &*self.shape(version, case)?)))
+                })
                 .collect()
         };
-        let (before, now) = (objects(self.target(), old), objects(self.source(), new));
+        let before = objects(self.to, old);
+        let has_tags = before.first().is_some_and(|(_, tags)| !tags.is_empty());
+        let now = if has_tags { objects(self.from, new) } else { Vec::new() };
         let values = |objects: &[(usize, Vec<(Name, Type)>)], key: &Name| -> Option<Vec<Type>> {
             objects
                 .iter()
@@ -70,10 +81,9 @@ impl Assignability<'_> {
                 .collect()
         };
         // A program that knew only one kind has never looked at its tag.
-        let has_all_of_only = |case: &Type| match (&before[..], self.source().shape(case)) {
+        let has_all_of_only = |case: &Type| match (&before[..], self.shape(self.from, case)) {
             ([(only, _)], Some(shape)) => self
-                .target()
-                .shape(&old[*only])
+                .shape(self.to, &old[*only])
                 .is_some_and(|own| own.members.iter().all(|member| shape.member(&member.name).is_some())),
             _ => true,
         };

@@ -24,7 +24,9 @@ pub(crate) fn run_with_previous(loader: &Loader, new: &Path) -> Result<Report, E
     on_all_cores(loader.options.limits, || {
         let new = loader.one(&new)?;
         let [same, previous] = published(loader, &new).map_err(|problem| problem.about(&new.spec))?;
-        let against = |old: Spec| report(&loader.one(&old)?, &new, loader.options);
+        let against = |old: Spec| {
+            report(&loader.one(&loader.registries.for_platform_of(&old, &new.spec))?, &new, loader.options)
+        };
         if let Some(same) = same.filter(|_| new.spec.index().is_none()) {
             let since = against(same)?;
             // An archive with the API that was published is that release. A checkout is what comes after it.
@@ -115,6 +117,7 @@ pub(crate) fn release(Loaded { spec, surface, .. }: &Loaded, version: Option<Str
         scheme: surface.rules.versions,
         label: spec.label(),
         folder: spec.folder(lang::FILE_KINDS),
+        manifest: surface.package.manifest.clone(),
         provider: surface.provider_name().map(str::to_owned),
         starts_major: false,
     }

@@ -129,7 +129,8 @@ impl<'a> Loader<'a> {
         new: &Spec,
         work: impl FnOnce(&Loaded, &Loaded) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let downloads = rayon::join(|| self.download(old), || self.download(new));
+        let download = |own, other| self.download(&self.registries.for_platform_of(own, other));
+        let downloads = rayon::join(|| download(old, new), || download(new, old));
         // The new version copies what is unchanged from the old one's files. So the old one is read first, and
         // is not linked until both are read.
         let unread = Other {

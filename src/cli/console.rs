@@ -9,11 +9,11 @@ use crate::progress::Progress;
 use crate::render;
 
 pub(super) fn tell(text: &str) {
-    let _ = text.lines().try_for_each(|line| writeln!(io::stderr(), "{}", render::printable(line)));
+    let _ = text.lines().try_for_each(|line| writeln!(io::stderr(), "{}", render::inert(line)));
 }
 
 pub(super) fn warn(warning: &str) {
-    tell(&format!("warning: {warning}"));
+    tell(&format!("warning: {}", render::printable(warning)));
 }
 
 /// Runs `work` with a progress bar, and then writes the warnings that it gave.

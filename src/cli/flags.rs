@@ -81,9 +81,9 @@ impl Including {
 
 #[derive(Args)]
 pub(super) struct Selection {
-    /// List changes of this severity and graver ones
-    #[arg(long, value_parser = severity(), default_value_t = Severity::Compatible, value_name = "LEVEL")]
-    severity: Severity,
+    /// List changes of this severity and graver ones [default: compatible, and for SARIF risky]
+    #[arg(long, value_parser = severity(), value_name = "LEVEL")]
+    severity: Option<Severity>,
     /// List only changes in this module, resource, type or property; `*` matches any text; repeatable
     #[arg(long, value_name = "PATTERN")]
     symbol: Vec<Pattern>,
@@ -94,7 +94,12 @@ pub(super) struct Selection {
 
 impl Selection {
     pub fn filter(&self) -> Filter {
-        Filter { least_severity: self.severity, symbols: self.symbol.clone(), lists_all: self.all }
+        Filter {
+            least_severity: self.severity.unwrap_or(Severity::Compatible),
+            symbols: self.symbol.clone(),
+            lists_all: self.all,
+            raises_all: self.all || self.severity.is_some(),
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ColorChoice;
+use same_file::Handle;
 
 use crate::atomic::{buffered, replace};
 use crate::config::Config;
@@ -17,9 +18,36 @@ use crate::source;
 const USUAL_WIDTH: usize = 80;
 const WIDTHS: std::ops::RangeInclusive<usize> = 50..=140;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Destination<'a> {
     file: Option<&'a Path>,
+}
+
+/// `None` for what is no regular file, as opening a pipe may wait for ever.
+fn handle(file: &Path) -> Option<Handle> {
+    file.is_file().then(|| Handle::from_path(file).ok())?
+}
+
+fn is_standard_output(file: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1"].map(Path::new).contains(&file)
+        || handle(file).is_some_and(|own| Handle::stdout().is_ok_and(|out| out == own))
+}
+
+/// One spelling for a file that may not be there yet.
+fn resolved(file: &Path) -> Option<String> {
+    let whole = std::path::absolute(file).ok()?;
+    let text = whole.parent()?.canonicalize().ok()?.join(whole.file_name()?).to_string_lossy().into_owned();
+    Some(if cfg!(target_os = "linux") { text } else { text.to_lowercase() })
+}
+
+/// Two are equal if they name one file, however they spell it.
+impl PartialEq for Destination<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let Some((own, other)) = self.file.zip(other.file) else { return self.file == other.file };
+        own == other
+            || resolved(own).is_some_and(|own| Some(own) == resolved(other))
+            || handle(own).is_some_and(|own| Some(own) == handle(other))
+    }
 }
 
 impl fmt::Display for Destination<'_> {
@@ -34,7 +62,7 @@ pub(super) fn unwritable(error: &io::Error) -> Problem {
 
 impl<'a> Destination<'a> {
     pub fn new(file: Option<&'a Path>, inputs: &[&Path]) -> Result<Self, Error> {
-        let file = file.filter(|file| *file != Path::new("-"));
+        let file = file.filter(|file| !is_standard_output(file));
         if let Some(file) = file
             && let Ok(existing) = file.canonicalize()
             && inputs.iter().any(|input| {
@@ -80,6 +108,7 @@ impl<'a> Destination<'a> {
 
     pub fn write(&self, render: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
         let written = match self.file {
+            Some(file) if file == Path::new("/dev/stderr") => buffered(io::stderr(), render),
             Some(file) => replace(file, render),
             None => buffered(io::stdout().lock(), render),
         };

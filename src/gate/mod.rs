@@ -6,6 +6,8 @@ mod package;
 mod repository;
 mod step;
 
+#[cfg(feature = "cli")]
+pub(crate) use package::allows_breaks;
 pub(crate) use package::run;
 #[cfg(feature = "cli")]
 pub(crate) use {package::check, repository::review};

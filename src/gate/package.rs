@@ -158,3 +158,9 @@ fn unannounced_removals<'a>(entry: &Entry<'a>) -> Vec<&'a Finding> {
     });
     removals
 }
+
+/// Whether the step between its two versions allows breaking changes under plain SemVer.
+#[cfg(feature = "cli")]
+pub(crate) fn allows_breaks(report: &Report) -> bool {
+    Step::between(&report.old, &report.new).is_ok_and(|step| step.allows_breaks(false))
+}

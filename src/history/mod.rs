@@ -20,7 +20,7 @@ use crate::source::Inclusion;
 use crate::words::{counted, listed};
 pub(crate) use series::{Step, walk};
 
-/// How many of a release's entries are kept, gravest first.
+/// How many of a release's entries are kept, gravest first, unless a page is to list them all.
 const MOST_ENTRIES: usize = 50;
 
 #[derive(Default, Serialize)]
@@ -58,18 +58,19 @@ pub(crate) fn run(
     symbols: Vec<Pattern>,
     config: &Config,
 ) -> Result<History, Error> {
-    let mut history = History::new(symbols);
+    let mut history = History::new(symbols, loader.options.quotes_declarations);
     walk(loader, sources, inclusion, |version, step| history.record(version, step, config))?;
     Ok(history)
 }
 
 impl History {
-    fn new(symbols: Vec<Pattern>) -> Self {
-        let least_severity = if symbols.is_empty() { Severity::Risky } else { Severity::Compatible };
+    fn new(symbols: Vec<Pattern>, lists_all: bool) -> Self {
+        let least_severity =
+            if symbols.is_empty() && !lists_all { Severity::Risky } else { Severity::Compatible };
         Self {
             title: String::new(),
             rows: Vec::new(),
-            filter: Filter { least_severity, symbols, lists_all: false },
+            filter: Filter { least_severity, symbols, lists_all, raises_all: false },
             was_present: false,
         }
     }
@@ -101,7 +102,8 @@ impl History {
                     self.rows.iter().rfind(|row| row.error.is_none()).map(|row| row.version.clone());
                 (row.counts, row.required_bump, row.gaps) =
                     (Some(view.entry_counts), Some(report.required_bump()), report.gaps.len());
-                row.changes = view.entries.iter().take(MOST_ENTRIES).map(EntrySummary::from).collect();
+                let most = if self.filter.lists_all { usize::MAX } else { MOST_ENTRIES };
+                row.changes = view.entries.iter().take(most).map(EntrySummary::from).collect();
                 row.more_changes = view.entries.len() - row.changes.len();
                 row.presence = self.note_presence(surface).filter(|_| !is_told && !report.has_gaps());
             }

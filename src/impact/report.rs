@@ -150,7 +150,12 @@ impl Impact {
             .count();
         uses.retain(|at| at.verdict != Verdict::Unfollowed);
         let changes = Whole::Package(&report)
-            .view(&Filter { least_severity: Severity::Note, symbols: Vec::new(), lists_all: false })
+            .view(&Filter {
+                least_severity: Severity::Note,
+                symbols: Vec::new(),
+                lists_all: false,
+                raises_all: false,
+            })
             .entry_counts;
         Self { report, uses, unfollowed, gaps, files, unimported, changes, allows_gaps: false }
     }

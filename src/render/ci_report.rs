@@ -1,10 +1,13 @@
 //! Takes a diff, an audit or an impact, and gives a [`CiReport`], so that each CI format is written once for all three.
 
+use std::path::Path;
+
 use crate::audit::{Audit, Audits};
 use crate::impact::{Impact, Verdict};
 use crate::model::Version;
 use crate::report::{Entry, Outcome, Style, View, Whole, fingerprint};
 use crate::rules::{Rule, Severity};
+use crate::source::{from_top, top};
 use crate::update::Update;
 
 /// How loudly CI should report something.
@@ -16,11 +19,19 @@ pub(super) enum Level {
 }
 
 pub(super) struct Place {
-    /// From the current folder, where the file is on disk.
+    /// From the repository's top, where the file is on disk.
     pub file: String,
     pub line: u32,
     /// False for a file of the old version.
     pub is_current: bool,
+}
+
+impl Place {
+    /// `file` starts at the current folder, or names a file of a downloaded package.
+    fn in_program(file: &str, line: u32) -> Self {
+        let is_current = Path::new(file).is_file();
+        Self { file: if is_current { from_top(Path::new(file)) } else { file.to_owned() }, line, is_current }
+    }
 }
 
 pub(super) struct Item {
@@ -33,6 +44,8 @@ pub(super) struct Item {
     pub subject: String,
     pub message: String,
     pub place: Option<Place>,
+    /// Stands for its package, where a format must have a place.
+    pub main_file: String,
     pub accepted: Option<String>,
     pub fingerprint: String,
 }
@@ -50,6 +63,8 @@ pub(crate) struct CiReport {
     pub(super) warnings: Vec<String>,
     pub(super) unread: Vec<Unread>,
     pub(super) items: Vec<Item>,
+    /// Whether the items that are not notable were asked for.
+    pub(super) raises_all: bool,
 }
 
 impl CiReport {
@@ -76,15 +91,18 @@ fn level(entry: &Entry, whole: Whole) -> Level {
 impl From<&View<'_>> for CiReport {
     fn from(view: &View) -> Self {
         let whole = view.whole;
-        let place = |version, file: &str, line| Place {
-            file: whole.path_on_disk(version, file),
-            line,
-            is_current: version == Version::New,
+        let top = top();
+        let place = |version, file: &str, line| {
+            // The old version may be a download, and what it had is then shown in the new one's file of that name.
+            let [own, kept] = [version, Version::New].map(|version| whole.path_on_disk(version, file));
+            let is_moved = !top.join(&own).is_file() && top.join(&kept).is_file();
+            Place { file: if is_moved { kept } else { own }, line, is_current: version == Version::New }
         };
         let unread = whole.gaps().into_iter().map(|(version, gap)| Unread {
             place: place(version, &gap.file, 1),
             message: format!("{} of the {} version was not read: {}", gap.file, version.word(), gap.reason),
         });
+        let main_file = whole.main_file();
         let items = view.entries.iter().map(|entry| Item {
             level: level(entry, whole),
             rule: entry.lead().rule,
@@ -96,6 +114,7 @@ impl From<&View<'_>> for CiReport {
                 .lead()
                 .location()
                 .map(|at| place(at.version, &format!("{}{}", entry.folder, at.file), at.line)),
+            main_file: main_file.clone(),
             accepted: entry.accepted().map(str::to_owned),
             fingerprint: entry.fingerprint(),
         });
@@ -109,6 +128,7 @@ impl From<&View<'_>> for CiReport {
             warnings: gate.map(|gate| gate.warnings.clone()).unwrap_or_default(),
             unread: unread.collect(),
             items: items.collect(),
+            raises_all: view.filter.raises_all,
         }
     }
 }
@@ -136,6 +156,7 @@ impl From<&Audit> for CiReport {
                 line: at.line,
                 is_current: true,
             }),
+            main_file: audit.columns.first().map(|column| column.release.main_file()).unwrap_or_default(),
             accepted: observation.accepted.clone(),
             fingerprint: observation.fingerprint(),
         });
@@ -146,6 +167,7 @@ impl From<&Audit> for CiReport {
             warnings: audit.warnings.clone(),
             unread: unread.collect(),
             items: items.collect(),
+            raises_all: false,
         }
     }
 }
@@ -159,6 +181,7 @@ impl From<&Audits> for CiReport {
             warnings: Vec::new(),
             unread: Vec::new(),
             items: Vec::new(),
+            raises_all: false,
         };
         for (path, audit) in &audits.packages {
             let Self { warnings, unread, items, .. } = audit.into();
@@ -178,7 +201,7 @@ impl From<&Audits> for CiReport {
 impl From<&Impact> for CiReport {
     fn from(impact: &Impact) -> Self {
         let unread = impact.all_gaps().map(|(holder, gap)| Unread {
-            place: Place { file: gap.file.clone(), line: 1, is_current: true },
+            place: Place::in_program(&gap.file, 1),
             message: format!("{} ({holder}) was not read: {}", gap.file, gap.reason),
         });
         let items = impact.uses.iter().map(|at| {
@@ -190,7 +213,8 @@ impl From<&Impact> for CiReport {
                 is_notable: true,
                 subject: format!("{}:{} {}", at.file, at.line, told.subject),
                 message: told.message(),
-                place: Some(Place { file: at.file.clone(), line: at.line, is_current: at.is_on_disk }),
+                place: Some(Place { is_current: at.is_on_disk, ..Place::in_program(&at.file, at.line) }),
+                main_file: at.file.clone(),
                 accepted: None,
                 fingerprint: fingerprint(&[&told.fingerprint, &at.file, at.text.trim()]),
             }
@@ -202,6 +226,7 @@ impl From<&Impact> for CiReport {
             warnings: Vec::new(),
             unread: unread.collect(),
             items: items.collect(),
+            raises_all: false,
         }
     }
 }
@@ -210,7 +235,7 @@ impl From<&Update> for CiReport {
     fn from(update: &Update) -> Self {
         let unread = update.all_gaps().into_iter().map(|gap| Unread {
             message: format!("{} was not read: {}", gap.file, gap.reason),
-            place: Place { is_current: std::path::Path::new(&gap.file).is_file(), file: gap.file, line: 1 },
+            place: Place::in_program(&gap.file, 1),
         });
         let items = update.judged().flat_map(|(bump, impact)| {
             let named = |item: Item| Item {
@@ -227,6 +252,7 @@ impl From<&Update> for CiReport {
             warnings: Vec::new(),
             unread: unread.collect(),
             items: items.collect(),
+            raises_all: false,
         }
     }
 }

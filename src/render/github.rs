@@ -3,14 +3,10 @@
 use std::io::{self, Write};
 
 use super::ci_report::{CiReport, Level};
-use super::text::printable;
+use super::text::inert;
 
 fn data(text: &str) -> String {
-    // `##[` opens a command of an older syntax, anywhere in a line.
-    text.lines()
-        .map(|line| printable(line).replace('%', "%25").replace("##[", "## ["))
-        .collect::<Vec<_>>()
-        .join("%0A")
+    text.lines().map(|line| inert(line).replace('%', "%25")).collect::<Vec<_>>().join("%0A")
 }
 
 fn command(

@@ -23,4 +23,4 @@ mod text;
 pub(crate) mod update;
 
 pub(crate) use ci_report::CiReport;
-pub(crate) use text::printable;
+pub(crate) use text::{inert, printable};

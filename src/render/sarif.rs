@@ -1,4 +1,4 @@
-//! Takes a `CiReport`, and writes SARIF 2.1.0 for code scanning, with one result for each cause.
+//! Takes a `CiReport`, and writes SARIF 2.1.0 for code scanning, with one result for each cause that needs attention.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -58,26 +58,29 @@ fn descriptor(rule: &Rule) -> Value {
 }
 
 fn result(item: &Item, rule_index: Option<usize>) -> Value {
-    let suppressions = item
-        .accepted
-        .iter()
-        .map(|why| json!({ "kind": "external", "status": "accepted", "justification": why }));
+    // Code scanning refuses the whole file if one result has no location.
+    let main_file = Place { file: item.main_file.clone(), line: 1, is_current: true };
     json!({
         "ruleId": item.rule.id,
         "ruleIndex": rule_index,
         "level": word(item.level),
         "message": message(&item.message),
-        "locations": item.place.iter().map(location).collect::<Value>(),
+        "locations": [location(item.place.as_ref().unwrap_or(&main_file))],
         "partialFingerprints": { "sdkdrift/v1": item.fingerprint },
-        "suppressions": suppressions.collect::<Value>(),
+        "suppressions": [],
         "properties": { "severity": item.severity, "subject": item.subject },
     })
 }
 
 pub(crate) fn write(ci_report: &CiReport, out: &mut dyn Write) -> io::Result<()> {
-    let rules: BTreeMap<_, _> = ci_report.items.iter().map(|item| (item.rule.id, item.rule)).collect();
-    let results =
-        ci_report.items.iter().map(|item| result(item, rules.keys().position(|id| *id == item.rule.id)));
+    // Code scanning takes no notice of `suppressions`, so an accepted change would stay an open alert.
+    let (accepted, open): (Vec<_>, Vec<_>) = ci_report.items.iter().partition(|item| item.accepted.is_some());
+    let open: Vec<_> = open.into_iter().filter(|item| item.is_notable || ci_report.raises_all).collect();
+    let accepted = accepted
+        .iter()
+        .map(|item| json!({ "ruleId": item.rule.id, "subject": item.subject, "reason": item.accepted }));
+    let rules: BTreeMap<_, _> = open.iter().map(|item| (item.rule.id, item.rule)).collect();
+    let results = open.iter().map(|item| result(item, rules.keys().position(|id| *id == item.rule.id)));
     let unread = ci_report.unread.iter().map(|unread| {
         let level = word(ci_report.level_of_unread());
         json!({ "level": level, "message": message(&unread.message), "locations": [location(&unread.place)] })
@@ -94,7 +97,7 @@ pub(crate) fn write(ci_report: &CiReport, out: &mut dyn Write) -> io::Result<()>
             "toolExecutionNotifications": unread.collect::<Value>(),
         }],
         "results": results.collect::<Value>(),
-        "properties": { "verdict": ci_report.conclusions.join(" ") },
+        "properties": { "verdict": ci_report.conclusions.join(" "), "accepted": accepted.collect::<Value>() },
     });
     sorted(json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] }), out)
 }

@@ -58,8 +58,7 @@ impl<'a> ContextFinder<'a> {
         let is_of_provider =
             subject.kind.is_pulumi() || (self.matching.graphs.old.is_generated && subject.kind == Kind::Enum);
         if !is_own_name && !is_of_provider {
-            let paths =
-                Paths { listed: vec![subject.name().into()], more: 0, home: Some(Name::from(own_name)) };
+            let paths = Paths::of(vec![subject.name().into()], Some(Name::from(own_name)));
             return Context { paths, new_paths: Vec::new(), excerpts };
         }
         let Both { old, new } = Both::from_fn(|version| {
@@ -80,10 +79,14 @@ impl<'a> ContextFinder<'a> {
 
     fn paths(&mut self, version: Version, at: usize, member: Option<&str>) -> Paths {
         let graph = self.matching.graphs.get(version);
-        let mut paths = self.paths.entry((version, at)).or_insert_with(|| paths_to(graph, at)).clone();
+        let mut paths = self
+            .paths
+            .entry((version, at))
+            .or_insert_with(|| paths_to(graph, at, self.quotes_declarations))
+            .clone();
         // An enum's value is no step of a path.
         if let Some(member) = member.filter(|_| graph.surface.symbols[at].side != Side::Enum) {
-            paths.listed.iter_mut().for_each(|path| path.extend([".", member]));
+            paths.listed.iter_mut().chain(&mut paths.rest).for_each(|path| path.extend([".", member]));
         }
         paths
     }

@@ -15,6 +15,8 @@ pub(crate) struct Filter {
     pub symbols: Vec<Pattern>,
     /// Whether a terminal gets each compatible change, however many there are.
     pub lists_all: bool,
+    /// Whether changes that harm nobody were asked for, so that code scanning gets them too.
+    pub raises_all: bool,
 }
 
 impl Filter {

@@ -176,17 +176,30 @@ fn is_same_change(a: &Change, b: &Change) -> bool {
     is_same && a.subject.member == b.subject.member
 }
 
+fn is_type(kind: Kind) -> bool {
+    matches!(kind, Kind::Type | Kind::Enum | Kind::Interface | Kind::Alias | Kind::Class)
+}
+
 /// Whether a symbol came, went or changed its name or token because of an entry at or above its path.
 fn follows_from(finding: &Finding, entry: &Entry) -> bool {
     let (change, cause) = (&finding.change, entry.change());
     let is_explained = if is_presence(cause) {
-        cause.is(change.kind.category()) || (cause.is(Category::Renamed) && change.is(Category::Token))
+        // A type has the paths of the functions that take it, but those are not part of it.
+        let is_apart = change.subject.role == Role::Principal
+            && !is_type(change.subject.kind)
+            && is_type(cause.subject.kind)
+            && !ancestors(&change.subject.name()).any(|outer| Some(outer) == cause.subject.symbol.as_deref())
+            && change.subject.symbol != cause.subject.symbol;
+        !is_apart
+            && (cause.is(change.kind.category())
+                || (cause.is(Category::Renamed) && change.is(Category::Token)))
     } else {
         // A nested type comes and goes with the member that uses it.
         let uses_other_types = PRESENCE.contains(&cause.kind.category())
             || cause.is(Category::Shifted)
             || cause.kind.retype().is_some();
         uses_other_types
+            && change.subject.kind != Kind::Function
             && cause.subject.member.is_some()
             && cause.subject.kind != Kind::Enum
             && !change.subject.kind.is_entry_point()

@@ -15,6 +15,8 @@ pub(crate) struct Paths {
     /// The shortest way from each resource or function, shortest first.
     pub listed: Vec<String>,
     pub more: usize,
+    /// Those further ones, where a page is to show them.
+    pub rest: Vec<String>,
     /// The resource or function at which the first one starts.
     pub home: Option<Name>,
 }
@@ -22,12 +24,12 @@ pub(crate) struct Paths {
 impl Paths {
     /// Takes all the ways, shortest first.
     pub(super) fn of(mut listed: Vec<String>, home: Option<Name>) -> Self {
-        let more = listed.split_off(listed.len().min(MOST_PATHS)).len();
-        Self { listed, more, home }
+        let rest = listed.split_off(listed.len().min(MOST_PATHS));
+        Self { listed, more: rest.len(), rest, home }
     }
 }
 
-pub(super) fn paths_to(graph: &Graph, target: usize) -> Paths {
+pub(super) fn paths_to(graph: &Graph, target: usize, keeps_rest: bool) -> Paths {
     let (symbols, target) = (&graph.surface.symbols, graph.main_form(target));
     let mut shortest: BTreeMap<&str, (usize, String)> = BTreeMap::new();
     let mut seen = FxHashSet::from_iter([target]);
@@ -45,11 +47,10 @@ pub(super) fn paths_to(graph: &Graph, target: usize) -> Paths {
     }
     let mut found: Vec<_> = shortest.into_iter().collect();
     found.sort_by_key(|(start, (steps, _))| (*steps, *start));
-    Paths {
-        listed: found.iter().take(MOST_PATHS).map(|(start, (_, way))| format!("{start}{way}")).collect(),
-        home: found.first().map(|(start, _)| (*start).into()),
-        more: found.len().saturating_sub(MOST_PATHS),
-    }
+    let spelled = found.iter().take(if keeps_rest { usize::MAX } else { MOST_PATHS });
+    let spelled = spelled.map(|(start, (_, way))| format!("{start}{way}")).collect();
+    let home = found.first().map(|(start, _)| (*start).into());
+    Paths { more: found.len().saturating_sub(MOST_PATHS), ..Paths::of(spelled, home) }
 }
 
 /// How a symbol leads to one that it mentions, such as `.rules[]`.

@@ -18,9 +18,12 @@ pub(crate) struct Release {
     /// The source's short name, to stand in where it has no name or version.
     #[serde(skip)]
     pub label: String,
-    /// The folder that its files are in, as a path from the current one, if they are on disk.
+    /// The folder that its files are in, as a path from the repository's top, if they are on disk or in git.
     #[serde(skip)]
     pub folder: Option<String>,
+    /// The file that states its name and version.
+    #[serde(skip)]
+    pub manifest: Option<String>,
     /// The Pulumi provider whose schema or SDK it is.
     #[serde(skip)]
     pub provider: Option<String>,
@@ -48,9 +51,17 @@ impl Release {
         self.name.iter().chain(&self.provider).any(|own| plain_name(own) == plain_name(name))
     }
 
-    /// One of its files as a path from the current folder, where it is on disk.
+    /// One of its files as a path from the repository's top, where it is on disk.
     pub fn path_on_disk(&self, file: &str) -> String {
         format!("{}{file}", self.folder.as_deref().unwrap_or_default())
+    }
+
+    /// The file that stands for the whole package.
+    pub fn main_file(&self) -> String {
+        self.manifest
+            .as_ref()
+            .or(self.roots.first())
+            .map_or_else(|| self.label.clone(), |file| self.path_on_disk(file))
     }
 
     /// `None` for a version that is missing or a placeholder.

@@ -95,6 +95,11 @@ impl<'a> Whole<'a> {
         }
     }
 
+    /// Where to show what has no place of its own.
+    pub fn main_file(self) -> String {
+        self.reports().first().map(|report| report.new.main_file()).unwrap_or_default()
+    }
+
     pub fn required_bump(self) -> Bump {
         self.reports().iter().map(|report| report.required_bump()).max().unwrap_or(Bump::None)
     }

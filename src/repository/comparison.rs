@@ -108,6 +108,7 @@ fn is_unchanged(member: &Member, trees: &Trees) -> Result<bool, Problem> {
 fn glance(member: &Member, Identity { name, version, .. }: &Identity) -> Release {
     let rules = member.frontend.map_or(lang::schema::likely_rules(&member.path), |frontend| frontend.rules());
     Release {
+        manifest: None,
         name: name.clone(),
         version: version.clone(),
         language: rules.language,

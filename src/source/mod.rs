@@ -31,6 +31,7 @@ mod store;
 mod tarball;
 mod text;
 #[cfg(feature = "cli")]
+mod top;
 mod whole;
 mod yaml;
 mod zipfile;
@@ -44,6 +45,8 @@ pub(crate) use reader::{Contents, Listing, Manifests, Opened, PackageReader};
 pub(crate) use registry::{Registries, RegistryOptions};
 pub(crate) use spec::{Spec, check_package_name};
 pub(crate) use text::decode;
+#[cfg(feature = "cli")]
+pub(crate) use top::{from_top, top};
 pub(crate) use yaml::yaml_as_json;
 #[cfg(feature = "cli")]
 pub(crate) use {

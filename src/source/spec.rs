@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::index::Index;
 use super::paths::FileKinds;
+use super::top::from_top;
 use super::yaml::is_yaml;
 use crate::error::Problem;
+use crate::model::VersionNumber;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Spec {
@@ -25,8 +27,10 @@ pub(crate) enum Spec {
 pub(crate) struct Published {
     pub index: Index,
     pub name: String,
-    /// A version, `latest`, or another of npm's tags.
+    /// A version or `latest`, and for npm also a tag or a range.
     pub version: String,
+    /// Which of its files to take, if not the best.
+    pub(super) file: Option<String>,
 }
 
 pub(super) const LATEST: &str = "latest";
@@ -70,21 +74,27 @@ impl Spec {
         if let Self::Published(published) = self { published.version.clone() } else { self.label() }
     }
 
-    /// The folder that holds the source's files, empty or ending in `/`, if they are on disk.
-    /// It is relative where it is inside the current folder, as annotations need.
+    /// The folder that holds the source's files, empty or ending in `/`, if they are on disk or in git.
+    /// It starts at the repository's top, as annotations need.
     pub fn folder(&self, kinds: &dyn FileKinds) -> Option<String> {
-        let (Self::Path(path) | Self::Checkout(path)) = self else { return None };
-        let name = path.to_string_lossy();
-        let is_code = kinds.is_code(&name)
-            || name.ends_with("schema.json")
-            || name.ends_with("openapi.json")
-            || is_yaml(&name);
-        let folder = std::path::absolute(
-            if path.is_dir() { path } else { path.parent().filter(|_| is_code)? }.join("."),
-        )
-        .ok()?;
-        let relative = std::env::current_dir().ok().and_then(|here| folder.strip_prefix(here).ok());
-        let text = relative.unwrap_or(&folder).to_string_lossy().replace('\\', "/");
+        let is_code = |name: &str| {
+            kinds.is_code(name)
+                || name.ends_with("schema.json")
+                || name.ends_with("openapi.json")
+                || is_yaml(name)
+        };
+        let text = match self {
+            Self::Published(_) => return None,
+            Self::Path(path) | Self::Checkout(path) if path.is_dir() => from_top(path),
+            Self::Path(path) | Self::Checkout(path) => {
+                from_top(path.parent().filter(|_| is_code(&path.to_string_lossy()))?)
+            }
+            Self::Git { path, .. } => {
+                let folder = if is_code(path) { Path::new(path).parent()? } else { Path::new(path) };
+                let is_from_here = folder.starts_with(".") || folder.starts_with("..");
+                if is_from_here { from_top(folder) } else { folder.to_string_lossy().into_owned() }
+            }
+        };
         Some(if text.is_empty() { text } else { format!("{}/", text.trim_end_matches('/')) })
     }
 
@@ -113,12 +123,19 @@ impl Published {
         Self::new(index, name, version)
     }
 
+    /// Whether it names one version for good. To npm, `1.4` is the highest 1.4.x.
+    pub(super) fn is_exact(&self) -> bool {
+        let release = self.version.split(['-', '+']).next().unwrap_or_default();
+        VersionNumber::parse(&self.version, self.index.versions()).is_some()
+            && (self.index == Index::PyPi || release.split('.').count() >= 3)
+    }
+
     pub fn new(index: Index, name: &str, version: &str) -> Result<Self, Problem> {
         check_package_name(name)?;
         if version.is_empty() || (name.starts_with('@') && !index.has_scopes()) {
             return Err(malformed());
         }
-        Ok(Self { index, name: name.to_owned(), version: version.to_owned() })
+        Ok(Self { index, name: name.to_owned(), version: version.to_owned(), file: None })
     }
 }
 
@@ -145,7 +162,7 @@ impl fmt::Display for Spec {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Path(path) | Self::Checkout(path) => path.display().fmt(out),
-            Self::Published(Published { index, name, version }) => {
+            Self::Published(Published { index, name, version, .. }) => {
                 write!(out, "{}:{name}@{version}", index.prefix())
             }
             Self::Git { revision, path } => write!(out, "git:{revision}:{path}"),

@@ -26,7 +26,7 @@ const BUFFER: usize = 1 << 17;
 const HEADER_BYTES: u64 = 1 << 20;
 const TAR_BLOCK: u64 = 512;
 
-fn is_gzip(head: &[u8]) -> bool {
+pub(super) fn is_gzip(head: &[u8]) -> bool {
     head.starts_with(&[0x1f, 0x8b])
 }
 

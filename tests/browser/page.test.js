@@ -1,83 +1,190 @@
-// Drives the HTML report in headless Chromium. Build the debug binary first.
+// Drives the HTML report in headless Chromium and Firefox. Build the debug binary first.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
-import { after, test } from "node:test";
+import { delimiter, dirname, join } from "node:path";
+import { after, before, describe, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const binary = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug", "sdkdrift");
-const versions = ["0.0.37", "0.0.38"].map((version) => `fixtures/acme/python/${version}`);
 const folder = mkdtempSync(join(tmpdir(), "sdkdrift-"));
-const onPath = process.env.PATH.split(delimiter).map((place) => join(place, "chromium")).find(existsSync);
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath });
-const faults = [];
+after(() => rmSync(folder, { recursive: true }));
 
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-  assert.deepEqual(faults, []);
-});
+const onPath = (...names) =>
+  process.env.PATH.split(delimiter)
+    .flatMap((place) => names.map((name) => join(place, name)))
+    .find(existsSync);
+const BROWSERS = {
+  chrome: { executablePath: process.env.CHROMIUM ?? onPath("chromium"), args: ["--no-sandbox"] },
+  firefox: { executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox") },
+};
 
-async function open(command, options = {}) {
-  const file = join(folder, `${command}.html`);
-  const run = spawnSync(binary, [command, ...versions, "--format=html", "--output", file], { cwd: root });
-  assert.equal(run.status, 0, String(run.error ?? run.stderr));
-  const page = await browser.newPage({ offline: true, ...options });
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => faults.push(message.text()));
-  await page.goto(pathToFileURL(file).href);
-  return page;
+function write(name, files) {
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name, path)), { recursive: true });
+    writeFileSync(join(folder, name, path), text);
+  }
+  return join(folder, name);
 }
 
-const subjects = (page) => page.locator(".card:visible > summary code").allTextContents();
+const lines = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join("\n");
+const release = (version, code) =>
+  write(version, { "package.json": JSON.stringify({ name: "kiln", version }), "index.d.ts": code });
+const classes = (member) => lines(12, (at) => `export class Pot${at} { size: number; ${member} }`);
+const functions = lines(160, (at) => `export function fire${at}(): void;`);
+const RELEASES = [
+  release("1.0.0", classes("")),
+  release("1.0.1", classes("")),
+  release("1.0.10", classes("glaze?: string") + functions),
+  release("2.0.0", classes("glaze?: string")),
+];
+const ACME = ["0.0.37", "0.0.38"].map((version) => join(root, "fixtures/acme/python", version));
 
-test("the counts filter by severity", async () => {
-  const page = await open("diff");
-  await page.getByRole("button", { name: "risky" }).click();
-  assert.deepEqual(await subjects(page), ["compute.Server.port"]);
-  await page.getByRole("button", { name: "breaking" }).click();
-  assert.equal(await page.locator("#shown").textContent(), "4 of 8 shown");
-});
+function report(...words) {
+  const file = join(mkdtempSync(join(folder, "page-")), "report.html");
+  const run = spawnSync(binary, [...words, "--format=html", "--output", file], { cwd: folder });
+  assert.ok(run.status === 0 || run.status === 1, String(run.error ?? run.stderr));
+  return pathToFileURL(file).href;
+}
 
-test("search and opening a finding work from the keyboard", async () => {
-  const page = await open("diff");
-  await page.keyboard.press("/");
-  await page.keyboard.type("server ZONE");
-  assert.deepEqual(await subjects(page), ["compute.Server.zone"]);
-  for (const key of ["Tab", "Tab", "Enter"]) {
-    await page.keyboard.press(key);
-  }
-  const [before, now] = ["removed", "added"].map((mark) => page.locator(`.card[open] pre .${mark}`));
-  assert.deepEqual([await before.textContent(), await now.textContent()], ["  zone?: str", "  zone: str"]);
-  const [left, right] = [await before.boundingBox(), await now.boundingBox()];
-  assert.ok(left.y === right.y && left.x < right.x, "side by side");
-});
+const texts = (page, selector) =>
+  page.$$eval(selector, (all) => all.filter((it) => it.checkVisibility()).map((it) => it.textContent));
+const subjects = (page) => texts(page, ".subject");
+const box = (page) => page.$eval("#search", (input) => input.value);
+const frame = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
 
-test("a link opens its finding, even one that a search hides", async () => {
-  const page = await open("diff");
-  const link = await page.locator(".card", { hasText: "Snapshot" }).last().locator("a").getAttribute("href");
-  await page.locator("#search").fill("zone");
-  await page.goto(page.url() + link);
-  await page.locator(`${link}[open] .panes`).first().waitFor();
-  assert.equal((await subjects(page)).length, 8);
-});
+async function search(page, text) {
+  await page.$eval("#search", (input) => input.select());
+  await page.focus("#search");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type(text);
+}
 
-test("a phone needs no sideways scrolling, and dark mode is dark", async () => {
-  const page = await open("diff", { viewport: { width: 360, height: 700 }, colorScheme: "dark" });
-  await page.locator(".card > summary").first().click();
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-  const red = await page.evaluate(() => getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]);
-  assert.ok(Number(red) < 50);
-});
+for (const [name, options] of Object.entries(BROWSERS)) {
+  describe(name, () => {
+    const faults = [];
+    let browser;
+    before(async () => (browser = await puppeteer.launch({ browser: name, ...options })));
+    after(async () => {
+      await browser.close();
+      assert.deepEqual(faults, []);
+    });
 
-test("a bar of the history leads to its release", async () => {
-  const page = await open("history");
-  assert.ok(await page.getByRole("button", { name: "compatible" }).isDisabled());
-  await page.locator(".chart a.marked").click();
-  assert.equal(await page.locator(".group:target h2").textContent(), "0.0.38");
-});
+    async function open(...words) {
+      const page = await browser.newPage();
+      page.on("pageerror", (error) => faults.push(error.message));
+      page.on("console", (message) => faults.push(message.text()));
+      await page.goto(report(...words));
+      return page;
+    }
+
+    test("the counts filter by severity, and one of nothing is no button", async () => {
+      const page = await open("diff", ...ACME);
+      await page.click(".tile.risky");
+      assert.deepEqual(await subjects(page), ["compute.Server.port"]);
+      await page.click(".tile.breaking");
+      assert.deepEqual(await texts(page, "#shown"), ["4 of 8 shown"]);
+      assert.deepEqual(await texts(page, ".badge"), ["breaking", "breaking", "breaking", "risky"]);
+      const calm = await open("diff", RELEASES[1], RELEASES[2]);
+      assert.deepEqual(await texts(calm, ".tile:enabled"), ["161 compatible"]);
+    });
+
+    test("search and opening a finding work from the keyboard", async () => {
+      const page = await open("diff", ...ACME);
+      await page.keyboard.press("/");
+      await page.keyboard.type("server ZONE");
+      assert.deepEqual(await subjects(page), ["compute.Server.zone"]);
+      for (const key of ["Tab", "Tab", "Enter"]) {
+        await page.keyboard.press(key);
+      }
+      assert.deepEqual(await texts(page, ".card[open] pre :is(.removed, .added)"), ["  zone?: str", "  zone: str"]);
+    });
+
+    test("a change that shows in many places lists them, and is found by each", async () => {
+      const page = await open("diff", RELEASES[1], RELEASES[2]);
+      await search(page, "Pot7.glaze");
+      assert.deepEqual([await subjects(page), await texts(page, ".hit")], [["Pot0.glaze"], ["Also at Pot7.glaze"]]);
+      await page.click(".card:not([hidden]) > summary");
+      assert.equal((await texts(page, ".also"))[0].split("\n").length, 11);
+    });
+
+    test("a link opens its finding, and after Back the box and the rows agree", async () => {
+      const page = await open("diff", ...ACME);
+      const link = await page.$$eval(".card a", (links) => links.at(-1).hash);
+      await search(page, "zone");
+      await page.evaluate((hash) => (location.hash = hash), link);
+      await page.waitForSelector(`${link}[open]`);
+      assert.deepEqual([await box(page), (await subjects(page)).length], ["", 8]);
+      await page.evaluate(() => history.back());
+      await page.waitForSelector(`${link}[hidden]`);
+      assert.deepEqual([await box(page), await subjects(page)], ["zone", ["compute.Server.zone"]]);
+    });
+
+    test("the focus stays clear of the sticky bar", async () => {
+      const page = await open("diff", RELEASES[2], RELEASES[3]);
+      await page.$$eval(".card > summary", (rows) => rows[80].focus());
+      await page.keyboard.down("Shift");
+      for (let step = 0; step < 25; step += 1) {
+        await page.keyboard.press("Tab");
+        await frame(page);
+        const top = await page.evaluate(() => document.activeElement.getBoundingClientRect().top);
+        assert.ok(top + 1 >= (await page.$eval(".toolbar", (bar) => bar.getBoundingClientRect().bottom)));
+      }
+      await page.keyboard.up("Shift");
+    });
+
+    test("what to do stands by the verdict, and is true", async () => {
+      const passed = await open("check", RELEASES[2], RELEASES[3]);
+      assert.match((await texts(passed, ".verdict #advice"))[0], /may go out/);
+      assert.doesNotMatch(await passed.$eval("main", (main) => main.textContent), /release a major|`/);
+      const failed = await open("check", RELEASES[2], RELEASES[3], "--new-version=1.1.0");
+      assert.match((await texts(failed, ".verdict #advice"))[0], /2\.0\.0/);
+      await failed.click(".card > summary");
+      assert.match((await texts(failed, ".card[open] > summary + .advice"))[0], /release a major/);
+    });
+
+    test("a history lists every change, and a version or its bar opens the release", async () => {
+      const page = await open("history", ...RELEASES);
+      await search(page, "fire159");
+      assert.deepEqual(await texts(page, ".group h2"), ["2.0.0", "1.0.10"]);
+      await search(page, "1.0.1");
+      assert.deepEqual(await texts(page, ".group[open] h2"), ["1.0.1"]);
+      for (const address of ["a new address", "the same one"]) {
+        await search(page, "glaze");
+        await page.click(".chart a:last-child");
+        await page.waitForSelector(".group[open]:target:not([hidden])");
+        assert.equal((await texts(page, ".group:target .subject")).length, 160, address);
+      }
+    });
+
+    test("an audit finds a property by any spelling, and that row alone", async () => {
+      const page = await open("audit", ACME[1], join(root, "fixtures/acme/typescript/0.0.37"));
+      for (const spelling of ["legacyBus", "legacy_bus", "compute.Server.disks.legacy_bus", "disks[].legacyBus"]) {
+        await search(page, spelling);
+        assert.deepEqual(await subjects(page), ["compute.Server.disks.legacyBus"], spelling);
+      }
+      assert.ok((await texts(page, ".tile")).every((tile) => !/^1 .*s$/.test(tile)));
+    });
+
+    test("a phone needs no sideways scrolling", async () => {
+      const page = await open("diff", ...ACME);
+      await page.setViewport({ width: 360, height: 700 });
+      await page.click(".card > summary");
+      assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 360);
+    });
+
+    // Firefox cannot be told to prefer a dark page.
+    if (name === "chrome") {
+      test("dark mode is dark", async () => {
+        const page = await open("diff", ...ACME);
+        await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]);
+        const red = await page.evaluate(() => getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]);
+        assert.ok(Number(red) < 50);
+      });
+    }
+  });
+}

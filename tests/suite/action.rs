@@ -75,6 +75,9 @@ fn it_gates_a_pull_request_against_its_base() {
     action(&tree, &[("BASE_COMMIT", &base), ("INPUT_NEW_VERSION", "1.0.0")]).success();
     let absolute = tree.path("clone/my sdk").display().to_string();
     assert_eq!(action(&tree, &[("BASE_COMMIT", &base), ("INPUT_PATH", &absolute)]).code, 1);
+    let tree = tree.with("clone/added/index.d.ts", "export const a: 1;");
+    let added = action(&tree, &[("BASE_COMMIT", &base), ("INPUT_PATH", "added")]).success();
+    assert!(added.contains("::warning::The input \"path\" is new"), "{added}");
     let tree = tree.with_copy("clone/added/", TYPESCRIPT[0]);
     action(&tree, &[("BASE_COMMIT", &base), ("INPUT_PATH", "added")]).success();
     action(&tree, &[("BASE_COMMIT", &base), ("INPUT_OLD", "$(touch run)")]).refused(&["$(touch run)"]);

@@ -191,3 +191,70 @@ fn no_command_lets_a_control_character_through() {
     }
     assert_inert(&run(commands[7]).stdout);
 }
+
+/// A repository whose package, in `sdk/`, has lost one function, retyped one and gained one since `old/`.
+fn edited_in_a_subfolder() -> Tree {
+    Tree::of(&[
+        (".git/HEAD", ""),
+        ("old/kiln/__init__.py", "def fire(heat: int): ...\ndef cool(): ...\n"),
+        ("sdk/pyproject.toml", "[project]\nname = 'kiln'\nversion = '1.0.0'\n"),
+        ("sdk/kiln/__init__.py", "def fire(heat: str): ...\ndef glaze(a, b): ...\n"),
+    ])
+}
+
+fn sarif_results(tree: &Tree, arguments: &[&str]) -> Vec<String> {
+    let run = finish(command().current_dir(tree.path("sdk")).args(arguments).arg("--format=sarif"));
+    let sarif: Value = serde_json::from_str(&run.stdout).unwrap();
+    let row = |result: &Value| {
+        let file = &result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"];
+        format!("{} {}", result["ruleId"].as_str().unwrap(), file.as_str().unwrap())
+    };
+    let mut rows: Vec<_> = sarif["runs"][0]["results"].as_array().unwrap().iter().map(row).collect();
+    rows.sort();
+    rows
+}
+
+#[test]
+fn code_scanning_gets_what_needs_attention_at_paths_from_the_top() {
+    let tree = edited_in_a_subfolder();
+    let [retyped, removed, added] = ["input-retyped", "symbol-removed", "symbol-added"]
+        .map(|rule| format!("{rule} sdk/kiln/__init__.py"));
+    assert_eq!(sarif_results(&tree, &["diff", "../old", "."]), [retyped.clone(), removed]);
+    assert!(sarif_results(&tree, &["diff", "../old", ".", "--severity=compatible"]).contains(&added));
+    assert!(sarif_results(&tree, &["audit", "."]).iter().all(|row| row.contains(" sdk/")));
+    let annotations =
+        finish(command().current_dir(tree.path("sdk")).args(["diff", "../old", ".", "-f", "github"]));
+    assert!(annotations.stdout.contains("file=sdk/kiln/__init__.py,"), "{}", annotations.stdout);
+    let tree = tree.with(
+        "sdk/sdkdrift.toml",
+        "[[accept]]\nrule = 'symbol-removed'\nsymbol = 'cool'\nreason = 'Unused.'",
+    );
+    assert_eq!(sarif_results(&tree, &["check", "../old", "."]), [retyped]);
+}
+
+#[cfg(unix)]
+#[test]
+fn two_spellings_of_one_file_are_refused_and_a_log_keeps_its_lines() {
+    let tree = edited_in_a_subfolder().with("log", "earlier\n");
+    std::os::unix::fs::symlink("log", tree.path("link")).unwrap();
+    let diff = || {
+        let mut diff = command();
+        diff.current_dir(tree.path("")).args(["diff", "old", "sdk"]);
+        diff
+    };
+    for formats in [["json=a", "sarif=sdk/../a"], ["json=log", "sarif=link"], ["json", "sarif=/dev/stdout"]] {
+        finish(diff().args(formats.map(|format| format!("--format={format}")))).refused(&["two formats"]);
+    }
+    let log = std::fs::File::options().append(true).open(tree.path("log")).unwrap();
+    assert!(diff().arg("--output=/dev/stdout").stdout(log).status().unwrap().success());
+    assert!(tree.read("log").starts_with("earlier\n") && tree.read("log").contains("cool"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_name_cannot_plant_a_workflow_command_in_an_error() {
+    let tree = edited_in_a_subfolder().with("sdk/kiln/a\n::notice::##[error]b.py", "def (:");
+    let run = run_check(tree.path("old"), tree.path("sdk"), &["--format=github", "--format=table"]);
+    let all = run.stdout + &run.stderr;
+    assert!(run.code == 2 && !all.contains("##[") && !all.contains("\n::notice::"), "{all}");
+}

@@ -57,3 +57,12 @@ fn the_verdict_comes_before_the_findings_and_a_history_has_a_bar_for_each_releas
         4
     );
 }
+
+#[test]
+fn a_function_that_went_with_the_type_that_it_took_keeps_its_own_row() {
+    let gone = "export interface Login { user: string }\nexport function push(login: Login): void;\n";
+    let old = Tree::copy_of(TYPESCRIPT[0]).with("login.d.ts", gone);
+    let index = old.read("index.d.ts") + "export * from './login';";
+    let page = run_diff(old.with("index.d.ts", index), TYPESCRIPT[0], &["--format=html"]).success();
+    assert!(["Login", "push"].iter().all(|name| page.contains(&format!("\"subject\">{name}<"))), "{page}");
+}

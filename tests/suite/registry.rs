@@ -40,13 +40,17 @@ impl User {
     }
 
     fn run(&self, arguments: &[&str]) -> Run {
+        self.run_in("", arguments)
+    }
+
+    fn run_in(&self, folder: &str, arguments: &[&str]) -> Run {
         let mut command = command();
         command
             .env_clear()
             .env("HOME", &self.home)
             .env("PATH", self.home.path("bin"))
             .env("SDKDRIFT_CACHE_DIR", self.home.path("cache"));
-        finish(command.envs(self.variables.clone()).current_dir(self.home.path("")).args(arguments))
+        finish(command.envs(self.variables.clone()).current_dir(self.home.path(folder)).args(arguments))
     }
 
     /// The version of the release that a source names, or the failed run.
@@ -229,7 +233,14 @@ fn a_password_reaches_its_own_index_only_and_is_never_shown_or_stored() {
     }
     server.requests();
     User::of(&server).owning(".netrc", "machine 127.0.0.1 login me password s3@cret").fetch(OLD, &[]);
-    assert_eq!(server.requests(), [(PAGE.to_owned(), header)]);
+    assert_eq!(server.requests(), [(PAGE.to_owned(), header.clone())]);
+    let (redirecting, files) = (index(false), index(false));
+    redirecting.serve(WHEEL, [Reply::new(302, &format!("Location: {}\r\n", files.url(WHEEL)), b"")]);
+    User::of(&redirecting)
+        .owning(".netrc", "machine 127.0.0.1 login me password s3@cret")
+        .fetch(OLD, &[])
+        .success();
+    assert_eq!(files.requests(), [(WHEEL.to_owned(), header)]);
 }
 
 #[test]
@@ -305,4 +316,133 @@ fn a_range_skips_yanked_releases_and_prereleases_and_fetches_each_once() {
     assert!(user.run(&["changelog", "pypi:pulumi-acme@0.0.37..latest"]).success().starts_with("## [0.0.38]"));
     user.run(&["history", "pypi:pulumi-acme@0.0.38..0.0.37"]).refused(&["fewer than two"]);
     user.run(&["history", "pypi:pulumi-acme@0.0.30..0.0.38"]).refused(&["no version 0.0.30", "nearest"]);
+}
+
+/// A package of one module, with a file of each name. The index gives no checksums.
+fn plain_index(files: &[(&str, &str)]) -> Server {
+    let server = Server::start();
+    for (name, code) in files {
+        let version = name.split('-').nth(1).unwrap();
+        let wheel = Tree::of(&[
+            ("kiln/__init__.py", code),
+            ("kiln-1.dist-info/METADATA", &format!("Name: kiln\nVersion: {version}\n")),
+        ]);
+        server.serve(&format!("/{name}"), [Reply::ok(zip(&files_in(&wheel), ""))]);
+    }
+    let links: String = files.iter().map(|(name, _)| format!("<a href='/{name}'></a>")).collect();
+    server.serve("/simple/kiln/", [Reply::new(200, "Content-Encoding: gzip\r\n", &gzip(links.as_bytes()))]);
+    server
+}
+
+#[test]
+fn both_versions_are_read_for_one_platform_and_for_python_3() {
+    let (plain, more) = ("def fire(): ...", "def fire(): ...\ndef poll(): ...");
+    let server = plain_index(&[
+        ("kiln-1.0-py2-none-macosx_10_9_arm64.whl", more),
+        ("kiln-1.0-py3-none-macosx_10_9_arm64.whl", plain),
+        ("kiln-1.1-py3-none-manylinux2014_x86_64.whl", more),
+        ("kiln-1.1-py3-none-macosx_11_0_arm64.whl", plain),
+    ]);
+    for [old, new] in [["pypi:kiln@1.0", "pypi:kiln@1.1"], ["pypi:kiln@1.1", "pypi:kiln@1.0"]] {
+        assert_eq!(rows(&User::of(&server).run(&["diff", old, new, "--format=json"]).json()), [""; 0]);
+    }
+}
+
+#[test]
+fn a_download_without_a_checksum_is_kept_only_if_it_is_an_archive() {
+    let name = "kiln-1.0-py3-none-any.whl";
+    let server = plain_index(&[(name, "a = 1")]);
+    let user = User::of(&server);
+    server.serve(&format!("/{name}"), [Reply::ok("<html>Back soon</html>")]);
+    user.fetch("pypi:kiln@1.0", &[]).refused(&[name, "not a whole archive"]);
+    server.serve(&format!("/{name}"), [Reply::ok(wheel(PYTHON[0], "0.0.37"))]);
+    assert_eq!(user.fetch("pypi:kiln@1.0", &[]).success(), "0.0.37");
+}
+
+#[test]
+fn an_archive_is_kept_as_it_is_sent() {
+    let server = index(false);
+    let labelled = Reply::new(200, "Content-Encoding: gzip\r\n", &sdist(PYTHON[1], "0.0.38"));
+    server.serve("/files/pulumi_acme-0.0.38.tar.gz", [labelled]);
+    assert_eq!(User::of(&server).fetch("pypi:pulumi-acme@0.0.38", &[]).success(), "0.0.38");
+}
+
+#[test]
+fn an_extra_index_that_refuses_is_passed_over_with_a_warning() {
+    let (server, refusing) = (index(false), Server::start());
+    refusing.serve(PAGE, [Reply::new(403, "", b"")]);
+    let run = User::of(&server).setting("PIP_EXTRA_INDEX_URL", &refusing.url("/simple")).fetch(OLD, &[]);
+    assert!(run.stdout == "0.0.37" && run.stderr.contains("refused access"), "{}", run.stderr);
+}
+
+#[test]
+fn the_indexes_of_uv_are_asked_in_its_order() {
+    let (private, public) = (index(false), index(false));
+    let [first, last] = [&private, &public].map(|server| server.url("/simple"));
+    let indexes = |table: &str, flag: &str| {
+        format!(
+            "\u{feff}[[{table}]]\r\nurl = '{last}'\ndefault = true\n[[{table}]]\nname = 'our-own'\nurl = '{first}'\n{flag}\n"
+        )
+    };
+    let pinned = indexes("tool.uv.index", "explicit = true")
+        + "[tool.uv.sources]\nPulumi_Acme = { index = 'our-own' }";
+    let users = [
+        User::new().setting("UV_DEFAULT_INDEX", &last).setting("UV_INDEX", &format!("our-own={first}")),
+        User::new().owning("pyproject.toml", &indexes("tool.uv.index", "")),
+        User::new().owning(".config/uv/uv.toml", &indexes("index", "")),
+        User::new().owning("pyproject.toml", &pinned),
+    ];
+    for user in users {
+        let user = user.setting("UV_INDEX_OUR_OWN_USERNAME", "me").setting("UV_INDEX_OUR_OWN_PASSWORD", "pw");
+        assert_eq!(user.fetch(OLD, &[]).success(), "0.0.37");
+        let header = Some(format!("Basic {}", BASE64_STANDARD.encode("me:pw")));
+        assert_eq!(private.requests(), [PAGE, WHEEL].map(|path| (path.to_owned(), header.clone())));
+        assert_eq!(public.requests(), []);
+    }
+    User::new().owning("uv.toml", &indexes("index", "explicit = true")).fetch(OLD, &[]).success();
+    assert_eq!((private.requests().len(), public.requests().len()), (0, 2));
+    User::new().owning("uv.toml", "index = [").fetch(OLD, &[]).refused(&["uv.toml is malformed"]);
+}
+
+#[test]
+fn every_level_of_npmrc_is_read_and_a_partial_version_is_a_range() {
+    let registry = Server::start();
+    let version = |number: &str| {
+        let manifest = json!({"name": "kiln", "version": number}).to_string();
+        let package = Tree::of(&[("package.json", &manifest), ("index.d.ts", "export const a: 1;")]);
+        registry.serve(&format!("/files/{number}.tgz"), [Reply::ok(npm_tarball(&package))]);
+        (number.to_owned(), json!({"dist": {"tarball": registry.url(&format!("/files/{number}.tgz"))}}))
+    };
+    let versions: serde_json::Map<_, _> =
+        ["1.0.0", "1.0.3", "1.4.2", "2.0.0"].map(version).into_iter().collect();
+    registry.serve("/npm/kiln", [Reply::ok(json!({"versions": versions}).to_string())]);
+    let npmrc = format!("registry={}\n//{}/npm/:_authToken=t", registry.url("/npm/"), registry.host);
+
+    let user = User::new().owning(".npmrc", "prefix=~/node").owning("node/etc/npmrc", &npmrc);
+    let found = ["1.0.0", "1", "1.0", "^1.0.1"]
+        .map(|wanted| user.fetch(&format!("npm:kiln@{wanted}"), &[]).success());
+    assert_eq!(found, ["1.0.0", "1.4.2", "1.0.3", "1.4.2"]);
+    assert!(registry.requests().iter().all(|(_, sent)| sent.as_deref() == Some("Bearer t")));
+
+    let workspace = User::new()
+        .owning("top/package.json", r#"{"workspaces": ["packages/*"]}"#)
+        .owning("top/.npmrc", &npmrc)
+        .owning("top/packages/a/package.json", "{}")
+        .owning("top/apart/package.json", "{}");
+    workspace.run_in("top/packages/a", &["snapshot", "npm:kiln@2"]).success();
+    workspace.run_in("top/apart", &["snapshot", "npm:kiln@2"]).refused(&["no npm registry is set"]);
+}
+
+#[test]
+fn a_socks_proxy_is_spoken_to_in_its_protocol() {
+    use std::io::Read;
+    let (server, proxy) = (index(false), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let user = User::of(&server).setting("ALL_PROXY", &format!("socks5://{}", proxy.local_addr().unwrap()));
+    let greeting = std::thread::spawn(move || {
+        let mut version = [0];
+        proxy.accept().unwrap().0.read_exact(&mut version).unwrap();
+        version
+    });
+    user.fetch(OLD, &[]).refused(&["proxy"]);
+    assert_eq!((greeting.join().unwrap(), server.requests()), ([5], vec![]));
 }

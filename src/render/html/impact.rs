@@ -1,6 +1,6 @@
 //! Takes an impact or a dependency update, and gives its page: a group for each file, and a card for each use.
 
-use super::page::{Card, Page, Pane, Tile, grouped, tone_of};
+use super::page::{Card, Page, Pane, Tile, WHAT_TO_DO, grouped, tone_of};
 use crate::impact::{Impact, Verdict};
 use crate::render::impact::{Explanation, unfollowed};
 use crate::render::text::printable;
@@ -17,7 +17,12 @@ fn tone(verdict: Verdict) -> &'static str {
 }
 
 fn tiles(count: impl Fn(Verdict) -> usize) -> Vec<Tile> {
-    Verdict::GRAVEST_FIRST.map(|it| Tile { tone: tone(it), label: it.words(), count: count(it) }).into()
+    Verdict::GRAVEST_FIRST.map(|it| Tile::new(tone(it), it.words(), count(it))).into()
+}
+
+fn advice(outcome: Outcome) -> String {
+    if outcome == Outcome::Failed { "Change the lines that break, or keep the old version." } else { "" }
+        .to_owned()
 }
 
 /// Each with its file.
@@ -30,10 +35,11 @@ fn cards(impact: &Impact) -> Vec<(String, Card)> {
         let card = Card {
             id: fingerprint(&[&told[0].fingerprint, &place, &impact.report.title()]),
             tone: tone(at.verdict).to_owned(),
-            label: at.verdict.words().to_owned(),
+            severity: at.verdict.words().to_owned(),
             subject: printable(&place),
             about: printable(&told.iter().map(|it| it.what.as_str()).collect::<Vec<_>>().join(" ")),
-            remedy: printable(&told[0].fix),
+            advice: vec![(WHAT_TO_DO, printable(&told[0].fix))],
+            words: printable(&told.iter().map(|it| it.subject.as_str()).collect::<Vec<_>>().join(" ")),
             comparisons: vec![vec![Pane {
                 label: "The line".to_owned(),
                 lines: vec![("", printable(at.text.trim()))],
@@ -51,6 +57,7 @@ impl From<&Impact> for Page {
             title: printable(&impact.report.title()),
             verdict: printable(&impact.verdict()),
             tone: tone_of(impact.outcome() == Outcome::Passed),
+            advice: advice(impact.outcome()),
             remarks: Vec::from_iter(unfollowed(impact.unfollowed)),
             unread: impact
                 .all_gaps()
@@ -74,6 +81,7 @@ impl From<&Update> for Page {
             title: printable(&update.title()),
             verdict: printable(&update.verdict()),
             tone: tone_of(update.outcome() == Outcome::Passed),
+            advice: advice(update.outcome()),
             remarks: update
                 .bumps
                 .iter()

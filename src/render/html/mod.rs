@@ -3,7 +3,9 @@
 //! Invariant: a package's text reaches the page only through the template, which escapes it, and the
 //! script never writes markup. The page's own policy allows no other script and no request.
 
-mod content;
+mod audit;
+mod diff;
+mod history;
 mod impact;
 mod page;
 

@@ -8,7 +8,8 @@ use crate::render::text::printable;
 use crate::rules::{self, Severity};
 
 /// With more findings than this, modules in which nothing breaks start closed.
-const FEW: usize = 150;
+pub(super) const FEW: usize = 150;
+pub(super) const WHAT_TO_DO: &str = "What to do";
 const TOP_LEVEL: &str = "Top level";
 
 #[derive(Default, Serialize)]
@@ -17,6 +18,8 @@ pub(crate) struct Page {
     pub(super) verdict: String,
     /// The colour of the verdict, named by a severity.
     pub(super) tone: String,
+    /// What to do about the verdict.
+    pub(super) advice: String,
     pub(super) remarks: Vec<String>,
     /// Lines of config that would make the gate pass.
     pub(super) accept: String,
@@ -30,7 +33,9 @@ pub(crate) struct Page {
 #[derive(Serialize)]
 pub(super) struct Tile {
     pub(super) tone: &'static str,
-    pub(super) label: &'static str,
+    /// As the cards that it counts have it.
+    pub(super) severity: &'static str,
+    pub(super) label: String,
     pub(super) count: usize,
 }
 
@@ -58,15 +63,21 @@ pub(super) struct Group {
 pub(super) struct Card {
     pub(super) id: String,
     pub(super) tone: String,
-    pub(super) label: String,
+    /// In the words of the command.
+    pub(super) severity: String,
+    /// What happened, in a word.
+    pub(super) change: String,
     pub(super) subject: String,
     pub(super) about: String,
     pub(super) place: Option<String>,
     pub(super) rule: &'static str,
     pub(super) explanation: String,
-    pub(super) remedy: String,
+    /// What to do, each after who is to do it.
+    pub(super) advice: Vec<(&'static str, String)>,
+    /// The other paths and names under which it shows.
+    pub(super) also: Vec<String>,
     /// Further words that a search finds it by.
-    pub(super) also: String,
+    pub(super) words: String,
     pub(super) comparisons: Vec<Vec<Pane>>,
 }
 
@@ -77,12 +88,18 @@ pub(super) struct Pane {
     pub(super) lines: Vec<(&'static str, String)>,
 }
 
+impl Tile {
+    pub fn new(tone: &'static str, severity: &'static str, count: usize) -> Self {
+        Self { tone, severity, label: severity.to_owned(), count }
+    }
+}
+
 impl Card {
     pub fn of_rule(id: &'static str) -> Self {
         let explained = |rule: &rules::Rule| Self {
             rule: id,
             explanation: format!("{} {}", rule.summary, rule.explanation),
-            remedy: rule.remedy.to_owned(),
+            advice: vec![(WHAT_TO_DO, rule.remedy.to_owned())],
             ..Self::default()
         };
         rules::find(id).map(explained).unwrap_or_default()
@@ -96,7 +113,7 @@ impl Card {
 /// Cards come gravest first, each with its module and holder. Both keep the order of their gravest card.
 pub(super) fn grouped(cards: Vec<(String, String, Card)>) -> Vec<Group> {
     let are_few = cards.len() <= FEW;
-    let (mut groups, mut positions) = (Vec::<Group>::new(), BTreeMap::new());
+    let (mut groups, mut positions, mut sections) = (Vec::<Group>::new(), BTreeMap::new(), BTreeMap::new());
     for (module, holder, card) in cards {
         let at = *positions.entry(module.clone()).or_insert(groups.len());
         if at == groups.len() {
@@ -109,7 +126,8 @@ pub(super) fn grouped(cards: Vec<(String, String, Card)>) -> Vec<Group> {
             });
         }
         let (holders, holder) = (&mut groups[at].holders, printable(&holder));
-        match holders.iter_mut().find(|(name, _)| *name == holder) {
+        let position = *sections.entry((at, holder.clone())).or_insert(holders.len());
+        match holders.get_mut(position) {
             Some((_, cards)) => cards.push(card),
             None => holders.push((holder, vec![card])),
         }
@@ -119,4 +137,8 @@ pub(super) fn grouped(cards: Vec<(String, String, Card)>) -> Vec<Group> {
 
 pub(super) fn tone_of(has_passed: bool) -> String {
     if has_passed { Severity::Compatible } else { Severity::Breaking }.to_string()
+}
+
+pub(super) fn card_tone(severity: Severity, is_accepted: bool) -> String {
+    if is_accepted { "accepted".to_owned() } else { severity.to_string() }
 }

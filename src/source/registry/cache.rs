@@ -51,6 +51,11 @@ impl Cache {
         serde_json::from_slice(&self.read(LISTING)?).ok()
     }
 
+    /// The listing, if it has this very version. A published version never changes, so it needs no request at all.
+    pub fn settled_listing(&self, wanted: &Published) -> Option<Listing> {
+        self.listing().filter(|listing| wanted.is_exact() && listing.find(wanted).is_some())
+    }
+
     pub fn store_listing(&self, listing: &Listing) -> io::Result<()> {
         self.write(LISTING, &serde_json::to_vec(listing)?)
     }

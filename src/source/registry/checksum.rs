@@ -1,8 +1,13 @@
-//! The checksums that indexes publish.
+//! The checksums that indexes publish, and what stands in where they publish none.
 
+use std::io::{self, Cursor, Read};
+
+use flate2::read::GzDecoder;
 use serde::{Deserialize, Serialize};
 use sha2::Digest;
 
+use crate::limits::{Limits, MIB};
+use crate::source::tarball::{is_gzip, is_tarball};
 use crate::words::hex;
 
 /// Strongest first.
@@ -30,4 +35,13 @@ impl Checksum {
         };
         actual == self.hex
     }
+}
+
+pub(super) fn is_whole_archive(bytes: &[u8]) -> bool {
+    if is_gzip(bytes) {
+        // Whoever reads one that unpacks to more than this has a limit of its own.
+        return io::copy(&mut GzDecoder::new(bytes).take(Limits::USUAL.max_unpacked * MIB), &mut io::sink())
+            .is_ok();
+    }
+    is_tarball(bytes) || zip::ZipArchive::new(Cursor::new(bytes)).is_ok()
 }

@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::time::Duration;
 
+use flate2::read::GzDecoder;
 use ureq::{Agent, Proxy, ProxyProtocol};
 use url::Url;
 
@@ -36,6 +37,8 @@ pub(super) enum Failure {
     Transient(String, Option<Duration>),
     /// The named file does not match its checksum.
     Corrupt(String),
+    /// The named file has no checksum, and is no whole archive.
+    NoArchive(String),
     Lasting(String),
 }
 
@@ -54,7 +57,7 @@ impl Failure {
             ),
             Self::Denied(status) => Problem::new(
                 format!("{origin} refused access (HTTP {status})"),
-                "check the credentials in your pip or npm configuration",
+                "check the credentials in your pip, uv or npm settings; a keyring is not read",
             ),
             Self::Transient(cause, _) => Problem::new(
                 format!("{origin} failed {ATTEMPTS} times: {cause}"),
@@ -63,6 +66,10 @@ impl Failure {
             Self::Corrupt(file) => Problem::new(
                 format!("{file} from {origin} does not match its published checksum"),
                 "do not trust this copy; check the mirror or proxy that serves it",
+            ),
+            Self::NoArchive(file) => Problem::new(
+                format!("{file} from {origin} is not a whole archive"),
+                "try again later, or check the mirror or proxy that serves it",
             ),
             Self::Lasting(cause) => Problem::new(
                 format!("the request to {origin} failed: {cause}"),
@@ -96,21 +103,24 @@ impl Client {
         Ok(Self { agent: agent(&settings.certificates)?, settings })
     }
 
-    /// `progress` marks a download of an archive. A body that `verify` rejects is fetched again.
+    /// Fetches a page or file of `package`. `progress` marks a download of an archive. A body that `verify` rejects is
+    /// fetched again.
     pub fn get(
         &self,
+        package: &str,
         address: &Url,
         accept: &str,
         progress: Option<&Progress>,
         verify: impl Fn(&[u8]) -> Result<(), Failure>,
     ) -> Result<Page, Failure> {
         let attempt = || {
-            self.follow(address.clone(), accept, progress).and_then(|page| verify(&page.body).map(|()| page))
+            self.follow(package, address.clone(), accept, progress)
+                .and_then(|page| verify(&page.body).map(|()| page))
         };
         for failures in 0..ATTEMPTS - 1 {
             let asked = match attempt() {
                 Err(Failure::Transient(_, asked)) => asked,
-                Err(Failure::Corrupt(_)) if failures == 0 => None,
+                Err(Failure::Corrupt(_) | Failure::NoArchive(_)) if failures == 0 => None,
                 settled => return settled,
             };
             std::thread::sleep(asked.unwrap_or(FIRST_PAUSE * 2_u32.pow(failures)).min(LONGEST_PAUSE));
@@ -118,27 +128,44 @@ impl Client {
         attempt()
     }
 
-    fn follow(&self, mut address: Url, accept: &str, progress: Option<&Progress>) -> Result<Page, Failure> {
+    fn follow(
+        &self,
+        package: &str,
+        mut address: Url,
+        accept: &str,
+        progress: Option<&Progress>,
+    ) -> Result<Page, Failure> {
         for _ in 0..MOST_REDIRECTS {
             address.set_fragment(None);
+            let proxy = self.proxy(&address)?;
+            let is_socks = proxy
+                .as_ref()
+                .is_some_and(|proxy| !matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https));
             let mut request = self
                 .agent
                 .get(address.as_str())
                 .config()
-                .proxy(self.proxy(&address)?)
+                .proxy(proxy)
                 .build()
-                .header("Accept", accept);
-            if let Some(header) = self.settings.authorization(&address) {
+                .header("Accept", accept)
+                .header("Accept-Encoding", if progress.is_some() { "identity" } else { "gzip" });
+            if let Some(header) = self.settings.authorization(package, &address) {
                 request = request.header("Authorization", header);
             }
-            if progress.is_some() {
-                // The checksum is of the archive as it is stored.
-                request = request.header("Accept-Encoding", "identity");
-            }
-            let response = request.call()?;
+            let response = request.call().map_err(|error| match error {
+                ureq::Error::Timeout(ureq::Timeout::Connect) if is_socks => {
+                    Failure::Lasting("the SOCKS proxy does not answer".to_owned())
+                }
+                error => error.into(),
+            })?;
             let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
             match response.status().as_u16() {
-                200 => return Ok(Page { address, body: read_body(response.into_body(), progress)? }),
+                200 => {
+                    // Some servers label a `.tar.gz` as encoded, and its checksum is of the bytes as they are sent.
+                    let is_gzip = progress.is_none()
+                        && header("Content-Encoding").is_some_and(|name| name.eq_ignore_ascii_case("gzip"));
+                    return Ok(Page { address, body: read_body(response.into_body(), is_gzip, progress)? });
+                }
                 301..=303 | 307 | 308 => {
                     let next = header("Location").and_then(|location| address.join(location).ok());
                     let next =
@@ -184,14 +211,16 @@ impl Client {
     }
 }
 
-fn read_body(body: ureq::Body, progress: Option<&Progress>) -> Result<Vec<u8>, Failure> {
+fn read_body(body: ureq::Body, is_gzip: bool, progress: Option<&Progress>) -> Result<Vec<u8>, Failure> {
     let untracked = Progress::default();
     let progress = progress.zip(body.content_length()).map_or(&untracked, |(progress, length)| {
         progress.expect(length.min(LARGEST_DOWNLOAD));
         progress
     });
     let mut bytes = Vec::new();
-    let read = progress.track(body.into_reader()).take(LARGEST_DOWNLOAD + 1).read_to_end(&mut bytes);
+    let sent = progress.track(body.into_reader());
+    let decoded: Box<dyn Read> = if is_gzip { Box::new(GzDecoder::new(sent)) } else { Box::new(sent) };
+    let read = decoded.take(LARGEST_DOWNLOAD + 1).read_to_end(&mut bytes);
     match read.map_err(|error| Failure::Transient(error.to_string(), None))? as u64 {
         0..=LARGEST_DOWNLOAD => Ok(bytes),
         _ => Err(Failure::Lasting(format!("the answer is over {} MiB", LARGEST_DOWNLOAD >> 20))),

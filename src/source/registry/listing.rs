@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::checksum::Checksum;
+use super::checksum::{Checksum, is_whole_archive};
 use crate::error::Problem;
 use crate::model::VersionNumber;
 use crate::source::index::Index;
@@ -42,8 +42,9 @@ pub(crate) struct Inclusion {
 }
 
 impl Release {
+    /// Without a checksum, it must at least be a whole archive, and no web page or broken download.
     pub fn is_intact(&self, bytes: &[u8]) -> bool {
-        self.checksum.as_ref().is_none_or(|checksum| checksum.matches(bytes))
+        self.checksum.as_ref().map_or_else(|| is_whole_archive(bytes), |checksum| checksum.matches(bytes))
     }
 }
 
@@ -60,14 +61,39 @@ impl Listing {
     }
 
     pub fn find(&self, wanted: &Published) -> Option<&Release> {
-        let version = self.tags.get(&wanted.version).unwrap_or(&wanted.version);
-        if version == LATEST {
-            return self.newest(wanted.index, |_| true);
+        if let Some(file) = &wanted.file {
+            return self.releases.iter().find(|release| release.file == *file);
         }
-        let number = VersionNumber::parse(version, wanted.index.versions())?;
-        self.numbered(wanted.index)
-            .find(|(listed, _)| listed.order(&number).is_eq())
-            .map(|(_, release)| release)
+        let is_range = !self.tags.contains_key(&wanted.version) && !wanted.is_exact();
+        match nodejs_semver::Range::parse(&wanted.version) {
+            // As npm does, this prefers the latest release to a stray higher one.
+            Ok(range) if is_range && wanted.index == Index::Npm => {
+                let allows = |version: &str| version.parse().is_ok_and(|number| range.satisfies(&number));
+                let latest = self.named(wanted.index, LATEST).filter(|latest| allows(&latest.version));
+                latest.or_else(|| self.newest(wanted.index, |number| allows(&number.to_string())))
+            }
+            _ => self.named(wanted.index, &wanted.version),
+        }
+    }
+
+    /// The best file of a version or a tag.
+    fn named(&self, index: Index, name: &str) -> Option<&Release> {
+        let version = self.tags.get(name).map_or(name, String::as_str);
+        if version == LATEST {
+            return self.newest(index, |_| true);
+        }
+        let number = VersionNumber::parse(version, index.versions())?;
+        self.numbered(index).find(|(listed, _)| listed.order(&number).is_eq()).map(|(_, release)| release)
+    }
+
+    /// The names of all the files of a release, the best first.
+    pub fn files(&self, wanted: &Published) -> Vec<String> {
+        let version = self.find(wanted).map(|release| &release.version);
+        self.releases
+            .iter()
+            .filter(|release| Some(&release.version) == version)
+            .map(|it| it.file.clone())
+            .collect()
     }
 
     /// Never a yanked release, and a pre-release only where there is no other.
@@ -89,7 +115,7 @@ impl Listing {
         let end = |version: &str| {
             let wanted = Published { version: version.to_owned(), ..package.clone() };
             let found = self
-                .find(&wanted)
+                .named(package.index, version)
                 .and_then(|release| VersionNumber::parse(&release.version, package.index.versions()));
             found.ok_or_else(|| self.unknown(&wanted))
         };

@@ -1,4 +1,4 @@
-//! Downloads published releases from the indexes that the user's pip and npm are set up to use.
+//! Downloads published releases from the indexes that the user's pip, uv and npm are set up to use.
 //!
 //! No registry's address is built in, so a mirror works with no further set-up.
 //!
@@ -13,6 +13,8 @@ mod npm_settings;
 mod pip_settings;
 mod pypi;
 mod settings;
+mod uv_settings;
+mod wheels;
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -30,6 +32,7 @@ use cache::Cache;
 use http::{Client, Failure};
 pub(crate) use listing::Inclusion;
 use listing::{Listing, Release};
+use settings::Settings;
 
 /// What the command line says of registries. It goes before any variable or config file.
 #[derive(Clone, Default)]
@@ -68,13 +71,17 @@ impl<'a> Registries<'a> {
     }
 
     fn client(&self, index: Index) -> Result<&Client, Problem> {
+        let start = |settings: Settings| {
+            settings.warnings.iter().for_each(|warning| self.progress.warn(warning.clone()));
+            Client::new(settings)
+        };
         let client = match index {
             Index::PyPi => {
-                self.pip.get_or_init(|| Client::new(pip_settings::read(self.options.index_url.as_deref())?))
+                self.pip.get_or_init(|| start(pip_settings::read(self.options.index_url.as_deref())?))
             }
-            Index::Npm => self
-                .npm
-                .get_or_init(|| Client::new(npm_settings::read(self.options.npm_registry.as_deref())?)),
+            Index::Npm => {
+                self.npm.get_or_init(|| start(npm_settings::read(self.options.npm_registry.as_deref())?))
+            }
         };
         client.as_ref().map_err(Problem::clone)
     }
@@ -116,10 +123,7 @@ impl<'a> Registries<'a> {
     pub(super) fn fetch(&self, wanted: &Published) -> Result<Vec<u8>, Problem> {
         let client = self.client(wanted.index)?;
         let cache = self.cache(wanted, client);
-        // A published version never changes, so a cached one needs no request at all.
-        let is_exact = VersionNumber::parse(&wanted.version, wanted.index.versions()).is_some();
-        let cached =
-            cache.listing().filter(|_| is_exact).and_then(|listing| cache.archive(listing.find(wanted)?));
+        let cached = cache.settled_listing(wanted).and_then(|listing| cache.archive(listing.find(wanted)?));
         if let Some(bytes) = cached {
             return Ok(bytes);
         }
@@ -131,9 +135,30 @@ impl<'a> Registries<'a> {
         if self.options.offline {
             return Err(not_cached());
         }
-        let bytes = self.download(release, client)?;
+        let bytes = self.download(&wanted.name, release, client)?;
         self.report_cache_failure(cache.store_archive(release, &bytes));
         Ok(bytes)
+    }
+
+    /// Takes a Python release by its wheel for a platform that `other` has too, as each platform may have its own API.
+    pub fn for_platform_of(&self, spec: &Spec, other: &Spec) -> Spec {
+        let Spec::Published(wanted @ Published { index: Index::PyPi, .. }) = spec else {
+            return spec.clone();
+        };
+        let platforms: Vec<_> = self.files(other).iter().filter_map(|file| wheels::platform(file)).collect();
+        let is_shared = |file: &String| wheels::platform(file).is_some_and(|own| platforms.contains(&own));
+        Spec::Published(Published { file: self.files(spec).into_iter().find(is_shared), ..wanted.clone() })
+    }
+
+    /// The names of the files that a source may stand for. Whoever fetches it learns of an error.
+    fn files(&self, spec: &Spec) -> Vec<String> {
+        let Spec::Published(wanted) = spec else { return vec![spec.label()] };
+        let Ok(client) = self.client(wanted.index) else { return Vec::new() };
+        let settled = self.cache(wanted, client).settled_listing(wanted).map(Arc::new);
+        settled
+            .or_else(|| self.listing(wanted, client).ok())
+            .map(|listing| listing.files(wanted))
+            .unwrap_or_default()
     }
 
     /// Brings releases into the cache, several at a time. Whoever asks for one later learns of its error.
@@ -182,10 +207,10 @@ impl<'a> Registries<'a> {
             Index::PyPi => (pypi::ACCEPT, pypi::parse),
             Index::Npm => (npm::ACCEPT, npm::parse),
         };
-        let mut found: Option<Listing> = None;
+        let (mut found, mut refusals): (Option<Listing>, _) = (None, Vec::new());
         let addresses = pages(package, client);
         for address in &addresses {
-            match client.get(address, accept, None, |_| Ok(())) {
+            match client.get(&package.name, address, accept, None, |_| Ok(())) {
                 Ok(page) => {
                     found.get_or_insert_default().merge(parse(&package.name, &page).map_err(|cause| {
                         let cause = format!(
@@ -196,8 +221,23 @@ impl<'a> Registries<'a> {
                     })?)
                 }
                 Err(Failure::NotFound) => {}
+                // An index on object storage refuses a name that it lacks, and pip then goes on. uv stops.
+                Err(refusal @ Failure::Denied(_)) if !client.settings.takes_first_index => {
+                    refusals.push(refusal.explain(address))
+                }
                 Err(failure) => return Err(failure.explain(address)),
             }
+            if found.is_some() && client.settings.takes_first_index {
+                break;
+            }
+        }
+        for refusal in refusals {
+            found.as_ref().ok_or_else(|| refusal.clone())?;
+            self.progress.warn(format!(
+                "{}, so {} is taken from another index",
+                refusal.into_cause(),
+                package.name
+            ));
         }
         let listing = found.ok_or_else(|| {
             let origins: Vec<_> = addresses.iter().map(http::origin).collect();
@@ -208,7 +248,7 @@ impl<'a> Registries<'a> {
         Ok(listing)
     }
 
-    fn download(&self, release: &Release, client: &Client) -> Result<Vec<u8>, Problem> {
+    fn download(&self, package: &str, release: &Release, client: &Client) -> Result<Vec<u8>, Problem> {
         if release.checksum.is_none() {
             self.progress
                 .warn(format!("the index gives no checksum for {}, so it is not verified", release.file));
@@ -216,10 +256,11 @@ impl<'a> Registries<'a> {
         let address = Url::parse(&release.url).map_err(|error| Problem::new(error, "check the index"))?;
         let verify = |bytes: &[u8]| match release.is_intact(bytes) {
             true => Ok(()),
+            false if release.checksum.is_none() => Err(Failure::NoArchive(release.file.clone())),
             false => Err(Failure::Corrupt(release.file.clone())),
         };
         let page = client
-            .get(&address, "*/*", Some(self.progress), verify)
+            .get(package, &address, "*/*", Some(self.progress), verify)
             .map_err(|failure| failure.explain(&address))?;
         Ok(page.body)
     }

@@ -1,16 +1,19 @@
 //! Finds npm's registries, credentials, certificates and proxy: from the flag, then variables, then
-//! `.npmrc` files, and last by asking npm for its default.
+//! the `.npmrc` of the project, the user and the installation, and last by asking npm for its default.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use globset::GlobBuilder;
 use ini::ParseOption;
+use serde_json::Value;
 use url::Url;
 
 use super::settings::{Credential, Settings, ask, basic, read_ini, variable};
 use crate::error::Problem;
+use crate::source::text::decode;
 
 /// npm keys hold colons, which the INI reader would take for `=`. This stands in for them meanwhile.
 const COLON: &str = "\u{e000}";
@@ -38,12 +41,12 @@ pub(super) fn read(flag: Option<&str>) -> Result<Settings, Problem> {
     for (key, address) in values.iter().filter(|_| flag.is_none()) {
         if let Some(scope) = key.strip_suffix(":registry") {
             let registry = settings.index(address, key)?;
-            settings.scopes.insert(scope.to_owned(), registry);
+            settings.pinned.insert(scope.to_owned(), registry);
         }
     }
 
     let registries: Vec<_> =
-        settings.indexes.iter().chain(settings.scopes.values()).map(Url::origin).collect();
+        settings.indexes.iter().chain(settings.pinned.values()).map(Url::origin).collect();
     for place in
         values.keys().filter(|key| key.starts_with("//")).filter_map(|key| Some(key.rsplit_once(':')?.0))
     {
@@ -65,8 +68,10 @@ pub(super) fn read(flag: Option<&str>) -> Result<Settings, Problem> {
     Ok(settings)
 }
 
-fn configured() -> Result<BTreeMap<String, String>, Problem> {
-    let from_variables: BTreeMap<_, _> = std::env::vars_os()
+type Values = BTreeMap<String, String>;
+
+fn configured() -> Result<Values, Problem> {
+    let from_variables: Values = std::env::vars_os()
         .filter_map(|(name, value)| {
             let name = name.to_str()?;
             let key = name
@@ -78,33 +83,77 @@ fn configured() -> Result<BTreeMap<String, String>, Problem> {
             Some((key, value.into_string().ok().filter(|value| !value.is_empty())?))
         })
         .collect();
-    let named = |key| from_variables.get(key).map(PathBuf::from);
-    let user = named("userconfig").or_else(|| Some(dirs::home_dir()?.join(".npmrc")));
-    let here = std::env::current_dir().unwrap_or_default();
-    let project =
-        here.ancestors().find(|folder| folder.join("package.json").exists()).unwrap_or(&here).join(".npmrc");
-
-    let mut values = BTreeMap::new();
-    for file in named("globalconfig").into_iter().chain(user).chain([project]) {
-        let options = ParseOption { enabled_escape: false, ..ParseOption::default() };
-        // A key alone on a line turns on a flag that is of no use here.
-        let tidy = |text: &str| {
-            text.lines()
-                .map(
-                    |line| if line.contains('=') { line.replace(':', COLON) + "\n" } else { "\n".to_owned() },
-                )
-                .collect()
-        };
-        let restore = |text: &str| expand(&text.replace(COLON, ":"));
-        values.extend(
-            read_ini(&file, options, tidy)?
-                .general_section()
-                .iter()
-                .map(|(key, value)| (restore(key), restore(value))),
-        );
+    // Each level may say where a weaker one is, and adds only what the stronger ones have left open.
+    let mut values = from_variables;
+    for file in project_files() {
+        add_file(&mut values, &file)?;
     }
-    values.extend(from_variables);
+    let named = |values: &Values, key: &str| values.get(key).map(|path| in_home(path));
+    let user = named(&values, "userconfig").unwrap_or_else(|| in_home("~/.npmrc"));
+    add_file(&mut values, &user)?;
+    let prefix = named(&values, "prefix").or_else(default_prefix);
+    if let Some(global) = named(&values, "globalconfig").or_else(|| Some(prefix?.join("etc/npmrc"))) {
+        add_file(&mut values, &global)?;
+    }
     Ok(values)
+}
+
+fn in_home(path: &str) -> PathBuf {
+    path.strip_prefix("~/")
+        .and_then(|below| Some(dirs::home_dir()?.join(below)))
+        .unwrap_or_else(|| path.into())
+}
+
+/// The folder that Node is installed in.
+fn default_prefix() -> Option<PathBuf> {
+    if cfg!(windows) {
+        return Some(PathBuf::from(variable("APPDATA")?).join("npm"));
+    }
+    let node = || {
+        std::env::split_paths(&variable("PATH")?).find_map(|folder| folder.join("node").canonicalize().ok())
+    };
+    variable("PREFIX").map(PathBuf::from).or_else(|| Some(node()?.parent()?.parent()?.to_owned()))
+}
+
+/// That of the workspace, if the project is a member of one, and then the project's own.
+fn project_files() -> Vec<PathBuf> {
+    let here = std::env::current_dir().unwrap_or_default();
+    let project = here.ancestors().find(|folder| folder.join("package.json").exists()).unwrap_or(&here);
+    let workspace = project.ancestors().skip(1).find(|top| has_member(top, project).unwrap_or(false));
+    workspace.into_iter().chain([project]).map(|folder| folder.join(".npmrc")).collect()
+}
+
+fn has_member(top: &Path, project: &Path) -> Option<bool> {
+    if top.join("pnpm-workspace.yaml").exists() {
+        return Some(true);
+    }
+    let manifest: Value =
+        serde_json::from_str(&decode(&std::fs::read(top.join("package.json")).ok()?).ok()?).ok()?;
+    let listed = &manifest["workspaces"];
+    let patterns = listed.as_array().or(listed["packages"].as_array())?.iter().filter_map(Value::as_str);
+    let glob = |pattern: &str| {
+        GlobBuilder::new(pattern.trim_start_matches("./").trim_end_matches('/'))
+            .literal_separator(true)
+            .build()
+            .ok()
+    };
+    let member = project.strip_prefix(top).ok()?;
+    Some(patterns.filter_map(glob).any(|glob| glob.compile_matcher().is_match(member)))
+}
+
+fn add_file(values: &mut Values, file: &Path) -> Result<(), Problem> {
+    let options = ParseOption { enabled_escape: false, ..ParseOption::default() };
+    // A key alone on a line turns on a flag that is of no use here.
+    let tidy = |text: &str| {
+        text.lines()
+            .map(|line| if line.contains('=') { line.replace(':', COLON) + "\n" } else { "\n".to_owned() })
+            .collect()
+    };
+    let restore = |text: &str| expand(&text.replace(COLON, ":"));
+    for (key, value) in read_ini(file, options, tidy)?.general_section().iter().rev() {
+        values.entry(restore(key)).or_insert_with(|| restore(value));
+    }
+    Ok(())
 }
 
 /// Replaces each `${NAME}` with that variable.

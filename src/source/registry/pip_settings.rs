@@ -1,5 +1,5 @@
-//! Finds pip's indexes, credentials, certificate and proxy: from the flag, then variables, then
-//! config files, and last by asking pip for its default.
+//! Finds the Python indexes, credentials, certificate and proxy: from the flag, then pip's variables, then uv's
+//! settings, then pip's config files, and last by asking pip or uv for its default.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -7,7 +7,8 @@ use std::process::Command;
 
 use ini::ParseOption;
 
-use super::settings::{Credential, Settings, ask, basic, read_ini, variable};
+use super::settings::{Settings, ask, basic, read_ini, variable};
+use super::uv_settings;
 use crate::error::Problem;
 
 const FILE_NAME: &str = if cfg!(windows) { "pip.ini" } else { "pip.conf" };
@@ -21,30 +22,38 @@ pub(super) fn read(flag: Option<&str>) -> Result<Settings, Problem> {
     let mut settings = Settings { proxy: value("proxy"), ..Settings::default() };
     settings.certificates.extend(value("cert").or_else(|| variable("REQUESTS_CA_BUNDLE")).map(PathBuf::from));
 
-    let main = flag.map(str::to_owned).or_else(|| value("index-url")).or_else(installed_default).ok_or_else(
-        || {
-            Problem::new(
-                "no Python index is set, and there is no pip to ask for one",
-                "give --index-url, or set PIP_INDEX_URL",
-            )
-        },
-    )?;
-    let main = settings.index(&main, if flag.is_some() { "--index-url" } else { "pip's index-url" })?;
-    settings.indexes.push(main);
-    for extra in value("extra-index-url").filter(|_| flag.is_none()).unwrap_or_default().split_whitespace() {
-        let extra = settings.index(extra, "pip's extra-index-url")?;
-        settings.indexes.push(extra);
+    if let Some(flag) = flag {
+        let only = settings.index(flag, "--index-url")?;
+        settings.indexes.push(only);
+    } else {
+        let of_uv = uv_settings::read(&mut settings)?;
+        let main = match of_uv.filter(|_| variable("PIP_INDEX_URL").is_none()) {
+            Some(main) => main,
+            None => {
+                let unset = || {
+                    Problem::new(
+                        "no Python index is set, and there is no pip or uv to ask for one",
+                        "give --index-url, or set PIP_INDEX_URL",
+                    )
+                };
+                settings.index(
+                    &value("index-url").or_else(installed_default).ok_or_else(unset)?,
+                    "pip's index-url",
+                )?
+            }
+        };
+        settings.indexes.push(main);
+        for extra in value("extra-index-url").unwrap_or_default().split_whitespace() {
+            let extra = settings.index(extra, "pip's extra-index-url")?;
+            settings.indexes.push(extra);
+        }
     }
     // pip also passes over a netrc file that it cannot read.
     let netrc = netrc::Netrc::new().map(|netrc| netrc.hosts).unwrap_or_default();
-    for index in &settings.indexes {
-        if let (Some(entry), Ok(below)) = (index.host_str().and_then(|host| netrc.get(host)), index.join("/"))
-        {
-            settings
-                .credentials
-                .push(Credential { below, header: basic(entry.login.as_bytes(), entry.password.as_bytes()) });
-        }
-    }
+    let header = |(host, entry): (String, netrc::Authenticator)| {
+        (host, basic(entry.login.as_bytes(), entry.password.as_bytes()))
+    };
+    settings.by_host.extend(netrc.into_iter().map(header));
     Ok(settings)
 }
 
@@ -86,18 +95,21 @@ fn configured() -> Result<BTreeMap<String, String>, Problem> {
     Ok(pairs.map(|(key, value)| (key.replace('_', "-"), value.to_owned())).collect())
 }
 
-/// pip states its default in its help, with any password starred out.
+/// pip and uv state their defaults in their help, with any password starred out.
 fn installed_default() -> Option<String> {
     // `-I` keeps a `pip` folder in the current directory from being run in its place.
-    let commands: [&[&str]; 4] =
-        [&["pip3"], &["pip"], &["python3", "-I", "-m", "pip"], &["py", "-I", "-m", "pip"]];
-    commands.iter().find_map(|words| {
-        let help = ask(Command::new(words[0])
-            .args(&words[1..])
-            .args(["download", "--help"])
-            .env("COLUMNS", "1000"))?;
-        let default = help.split_once("--index-url <")?.1.split_once("(default")?.1.split_once(')')?.0;
-        let address = url::Url::parse(default.trim_start_matches(':').trim()).ok()?;
+    let commands = [
+        ("pip3 download", "--index-url <"),
+        ("pip download", "--index-url <"),
+        ("python3 -I -m pip download", "--index-url <"),
+        ("py -I -m pip download", "--index-url <"),
+        ("uv pip install", "--default-index <"),
+    ];
+    commands.iter().find_map(|(command, flag)| {
+        let mut words = command.split(' ');
+        let help = ask(Command::new(words.next()?).args(words).arg("--help").env("COLUMNS", "1000"))?;
+        let default = help.split_once(flag)?.1.split_once('(')?.1.split_once(')')?.0;
+        let address = url::Url::parse(default[default.find("http")?..].trim_end_matches('>')).ok()?;
         Some(super::settings::without_credentials(address).into())
     })
 }

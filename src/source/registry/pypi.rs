@@ -11,7 +11,8 @@ use url::Url;
 use super::checksum::{ALGORITHMS, Checksum};
 use super::http::Page;
 use super::listing::{Listing, Release};
-use super::settings::without_credentials;
+use super::settings::{normalised, without_credentials};
+use super::wheels;
 
 pub(super) const ACCEPT: &str =
     "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html; q=0.1, text/html; q=0.01";
@@ -33,18 +34,6 @@ struct File {
     yanked: Value,
 }
 
-/// Best first. No build is ever run, so an sdist is only as good as the code that it holds.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Form {
-    PureWheel,
-    PlatformWheel,
-    Sdist,
-}
-
-fn normalised(name: &str) -> String {
-    name.split(['-', '_', '.']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase()
-}
-
 pub(super) fn page(name: &str) -> String {
     format!("{}/", normalised(name))
 }
@@ -56,8 +45,8 @@ pub(super) fn parse(name: &str, page: &Page) -> Result<Listing, String> {
         _ => links(&page.body, &mut base),
     };
     let mut releases: Vec<_> = files.into_iter().filter_map(|file| release(name, file, &base)).collect();
-    releases.sort_by(|(a, first), (b, second)| (first.yanked, a).cmp(&(second.yanked, b)));
-    Ok(Listing { releases: releases.into_iter().map(|(_, release)| release).collect(), ..Listing::default() })
+    releases.sort_by_cached_key(|release| (release.yanked, wheels::rank(&release.file)));
+    Ok(Listing { releases, ..Listing::default() })
 }
 
 fn links(html: &[u8], base: &mut Url) -> Vec<File> {
@@ -78,17 +67,14 @@ fn links(html: &[u8], base: &mut Url) -> Vec<File> {
     files
 }
 
-fn release(name: &str, file: File, base: &Url) -> Option<(Form, Release)> {
+fn release(name: &str, file: File, base: &Url) -> Option<Release> {
     let address = without_credentials(base.join(&file.url).ok()?);
     let filename = match file.filename.as_str() {
         "" => percent_decode_str(address.path_segments()?.next_back()?).decode_utf8_lossy().into_owned(),
         _ => file.filename,
     };
-    let (form, version) = match filename.strip_suffix(".whl") {
-        Some(stem) => (
-            if stem.ends_with("-none-any") { Form::PureWheel } else { Form::PlatformWheel },
-            stem.split('-').nth(1)?,
-        ),
+    let version = match filename.strip_suffix(".whl") {
+        Some(stem) => stem.split('-').nth(1)?,
         None => {
             // Both an sdist's name and its version may hold dashes.
             let stem = [".tar.gz", ".tgz", ".zip", ".tar"]
@@ -96,7 +82,7 @@ fn release(name: &str, file: File, base: &Url) -> Option<(Form, Release)> {
                 .find_map(|ending| filename.strip_suffix(ending))?;
             let dash =
                 stem.match_indices('-').find(|(dash, _)| normalised(&stem[..*dash]) == normalised(name))?.0;
-            (Form::Sdist, &stem[dash + 1..])
+            &stem[dash + 1..]
         }
     };
     let listed =
@@ -105,15 +91,12 @@ fn release(name: &str, file: File, base: &Url) -> Option<(Form, Release)> {
         address.fragment()?.split_once('=').and_then(|(algorithm, hex)| Checksum::new(algorithm, hex))
     });
     let yanked = !matches!(file.yanked, Value::Null | Value::Bool(false));
-    Some((
-        form,
-        Release {
-            version: version.to_owned(),
-            url: address.into(),
-            checksum,
-            yanked,
-            file: filename,
-            dependencies: None,
-        },
-    ))
+    Some(Release {
+        version: version.to_owned(),
+        url: address.into(),
+        checksum,
+        yanked,
+        file: filename,
+        dependencies: None,
+    })
 }

@@ -1,4 +1,4 @@
-//! Where to look for packages and how to get there, in one form for pip and npm.
+//! Where to look for packages and how to get there, in one form for pip, uv and npm.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,9 +16,15 @@ use crate::source::text::decode;
 pub(super) struct Settings {
     /// Each ends in `/` and holds no credentials.
     pub indexes: Vec<Url>,
-    /// npm's registry for each `@scope`.
-    pub scopes: BTreeMap<String, Url>,
+    /// The one index of an npm `@scope`, or of a Python package by its normalised name.
+    pub pinned: BTreeMap<String, Url>,
+    /// Whether the first index that has a package is the only one asked, as with uv.
+    pub takes_first_index: bool,
     pub credentials: Vec<Credential>,
+    /// The `Authorization` header for each host of a netrc file.
+    pub by_host: BTreeMap<String, String>,
+    /// What is set and is passed over.
+    pub warnings: Vec<String>,
     /// PEM files to trust beside the system's certificates.
     pub certificates: Vec<PathBuf>,
     pub proxy: Option<String>,
@@ -62,12 +68,19 @@ impl Settings {
     }
 
     pub fn indexes_for(&self, package: &str) -> &[Url] {
-        let scoped = package.split_once('/').and_then(|(scope, _)| self.scopes.get(scope));
-        scoped.map_or(&self.indexes, std::slice::from_ref)
+        let key = package.split_once('/').map_or_else(|| normalised(package), |(scope, _)| scope.to_owned());
+        self.pinned.get(&key).map_or(&self.indexes, std::slice::from_ref)
+    }
+
+    /// A package's files get the credential of its index anywhere on that origin, as they do from pip and npm.
+    pub fn authorization(&self, package: &str, address: &Url) -> Option<&str> {
+        let indexes = self.indexes_for(package).iter().filter(|index| index.origin() == address.origin());
+        let closest = [address].into_iter().chain(indexes).find_map(|address| self.closest(address));
+        closest.or_else(|| Some(self.by_host.get(address.host_str()?)?))
     }
 
     /// The header of the closest credential, and of the first where two are as close.
-    pub fn authorization(&self, address: &Url) -> Option<&str> {
+    fn closest(&self, address: &Url) -> Option<&str> {
         let covers = |credential: &&Credential| {
             credential.below.origin() == address.origin()
                 && address.path().starts_with(credential.below.path())
@@ -80,6 +93,11 @@ impl Settings {
             .max_by_key(|credential| credential.below.path().len());
         closest.map(|credential| credential.header.as_str())
     }
+}
+
+/// A Python package's name, as indexes spell it.
+pub(super) fn normalised(name: &str) -> String {
+    name.split(['-', '_', '.']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase()
 }
 
 pub(super) fn variable(name: &str) -> Option<String> {
@@ -99,6 +117,15 @@ pub(super) fn read_ini(file: &Path, options: ParseOption, tidy: fn(&str) -> Stri
 
 /// What an installed tool prints, if it is there and succeeds.
 pub(super) fn ask(command: &mut Command) -> Option<String> {
-    let output = command.stdin(Stdio::null()).output().ok().filter(|output| output.status.success())?;
+    // Many CI jobs force colour, whose codes would stand within the answer.
+    for forcing in ["FORCE_COLOR", "CLICOLOR_FORCE", "PY_COLORS", "PYTHON_COLORS"] {
+        command.env_remove(forcing);
+    }
+    let output = command
+        .env("NO_COLOR", "1")
+        .stdin(Stdio::null())
+        .output()
+        .ok()
+        .filter(|output| output.status.success())?;
     String::from_utf8(output.stdout).ok()
 }

@@ -29,7 +29,7 @@ mod diff;
 mod error;
 #[cfg(feature = "cli")]
 mod files;
-#[cfg(any(fuzzing, test))]
+#[cfg(all(feature = "cli", any(fuzzing, test)))]
 #[doc(hidden)]
 pub mod fuzzing;
 mod gate;

@@ -1,4 +1,4 @@
-//! Fetches the packages and installs the peers, once, with pip and npm.
+//! Fetches the packages, installs the peers and builds the first release, once.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 
 use crate::Outcome;
 
+const FIRST_RELEASE: &str = "5af4ef0";
 pub const GRIFFE: &str = "griffe==2.4.1";
 pub const LEVITATE: &str = "@grafana/levitate@0.17.2";
 /// griffe's own command compares git revisions or downloads, which would count against it.
@@ -18,6 +19,18 @@ pub type Peer = fn(&[PathBuf], &Path) -> Outcome<Command>;
 fn run(command: &mut Command) -> Outcome<()> {
     let status = command.stdout(Stdio::null()).status().map_err(|error| format!("{command:?}: {error}"))?;
     if status.success() { Ok(()) } else { Err(format!("{command:?} failed: {status}").into()) }
+}
+
+/// Its binary, built from this repository's history.
+pub fn first_release(folder: &Path) -> Outcome<PathBuf> {
+    let home = folder.join(FIRST_RELEASE);
+    if !home.join("bin/sdkdrift").exists() {
+        let repository = format!("file://{}", env!("CARGO_MANIFEST_DIR"));
+        run(Command::new("cargo")
+            .args(["install", "--locked", "--git", &repository, "--rev", FIRST_RELEASE, "--root"])
+            .arg(&home))?;
+    }
+    Ok(home.join("bin/sdkdrift"))
 }
 
 /// A package is written as pip or npm takes it.
@@ -66,7 +79,10 @@ pub fn levitate(tarballs: &[PathBuf], folder: &Path) -> Outcome<Command> {
     for (flag, tarball) in ["--prev", "--current"].into_iter().zip(tarballs) {
         let unpacked = tarball.with_file_name("unpacked");
         tar::Archive::new(flate2::read::GzDecoder::new(File::open(tarball)?)).unpack(&unpacked)?;
-        command.arg(flag).arg(unpacked.join("package/index.d.ts"));
+        let manifest: serde_json::Value =
+            serde_json::from_slice(&fs::read(unpacked.join("package/package.json"))?)?;
+        let types = manifest["types"].as_str().unwrap_or("index.d.ts");
+        command.arg(flag).arg(unpacked.join("package").join(types));
     }
     Ok(command)
 }

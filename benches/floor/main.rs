@@ -1,10 +1,13 @@
 //! Measures sdkdrift and its peers against the floor: the CPU time that inflating the archives takes.
 //!
-//! `cargo bench` runs everything, and `cargo bench -- --no-peers` leaves out the slow part.
+//! `cargo bench` runs everything, and `cargo bench -- --no-peers` leaves out the slowest part. With
+//! `-- --pairs LIST` it only holds each pair of an accuracy list against its snapshots.
 
 mod downloads;
 mod inflate;
 mod measure;
+mod ordinary;
+mod shapes;
 mod synthetic;
 mod update;
 mod wire;
@@ -29,38 +32,46 @@ struct Job {
     title: &'static str,
     /// One is snapshotted, and two are compared.
     packages: &'static [&'static str],
-    most_floors: u32,
+    /// How many times as fast as the first release it should be.
+    least_gain: f64,
     most_mebibytes: u32,
     peer: Option<(&'static str, downloads::Peer)>,
 }
 
-const JOBS: [Job; 4] = [
+const JOBS: [Job; 5] = [
     Job {
         title: "diff, wheels pulumi-gcp 7.7.0 → 7.8.0",
         packages: &["pulumi-gcp==7.7.0", "pulumi-gcp==7.8.0"],
-        most_floors: 6,
-        most_mebibytes: 100,
+        least_gain: 2.0,
+        most_mebibytes: 64,
         peer: Some((downloads::GRIFFE, downloads::griffe)),
     },
     Job {
         title: "diff, npm @pulumi/gcp 7.9.0 → 7.11.0",
         packages: &["@pulumi/gcp@7.9.0", "@pulumi/gcp@7.11.0"],
-        most_floors: 8,
-        most_mebibytes: 150,
+        least_gain: 2.0,
+        most_mebibytes: 64,
         peer: Some((downloads::LEVITATE, downloads::levitate)),
+    },
+    Job {
+        title: "diff, wheels pulumi-aws 7.48.0 → 7.49.0",
+        packages: &["pulumi-aws==7.48.0", "pulumi-aws==7.49.0"],
+        least_gain: 2.0,
+        most_mebibytes: 100,
+        peer: None,
     },
     Job {
         title: "diff, wheels pulumi-aws 6.83.4 → 7.51.1",
         packages: &["pulumi-aws==6.83.4", "pulumi-aws==7.51.1"],
-        most_floors: 20,
-        most_mebibytes: 300,
+        least_gain: 1.3,
+        most_mebibytes: 150,
         peer: None,
     },
     Job {
         title: "snapshot, wheel pulumi-azure-native 2.92.3",
         packages: &["pulumi-azure-native==2.92.3"],
-        most_floors: 20,
-        most_mebibytes: 800,
+        least_gain: 1.3,
+        most_mebibytes: 350,
         peer: None,
     },
 ];
@@ -78,21 +89,26 @@ fn main() -> Outcome<()> {
     }
     let with_peers = !arguments.iter().any(|argument| argument == "--no-peers");
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("floor");
+    std::fs::create_dir_all(&folder)?;
+    if let Some([_, list]) = arguments.windows(2).find(|pair| pair[0] == "--pairs") {
+        return ordinary::listed(Path::new(list), &folder);
+    }
+    let first = downloads::first_release(&folder)?;
     let mut jobs =
-        table(&["Job", "Floor", "CPU", "× floor (goal)", "× on one thread", "Wall / CPU", "Peak MiB (goal)"]);
+        table(&["Job", "Floor", "CPU", "First release", "× as fast (goal)", "Peak MiB (goal)", "Its peak"]);
     let mut peers = table(&["Job", "Peer", "CPU", "× sdkdrift", "Peak MiB"]);
     for job in &JOBS {
         eprintln!("{}", job.title);
         let archives = downloads::archives(job.packages, &folder)?;
-        let (floor, cost, alone) = against_floor(&archives, &folder)?;
+        let (floor, cost, before) = against_floor(&archives, &first, &folder)?;
         jobs.add_row([
             job.title.to_owned(),
             format!("{floor:.3} s"),
             format!("{:.2} s", cost.cpu),
-            format!("{:.1} ({})", cost.cpu / floor, job.most_floors),
-            format!("{:.1}", alone.cpu / floor),
-            format!("{:.0} %", 100.0 * cost.wall / cost.cpu),
+            format!("{:.2} s", before.cpu),
+            format!("{:.2} ({})", before.cpu / cost.cpu, job.least_gain),
             format!("{:.0} ({})", cost.mebibytes, job.most_mebibytes),
+            format!("{:.0}", before.mebibytes),
         ]);
         if let Some((name, prepare)) = job.peer.filter(|_| with_peers) {
             let peer = Cost::of(&mut prepare(&archives, &folder)?, &folder)?;
@@ -114,7 +130,9 @@ fn main() -> Outcome<()> {
             .add_rows(wire::rows(&folder)?)
             .add_row(update::row(&folder)?)
     );
-    println!("{}", growth(&downloads::archives(JOBS[0].packages, &folder)?, &folder)?);
+    println!("{}\n", ordinary::table(&first, with_peers, &folder)?);
+    println!("{}\n", growth(&downloads::archives(JOBS[0].packages, &folder)?, &folder)?);
+    println!("{}", shapes::table(&folder)?);
     Ok(())
 }
 
@@ -125,7 +143,11 @@ fn table(header: &[&str]) -> Table {
 }
 
 fn sdkdrift(sources: &[PathBuf]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sdkdrift"));
+    with_build(Path::new(env!("CARGO_BIN_EXE_sdkdrift")), sources)
+}
+
+fn with_build(binary: &Path, sources: &[PathBuf]) -> Command {
+    let mut command = Command::new(binary);
     match sources {
         [_] => command.arg("snapshot"),
         _ => command.args(["diff", "--format=json", "--severity=note"]),
@@ -139,15 +161,15 @@ fn printed_by_self(flag: &str, files: &[PathBuf]) -> Outcome<f64> {
     Ok(String::from_utf8(printed)?.trim().parse()?)
 }
 
-/// The floor, and the cost on all threads and on one. They take turns, so that a busy spell of the machine slows all.
-fn against_floor(archives: &[PathBuf], folder: &Path) -> Outcome<(f64, Cost, Cost)> {
-    let (mut floors, mut costs, mut alone) = (Vec::new(), Vec::new(), Vec::new());
+/// The floor, and the costs of this build and of the first release. They take turns, so that a busy spell of the machine slows all.
+fn against_floor(archives: &[PathBuf], first: &Path, folder: &Path) -> Outcome<(f64, Cost, Cost)> {
+    let (mut floors, mut costs, mut before) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..RUNS {
         floors.push(printed_by_self(INFLATE, archives)?);
         costs.push(Cost::of(&mut sdkdrift(archives), folder)?);
-        alone.push(Cost::of(sdkdrift(archives).env("RAYON_NUM_THREADS", "1"), folder)?);
+        before.push(Cost::of(&mut with_build(first, archives), folder)?);
     }
-    Ok((median(floors), Cost::median(&costs), Cost::median(&alone)))
+    Ok((median(floors), Cost::median(&costs), Cost::median(&before)))
 }
 
 fn growth(wheels: &[PathBuf], folder: &Path) -> Outcome<Table> {

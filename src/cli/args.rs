@@ -56,7 +56,7 @@ pub(super) enum Command {
     /// Without OLD, every file is new.
     #[command(override_usage = "sdkdrift files [OPTIONS] [OLD] <NEW>", after_help = examples(&["sdkdrift files old.whl new.whl --hide-docs --patch --path '*/compute/*'"]))]
     Files(Files),
-    /// Show how the API drifted, release by release
+    /// Show which releases broke their users
     #[command(after_help = examples(&["sdkdrift history pypi:pulumi-tls@4.0.0..5.0.0 --symbol CertRequest.key_algorithm"]))]
     History(history::Arguments),
     /// List the lines of your program that an upgrade, or a whole dependency update, breaks
@@ -65,7 +65,7 @@ pub(super) enum Command {
     /// Write the API as one JSON file, to commit as a baseline
     #[command(after_help = examples(&["sdkdrift snapshot sdk/python --output api.json"]))]
     Snapshot(Snapshot),
-    /// Keep a report as one comment on the pull request, in GitHub Actions
+    /// Post a report as the pull request's comment, or update it, in GitHub Actions
     #[command(
         after_help = "It reads GITHUB_TOKEN, GITHUB_API_URL, GITHUB_REPOSITORY and GITHUB_EVENT_PATH. Without the \
         permission to comment it warns, and succeeds.\n\nExample:\n  sdkdrift comment report.md"

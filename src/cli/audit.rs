@@ -19,10 +19,10 @@ pub(super) struct Audit {
     /// One source, or two or three in different languages [default: the packages of this repository]
     #[arg(num_args = 0..=3, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
-    /// Judge what was read, even if some file could not be
+    /// Give a verdict even if some files could not be read
     #[arg(long)]
     allow_gaps: bool,
-    /// List each difference that the generator intends, where they are otherwise counted
+    /// List the differences that are by design, instead of counting them
     #[arg(long)]
     by_design: bool,
     /// Also check that the lowest allowed version of each dependency has all that the package uses

@@ -23,13 +23,13 @@ pub(super) struct Check {
     /// OLD and NEW, or NEW alone [default: the packages of this repository]
     #[arg(num_args = 0..=2, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
-    /// Accept what fails: write an entry with this reason for each cause into sdkdrift.toml
+    /// Let the failing changes pass, by adding them to sdkdrift.toml with this reason
     #[arg(long, value_name = "REASON", value_parser = reason, conflicts_with = "no_config")]
     accept: Option<String>,
-    /// The mildest change that counts as a break [default: breaking]
+    /// The lowest severity that counts as a break [default: breaking]
     #[arg(long, value_enum, value_name = "LEVEL")]
     fail_on: Option<Level>,
-    /// Judge what was read, even if some file could not be
+    /// Give a verdict even if some files could not be read
     #[arg(long)]
     allow_gaps: bool,
     #[command(flatten)]

@@ -20,7 +20,7 @@ use crate::source::{Inclusion, RegistryOptions};
 // clap can leave out a first positional argument too, but then refuses two after `--`.
 #[derive(Args)]
 pub(super) struct OneOrTwo {
-    /// The earlier version, or NEW if it stands alone
+    /// The earlier version, or NEW if it is the only one
     #[arg(value_name = "OLD")]
     first: PathBuf,
     /// The later version
@@ -81,13 +81,13 @@ impl Including {
 
 #[derive(Args)]
 pub(super) struct Selection {
-    /// List changes of this severity and graver ones [default: compatible, and for SARIF risky]
+    /// List only changes of this severity or worse [default: compatible, and for SARIF risky]
     #[arg(long, value_parser = severity(), value_name = "LEVEL")]
     severity: Option<Severity>,
     /// List only changes in this module, resource, type or property; `*` matches any text; repeatable
     #[arg(long, value_name = "PATTERN")]
     symbol: Vec<Pattern>,
-    /// List every compatible change in the table, where many are otherwise summed up by module
+    /// List every compatible change, even if there are many
     #[arg(long)]
     all: bool,
 }
@@ -106,10 +106,10 @@ impl Selection {
 #[derive(Args)]
 #[command(next_help_heading = "Versions")]
 pub(super) struct Comparing {
-    /// The version of NEW, in place of the one it states
+    /// Use this as the version of NEW
     #[arg(long, value_name = "VERSION", value_parser = version)]
     new_version: Option<String>,
-    /// The version of OLD, in place of the one it states
+    /// Use this as the version of OLD
     #[arg(long, value_name = "VERSION", value_parser = version)]
     old_version: Option<String>,
     #[command(flatten)]
@@ -166,7 +166,7 @@ pub(super) struct Reading {
 #[derive(Args)]
 #[command(next_help_heading = "Sources")]
 pub(super) struct Fetching {
-    /// The index for pypi: sources [default: pip's]
+    /// The index for pypi: sources [default: pip's or uv's]
     #[arg(long, value_name = "URL")]
     index_url: Option<String>,
     /// The registry for npm: sources [default: npm's]

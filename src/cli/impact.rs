@@ -18,7 +18,7 @@ pub(super) struct Arguments {
     /// OLD, NEW and the program's files, folders or packages. With --base, only the program [default: this repository]
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
-    /// Judge each package whose locked version differs from that at this revision
+    /// Review each package whose version in a lock file changed since this revision
     #[arg(long, value_name = "REV", conflicts_with = "import_name")]
     base: Option<String>,
     /// Also read the locked packages that depend on a bumped one
@@ -27,7 +27,7 @@ pub(super) struct Arguments {
     /// What the program imports the SDK as [default: the name that OLD states]
     #[arg(long, value_name = "NAME")]
     import_name: Option<String>,
-    /// Judge what was read, even if some file could not be
+    /// Give a verdict even if some files could not be read
     #[arg(long)]
     allow_gaps: bool,
     #[command(flatten)]

@@ -9,7 +9,7 @@ use crate::source::Index;
 /// Gives each `package.json` in and below the lock file's folder, after its own folder.
 pub(super) type Manifests<'a> = &'a dyn Fn() -> Vec<(String, Value)>;
 
-pub(super) struct Format<'p> {
+pub(crate) struct Format<'p> {
     pub index: Index,
     /// Of the code that it is for, empty or ending in `/`.
     pub folder: &'p str,

@@ -14,4 +14,6 @@ mod python;
 mod yarn;
 
 pub(crate) use bumps::{Bump, Lock, changed};
+#[cfg(any(fuzzing, test))]
+pub(crate) use formats::Format;
 pub(crate) use locked::Locked;

@@ -7,6 +7,7 @@ use pep508_rs::{PackageName, Requirement, VersionOrUrl};
 use serde_json::Value;
 
 use super::locked::Locked;
+use crate::source::parse_requirement;
 
 fn normalised(name: &str) -> String {
     PackageName::from_str(name).map_or_else(|_| name.to_owned(), |name| name.to_string())
@@ -72,11 +73,8 @@ pub(super) fn read_requirements(text: &str) -> Vec<Locked> {
     for line in text.replace("\\\n", " ").lines() {
         let (code, comment) = line.split_once('#').unwrap_or((line, ""));
         let code = code.split(" --").next().unwrap_or_default().split(';').next().unwrap_or_default().trim();
-        if let Ok(Requirement::<pep508_rs::VerbatimUrl> {
-            name,
-            version_or_url: Some(VersionOrUrl::VersionSpecifier(range)),
-            ..
-        }) = code.parse()
+        if let Some(Requirement { name, version_or_url: Some(VersionOrUrl::VersionSpecifier(range)), .. }) =
+            parse_requirement(code)
             && let [pin] = &range[..]
             && matches!(pin.operator(), Operator::Equal | Operator::ExactEqual)
         {

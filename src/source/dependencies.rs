@@ -12,6 +12,7 @@ use super::budget::Budget;
 use super::index::Index;
 use super::paths::{FileKinds, Scope};
 use super::registry::{Inclusion, Registries};
+use super::requirement::parse_requirement;
 use super::spec::{LATEST, Published, Spec};
 use super::store::Store;
 use super::zipfile::Zip;
@@ -220,9 +221,9 @@ fn with_extras(name: &str, range: String, extras: impl IntoIterator<Item = Strin
 fn requirements(line: &str, extra: &str) -> Vec<Requirement> {
     let (line, marker) = line.split_once(';').unwrap_or((line, ""));
     let is_asked = !extra.is_empty() && marker.split(['"', '\'']).any(|word| loose(word) == loose(extra));
-    match <pep508_rs::Requirement>::from_str(line.trim()) {
+    match parse_requirement(line.trim()) {
         _ if marker.contains("extra") && !is_asked => Vec::new(),
-        Ok(parsed) => {
+        Some(parsed) => {
             let range = parsed.version_or_url.map(|source| match source {
                 VersionOrUrl::VersionSpecifier(range) => range.to_string(),
                 VersionOrUrl::Url(_) => "an address".to_owned(),
@@ -234,6 +235,6 @@ fn requirements(line: &str, extra: &str) -> Vec<Requirement> {
             )
         }
         // It fails when its turn comes, and so leaves a doubt.
-        Err(_) => with_extras(line.trim(), String::new(), []),
+        None => with_extras(line.trim(), String::new(), []),
     }
 }

@@ -26,6 +26,7 @@ mod problems;
 mod program;
 mod reader;
 mod registry;
+mod requirement;
 mod spec;
 mod store;
 mod tarball;
@@ -43,6 +44,7 @@ pub(crate) use paths::FileKinds;
 pub(crate) use problems::{WHAT_IS_READ, duplicated};
 pub(crate) use reader::{Contents, Listing, Manifests, Opened, PackageReader};
 pub(crate) use registry::{Registries, RegistryOptions};
+pub(crate) use requirement::parse_requirement;
 pub(crate) use spec::{Spec, check_package_name};
 pub(crate) use text::decode;
 #[cfg(feature = "cli")]

@@ -7,6 +7,7 @@ use pep440_rs::{Operator, Version, VersionSpecifier, VersionSpecifiers};
 use pep508_rs::{Requirement, VersionOrUrl};
 
 use crate::model::{Both, Floor};
+use crate::source::parse_requirement;
 
 /// The name of a project or an extra, as installers compare it.
 pub(super) fn normalised(name: &str) -> String {
@@ -76,7 +77,7 @@ fn lowest_allowed(bounds: &VersionSpecifiers) -> Floor {
 
 /// Those of these PEP 508 lines that parse, without their markers.
 fn parsed(lines: &[String]) -> impl Iterator<Item = Requirement> {
-    lines.iter().filter_map(|line| Requirement::from_str(line.split(';').next()?).ok())
+    lines.iter().filter_map(|line| parse_requirement(line.split(';').next()?))
 }
 
 /// The extras that these lines ask of each requirement.

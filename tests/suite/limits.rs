@@ -348,3 +348,17 @@ fn a_snapshot_that_is_written_can_be_read() {
     assert_ne!(rows(&diff(&old, &new)), [""; 0]);
     run_diff(stored.path("endless.json"), &new, &[]).refused(&["endless.json", "5000 levels"]);
 }
+
+#[test]
+fn a_change_to_a_base_too_far_up_is_not_called_unchanged() {
+    let chain = |ty: &str| {
+        let links: String =
+            (0..60).map(|at| format!("declare class C{} extends C{at} {{ m{at}: 1 }}", at + 1)).collect();
+        Tree::new().with(
+            "index.d.ts",
+            format!("declare class C0 {{ a: {ty} }} {links} export class P extends C60 {{}} export {{}};"),
+        )
+    };
+    assert_eq!(changes(&chain("number"), &chain("number")), [""; 0]);
+    assert!(matches!(&changes(&chain("number"), &chain("string"))[..], [row] if row.ends_with(" P")));
+}

@@ -50,7 +50,11 @@ impl Walk<'_> {
                 } else {
                     Both { old: other, new: own }
                 };
-                self.relate(pair, Side::Output).relation == Relation::Same
+                // A base of the package's own is here if it lies too far up to be flattened.
+                let is_cut_off =
+                    self.surfaces.old.declaration(pair.old).is_some_and(|(base, _)| base.has_members());
+                (!is_cut_off || self.matching.is_settled(pair.old))
+                    && self.relate(pair, Side::Output).relation == Relation::Same
             };
             let is_own = |own: &&'t Type| !bases.get(version.other()).iter().any(|other| is_same(own, other));
             bases.get(version).iter().filter(is_own).cloned().collect()

@@ -57,7 +57,9 @@ impl Basing {
     pub fn compare(&self, loader: &Loader, sources: &[PathBuf], config: &Config) -> Result<Compared, Error> {
         let request = Request { base: self.base.as_deref(), only: &self.choosing.packages };
         match sources.split_last() {
-            None => repository::review(loader, config, &request).map(Compared::Repository),
+            None => {
+                repository::review(loader, config, &request).map(|review| Compared::Repository(review.into()))
+            }
             Some((new, old)) => repository::sources(loader, old.first().map(PathBuf::as_path), new),
         }
     }

@@ -61,8 +61,8 @@ struct Namer<'a> {
     pending: VecDeque<Way>,
     visits: Vec<usize>,
     has_type_only: bool,
-    /// What namespaces export for types alone. They do so mostly with types, whose usual names these then are.
-    nested_type_only: Vec<Name>,
+    /// Further paths for types alone, which do not bear on a symbol's usual name: mostly the types that namespaces export.
+    further_type_only: Vec<Name>,
     /// The Python modules that are public under their own names.
     roots: FxHashMap<usize, &'a Name>,
     /// The files whose stars `shared_stars` stands for.
@@ -97,7 +97,7 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
             .files
             .iter()
             .any(|(_, api)| !api.type_only.exports.is_empty() || !api.type_only.stars.is_empty()),
-        nested_type_only: Vec::new(),
+        further_type_only: Vec::new(),
         visits: vec![0; resolver.files.len()],
         roots: roots().filter(|_| resolver.rules.submodules_are_attributes && !plan.is_generated).collect(),
     };
@@ -135,7 +135,7 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
             incidental.dedup();
         }
     }
-    names.type_only.extend(namer.nested_type_only);
+    names.type_only.extend(namer.further_type_only);
     names
 }
 
@@ -185,7 +185,12 @@ impl Namer<'_> {
         }
         for (name, target) in file.unlisted.iter().filter(|(name, _)| !name.starts_with('_')) {
             if let place @ Place::Declared(..) = resolver.follow(file_id, target, &mut Trail::default()) {
-                self.place(&place, &join(&way.name, name), true, way, 0);
+                let path = join(&way.name, name);
+                self.place(&place, &path, true, way, 0);
+                // Were it bound when the module runs, the module would pass it on.
+                self.further_type_only.extend(
+                    (file.passes_on_imports && file.type_only.exports.contains(name)).then_some(path),
+                );
             }
         }
         for name in file
@@ -355,7 +360,7 @@ impl Namer<'_> {
             if let Some(public) = below(inner)
                 && let Some(place) = resolver.nested_export(file_id, inner, &mut Trail::default())
             {
-                self.nested_type_only.extend(file.type_only.exports.contains(inner).then(|| public.clone()));
+                self.further_type_only.extend(file.type_only.exports.contains(inner).then(|| public.clone()));
                 let is_hidden = file.hidden.contains(inner) && !file.positions.contains_key(inner);
                 self.place(&place, &public, is_incidental || is_hidden, way, hops + 1);
             }

@@ -29,7 +29,7 @@ fn request<'t>(name: &'t str, range: &'t str) -> (&'t str, &'t str) {
 fn entries(text: &str) -> Result<Vec<Entry<'_>>, String> {
     let (mut entries, mut section) = (Vec::<Entry>::new(), "");
     let lines = (1..)
-        .zip(text.lines())
+        .zip(text.lines().map(|line| line.split_once(" #").map_or(line, |(code, _)| code)))
         .filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     for (number, line) in lines {
         let (key, value) = line.trim().split_once(' ').unwrap_or((line, ""));

@@ -7,7 +7,7 @@ use crate::impact::{Impact, Verdict};
 use crate::model::Version;
 use crate::report::{Entry, Outcome, Style, View, Whole, fingerprint};
 use crate::rules::{Rule, Severity};
-use crate::source::{from_top, top};
+use crate::source::{Spec, from_top, top};
 use crate::update::Update;
 
 /// How loudly CI should report something.
@@ -29,6 +29,10 @@ pub(super) struct Place {
 impl Place {
     /// `file` starts at the current folder, or names a file of a downloaded package.
     fn in_program(file: &str, line: u32) -> Self {
+        if let Ok(Spec::Git { path, .. }) = Spec::parse(Path::new(file)) {
+            let file = if path.starts_with("./") { from_top(Path::new(&path)) } else { path };
+            return Self { file, line, is_current: false };
+        }
         let is_current = Path::new(file).is_file();
         Self { file: if is_current { from_top(Path::new(file)) } else { file.to_owned() }, line, is_current }
     }
@@ -95,7 +99,8 @@ impl From<&View<'_>> for CiReport {
         let place = |version, file: &str, line| {
             // The old version may be a download, and what it had is then shown in the new one's file of that name.
             let [own, kept] = [version, Version::New].map(|version| whole.path_on_disk(version, file));
-            let is_moved = !top.join(&own).is_file() && top.join(&kept).is_file();
+            let is_here = |file: &str| Path::new(file).is_relative() && top.join(file).is_file();
+            let is_moved = !is_here(&own) && is_here(&kept);
             Place { file: if is_moved { kept } else { own }, line, is_current: version == Version::New }
         };
         let unread = whole.gaps().into_iter().map(|(version, gap)| Unread {

@@ -11,6 +11,8 @@ use super::package::Report;
 use crate::words::listed;
 
 pub(crate) struct Review {
+    /// From the repository's top to where the paths of its packages start, empty or ending in `/`.
+    pub folder: String,
     pub products: Vec<Product>,
     pub skipped: Vec<Skipped>,
     /// Whether every package is held against its last release, so that no other comparison needs more of the config.

@@ -91,7 +91,7 @@ impl<'a> Whole<'a> {
         match (self, version) {
             (Self::Package(report), Version::Old) => report.old.path_on_disk(file),
             (Self::Package(report), Version::New) => report.new.path_on_disk(file),
-            (Self::Repository(_), _) => file.to_owned(),
+            (Self::Repository(review), _) => format!("{}{file}", review.folder),
         }
     }
 

@@ -20,7 +20,7 @@ use crate::threads::on_all_cores;
 
 pub(crate) enum Compared {
     Package(Box<Report>),
-    Repository(Review),
+    Repository(Box<Review>),
 }
 
 impl Compared {
@@ -60,7 +60,10 @@ pub(crate) fn sources(loader: &Loader, old: Option<&Path>, new: &Path) -> Result
         match (&folders.0, &before) {
             (Some(old), Some(label)) => {
                 let review = of_workspaces(loader, found, old, folder, &label.label());
-                return review.map(Compared::Repository).map_err(about_new);
+                let folder = after.folder(FILE_KINDS).unwrap_or_default();
+                return review
+                    .map(|review| Compared::Repository(Review { folder, ..review }.into()))
+                    .map_err(about_new);
             }
             (None, Some(_)) if is_package => {}
             _ => {
@@ -114,7 +117,23 @@ fn of_workspaces(
     for group in &found.groups {
         products.extend(product(loader, group, &trees, &known, Some(base), &mut found.skipped)?);
     }
-    finished(loader, Review { products, skipped: found.skipped, is_whole_release: false, gate: None })
+    let reports = || products.iter().flat_map(|product| product.reports());
+    if reports().next().is_some() && reports().all(|report| report.is_first) {
+        return Err(Problem::new(
+            format!("its old version {base} has none of its packages"),
+            "check that revision and path",
+        ));
+    }
+    finished(
+        loader,
+        Review {
+            products,
+            skipped: found.skipped,
+            folder: String::new(),
+            is_whole_release: false,
+            gate: None,
+        },
+    )
 }
 
 /// The report on a package whose folder the revision does not have: it is new, or it has moved. `None` for any other, and

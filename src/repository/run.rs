@@ -94,7 +94,10 @@ fn of_checkout(
         products.extend(product(loader, group, &trees, &known, revision, &mut found.skipped)?);
     }
     let is_whole_release = base.is_none() && request.only.is_empty();
-    finished(loader, Review { products, skipped: found.skipped, is_whole_release, gate: None })
+    finished(
+        loader,
+        Review { products, skipped: found.skipped, folder: String::new(), is_whole_release, gate: None },
+    )
 }
 
 /// A package without a tag passes as new, so there must be no other reason for the lack of one.

@@ -33,6 +33,13 @@ pub(super) fn settle(parts: &mut [Part], known: &Known, options: &Options) {
             Both { old: known.released_as.as_deref(), new: shared.new.as_deref() },
             VersionScheme::Pep440,
         );
+    let major = |version: &VersionNumber| (version.release()[0], version.release()[1]);
+    let placeholder =
+        shared.new.as_deref().and_then(|text| VersionNumber::parse(text, VersionScheme::Pep440));
+    let is_tagged =
+        known.releases.last.as_ref().zip(placeholder).is_some_and(|(last, next)| {
+            !last.version.is_prerelease() && major(&last.version) >= major(&next)
+        });
     for Report { old, new, is_first, .. } in parts.iter_mut().map(|part| &mut part.report) {
         let or_shared = |own: &Option<String>, shared: &Option<String>| number(own).or(number(shared));
         let stated =
@@ -42,7 +49,7 @@ pub(super) fn settle(parts: &mut [Part], known: &Known, options: &Options) {
         old.version =
             options.old_version.clone().or(before).or(placeholder(&old.version)).filter(|_| !*is_first);
         new.version = options.new_version.clone().or(after).or(placeholder(&shared.new));
-        new.starts_major = starts_major;
+        new.starts_major = starts_major && !is_tagged;
     }
 }
 

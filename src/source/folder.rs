@@ -1,6 +1,7 @@
 //! A folder that may hold several packages: on disk, in a work tree or at a revision. It gives single files, the list
 //! of all, and the source for any path in it.
 
+use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -119,7 +120,18 @@ impl<'a> Folder<'a> {
                 all.list().iter().map(|(path, _)| path.clone()).collect()
             }
             Self::WorkTree(_) => {
-                list(&["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--full-name", ":/"])?
+                let deleted: BTreeSet<_> =
+                    list(&["ls-files", "-z", "--deleted", "--full-name", ":/"])?.into_iter().collect();
+                let known = list(&[
+                    "ls-files",
+                    "-z",
+                    "--cached",
+                    "--others",
+                    "--exclude-standard",
+                    "--full-name",
+                    ":/",
+                ])?;
+                known.into_iter().filter(|path| !deleted.contains(path)).collect()
             }
             Self::Revision { revision, path, .. } => {
                 let tree = object_id(&format!("{revision}:{path}"))?;

@@ -77,7 +77,7 @@ fn it_gates_a_pull_request_against_its_base() {
     assert_eq!(action(&tree, &[("BASE_COMMIT", &base), ("INPUT_PATH", &absolute)]).code, 1);
     let tree = tree.with("clone/added/index.d.ts", "export const a: 1;");
     let added = action(&tree, &[("BASE_COMMIT", &base), ("INPUT_PATH", "added")]).success();
-    assert!(added.contains("::warning::The input \"path\" is new"), "{added}");
+    assert!(added.contains("It is new"), "{added}");
     let tree = tree.with_copy("clone/added/", TYPESCRIPT[0]);
     action(&tree, &[("BASE_COMMIT", &base), ("INPUT_PATH", "added")]).success();
     action(&tree, &[("BASE_COMMIT", &base), ("INPUT_OLD", "$(touch run)")]).refused(&["$(touch run)"]);

@@ -219,7 +219,9 @@ fn code_scanning_gets_what_needs_attention_at_paths_from_the_top() {
     let tree = edited_in_a_subfolder();
     let [retyped, removed, added] = ["input-retyped", "symbol-removed", "symbol-added"]
         .map(|rule| format!("{rule} sdk/kiln/__init__.py"));
-    assert_eq!(sarif_results(&tree, &["diff", "../old", "."]), [retyped.clone(), removed]);
+    let elsewhere = Tree::copy_of(tree.path("old"));
+    let old = elsewhere.path("").display().to_string();
+    assert_eq!(sarif_results(&tree, &["diff", &old, "."]), [retyped.clone(), removed]);
     assert!(sarif_results(&tree, &["diff", "../old", ".", "--severity=compatible"]).contains(&added));
     assert!(sarif_results(&tree, &["audit", "."]).iter().all(|row| row.contains(" sdk/")));
     let annotations =
@@ -257,4 +259,17 @@ fn a_file_name_cannot_plant_a_workflow_command_in_an_error() {
     let run = run_check(tree.path("old"), tree.path("sdk"), &["--format=github", "--format=table"]);
     let all = run.stdout + &run.stderr;
     assert!(run.code == 2 && !all.contains("##[") && !all.contains("\n::notice::"), "{all}");
+}
+
+#[test]
+fn a_workspace_below_the_top_has_paths_from_the_top_and_needs_an_old_version() {
+    let workspace = |tree: Tree, top: &str, ty: &str| {
+        tree.with(&format!("{top}/package.json"), r#"{"private": true, "workspaces": ["kiln"]}"#)
+            .with(&format!("{top}/kiln/package.json"), r#"{"name": "kiln", "version": "1.0.0"}"#)
+            .with(&format!("{top}/kiln/index.d.ts"), format!("export function fire(heat: {ty}): void;"))
+    };
+    let tree = Tree::of(&[(".git/HEAD", ""), ("docs/index.md", "")]);
+    let tree = workspace(workspace(tree, "old", "number"), "sdk", "string");
+    assert_eq!(sarif_results(&tree, &["check", "../old", "."]), ["input-retyped sdk/kiln/index.d.ts"]);
+    run_check(tree.path("docs"), tree.path("sdk"), &[]).refused(&["has none of its packages"]);
 }

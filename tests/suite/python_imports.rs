@@ -215,3 +215,22 @@ fn many_compatible_changes_are_summed_up_in_a_terminal() {
     );
     assert!(!table.contains("f59") && run_diff(&old, &new, &["--all"]).success().contains("oven.f59"));
 }
+
+#[test]
+fn an_import_that_a_package_now_makes_only_for_checkers_is_lost() {
+    let package = |init: &str| {
+        Tree::of(&[
+            ("kiln/__init__.py", init),
+            ("kiln/_clay.py", "class Clay: ..."),
+            ("kiln/oven.py", "heat = 1"),
+        ])
+    };
+    let guarded =
+        package("from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from ._clay import Clay\n");
+    let report = diff(package("from ._clay import Clay"), &guarded);
+    assert!(
+        matches!(findings(&report), [lost] if lost["symbol"] == "Clay" && lost["severity"] == "breaking"),
+        "{report}"
+    );
+    assert_eq!(changes(&guarded, &package("")), [""; 0]);
+}

@@ -339,6 +339,7 @@ fn both_versions_are_read_for_one_platform_and_for_python_3() {
     let (plain, more) = ("def fire(): ...", "def fire(): ...\ndef poll(): ...");
     let server = plain_index(&[
         ("kiln-1.0-py2-none-macosx_10_9_arm64.whl", more),
+        ("kiln-1.0-cp27-cp27mu-manylinux1_x86_64.whl", more),
         ("kiln-1.0-py3-none-macosx_10_9_arm64.whl", plain),
         ("kiln-1.1-py3-none-manylinux2014_x86_64.whl", more),
         ("kiln-1.1-py3-none-macosx_11_0_arm64.whl", plain),
@@ -354,6 +355,10 @@ fn a_download_without_a_checksum_is_kept_only_if_it_is_an_archive() {
     let server = plain_index(&[(name, "a = 1")]);
     let user = User::of(&server);
     server.serve(&format!("/{name}"), [Reply::ok("<html>Back soon</html>")]);
+    user.fetch("pypi:kiln@1.0", &[]).refused(&[name, "not a whole archive"]);
+    let mut damaged = wheel(PYTHON[0], "0.0.37");
+    damaged[100] ^= 1;
+    server.serve(&format!("/{name}"), [Reply::ok(damaged)]);
     user.fetch("pypi:kiln@1.0", &[]).refused(&[name, "not a whole archive"]);
     server.serve(&format!("/{name}"), [Reply::ok(wheel(PYTHON[0], "0.0.37"))]);
     assert_eq!(user.fetch("pypi:kiln@1.0", &[]).success(), "0.0.37");
@@ -391,6 +396,10 @@ fn the_indexes_of_uv_are_asked_in_its_order() {
         User::new().owning("pyproject.toml", &indexes("tool.uv.index", "")),
         User::new().owning(".config/uv/uv.toml", &indexes("index", "")),
         User::new().owning("pyproject.toml", &pinned),
+        User::new()
+            .setting("UV_DEFAULT_INDEX", &last)
+            .owning("pyproject.toml", "[tool.uv.workspace]\nmembers = ['libs/*']")
+            .owning("libs/a/pyproject.toml", &pinned),
     ];
     for user in users {
         let user = user.setting("UV_INDEX_OUR_OWN_USERNAME", "me").setting("UV_INDEX_OUR_OWN_PASSWORD", "pw");
@@ -416,7 +425,11 @@ fn every_level_of_npmrc_is_read_and_a_partial_version_is_a_range() {
     let versions: serde_json::Map<_, _> =
         ["1.0.0", "1.0.3", "1.4.2", "2.0.0"].map(version).into_iter().collect();
     registry.serve("/npm/kiln", [Reply::ok(json!({"versions": versions}).to_string())]);
-    let npmrc = format!("registry={}\n//{}/npm/:_authToken=t", registry.url("/npm/"), registry.host);
+    let npmrc = format!(
+        "registry={}\n//{}/npm/:_authToken=t # ci\n[other]\nregistry=no",
+        registry.url("/npm/"),
+        registry.host
+    );
 
     let user = User::new().owning(".npmrc", "prefix=~/node").owning("node/etc/npmrc", &npmrc);
     let found = ["1.0.0", "1", "1.0", "^1.0.1"]

@@ -247,6 +247,8 @@ fn a_placeholder_starts_a_major_release_that_lasts_until_its_tag() {
     assert_eq!([check(&tree, &["--base=HEAD"]).code, check(&tree, &[]).code], [0, 0]);
     git(&tree, "tag v5.0.0");
     assert_eq!([check(&tree, &["--base=HEAD"]).code, check(&tree, &[]).code], [1, 1]);
+    let left_behind = provider(committed(provider(Tree::new(), 0, 4), &["v5.0.0"]), 1, 5);
+    assert_eq!(check(&left_behind, &[]).code, 1);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use super::renames::{Evidence, initials, outline, unique_matches, without_case, 
 use crate::compare::gaps;
 use crate::compare::graph::Graph;
 use crate::model::{
-    Both, Kind, Member, Name, Operator, Reference, Side, Surface, Symbol, Type, Version, Visibility,
+    Both, Kind, Marks, Member, Name, Operator, Reference, Side, Surface, Symbol, Type, Version, Visibility,
     display_name, last_segment, parent_path,
 };
 use crate::types::{Versions, standard};
@@ -140,7 +140,15 @@ impl<'a> Matching<'a> {
         let has_same_fields = || self.surfaces.old.positional(old) == self.surfaces.new.positional(new);
         old.declares_the_same(new)
             && (!old.is_record() || has_same_fields())
+            && self.take_names_alike(Both { old, new })
             && old.types().all(|ty| self.is_settled(ty) && !unpacks(ty))
+    }
+
+    /// Whether the config of a record, which it may inherit, says the same on passing a field with an alias by its name.
+    pub fn take_names_alike(&self, Both { old, new }: Both<&Symbol>) -> bool {
+        !old.is_record()
+            || self.surfaces.old.has_mark(old, Marks::TAKES_NAMES)
+                == self.surfaces.new.has_mark(new, Marks::TAKES_NAMES)
     }
 
     /// The symbol that programs get by this name in a version.

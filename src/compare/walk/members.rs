@@ -36,10 +36,13 @@ impl<'a> Walk<'a> {
         {
             changes.extend(self.added(site, holders, member));
         }
+        let has_same_keywords = holders.symbols.is_none_or(|symbols| self.matching.take_names_alike(symbols));
         for &(members, evidence) in &pairs.paired {
             let Both { old, new } = members;
-            let is_same =
-                old.declares_the_same(new) && self.matching.is_settled(&old.ty) && !unpacks(&old.ty);
+            let is_same = old.declares_the_same(new)
+                && self.matching.is_settled(&old.ty)
+                && !unpacks(&old.ty)
+                && has_same_keywords;
             if is_same || (evidence.is_none() && self.is_told_elsewhere(old, holders)) {
                 continue;
             }

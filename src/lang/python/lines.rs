@@ -203,6 +203,7 @@ impl<'a> StringScanner<'a> {
         let mut at = start + quotes.len();
         while !self.bytes.get(at..)?.starts_with(quotes) {
             at = match &self.bytes[at..] {
+                [] => return None,
                 [b'\n', ..] if quotes.len() == 1 => return None,
                 [b'{', b'{', ..] | [b'}', b'}', ..] => at + 2,
                 _ => IN_TEMPLATES.next(self.bytes, self.text_item(at, quoting, depth)?),
@@ -362,7 +363,7 @@ mod tests {
 
     #[test]
     fn doubtful_text_is_left_to_the_parser() {
-        for source in ["f(", ")", "'open\n'", "'''open", "f'{a'", "a \\ b", "'\\"] {
+        for source in ["f(", ")", "'open\n'", "'''open", "f'{a'", "f'open", "a \\ b", "'\\"] {
             assert_eq!(logical_lines(source), None, "{source}");
         }
     }

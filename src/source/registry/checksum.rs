@@ -37,11 +37,17 @@ impl Checksum {
     }
 }
 
+/// Whether it unpacks, and matches the checksums within it.
 pub(super) fn is_whole_archive(bytes: &[u8]) -> bool {
-    if is_gzip(bytes) {
-        // Whoever reads one that unpacks to more than this has a limit of its own.
-        return io::copy(&mut GzDecoder::new(bytes).take(Limits::USUAL.max_unpacked * MIB), &mut io::sink())
-            .is_ok();
+    // Whoever reads one that unpacks to more than this has a limit of its own.
+    let mut room = Limits::USUAL.max_unpacked * MIB;
+    let mut unpacks = |file: &mut dyn Read| {
+        io::copy(&mut file.take(room), &mut io::sink()).map(|size| room -= size).is_ok()
+    };
+    if is_tarball(bytes) {
+        return !is_gzip(bytes) || unpacks(&mut GzDecoder::new(bytes));
     }
-    is_tarball(bytes) || zip::ZipArchive::new(Cursor::new(bytes)).is_ok()
+    zip::ZipArchive::new(Cursor::new(bytes)).is_ok_and(|mut zip| {
+        (0..zip.len()).all(|at| zip.by_index(at).is_ok_and(|mut file| unpacks(&mut file)))
+    })
 }

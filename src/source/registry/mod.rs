@@ -145,9 +145,20 @@ impl<'a> Registries<'a> {
         let Spec::Published(wanted @ Published { index: Index::PyPi, .. }) = spec else {
             return spec.clone();
         };
-        let platforms: Vec<_> = self.files(other).iter().filter_map(|file| wheels::platform(file)).collect();
-        let is_shared = |file: &String| wheels::platform(file).is_some_and(|own| platforms.contains(&own));
-        Spec::Published(Published { file: self.files(spec).into_iter().find(is_shared), ..wanted.clone() })
+        let (own, others) = (self.files(spec), self.files(other));
+        let platforms: Vec<_> = others.iter().filter_map(|file| wheels::platform(file)).collect();
+        let file = own
+            .iter()
+            .find(|file| wheels::platform(file).is_some_and(|own| platforms.contains(&own)))
+            .cloned();
+        if let (None, [own, ..], [other, ..]) = (&file, &own[..], &others[..])
+            && [own, other].iter().all(|file| wheels::is_for_one_platform(file))
+        {
+            let (first, second) = (own.min(other), own.max(other));
+            self.progress
+                .warn(format!("{first} and {second} are for different platforms, whose APIs may differ"));
+        }
+        Spec::Published(Published { file, ..wanted.clone() })
     }
 
     /// The names of the files that a source may stand for. Whoever fetches it learns of an error.
@@ -222,7 +233,7 @@ impl<'a> Registries<'a> {
                 }
                 Err(Failure::NotFound) => {}
                 // An index on object storage refuses a name that it lacks, and pip then goes on. uv stops.
-                Err(refusal @ Failure::Denied(_)) if !client.settings.takes_first_index => {
+                Err(refusal @ Failure::Denied(_)) if !client.settings.stops_at_refusal => {
                     refusals.push(refusal.explain(address))
                 }
                 Err(failure) => return Err(failure.explain(address)),
@@ -251,7 +262,7 @@ impl<'a> Registries<'a> {
     fn download(&self, package: &str, release: &Release, client: &Client) -> Result<Vec<u8>, Problem> {
         if release.checksum.is_none() {
             self.progress
-                .warn(format!("the index gives no checksum for {}, so it is not verified", release.file));
+                .warn(format!("the index gives no SHA checksum for {}, so it is not verified", release.file));
         }
         let address = Url::parse(&release.url).map_err(|error| Problem::new(error, "check the index"))?;
         let verify = |bytes: &[u8]| match release.is_intact(bytes) {

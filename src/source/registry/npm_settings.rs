@@ -143,17 +143,27 @@ fn has_member(top: &Path, project: &Path) -> Option<bool> {
 
 fn add_file(values: &mut Values, file: &Path) -> Result<(), Problem> {
     let options = ParseOption { enabled_escape: false, ..ParseOption::default() };
-    // A key alone on a line turns on a flag that is of no use here.
+    // A key alone on a line turns on a flag that is of no use here, and npm reads nothing within a section.
     let tidy = |text: &str| {
-        text.lines()
-            .map(|line| if line.contains('=') { line.replace(':', COLON) + "\n" } else { "\n".to_owned() })
-            .collect()
+        let lines = text.lines().take_while(|line| !line.trim_start().starts_with('['));
+        lines.map(|line| if line.contains('=') { without_comment(line).replace(':', COLON) } else { String::new() } + "\n").collect()
     };
     let restore = |text: &str| expand(&text.replace(COLON, ":"));
     for (key, value) in read_ini(file, options, tidy)?.general_section().iter().rev() {
         values.entry(restore(key)).or_insert_with(|| restore(value));
     }
     Ok(())
+}
+
+/// To npm, `#` and `;` start a comment anywhere outside quotes.
+fn without_comment(line: &str) -> &str {
+    let quoted = line
+        .rfind(['"', '\''])
+        .filter(|_| {
+            line.split_once('=').is_some_and(|(_, value)| value.trim_start().starts_with(['"', '\'']))
+        })
+        .unwrap_or(0);
+    line[quoted..].find(['#', ';']).map_or(line, |at| &line[..quoted + at])
 }
 
 /// Replaces each `${NAME}` with that variable.

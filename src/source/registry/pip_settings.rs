@@ -22,6 +22,13 @@ pub(super) fn read(flag: Option<&str>) -> Result<Settings, Problem> {
     let mut settings = Settings { proxy: value("proxy"), ..Settings::default() };
     settings.certificates.extend(value("cert").or_else(|| variable("REQUESTS_CA_BUNDLE")).map(PathBuf::from));
 
+    // pip also passes over a netrc file that it cannot read.
+    let netrc = netrc::Netrc::new().map(|netrc| netrc.hosts).unwrap_or_default();
+    let header = |(host, entry): (String, netrc::Authenticator)| {
+        (host, basic(entry.login.as_bytes(), entry.password.as_bytes()))
+    };
+    settings.by_host.extend(netrc.into_iter().map(header));
+
     if let Some(flag) = flag {
         let only = settings.index(flag, "--index-url")?;
         settings.indexes.push(only);
@@ -48,12 +55,6 @@ pub(super) fn read(flag: Option<&str>) -> Result<Settings, Problem> {
             settings.indexes.push(extra);
         }
     }
-    // pip also passes over a netrc file that it cannot read.
-    let netrc = netrc::Netrc::new().map(|netrc| netrc.hosts).unwrap_or_default();
-    let header = |(host, entry): (String, netrc::Authenticator)| {
-        (host, basic(entry.login.as_bytes(), entry.password.as_bytes()))
-    };
-    settings.by_host.extend(netrc.into_iter().map(header));
     Ok(settings)
 }
 

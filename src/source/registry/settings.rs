@@ -20,6 +20,8 @@ pub(super) struct Settings {
     pub pinned: BTreeMap<String, Url>,
     /// Whether the first index that has a package is the only one asked, as with uv.
     pub takes_first_index: bool,
+    /// Whether an index that refuses access ends the search.
+    pub stops_at_refusal: bool,
     pub credentials: Vec<Credential>,
     /// The `Authorization` header for each host of a netrc file.
     pub by_host: BTreeMap<String, String>,
@@ -62,7 +64,12 @@ impl Settings {
             let decoded = |text| percent_decode_str(text).collect::<Vec<_>>();
             let header =
                 basic(&decoded(address.username()), &decoded(address.password().unwrap_or_default()));
-            self.credentials.push(Credential { below, header });
+            // A user without a password has that in the netrc file, if that knows the host.
+            if address.password().is_some()
+                || !self.by_host.contains_key(index.host_str().unwrap_or_default())
+            {
+                self.credentials.push(Credential { below, header });
+            }
         }
         Ok(index)
     }

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use globset::Glob;
 use serde::Deserialize;
 use toml::Value;
 use url::Url;
+use walkdir::WalkDir;
 
 use super::settings::{Credential, Settings, basic, normalised, variable};
 use crate::error::Problem;
@@ -22,13 +24,27 @@ struct Level {
     extra_index_url: Vec<String>,
     index_strategy: Option<String>,
     sources: BTreeMap<String, Value>,
-    workspace: Option<Value>,
+    workspace: Option<Workspace>,
     /// The same for `uv pip`.
     pip: Option<Box<Level>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
+struct Workspace {
+    members: Vec<String>,
+}
+
+impl Level {
+    /// What uv reads of a project whose other settings are overruled.
+    fn only_pins(self) -> Self {
+        let index = self.index.into_iter().map(|index| Index { explicit: true, ..index }).collect();
+        Self { index, sources: self.sources, ..Self::default() }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 struct Index {
     name: Option<String>,
     url: String,
@@ -36,6 +52,7 @@ struct Index {
     /// Whether it serves only the packages that `sources` pins to it.
     explicit: bool,
     format: Option<String>,
+    ignore_error_codes: Vec<u16>,
 }
 
 impl Index {
@@ -50,12 +67,14 @@ impl Index {
 /// Adds the indexes that go before the default one, and gives that one if it is set.
 pub(super) fn read(settings: &mut Settings) -> Result<Option<Url>, Problem> {
     let (mut default, mut named, mut pins, mut strategy) = (None, BTreeMap::new(), Vec::new(), None);
+    let mut passes_refusals = false;
     let levels = [from_variables()].into_iter().chain(from_files()?);
     for level in levels.flat_map(|mut level| [level.pip.take().map(|pip| *pip), Some(level)]).flatten() {
         let extra = level.extra_index_url.iter().map(|url| Index::of(url, false));
         let main = level.index_url.iter().map(|url| Index::of(url, true));
         for index in level.index.into_iter().chain(extra).chain(main) {
             let Some(address) = address_of(&index, settings)? else { continue };
+            passes_refusals |= !index.ignore_error_codes.is_empty();
             if index.default && !index.explicit {
                 default.get_or_insert_with(|| address.clone());
             } else if !index.explicit && !settings.indexes.contains(&address) {
@@ -74,6 +93,7 @@ pub(super) fn read(settings: &mut Settings) -> Result<Option<Url>, Problem> {
     }
     settings.takes_first_index =
         !settings.indexes.is_empty() && strategy.is_none_or(|name| name == "first-index");
+    settings.stops_at_refusal = settings.takes_first_index && !passes_refusals;
     Ok(default)
 }
 
@@ -122,15 +142,7 @@ fn from_files() -> Result<Vec<Level>, Problem> {
     } else if variable("UV_NO_CONFIG").is_some_and(|set| !matches!(set.as_str(), "0" | "false")) {
         return Ok(Vec::new());
     }
-    let mut levels = Vec::new();
-    for folder in std::env::current_dir().unwrap_or_default().ancestors() {
-        let own = level(&folder.join(FILE_NAME), &[])?;
-        let project = level(&folder.join("pyproject.toml"), &["tool", "uv"])?;
-        // The top of a workspace speaks for its members.
-        if levels.is_empty() || project.as_ref().is_some_and(|project| project.workspace.is_some()) {
-            levels.extend(own.into_iter().chain(project));
-        }
-    }
+    let mut levels = of_project()?;
     let user = variable("XDG_CONFIG_HOME").or_else(|| variable("APPDATA")).map(PathBuf::from);
     let system = variable("XDG_CONFIG_DIRS").or_else(|| variable("ProgramData")).unwrap_or_default();
     let folders = user.or_else(|| Some(dirs::home_dir()?.join(".config"))).into_iter();
@@ -141,6 +153,43 @@ fn from_files() -> Result<Vec<Level>, Problem> {
         levels.extend(level(&folder.join("uv").join(FILE_NAME), &[])?);
     }
     Ok(levels)
+}
+
+/// The top of a workspace speaks for its members, which only add their pins.
+fn of_project() -> Result<Vec<Level>, Problem> {
+    let manifest = |folder: &Path| level(&folder.join("pyproject.toml"), &["tool", "uv"]);
+    let start = std::env::current_dir().unwrap_or_default().join(variable("UV_PROJECT").unwrap_or_default());
+    let mut levels = Vec::new();
+    for folder in start.ancestors() {
+        let (own, project) = (level(&folder.join(FILE_NAME), &[])?, manifest(folder)?);
+        let members =
+            project.as_ref().and_then(|project| project.workspace.as_ref()).map(|it| members(folder, it));
+        if levels.is_empty()
+            || members.as_ref().is_some_and(|members| members.iter().any(|member| start.starts_with(member)))
+        {
+            let project = if own.is_some() { project.map(Level::only_pins) } else { project };
+            levels = own.into_iter().chain(project).collect();
+            for member in members.iter().flatten() {
+                levels.extend(manifest(member)?.map(Level::only_pins));
+            }
+        }
+    }
+    Ok(levels)
+}
+
+fn members(top: &Path, workspace: &Workspace) -> Vec<PathBuf> {
+    let matching = |pattern: &String| {
+        let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
+        let (glob, depth) = (Glob::new(pattern).ok()?.compile_matcher(), pattern.split('/').count());
+        let folders =
+            WalkDir::new(top).min_depth(depth).max_depth(depth).sort_by_file_name().into_iter().flatten();
+        Some(
+            folders
+                .map(|entry| entry.into_path())
+                .filter(move |path| path.strip_prefix(top).is_ok_and(|below| glob.is_match(below))),
+        )
+    };
+    workspace.members.iter().filter_map(matching).flatten().collect()
 }
 
 /// The settings that a file has in this table. One that cannot be understood is an error, as ignoring it could send a

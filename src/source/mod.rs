@@ -31,8 +31,8 @@ mod spec;
 mod store;
 mod tarball;
 mod text;
-#[cfg(feature = "cli")]
 mod top;
+#[cfg(feature = "cli")]
 mod whole;
 mod yaml;
 mod zipfile;

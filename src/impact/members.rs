@@ -1,7 +1,7 @@
 //! Takes one arm of a type, and says whether its values have a member, and what their elements are.
 
 use super::sdk::Sdk;
-use crate::model::{Item, Kind, Marks, Member, Primitive, STRING_INDEX, Symbol, Traits, Type};
+use crate::model::{Item, Kind, Marks, Member, Primitive, PulumiRole, STRING_INDEX, Symbol, Traits, Type};
 use crate::types::{Shape, standard};
 
 pub(super) enum Lookup<T> {
@@ -39,6 +39,10 @@ impl<'a> Sdk<'a> {
         };
         if let Some(member) = self.member(&shape.members, name).or_else(|| shape.member(STRING_INDEX)) {
             return Lookup::Found(member.clone());
+        }
+        let role = self.declared(arm).and_then(Symbol::role);
+        if name == "id" && matches!(role, Some(PulumiRole::Resource(resource)) if resource.is_component) {
+            return Lookup::Missing;
         }
         let is_callable = shape.members.iter().any(|member| member.name.ends_with("()"));
         let plain = if is_callable { Type::Function([].into()) } else { Type::Primitive(Primitive::Object) };

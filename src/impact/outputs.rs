@@ -6,7 +6,7 @@ use super::members::Lookup;
 use super::report::Verdict;
 use super::tracer::Tracer;
 use super::value::{Site, Sort, Typed, Value};
-use crate::model::{Kind, Operator, Primitive, Symbol, Traits, Type, join};
+use crate::model::{Kind, Operator, Primitive, Symbol, Traits, Type, join, last_segment, parent_path};
 use crate::types::{Fit, standard};
 
 /// The methods that give what a loop goes through, and those that give each element.
@@ -58,6 +58,9 @@ impl Tracer<'_> {
     /// `is_lifted` where the value is within an Output.
     pub fn read(&mut self, of: &Typed, name: &str, at: Site, is_lifted: bool) -> Value {
         let sdk = self.sdk;
+        if let Some(value) = (name == "value").then(|| self.value_of_enum_member(&of.ty)).flatten() {
+            return self.output(value);
+        }
         let (arms, trail) = self.present_arms(of, at, !is_lifted || sdk.rules.pulumi.checks_lifted_members);
         let (mut found, mut missing) = (Vec::new(), Vec::new());
         for arm in &arms {
@@ -111,6 +114,17 @@ impl Tracer<'_> {
             several if of.is_narrowed && several.arms().len() > 1 => self.narrowed(&several),
             value => value,
         }
+    }
+
+    /// What `Mode.FAST.value` gives, if the type is that of one member.
+    fn value_of_enum_member(&self, ty: &Type) -> Option<Typed> {
+        ty.arms().iter().find_map(|arm| {
+            let (path, _) = arm.as_named()?;
+            let values = self.sdk.surface.get(parent_path(path)).filter(|it| it.kind() == Kind::Enum)?;
+            let member = values.member(last_segment(path))?;
+            let causes = causes(&self.sdk.changes.rows_of(&self.sdk.names(values), Some(&member.name)));
+            Some(Typed { causes, ..Typed::new(Type::clone(&member.ty), Vec::new()) })
+        })
     }
 
     /// Calls the first of these methods that the value declares, without arguments.

@@ -61,6 +61,8 @@ struct Namer<'a> {
     pending: VecDeque<Way>,
     visits: Vec<usize>,
     has_type_only: bool,
+    /// Whether the API has its paths, and those that are left are being added.
+    is_past_api: bool,
     /// Further paths for types alone, which do not bear on a symbol's usual name: mostly the types that namespaces export.
     further_type_only: Vec<Name>,
     /// The Python modules that are public under their own names.
@@ -78,6 +80,7 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
     let (shared_stars, sharing) = shared_stars(resolver, &roots().filter(|_| may_share).collect::<Vec<_>>());
     let mut namer = Namer {
         sharing,
+        is_past_api: false,
         resolver,
         names: Names {
             paths,
@@ -104,6 +107,7 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
     while let Some(way) = namer.pending.pop_front() {
         namer.module(&way);
     }
+    namer.is_past_api = true;
     let all = plan.all_modules.iter().filter_map(|(prefix, module)| Some((resolver.find(module)?, prefix)));
     let prefixes: FxHashMap<_, _> = all.clone().collect();
     all.for_each(|(file_id, prefix)| namer.all_names(file_id, prefix, &prefixes));
@@ -313,6 +317,10 @@ impl Namer<'_> {
 
     fn add(&mut self, file_id: usize, position: usize, name: Name, is_incidental: bool) {
         let paths = &mut self.names.paths[file_id][position];
+        // The loss of an incidental path is no change, so a public one must not be listed as one too.
+        if self.is_past_api && paths.public.contains(&name) {
+            return;
+        }
         let paths = if is_incidental { &mut paths.incidental } else { &mut paths.public };
         paths.reserve_exact(usize::from(paths.is_empty()));
         paths.push(name);

@@ -371,3 +371,12 @@ fn formats() {
         (&EXAMPLE.into(), &6.into())
     );
 }
+
+#[test]
+fn a_rename_is_a_breaking_change_of_the_upgrade() {
+    let [old, new] = ["HTTPClient", "HttpClient"]
+        .map(|name| Tree::new().with("kiln/__init__.py", format!("from typing import *\nclass {name}: ...")));
+    let program = Tree::new().with("main.py", "import kiln\nkiln.HTTPClient()");
+    let run = finish(command().arg("impact").args([&old, &new, &program]));
+    assert!(run.code == 1 && run.prose().contains("renamed to HttpClient"), "{}", run.stdout);
+}

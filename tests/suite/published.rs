@@ -116,9 +116,10 @@ fn sarif_follows_the_published_schema() {
 #[ignore = "downloads packages"]
 fn audits_of_real_releases() {
     let none = "0 warnings";
-    // The older docker imports pkg_resources, and does not depend on setuptools.
+    // The older docker imports pkg_resources, and does not depend on setuptools. Its `Image` has a `digest` and an
+    // `id` only in TypeScript.
     for (release, warnings) in
-        [("docker@5.2.0", none), ("docker@3.6.1", "1 warning"), ("eks@4.3.0", none), ("awsx@3.9.0", none)]
+        [("docker@5.2.0", none), ("docker@3.6.1", "3 warnings"), ("eks@4.3.0", none), ("awsx@3.9.0", none)]
     {
         let verdict =
             run(&["audit", &format!("pypi:pulumi-{release}"), &format!("npm:@pulumi/{release}")]).success();

@@ -173,9 +173,11 @@ fn the_checkers_agree_with_each_rule_and_with_impact() {
             expected.into_iter().zip(language.rejected(tree, &projects).chunks(2))
         {
             let (on_old, on_new) = (&rejected[0], &rejected[1]);
+            // Its program passes a value of a third package, which `impact` does not read.
+            let is_unfollowed = id == "type-unknown" && touched.is_empty();
             if !on_old.is_empty()
                 || on_new.is_empty() == fails
-                || !on_new.is_subset(&touched)
+                || !(on_new.is_subset(&touched) || is_unfollowed)
                 || !broken.is_subset(on_new)
             {
                 wrong.push(format!("{id} in {language:?}: rejected {on_old:?}, then {on_new:?}; impact lists {touched:?}, and {broken:?} as broken"));

@@ -5,7 +5,7 @@ const FEW = 200;
 
 const search = /** @type {HTMLInputElement} */ (document.getElementById("search"));
 const shown = /** @type {HTMLElement} */ (document.getElementById("shown"));
-const toolbar = all(document, ".toolbar")[0];
+const stickyBar = all(document, ".toolbar")[0];
 const tiles = all(document, ".tile");
 
 /**
@@ -170,7 +170,7 @@ addEventListener("keydown", (event) => {
 addEventListener("focusin", ({ target }) => {
   if (target instanceof HTMLElement && target.closest(".group") && target.matches(":focus-visible")) {
     requestAnimationFrame(() =>
-      scrollBy(0, Math.min(0, target.getBoundingClientRect().top - toolbar.getBoundingClientRect().bottom)),
+      scrollBy(0, Math.min(0, target.getBoundingClientRect().top - stickyBar.getBoundingClientRect().bottom)),
     );
   }
 });

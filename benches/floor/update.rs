@@ -15,8 +15,14 @@ const BUMPS: usize = 60;
 const FILES: usize = 10;
 const LISTS: [&str; 2] = ["typescript.txt", "typescript-earlier.txt"];
 
-/// The two versions of each package, from the lists of the accuracy benchmark.
-fn bumps() -> Outcome<BTreeMap<String, [String; 2]>> {
+fn diff(name: &str, versions: &[String; 2], setting: &str) -> Command {
+    let mut diff = sdkdrift(&versions.clone().map(|version| format!("npm:{name}@{version}").into()));
+    diff.arg(setting);
+    diff
+}
+
+/// The two versions of each package that can be compared, from the lists of the accuracy benchmark.
+fn bumps(setting: &str) -> Outcome<BTreeMap<String, [String; 2]>> {
     let mut found = BTreeMap::new();
     for list in LISTS {
         let text = fs::read_to_string(
@@ -28,7 +34,10 @@ fn bumps() -> Outcome<BTreeMap<String, [String; 2]>> {
             if let [(name, old), (_, new)] = releases[..]
                 && found.len() < BUMPS
             {
-                found.insert(name.to_owned(), [old, new].map(str::to_owned));
+                let versions = [old, new].map(str::to_owned);
+                if diff(name, &versions, setting).output()?.status.success() {
+                    found.insert(name.to_owned(), versions);
+                }
             }
         }
     }
@@ -36,7 +45,11 @@ fn bumps() -> Outcome<BTreeMap<String, [String; 2]>> {
 }
 
 pub fn row(folder: &Path) -> Outcome<[String; 5]> {
-    let (bumps, top) = (bumps()?, folder.join("update"));
+    // Each diff would otherwise ask npm for its registry, which the review does once.
+    let registry =
+        String::from_utf8(Command::new("npm").args(["config", "get", "registry"]).output()?.stdout)?;
+    let setting = format!("--registry={}", registry.trim());
+    let (bumps, top) = (bumps(&setting)?, folder.join("update"));
     _ = fs::remove_dir_all(&top);
     fs::create_dir_all(&top)?;
     for (number, name) in bumps.keys().flat_map(|name| [name; FILES]).enumerate() {
@@ -67,19 +80,14 @@ pub fn row(folder: &Path) -> Outcome<[String; 5]> {
     lock(1)?;
     let mut review = Command::new(env!("CARGO_BIN_EXE_sdkdrift"));
     review.args(["impact", "--base=HEAD", "--allow-gaps", "--format=json"]).current_dir(&top);
-    // Each diff would otherwise ask npm for its registry, which the review does once.
-    let registry =
-        String::from_utf8(Command::new("npm").args(["config", "get", "registry"]).output()?.stdout)?;
-    let setting = format!("--registry={}", registry.trim());
     Cost::of(review.arg(&setting), folder)?;
-    let diff = |(name, versions): (&String, &[String; 2])| {
-        Ok(Cost::of(
-            sdkdrift(&versions.clone().map(|it| format!("npm:{name}@{it}").into())).arg(&setting),
-            folder,
-        )?
-        .cpu)
+    let diffs = || {
+        bumps
+            .iter()
+            .map(|(name, versions)| Ok(Cost::of(&mut diff(name, versions, &setting), folder)?.cpu))
+            .sum()
     };
     let title =
         format!("impact --base, {} bumps and {} files, against the diffs", bumps.len(), bumps.len() * FILES);
-    crate::wire::row(&title, 1.5, review, || bumps.iter().map(diff).sum(), folder)
+    crate::wire::row(&title, 1.5, review, diffs, folder)
 }

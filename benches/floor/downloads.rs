@@ -81,7 +81,8 @@ pub fn levitate(tarballs: &[PathBuf], folder: &Path) -> Outcome<Command> {
         tar::Archive::new(flate2::read::GzDecoder::new(File::open(tarball)?)).unpack(&unpacked)?;
         let manifest: serde_json::Value =
             serde_json::from_slice(&fs::read(unpacked.join("package/package.json"))?)?;
-        let types = manifest["types"].as_str().unwrap_or("index.d.ts");
+        let beside_main = || manifest["main"].as_str().unwrap_or("index.js").replace(".js", ".d.ts");
+        let types = manifest["types"].as_str().map_or_else(beside_main, str::to_owned);
         command.arg(flag).arg(unpacked.join("package").join(types));
     }
     Ok(command)

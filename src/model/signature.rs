@@ -52,20 +52,17 @@ impl Signature {
                 else {
                     return part;
                 };
-                let is_inferred = self.parameters.iter().any(|parameter| parameter.ty.mentions(own));
-                match place {
-                    Some(place) => {
-                        Type::Variable(Variable { position: place.position, ..*used.clone() }.into())
-                    }
-                    None if is_inferred => own.bound.clone().filter(|_| is_passed).unwrap_or(Type::Unstated),
-                    None => own.default.clone().unwrap_or(Type::Unstated),
+                if let Some(place) = place {
+                    return Type::Variable(
+                        Variable { position: place.position, ..Variable::clone(used) }.into(),
+                    );
                 }
-                .rewrite(&mut |inner| {
-                    if place.is_none() && self.type_parameters.iter().any(|own| inner.mentions(own)) {
-                        Type::Unstated
-                    } else {
-                        inner
-                    }
+                let is_inferred = self.parameters.iter().any(|parameter| parameter.ty.mentions(own));
+                let stand_in =
+                    if is_inferred { own.bound.as_ref().filter(|_| is_passed) } else { own.default.as_ref() };
+                let is_own = |inner: &Type| self.type_parameters.iter().any(|own| inner.is_variable(own));
+                stand_in.map_or(Type::Unstated, |ty| {
+                    ty.clone().rewrite(&mut |inner| if is_own(&inner) { Type::Unstated } else { inner })
                 })
             })
         };

@@ -1,5 +1,7 @@
 //! Visits and rewrites the parts of a type.
 
+use std::sync::Arc;
+
 use super::names::Name;
 use super::reference::{Reference, SymbolId};
 use super::types::{Parameter, Signature, Type, Variable};
@@ -139,13 +141,16 @@ impl Type {
             }
             Self::Function(overloads) => overloads.iter_mut().flat_map(Signature::types_mut).for_each(change),
             Self::Object(fields) => fields.iter_mut().map(|field| &mut field.ty).for_each(change),
-            Self::Variable(variable) => variable.types_mut().for_each(change),
+            Self::Variable(variable) if variable.types().next().is_some() => {
+                Arc::make_mut(variable).types_mut().for_each(change)
+            }
             Self::Unstated
             | Self::Any
             | Self::Primitive(_)
             | Self::Literal(..)
             | Self::Named(_)
             | Self::Opaque(_)
+            | Self::Variable(_)
             | Self::Operator(_) => {}
         }
         let is_normal = |arms: &[Self]| {
@@ -175,7 +180,7 @@ impl Type {
         self.rewrite_outside_in(&mut |part| {
             match part {
                 Self::Variable(variable) if variable.of_function => {
-                    variable.position = moved(variable.position)
+                    Arc::make_mut(variable).position = moved(variable.position)
                 }
                 Self::Function(overloads) => {
                     let declared = overloads.iter_mut().flat_map(|overload| &mut overload.type_parameters);

@@ -2,6 +2,8 @@
 //!
 //! The types here hold each other. Their methods are in `type_forms`, `type_walk`, `operations` and `signature`.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::names::Name;
@@ -61,7 +63,8 @@ pub(crate) enum Type {
     Function(Box<[Signature]>),
     /// An object type without a name, its fields sorted.
     Object(Box<[Field]>),
-    Variable(Box<Variable>),
+    /// Shared, as each use holds the bound and the default, which may be large.
+    Variable(Arc<Variable>),
     /// Stands before its operands in an `Applied`, or alone if it has none.
     Operator(Box<Operator>),
 }

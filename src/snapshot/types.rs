@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
@@ -46,7 +47,7 @@ macro_rules! stored_type {
             Intersection(Cow<'a, [Type]>),
             Function(Cow<'a, [Signature]>),
             Fields(Cow<'a, [Field]>),
-            Variable(Cow<'a, Box<Variable>>),
+            Variable(Cow<'a, Arc<Variable>>),
             Operator(Cow<'a, Box<Operator>>),
         }
 

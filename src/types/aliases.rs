@@ -32,11 +32,17 @@ impl Symbol {
         // The type parameters of its methods make way for those of a function that the arguments come from.
         let taken = arguments.iter().map(Type::function_variables).max().unwrap_or(0);
         let mut ty = ty.clone();
-        ty.move_function_variables(&|position| position + taken);
-        ty.rewrite(&mut |part| match part {
-            Type::Variable(variable) if !variable.of_function => self.argument(variable.position, arguments),
-            other => other,
-        })
+        if taken > 0 {
+            ty.move_function_variables(&|position| position + taken);
+        }
+        ty.rewrite_outside_in(&mut |part| match part {
+            Type::Variable(variable) if !variable.of_function => {
+                *part = self.argument(variable.position, arguments);
+                true
+            }
+            _ => false,
+        });
+        ty
     }
 
     /// The argument at this position, or what it is when it is left out.

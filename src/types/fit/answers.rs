@@ -2,6 +2,8 @@
 //!
 //! A question that is still open counts as a yes, so that recursive types end.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use crate::model::{Side, Type, Version};
@@ -31,7 +33,7 @@ pub(super) fn any(fits: impl IntoIterator<Item = Fit>) -> Fit {
 }
 
 /// Whether the first type, which is of this version, fits the second.
-pub(super) type Question = (Version, Side, Type, Type);
+pub(super) type Question = Rc<(Version, Side, Type, Type)>;
 
 #[derive(Clone, Copy)]
 enum Answer {

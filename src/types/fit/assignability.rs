@@ -211,7 +211,7 @@ impl<'a> Assignability<'a> {
         if !budget::spend(from.count(&|_| true) + to.count(&|_| true)) {
             return Fit::Unknown;
         }
-        let question = (self.from, self.side, from.clone(), to.clone());
+        let question = Rc::new((self.from, self.side, from.clone(), to.clone()));
         if let Some(fit) = self.answers.get(&question) {
             return fit;
         }

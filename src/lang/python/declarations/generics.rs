@@ -68,11 +68,12 @@ pub(in crate::lang::python) fn bind_variables(surface: &mut Surface) {
 fn number_variables(signature: &mut Signature) {
     let mut seen: Vec<Variable> = Vec::new();
     let mut number = |part| match part {
-        Type::Variable(mut variable) if variable.of_function => {
-            variable.position =
+        Type::Variable(variable) if variable.of_function => {
+            let position =
                 seen.iter().position(|earlier| earlier.name == variable.name).unwrap_or(seen.len());
-            seen.extend((variable.position == seen.len()).then(|| (*variable).clone()));
-            Type::Variable(variable)
+            let variable = Variable { position, ..Variable::clone(&variable) };
+            seen.extend((position == seen.len()).then(|| variable.clone()));
+            Type::Variable(variable.into())
         }
         other => other,
     };

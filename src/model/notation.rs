@@ -116,6 +116,7 @@ fn write_operation(out: &mut Formatter<'_>, operator: &Operator, operands: &[Typ
     let around = |texts: &[&str]| texts.iter().map(|text| (*text).to_owned()).collect::<Vec<_>>();
     // What stands before each operand that is shown, and after the last.
     let (texts, shown) = match (operator, operands) {
+        (Operator::TypeOf, [_, _]) => (around(&["", ""]), &operands[1..]),
         (Operator::TypeOf, _) => (around(&["typeof ", ""]), operands),
         (Operator::KeyOf, _) => (around(&["keyof ", ""]), operands),
         (Operator::Index, _) => (around(&["", "[", "]"]), operands),

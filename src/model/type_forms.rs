@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::names::Name;
 use super::reference::Reference;
-use super::types::{Primitive, Signature, Type};
+use super::types::{Operator, Primitive, Signature, Type};
 
 impl Type {
     pub const NULL: Self = Self::Primitive(Primitive::Null);
@@ -84,7 +84,11 @@ impl Type {
 
     /// The primitive of a literal. Any other type is itself.
     pub fn widened(self) -> Self {
-        if let Self::Literal(primitive, _) = self { Self::Primitive(primitive) } else { self }
+        match (&self, self.as_operation()) {
+            (Self::Literal(primitive, _), _)
+            | (_, Some((Operator::TypeOf, [_, Self::Literal(primitive, _)]))) => Self::Primitive(*primitive),
+            _ => self,
+        }
     }
 
     /// The text of a string literal.

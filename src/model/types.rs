@@ -73,6 +73,7 @@ pub(crate) enum Type {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub(crate) enum Operator {
+    /// `typeof Name`. For a constant that is one literal, that is a second operand.
     TypeOf,
     KeyOf,
     /// `Object[Key]`.

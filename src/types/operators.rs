@@ -38,6 +38,7 @@ impl Surface {
     pub(super) fn evaluated(&self, operator: &Operator, operands: &[Type]) -> Option<Type> {
         match (operator, operands) {
             (Operator::TypeOf, [Type::Named(named)]) => self.value_of(named),
+            (Operator::TypeOf, [_, literal]) => Some(literal.clone()),
             (Operator::KeyOf, [object]) => self.keys(object),
             (Operator::Index, [object, keys]) => {
                 let (objects, keys) = (self.cases(object), self.values(keys));

@@ -68,8 +68,10 @@ pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
                 text.inspect(|text| value.ty = text.ty.clone());
             }
         }
-        // It did not read a model's settings.
-        if symbol.marks().contains(Marks::HASHED) && symbol.is_record() && symbol.positional().is_empty() {
+        // It did not read a model's settings, nor that a tuple's fields cannot be assigned.
+        let is_frozen_model =
+            symbol.marks().contains(Marks::HASHED) && symbol.is_record() && symbol.positional().is_empty();
+        if is_frozen_model || symbol.marks().contains(Marks::TUPLE) {
             for field in symbol.members_mut() {
                 let was = stored.and_then(|stored| stored.member(&field.name)).map(|stored| stored.traits);
                 field.traits -= Traits::READ_ONLY - was.unwrap_or(Traits::READ_ONLY);

@@ -6,7 +6,8 @@
 use swc_common::{Span, Spanned};
 use swc_ecma_ast::{
     Decl, DefaultDecl, Expr, Function, ModuleDecl, ModuleItem, Pat, Prop, PropOrSpread, Stmt, TsEnumDecl,
-    TsEnumMemberId, TsModuleDecl, TsModuleName, TsNamespaceBody, TsType, TsTypeAliasDecl, VarDeclarator,
+    TsEnumMemberId, TsModuleDecl, TsModuleName, TsNamespaceBody, TsType, TsTypeAliasDecl, VarDeclKind,
+    VarDeclarator,
 };
 
 use super::comment::Comment;
@@ -112,7 +113,9 @@ impl Reader<'_> {
                 let name = self.introduce(&function.ident.sym, site);
                 self.function(&name, &function.function, site.span);
             }
-            Decl::Var(variables) => variables.decls.iter().for_each(|variable| self.variable(variable, site)),
+            Decl::Var(variables) => {
+                variables.decls.iter().for_each(|variable| self.variable(variable, variables.kind, site))
+            }
             Decl::TsEnum(declared) => self.enumeration(declared, site),
             Decl::TsModule(module) => self.module(module, site),
             Decl::TsTypeAlias(alias) => self.alias(alias, site),
@@ -196,7 +199,7 @@ impl Reader<'_> {
         self.api.augmentations.push((specifier.into(), added.api));
     }
 
-    fn variable(&mut self, variable: &VarDeclarator, site: Site) {
+    fn variable(&mut self, variable: &VarDeclarator, kind: VarDeclKind, site: Site) {
         let Pat::Ident(binding) = &variable.name else { return };
         let annotation = binding.type_ann.as_deref();
         if annotation.is_some_and(|a| {
@@ -227,11 +230,10 @@ impl Reader<'_> {
                 site.span,
             )
         } else {
-            // The value of a constant, such as a version, may change.
-            let value = if annotation.is_some() {
-                self.annotation(annotation).widened()
-            } else {
-                self.type_of_value(variable.init.as_deref())
+            let fixed = variable.init.as_deref().filter(|_| kind == VarDeclKind::Const).and_then(literal);
+            let value = match annotation {
+                Some(_) => self.annotation(annotation),
+                None => fixed.unwrap_or_else(|| self.type_of_value(variable.init.as_deref())),
             };
             self.documented(&name, Item::Constant(value), Side::Output, site.span)
         };

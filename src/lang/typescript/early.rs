@@ -76,7 +76,10 @@ pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
         Type::Function(overloads) => {
             overloads.iter().any(|overload| overload.catch_all(Passing::Receiver).is_some())
         }
-        _ => matches!(part.as_operation(), Some((Operator::Guard { .. } | Operator::Accessor, _))),
+        _ => matches!(
+            part.as_operation(),
+            Some((Operator::Guard { .. } | Operator::Accessor, _) | (Operator::TypeOf, [_, _]))
+        ),
     };
     for symbol in &mut surface.symbols {
         let left_out = if symbol.is_class() { Traits::PROTECTED | Traits::INTERNAL } else { Traits::empty() };
@@ -97,6 +100,9 @@ pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
                         *part = Type::Primitive(if *asserts { Primitive::Void } else { Primitive::Boolean })
                     }
                     Some((Operator::Accessor, [read, _])) => *part = read.clone(),
+                    Some((Operator::TypeOf, [named, _])) => {
+                        *part = Type::operation(Operator::TypeOf, [named.clone()])
+                    }
                     _ => {}
                 }
                 if let Type::Function(overloads) = part {

@@ -11,6 +11,7 @@ mod builtins;
 mod comment;
 #[cfg(feature = "cli")]
 mod component_files;
+mod constants;
 mod declarations;
 mod dialect;
 mod early;

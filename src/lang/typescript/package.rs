@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use super::lines::code_lines;
 use super::paths::{is_declarations, is_script, module_of};
-use super::{dialect, http, linkage, modules, parser, pulumi};
+use super::{constants, dialect, http, linkage, modules, parser, pulumi};
 use crate::lang::frontend::Description;
 use crate::lang::http::Unattached;
 use crate::lang::parsing::{Parsing, Unparsed};
@@ -56,6 +56,7 @@ pub(super) fn assemble(
     // This asks anew whether the package is generated, as behaviours may have shown a function to be hand-written.
     let plan = modules::arrange(&mut by_module, description);
     link::link(by_module, &plan, surface);
+    constants::move_literals(surface);
     if !plan.is_generated {
         private::publish_private_aliases(surface);
     }

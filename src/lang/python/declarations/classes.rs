@@ -156,7 +156,7 @@ impl Reader {
         let by_position = is_tuple || maker.is_some_and(|maker| maker.option("kw_only") != Some(true));
         let mut fields =
             Fields { types: &types, total: class.total, by_position, positional: record.unwrap_or_default() };
-        let is_frozen_model = records::marks_of_settings(&body).contains(Marks::HASHED);
+        let is_frozen = is_tuple || records::marks_of_settings(&body).contains(Marks::HASHED);
         let methods = by_name(body.iter().copied());
         let mut other_names: Vec<_> =
             body.iter().filter_map(|it| bound_name(it)).filter(|it| it.starts_with('_')).collect();
@@ -183,7 +183,7 @@ impl Reader {
                 let gives_default = |method: &&Function| {
                     method.decorators.iter().any(|marked| marked.as_path() == Some(&default))
                 };
-                if is_frozen_model && member.traits.contains(Traits::FIELD) {
+                if is_frozen && member.traits.contains(Traits::FIELD) {
                     member.traits |= Traits::READ_ONLY;
                 }
                 member.required =

@@ -81,7 +81,7 @@ fn named_tuple(call: &Call, types: &Annotations, line: u32) -> Option<Class> {
         Some(_) => entries.len(),
     };
     let field = |(at, (name, ty)): (usize, &(&str, Option<&Expr>))| Member {
-        traits: Traits::FIELD,
+        traits: Traits::FIELD | Traits::READ_ONLY,
         required: Some(at + with_default < entries.len()),
         ..Member::new(*name, types.annotation(*ty), line)
     };

@@ -1,5 +1,7 @@
 //! One package of a lock file, whatever the format.
 
+use serde_json::Value;
+
 #[derive(Clone, Default)]
 pub(crate) struct Locked {
     /// What it is installed as.
@@ -29,4 +31,9 @@ pub(super) fn is_version(text: &str) -> bool {
 pub(super) fn folder(path: &str) -> String {
     let path = path.trim_start_matches("./").trim_end_matches('/');
     if path.is_empty() || path == "." { String::new() } else { format!("{path}/") }
+}
+
+/// A lock file in TOML or YAML has at least the version of its format, though a file without any key is valid in both.
+pub(super) fn stated(lock: &Value) -> Result<(), String> {
+    lock.as_object().filter(|keys| !keys.is_empty()).map(drop).ok_or_else(|| "it is empty".to_owned())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::locked::{Locked, folder, is_version, name_and_rest};
+use super::locked::{Locked, folder, is_version, name_and_rest, stated};
 use crate::error::Problem;
 use crate::source::yaml_as_json;
 
@@ -36,6 +36,7 @@ pub(super) fn read(text: &str) -> Result<Vec<Locked>, String> {
     let last = text.rsplit("\n---\n").find(|document| !document.trim().is_empty()).unwrap_or_default();
     let lock: Value = serde_json::from_str(&yaml_as_json(last).map_err(Problem::into_cause)?)
         .map_err(|it| it.to_string())?;
+    stated(&lock)?;
     let mut found = BTreeMap::new();
     let entry = |name: &str, (package, version): (&str, &str)| {
         let locked = Locked {

@@ -6,7 +6,7 @@ use pep440_rs::Operator;
 use pep508_rs::{PackageName, Requirement, VersionOrUrl};
 use serde_json::Value;
 
-use super::locked::Locked;
+use super::locked::{Locked, stated};
 use crate::source::parse_requirement;
 
 fn normalised(name: &str) -> String {
@@ -41,6 +41,7 @@ fn names(dependencies: &Value) -> Vec<String> {
 /// uv.lock, poetry.lock, pdm.lock and pylock.toml differ in their keys, but no key has two meanings.
 pub(super) fn read_toml(text: &str) -> Result<Vec<Locked>, String> {
     let lock: Value = toml::from_str(text).map_err(|error| error.message().to_owned())?;
+    stated(&lock)?;
     let packages = ["package", "packages"].iter().filter_map(|key| lock[key].as_array()).flatten();
     let locked = |package: &Value| {
         let source = &package["source"];

@@ -56,12 +56,22 @@ impl Json {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
+    /// Also one in quotes, as documents that people write have them.
     pub fn number(&self) -> Option<f64> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
+        match self {
+            Self::Number(number) => Some(*number),
+            _ => self.text()?.trim().parse().ok().filter(|number: &f64| number.is_finite()),
+        }
     }
 
     pub fn is_true(&self) -> bool {
-        matches!(self, Self::Boolean(true))
+        matches!(self, Self::Boolean(true)) || self.word(&["true"]) == Some("true")
+    }
+
+    /// Its text, or the one of these words that it spells in another letter case.
+    pub fn word<'t>(&'t self, words: &[&'t str]) -> Option<&'t str> {
+        let text = self.text()?.trim();
+        Some(words.iter().copied().find(|word| word.eq_ignore_ascii_case(text)).unwrap_or(text))
     }
 
     pub fn at(&self, pointer: &Pointer) -> Option<&Self> {

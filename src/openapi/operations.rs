@@ -12,6 +12,7 @@ use crate::model::{
     Docs, LanguageRules, Location, Member, Name, Package, Side, Surface, Symbol, Traits, Type, join,
 };
 
+const PLACES: [&str; 4] = ["path", "query", "header", "cookie"];
 /// The specification has these headers ignored, as other fields state them.
 const IMPLIED_HEADERS: [&str; 3] = ["accept", "content-type", "authorization"];
 
@@ -129,7 +130,8 @@ impl<'a> Reader<'a> {
         let mut members: Vec<_> = parameters
             .filter_map(|parameter| files.resolve(parameter))
             .filter_map(|parameter| {
-                let (place, own) = (parameter.json.get("in").text()?, parameter.json.get("name").text()?);
+                let (place, own) =
+                    (parameter.json.get("in").word(&PLACES)?, parameter.json.get("name").text()?);
                 self.parameter(name, place, own, parameter, line_of(parameter))
             })
             .collect();

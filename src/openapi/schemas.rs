@@ -56,11 +56,13 @@ fn common<T: Ord>(sets: impl Iterator<Item = BTreeSet<T>>) -> Option<BTreeSet<T>
     })
 }
 
+const KINDS: [&str; 7] = ["string", "integer", "number", "boolean", "null", "array", "object"];
+
 /// The words of `type`, or what the other keywords imply.
 fn kinds<'a>(all: &Conjunction<'a>) -> Option<BTreeSet<&'a str>> {
     let stated = all.each("type").map(|node| {
         let mut words: BTreeSet<_> =
-            node.json.items().iter().chain([node.json]).filter_map(Json::text).collect();
+            node.json.items().iter().chain([node.json]).filter_map(|word| word.word(&KINDS)).collect();
         words.extend(words.contains("number").then_some("integer"));
         words
     });

@@ -122,6 +122,7 @@ impl<R: PackageReader> Opener<'_, R> {
         let mut file = head.as_slice().chain(file);
         let mut whole = || budget.read_whole(&mut file, size)?.map_err(unreadable);
         // Past a byte-order mark, and the zeros of UTF-16.
+        let is_json = name.to_lowercase().ends_with(".json");
         let first_mark = head.iter().find(|byte| byte.is_ascii_graphic());
         if head.is_empty() {
             Err(Problem::new("the file is empty", "download or build it again"))
@@ -133,7 +134,7 @@ impl<R: PackageReader> Opener<'_, R> {
         } else if self.reader.kinds().declares_api(name) {
             let bytes = budget.read(name, file, size)?.map_err(unreadable)?;
             Ok(Opened::LoneFile { name: name.to_owned(), file: self.reader.read(name, &bytes, None)? })
-        } else if is_yaml(name) || first_mark == Some(&b'{') {
+        } else if is_yaml(name) || first_mark == Some(&b'{') || (is_json && first_mark != Some(&b'<')) {
             Ok(Opened::Json { name: name.to_owned(), text: document(name, &whole()?)? })
         } else if first_mark == Some(&b'<') {
             Err(Problem::new("it is a web page, not a package", "the download failed; check its address"))

@@ -43,6 +43,7 @@ fn each_kind_of_damage_is_refused_with_the_file_the_cause_and_a_remedy() {
         ("twice.tar", tar(&twice, "acme/"), "twice"),
         ("text.gz", gzip(b"hello"), "tar file"),
         ("page.whl", b"<!DOCTYPE html><title>404</title>".to_vec(), "web page"),
+        ("api.json", b"// Pots\n{\"openapi\": \"3.1.0\"}".to_vec(), "not valid JSON"),
         ("README.md", b"# Acme".to_vec(), "not a package"),
         ("photos.zip", zip(&vec![("cat.jpg".to_owned(), vec![1])], ""), "no Python code"),
         ("blank.py", b"import os\n".to_vec(), "anything public"),

@@ -68,6 +68,14 @@ fn respelling_is_no_change() {
             r#"{"properties": {"knob": {"type": "boolean"}, "fits": {"$ref": "../openapi.yaml#/components/schemas/Pot"}}}"#,
         );
     assert_eq!(between(&pots(), &new), [""; 0]);
+    let typed = pots()
+        .edited(
+            MAIN,
+            "in: query, schema: {type: integer, maximum: 100}",
+            "in: Query, schema: {type: Integer, maximum: '100'}",
+        )
+        .edited(MAIN, "required: true", "required: 'True'");
+    assert_eq!([between(&pots(), &typed), between(&typed, &pots())], [[""; 0]; 2]);
     let saved = format!("\u{feff}# Pots\n\n{}", pots().read(MAIN)).replace('\n', "\r\n");
     assert_eq!(between(&pots(), &pots().with(MAIN, saved)), [""; 0]);
     assert_eq!(

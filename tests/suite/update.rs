@@ -226,6 +226,9 @@ fn what_cannot_be_read_is_a_gap_and_hides_nothing() {
         );
     }
 
+    let emptied = Tree::copy_of(tree.path("")).with("uv.lock", "\n");
+    let run = run_in(&emptied, &server, &["impact", "--base=HEAD"]);
+    assert!(run.code == 2 && run.stderr.contains("it is empty"), "{}", run.stderr);
     let conflicted = tree.with("uv.lock", "<<<<<<< ours\n");
     assert!(run_in(&conflicted, &server, &["impact", "--base=HEAD"]).stderr.contains("merge conflict"));
     run_in(&updated(&[IN_PYTHON]), &server, &["impact", "--base=HEAD"]).refused(&["no lock file"]);

@@ -146,6 +146,11 @@ fn sdkdrift(sources: &[PathBuf]) -> Command {
     with_build(Path::new(env!("CARGO_BIN_EXE_sdkdrift")), sources)
 }
 
+/// The CPU time of a snapshot of each.
+fn snapshot_seconds(sources: &[PathBuf], folder: &Path) -> Outcome<f64> {
+    sources.chunks(1).map(|source| Ok(Cost::of(&mut sdkdrift(source), folder)?.cpu)).sum()
+}
+
 fn with_build(binary: &Path, sources: &[PathBuf]) -> Command {
     let mut command = Command::new(binary);
     match sources {

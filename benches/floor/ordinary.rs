@@ -6,7 +6,7 @@ use comfy_table::Table;
 
 use crate::downloads::{self, Peer};
 use crate::measure::{Cost, median};
-use crate::{Outcome, sdkdrift, with_build};
+use crate::{Outcome, sdkdrift, snapshot_seconds, with_build};
 
 const RUNS: usize = 3;
 const GRIFFE: Option<Peer> = Some(downloads::griffe);
@@ -27,8 +27,7 @@ const PAIRS: [([&str; 2], Option<Peer>, bool); 7] = [
 fn against_snapshots(sources: &[PathBuf], folder: &Path) -> Outcome<(Cost, f64)> {
     let (mut costs, mut snapshots) = (Vec::new(), Vec::new());
     for _ in 0..RUNS {
-        let each = sources.chunks(1).map(|source| Ok(Cost::of(&mut sdkdrift(source), folder)?.cpu));
-        snapshots.push(each.sum::<Outcome<f64>>()?);
+        snapshots.push(snapshot_seconds(sources, folder)?);
         costs.push(Cost::of(&mut sdkdrift(sources), folder)?);
     }
     Ok((Cost::median(&costs), 2.0 * median(snapshots) + 0.1))

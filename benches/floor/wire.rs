@@ -7,7 +7,7 @@ use std::process::Command;
 use cpu_time::ProcessTime;
 
 use crate::measure::{Cost, median};
-use crate::{Outcome, RUNS, downloads, printed_by_self, sdkdrift};
+use crate::{Outcome, RUNS, downloads, printed_by_self, sdkdrift, snapshot_seconds};
 
 pub const PARSE: &str = "--parse-json";
 const DOCUMENTS: [&str; 2] = ["@octokit/openapi@21.0.0", "@octokit/openapi@22.0.0"];
@@ -65,7 +65,7 @@ pub fn rows(folder: &Path) -> Outcome<[[String; 5]; 2]> {
     let sdks = downloads::archives(&SDKS, folder)?;
     let mut audit = Command::new(env!("CARGO_BIN_EXE_sdkdrift"));
     audit.args(["audit", "--offline", "--format=json"]).args(&sdks);
-    let snapshots = || sdks.chunks(1).map(|sdk| Ok(Cost::of(&mut sdkdrift(sdk), folder)?.cpu)).sum();
+    let snapshots = || snapshot_seconds(&sdks, folder);
     Ok([
         row(
             "diff, GitHub's description 21 → 22, against serde_json",

@@ -6,7 +6,7 @@ use super::members::Lookup;
 use super::report::Verdict;
 use super::tracer::Tracer;
 use super::value::{Site, Sort, Typed, Value};
-use crate::model::{Kind, Operator, Primitive, Symbol, Traits, Type, join, last_segment, parent_path};
+use crate::model::{Kind, Operator, Primitive, Symbol, Traits, Type, join, last_segment};
 use crate::types::{Fit, standard};
 
 /// The methods that give what a loop goes through, and those that give each element.
@@ -120,7 +120,7 @@ impl Tracer<'_> {
     fn value_of_enum_member(&self, ty: &Type) -> Option<Typed> {
         ty.arms().iter().find_map(|arm| {
             let (path, _) = arm.as_named()?;
-            let values = self.sdk.surface.get(parent_path(path)).filter(|it| it.kind() == Kind::Enum)?;
+            let values = self.sdk.surface.enum_around(path)?;
             let member = values.member(last_segment(path))?;
             let causes = causes(&self.sdk.changes.rows_of(&self.sdk.names(values), Some(&member.name)));
             Some(Typed { causes, ..Typed::new(Type::clone(&member.ty), Vec::new()) })

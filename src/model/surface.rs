@@ -9,11 +9,11 @@ use super::binding::Binding;
 use super::flaw::{Flaw, Gap};
 use super::http::Http;
 use super::installed::Installed;
-use super::kind::Side;
+use super::kind::{Kind, Side};
 use super::language::LanguageRules;
 use super::meanings::Meanings;
 use super::member::Member;
-use super::names::{Name, ancestors, display_name};
+use super::names::{Name, ancestors, display_name, parent_path};
 use super::package::Package;
 use super::provider::Provider;
 use super::reference::{Reference, SymbolId};
@@ -178,6 +178,11 @@ impl Surface {
 
     pub fn get(&self, name: &str) -> Option<&Symbol> {
         self.position(name).map(|position| &self.symbols[position])
+    }
+
+    /// The enum that holds a path such as `Mode.FAST`.
+    pub fn enum_around(&self, path: &str) -> Option<&Symbol> {
+        self.get(parent_path(path)).filter(|outer| outer.kind() == Kind::Enum)
     }
 
     /// Whether it is a Pulumi provider's, and not an ordinary library.

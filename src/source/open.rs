@@ -121,8 +121,8 @@ impl<R: PackageReader> Opener<'_, R> {
         file.by_ref().take(512).read_to_end(&mut head).map_err(unreadable)?;
         let mut file = head.as_slice().chain(file);
         let mut whole = || budget.read_whole(&mut file, size)?.map_err(unreadable);
-        // Past a byte-order mark, and the zeros of UTF-16.
         let is_json = name.to_lowercase().ends_with(".json");
+        // Past a byte-order mark, and the zeros of UTF-16.
         let first_mark = head.iter().find(|byte| byte.is_ascii_graphic());
         if head.is_empty() {
             Err(Problem::new("the file is empty", "download or build it again"))

@@ -6,9 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::budget;
 use super::standard::{self, GLOBAL};
-use crate::model::{
-    Alias, Item, Kind, Operator, Primitive, SLOT, Surface, Symbol, Type, last_segment, parent_path,
-};
+use crate::model::{Alias, Item, Kind, Operator, Primitive, SLOT, Surface, Symbol, Type, last_segment};
 
 /// Aliases may go round in a circle.
 const LONGEST_CHAIN: usize = 16;
@@ -176,10 +174,7 @@ impl Surface {
                 Type::generic(name.replace("Input", "Output"), [value.clone()]),
             ]));
         }
-        let value = self
-            .get(parent_path(name))
-            .filter(|outer| outer.kind() == Kind::Enum)?
-            .member(last_segment(name))?;
+        let value = self.enum_around(name)?.member(last_segment(name))?;
         Some(Type::clone(&value.ty)).filter(|ty| matches!(ty, Type::Literal(..)))
     }
 

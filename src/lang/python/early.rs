@@ -1,8 +1,6 @@
 //! Takes a surface that is compared with a snapshot of the first release, and drops what that release did not read.
 
-use crate::model::{
-    Item, Kind, Marks, Surface, Symbol, Traits, Type, display_name, find_member, parent_path,
-};
+use crate::model::{Item, Kind, Marks, Surface, Symbol, Traits, Type, display_name, find_member};
 
 const LATER: Traits = Traits::CONSTRUCTOR_ONLY
     .union(Traits::PROPERTY)
@@ -36,9 +34,7 @@ fn take_first_branches(surface: &mut Surface) {
 pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
     surface.type_only.clear();
     take_first_branches(surface);
-    let is_of_enum = |symbol: &Symbol| {
-        surface.get(parent_path(&symbol.name)).is_some_and(|outer| outer.kind() == Kind::Enum)
-    };
+    let is_of_enum = |symbol: &Symbol| surface.enum_around(&symbol.name).is_some();
     let later = surface.symbols.iter().filter(|symbol| symbol.is_for_elsewhere() || is_of_enum(symbol));
     let later: Vec<_> = later.map(|symbol| symbol.id).collect();
     surface.edit_symbols(|symbols| symbols.retain(|symbol| !later.contains(&symbol.id)));

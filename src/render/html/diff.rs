@@ -10,6 +10,7 @@ impl Card {
     /// `is_open` says whether its publisher still has to act on it.
     pub(super) fn of_change(summary: &EntrySummary, is_open: bool) -> Self {
         let of_rule = Self::of_rule(summary.rule);
+        let tone = card_tone(summary.severity, summary.accepted.is_some());
         let for_users = Some(printable(&summary.display.advice)).filter(|advice| !advice.is_empty());
         let for_publisher = of_rule.advice.iter().filter(|_| is_open && summary.accepted.is_none());
         let advice = for_publisher
@@ -30,8 +31,8 @@ impl Card {
             .map(|[old, new]| vec![pane("Old", "removed", old, new), pane("New", "added", new, old)]);
         Self {
             id: summary.fingerprint.clone(),
-            tone: card_tone(summary.severity, summary.accepted.is_some()),
-            severity: card_tone(summary.severity, summary.accepted.is_some()),
+            severity: tone.clone(),
+            tone,
             change: summary.change.to_owned(),
             advice: advice.collect(),
             subject: printable(&summary.subject),

@@ -6,9 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::answers::{Answers, Fit, all, any};
-use crate::model::{
-    Both, Kind, Name, Operator, Primitive, Reference, Side, Surface, Symbol, Type, Version, parent_path,
-};
+use crate::model::{Both, Kind, Name, Operator, Primitive, Reference, Side, Surface, Symbol, Type, Version};
 use crate::types::budget;
 use crate::types::shape::Shape;
 
@@ -316,7 +314,7 @@ impl<'a> Assignability<'a> {
         // Nor is a literal the value of an enum that equals it.
         let is_value_of_enum = !self.target().rules.types.enums_are_unions
             && !self.is_generated()
-            && matches!(to, Type::Named(value) if self.target().get(parent_path(&value.name)).is_some_and(|outer| outer.kind() == Kind::Enum));
+            && matches!(to, Type::Named(value) if self.target().enum_around(&value.name).is_some());
         match self.target().expand_once(to).filter(|_| !is_nominal && !is_value_of_enum) {
             Some(meaning) => self.once(from, to, |check| check.fits(from, &meaning)),
             // Its values are tried next.

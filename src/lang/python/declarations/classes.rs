@@ -141,9 +141,8 @@ impl Reader {
         let tuple = class.bases.iter().find_map(made);
         let bases =
             class.bases.iter().filter(|base| made(base).is_none()).map(|base| types.convert(base)).collect();
-        let mut marks = marks(class, &body)
-            | maker.map(Maker::marks).unwrap_or_default()
-            | records::marks_of_settings(&body);
+        let of_settings = records::marks_of_settings(&body);
+        let mut marks = marks(class, &body) | maker.map(Maker::marks).unwrap_or_default() | of_settings;
         marks.set(Marks::TUPLE, is_tuple || tuple.is_some());
         let has_initialiser = body.iter().any(|statement| bound_name(statement) == Some("__init__"));
         let maker = maker.filter(|maker| maker.option("init") != Some(false) && !has_initialiser);
@@ -156,7 +155,7 @@ impl Reader {
         let by_position = is_tuple || maker.is_some_and(|maker| maker.option("kw_only") != Some(true));
         let mut fields =
             Fields { types: &types, total: class.total, by_position, positional: record.unwrap_or_default() };
-        let is_frozen = is_tuple || records::marks_of_settings(&body).contains(Marks::HASHED);
+        let is_frozen = is_tuple || of_settings.contains(Marks::HASHED);
         let methods = by_name(body.iter().copied());
         let mut other_names: Vec<_> =
             body.iter().filter_map(|it| bound_name(it)).filter(|it| it.starts_with('_')).collect();

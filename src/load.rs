@@ -85,12 +85,15 @@ enum Read {
 struct Other<'a> {
     language: Option<Language>,
     sharing: Option<Sharing<'a>>,
-    is_early_snapshot: bool,
 }
 
 impl Read {
     fn files(&self) -> Option<&FileApis> {
         if let Self::Code(package) = self { Some(&package.files) } else { None }
+    }
+
+    fn is_early_snapshot(&self) -> bool {
+        matches!(self, Self::Json(surface) if surface.is_early)
     }
 }
 
@@ -133,18 +136,22 @@ impl<'a> Loader<'a> {
         let downloads = rayon::join(|| download(old, new), || download(new, old));
         // The new version copies what is unchanged from the old one's files. So the old one is read first, and
         // is not linked until both are read.
-        let unread = Other {
-            language: published_language(new),
-            sharing: Some(Sharing::default()),
-            ..Other::default()
-        };
+        let unread = Other { language: published_language(new), sharing: Some(Sharing::default()) };
         let before = self.read(old, downloads.0?, unread)?;
         let read = Other {
             language: published_language(old),
-            sharing: Some(Sharing::after(before.files())),
-            is_early_snapshot: matches!(&before, Read::Json(surface) if surface.is_early),
+            sharing: Some(Sharing::after(before.files(), before.is_early_snapshot())),
         };
         let after = self.read(new, downloads.1?, read)?;
+        // Only now is it known that the old version had to be read in the first release's way.
+        let before = match after.is_early_snapshot() && before.files().is_some() {
+            true => self.read(
+                old,
+                download(old, new)?,
+                Other { sharing: Some(Sharing::after(None, true)), ..unread },
+            )?,
+            false => before,
+        };
         let (before, after) = rayon::join(|| self.finish(old, before), || self.finish(new, after));
         let (before, after) = (before.with_api()?, after);
         // A release that lost its declarations is a break to report, and no fault of the source.
@@ -183,12 +190,13 @@ impl<'a> Loader<'a> {
         let choice =
             LanguageChoice { required: language, preferred: published_language(spec).or(other.language) };
         let reader = &FileReader::new(choice, parsing, limits, other.sharing);
+        let meets_early_snapshot = other.sharing.is_some_and(|sharing| sharing.meets_early_snapshot);
         let read = || -> Result<_, Problem> {
             let opener =
                 Opener { reader, limits, progress: self.progress, left_out: &self.options.other_packages };
             Ok(match opener.open(spec, download)? {
                 Opened::Package(contents) => Read::Code(
-                    Unlinked::package(contents, spec.directory(), limits, other.is_early_snapshot)?.into(),
+                    Unlinked::package(contents, spec.directory(), limits, meets_early_snapshot)?.into(),
                 ),
                 Opened::LoneFile { name, file } => Read::Code(Unlinked::lone_file(name, file)?.into()),
                 Opened::Json { name, text } => {

@@ -39,10 +39,7 @@ impl<'a> FileReader<'a> {
     }
 
     fn reuse(&self, path: &str) -> Reuse<'_> {
-        self.sharing
-            .filter(|_| self.parsing == Parsing::Skeleton)
-            .map(|sharing| sharing.of_file(path))
-            .unwrap_or_default()
+        self.sharing.map(|sharing| sharing.of_file(path, self.parsing)).unwrap_or_default()
     }
 }
 

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use highway::{HighwayHash, HighwayHasher};
 
+use super::parsing::Parsing;
 use crate::link::file_api::{FileApi, Fingerprint, Target};
 use crate::model::{Spelling, Symbol};
 use crate::source::secret_hasher;
@@ -30,18 +31,22 @@ pub(crate) fn of_scope(api: &FileApi, is_known_word: impl Fn(&str) -> bool) -> F
 pub(crate) struct Sharing<'a> {
     /// The old version's files, by their paths below its root, once they are read.
     earlier: Option<&'a BTreeMap<String, Box<FileApi>>>,
+    /// The other version is a snapshot of the first release, so this one is read as that one was.
+    pub meets_early_snapshot: bool,
 }
 
 impl<'a> Sharing<'a> {
-    pub fn after(earlier: Option<&'a BTreeMap<String, Box<FileApi>>>) -> Self {
-        Self { earlier }
+    pub fn after(earlier: Option<&'a BTreeMap<String, Box<FileApi>>>, meets_early_snapshot: bool) -> Self {
+        Self { earlier, meets_early_snapshot }
     }
 
     /// What can be had for one file. The root of its source may not be known yet.
-    pub(crate) fn of_file(self, path: &str) -> Reuse<'a> {
+    pub(crate) fn of_file(self, path: &str, parsing: Parsing) -> Reuse<'a> {
         let mut ends = [path].into_iter().chain(path.match_indices('/').map(|(slash, _)| &path[slash + 1..]));
         let earlier = ends.find_map(|end| self.earlier?.get(end)).map(Box::as_ref);
-        Reuse { hasher: Some(secret_hasher()), earlier }
+        // Without a fingerprint nothing is copied.
+        let hasher = (parsing == Parsing::Skeleton).then(secret_hasher);
+        Reuse { hasher, earlier, meets_early_snapshot: self.meets_early_snapshot }
     }
 }
 
@@ -50,6 +55,7 @@ impl<'a> Sharing<'a> {
 pub(crate) struct Reuse<'a> {
     hasher: Option<HighwayHasher>,
     earlier: Option<&'a FileApi>,
+    pub meets_early_snapshot: bool,
 }
 
 impl Reuse<'_> {

@@ -16,7 +16,9 @@ use crate::model::{
 use crate::types::standard;
 
 /// A module that is exported under more names than this is known by the shortest ones.
-const MOST_NAMES_OF_A_MODULE: usize = 4;
+const MOST_NAMES_OF_A_MODULE: usize = 32;
+/// The same for names that are no API. Python's modules import each other freely, and each import is such a name.
+const MOST_INCIDENTAL_NAMES: usize = 4;
 /// Namespaces may export each other in circles.
 const MOST_NAMESPACE_HOPS: usize = 4;
 
@@ -59,7 +61,8 @@ struct Namer<'a> {
     nested: Vec<FxHashMap<&'a str, Vec<(&'a str, usize)>>>,
     /// Modules whose exports are still to be named.
     pending: VecDeque<Way>,
-    visits: Vec<usize>,
+    /// How many names lead to each file, the incidental ones apart.
+    visits: FxHashMap<(usize, bool), usize>,
     has_type_only: bool,
     /// Whether the API has its paths, and those that are left are being added.
     is_past_api: bool,
@@ -101,7 +104,7 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
             .iter()
             .any(|(_, api)| !api.type_only.exports.is_empty() || !api.type_only.stars.is_empty()),
         further_type_only: Vec::new(),
-        visits: vec![0; resolver.files.len()],
+        visits: FxHashMap::default(),
         roots: roots().filter(|_| resolver.rules.submodules_are_attributes && !plan.is_generated).collect(),
     };
     while let Some(way) = namer.pending.pop_front() {
@@ -279,14 +282,15 @@ impl Namer<'_> {
             }
             Place::Path(module) => match self.resolver.enter(module) {
                 Some(file_id) if self.roots.get(&file_id) == Some(&name) || way.route.contains(&file_id) => {}
-                Some(file_id) if self.visits[file_id] < MOST_NAMES_OF_A_MODULE => {
-                    self.visits[file_id] += 1;
+                Some(file_id) => {
                     let is_incidental = is_incidental || self.roots.contains_key(&file_id);
-                    self.pending.push_back(Way {
-                        name: name.clone(),
-                        is_incidental,
-                        route: [&way.route[..], &[file_id]].concat(),
-                    });
+                    let most = if is_incidental { MOST_INCIDENTAL_NAMES } else { MOST_NAMES_OF_A_MODULE };
+                    let visits = self.visits.entry((file_id, is_incidental)).or_default();
+                    *visits += 1;
+                    if *visits <= most {
+                        let route = [&way.route[..], &[file_id]].concat();
+                        self.pending.push_back(Way { name: name.clone(), is_incidental, route });
+                    }
                 }
                 None if way.route.last().is_some_and(|&file_id| {
                     let file = &self.resolver.files[file_id].1;

@@ -118,3 +118,24 @@ fn a_library_is_entered_where_its_stored_snapshot_was() {
     let edited = Tree::copy_of(source).edited("lib/index.d.ts", "export interface Plan", "interface Plan");
     assert_eq!(rows(&diff(stored, &edited)), ["symbol-removed fire.Plan"]);
 }
+
+/// The first release spelled some types in other ways, read the first branch of every `if`, and chose other files.
+#[test]
+fn a_library_is_read_as_its_stored_snapshot_was() {
+    let edits = [
+        ("python", "kiln/__init__.py", "PORT: str = \"COM1\"", "PORT: bytes = b\"\"", "output-retyped PORT"),
+        (
+            "typescript",
+            "cjs/index.d.ts",
+            "[key: string | number]: string",
+            "",
+            "input-removed Labels.[string]",
+        ),
+    ];
+    for (language, file, old, new, row) in edits {
+        let stored = format!("fixtures/snapshots/v1-early-readings-{language}.json");
+        let source = format!("fixtures/early-readings/{language}");
+        assert_eq!([rows(&diff(&stored, &source)), rows(&diff(&source, &stored))], [NOTHING, NOTHING]);
+        assert_eq!(rows(&diff(&stored, Tree::copy_of(&source).edited(file, old, new))), [row]);
+    }
+}

@@ -256,3 +256,15 @@ fn a_subclass_of_a_resource_has_its_token_without_any_import() {
         .with("index.js", script);
     assert!(finish(command().arg("snapshot").arg(&sdk)).success().contains("acme:index:Big"));
 }
+
+#[test]
+fn a_module_keeps_each_of_its_many_names() {
+    let package = |names: &[&str]| {
+        let exports: String =
+            names.iter().map(|name| format!("export * as {name} from './parts';\n")).collect();
+        Tree::new().with("index.d.ts", exports).with("parts.d.ts", "export declare function fire(): void;")
+    };
+    let all = package(&["a", "b", "c", "d", "e", "f"]);
+    assert_eq!(rows(&diff(package(&["b", "c", "d", "e", "f"]), &all)), NOTHING);
+    assert_eq!(rows(&diff(&all, package(&["a", "b", "c", "d", "e"]))), ["symbol-removed f.fire"]);
+}

@@ -33,6 +33,24 @@ fn is_for_run_time(test: Option<&Expr>) -> bool {
     matches!(test, Some(Expr::Other(test)) if test.starts_with("not ") && test.ends_with("TYPE_CHECKING"))
 }
 
+fn is_for_elsewhere(test: Option<&Expr>) -> bool {
+    matches!(test, Some(Expr::IsNone(_))) || shows(&IS_FOR_ELSEWHERE, test)
+}
+
+/// Drops the tests that choose among systems. The first release read the first branch, whichever system that is for.
+pub(super) fn prefer_the_first(statements: &mut [Stmt]) {
+    for statement in statements {
+        match statement {
+            Stmt::Block { test, body } => {
+                test.take_if(|test| is_for_elsewhere(Some(test)) || shows(&ASKS_FOR_SYSTEM, Some(test)));
+                prefer_the_first(body);
+            }
+            Stmt::Class(class) => prefer_the_first(&mut class.body),
+            Stmt::Simple { .. } | Stmt::Docstring(_) | Stmt::Function(_) => {}
+        }
+    }
+}
+
 /// Whether type checkers see these statements bind a name.
 pub(super) fn bind_for_checkers(statements: &[Stmt], name: &str) -> bool {
     outside(statements, &is_for_run_time).into_iter().any(|statement| bound_name(statement) == Some(name))
@@ -71,8 +89,6 @@ fn outside<'s, 'a>(statements: &'s [Stmt<'a>], skipped: &dyn Fn(Option<&Expr>) -
 /// `if yaml is None:`, rebinds nothing.
 pub(super) fn flatten<'s, 'a>(statements: &'s [Stmt<'a>]) -> Vec<&'s Stmt<'a>> {
     let (mut flat, mut bound) = (Vec::with_capacity(statements.len()), FxHashSet::default());
-    let is_for_elsewhere =
-        |test: Option<&Expr>| matches!(test, Some(Expr::IsNone(_))) || shows(&IS_FOR_ELSEWHERE, test);
     let bound_here = std::cell::LazyCell::new(|| {
         outside(statements, &is_for_elsewhere).into_iter().filter_map(bound_name).collect::<FxHashSet<_>>()
     });

@@ -1,6 +1,6 @@
 //! Takes a surface that is compared with a snapshot of the first release, and drops what that release did not read.
 
-use crate::model::{Item, Kind, Marks, Surface, Symbol, Traits, Type, display_name, find_member};
+use crate::model::{Item, Kind, Marks, Name, Surface, Symbol, Traits, Type, find_member};
 
 const LATER: Traits = Traits::CONSTRUCTOR_ONLY
     .union(Traits::PROPERTY)
@@ -20,22 +20,9 @@ fn was_not_read(stored: &Symbol) -> bool {
         || stored.bases().iter().any(|base| base.as_opaque().is_some())
 }
 
-/// That release read the first branch of a test of the system, whichever system that is for.
-fn take_first_branches(surface: &mut Surface) {
-    let earlier = surface.symbols.iter().filter(|other| other.is_for_elsewhere()).filter_map(|other| {
-        let at = surface.position(display_name(&other.name))?;
-        (other.location.line < surface.symbols[at].location.line).then(|| (at, other.item.clone()))
-    });
-    for (at, item) in earlier.collect::<Vec<_>>() {
-        surface.symbols[at].item = item;
-    }
-}
-
 pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
     surface.type_only.clear();
-    take_first_branches(surface);
-    let is_of_enum = |symbol: &Symbol| surface.enum_around(&symbol.name).is_some();
-    let later = surface.symbols.iter().filter(|symbol| symbol.is_for_elsewhere() || is_of_enum(symbol));
+    let later = surface.symbols.iter().filter(|symbol| surface.enum_around(&symbol.name).is_some());
     let later: Vec<_> = later.map(|symbol| symbol.id).collect();
     surface.edit_symbols(|symbols| symbols.retain(|symbol| !later.contains(&symbol.id)));
     for symbol in surface.symbols.iter_mut().filter(|symbol| !symbol.is_generated()) {
@@ -58,9 +45,13 @@ pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
             class.record.clone_from(&stored.record);
         }
         if let (Item::Enum(declared), Some(stored)) = (&mut symbol.item, stored) {
-            // It kept the text of a value that is no literal.
-            for value in declared.values.iter_mut().filter(|value| value.ty.as_opaque().is_none()) {
-                let text = stored.member(&value.name).filter(|stored| stored.ty.as_opaque().is_some());
+            // It kept the text of a value that is no literal, or that is another member.
+            for value in &mut declared.values {
+                let is_told_anew =
+                    |text: &Name| value.ty.as_opaque().is_none() || stored.member(text).is_some();
+                let text = stored
+                    .member(&value.name)
+                    .filter(|own| own.ty.as_opaque().is_some_and(|(text, _)| is_told_anew(text)));
                 text.inspect(|text| value.ty = text.ty.clone());
             }
         }

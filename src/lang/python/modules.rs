@@ -48,11 +48,17 @@ pub(super) fn arrange(
         // `x.py` sorts before `x.pyi`. A generated stub has other names than the code, and a descriptor says more than one.
         match by_module.get(&module) {
             Some(_) if is_generated || described.contains(&module) => continue,
+            // The first release read a package of stubs only where it stood alone.
+            Some(_) if !models_imports && path.contains("-stubs/") => continue,
             Some(code) if models_imports => bindings::hold_against_code(&mut api, code),
             _ => {}
         }
         if models_imports && declare_described(&mut api) {
             described.insert(module.clone());
+        }
+        // The first release took a `__getattr__` to serve all that its module lists.
+        if let Some(served) = api.served.as_mut().filter(|_| !models_imports) {
+            served.names.extend(api.exports.keys().cloned());
         }
         by_module.insert(module, api);
     }

@@ -22,10 +22,13 @@ use crate::model::Surface;
 pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, Unparsed> {
     let lines = lines::logical_lines(source);
     let cut = lines.as_deref().filter(|_| parsing == Parsing::Skeleton);
-    let mut api = match cut.and_then(|lines| by_skeleton(path, source, lines, reuse)) {
+    let mut api = match cut.and_then(|lines| by_skeleton(path, source, lines, reuse.clone())) {
         Some(api) => api,
         None => {
-            let statements = parser::statements(source, 1)?;
+            let mut statements = parser::statements(source, 1)?;
+            if reuse.meets_early_snapshot {
+                branches::prefer_the_first(&mut statements);
+            }
             api(path, source, &statements, &branches::flatten(&statements), Reuse::default())
                 .unwrap_or_default()
         }
@@ -46,7 +49,11 @@ pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> 
 fn by_skeleton(path: &str, source: &str, lines: &[lines::Line], reuse: Reuse) -> Option<FileApi> {
     let guess = pulumi::seems_to_use_pulumi(lines);
     for is_pulumi in [guess, !guess] {
-        let statements = skeleton::statements(lines, if is_pulumi { &Generated::Module } else { &Plain })?;
+        let mut statements =
+            skeleton::statements(lines, if is_pulumi { &Generated::Module } else { &Plain })?;
+        if reuse.meets_early_snapshot {
+            branches::prefer_the_first(&mut statements);
+        }
         let top_level = branches::flatten(&statements);
         if pulumi::uses_pulumi(&top_level) == is_pulumi {
             return api(path, source, &statements, &top_level, reuse);

@@ -10,13 +10,26 @@ use super::{parser, pulumi};
 use crate::link::file_api::DEFAULT;
 use crate::link::{direction, private};
 use crate::model::{
-    Name, Operator, Passing, Primitive, Reference, SLOT, Surface, Traits, Type, ancestors, join, parent_path,
+    Item, Name, Operator, Passing, Primitive, Reference, SLOT, STRING_INDEX, Surface, Traits, Type,
+    ancestors, join, parent_path,
 };
+
+use crate::types::standard;
 
 pub(super) fn complete(surface: &mut Surface) {
     pulumi::complete_stored(surface);
     for symbol in &mut surface.symbols {
-        symbol.update_types(&|part| part.as_opaque().is_some(), |ty| ty.rewrite_in_place(&mut parsed));
+        let is_outdated = |part: &Type| match part {
+            Type::Object(fields) => fields.iter().any(|field| is_for_strings(&field.name)),
+            _ => part.as_opaque().is_some(),
+        };
+        symbol.update_types(&is_outdated, |ty| {
+            ty.rewrite_in_place(&mut |part| with_string_index(parsed(part)))
+        });
+        for index in symbol.members_mut().iter_mut().filter(|member| is_for_strings(&member.name)) {
+            index.name = STRING_INDEX.into();
+        }
+        symbol.sort_members();
     }
     if !surface.is_generated() {
         bind_to_added_globals(surface);
@@ -60,13 +73,49 @@ fn demote_false_paths(surface: &mut Surface) {
     }
 }
 
+/// Whether it is an index signature for strings and other keys, which the first release named after all of them.
+fn is_for_strings(member: &str) -> bool {
+    let keys = member.strip_prefix('[').and_then(|keys| keys.strip_suffix(']'));
+    member != STRING_INDEX
+        && keys.is_some_and(|keys| keys.split(" | ").any(|key| matches!(key, "string" | "PropertyKey")))
+}
+
+fn with_string_index(ty: Type) -> Type {
+    let Type::Object(mut fields) = ty else { return ty };
+    if let [only] = &*fields
+        && is_for_strings(&only.name)
+    {
+        return Type::map(only.ty.clone());
+    }
+    fields
+        .iter_mut()
+        .filter(|field| is_for_strings(&field.name))
+        .for_each(|index| index.name = STRING_INDEX.into());
+    fields.sort();
+    Type::Object(fields)
+}
+
 fn parsed(ty: Type) -> Type {
     let as_operation = |(text, slots): (&Name, &[Type])| {
         let syntax = parser::lone_type(&text.replace(SLOT, "T"))
             .filter(|_| text.matches(SLOT).count() == slots.len())?;
-        operation(&syntax, slots.to_vec()).ok()
+        let made = operation(&syntax, slots.to_vec()).ok()?;
+        Some(match made.as_operation() {
+            Some((Operator::Template(texts), [])) => Type::string_literal(&texts.concat()),
+            _ => made,
+        })
     };
     ty.as_opaque().and_then(as_operation).unwrap_or(ty)
+}
+
+fn inferred_in_guards(pattern: &Type) -> Vec<Name> {
+    let mut names = Vec::new();
+    pattern.for_each_part(&mut |part| {
+        if let Some((Operator::Guard { .. }, _)) = part.as_operation() {
+            names.extend(part.inferred_names());
+        }
+    });
+    names
 }
 
 pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
@@ -82,6 +131,9 @@ pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
         ),
     };
     for symbol in &mut surface.symbols {
+        if let Item::Enum(declared) = &mut symbol.item {
+            declared.is_constant = false;
+        }
         let left_out = if symbol.is_class() { Traits::PROTECTED | Traits::INTERNAL } else { Traits::empty() };
         // It kept an internal constructor, and a property of which only one accessor is internal.
         let stored = symbol.names().find_map(|name| early.get(name));
@@ -98,6 +150,16 @@ pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
                 match part.as_operation() {
                     Some((Operator::Guard { asserts, .. }, _)) => {
                         *part = Type::Primitive(if *asserts { Primitive::Void } else { Primitive::Boolean })
+                    }
+                    // A name that only a guard infers was taken for a global.
+                    Some((Operator::Conditional { .. }, [_, pattern, ..])) => {
+                        for name in inferred_in_guards(pattern) {
+                            let global = Type::Named(format!("{}{name}", standard::GLOBAL).into());
+                            part.rewrite_in_place(&mut |inner| match inner.as_operation() {
+                                Some((Operator::Bound(own), _)) if *own == name => global.clone(),
+                                _ => inner,
+                            });
+                        }
                     }
                     Some((Operator::Accessor, [read, _])) => *part = read.clone(),
                     Some((Operator::TypeOf, [named, _])) => {

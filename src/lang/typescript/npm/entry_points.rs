@@ -159,15 +159,17 @@ impl Package<'_> {
             .filter_map(|file| self.declarations(file))
             .collect();
         // All subpaths take the same set where they can, so that they share their types.
-        let shared_steps = |file: &str| {
+        let shared_steps = |main: Option<&str>, file: &str| {
             main.map_or(0, |main| main.split('/').zip(file.split('/')).take_while(|(a, b)| a == b).count())
         };
         declarations.sort_by_key(|file| {
+            // The first release took those for `import`, which come first.
+            let main = main.filter(|main| !self.meets_early_snapshot || main == file);
             let is_other_system = main.is_some_and(|main| last_segment(main) != last_segment(file));
             (
                 Some(file.as_str()) != main,
                 !file.ends_with(".d.ts"),
-                Reverse(shared_steps(file)),
+                Reverse(shared_steps(main, file)),
                 is_other_system,
             )
         });

@@ -340,7 +340,7 @@ impl<'a> Tracer<'a> {
                     let is_taken =
                         parameter.name.is_empty() || form.members.iter().any(|it| it.name == parameter.name);
                     let name = if is_taken {
-                        compact_str::format_compact!("{}", position + 1)
+                        Name::from(format!("{}", position + 1))
                     } else {
                         parameter.name.clone()
                     };

@@ -15,6 +15,7 @@ use crate::limits::Limits;
 use crate::link::file_api::FileApi;
 use crate::model::{
     Both, Flaw, Gap, Installed, Language, LanguageRules, Name, Package, Provider, Surface, Symbol, Type,
+    last_segment,
 };
 use crate::source::{Index, Listing, Manifests};
 
@@ -158,7 +159,8 @@ pub(crate) struct FileNames {
 }
 
 fn has_ending(path: &str, endings: Names) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, ending)| endings.contains(&ending))
+    let ending = last_segment(path);
+    ending.len() < path.len() && endings.contains(&ending)
 }
 
 impl FileNames {

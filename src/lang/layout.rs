@@ -52,7 +52,7 @@ pub(crate) struct Project<'a> {
 
 /// `("a/b/", "c.py")` of `a/b/c.py`.
 pub(super) fn split(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+    path.split_at(path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1))
 }
 
 pub(super) fn more_than_one(first: &str, second: &str) -> Problem {

@@ -26,9 +26,11 @@ enum LimitHit {
 
 #[derive(Clone, Copy)]
 struct ParseBudget {
-    limits: Limits,
-    start: Instant,
+    max_depth: u64,
     stack_start: usize,
+    most_stack: usize,
+    /// `None` if it is too far off for the clock.
+    deadline: Option<Instant>,
 }
 
 thread_local! {
@@ -54,7 +56,12 @@ pub(crate) fn guarded<T>(
     limits: Limits,
     read: impl FnOnce() -> Result<T, String>,
 ) -> Result<T, Refusal> {
-    BUDGET.set(Some(ParseBudget { limits, start: Instant::now(), stack_start: stack_position() }));
+    BUDGET.set(Some(ParseBudget {
+        max_depth: limits.max_depth,
+        stack_start: stack_position(),
+        most_stack: limits.stack_bytes() / PARTS_OF_STACK,
+        deadline: Instant::now().checked_add(Duration::from_secs(limits.max_parse_time)),
+    }));
     let read = catch_unwind(AssertUnwindSafe(read))
         .unwrap_or_else(|panic| Err(format!("the parser failed on it: {}", panic_message(&*panic))));
     BUDGET.set(None);
@@ -129,10 +136,10 @@ impl DepthLimiter {
             Step::LastingLink => self.lasting += LASTING,
         }
         self.tallest = self.tallest.max(self.links + self.inner);
-        let max_depth = budget.limits.max_depth;
+        let max_depth = budget.max_depth;
         if self.depth > max_depth
             || self.lasting + self.tallest > max_depth * LINKS_FOR_A_LEVEL
-            || budget.stack_start.abs_diff(stack_position()) > budget.limits.stack_bytes() / PARTS_OF_STACK
+            || budget.stack_start.abs_diff(stack_position()) > budget.most_stack
         {
             LIMIT_HIT.set(Some(LimitHit::Depth));
         }
@@ -143,8 +150,7 @@ impl DepthLimiter {
 /// Counts a step of work. False once a limit has been passed.
 pub(super) fn may_go_on() -> bool {
     STEPS.set(STEPS.get().wrapping_add(1));
-    let is_late =
-        |budget: ParseBudget| budget.start.elapsed() > Duration::from_secs(budget.limits.max_parse_time);
+    let is_late = |budget: ParseBudget| budget.deadline.is_some_and(|deadline| Instant::now() > deadline);
     if STEPS.get().is_multiple_of(STEPS_BETWEEN_CLOCKS) && BUDGET.get().is_some_and(is_late) {
         LIMIT_HIT.set(Some(LimitHit::Time));
     }

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frontend::FileApis;
-use crate::link::file_api::Import;
+use crate::link::file_api::{FileApi, Import};
 use crate::model::{Flaw, FlawKind, Gap, Location, Name};
 
 /// How many of the imports that a flaw blocks are kept with it.
@@ -42,9 +42,11 @@ pub(super) struct Loading<'a> {
     /// The files that are loaded and could not be read.
     pub gaps: Vec<Gap>,
     pub reached: BTreeSet<&'a str>,
+    files: Files<'a>,
     steps: Steps<'a>,
 }
 
+type Files<'a> = FxHashMap<&'a str, &'a FileApi>;
 type Steps<'a> = FxHashMap<&'a str, Vec<(&'a Import, Step<'a>)>>;
 
 /// Paths are those of `files`, below `root`.
@@ -54,6 +56,7 @@ pub(super) fn check<'a>(
     starts: &[Start<'a>],
     resolve: impl Fn(&'a str, &'a Import) -> Vec<Step<'a>>,
 ) -> Loading<'a> {
+    let files: Files = files.iter().map(|(path, api)| (path.as_str(), &**api)).collect();
     let (mut steps, mut pending) =
         (Steps::default(), starts.iter().map(|start| start.file).collect::<Vec<_>>());
     while let Some(file) = pending.pop() {
@@ -65,13 +68,13 @@ pub(super) fn check<'a>(
         }
     }
     let reached: BTreeSet<_> = steps.keys().copied().collect();
-    let missing = missing_names(files, &steps);
+    let missing = missing_names(&files, &steps);
     let is_sound = |(file, own): (&&str, &Vec<(&Import, Step<'a>)>)| {
         files[*file].fault.is_none()
             && own.iter().all(|(import, step)| faults(&missing, import, step).is_empty())
     };
     if steps.iter().all(is_sound) {
-        return Loading { reached, steps, ..Loading::default() };
+        return Loading { reached, files, steps, ..Loading::default() };
     }
     let graph = Graph::new(&steps, starts);
     let needed: Vec<_> = reached.iter().copied().filter(|file| graph.needed_by.contains_key(file)).collect();
@@ -87,13 +90,13 @@ pub(super) fn check<'a>(
         |file: &&str| Some(Gap { file: format!("{root}{file}"), ..files[*file].fault.as_ref()?.gap.clone() });
     let flaws =
         causes.into_iter().map(|((kind, name), users)| graph.flaw(kind, &name, &users, root)).collect();
-    Loading { flaws, gaps: needed.iter().filter_map(gap).collect(), reached, steps }
+    Loading { flaws, gaps: needed.iter().filter_map(gap).collect(), reached, files, steps }
 }
 
 /// For each module, the names that are imported from it and that it does not have.
 type Missing<'a> = FxHashMap<&'a str, FxHashSet<&'a Name>>;
 
-fn missing_names<'a>(files: &FileApis, steps: &Steps<'a>) -> Missing<'a> {
+fn missing_names<'a>(files: &Files, steps: &Steps<'a>) -> Missing<'a> {
     let mut wanted = Missing::default();
     for (import, step) in steps.values().flatten().filter(|(import, _)| !import.names.is_empty()) {
         if let Step::Module(file) = step {
@@ -117,14 +120,14 @@ fn faults(missing: &Missing, import: &Import, step: &Step) -> Vec<(FlawKind, Nam
 
 impl<'a> Loading<'a> {
     /// Whether a file that was reached may have a name that a manifest asks of it.
-    pub fn may_have(&self, files: &FileApis, file: &'a str, name: &Name) -> bool {
-        lacking(files, &self.steps, file, FxHashSet::from_iter([name])).is_empty()
+    pub fn may_have(&self, file: &'a str, name: &Name) -> bool {
+        lacking(&self.files, &self.steps, file, FxHashSet::from_iter([name])).is_empty()
     }
 }
 
 /// Those of the names that a file does not have. There are none unless it and all that it passes on are known in full.
 fn lacking<'a, 'n>(
-    files: &FileApis,
+    files: &Files,
     steps: &Steps<'a>,
     file: &'a str,
     mut wanted: FxHashSet<&'n Name>,

@@ -11,12 +11,16 @@ pub(super) struct ByteSet([bool; 256]);
 
 impl ByteSet {
     pub const fn of(bytes: &[u8]) -> Self {
-        let (mut table, mut index) = ([false; 256], 0);
+        Self([false; 256]).and(bytes)
+    }
+
+    pub const fn and(mut self, bytes: &[u8]) -> Self {
+        let mut index = 0;
         while index < bytes.len() {
-            table[bytes[index] as usize] = true;
+            self.0[bytes[index] as usize] = true;
             index += 1;
         }
-        Self(table)
+        self
     }
 
     /// How many of these bytes `text` starts with.
@@ -114,10 +118,14 @@ pub(super) fn past_brackets<const N: usize>(
     text.len()
 }
 
+/// memchr counts the bytes at both ends one by one, and most texts are short.
 #[inline]
 pub(super) fn count_line_ends(bytes: &[u8]) -> u32 {
-    match bytes.len() {
-        0..=BLOCK => bytes.iter().filter(|&&byte| byte == b'\n').count() as u32,
-        _ => memchr::memchr_iter(b'\n', bytes).count() as u32,
-    }
+    let in_block = |bytes: &[u8; BLOCK]| places(u8x16::from_array(*bytes), [b'\n']);
+    let (blocks, rest) = bytes.as_chunks();
+    let in_rest = match bytes.last_chunk() {
+        Some(last) => ones(in_block(last) >> (BLOCK - rest.len())),
+        None => rest.iter().filter(|&&byte| byte == b'\n').count() as isize,
+    };
+    (blocks.iter().map(|block| ones(in_block(block))).sum::<isize>() + in_rest) as u32
 }

@@ -221,11 +221,12 @@ impl FileApi {
     }
 
     /// Puts a name in scope, and exports it if asked.
-    pub fn bind(&mut self, name: &str, target: Target, exported: bool) {
+    pub fn bind(&mut self, name: impl Into<Name>, target: Target, exported: bool) {
+        let name = name.into();
         if exported {
-            self.exports.insert(name.into(), target.clone());
+            self.exports.insert(name.clone(), target.clone());
         }
-        self.scope.insert(name.into(), target);
+        self.scope.insert(name, target);
     }
 
     /// Notes the spellings of the declaration on `line`.

@@ -14,7 +14,6 @@ mod stars;
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{
@@ -118,18 +117,18 @@ fn dead_modules(declared: &[Vec<Symbol>], kept: &[Vec<bool>], resolver: &Resolve
 
 /// The symbols that are kept, in the order of their names, each name once.
 fn gather(declared: Vec<Vec<Symbol>>, kept: &[Vec<bool>]) -> Vec<Symbol> {
-    fn key(slot: &Option<Symbol>) -> Option<(&str, bool)> {
-        slot.as_ref().map(|symbol| (symbol.name.as_str(), !symbol.is_public()))
-    }
     let mut declared: Vec<Vec<_>> =
         declared.into_iter().map(|api| api.into_iter().map(Some).collect()).collect();
     // Symbols are large, so what is sorted are references to them.
     let slots = declared.iter_mut().flatten().zip(kept.iter().flatten());
-    let mut order: Vec<_> = slots.filter(|(_, is_kept)| **is_kept).map(|(slot, _)| slot).collect();
-    order.par_sort_by(|a, b| key(a).cmp(&key(b)));
-    order.dedup_by(|later, first| key(later).map(|key| key.0) == key(first).map(|key| key.0));
+    let keyed = slots.filter(|(_, is_kept)| **is_kept).filter_map(|(slot, _)| {
+        Some((slot.as_ref().map(|symbol| (symbol.name.clone(), !symbol.is_public()))?, slot))
+    });
+    let mut order: Vec<_> = keyed.collect();
+    order.sort_by(|(a, _), (b, _)| a.cmp(b));
+    order.dedup_by(|(later, _), (first, _)| later.0 == first.0);
     let mut symbols = Vec::with_capacity(order.len());
-    symbols.extend(order.into_iter().filter_map(Option::take));
+    symbols.extend(order.into_iter().filter_map(|(_, slot)| slot.take()));
     symbols
 }
 

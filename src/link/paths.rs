@@ -1,6 +1,6 @@
 //! Joins and splits the paths of modules, such as `compute/widget`.
 
-use crate::model::Name;
+use crate::model::{Name, concatenated};
 
 /// The module that `relative` names, seen from the module `from`.
 pub(crate) fn locate(from: &str, relative: &str) -> Name {
@@ -17,5 +17,5 @@ pub(crate) fn locate(from: &str, relative: &str) -> Name {
 }
 
 pub(crate) fn below(folder: &str, name: &str) -> Name {
-    if folder.is_empty() { name.into() } else { Name::from(folder) + "/" + name }
+    if folder.is_empty() { name.into() } else { concatenated(&[folder, "/", name]) }
 }

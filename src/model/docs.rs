@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
-use super::store::{Summary, shared_summary};
+use super::store::{Summary, known_summary, shared_summary};
 
 const LONGEST_SUMMARY: usize = 240;
 /// How the lines end that generators add, and that say nothing of the thing itself.
@@ -31,7 +31,14 @@ impl Docs {
         if text.is_empty() {
             return Self::default();
         }
-        Self::of(&tidy(&first_sentence(text)), crc32fast::hash(text.as_bytes()))
+        let digest = crc32fast::hash(text.as_bytes());
+        // An input and its output have the same docs, so half of all texts have been seen.
+        match known_summary(digest)
+            .filter(|known| known.text.ends_with('.') && text.starts_with(&*known.text))
+        {
+            Some(known) => Self(Some(known)),
+            None => Self::of(&tidy(&first_sentence(text)), digest),
+        }
     }
 
     pub fn of(summary: &str, digest: u32) -> Self {

@@ -50,8 +50,8 @@ pub(crate) use member::{
     Accepts, CALL, CONSTRUCT, Member, STATIC_PREFIX, STRING_INDEX, find_member, sort_members,
 };
 pub(crate) use names::{
-    ELSEWHERE, FOREIGN_STAR, Name, VALUE, ancestors, capitalised, copy_name, deep_path, display_name,
-    head_and_rest, join, last_segment, loose, parent_path, without_type_namespace,
+    ELSEWHERE, FOREIGN_STAR, Name, VALUE, ancestors, capitalised, concatenated, copy_name, deep_path,
+    display_name, head_and_rest, join, last_segment, loose, parent_path, without_type_namespace,
 };
 pub(crate) use notation::Speller;
 #[cfg(feature = "cli")]

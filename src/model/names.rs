@@ -1,7 +1,7 @@
 //! Joins and splits dotted names, such as `compute.Widget.size`.
 
-/// An identifier or a dotted path. Most are short enough to need no allocation.
-pub(crate) type Name = compact_str::CompactString;
+/// An identifier or a dotted path. A short one needs no allocation, and the copies of a long one share theirs.
+pub(crate) type Name = lean_string::LeanString;
 
 /// `Widget` of `compute.Widget`.
 pub(crate) fn last_segment(path: &str) -> &str {
@@ -28,14 +28,13 @@ pub(crate) fn join(parent: &str, child: &str) -> Name {
     if parent.is_empty() || child.is_empty() {
         return if parent.is_empty() { child } else { parent }.into();
     }
-    let length = parent.len() + 1 + child.len();
-    if length > size_of::<Name>() {
-        // A name this long is on the heap, and takes over the string's buffer.
-        let mut path = String::with_capacity(length);
-        path.extend([parent, ".", child]);
-        return path.into();
-    }
-    Name::from(parent) + "." + child
+    concatenated(&[parent, ".", child])
+}
+
+pub(crate) fn concatenated(parts: &[&str]) -> Name {
+    let mut whole = Name::with_capacity(parts.iter().map(|part| part.len()).sum());
+    whole.extend(parts.iter().copied());
+    whole
 }
 
 /// `compute.Spec` of `types.input.compute.Spec`, which is where TypeScript keeps a module's nested types.
@@ -49,7 +48,7 @@ pub(crate) fn without_type_namespace(name: &str) -> &str {
 /// A schema uses one name for a resource's inputs and outputs, and for a type on both sides. Their
 /// symbols are told apart by a tag: `compute.Spec#input`.
 pub(crate) fn copy_name(name: &str, tag: &str) -> Name {
-    compact_str::format_compact!("{name}#{tag}")
+    concatenated(&[name, "#", tag])
 }
 
 /// A name as users know it, without the tag of a copy.
@@ -89,5 +88,5 @@ pub(crate) fn loose(name: &str) -> Name {
 
 /// What stands for a module that is imported by the path of its file, apart from any name that its package exports.
 pub(crate) fn deep_path(file: &str) -> Name {
-    compact_str::format_compact!("/{}", file.replace('.', "/"))
+    Name::from("/") + &file.replace('.', "/")
 }

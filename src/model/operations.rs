@@ -63,7 +63,7 @@ impl Type {
         let bound = Self::operation(Operator::Bound(name.clone()), []);
         let is_it = |ty: &Self| match ty {
             Self::Named(reference) => last_segment(&reference.name) == name,
-            Self::Variable(variable) => variable.name == name,
+            Self::Variable(variable) => variable.name == *name,
             _ => false,
         };
         self.rewrite_outside_in(&mut |part| {
@@ -81,7 +81,7 @@ impl Type {
                     return overloads
                         .iter()
                         .flat_map(|overload| &overload.type_parameters)
-                        .any(|own| own.name == name);
+                        .any(|own| own.name == *name);
                 }
                 _ => return false,
             }

@@ -84,6 +84,10 @@ pub(super) struct Summary {
     pub digest: u32,
 }
 
+pub(super) fn known_summary(digest: u32) -> Option<Arc<Summary>> {
+    SUMMARIES.with_borrow(|summaries| summaries.get(&digest).cloned())
+}
+
 pub(super) fn shared_summary(text: &str, digest: u32) -> Arc<Summary> {
     SUMMARIES.with_borrow_mut(|summaries| {
         if let Some(known) = summaries.get(&digest).filter(|known| *known.text == *text) {

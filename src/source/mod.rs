@@ -40,7 +40,7 @@ mod zipfile;
 pub(crate) use digest::secret_hasher;
 pub(crate) use index::Index;
 pub(crate) use open::{Opener, download};
-pub(crate) use paths::FileKinds;
+pub(crate) use paths::{FileKinds, tidy_path};
 pub(crate) use problems::{WHAT_IS_READ, duplicated};
 pub(crate) use reader::{Contents, Listing, Manifests, Opened, PackageReader};
 pub(crate) use registry::{Registries, RegistryOptions};

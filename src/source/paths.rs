@@ -67,9 +67,13 @@ pub(crate) fn is_read(file: &Path, kinds: &'static dyn FileKinds) -> bool {
     Scope::api(kinds).reads(&file.file_name().unwrap_or_default().to_string_lossy())
 }
 
-/// An archive entry's name with `/` between folders, and no `./` or empty parts.
-pub(super) fn tidy_path(name: &str) -> String {
-    name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
+/// A path with `/` between folders, and no `./` or empty parts: `a/b` of `./a\b/`.
+pub(crate) fn tidy_path(name: &str) -> String {
+    let mut path = String::with_capacity(name.len());
+    for part in name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+        path.extend([if path.is_empty() { "" } else { "/" }, part]);
+    }
+    path
 }
 
 #[cfg(test)]

@@ -205,7 +205,11 @@ impl<R: BufRead> Seek for Forward<'_, R> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let SeekFrom::Current(distance @ 0..) = to else { return Err(io::ErrorKind::Unsupported.into()) };
         let distance = distance.unsigned_abs();
-        if io::copy(&mut (&mut self.stream).take(distance), &mut io::sink())? < distance {
+        let mut skipped = (&mut self.stream).take(distance);
+        while let length @ 1.. = skipped.fill_buf()?.len() {
+            skipped.consume(length);
+        }
+        if skipped.limit() > 0 {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         self.position += distance;

@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::budget;
 use super::standard::{self, GLOBAL};
-use crate::model::{Alias, Item, Kind, Operator, Primitive, SLOT, Surface, Symbol, Type, last_segment};
+use crate::model::{Alias, Item, Kind, Name, Operator, Primitive, SLOT, Surface, Symbol, Type, last_segment};
 
 /// Aliases may go round in a circle.
 const LONGEST_CHAIN: usize = 16;
@@ -24,7 +24,7 @@ impl Symbol {
             > LARGEST_INSTANCE
         {
             // It equals another only if it has the same arguments, and its declaration has not changed.
-            let text = compact_str::format_compact!("{SLOT}<{:x}>", FxBuildHasher.hash_one((ty, arguments)));
+            let text = Name::from(format!("{SLOT}<{:x}>", FxBuildHasher.hash_one((ty, arguments))));
             return Type::applied(Type::Opaque(text), [Type::Named(self.reference())]);
         }
         // The type parameters of its methods make way for those of a function that the arguments come from.
@@ -78,7 +78,7 @@ impl Surface {
     /// The same for a type that the language itself declares.
     pub fn builtin<'t>(&self, ty: &'t Type) -> Option<(&'static Symbol, &'t [Type])> {
         let (name, arguments) = ty.as_named().filter(|(name, _)| name.starts_with(GLOBAL))?;
-        Some((self.builtins.iter().find(|symbol| symbol.name == name)?, arguments))
+        Some((self.builtins.iter().find(|symbol| symbol.name == *name)?, arguments))
     }
 
     /// One step towards what a type stands for. `None` if it stands for itself, or for something unknown.

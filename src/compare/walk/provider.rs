@@ -178,7 +178,7 @@ fn shifted_inputs(
 ) -> Option<Change> {
     let order = Some(symbols.map(Symbol::positional)).filter(|order| order.old != order.new)?;
     let renamed = |name| {
-        let pair = pairs.paired.iter().find(|(pair, _)| pair.old.name == name);
+        let pair = pairs.paired.iter().find(|(pair, _)| &pair.old.name == name);
         pair.map_or(name, |(pair, _)| &pair.new.name)
     };
     let (mut kind, moved_to) = call::shifted(order, renamed)?;

@@ -242,7 +242,7 @@ impl Expr {
 
 /// A name that no program can write, for a value that is taken apart.
 pub(in crate::lang) fn temporary(span: Span) -> Name {
-    compact_str::format_compact!("%{}", span.start)
+    Name::from(format!("%{}", span.start))
 }
 
 pub(in crate::lang) fn is_temporary(name: &str) -> bool {

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::branches::bound_name;
 use super::syntax::{Expr, Simple, Stmt};
 use crate::link::file_api::{ABSOLUTE, FileApi, Target};
 use crate::model::{Name, head_and_rest, join, last_segment};
@@ -31,11 +30,17 @@ pub(super) fn bind_names(statements: &[&Stmt], api: &mut FileApi) {
     // Imports and assignments that say by their form that they pass a name on.
     let mut passed_on = FxHashSet::default();
     for statement in statements {
-        let Stmt::Simple { simple, .. } = statement else {
-            bound_name(statement)
-                .into_iter()
-                .for_each(|name| api.bind(name, Target::Local(name.into()), false));
-            continue;
+        let simple = match statement {
+            Stmt::Simple { simple, .. } => simple,
+            Stmt::Class(class) => {
+                api.bind(&class.name, Target::Local(class.name.clone()), false);
+                continue;
+            }
+            Stmt::Function(function) => {
+                api.bind(&function.name, Target::Local(function.name.clone()), false);
+                continue;
+            }
+            Stmt::Docstring(_) | Stmt::Block { .. } => continue,
         };
         match &**simple {
             Simple::Assign { target: Expr::Path(name), value, .. } => match (name.as_str(), value) {
@@ -83,8 +88,8 @@ pub(super) fn bind_names(statements: &[&Stmt], api: &mut FileApi) {
         api.star_exports.clone_from(&api.star_imports);
     }
     for name in listed.names {
-        api.exports
-            .insert(name.into(), api.scope.get(name).cloned().unwrap_or_else(|| Target::Alias(name.into())));
+        let bound = api.scope.get_key_value(name).map(|(name, target)| (name.clone(), target.clone()));
+        api.exports.extend([bound.unwrap_or_else(|| (name.into(), Target::Alias(name.into())))]);
     }
 }
 

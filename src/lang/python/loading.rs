@@ -42,7 +42,7 @@ pub(super) fn describe(located: &Located, stated: &Stated, description: &mut Des
                 }
                 (None, _) => (resolver.lack(module), module.clone()),
                 (Some(&Module { file: Some(file), is_compiled: false, .. }), Some(attribute))
-                    if !loaded.may_have(located.files, file, &attribute.into())
+                    if !loaded.may_have(file, &attribute.into())
                         && importable.get(&format!("{module}.{attribute}")).is_none() =>
                 {
                     (FlawKind::MissingName, format!("{module}:{attribute}"))

@@ -76,7 +76,7 @@ impl Reader<'_> {
         let full = join(site.namespace, name);
         if site.namespace.is_empty() {
             self.templates.is_in_doubt |= self.layer.knows(&self.api, name);
-            self.api.bind(name, Target::Local(name.into()), site.exported);
+            self.api.bind(&full, Target::Local(full.clone()), site.exported);
         } else if !site.exported {
             self.api.hidden.extend([copy_name(&full, VALUE), full.clone()]);
         }

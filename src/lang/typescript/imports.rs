@@ -52,14 +52,14 @@ pub(super) fn bind_imports(items: &[ModuleItem], api: &mut FileApi) {
                             one.imported.as_ref().map_or_else(|| one.local.sym.as_str().into(), export_name),
                         ),
                     };
-                    api.bind(&local.sym, imported(&import.src, &name), false);
+                    api.bind(local.sym.as_str(), imported(&import.src, &name), false);
                     api.type_only.imports.extend(
                         (import.type_only || specifier.is_type_only()).then(|| local.sym.as_str().into()),
                     );
                 }
             }
             ModuleDecl::TsImportEquals(import) => {
-                api.bind(&import.id.sym, aliased(&import.module_ref), import.is_export)
+                api.bind(import.id.sym.as_str(), aliased(&import.module_ref), import.is_export)
             }
             _ => {}
         }

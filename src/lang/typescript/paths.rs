@@ -1,6 +1,6 @@
 //! Takes the path of a file or the specifier of an import, and gives the name of its module and the kind of file it is.
 
-use crate::model::Name;
+use crate::model::{Name, concatenated};
 
 /// What each ending of a file or specifier becomes in the name of a module.
 const ENDINGS: [(&str, &str); 10] = [
@@ -19,7 +19,7 @@ const ENDINGS: [(&str, &str); 10] = [
 pub(super) fn module_of(path: &str) -> Name {
     ENDINGS
         .iter()
-        .find_map(|(ending, kept)| Some(Name::from(path.strip_suffix(ending)?) + kept))
+        .find_map(|(ending, kept)| Some(concatenated(&[path.strip_suffix(ending)?, kept])))
         .unwrap_or_else(|| path.into())
 }
 

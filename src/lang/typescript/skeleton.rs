@@ -18,8 +18,10 @@ use swc_ecma_ast::{
 use super::lines::{Line, code_lines};
 use super::parser::{self, CutBody, Cuts, HOLE, Property, is_string};
 use crate::lang::remembered::Remembered;
-use crate::lang::scan::NAME;
+use crate::lang::scan::{ByteSet, NAME};
 
+const PATH: ByteSet = NAME.and(b".");
+const PLAIN_HEADER: ByteSet = PATH.and(b" ,");
 const LONGEST_TYPE: usize = 400;
 /// The names under which generated code imports its nested types. They only decide how many types share a template.
 const TYPE_MODULES: [&str; 3] = ["inputs.", "outputs.", "enums."];
@@ -67,16 +69,11 @@ pub(super) fn of(source: &str) -> Option<(String, Cuts<'_>)> {
     Some((text, cuts))
 }
 
-fn is_in_name(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
-}
-
 fn opens_body(line: &str) -> bool {
     let Some(header) = line.strip_suffix(" {") else { return false };
     let header =
         ["export ", "declare "].iter().fold(header, |rest, word| rest.strip_prefix(word).unwrap_or(rest));
-    (header.starts_with("interface ") || header.starts_with("class "))
-        && header.bytes().all(|byte| is_in_name(byte) || matches!(byte, b' ' | b'.' | b','))
+    (header.starts_with("interface ") || header.starts_with("class ")) && PLAIN_HEADER.holds_all(header)
 }
 
 /// The plain property that starts these lines, and how many of them it takes.
@@ -103,18 +100,18 @@ fn property<'a>(source: &'a str, lines: &[Line<'a>], depth: usize) -> Option<(Pr
 
 /// A type with a hole for the first nested type that it names, and that name.
 fn template(ty: &str) -> Option<(Rc<TsType>, &str)> {
-    let bytes = ty.as_bytes();
-    let is_in_path = |byte: &&u8| is_in_name(**byte) || **byte == b'.';
-    let start = memchr::memchr_iter(b'.', bytes).find_map(|dot| {
-        let start = dot - bytes[..dot].iter().rev().take_while(is_in_path).count();
-        TYPE_MODULES.contains(&&ty[start..=dot]).then_some(start)
-    });
-    let start = start.unwrap_or(ty.len());
-    let end = start + bytes[start..].iter().take_while(is_in_path).count();
-    let filling = &ty[start..end];
-    let is_name = |part: &str| part.starts_with(|first: char| !first.is_ascii_digit());
-    if memchr::memchr(HOLE.as_bytes()[0], bytes).is_some()
-        || !(filling.is_empty() || filling.split('.').all(is_name))
+    let is_nested_type = |path: &str| TYPE_MODULES.iter().any(|module| path.starts_with(module));
+    let (mut start, mut end) = (0, 0);
+    while end < ty.len() && !is_nested_type(&ty[start..end]) {
+        start = PATH.next(ty.as_bytes(), end);
+        end = start + PATH.span(&ty[start..]);
+    }
+    let filling = Some(&ty[start..end]).filter(|path| is_nested_type(path)).unwrap_or_default();
+    let is_before_no_name = |dot: usize| {
+        !filling[dot + 1..].starts_with(|first: char| first == '_' || first.is_ascii_alphabetic())
+    };
+    if memchr::memchr(HOLE.as_bytes()[0], ty.as_bytes()).is_some()
+        || memchr::memchr_iter(b'.', filling.as_bytes()).any(is_before_no_name)
     {
         return None;
     }

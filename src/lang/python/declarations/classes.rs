@@ -114,7 +114,7 @@ impl Reader {
             };
             let (ty, is_called) = (Type::clone(&member.ty), member.traits.contains(Traits::METHOD));
             let item = if is_called { Item::Function(ty) } else { Item::Constant(ty) };
-            let symbol = self.symbol(&join(name, &member.name), item, Side::Output, member.line);
+            let symbol = self.symbol(join(name, &member.name), item, Side::Output, member.line);
             self.api.declare(Symbol {
                 docs: member.docs,
                 deprecated: member.deprecated,

@@ -50,7 +50,7 @@ fn automatic(class: &Class, name: &str, earlier: &[Member]) -> Option<Type> {
 /// A literal, a tuple, an earlier member, `1 << 3` or `READ | WRITE`.
 fn evaluated(value: &Expr, earlier: &[Member]) -> Option<Type> {
     let number = match value {
-        Expr::Path(name) => return Some(Type::clone(&earlier.iter().rfind(|own| own.name == name)?.ty)),
+        Expr::Path(name) => return Some(Type::clone(&earlier.iter().rfind(|own| own.name == *name)?.ty)),
         Expr::Sequence(items) => {
             return items.iter().map(|item| evaluated(item, earlier)).collect::<Option<_>>().map(Type::Tuple);
         }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::annotation::Annotations;
 use crate::lang::python::syntax::{Expr, Function, Stmt, decorator};
 use crate::link::file_api::FileApi;
-use crate::model::{Docs, Item, Location, Remark, Side, Symbol};
+use crate::model::{Docs, Item, Location, Name, Remark, Side, Symbol};
 
 pub(in crate::lang::python) struct Reader {
     pub file: Arc<str>,
@@ -17,7 +17,7 @@ pub(in crate::lang::python) struct Reader {
 }
 
 impl Reader {
-    pub fn symbol(&self, name: &str, item: Item, side: Side, line: u32) -> Symbol {
+    pub fn symbol(&self, name: impl Into<Name>, item: Item, side: Side, line: u32) -> Symbol {
         Symbol { states_defaults: true, ..Symbol::new(name, item, side, self.location(line)) }
     }
 

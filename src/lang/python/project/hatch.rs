@@ -4,11 +4,12 @@ use serde_json::Value;
 
 use super::patterns::Patterns;
 use super::stated::Stated;
-use super::tree::{Contents, Tree, below, joined, tidy};
+use super::tree::{Contents, Tree, below, joined};
 use super::values::{pairs, strings};
 use super::version;
 use crate::error::Problem;
 use crate::lang::layout::split;
+use crate::source::tidy_path;
 
 pub(super) fn read(tree: &Tree, tool: &Value, module: &str) -> Result<Stated, Problem> {
     let is_in_file = matches!(tool["version"]["source"].as_str(), None | Some("regex" | "code"));
@@ -26,18 +27,20 @@ fn option<'a>(tool: &'a Value, key: &str) -> &'a Value {
 
 fn contents(tree: &Tree, tool: &Value, module: &str) -> Option<Contents> {
     let list = |key| strings(option(tool, key));
-    let mut packages: Vec<_> = list("packages").into_iter().map(tidy).collect();
-    let mut only: Vec<_> = list("only-include").into_iter().map(tidy).collect();
+    let mut packages: Vec<_> = list("packages").into_iter().map(tidy_path).collect();
+    let mut only: Vec<_> = list("only-include").into_iter().map(tidy_path).collect();
     if packages.is_empty() && only.is_empty() && list("include").is_empty() {
         packages.push(default_package(tree, module)?);
     }
     if only.is_empty() {
         only.clone_from(&packages);
     }
-    let mut sources: Vec<_> = list("sources").into_iter().map(|from| (tidy(from), "")).collect();
-    sources.extend(pairs(option(tool, "sources")).filter_map(|(from, to)| Some((tidy(from), to.as_str()?))));
+    let mut sources: Vec<_> = list("sources").into_iter().map(|from| (tidy_path(from), "")).collect();
     sources.extend(
-        packages.iter().map(|package| (tidy(split(package).0), "")).filter(|(from, _)| !from.is_empty()),
+        pairs(option(tool, "sources")).filter_map(|(from, to)| Some((tidy_path(from), to.as_str()?))),
+    );
+    sources.extend(
+        packages.iter().map(|package| (tidy_path(split(package).0), "")).filter(|(from, _)| !from.is_empty()),
     );
 
     let [include, exclude, artifacts] =

@@ -2,7 +2,7 @@
 
 use globset::{GlobBuilder, GlobSet};
 
-use super::tree::tidy;
+use crate::source::tidy_path;
 
 struct Pattern {
     glob: GlobSet,
@@ -16,7 +16,9 @@ pub(super) struct Patterns(Vec<Pattern>);
 impl Patterns {
     /// Each starts at the project's folder.
     pub fn anchored(patterns: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self(patterns.into_iter().filter_map(|pattern| compile(&tidy(pattern.as_ref()), false)).collect())
+        Self(
+            patterns.into_iter().filter_map(|pattern| compile(&tidy_path(pattern.as_ref()), false)).collect(),
+        )
     }
 
     /// As in `.gitignore`: one without an inner slash matches at any depth, and `!` takes back.
@@ -24,7 +26,7 @@ impl Patterns {
         let one = |written: &str| {
             let pattern = written.trim_start_matches('!');
             let start = if pattern.trim_end_matches('/').contains('/') { "" } else { "**/" };
-            compile(&format!("{start}{}", tidy(pattern)), pattern != written)
+            compile(&format!("{start}{}", tidy_path(pattern)), pattern != written)
         };
         Self(patterns.into_iter().filter_map(one).collect())
     }

@@ -4,10 +4,11 @@ use serde_json::Value;
 
 use super::patterns::Patterns;
 use super::stated::Stated;
-use super::tree::{Contents, Tree, below, joined, tidy};
+use super::tree::{Contents, Tree, below, joined};
 use super::values::strings;
 use super::version;
 use crate::error::Problem;
+use crate::source::tidy_path;
 
 pub(super) fn read(tree: &Tree, tool: &Value) -> Result<Stated, Problem> {
     // Earlier releases of the backend had these settings one table up.
@@ -21,12 +22,12 @@ pub(super) fn read(tree: &Tree, tool: &Value) -> Result<Stated, Problem> {
 }
 
 fn contents(tree: &Tree, build: &Value) -> Option<Contents> {
-    let mut includes: Vec<_> = strings(&build["includes"]).into_iter().map(tidy).collect();
+    let mut includes: Vec<_> = strings(&build["includes"]).into_iter().map(tidy_path).collect();
     let is_in_src = match includes.is_empty() {
         true => !tree.within("src").is_empty(),
         false => includes.iter().any(|pattern| below(pattern, "src").is_some()),
     };
-    let folder = tidy(build["package-dir"].as_str().unwrap_or(if is_in_src { "src" } else { "" }));
+    let folder = tidy_path(build["package-dir"].as_str().unwrap_or(if is_in_src { "src" } else { "" }));
     if includes.is_empty() {
         let tops = tree.within(&folder).into_iter().filter_map(|(_, rest)| rest.strip_suffix("/__init__.py"));
         includes

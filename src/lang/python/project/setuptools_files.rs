@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Map, Value};
 
 use super::patterns::Patterns;
-use super::tree::{Contents, Tree, below, joined, tidy};
+use super::tree::{Contents, Tree, below, joined};
 use super::values::{pairs, strings};
 use crate::lang::layout::split;
 use crate::lang::python::file_names::is_beside_the_library;
+use crate::source::tidy_path;
 
 /// The folder of each package that has one of its own, by the package's path. The empty path is that of all others.
 struct Folders(BTreeMap<String, String>);
@@ -30,7 +31,7 @@ pub(super) fn contents(tree: &Tree, arguments: &Map<String, Value>, is_complete:
         return None;
     }
     let folders = pairs(given("package_dir"))
-        .filter_map(|(name, folder)| Some((path_of(name), tidy(folder.as_str()?))));
+        .filter_map(|(name, folder)| Some((path_of(name), tidy_path(folder.as_str()?))));
     let mut folders = Folders(folders.collect());
     if given("packages").is_null() && given("py_modules").is_null() {
         let discovers = is_complete && !arguments.contains_key("ext_modules");
@@ -65,7 +66,7 @@ pub(super) fn contents(tree: &Tree, arguments: &Map<String, Value>, is_complete:
 }
 
 fn path_of(dotted: &str) -> String {
-    tidy(&dotted.replace('.', "/"))
+    tidy_path(&dotted.replace('.', "/"))
 }
 
 /// The packages that a `find` table selects. It notes where it found them.
@@ -82,7 +83,7 @@ fn found(tree: &Tree, find: &Value, folders: &mut Folders) -> BTreeSet<String> {
                 let dotted = package.replace('/', ".");
                 if (find["include"].is_null() || include.covers(&dotted)) && !exclude.covers(&dotted) {
                     packages.insert(package.to_owned());
-                    if !tidy(place).is_empty() {
+                    if !tidy_path(place).is_empty() {
                         folders.0.entry(package.to_owned()).or_insert_with(|| joined(place, package));
                     }
                 }

@@ -10,7 +10,7 @@ use crate::lang::layout::split;
 use crate::lang::limiter::{Refusal, guarded};
 use crate::lang::manifests::malformed;
 use crate::lang::python::file_names::{FILE_NAMES, TYPE_MARKER};
-use crate::source::{Listing, decode};
+use crate::source::{Listing, decode, tidy_path};
 
 /// The code and type markers of a wheel: for each installed path, the file's path in the project.
 pub(in crate::lang::python) type Contents = BTreeMap<String, String>;
@@ -23,13 +23,8 @@ pub(in crate::lang::python) struct Tree<'a> {
     opened: RefCell<BTreeSet<String>>,
 }
 
-/// `a/b` of `./a/b/`, and nothing of `.`.
-pub(super) fn tidy(path: &str) -> String {
-    path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
-}
-
 pub(super) fn joined(folder: &str, path: &str) -> String {
-    tidy(&format!("{folder}/{path}"))
+    tidy_path(&format!("{folder}/{path}"))
 }
 
 /// What follows `folder` in `path`, which is nothing if they are the same. Both are tidy.
@@ -60,7 +55,7 @@ impl<'a> Tree<'a> {
     }
 
     fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>, Problem> {
-        let path = tidy(path);
+        let path = tidy_path(path);
         if !self.has(&path) {
             return Ok(None);
         }
@@ -95,7 +90,7 @@ impl<'a> Tree<'a> {
 
     /// The code and type markers in a folder or at a path, each with what follows that place.
     pub(super) fn within(&self, place: &str) -> Vec<(&'a str, &'a str)> {
-        let place = tidy(place);
+        let place = tidy_path(place);
         let from = self.paths.partition_point(|path| *path < place.as_str());
         let near = self.paths[from..].iter().take_while(|path| path.starts_with(&place));
         let wanted = near.filter(|path| FILE_NAMES.is_code(path) || split(path).1 == TYPE_MARKER);

@@ -93,7 +93,7 @@ impl Layer<'_> {
 
     fn part(&self, resource: &Symbol, name: &str, side: Side, line: u32, members: Vec<Member>) -> Symbol {
         let role = PulumiRole::part_of(resource.name.clone(), Kind::Resource);
-        self.reader.symbol(&join(&resource.name, name), Item::pulumi(role, members), side, line)
+        self.reader.symbol(join(&resource.name, name), Item::pulumi(role, members), side, line)
     }
 
     /// The class is whichever the `args:` overload names: it is `WidgetInitArgs` where `WidgetArgs` is taken.

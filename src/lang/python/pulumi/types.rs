@@ -12,7 +12,7 @@ use crate::model::{Item, Kind, Member, PulumiRole, Side, Spelling, Symbol, Twin,
 impl Layer<'_> {
     /// `outer` is the resource around it, or empty.
     pub fn class(&mut self, class: &Class, outer: &str) {
-        let name = join(outer, &class.name);
+        let name = if outer.is_empty() { class.name.clone() } else { join(outer, &class.name) };
         let has = |wanted| decorator(&class.decorators, wanted).is_some();
         let is_result = |name: &&str| {
             self.reader.api.find(&join(outer, name)).is_some_and(|base| base.kind() == Kind::Type)

@@ -2,6 +2,7 @@
 //!
 //! oxc_resolver has the algorithms. It sees the package as if it were installed alone, and reads nothing from disk.
 
+use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -56,6 +57,11 @@ struct Installation {
     entries: Arc<FxHashMap<String, FileMetadata>>,
 }
 
+fn with_slashes(path: &Path) -> Option<Cow<'_, str>> {
+    let path = path.to_str()?;
+    Some(if path.contains('\\') { path.replace('\\', "/").into() } else { path.into() })
+}
+
 impl Installation {
     fn of(name: &str, tree: Tree) -> Self {
         let home = format!("/node_modules/{name}/");
@@ -74,7 +80,7 @@ impl Installation {
     }
 
     fn below(&self, path: &Path) -> Option<String> {
-        Some(path.to_str()?.replace('\\', "/").strip_prefix(&self.home)?.to_owned())
+        Some(with_slashes(path)?.strip_prefix(&self.home)?.to_owned())
     }
 }
 
@@ -94,8 +100,10 @@ impl FileSystem for Installation {
     }
 
     fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {
-        let path = path.to_string_lossy().replace('\\', "/");
-        self.entries.get(&path).copied().ok_or(io::ErrorKind::NotFound.into())
+        with_slashes(path)
+            .and_then(|path| self.entries.get(&*path))
+            .copied()
+            .ok_or(io::ErrorKind::NotFound.into())
     }
 
     fn symlink_metadata(&self, path: &Path) -> io::Result<FileMetadata> {

@@ -69,7 +69,7 @@ fn apply(behaviours: &FxHashMap<Name, Behaviour>, api: &mut FileApi) {
         let defaults =
             behaviours.get(&join(parent_path(&symbol.name), &provider)).map(|found| &found.defaults);
         for (name, default) in defaults.into_iter().flatten() {
-            if let Some(member) = symbol.members_mut().iter_mut().find(|member| member.name == name) {
+            if let Some(member) = symbol.members_mut().iter_mut().find(|member| member.name == *name) {
                 member.default = Some(default.clone());
             }
         }

@@ -38,12 +38,17 @@ pub(crate) fn infer_sides(surface: &mut Surface, guess: impl Fn(&Symbol) -> Opti
         states = Spread::run(surface, known.collect(), &guess);
     }
     surface.meanings = Default::default();
+    let is_structural = surface.rules.types.is_structural;
     for (symbol, state) in surface.symbols.iter_mut().zip(states).filter(|(symbol, _)| is_open(symbol)) {
         let is_given_in_part = matches!(state.side, Some(Side::Input | Side::Both)) && !state.is_given_whole;
         symbol.is_passed_back =
             (state.is_passed_back && state.nature == Nature::Behaviour) || is_given_in_part;
         symbol.side = match symbol.kind() {
             Kind::Class | Kind::Enum if !symbol.is_public() && !state.is_value => Side::None,
+            // No program can make one to pass it, and none is given one.
+            Kind::Class if !symbol.is_public() && state.side == Some(Side::Input) && !is_structural => {
+                Side::None
+            }
             Kind::Class if state.nature == Nature::Fields => state.side.unwrap_or(Side::Output),
             Kind::Class if !symbol.is_record() => Side::Output,
             Kind::Enum | Kind::Function | Kind::Constant => symbol.side,

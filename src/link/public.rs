@@ -142,6 +142,12 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
             incidental.dedup();
         }
     }
+    // A subpath and a namespace may give two declarations one name. The second then goes by another, if it has one.
+    let mut taken = FxHashSet::default();
+    for Paths { public, .. } in names.paths.iter_mut().flatten().filter(|_| !plan.is_generated) {
+        public.drain(..public.iter().position(|name| !taken.contains(name)).unwrap_or(0));
+        taken.extend(public.first().cloned());
+    }
     names.type_only.extend(namer.further_type_only);
     names
 }

@@ -161,6 +161,12 @@ impl Surface {
         self.builtin(&Type::Named(OBJECT.into()))?.0.member(name)
     }
 
+    /// What `new` takes for one of the language's own classes.
+    pub fn standard_constructor(&self, class: &Type) -> Option<Type> {
+        let maker = Type::Named((class.as_named()?.0.clone() + "Constructor").into());
+        Some(without_results(&self.builtin(&maker)?.0.member(CONSTRUCT)?.ty))
+    }
+
     fn flattened(&self, ty: &Type, opens_builtins: bool) -> Option<Shape<'_>> {
         let mut shape = Flattening { surface: self, steps: MOST_STEPS, opens_builtins }.shape(ty, DEEPEST)?;
         let is_self = |part: &Type| matches!(part, Type::Opaque(text) if text == SELF);
@@ -171,6 +177,15 @@ impl Surface {
         }
         Some(shape)
     }
+}
+
+/// A construct signature as a class declares it.
+pub(crate) fn without_results(construct: &Type) -> Type {
+    let mut constructor = construct.clone();
+    if let Type::Function(overloads) = &mut constructor {
+        overloads.iter_mut().for_each(|overload| overload.returns = Type::Unstated);
+    }
+    constructor
 }
 
 struct Flattening<'a> {
@@ -238,13 +253,13 @@ impl<'a> Flattening<'a> {
 
     /// A class may extend a constant that can be constructed, and then has the members of what that gives.
     fn instances(&mut self, constant: Shape<'a>, depth: usize) -> Shape<'a> {
-        let Some(Type::Function(overloads)) = constant.member(CONSTRUCT).map(|member| &*member.ty) else {
+        let Some(construct @ Type::Function(overloads)) =
+            constant.member(CONSTRUCT).map(|member| &*member.ty)
+        else {
             return constant;
         };
         let mut shape = overloads.first().map(|first| self.base(&first.returns, depth)).unwrap_or_default();
-        let mut overloads = overloads.clone();
-        overloads.iter_mut().for_each(|overload| overload.returns = Type::Unstated);
-        let constructor = Member::new(self.surface.constructor_name(), Type::Function(overloads), 0);
+        let constructor = Member::new(self.surface.constructor_name(), without_results(construct), 0);
         shape.retain(|member| member.name != constructor.name);
         shape.absorb(Shape::of([constructor], None), false);
         shape

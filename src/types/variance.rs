@@ -2,10 +2,24 @@
 //! callback that is passed in flow out, for example.
 
 use super::standard;
-use crate::model::{Kind, Member, Operator, Passing, Side, Surface, Symbol, Traits, Type};
+use crate::model::{Kind, Member, Operator, Passing, Side, Surface, Symbol, Traits, Type, last_segment};
 
 /// Generic types mention each other in circles, and each round carries what is known one step further.
 const ROUNDS: usize = 4;
+
+/// By the custom of JSX, such a type of another package is a function of its first argument, the props.
+fn is_component(name: &str) -> bool {
+    let own = last_segment(name);
+    matches!(own, "FC" | "VFC")
+        || ["Component", "ComponentClass", "ComponentType"].iter().any(|end| own.ends_with(end))
+}
+
+/// A component may also wrap another, as a memoised one does.
+fn is_or_gives_component(ty: &Type) -> bool {
+    matches!(ty, Type::Function(_))
+        || ty.operand_of(&Operator::TypeOf).is_some()
+        || ty.as_named().is_some_and(|(name, _)| is_component(name))
+}
 
 impl Side {
     /// The side of the parameters of a function that is on this side.
@@ -156,6 +170,14 @@ impl Surface {
                 _ => flow,
             },
             (None, Some((name, _))) if standard::gives_parameters(name) => flow.flipped().doubtful(),
+            (None, Some((name, [props, ..])))
+                if at == 0
+                    && self.rules.types.is_structural
+                    && is_component(name)
+                    && !is_or_gives_component(props) =>
+            {
+                flow.flipped()
+            }
             (None, Some((name, _))) if standard::is_standard(name) => {
                 Flow { is_partial: name == standard::PARTIAL, ..flow }
             }

@@ -234,3 +234,9 @@ fn an_import_that_a_package_now_makes_only_for_checkers_is_lost() {
     );
     assert_eq!(changes(&guarded, &package("")), [""; 0]);
 }
+
+#[test]
+fn a_file_that_no_import_can_name_is_no_module() {
+    let package = || Tree::new().with("kiln/__init__.py", "def fire(): ...");
+    assert_eq!(rows(&diff(package().with("kiln/steps/0001_first.py", "def run(): ..."), package())), NOTHING);
+}

@@ -268,3 +268,18 @@ fn a_module_keeps_each_of_its_many_names() {
     assert_eq!(rows(&diff(package(&["b", "c", "d", "e", "f"]), &all)), NOTHING);
     assert_eq!(rows(&diff(&all, package(&["a", "b", "c", "d", "e"]))), ["symbol-removed f.fire"]);
 }
+
+#[test]
+fn a_declaration_whose_shortest_name_is_taken_keeps_its_others() {
+    let package = |exports: &str| {
+        let manifest = format!(
+            r#"{{"name": "kiln", "exports": {{".": "./index.d.ts", {exports} "./lib/parts": "./parts.d.ts"}}}}"#
+        );
+        Tree::new()
+            .with("package.json", manifest)
+            .with("index.d.ts", "export * as parts from './parts';")
+            .with("parts.d.ts", "export declare function fire(): void;")
+            .with("copy.d.ts", "export declare function fire(): void;")
+    };
+    assert_eq!(rows(&diff(package(""), package(r#""./parts": "./copy.d.ts","#))), NOTHING);
+}

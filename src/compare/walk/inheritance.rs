@@ -13,7 +13,7 @@ use crate::model::{
     Both, CONSTRUCT, Class, Item, Member, Parameter, Passing, Side, Signature, Symbol, Traits, Type, Version,
     display_name, join,
 };
-use crate::types::{Shape, standard};
+use crate::types::{Shape, standard, without_results};
 
 /// What the standard containers, exceptions, streams and emitters have, and classes commonly override.
 const USUALLY_INHERITED: [&str; 30] = [
@@ -171,13 +171,9 @@ impl<'a> Walk<'a> {
     fn in_other_form(&self, holder: &Symbol, old: &Member) -> Option<Member> {
         let (surface, holder_name) = (self.surfaces.new, display_name(&holder.name));
         let ty = if old.name == surface.constructor_name() {
-            let mut construct = Type::clone(
+            without_results(
                 &surface.shape(&self.matching.value_at(Version::New, holder_name)?)?.member(CONSTRUCT)?.ty,
-            );
-            if let Type::Function(overloads) = &mut construct {
-                overloads.iter_mut().for_each(|overload| overload.returns = Type::Unstated);
-            }
-            construct
+            )
         } else if old.traits.contains(Traits::STATIC) {
             self.matching.value_at(Version::New, &join(holder_name, old.plain_name()))?
         } else {
@@ -189,7 +185,12 @@ impl<'a> Walk<'a> {
     /// `None` where it comes from a base that is not known.
     pub(super) fn constructor(&self, version: Version, class: &Symbol, shape: &Shape) -> Option<Member> {
         let name = self.surfaces.old.constructor_name();
-        shape.member(name).cloned().or_else(|| {
+        let inherited = || {
+            let [base] = &shape.unknown_bases[..] else { return None };
+            let ty = self.surfaces.get(version).standard_constructor(base)?;
+            Some(Member { traits: Traits::METHOD, ..Member::new(name, ty, 0) })
+        };
+        shape.member(name).cloned().or_else(inherited).or_else(|| {
             let positional = self.surfaces.get(version).positional(class);
             let positional = positions(&positional);
             let fields = shape

@@ -199,7 +199,7 @@ impl Walk<'_> {
         } else {
             old.ty.clone()
         };
-        let is_optional = self.rules.types.optional_is_undefined && !old.required && !new.required;
+        let is_optional = self.rules.types.optional_is_undefined && !new.required;
         let mut changes =
             self.types(&Site { is_optional, ..site.clone() }, Both { old: &stated, new: &new.ty });
         changes.extend(call::OF_EVERY_PARAMETER.iter().filter_map(|check| check(site, parameters)));

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::pieces::is_identifier;
 use super::rules::RULES;
 use super::{bindings, standard_library};
 use crate::link::file_api::{ABSOLUTE, FileApi, Target};
@@ -139,7 +140,9 @@ pub(super) fn all(by_module: &bindings::Modules, home: &str) -> Vec<(Name, Name)
 fn public_name(module: &str, home: &str) -> Option<Name> {
     let path = below_home(module, home);
     let is_public = |part: &str| {
-        !part.starts_with('_') && !part.contains(['-', '.', ' ']) && !matches!(part, "tests" | "conftest")
+        !part.starts_with('_')
+            && (part.is_empty() || is_identifier(part))
+            && !matches!(part, "tests" | "conftest")
     };
     path.split('/').all(is_public).then(|| path.replace('/', ".").into())
 }

@@ -35,6 +35,10 @@ interface Error {
   stack?: string;
 }
 
+interface ErrorConstructor {
+  new (message?: string, options?: ErrorOptions): Error;
+}
+
 interface ErrorOptions {
   cause?: unknown;
 }

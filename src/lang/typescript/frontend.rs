@@ -34,7 +34,10 @@ const HINTS: Hints = Hints {
     no_api: "it has no type declarations that export anything",
     types_elsewhere: |name| {
         let unscoped = name.trim_start_matches('@').replace('/', "__");
-        format!("if its types are published apart, compare npm:@types/{unscoped}")
+        match name.starts_with("@types/") {
+            true => "if it only refers to the types of another package, compare that one".to_owned(),
+            false => format!("if its types are published apart, compare npm:@types/{unscoped}"),
+        }
     },
     may_lack_annotations: false,
 };

@@ -133,10 +133,21 @@ impl Assignability<'_> {
             || (is_container(to) && is_name(from))
             || to.is_absence() && is_name(from);
         // Few of the language's own classes are known member by member.
-        let may_have_members = self.source().rules.types.is_structural
-            && from
+        let is_protocol = self
+            .target()
+            .declaration(to)
+            .is_some_and(|(own, _)| own.kind() == Kind::Interface && !own.is_record());
+        let is_class = match self.source().rules.types.is_structural {
+            true => from
                 .as_named()
-                .is_some_and(|(name, _)| standard::is_known(name) && self.source().builtin(from).is_none())
+                .is_some_and(|(name, _)| standard::is_known(name) && self.source().builtin(from).is_none()),
+            false => {
+                is_protocol
+                    && !is_closed(from)
+                    && standard::as_generic(from).is_some_and(|(name, _)| standard::is_known(name))
+            }
+        };
+        let may_have_members = is_class
             && self
                 .shape(self.to, to)
                 .is_some_and(|shape| !shape.members.is_empty() && shape.member(STRING_INDEX).is_none());

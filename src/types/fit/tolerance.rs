@@ -1,7 +1,7 @@
 //! Takes what a program now reads and what it read before, and gives the former without what a [`Tolerance`] lets pass.
 
 use super::assignability::{Assignability, Tolerance};
-use crate::model::{Name, Side, Surface, Type, Version};
+use crate::model::{Kind, Name, Side, Surface, Type, Version};
 use crate::types::shape::Shape;
 
 /// For each member of an object that has one literal value or none, its name and that value.
@@ -60,6 +60,16 @@ impl Assignability<'_> {
             .then(|| Type::either(new.iter().filter(|case| !is_tolerated(case)).cloned()))
     }
 
+    /// The classes beside several others that are all still there, which programs tell apart with `isinstance`.
+    fn new_classes<'t>(&self, new: &'t [Type], old: &[Type]) -> Vec<&'t Type> {
+        let is_class = |surface: &Surface, case: &Type| {
+            surface.declaration(case).is_some_and(|(class, _)| class.kind() == Kind::Class)
+        };
+        let before: Vec<_> = old.iter().filter(|case| is_class(self.target(), case)).collect();
+        let is_open = before.len() > 1 && before.iter().all(|case| new.contains(case));
+        new.iter().filter(|case| is_open && is_class(self.source(), case) && !old.contains(case)).collect()
+    }
+
     /// The objects with a new value in the member by which programs tell the old ones apart.
     fn new_kinds<'t>(&self, new: &'t [Type], old: &[Type]) -> Vec<&'t Type> {
         let objects = |version: Version, cases: &[Type]| -> Vec<_> {
@@ -95,6 +105,7 @@ impl Assignability<'_> {
             let added: Vec<_> = added.filter(|case| has_all_of_only(case)).collect();
             (known.arms().iter().all(|value| all.has_arm(value)) && !added.is_empty()).then_some(added)
         };
-        before.first().and_then(|(_, tags)| tags.iter().find_map(by_key)).unwrap_or_default()
+        let tagged = before.first().and_then(|(_, tags)| tags.iter().find_map(by_key));
+        tagged.unwrap_or_else(|| self.new_classes(new, old))
     }
 }

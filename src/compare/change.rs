@@ -54,7 +54,7 @@ pub(crate) enum Caveat {
     Unstable,
     /// A dependency may still give the name.
     FromDependency,
-    /// It harms only programs that make their own values of a type that the library makes.
+    /// It harms only programs that write whole values of a type that the library makes, or takes only in parts.
     LibraryMade,
     /// The member may have been there all along: in a base of another package, or set where no reader sees it.
     Redeclared,
@@ -303,7 +303,7 @@ pub(crate) enum Contrast {
     IsMethod(Both<bool>),
     /// The bases in other packages that only one version has.
     Bases(Both<Vec<Type>>),
-    /// A member of this type is gone, and a new base in another package may have it.
+    /// A member of this type is gone, and a base in another package may have one in its place.
     MayBeInherited(Type),
     /// One signature, and the overloads that its calls are now spread over.
     Overloads(Both<Type>),

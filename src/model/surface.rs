@@ -51,7 +51,7 @@ pub(crate) struct Surface {
     /// The types that the language itself declares.
     pub builtins: &'static [Symbol],
     /// For each generic symbol, as `Surface::variance` gives them.
-    pub variances: FxHashMap<SymbolId, Box<[Side]>>,
+    pub variances: FxHashMap<SymbolId, Box<[Variance]>>,
     /// Whoever changes the types of the symbols must empty this.
     pub meanings: Meanings,
     /// For each id, the position of its symbol.
@@ -253,4 +253,14 @@ pub(crate) enum Spelling {
     OutputTwins,
     OutputTypesAsInputs,
     ReadonlyInputs,
+}
+
+/// How a generic type uses one of its arguments.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Variance {
+    /// For a program that holds a value of the generic type: `Input` for a handler, which only takes such values. `None` if
+    /// nothing shows it.
+    pub side: Side,
+    /// Whether programs only ever give some members of the argument, as with a map of events.
+    pub is_partial: bool,
 }

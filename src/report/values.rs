@@ -67,7 +67,7 @@ pub(super) fn values(kind: &ChangeKind, spell: Speller) -> Values {
                 bases.as_ref().map(|bases| Some(format!("extends {}", joined(bases.iter().map(text))?)))
             }
             Contrast::MayBeInherited(ty) => {
-                Both { new: Some("whatever its new base gives".to_owned()), ..only_old(text(ty)) }
+                Both { new: Some("whatever its base gives".to_owned()), ..only_old(text(ty)) }
             }
             Contrast::OverloadLost(overload) => only_old(text(overload)),
             Contrast::Overloads(overloads) => both(overloads.as_ref().map(text)),

@@ -91,7 +91,7 @@ pub(super) fn caveat(caveat: Caveat) -> &'static str {
         Caveat::Unlisted => "its module did not list it",
         Caveat::StillImportable => "programs that import it by its full name still get it",
         Caveat::ReadFromClass => "most programs read it from an instance",
-        Caveat::LibraryMade => "most programs get this type from the library",
+        Caveat::LibraryMade => "programs seldom write a whole value of this type",
     }
 }
 

@@ -13,11 +13,13 @@ pub(crate) const COROUTINE: &str = "typing.Coroutine";
 pub(crate) const GENERATOR: &str = "typing.Generator";
 pub(crate) const RECORD: &str = "globalThis.Record";
 pub(crate) const PARTIAL: &str = "globalThis.Partial";
+pub(crate) const OMIT: &str = "globalThis.Omit";
 pub(crate) const READONLY: &str = "globalThis.Readonly";
 pub(crate) const READONLY_ARRAY: &str = "globalThis.ReadonlyArray";
 pub(crate) const TUPLE: &str = "builtins.tuple";
 pub(crate) const CLASS_OBJECT: &str = "builtins.type";
 pub(crate) const UNPACK: &str = "typing.Unpack";
+const EMITTER: &str = "events.EventEmitter";
 const LIST: &str = "builtins.list";
 const DICT: &str = "builtins.dict";
 const TEXT: &str = "builtins.str";
@@ -167,6 +169,8 @@ pub(super) fn meaning(name: &str, arguments: &[Type]) -> Option<Type> {
     let [text, bytes] = [Primitive::String, Primitive::Bytes].map(Type::Primitive);
     Some(match (name, arguments) {
         ("IOError" | "EnvironmentError" | "socket.error", []) => Type::Named("OSError".into()),
+        // Node's module is that class too.
+        ("events" | "events.default", _) => Type::generic(EMITTER, arguments.iter().cloned()),
         ("socket.timeout", []) => Type::Named("TimeoutError".into()),
         ("typing.TextIO", []) => Type::generic(FILE, [text]),
         ("typing.BinaryIO", []) => Type::generic(FILE, [bytes]),
@@ -192,6 +196,28 @@ pub(crate) fn canonical(name: Name) -> Name {
         None => name.strip_prefix("node:").unwrap_or(&name).replace(".default.", ".").into(),
     };
     ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name, |(_, usual)| (*usual).into())
+}
+
+/// The standard classes that are often extended, and that can be made without arguments.
+const MADE_OF_NOTHING: [&str; 14] = [
+    LIST,
+    DICT,
+    "builtins.set",
+    "globalThis.Map",
+    "globalThis.Set",
+    "globalThis.EventTarget",
+    EMITTER,
+    "events",
+    "events.default",
+    "stream.Readable",
+    "stream.Writable",
+    "stream.Duplex",
+    "stream.Transform",
+    "stream.PassThrough",
+];
+
+pub(crate) fn needs_no_arguments(class: &Type) -> bool {
+    as_generic(class).is_some_and(|(name, _)| MADE_OF_NOTHING.iter().any(|own| is_kind_of(name, own)))
 }
 
 /// Whether it is sure to be no alias of a primitive or of another known type.

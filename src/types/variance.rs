@@ -2,7 +2,9 @@
 //! callback that is passed in flow out, for example.
 
 use super::standard;
-use crate::model::{Kind, Member, Operator, Passing, Side, Surface, Symbol, Traits, Type, last_segment};
+use crate::model::{
+    Kind, Member, Operator, Passing, Side, Surface, Symbol, Traits, Type, Variance, last_segment,
+};
 
 /// Generic types mention each other in circles, and each round carries what is known one step further.
 const ROUNDS: usize = 4;
@@ -67,10 +69,23 @@ impl Flow {
 }
 
 impl Surface {
-    /// Which way the values of a type parameter flow for a program that holds a value of the generic type: `Input` for
-    /// a handler, which only takes them. `None` if nothing shows it.
-    pub fn variance(&self, symbol: &Symbol, position: usize) -> Side {
-        self.variances.get(&symbol.id).and_then(|sides| sides.get(position).copied()).unwrap_or(Side::None)
+    pub fn variance(&self, symbol: &Symbol, position: usize) -> Variance {
+        let known = self.variances.get(&symbol.id).and_then(|all| all.get(position).copied());
+        known.unwrap_or(Variance { side: Side::None, is_partial: false })
+    }
+
+    /// Whether a type has an `Omit` of this symbol that keeps a member as it is.
+    pub fn omits_all_but(&self, ty: &Type, symbol: &Symbol, member: &str) -> bool {
+        let is_of_it = |whole: &Type| {
+            self.shape(whole)
+                .is_some_and(|shape| shape.origin(member).declared_in.is_some_and(|own| own.id == symbol.id))
+        };
+        let keeps_it = |part: &Type| {
+            matches!(part.as_named(), Some((name, [whole, _])) if name == standard::OMIT && is_of_it(whole))
+                && self.shape(part).is_none_or(|shape| shape.member(member).is_some())
+        };
+        let is_loosened = |part: &Type| matches!(part.as_named(), Some((name, [inner])) if name == standard::PARTIAL && keeps_it(inner));
+        ty.count(&keeps_it) > ty.count(&is_loosened)
     }
 
     /// Whether programs assign a function to this property for the library to call, as to a socket's `onerror`.
@@ -93,8 +108,15 @@ impl Surface {
         }
     }
 
-    fn variances_of(&self, symbol: &Symbol) -> Box<[Side]> {
-        let mut sides = vec![Side::None; symbol.type_parameters().len()];
+    fn variances_of(&self, symbol: &Symbol) -> Box<[Variance]> {
+        let mut found = vec![Variance { side: Side::None, is_partial: true }; symbol.type_parameters().len()];
+        // What makes members optional at every depth passes plain values on whole.
+        let makes_optional = |part: &Type| {
+            matches!(part.as_operation(), Some((Operator::Mapped { optional: Some(true), .. }, _)))
+        };
+        let is_deep_partial = symbol
+            .value()
+            .is_some_and(|value| value.as_operation().is_some() && value.contains(&makes_optional));
         let members = symbol.members().iter().filter(|member| {
             (symbol.kind() != Kind::Class || member.name != self.constructor_name())
                 && !member.traits.intersects(Traits::PROTECTED | Traits::INTERNAL)
@@ -102,14 +124,15 @@ impl Surface {
         for ty in members.map(|member| &*member.ty).chain(symbol.value()).chain(symbol.bases()) {
             self.follow(ty, Flow::sure(Side::Output), &mut |part, flow| {
                 if let Type::Variable(own) = part
-                    && let Some(side) =
-                        sides.get_mut(own.position).filter(|_| !own.of_function && flow.is_sure)
+                    && let Some(known) =
+                        found.get_mut(own.position).filter(|_| !own.of_function && flow.is_sure)
                 {
-                    *side = side.merged(flow.side);
+                    known.side = known.side.merged(flow.side);
+                    known.is_partial &= flow.is_partial || is_deep_partial;
                 }
             });
         }
-        sides.into()
+        found.into()
     }
 
     /// Visits each named type and variable within a type that values flow through.
@@ -159,15 +182,18 @@ impl Surface {
                 (Operator::Conditional { .. }, 0 | 1) | (Operator::Mapped { .. }, 0 | 1 | 3) => {
                     flow.doubtful()
                 }
+                (Operator::Index, 0) => Flow { is_partial: true, ..flow },
                 (Operator::Accessor, 1) => flow.flipped(),
                 _ => flow,
             };
         }
         match (self.declaration(ty), ty.as_named()) {
             (Some((symbol, _)), _) => match self.variance(symbol, at) {
-                Side::Input => flow.flipped(),
-                Side::None => flow.doubtful(),
-                _ => flow,
+                Variance { side: Side::None, .. } => flow.doubtful(),
+                Variance { side, is_partial } => Flow {
+                    is_partial: is_partial || (flow.is_partial && symbol.kind() == Kind::Alias),
+                    ..if side == Side::Input { flow.flipped() } else { flow }
+                },
             },
             (None, Some((name, _))) if standard::gives_parameters(name) => flow.flipped().doubtful(),
             (None, Some((name, [props, ..])))
@@ -178,8 +204,10 @@ impl Surface {
             {
                 flow.flipped()
             }
+            // What `Omit` keeps of a declared type is known, and is asked for each new member.
+            (None, Some((name, [Type::Variable(_), ..]))) if name == standard::OMIT => flow,
             (None, Some((name, _))) if standard::is_standard(name) => {
-                Flow { is_partial: name == standard::PARTIAL, ..flow }
+                Flow { is_partial: name == standard::PARTIAL || standard::selects_keys(name), ..flow }
             }
             (None, _) => flow.doubtful(),
         }

@@ -255,10 +255,16 @@ fn two_spellings_of_one_file_are_refused_and_a_log_keeps_its_lines() {
 #[cfg(unix)]
 #[test]
 fn a_file_name_cannot_plant_a_workflow_command_in_an_error() {
-    let tree = edited_in_a_subfolder().with("sdk/kiln/a\n::notice::##[error]b.py", "def (:");
+    let tree = Tree::new()
+        .with("old/index.d.ts", "export function fire(): void;")
+        .with("sdk/index.d.ts", r#"export function fire(): void; export * from "./a\n::notice::##[error]b";"#)
+        .with("sdk/a\n::notice::##[error]b.d.ts", "export (");
     let run = run_check(tree.path("old"), tree.path("sdk"), &["--format=github", "--format=table"]);
     let all = run.stdout + &run.stderr;
-    assert!(run.code == 2 && !all.contains("##[") && !all.contains("\n::notice::"), "{all}");
+    assert!(
+        run.code == 2 && all.contains("b.d.ts") && !all.contains("##[") && !all.contains("\n::notice::"),
+        "{all}"
+    );
 }
 
 #[test]

@@ -240,3 +240,15 @@ fn a_file_that_no_import_can_name_is_no_module() {
     let package = || Tree::new().with("kiln/__init__.py", "def fire(): ...");
     assert_eq!(rows(&diff(package().with("kiln/steps/0001_first.py", "def run(): ..."), package())), NOTHING);
 }
+
+#[test]
+fn a_module_that_only_serves_names_is_still_there() {
+    let package =
+        |text: &str| Tree::new().with("kiln/__init__.py", "def fire(): ...").with("kiln/old.py", text);
+    let report = diff(
+        package("def cool(): ..."),
+        package("import cooling\ndef __getattr__(name): return getattr(cooling, name)"),
+    );
+    assert_eq!(rows(&report), ["symbol-removed old.cool"]);
+    assert_eq!(report["summary"]["breaking"], 0);
+}

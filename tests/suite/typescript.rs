@@ -283,3 +283,31 @@ fn a_declaration_whose_shortest_name_is_taken_keeps_its_others() {
     };
     assert_eq!(rows(&diff(package(""), package(r#""./parts": "./copy.d.ts","#))), NOTHING);
 }
+
+#[test]
+fn a_new_member_breaks_only_the_programs_that_must_give_it() {
+    let severity = |uses: [&str; 2]| {
+        let package = |more, uses| {
+            Tree::new().with("index.d.ts", format!("export interface U {{ id: 1; name: 2{more} }}\n{uses}"))
+        };
+        let report = diff(package("", uses[0]), package("; at: 3", uses[1]));
+        assert_eq!(rows(&report), ["required-input-added U.at"], "{uses:?}");
+        findings(&report)[0]["severity"].clone()
+    };
+    let deep = "export type Deep<T> = T extends object ? { [K in keyof T]?: Deep<T[K]> } : T;";
+    for part in [
+        "export function f(u: Pick<U, 'name'>): U;",
+        "export function f(u: Partial<Omit<U, 'id'>>): U;",
+        &format!("{deep} export function f(u: Deep<U>): U;"),
+        "export function f<K extends keyof U>(key: K, value: U[K]): void;",
+        "export interface Store<T> { set<K extends keyof T>(key: K, value: T[K]): void } export function f(s: Store<U>): Store<U>;",
+    ] {
+        assert_eq!(severity([part; 2]), "risky", "{part}");
+    }
+    let without = |keys| format!("export function f(u: Omit<U, {keys}>): U;");
+    assert_eq!(severity([&without("'id'"), &without("'id' | 'at'")]), "risky");
+    for whole in [&without("'id'"), "export type Less<T> = Omit<T, 'id'>; export function f(u: Less<U>): U;"]
+    {
+        assert_eq!(severity([whole; 2]), "breaking", "{whole}");
+    }
+}

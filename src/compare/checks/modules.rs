@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compare::change::{Change, ChangeKind, Subject};
 use crate::compare::matching::{Evidence, Match, Matching};
-use crate::model::{Both, Docs, Kind, Surface, Type, Version, ancestors, parent_path};
+use crate::model::{ANY_NAME, Both, Docs, Kind, Surface, Type, Version, ancestors, join, parent_path};
 
 /// Each module of one version that the other lacks, with the positions of its resources and functions.
 fn only_in<'a>(
@@ -40,6 +40,7 @@ fn only_in<'a>(
         let first = other.symbols.partition_point(|symbol| symbol.name.as_str() < prefix.as_str());
         other.symbols.get(first).is_some_and(|symbol| symbol.name.starts_with(&prefix))
             || also_exported.contains(module)
+            || other.bindings.contains_key(&join(module, ANY_NAME))
             || is_symbol(module)
     };
     let mut is_in_other = FxHashMap::default();

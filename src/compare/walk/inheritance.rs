@@ -56,10 +56,42 @@ pub(super) fn is_usually_inherited(member: &Member) -> bool {
         || (USUALLY_INHERITED.contains(&member.name.as_str()) && !member.traits.contains(Traits::FIELD))
 }
 
-/// Whether a constructor needs more than the one message or value that a base commonly takes.
-fn demands_several(constructor: &Member) -> bool {
-    let Type::Function(overloads) = &*constructor.ty else { return false };
-    overloads.iter().all(|overload| overload.parameters.iter().filter(|own| own.required).count() > 1)
+/// The calls that a class is sure to have taken with the constructor of these bases, as far as its `own` one refuses them.
+fn inherited_calls(bases: &[Type], own: &Member, have_keywords: bool) -> Option<Signature> {
+    let Type::Function(overloads) = &*own.ty else { return None };
+    let demands = |test: fn(&[&Parameter]) -> bool| {
+        overloads
+            .iter()
+            .all(|overload| test(&overload.parameters.iter().filter(|own| own.required).collect::<Vec<_>>()))
+    };
+    if bases.iter().all(standard::needs_no_arguments) && demands(|required| !required.is_empty()) {
+        return Some(Signature::new(Vec::new(), Type::Unstated));
+    }
+    // Any other base commonly takes one message or value.
+    let demands_more =
+        demands(|required| required.len() > 1 || required.iter().any(|own| own.passing == Passing::Keyword));
+    let mut inherited = Signature::taking_anything(Type::Unstated);
+    if bases.iter().all(is_exception) {
+        inherited.parameters.retain(|own| own.passing == Passing::Rest);
+    }
+    (have_keywords && demands_more).then_some(inherited)
+}
+
+fn is_exception(base: &Type) -> bool {
+    base.as_named().is_some_and(|(name, _)| standard::is_kind_of(name, "BaseException"))
+}
+
+/// Whether a constructor may take what that of its bases does not. An exception passes its one message on.
+fn has_own_parameters(constructor: &Member, bases: &[Type]) -> bool {
+    let named = |overload: &Signature| {
+        overload
+            .parameters
+            .iter()
+            .filter(|own| !matches!(own.passing, Passing::Rest | Passing::Keywords))
+            .count()
+    };
+    let passed_on = usize::from(bases.iter().all(is_exception));
+    matches!(&*constructor.ty, Type::Function(overloads) if overloads.iter().any(|overload| named(overload) > passed_on))
 }
 
 impl<'a> Walk<'a> {
@@ -124,18 +156,24 @@ impl<'a> Walk<'a> {
                 [old, new]
             }
             (Some(old), Some(new)) if is_still_class => [Some(old), Some(new)],
-            // What the base in another package took is not known, but it cannot have been called with what is new.
             (None, Some(new))
-                if is_still_class && self.rules.calls.have_keywords && demands_several(&new) =>
+                if is_still_class
+                    && !shapes.old.unknown_bases.is_empty()
+                    && let Some(inherited) =
+                        inherited_calls(&shapes.old.unknown_bases, &new, self.rules.calls.have_keywords) =>
             {
-                let mut inherited = Signature::taking_anything(Type::Unstated);
-                let is_exception = |base: &Type| {
-                    base.as_named().is_some_and(|(name, _)| standard::is_kind_of(name, "BaseException"))
-                };
-                if shapes.old.unknown_bases.iter().all(is_exception) {
-                    inherited.parameters.retain(|own| own.passing == Passing::Rest);
-                }
                 [Some(Member { ty: Type::function(inherited).into(), ..new.clone() }), Some(new)]
+            }
+            // What the base in another package takes is not known.
+            (Some(old), None)
+                if is_still_class
+                    && !shapes.new.unknown_bases.is_empty()
+                    && shapes
+                        .old
+                        .member(name)
+                        .is_some_and(|own| has_own_parameters(own, &shapes.new.unknown_bases)) =>
+            {
+                [Some(old), None]
             }
             _ => [None, None],
         };

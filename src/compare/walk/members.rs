@@ -13,7 +13,8 @@ use crate::compare::relation::Retype;
 use crate::compare::site::Site;
 use crate::lang;
 use crate::model::{
-    Both, Kind, Location, Marks, Member, Operator, Primitive, Side, Stability, Traits, Type, Version, join,
+    Both, Kind, Location, Marks, Member, Operator, Primitive, Side, Stability, Symbol, Traits, Type, Version,
+    join,
 };
 use crate::types::standard;
 
@@ -68,15 +69,23 @@ impl<'a> Walk<'a> {
             holders.shapes.map(|shapes| shapes.map(|shape| &shape.unknown_bases[..])).unwrap_or_default();
         let is_of_objects = self.surfaces.new.member_of_object(&member.name).is_some();
         let frontend = lang::frontend(self.rules.language);
-        let has_it = |base: &Type| frontend?.inherits(base, &member.name);
-        let is_inherited = foreign_bases
-            .new
-            .iter()
-            .any(|base| has_it(base).unwrap_or_else(|| is_usually_inherited(member) || is_of_objects))
-            || holders.symbols.is_some_and(|symbols| {
-                checks::pulumi::is_inherited(symbols.new, member)
-                    || checks::abilities::is_generated_for(self.surfaces.new, symbols.new, &member.name)
-            });
+        let has_it =
+            |base: &Type| match self.surfaces.new.builtin(base).and(self.surfaces.new.whole_shape(base)) {
+                Some(known) if known.unknown_bases.is_empty() => {
+                    Some(is_of_objects || known.member(&member.name).is_some())
+                }
+                // Programs choose what it stands for.
+                _ if matches!(base, Type::Variable(_)) => Some(is_of_objects),
+                _ => frontend?.inherits(base, &member.name),
+            };
+        let is_constructor = member.name == self.rules.classes.constructor
+            && holders.symbols.is_some_and(|symbols| symbols.new.is_class());
+        let is_inherited = foreign_bases.new.iter().any(|base| {
+            !is_constructor && has_it(base).unwrap_or_else(|| is_usually_inherited(member) || is_of_objects)
+        }) || holders.symbols.is_some_and(|symbols| {
+            checks::pulumi::is_inherited(symbols.new, member)
+                || checks::abilities::is_generated_for(self.surfaces.new, symbols.new, &member.name)
+        });
         if is_inherited || self.is_told_elsewhere(member, holders) {
             return None;
         }
@@ -84,7 +93,7 @@ impl<'a> Walk<'a> {
         let kind = match foreign_bases
             .new
             .iter()
-            .any(|base| !foreign_bases.old.contains(base) && has_it(base).is_none())
+            .any(|base| is_constructor || (!foreign_bases.old.contains(base) && has_it(base).is_none()))
         {
             true => ChangeKind::Retyped { retype: Retype::UNKNOWN, contrast: Contrast::MayBeInherited(ty) },
             false => ChangeKind::Removed(ty),
@@ -132,7 +141,9 @@ impl<'a> Walk<'a> {
         let is_owed_by_subclasses = member.traits.contains(Traits::ABSTRACT) && holders.were_public();
         if is_owed_by_subclasses {
             site = site.on(Side::Input);
-        } else if is_required && holders.symbols.is_some_and(|symbols| symbols.old.is_passed_back) {
+        } else if is_required
+            && holders.symbols.is_some_and(|symbols| self.is_left_to_library(symbols, member))
+        {
             site = site.on(Side::Input);
             site.subject.caveat = Some(Caveat::LibraryMade);
         } else if member.traits.contains(Traits::METHOD)
@@ -149,6 +160,17 @@ impl<'a> Walk<'a> {
         }
         let is_api = required || Stability::from(member.traits) != Stability::Internal;
         is_api.then(|| site.change(ChangeKind::member_added(member, required)))
+    }
+
+    /// Whether programs only pass a type back or give parts of it, of which this new member is none.
+    fn is_left_to_library(&self, Both { old, new }: Both<&Symbol>, member: &Member) -> bool {
+        let surface = self.surfaces.new;
+        let users =
+            || surface.position_by_id(new.id).into_iter().flat_map(|at| &self.matching.graphs.new.users[at]);
+        let is_asked_for = |ty| surface.omits_all_but(ty, new, &member.name);
+        old.is_passed_back
+            && !(old.side != Side::Output
+                && users().flat_map(|&user| surface.symbols[user].types()).any(is_asked_for))
     }
 
     fn kept(&mut self, site: &Site, holders: Holders<'_, 'a>, members: Both<&Member>) -> Vec<Change> {
@@ -197,7 +219,9 @@ impl<'a> Walk<'a> {
             false => self.types(&Site { is_optional, ..site.clone() }, types.as_ref()),
         };
         if self.rules.classes.implicit_methods.contains(&members.old.name.as_str()) {
-            changes.retain(|change| change.subject.member_kind != Some(MemberKind::Parameter));
+            changes.retain(|change| {
+                change.subject.member_kind != Some(MemberKind::Parameter) && !change.subject.is_result
+            });
         }
         if let Some(harm) = self.setter(site, members).filter(|_| changes.iter().all(is_safe)) {
             changes = vec![harm];

@@ -83,6 +83,10 @@ struct Room<'s> {
     has_new_ones: bool,
 }
 
+fn absorbed(parameter: &Parameter, by: Option<&Parameter>) -> ChangeKind {
+    ChangeKind::Absorbed { parameter: parameter.clone().into(), by: by.cloned().map(Box::new) }
+}
+
 fn parameter_site(site: &Site, parameter: &Parameter, position: usize) -> Site {
     let name = if parameter.name.is_empty() { format!("arg{position}") } else { parameter.name.to_string() };
     site.inner(&name, Some(MemberKind::Parameter)).on(Side::Input)
@@ -132,6 +136,7 @@ impl Walk<'_> {
             positions: new.positional().count(),
             has_new_ones: added().next().is_some(),
         };
+        let was_wrapper = matches!(&old.parameters[..], [.., rest, keywords] if rest.passing == Passing::Rest && keywords.passing == Passing::Keywords);
         let mut changes = Vec::new();
         for (position, (parameter, successor)) in old.parameters.iter().zip(&successors).enumerate() {
             let site = parameter_site(site, parameter, position);
@@ -139,13 +144,33 @@ impl Walk<'_> {
                 Some(successor) => {
                     let mut found =
                         self.parameter(&site, Both { old: parameter, new: &new.parameters[*successor] });
-                    // A library that phases out passing by position keeps a private parameter in that place.
+                    // A library that phases out a position or a name keeps another parameter in that place.
                     let stand_in = new
                         .parameters
                         .get(position)
-                        .filter(|own| !taken.contains(&position) && own.passing.is_by_position());
-                    if stand_in.is_some_and(|own| own.name.strip_prefix('_') == Some(&parameter.name)) {
-                        found.retain(|change| change.kind != ChangeKind::PassingLost { by_position: true });
+                        .filter(|own| {
+                            !taken.contains(&position) && own.passing.is_by_position() && !own.required
+                        })
+                        .or(room.rest.filter(|_| position >= room.positions))
+                        .filter(|own| !self.refuses(Both { old: &parameter.ty, new: &own.ty }));
+                    let lost = found
+                        .iter()
+                        .position(|change| change.kind == ChangeKind::PassingLost { by_position: true });
+                    if let Some((lost, stand_in)) = lost.zip(stand_in) {
+                        found.remove(lost);
+                        let is_itself = stand_in.name.strip_prefix('_') == Some(&parameter.name);
+                        found.extend((!is_itself).then(|| site.change(absorbed(parameter, Some(stand_in)))));
+                    }
+                    // The first of its arguments now go to a new parameter before it.
+                    let before = added()
+                        .find(|(at, own)| *at >= position && own.passing.is_by_position() && !own.required);
+                    if let Some((_, before)) =
+                        before.filter(|_| parameter.passing == Passing::Rest && !was_wrapper)
+                    {
+                        found.extend(match self.rules.calls.have_keywords {
+                            true => vec![site.change(absorbed(parameter, Some(before)))],
+                            false => self.types(&site, Both { old: &parameter.ty, new: &before.ty }),
+                        });
                     }
                     found
                 }
@@ -153,8 +178,7 @@ impl Walk<'_> {
             });
         }
         // An untyped wrapper may have needed a new parameter all along.
-        let was_wrapper = matches!(&old.parameters[..], [.., rest, keywords] if rest.passing == Passing::Rest && keywords.passing == Passing::Keywords)
-            && room.rest.is_none();
+        let was_wrapper = was_wrapper && room.rest.is_none();
         let caught_all = old.catch_all(Passing::Keywords).is_some();
         // A method is called on its object anyway.
         let is_plain_call = site.subject.member_kind.is_none();
@@ -212,16 +236,12 @@ impl Walk<'_> {
         (position, parameter): (usize, &Parameter),
         room: &Room,
     ) -> Vec<Change> {
-        let absorbed = |by: Option<&Parameter>| ChangeKind::Absorbed {
-            parameter: parameter.clone().into(),
-            by: by.cloned().map(Box::new),
-        };
         let catch_all = match parameter.passing {
             Passing::Receiver => return Vec::new(),
             Passing::Position => room.rest,
             Passing::Keyword | Passing::Either => room.keywords,
             Passing::Rest | Passing::Keywords if room.has_new_ones => {
-                return vec![site.change(absorbed(None))];
+                return vec![site.change(absorbed(parameter, None))];
             }
             Passing::Rest | Passing::Keywords => None,
         };
@@ -237,7 +257,7 @@ impl Walk<'_> {
             {
                 vec![site.change(ChangeKind::PassingLost { by_position: true })]
             }
-            Some(catch_all) => vec![site.change(absorbed(Some(catch_all)))],
+            Some(catch_all) => vec![site.change(absorbed(parameter, Some(catch_all)))],
             None => vec![site.change(ChangeKind::Removed(parameter.ty.clone()))],
         }
     }
@@ -247,14 +267,14 @@ impl Walk<'_> {
         // A coroutine does nothing until it is awaited, so this counts even where nobody uses the result.
         let says_nothing =
             |ty: &Type| matches!(ty, Type::Unstated | Type::Any | Type::Primitive(Primitive::Void));
-        if is_async.old != is_async.new && returns.any(says_nothing) {
+        // That a function yields says little of its type, but enough to tell it from one for `with`.
+        let yields = returns.any(|ty| matches!(ty, Type::Named(bare) if bare.name == standard::GENERATOR));
+        if is_async.old != is_async.new && (yields || returns.any(says_nothing)) {
             return vec![site.change(ChangeKind::Retyped {
                 retype: Retype::UNRELATED,
                 contrast: Contrast::IsAsync(is_async),
             })];
         }
-        // That a function yields says little of its type, but enough to tell it from one for `with`.
-        let yields = returns.any(|ty| matches!(ty, Type::Named(bare) if bare.name == standard::GENERATOR));
         if yields
             && !returns.any(|ty| ty.as_named().is_some_and(|(name, _)| standard::is_context_manager(name)))
         {

@@ -12,7 +12,7 @@ use crate::compare::matching::Evidence;
 use crate::compare::relation::Retype;
 use crate::compare::site::Site;
 use crate::model::{
-    Both, Enum, Field, Item, Kind, Member, Primitive, Side, Symbol, Type, Version, display_name,
+    Both, Enum, Field, Item, Kind, Member, Primitive, Side, Symbol, Type, Version, display_name, join,
 };
 use crate::types::standard;
 
@@ -104,6 +104,7 @@ impl<'a> Walk<'a> {
                 None => Type::generic(symbol.reference(), arguments.iter().cloned()),
             }
         });
+        let types = Both { new: self.with_namespace(symbols.new, types.new, &types.old), old: types.old };
         if symbols.old.is_value() != symbols.new.is_value() {
             changes.extend(self.value_against_type(site, symbols, types.as_ref()));
             return changes;
@@ -127,6 +128,22 @@ impl<'a> Walk<'a> {
             return Vec::from_iter(class::arity(site, parameters, true, self.rules));
         }
         changes
+    }
+
+    /// The type of a function, with those members of the `old` type that the namespace of its name has.
+    fn with_namespace(&self, function: &Symbol, ty: Type, old: &Type) -> Type {
+        let shape = (function.kind() == Kind::Function).then(|| self.surfaces.old.shape(old)).flatten();
+        let in_namespace = |member: &Member| {
+            let ty =
+                self.matching.value_at(Version::New, &join(display_name(&function.name), &member.name))?;
+            Some(Field { ty, ..Field::from(member.clone()) })
+        };
+        let members = shape
+            .iter()
+            .flat_map(|shape| &shape.members)
+            .filter(|member| member.name != self.rules.classes.call);
+        let fields: Box<[_]> = members.filter_map(in_namespace).collect();
+        if fields.is_empty() { ty } else { Type::intersection([ty, Type::Object(fields)]) }
     }
 
     /// Whether it is a constant of which no type is made, so that its values may change as a version does.

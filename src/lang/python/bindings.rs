@@ -99,6 +99,11 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
         let Some((_, api)) = file_of(modules, module, plan) else { continue };
         let is_open = api.served.as_ref().is_some_and(|served| served.names.is_empty());
         bindings.extend(is_open.then(|| (join(prefix, ANY_NAME), Binding::default())));
+        // As in `try: from ._speedups import fire`, where the module is compiled or may be missing.
+        let has_fallback = |name: &Name, target: &Target| {
+            matches!(target, Target::Imported { module, .. } if file_of(modules, module, plan).is_none())
+                && api.linkage.names.iter().flatten().filter(|bound| *bound == name).count() > 1
+        };
         let exported = api.exports.iter().map(|(name, target)| (name, target, true));
         for (name, target, is_exported) in
             exported.chain(api.unlisted.iter().map(|(name, target)| (name, target, false)))
@@ -118,7 +123,7 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
                 Some(module) if public_name(&module) == Some(&path) => Promise::Submodule,
                 Some(_) if is_exported && api.lists_exports => Promise::Listed,
                 Some(_) if is_exported => Promise::Unlisted,
-                None if is_exported => continue,
+                None if is_exported && !has_fallback(name, target) => continue,
                 None if declared.is_some_and(|own| !matches!(own.value(), Some(Type::Variable(_)))) => {
                     Promise::Unlisted
                 }

@@ -19,6 +19,15 @@ static IS_FOR_ELSEWHERE: Pattern = LazyLock::new(|| {
     Regex::new(&format!("{versions}|{systems}|^(PY2|(IS_)?WIN(DOWS|32)?)$")).ok()
 });
 
+/// A test that fails on every Python 3.
+static IS_FOR_PYTHON_2: Pattern = LazyLock::new(|| {
+    Regex::new(r"^(sys\.)?version_info[^ <>=]* *(< *\(?3(, *0?)?\)?$|== *\(?2)|^(six\.)?PY2$").ok()
+});
+
+fn never_runs(test: Option<&Expr>) -> bool {
+    test == Some(&Expr::Bool(false)) || shows(&IS_FOR_PYTHON_2, test)
+}
+
 fn shows(pattern: &Pattern, test: Option<&Expr>) -> bool {
     match test {
         None | Some(Expr::Bool(_)) => false,
@@ -42,7 +51,12 @@ pub(super) fn prefer_the_first(statements: &mut [Stmt]) {
     for statement in statements {
         match statement {
             Stmt::Block { test, body } => {
-                test.take_if(|test| is_for_elsewhere(Some(test)) || shows(&ASKS_FOR_SYSTEM, Some(test)));
+                test.take_if(|test| {
+                    is_for_elsewhere(Some(test))
+                        || [&ASKS_FOR_SYSTEM, &IS_FOR_PYTHON_2]
+                            .iter()
+                            .any(|pattern| shows(pattern, Some(test)))
+                });
                 prefer_the_first(body);
             }
             Stmt::Class(class) => prefer_the_first(&mut class.body),
@@ -94,7 +108,7 @@ pub(super) fn flatten<'s, 'a>(statements: &'s [Stmt<'a>]) -> Vec<&'s Stmt<'a>> {
     });
     for statement in statements {
         match statement {
-            Stmt::Block { test, .. } if test.as_deref() == Some(&Expr::Bool(false)) => {}
+            Stmt::Block { test, .. } if never_runs(test.as_deref()) => {}
             Stmt::Block { test, body } => {
                 let is_run_time = is_for_run_time(test.as_deref());
                 let gives_way = is_for_elsewhere(test.as_deref());
@@ -132,7 +146,7 @@ pub(super) fn alternatives<'s, 'a>(statements: &'s [Stmt<'a>], chosen: &[&Stmt])
             _ => false,
         };
         if is_in_choice {
-            found.extend(outside(std::slice::from_ref(statement), &|_| false));
+            found.extend(outside(std::slice::from_ref(statement), &never_runs));
         }
     }
     let chosen: FxHashSet<_> =

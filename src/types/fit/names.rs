@@ -87,7 +87,7 @@ impl Assignability<'_> {
                 .filter(|_| given == Type::Any && wanted != Type::Any && !self.is_plain)
                 .unwrap_or(given);
             match symbols.1 {
-                Some(symbol) if self.target().variance(symbol, at) == Side::Input => {
+                Some(symbol) if self.target().variance(symbol, at).side == Side::Input => {
                     self.is_fitted_by(&given, &wanted)
                 }
                 None if !standard::is_standard(&a.name) => {

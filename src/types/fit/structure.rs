@@ -37,6 +37,8 @@ impl Assignability<'_> {
         match (from, to) {
             _ if from.is_absence() && to.as_opaque().is_none() && to.as_operation().is_none() => Fit::No,
             (Type::Primitive(Primitive::Unknown), Type::Object(_)) => Fit::No,
+            // `{}` takes neither `null` nor `undefined`.
+            (Type::Any, Type::Object(_)) if is_passed => Fit::No,
             (_, Type::Named(name)) if name.name == standard::OBJECT => Fit::Yes,
             (_, Type::Named(name))
                 if name.name == standard::FUNCTION

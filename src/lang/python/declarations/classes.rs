@@ -286,7 +286,11 @@ fn method(definitions: &[&Function], types: &Annotations) -> Option<Member> {
         definitions.first().filter(|first| is_public_method(&first.name) || !first.name.starts_with("__"))?;
     let is_marked = |name| definitions.iter().any(|function| function.has_decorator(name));
     let is_private = !is_public_method(&first.name);
-    if is_private && !is_marked("abstractmethod") {
+    // Old code has `abstractproperty` and the like.
+    let is_abstract = ["abstractmethod", "abstractproperty", "abstractclassmethod", "abstractstaticmethod"]
+        .into_iter()
+        .any(is_marked);
+    if is_private && !is_abstract {
         return Some(Member {
             traits: Traits::PROTECTED | Traits::METHOD,
             ..Member::new(first.name.clone(), Type::Unstated, first.line)
@@ -311,9 +315,12 @@ fn method(definitions: &[&Function], types: &Annotations) -> Option<Member> {
     // A decorator of the package's own may stand in for `classmethod`.
     let is_of_class =
         definitions.iter().flat_map(|function| &function.decorators).any(|d| d.last_name().contains("class"));
-    traits.set(Traits::STATIC, first.name != "__new__" && (is_marked("staticmethod") || is_of_class));
-    traits.set(Traits::READ_ONLY, is_marked("property") && !is_marked("setter"));
-    traits.set(Traits::ABSTRACT, is_marked("abstractmethod"));
+    traits.set(Traits::STATIC, first.name != "__new__" && (first.is_static() || is_of_class));
+    traits.set(
+        Traits::READ_ONLY,
+        (is_marked("property") || is_marked("abstractproperty")) && !is_marked("setter"),
+    );
+    traits.set(Traits::ABSTRACT, is_abstract);
     traits.set(Traits::OVERRIDE, is_marked("override"));
     let (ty, deprecated) = match getter {
         Some(getter) => (

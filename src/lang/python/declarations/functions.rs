@@ -61,9 +61,10 @@ impl Annotations<'_> {
 
     pub fn signature(mut self, function: &Function, is_method: bool) -> Signature {
         self.introduce(&function.type_parameters, true);
-        let receiver = function.parameters.first().filter(|first| {
-            is_method && !function.has_decorator("staticmethod") && first.passing.is_by_position()
-        });
+        let receiver = function
+            .parameters
+            .first()
+            .filter(|first| is_method && !function.is_static() && first.passing.is_by_position());
         // `def copy(self: T) -> T` is the older way to write `Self`.
         let own = receiver.and_then(|receiver| match receiver.annotation.as_deref()? {
             Expr::Subscript(head, arguments) if matches!(head.last_name(), "type" | "Type") => {

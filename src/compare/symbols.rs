@@ -106,8 +106,13 @@ fn removed(matching: &Matching, at: usize) -> Option<Change> {
     let went_with_main =
         symbol.twin().is_some_and(|twin| matching.counterpart(Version::Old, &twin.of).is_none());
     let still_imports = symbol.names().all(|name| matching.surfaces.new.bindings.contains_key(name));
+    // Only a stub had it. A class would still serve in annotations.
+    let never_ran = symbol.kind() == Kind::Function
+        && !matching.surfaces.old.rules.types.values_are_named_apart
+        && symbol.names().all(|name| matching.surfaces.old.is_type_only(name));
     let is_told_elsewhere = went_with_main
         || still_imports
+        || never_ran
         || symbol.is_for_elsewhere()
         || only_changed_sides(symbol, matching.surfaces.new)
         || is_still_a_member(matching, Version::Old, symbol);

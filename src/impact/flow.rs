@@ -15,9 +15,15 @@ impl<'a> Tracer<'a> {
 
     pub fn statement(&mut self, statement: &'a Stmt) {
         match statement {
-            Stmt::Declare(name, value) => {
-                let value = self.evaluate(value);
+            Stmt::Declare(name, value) if let Form::Declared(both) = &value.form => {
+                let (given, example) = (self.evaluate(&both[0]), self.evaluate(&both[1]));
+                self.scopes[self.frame.scope].annotations.insert(name.clone(), example.clone());
+                let value = self.declared(&Entry::new(Key::Position, given, self.site(value.span)), example);
                 self.bind(self.frame.scope, name, value);
+            }
+            Stmt::Declare(name, value) => {
+                let entry = Entry::new(Key::Position, self.evaluate(value), self.site(value.span));
+                self.rebind(self.frame.scope, name, entry);
             }
             Stmt::Assign(target, value) => {
                 let entry = Entry::new(Key::Computed, self.evaluate(value), self.site(value.span));
@@ -86,11 +92,19 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    /// A name keeps the type that it was declared with.
+    fn rebind(&mut self, scope: usize, name: &Name, entry: Entry) {
+        if let Some(example) = self.scopes[scope].annotations.get(name).cloned() {
+            self.conform(&entry, &example);
+        }
+        self.bind(scope, name, entry.value);
+    }
+
     fn assign(&mut self, target: &'a Expr, entry: Entry) {
         let (of, key, key_at) = match &target.form {
             Form::Name(name) => {
                 let scope = self.visible_scopes().find(|&scope| self.scopes[scope].names.contains_key(name));
-                return self.bind(scope.unwrap_or(self.frame.base), name, entry.value);
+                return self.rebind(scope.unwrap_or(self.frame.base), name, entry);
             }
             Form::Member { of, name, at, .. } => {
                 (self.evaluate(of), Value::Plain(Type::string_literal(name)), *at)

@@ -11,6 +11,21 @@ fn is_pulumi(name: &str) -> bool {
     name.starts_with("pulumi.") || name.starts_with("@pulumi/pulumi.")
 }
 
+/// The position of the argument that a standard function refuses if it is absent.
+fn needs_present(function: &str) -> Option<usize> {
+    match (parent_path(function), last_segment(function)) {
+        ("", "getattr" | "hasattr" | "setattr") => Some(1),
+        ("", "abs" | "float" | "int" | "len" | "open" | "range" | "round")
+        | ("", "URL" | "decodeURIComponent" | "encodeURIComponent" | "parseFloat" | "parseInt")
+        | ("json", "loads")
+        | ("JSON", "parse")
+        | ("Object", "entries" | "keys" | "values")
+        | ("pathlib", "Path")
+        | ("Math" | "math" | "os.path", _) => Some(0),
+        _ => None,
+    }
+}
+
 impl Tracer<'_> {
     pub fn builtin_type(&mut self, name: &str, at: Site) -> Value {
         match name {
@@ -128,6 +143,9 @@ impl Tracer<'_> {
                 _ => None,
             };
         }
+        if let Some(entry) = needs_present(name).and_then(|position| nth(arguments, position)) {
+            self.meet(Need::Present, &entry.value, entry.value_at);
+        }
         let spread = |entry: &Entry| Entry {
             key: if entry.key == Key::Position { Key::Entries } else { entry.key.clone() },
             ..entry.clone()
@@ -193,20 +211,14 @@ impl Tracer<'_> {
             }
             "len" => {
                 let value = argument(0)?;
-                self.meet(Need::Present, &value, at);
                 if let Some(typed) = value.as_typed().filter(|typed| self.lacks_all(&typed.ty, &["__len__"]))
                 {
                     self.read(typed, "__len__", at, false);
                 }
                 Value::some(Primitive::Integer)
             }
-            "range" | "abs" | "round" | "int" | "float" => {
-                arguments
-                    .iter()
-                    .take(1)
-                    .for_each(|first| self.meet(Need::Present, &first.value, first.value_at));
-                if name == "int" { Value::some(Primitive::Integer) } else { Value::Unknown }
-            }
+            "range" | "abs" | "round" | "float" => Value::Unknown,
+            "int" => Value::some(Primitive::Integer),
             "enumerate" | "Object.entries" => self.pairs(&argument(0)?, at),
             "zip" => {
                 let elements: Vec<_> = arguments.iter().map(|each| self.element(&each.value, at)).collect();

@@ -38,6 +38,8 @@ pub(super) struct Trace {
 pub(super) struct Scope {
     pub outer: Option<usize>,
     pub names: FxHashMap<Name, Value>,
+    /// An example of the type of each name that was declared with one.
+    pub annotations: FxHashMap<Name, Value>,
     /// What tests have shown of names and their members, by name and then by the dotted path below it.
     pub narrowed: FxHashMap<Name, FxHashMap<Name, Value>>,
     /// The modules of Python's star imports.

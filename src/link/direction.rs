@@ -43,12 +43,16 @@ pub(crate) fn infer_sides(surface: &mut Surface, guess: impl Fn(&Symbol) -> Opti
         let is_given_in_part = matches!(state.side, Some(Side::Input | Side::Both)) && !state.is_given_whole;
         symbol.is_passed_back =
             (state.is_passed_back && state.nature == Nature::Behaviour) || is_given_in_part;
+        // No program can make one to pass it, and only an override or an attribute without a type gives it one.
+        if symbol.kind() == Kind::Class
+            && !symbol.is_public()
+            && state.side == Some(Side::Input)
+            && !is_structural
+        {
+            symbol.stability = symbol.stability.max(Stability::Unstable);
+        }
         symbol.side = match symbol.kind() {
             Kind::Class | Kind::Enum if !symbol.is_public() && !state.is_value => Side::None,
-            // No program can make one to pass it, and none is given one.
-            Kind::Class if !symbol.is_public() && state.side == Some(Side::Input) && !is_structural => {
-                Side::None
-            }
             Kind::Class if state.nature == Nature::Fields => state.side.unwrap_or(Side::Output),
             Kind::Class if !symbol.is_record() => Side::Output,
             Kind::Enum | Kind::Function | Kind::Constant => symbol.side,
@@ -269,7 +273,7 @@ impl<'a> Spread<'a> {
 
     /// Passes a side on to all that a symbol mentions. With `Side::None`, only to what programs call or read on it.
     fn emit(&mut self, at: usize, side: Side) {
-        let (symbol, State { nature, is_made, is_extendable, .. }) =
+        let (symbol, State { nature, is_made, is_extendable, is_given_whole, .. }) =
             (&self.surface.symbols[at], self.states[at]);
         // Programs catch errors far more often than they make them, which says little of what those hold.
         let is_error = symbol.name.ends_with("Error") || symbol.name.ends_with("Exception");
@@ -294,7 +298,7 @@ impl<'a> Spread<'a> {
                 is_sure: !traits.intersects(Traits::PROTECTED | Traits::INTERNAL)
                     && symbol.stability != Stability::Internal,
                 is_in_call: false,
-                is_partial: false,
+                is_partial: symbol.kind() == Kind::Alias && !is_given_whole,
             };
             self.reach(ty, flow);
             // What an alias stands for is made with it, and so are the fields of a class that nothing takes.
@@ -319,6 +323,7 @@ impl<'a> Spread<'a> {
             self.pending.extend(class.map(|base| Use { is_value: false, ..Use::new(base, side) }));
             let flow =
                 Flow::sure(if symbol.kind() == Kind::Class && !is_written { Side::Output } else { side });
+            let flow = Flow { is_partial: symbol.kind() == Kind::Interface && !is_given_whole, ..flow };
             match class {
                 Some(_) => {
                     for (at, argument) in base.parts().iter().skip(1).enumerate() {

@@ -23,6 +23,8 @@ pub(crate) enum Promise {
     None,
     /// Its package imports this submodule, so that programs need not.
     Submodule,
+    /// It is exported, and comes from a module that has no source.
+    Compiled,
     /// It looks public, and its module does not list it.
     Unlisted,
     /// It is another name for a module, and is listed.

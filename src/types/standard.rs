@@ -199,7 +199,13 @@ pub(crate) fn canonical(name: Name) -> Name {
 }
 
 /// The standard classes that are often extended, and that can be made without arguments.
-const MADE_OF_NOTHING: [&str; 14] = [
+const MADE_OF_NOTHING: [&str; 20] = [
+    "collections.deque",
+    "collections.UserDict",
+    "collections.UserList",
+    "json.JSONEncoder",
+    "logging.Handler",
+    "threading.Thread",
     LIST,
     DICT,
     "builtins.set",

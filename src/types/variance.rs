@@ -9,18 +9,26 @@ use crate::model::{
 /// Generic types mention each other in circles, and each round carries what is known one step further.
 const ROUNDS: usize = 4;
 
-/// By the custom of JSX, such a type of another package is a function of its first argument, the props.
 fn is_component(name: &str) -> bool {
-    let own = last_segment(name);
-    matches!(own, "FC" | "VFC")
-        || ["Component", "ComponentClass", "ComponentType"].iter().any(|end| own.ends_with(end))
+    matches!(last_segment(name), "FC" | "VFC")
+        || ["Component", "ComponentClass", "ComponentType"].iter().any(|end| name.ends_with(end))
 }
 
-/// A component may also wrap another, as a memoised one does.
-fn is_or_gives_component(ty: &Type) -> bool {
-    matches!(ty, Type::Function(_))
-        || ty.operand_of(&Operator::TypeOf).is_some()
-        || ty.as_named().is_some_and(|(name, _)| is_component(name))
+impl Type {
+    /// By the custom of JSX, a component type of another package is a function of its first argument, the props. This gives
+    /// that argument, and whether it flows the other way. It does not where it is a further component that is wrapped.
+    pub fn component_argument(&self) -> Option<(&Self, bool)> {
+        let (reference, [first, ..]) = self.as_reference()? else { return None };
+        let is_wrapped = matches!(first, Self::Function(_))
+            || first.operand_of(&Operator::TypeOf).is_some()
+            || first.as_named().is_some_and(|(name, _)| is_component(name));
+        // The library fills in a ref.
+        let takes_it = is_component(&reference.name) || last_segment(&reference.name) == "RefAttributes";
+        // What defines a component may be given a description of each prop, which says itself whether that is required.
+        let is_described =
+            last_segment(&reference.name).starts_with("Define") && matches!(first, Self::Object(_));
+        (takes_it && !is_described && reference.id.is_none()).then_some((first, !is_wrapped))
+    }
 }
 
 impl Side {
@@ -74,14 +82,14 @@ impl Surface {
         known.unwrap_or(Variance { side: Side::None, is_partial: false })
     }
 
-    /// Whether a type has an `Omit` of this symbol that keeps a member as it is.
-    pub fn omits_all_but(&self, ty: &Type, symbol: &Symbol, member: &str) -> bool {
+    /// Whether a type has a `Pick` or an `Omit` that keeps this member of a symbol as it is.
+    pub fn selects_member(&self, ty: &Type, symbol: &Symbol, member: &str) -> bool {
         let is_of_it = |whole: &Type| {
             self.shape(whole)
                 .is_some_and(|shape| shape.origin(member).declared_in.is_some_and(|own| own.id == symbol.id))
         };
         let keeps_it = |part: &Type| {
-            matches!(part.as_named(), Some((name, [whole, _])) if name == standard::OMIT && is_of_it(whole))
+            matches!(part.as_named(), Some((name, [whole, _])) if standard::selects_keys(name) && is_of_it(whole))
                 && self.shape(part).is_none_or(|shape| shape.member(member).is_some())
         };
         let is_loosened = |part: &Type| matches!(part.as_named(), Some((name, [inner])) if name == standard::PARTIAL && keeps_it(inner));
@@ -167,7 +175,13 @@ impl Surface {
                     self.follow(part, flow, visit);
                 }
             }
-            _ => ty.parts().iter().for_each(|part| self.follow(part, flow, visit)),
+            Type::Union(parts) | Type::Intersection(parts) => {
+                parts.iter().for_each(|part| self.follow(part, flow, visit))
+            }
+            _ => ty
+                .parts()
+                .iter()
+                .for_each(|part| self.follow(part, Flow { is_partial: false, ..flow }, visit)),
         }
     }
 
@@ -196,15 +210,17 @@ impl Surface {
                 },
             },
             (None, Some((name, _))) if standard::gives_parameters(name) => flow.flipped().doubtful(),
-            (None, Some((name, [props, ..])))
-                if at == 0
-                    && self.rules.types.is_structural
-                    && is_component(name)
-                    && !is_or_gives_component(props) =>
+            _ if at == 0
+                && self.rules.types.is_structural
+                && let Some((_, is_flipped)) = ty.component_argument() =>
             {
-                flow.flipped()
+                if is_flipped {
+                    flow.flipped()
+                } else {
+                    flow
+                }
             }
-            // What `Omit` keeps of a declared type is known, and is asked for each new member.
+            // Each new member of a declared type is held against what `Omit` keeps, which a variable hides.
             (None, Some((name, [Type::Variable(_), ..]))) if name == standard::OMIT => flow,
             (None, Some((name, _))) if standard::is_standard(name) => {
                 Flow { is_partial: name == standard::PARTIAL || standard::selects_keys(name), ..flow }

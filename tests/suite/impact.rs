@@ -380,3 +380,31 @@ fn a_rename_is_a_breaking_change_of_the_upgrade() {
     let run = finish(command().arg("impact").args([&old, &new, &program]));
     assert!(run.code == 1 && run.prose().contains("renamed to HttpClient"), "{}", run.stdout);
 }
+
+#[test]
+fn a_result_is_held_against_the_standard_library_and_against_annotations() {
+    let versions = [
+        "export function all(): string[]; export function at(): number; export function name(): string;",
+        "export function all(): Set<string>; export function at(): Date; export function name(): string | undefined;",
+    ];
+    let program = "import { all, at, name } from 'sdk';
+all().length; // !
+all().forEach(() => {});
+at().toFixed(); // !
+at().toString();
+parseInt(name()); // !
+let known: string = '';
+known = name(); // !
+let maybe: string | undefined = '';
+maybe = name();
+";
+    check_library("index.d.ts", versions, ("main.ts", program));
+    let versions = ["def name() -> str: ...", "def name() -> str | None: ..."];
+    let program = "import sdk
+open(sdk.name()) # !
+print(sdk.name())
+known: str = ''
+known = sdk.name() # !
+";
+    check_library("__init__.py", versions, ("main.py", program));
+}

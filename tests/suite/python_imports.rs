@@ -236,9 +236,17 @@ fn an_import_that_a_package_now_makes_only_for_checkers_is_lost() {
 }
 
 #[test]
-fn a_file_that_no_import_can_name_is_no_module() {
+fn tests_and_files_that_no_import_can_name_are_no_api() {
     let package = || Tree::new().with("kiln/__init__.py", "def fire(): ...");
-    assert_eq!(rows(&diff(package().with("kiln/steps/0001_first.py", "def run(): ..."), package())), NOTHING);
+    assert_eq!(
+        rows(&diff(
+            package()
+                .with("kiln/steps/0001_first.py", "def run(): ...")
+                .with("kiln/test/test_fire.py", "def test(): ..."),
+            package()
+        )),
+        NOTHING
+    );
 }
 
 #[test]
@@ -251,4 +259,11 @@ fn a_module_that_only_serves_names_is_still_there() {
     );
     assert_eq!(rows(&report), ["symbol-removed old.cool"]);
     assert_eq!(report["summary"]["breaking"], 0);
+}
+
+#[test]
+fn a_function_that_only_a_stub_had_is_no_loss() {
+    let package =
+        |stub: &str| Tree::new().with("kiln/__init__.py", "def fire(): ...").with("kiln/__init__.pyi", stub);
+    assert_eq!(rows(&diff(package("def fire(): ...\ndef cool(): ..."), package("def fire(): ..."))), NOTHING);
 }

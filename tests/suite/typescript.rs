@@ -297,6 +297,7 @@ fn a_new_member_breaks_only_the_programs_that_must_give_it() {
     let deep = "export type Deep<T> = T extends object ? { [K in keyof T]?: Deep<T[K]> } : T;";
     for part in [
         "export function f(u: Pick<U, 'name'>): U;",
+        "export interface V extends U {} export function f(v: Partial<V>): V;",
         "export function f(u: Partial<Omit<U, 'id'>>): U;",
         &format!("{deep} export function f(u: Deep<U>): U;"),
         "export function f<K extends keyof U>(key: K, value: U[K]): void;",
@@ -306,8 +307,15 @@ fn a_new_member_breaks_only_the_programs_that_must_give_it() {
     }
     let without = |keys| format!("export function f(u: Omit<U, {keys}>): U;");
     assert_eq!(severity([&without("'id'"), &without("'id' | 'at'")]), "risky");
-    for whole in [&without("'id'"), "export type Less<T> = Omit<T, 'id'>; export function f(u: Less<U>): U;"]
-    {
+    let picked = |keys| format!("export function f(u: Pick<U, {keys}>): U;");
+    assert_eq!(severity([&picked("'id'"), &picked("'id' | 'at'")]), "breaking");
+    let inherited = "export interface V extends U {} export function f(v: Omit<V, 'id'>): V;";
+    for whole in [
+        inherited,
+        "export function f(u: Partial<U[]>): U;",
+        &without("'id'"),
+        "export type Less<T> = Omit<T, 'id'>; export function f(u: Less<U>): U;",
+    ] {
         assert_eq!(severity([whole; 2]), "breaking", "{whole}");
     }
 }

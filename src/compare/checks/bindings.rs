@@ -37,6 +37,7 @@ pub(in crate::compare) fn lost(matching: &Matching, told: &[Change]) -> Vec<Chan
             || is_module(name) != (*promise == Promise::Submodule);
         let (kind, caveat) = match promise {
             Promise::Listed => (Kind::Module, None),
+            Promise::Compiled => (Kind::Constant, None),
             Promise::Submodule => (Kind::Module, Some(Caveat::StillImportable)),
             Promise::Unlisted | Promise::None => (
                 matching.reached_by(Version::Old, name).map_or(Kind::Constant, |symbol| symbol.kind()),

@@ -3,6 +3,8 @@
 //! It takes the members as they were matched, and gives a change for each that went, came or was renamed. For each that
 //! stayed, it goes down its types, and then asks the checks.
 
+use rustc_hash::FxHashSet;
+
 use super::inheritance::is_usually_inherited;
 use super::overloads::is_safe;
 use super::state::Walk;
@@ -71,7 +73,7 @@ impl<'a> Walk<'a> {
         let frontend = lang::frontend(self.rules.language);
         let has_it =
             |base: &Type| match self.surfaces.new.builtin(base).and(self.surfaces.new.whole_shape(base)) {
-                Some(known) if known.unknown_bases.is_empty() => {
+                Some(known) if known.unknown_bases.is_empty() && !member.traits.contains(Traits::STATIC) => {
                     Some(is_of_objects || known.member(&member.name).is_some())
                 }
                 // Programs choose what it stands for.
@@ -86,7 +88,12 @@ impl<'a> Walk<'a> {
             checks::pulumi::is_inherited(symbols.new, member)
                 || checks::abilities::is_generated_for(self.surfaces.new, symbols.new, &member.name)
         });
-        if is_inherited || self.is_told_elsewhere(member, holders) {
+        // A protocol without a public name now asks less of what programs pass.
+        let is_no_longer_asked = !self.rules.types.is_structural
+            && holders.symbols.is_none()
+            && site.side() == Side::Input
+            && member.traits.intersects(Traits::METHOD | Traits::PROPERTY);
+        if is_inherited || is_no_longer_asked || self.is_told_elsewhere(member, holders) {
             return None;
         }
         let ty = Type::clone(&member.ty);
@@ -164,13 +171,22 @@ impl<'a> Walk<'a> {
 
     /// Whether programs only pass a type back or give parts of it, of which this new member is none.
     fn is_left_to_library(&self, Both { old, new }: Both<&Symbol>, member: &Member) -> bool {
-        let surface = self.surfaces.new;
-        let users =
-            || surface.position_by_id(new.id).into_iter().flat_map(|at| &self.matching.graphs.new.users[at]);
-        let is_asked_for = |ty| surface.omits_all_but(ty, new, &member.name);
-        old.is_passed_back
-            && !(old.side != Side::Output
-                && users().flat_map(|&user| surface.symbols[user].types()).any(is_asked_for))
+        if !old.is_passed_back || old.side == Side::Output {
+            return old.is_passed_back;
+        }
+        let (surface, mut seen) = (self.surfaces.new, FxHashSet::default());
+        let mut holders = Vec::from_iter(surface.position_by_id(new.id));
+        while let Some(holder) = holders.pop() {
+            for &at in self.matching.graphs.new.users[holder].iter().filter(|&&at| seen.insert(at)) {
+                let user = &surface.symbols[at];
+                if user.types().any(|ty| surface.selects_member(ty, new, &member.name)) {
+                    return false;
+                }
+                // It may pass the member on.
+                holders.extend((user.kind() == Kind::Alias || !user.bases().is_empty()).then_some(at));
+            }
+        }
+        true
     }
 
     fn kept(&mut self, site: &Site, holders: Holders<'_, 'a>, members: Both<&Member>) -> Vec<Change> {

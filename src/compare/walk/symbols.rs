@@ -79,6 +79,17 @@ impl<'a> Walk<'a> {
         };
         let side = match declared.old.side {
             _ if symbols.old.is_value() => Side::Output,
+            // An alias of a class has become its subclass.
+            _ if symbols
+                .old
+                .value()
+                .and_then(|value| self.surfaces.old.declaration(value))
+                .is_some_and(|(class, _)| class.is_class())
+                && symbols.new.kind() == Kind::Class
+                && symbols.new.side == Side::Output =>
+            {
+                Side::Output
+            }
             Side::None => Side::Both,
             side => side,
         };
@@ -134,8 +145,10 @@ impl<'a> Walk<'a> {
     fn with_namespace(&self, function: &Symbol, ty: Type, old: &Type) -> Type {
         let shape = (function.kind() == Kind::Function).then(|| self.surfaces.old.shape(old)).flatten();
         let in_namespace = |member: &Member| {
-            let ty =
-                self.matching.value_at(Version::New, &join(display_name(&function.name), &member.name))?;
+            let mut names = function.names().chain(&function.incidental_names);
+            let ty = names.find_map(|name| {
+                self.matching.value_at(Version::New, &join(display_name(name), &member.name))
+            })?;
             Some(Field { ty, ..Field::from(member.clone()) })
         };
         let members = shape

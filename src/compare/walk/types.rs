@@ -62,6 +62,16 @@ impl<'a> Walk<'a> {
                     Vec::new()
                 };
             }
+            if let (Some((old, is_flipped)), Some((new, _))) =
+                (part.old.component_argument(), part.new.component_argument())
+                && let ([head, _, others @ ..], [new_head, _, new_others @ ..]) =
+                    (part.old.parts(), part.new.parts())
+                && (head, others) == (new_head, new_others)
+                && self.rules.types.is_structural
+            {
+                let side = if is_flipped { site.side().flipped() } else { site.side() };
+                return self.types(&Site { is_optional: false, ..site.clone().on(side) }, Both { old, new });
+            }
             if let Some(shapes) = self.inline_shapes(part.as_ref()) {
                 return if self.enter(&part, site) {
                     self.shapes(site, shapes.as_ref(), None)

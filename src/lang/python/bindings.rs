@@ -123,7 +123,8 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
                 Some(module) if public_name(&module) == Some(&path) => Promise::Submodule,
                 Some(_) if is_exported && api.lists_exports => Promise::Listed,
                 Some(_) if is_exported => Promise::Unlisted,
-                None if is_exported && !has_fallback(name, target) => continue,
+                None if is_exported && has_fallback(name, target) => Promise::Compiled,
+                None if is_exported => continue,
                 None if declared.is_some_and(|own| !matches!(own.value(), Some(Type::Variable(_)))) => {
                     Promise::Unlisted
                 }

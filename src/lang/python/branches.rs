@@ -21,7 +21,7 @@ static IS_FOR_ELSEWHERE: Pattern = LazyLock::new(|| {
 
 /// A test that fails on every Python 3.
 static IS_FOR_PYTHON_2: Pattern = LazyLock::new(|| {
-    Regex::new(r"^(sys\.)?version_info[^ <>=]* *(< *\(?3(, *0?)?\)?$|== *\(?2)|^(six\.)?PY2$").ok()
+    Regex::new(r"^(sys\.)?version_info[^ <>=]* *(< *\(?3(, *0)*,?\)?$|(==|<=?) *\(?2)|^(six\.)?PY2$").ok()
 });
 
 fn never_runs(test: Option<&Expr>) -> bool {
@@ -46,23 +46,10 @@ fn is_for_elsewhere(test: Option<&Expr>) -> bool {
     matches!(test, Some(Expr::IsNone(_))) || shows(&IS_FOR_ELSEWHERE, test)
 }
 
-/// Drops the tests that choose among systems. The first release read the first branch, whichever system that is for.
-pub(super) fn prefer_the_first(statements: &mut [Stmt]) {
-    for statement in statements {
-        match statement {
-            Stmt::Block { test, body } => {
-                test.take_if(|test| {
-                    is_for_elsewhere(Some(test))
-                        || [&ASKS_FOR_SYSTEM, &IS_FOR_PYTHON_2]
-                            .iter()
-                            .any(|pattern| shows(pattern, Some(test)))
-                });
-                prefer_the_first(body);
-            }
-            Stmt::Class(class) => prefer_the_first(&mut class.body),
-            Stmt::Simple { .. } | Stmt::Docstring(_) | Stmt::Function(_) => {}
-        }
-    }
+/// Whether a test chooses among systems, versions of Python, or packages that may be missing.
+pub(super) fn asks_for_surroundings(test: &Expr) -> bool {
+    is_for_elsewhere(Some(test))
+        || [&ASKS_FOR_SYSTEM, &IS_FOR_PYTHON_2].iter().any(|pattern| shows(pattern, Some(test)))
 }
 
 /// Whether type checkers see these statements bind a name.

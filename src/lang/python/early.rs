@@ -1,5 +1,7 @@
 //! Takes a surface that is compared with a snapshot of the first release, and drops what that release did not read.
 
+use super::branches::asks_for_surroundings;
+use super::syntax::{Expr, Stmt};
 use crate::model::{Item, Kind, Marks, Name, Surface, Symbol, Traits, Type, find_member};
 
 const LATER: Traits = Traits::CONSTRUCTOR_ONLY
@@ -10,6 +12,31 @@ const LATER: Traits = Traits::CONSTRUCTOR_ONLY
     .union(Traits::STUB_ONLY)
     .union(Traits::UNASSIGNED)
     .union(Traits::TABLED);
+
+/// Takes out of a module's statements what that release did not understand.
+pub(super) fn simplify(statements: &mut [Stmt]) {
+    for statement in statements {
+        match statement {
+            // It read the first branch, whichever system that is for.
+            Stmt::Block { test, body } => {
+                test.take_if(|test| asks_for_surroundings(test));
+                simplify(body);
+            }
+            Stmt::Class(class) => simplify(&mut class.body),
+            // It knew these only by how they end.
+            Stmt::Function(function) => {
+                for decorator in &mut function.decorators {
+                    if let Some(ending @ ("property" | "classmethod" | "staticmethod")) =
+                        decorator.last_name().strip_prefix("abstract")
+                    {
+                        *decorator = Expr::Path(Name::from("other_") + ending).into();
+                    }
+                }
+            }
+            Stmt::Simple { .. } | Stmt::Docstring(_) => {}
+        }
+    }
+}
 
 /// Whether it was made by a call, or was a method of an instance, of which that release kept only the name.
 fn was_not_read(stored: &Symbol) -> bool {

@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::importable::{Importable, Module};
+use super::modules::is_meant_for_programs;
 use super::project::{EntryPoint, Stated};
 use super::resolver::{Distributions, Resolver, way_to};
 use crate::lang::frontend::{Description, Located};
@@ -91,11 +92,9 @@ impl WaysIn<'_, '_> {
 
     /// A generated SDK is imported by its folders alone, whose loss its API shows.
     fn add_public_modules(&mut self, is_built: bool, is_generated: bool) {
-        let is_public = |step: &str| !step.starts_with('_') && !matches!(step, "tests" | "conftest");
         for (name, module) in &self.importable.modules {
             let import = self.within_main(name).unwrap_or(name);
-            if !import.split('.').all(is_public) || module.is_unread() || (is_generated && !module.is_folder)
-            {
+            if !is_meant_for_programs(import) || module.is_unread() || (is_generated && !module.is_folder) {
                 continue;
             }
             let is_plain = module.file.is_some() || (module.is_compiled && module.has_stub);

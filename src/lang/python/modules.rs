@@ -12,7 +12,7 @@ use crate::link::file_api::{ABSOLUTE, FileApi, Target};
 use crate::link::paths::below;
 use crate::link::resolve::LinkPlan;
 use crate::link::stand_in_for_root;
-use crate::model::{Name, Surface, ancestors, head_and_rest, join};
+use crate::model::{Name, Surface, ancestors, head_and_rest, join, last_segment, parent_path};
 
 const ENTRY: &str = RULES.modules.entry;
 
@@ -89,7 +89,7 @@ pub(super) fn arrange(
     } else {
         plan.roots = by_module
             .keys()
-            .filter_map(|module| Some((public_name(module, home)?, module.clone())))
+            .filter_map(|module| Some((public_name(module, home, models_imports)?, module.clone())))
             .collect();
     }
     (by_module, plan)
@@ -137,14 +137,24 @@ pub(super) fn all(by_module: &bindings::Modules, home: &str) -> Vec<(Name, Name)
 }
 
 /// That name, if programs are meant to import the module.
-fn public_name(module: &str, home: &str) -> Option<Name> {
+fn public_name(module: &str, home: &str, models_imports: bool) -> Option<Name> {
     let path = below_home(module, home);
-    let is_public = |part: &str| {
-        !part.starts_with('_')
-            && (part.is_empty() || is_identifier(part))
-            && !matches!(part, "tests" | "conftest")
-    };
-    path.split('/').all(is_public).then(|| path.replace('/', ".").into())
+    let name = Name::from(path.replace('/', "."));
+    // The first release also took test files, and files that no import can name.
+    let is_public =
+        if models_imports { is_meant_for_programs(&name) } else { !name.split('.').any(is_kept_aside) };
+    (is_public && !path.contains(['-', '.', ' '])).then_some(name)
+}
+
+fn is_kept_aside(step: &str) -> bool {
+    step.starts_with('_') || matches!(step, "tests" | "conftest")
+}
+
+/// Takes the dotted name of a module within its package.
+pub(super) fn is_meant_for_programs(module: &str) -> bool {
+    // A package called `test` may also hold helpers for the tests of programs.
+    let is_test = last_segment(parent_path(module)) == "test" && last_segment(module).starts_with("test_");
+    module.split_terminator('.').all(|step| is_identifier(step) && !is_kept_aside(step)) && !is_test
 }
 
 /// Each module by its dotted name. A namespace is not among them, as other packages share it.

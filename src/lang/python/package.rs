@@ -10,7 +10,7 @@ use super::declarations::{self, Reader};
 use super::pulumi::{self, Generated};
 use super::skeleton::{self, Plain};
 use super::syntax::Stmt;
-use super::{bindings, branches, http, imports, lazy, lines, linkage, modules, parser, protobuf};
+use super::{bindings, branches, early, http, imports, lazy, lines, linkage, modules, parser, protobuf};
 use crate::lang::frontend::Description;
 use crate::lang::http::Unattached;
 use crate::lang::parsing::{Parsing, Unparsed};
@@ -27,7 +27,7 @@ pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> 
         None => {
             let mut statements = parser::statements(source, 1)?;
             if reuse.meets_early_snapshot {
-                branches::prefer_the_first(&mut statements);
+                early::simplify(&mut statements);
             }
             api(path, source, &statements, &branches::flatten(&statements), Reuse::default())
                 .unwrap_or_default()
@@ -52,7 +52,7 @@ fn by_skeleton(path: &str, source: &str, lines: &[lines::Line], reuse: Reuse) ->
         let mut statements =
             skeleton::statements(lines, if is_pulumi { &Generated::Module } else { &Plain })?;
         if reuse.meets_early_snapshot {
-            branches::prefer_the_first(&mut statements);
+            early::simplify(&mut statements);
         }
         let top_level = branches::flatten(&statements);
         if pulumi::uses_pulumi(&top_level) == is_pulumi {

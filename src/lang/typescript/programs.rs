@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{component_files, parser, program, project_aliases};
 use crate::lang::program::{Alias, ImportPath, Programs, Stmt};
 use crate::model::{Primitive, Type, declared_package};
-use crate::types::standard::READONLY_ARRAY;
+use crate::types::standard::GLOBAL;
 
 /// The names on the prototypes of ECMAScript 2025, apart from those for HTML.
 const OF_STRINGS: &str = "at charAt charCodeAt codePointAt concat endsWith includes indexOf isWellFormed lastIndexOf \
@@ -19,6 +19,14 @@ const CHANGING: [&str; 9] =
     ["copyWithin", "fill", "pop", "push", "reverse", "shift", "sort", "splice", "unshift"];
 const OF_NUMBERS: &str = "toExponential toFixed toPrecision";
 const OF_FUNCTIONS: &str = "apply bind call length name prototype";
+const OF_MAPS: &str = "clear delete entries forEach get has keys set size values";
+const OF_SETS: &str = "add clear delete difference entries forEach has intersection isDisjointFrom isSubsetOf \
+    isSupersetOf keys size symmetricDifference union values";
+const OF_BYTES: &str = "BYTES_PER_ELEMENT at buffer byteLength byteOffset copyWithin entries every fill filter find \
+    findIndex findLast findLastIndex forEach includes indexOf join keys lastIndexOf length map reduce reduceRight reverse \
+    set setFromBase64 setFromHex slice some sort subarray toBase64 toHex toReversed toSorted values with";
+const OF_URLS: &str =
+    "hash host hostname href origin password pathname port protocol search searchParams toJSON username";
 const OF_OBJECTS: &str =
     "constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString toString valueOf";
 
@@ -53,14 +61,23 @@ impl Programs for TypeScript {
             Type::Primitive(_) | Type::Object(_) => "",
             Type::List(_) | Type::Tuple(_) => OF_ARRAYS,
             Type::Function(_) => OF_FUNCTIONS,
-            other if other.as_named()?.0 == READONLY_ARRAY => {
-                if CHANGING.contains(&member) {
-                    ""
-                } else {
-                    OF_ARRAYS
+            other => match other.as_named()?.0.strip_prefix(GLOBAL)? {
+                "ReadonlyArray" if CHANGING.contains(&member) => "",
+                "ReadonlyArray" => OF_ARRAYS,
+                "Map" | "ReadonlyMap" => OF_MAPS,
+                "Set" | "ReadonlySet" => OF_SETS,
+                "Uint8Array" => OF_BYTES,
+                "URL" => OF_URLS,
+                // A date has many members, and all of them start so.
+                "Date"
+                    if ["get", "set", "to"].iter().any(|start| member.starts_with(start))
+                        && !OF_NUMBERS.contains(member) =>
+                {
+                    return None;
                 }
-            }
-            _ => return None,
+                "Date" => "",
+                _ => return None,
+            },
         };
         Some([own, OF_OBJECTS].iter().flat_map(|names| names.split_whitespace()).any(|name| name == member))
     }

@@ -90,6 +90,8 @@ impl Assignability<'_> {
                 Some(symbol) if self.target().variance(symbol, at).side == Side::Input => {
                     self.is_fitted_by(&given, &wanted)
                 }
+                // The type that they are the keys of may not need the others.
+                None if at == 1 && a.name == standard::OMIT => self.fits(&given, &wanted).max(Fit::Unknown),
                 None if !standard::is_standard(&a.name) => {
                     Fit::from(self.are_same(&given, &wanted)).max(Fit::Unknown)
                 }

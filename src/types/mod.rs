@@ -5,6 +5,7 @@
 
 mod aliases;
 mod budget;
+mod components;
 mod conditional;
 mod fit;
 mod intrinsics;

@@ -7,13 +7,11 @@ use super::state::Walk;
 use crate::compare::change::Change;
 use crate::compare::checks::Holders;
 use crate::compare::matching::match_members;
-use crate::compare::positions::positions;
 use crate::compare::site::Site;
 use crate::model::{
-    Both, CONSTRUCT, Class, Item, Member, Parameter, Passing, Side, Signature, Symbol, Traits, Type, Version,
-    display_name, join,
+    Both, CONSTRUCT, Class, Item, Member, Side, Symbol, Traits, Type, Version, display_name, join,
 };
-use crate::types::{Shape, standard, without_results};
+use crate::types::{Shape, without_results};
 
 /// What the standard containers, exceptions, streams and emitters have, and classes commonly override.
 const USUALLY_INHERITED: [&str; 30] = [
@@ -54,44 +52,6 @@ pub(super) fn is_usually_inherited(member: &Member) -> bool {
     member.traits.intersects(Traits::OVERRIDE | Traits::PROTECTED)
         || member.name.starts_with("__")
         || (USUALLY_INHERITED.contains(&member.name.as_str()) && !member.traits.contains(Traits::FIELD))
-}
-
-/// The calls that a class is sure to have taken with the constructor of these bases, as far as its `own` one refuses them.
-fn inherited_calls(bases: &[Type], own: &Member, have_keywords: bool) -> Option<Signature> {
-    let Type::Function(overloads) = &*own.ty else { return None };
-    let demands = |test: fn(&[&Parameter]) -> bool| {
-        overloads
-            .iter()
-            .all(|overload| test(&overload.parameters.iter().filter(|own| own.required).collect::<Vec<_>>()))
-    };
-    if bases.iter().all(standard::needs_no_arguments) && demands(|required| !required.is_empty()) {
-        return Some(Signature::new(Vec::new(), Type::Unstated));
-    }
-    // Any other base commonly takes one message or value.
-    let demands_more =
-        demands(|required| required.len() > 1 || required.iter().any(|own| own.passing == Passing::Keyword));
-    let mut inherited = Signature::taking_anything(Type::Unstated);
-    if bases.iter().all(is_exception) {
-        inherited.parameters.retain(|own| own.passing == Passing::Rest);
-    }
-    (have_keywords && demands_more).then_some(inherited)
-}
-
-fn is_exception(base: &Type) -> bool {
-    base.as_named().is_some_and(|(name, _)| standard::is_kind_of(name, "BaseException"))
-}
-
-/// Whether a constructor may take what that of its bases does not. An exception passes its one message on.
-fn has_own_parameters(constructor: &Member, bases: &[Type]) -> bool {
-    let named = |overload: &Signature| {
-        overload
-            .parameters
-            .iter()
-            .filter(|own| !matches!(own.passing, Passing::Rest | Passing::Keywords))
-            .count()
-    };
-    let passed_on = usize::from(bases.iter().all(is_exception));
-    matches!(&*constructor.ty, Type::Function(overloads) if overloads.iter().any(|overload| named(overload) > passed_on))
 }
 
 impl<'a> Walk<'a> {
@@ -141,41 +101,9 @@ impl<'a> Walk<'a> {
                         .is_none_or(|old| old.traits.contains(Traits::CONSTRUCTOR_ONLY)))
                 && !(is_of_type_alone && member.traits.contains(Traits::STATIC))
         };
-        let constructor = |version: Version| {
-            let holders = holders.filter(|h| is_value(h.old) && h.old.is_class())?;
-            let is_from_fields =
-                |version| holders.get(version).is_record() && shapes.get(version).member(name).is_none();
-            let is_implied = is_from_fields(Version::Old) && is_from_fields(Version::New);
-            self.constructor(version, holders.get(version), shapes.get(version))
-                .filter(|member| !is_implied && is_stated(member))
-        };
-        let is_still_class = holders.is_some_and(|holders| holders.new.is_class());
-        let constructors = match (constructor(Version::Old), constructor(Version::New)) {
-            (old, _) if !is_still_class && !self.rules.classes.are_callable => {
-                let new = old.as_ref().and_then(|old| self.in_other_form(holders?.new, old));
-                [old, new]
-            }
-            (Some(old), Some(new)) if is_still_class => [Some(old), Some(new)],
-            (None, Some(new))
-                if is_still_class
-                    && !shapes.old.unknown_bases.is_empty()
-                    && let Some(inherited) =
-                        inherited_calls(&shapes.old.unknown_bases, &new, self.rules.calls.have_keywords) =>
-            {
-                [Some(Member { ty: Type::function(inherited).into(), ..new.clone() }), Some(new)]
-            }
-            // What the base in another package takes is not known.
-            (Some(old), None)
-                if is_still_class
-                    && !shapes.new.unknown_bases.is_empty()
-                    && shapes
-                        .old
-                        .member(name)
-                        .is_some_and(|own| has_own_parameters(own, &shapes.new.unknown_bases)) =>
-            {
-                [Some(old), None]
-            }
-            _ => [None, None],
+        let constructors = match holders.filter(|holders| is_value(holders.old) && holders.old.is_class()) {
+            Some(classes) => self.constructors(classes, shapes, is_stated),
+            None => [None, None],
         };
         let flat = |version: Version| {
             let others = shapes
@@ -206,7 +134,7 @@ impl<'a> Walk<'a> {
 
     /// What programs get in the new version for an old member that `holder` does not declare: one that every object has,
     /// or for a static member or a constructor, what the value of the holder's name has.
-    fn in_other_form(&self, holder: &Symbol, old: &Member) -> Option<Member> {
+    pub(super) fn in_other_form(&self, holder: &Symbol, old: &Member) -> Option<Member> {
         let (surface, holder_name) = (self.surfaces.new, display_name(&holder.name));
         let ty = if old.name == surface.constructor_name() {
             without_results(
@@ -218,42 +146,6 @@ impl<'a> Walk<'a> {
             Type::clone(&surface.member_of_object(&old.name)?.ty)
         };
         Some(Member { ty: ty.into(), line: 0, ..old.clone() })
-    }
-
-    /// `None` where it comes from a base that is not known.
-    pub(super) fn constructor(&self, version: Version, class: &Symbol, shape: &Shape) -> Option<Member> {
-        let name = self.surfaces.old.constructor_name();
-        let inherited = || {
-            let [base] = &shape.unknown_bases[..] else { return None };
-            let ty = self.surfaces.get(version).standard_constructor(base)?;
-            Some(Member { traits: Traits::METHOD, ..Member::new(name, ty, 0) })
-        };
-        shape.member(name).cloned().or_else(inherited).or_else(|| {
-            let positional = self.surfaces.get(version).positional(class);
-            let positional = positions(&positional);
-            let fields = shape
-                .members
-                .iter()
-                .filter(|member| class.is_record() && member.traits.contains(Traits::FIELD));
-            let mut fields: Vec<_> = fields.collect();
-            fields.sort_by_key(|field| positional.get(&field.name).copied().unwrap_or(usize::MAX));
-            let parameters = fields
-                .into_iter()
-                .map(|field| {
-                    let passing =
-                        if positional.contains_key(&field.name) { Passing::Either } else { Passing::Keyword };
-                    Parameter::new(
-                        field.keyword().clone(),
-                        Type::clone(&field.ty),
-                        passing,
-                        field.required == Some(true),
-                    )
-                })
-                .collect();
-            let ty = Type::function(Signature::new(parameters, Type::Unstated));
-            (class.is_record() || shape.unknown_bases.is_empty())
-                .then(|| Member { traits: Traits::METHOD, ..Member::new(name, ty, 0) })
-        })
     }
 
     fn shape_of(&mut self, version: Version, symbol: &'a Symbol) -> Rc<Shape<'a>> {

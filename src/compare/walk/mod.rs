@@ -7,6 +7,7 @@
 //! `state` declares the [`Walk`], and each other module adds the methods for one level.
 
 mod bases;
+mod constructors;
 mod difference;
 mod generics;
 mod inheritance;

@@ -2,8 +2,8 @@
 //! construct that has its static members, and a namespace or an enum is an object.
 
 use crate::model::{
-    CONSTRUCT, Field, Item, Member, Operator, Parameter, Passing, Reference, Signature, Surface, Symbol,
-    Traits, Type, VALUE, copy_name, display_name, last_segment, parent_path, sort_members,
+    CONSTRUCT, Field, Item, Kind, Member, Operator, Parameter, Passing, Reference, Signature, Surface,
+    Symbol, Traits, Type, VALUE, copy_name, display_name, last_segment, parent_path, sort_members,
 };
 
 impl Surface {
@@ -36,6 +36,13 @@ impl Surface {
         );
         let namespace = Some(object(members.collect())).filter(|object| *object != Type::Object([].into()));
         (own.is_some() || namespace.is_some()).then(|| Type::intersection(own.into_iter().chain(namespace)))
+    }
+
+    /// The object of literals that shares its name with an alias, if the alias spells out exactly its values.
+    pub fn enum_beside(&self, alias: &Symbol) -> Option<&Symbol> {
+        let object = self.get(&copy_name(&alias.name, VALUE)).filter(|object| object.kind() == Kind::Enum)?;
+        let values = Type::union(object.members().iter().map(|member| Type::clone(&member.ty)));
+        (alias.value() == Some(&values)).then_some(object)
     }
 
     fn declared_value(&self, symbol: &Symbol) -> Option<Type> {

@@ -51,7 +51,10 @@ impl<'a> Walk<'a> {
         if let Some(found) = self.constant_objects(site, declared) {
             return [changes, found].concat();
         }
-        let symbols = self.unaliased(declared);
+        let mut symbols = self.unaliased(declared);
+        if symbols.old.kind() == Kind::Enum {
+            symbols.new = self.surfaces.new.enum_beside(symbols.new).unwrap_or(symbols.new);
+        }
         if (symbols.old.kind() == Kind::Alias) != (symbols.new.kind() == Kind::Alias) {
             let types = symbols.map(|symbol| {
                 let aliased = symbol.value().filter(|_| symbol.kind() == Kind::Alias);
@@ -186,9 +189,13 @@ impl<'a> Walk<'a> {
     /// static method or the key of an object does.
     pub fn value_in_other_form(&mut self, at: usize) -> Option<Vec<Change>> {
         let symbol = &self.surfaces.old.symbols[at];
-        let old = symbol
-            .value()
-            .filter(|_| symbol.is_value() && symbol.is_public() && !self.matching.is_generated())?;
+        (symbol.is_public() && !self.matching.is_generated()).then_some(())?;
+        let name = display_name(&symbol.name);
+        // An object of literals is read as an enum, and stands beside a type of its name unless that is made from it.
+        let old = &match symbol.kind() == Kind::Enum && symbol.name != name {
+            true => self.surfaces.old.value_named(name)?,
+            false => symbol.value().filter(|_| symbol.is_value())?.clone(),
+        };
         // Every function and class has a prototype, whether or not it is declared.
         let owner =
             symbol.name.strip_suffix(".prototype").filter(|_| self.rules.types.values_are_named_apart);
@@ -196,7 +203,7 @@ impl<'a> Walk<'a> {
         if owner.is_some_and(|owner| matches!(owner.kind(), Kind::Class | Kind::Function)) {
             return Some(Vec::new());
         }
-        let new = self.matching.value_at(Version::New, display_name(&symbol.name))?;
+        let new = self.matching.value_at(Version::New, name)?;
         self.within_symbol = WithinSymbol::default();
         Some(self.types(
             &Site::of_symbol(self.matching, Version::Old, at, None).on(Side::Output),

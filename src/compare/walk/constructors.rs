@@ -3,7 +3,7 @@
 
 use super::state::Walk;
 use crate::compare::positions::positions;
-use crate::model::{Both, Member, Parameter, Passing, Signature, Symbol, Traits, Type, Version};
+use crate::model::{Both, Member, Parameter, Passing, Signature, Surface, Symbol, Traits, Type, Version};
 use crate::types::{Shape, standard};
 
 /// The calls that a class is sure to have taken with the constructor of these bases, as far as its `own` one refuses them.
@@ -42,6 +42,21 @@ fn has_own_parameters(constructor: &Member, bases: &[Type]) -> bool {
     };
     let passed_on = usize::from(bases.iter().all(is_exception));
     matches!(&*constructor.ty, Type::Function(overloads) if overloads.iter().any(|overload| named(overload) > passed_on))
+}
+
+/// The constructor that takes the fields of a record, and nothing for any other class.
+fn from_fields(surface: &Surface, class: &Symbol, shape: &Shape) -> Type {
+    let positional = surface.positional(class);
+    let positional = positions(&positional);
+    let fields =
+        shape.members.iter().filter(|member| class.is_record() && member.traits.contains(Traits::FIELD));
+    let mut fields: Vec<_> = fields.collect();
+    fields.sort_by_key(|field| positional.get(&field.name).copied().unwrap_or(usize::MAX));
+    let parameter = |field: &Member| {
+        let passing = if positional.contains_key(&field.name) { Passing::Either } else { Passing::Keyword };
+        Parameter::new(field.keyword().clone(), Type::clone(&field.ty), passing, field.required == Some(true))
+    };
+    Type::function(Signature::new(fields.into_iter().map(parameter).collect(), Type::Unstated))
 }
 
 impl Walk<'_> {
@@ -88,36 +103,16 @@ impl Walk<'_> {
     /// `None` where it comes from a base that is not known.
     pub(super) fn constructor(&self, version: Version, class: &Symbol, shape: &Shape) -> Option<Member> {
         let name = self.surfaces.old.constructor_name();
-        let inherited = || {
-            let [base] = &shape.unknown_bases[..] else { return None };
-            let ty = self.surfaces.get(version).standard_constructor(base)?;
-            Some(Member { traits: Traits::METHOD, ..Member::new(name, ty, 0) })
+        if let Some(own) = shape.member(name) {
+            return Some(own.clone());
+        }
+        let surface = self.surfaces.get(version);
+        let inherited = match &shape.unknown_bases[..] {
+            [base] => surface.standard_constructor(base),
+            _ => None,
         };
-        shape.member(name).cloned().or_else(inherited).or_else(|| {
-            let positional = self.surfaces.get(version).positional(class);
-            let positional = positions(&positional);
-            let fields = shape
-                .members
-                .iter()
-                .filter(|member| class.is_record() && member.traits.contains(Traits::FIELD));
-            let mut fields: Vec<_> = fields.collect();
-            fields.sort_by_key(|field| positional.get(&field.name).copied().unwrap_or(usize::MAX));
-            let parameters = fields
-                .into_iter()
-                .map(|field| {
-                    let passing =
-                        if positional.contains_key(&field.name) { Passing::Either } else { Passing::Keyword };
-                    Parameter::new(
-                        field.keyword().clone(),
-                        Type::clone(&field.ty),
-                        passing,
-                        field.required == Some(true),
-                    )
-                })
-                .collect();
-            let ty = Type::function(Signature::new(parameters, Type::Unstated));
-            (class.is_record() || shape.unknown_bases.is_empty())
-                .then(|| Member { traits: Traits::METHOD, ..Member::new(name, ty, 0) })
-        })
+        let is_implied = class.is_record() || shape.unknown_bases.is_empty();
+        let ty = inherited.or_else(|| is_implied.then(|| from_fields(surface, class, shape)))?;
+        Some(Member { traits: Traits::METHOD, ..Member::new(name, ty, 0) })
     }
 }

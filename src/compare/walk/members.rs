@@ -71,15 +71,19 @@ impl<'a> Walk<'a> {
             holders.shapes.map(|shapes| shapes.map(|shape| &shape.unknown_bases[..])).unwrap_or_default();
         let is_of_objects = self.surfaces.new.member_of_object(&member.name).is_some();
         let frontend = lang::frontend(self.rules.language);
-        let has_it =
-            |base: &Type| match self.surfaces.new.builtin(base).and(self.surfaces.new.whole_shape(base)) {
-                Some(known) if known.unknown_bases.is_empty() && !member.traits.contains(Traits::STATIC) => {
-                    Some(is_of_objects || known.member(&member.name).is_some())
-                }
-                // Programs choose what it stands for.
-                _ if matches!(base, Type::Variable(_)) => Some(is_of_objects),
-                _ => frontend?.inherits(base, &member.name),
-            };
+        let has_it = |base: &Type| match self
+            .surfaces
+            .new
+            .builtin(base)
+            .and_then(|_| self.surfaces.new.whole_shape(base))
+        {
+            Some(known) if known.unknown_bases.is_empty() && !member.traits.contains(Traits::STATIC) => {
+                Some(is_of_objects || known.member(&member.name).is_some())
+            }
+            // Programs choose what it stands for.
+            _ if matches!(base, Type::Variable(_)) => Some(is_of_objects),
+            _ => frontend?.inherits(base, &member.name),
+        };
         let is_constructor = member.name == self.rules.classes.constructor
             && holders.symbols.is_some_and(|symbols| symbols.new.is_class());
         let is_inherited = foreign_bases.new.iter().any(|base| {

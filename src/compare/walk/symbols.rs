@@ -80,19 +80,15 @@ impl<'a> Walk<'a> {
         } else {
             targets
         };
+        let is_alias_of_class = || {
+            let aliased = symbols.old.value().and_then(|value| self.surfaces.old.declaration(value));
+            aliased.is_some_and(|(class, _)| class.is_class())
+        };
+        let is_returned_class = symbols.new.kind() == Kind::Class && symbols.new.side == Side::Output;
         let side = match declared.old.side {
             _ if symbols.old.is_value() => Side::Output,
             // An alias of a class has become its subclass.
-            _ if symbols
-                .old
-                .value()
-                .and_then(|value| self.surfaces.old.declaration(value))
-                .is_some_and(|(class, _)| class.is_class())
-                && symbols.new.kind() == Kind::Class
-                && symbols.new.side == Side::Output =>
-            {
-                Side::Output
-            }
+            _ if is_returned_class && is_alias_of_class() => Side::Output,
             Side::None => Side::Both,
             side => side,
         };

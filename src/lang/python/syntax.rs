@@ -257,11 +257,11 @@ impl<'a> Stmt<'a> {
 }
 
 impl Function<'_> {
-    /// Only a `yield` that is a statement of its own is seen.
     pub fn is_static(&self) -> bool {
         self.has_decorator("staticmethod") || self.has_decorator("abstractstaticmethod")
     }
 
+    /// Only a `yield` that is a statement of its own is seen.
     pub fn is_generator(&self) -> bool {
         fn yields(statement: &Stmt) -> bool {
             match statement {

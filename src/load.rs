@@ -9,7 +9,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use crate::error::{Error, Problem};
-use crate::lang::{self, FileApis, FileReader, LanguageChoice, Parsing, Sharing, Unlinked, schema};
+use crate::lang::{self, FileApis, FileReader, LanguageChoice, Parsing, Reading, Sharing, Unlinked, schema};
 use crate::limits::Limits;
 use crate::model::{Language, Surface, Ways};
 use crate::progress::Progress;
@@ -85,6 +85,7 @@ enum Read {
 struct Other<'a> {
     language: Option<Language>,
     sharing: Option<Sharing<'a>>,
+    is_early_snapshot: bool,
 }
 
 impl Read {
@@ -136,20 +137,21 @@ impl<'a> Loader<'a> {
         let downloads = rayon::join(|| download(old, new), || download(new, old));
         // The new version copies what is unchanged from the old one's files. So the old one is read first, and
         // is not linked until both are read.
-        let unread = Other { language: published_language(new), sharing: Some(Sharing::default()) };
+        let unread = Other {
+            language: published_language(new),
+            sharing: Some(Sharing::default()),
+            is_early_snapshot: false,
+        };
         let before = self.read(old, downloads.0?, unread)?;
         let read = Other {
             language: published_language(old),
-            sharing: Some(Sharing::after(before.files(), before.is_early_snapshot())),
+            sharing: Some(Sharing::after(before.files())),
+            is_early_snapshot: before.is_early_snapshot(),
         };
         let after = self.read(new, downloads.1?, read)?;
         // Only now is it known that the old version had to be read in the first release's way.
         let before = match after.is_early_snapshot() && before.files().is_some() {
-            true => self.read(
-                old,
-                download(old, new)?,
-                Other { sharing: Some(Sharing::after(None, true)), ..unread },
-            )?,
+            true => self.read(old, download(old, new)?, Other { is_early_snapshot: true, ..unread })?,
             false => before,
         };
         let (before, after) = rayon::join(|| self.finish(old, before), || self.finish(new, after));
@@ -189,16 +191,18 @@ impl<'a> Loader<'a> {
         let Options { language, parsing, limits, .. } = *self.options;
         let choice =
             LanguageChoice { required: language, preferred: published_language(spec).or(other.language) };
-        let reader = &FileReader::new(choice, parsing, limits, other.sharing);
-        let meets_early_snapshot = other.sharing.is_some_and(|sharing| sharing.meets_early_snapshot);
+        let is_early = other.is_early_snapshot;
+        let reader = &FileReader::new(choice, Reading { parsing, is_early }, limits, other.sharing);
         let read = || -> Result<_, Problem> {
             let opener =
                 Opener { reader, limits, progress: self.progress, left_out: &self.options.other_packages };
             Ok(match opener.open(spec, download)? {
-                Opened::Package(contents) => Read::Code(
-                    Unlinked::package(contents, spec.directory(), limits, meets_early_snapshot)?.into(),
-                ),
-                Opened::LoneFile { name, file } => Read::Code(Unlinked::lone_file(name, file)?.into()),
+                Opened::Package(contents) => {
+                    Read::Code(Unlinked::package(contents, spec.directory(), limits, is_early)?.into())
+                }
+                Opened::LoneFile { name, file } => {
+                    Read::Code(Unlinked::lone_file(name, file, is_early)?.into())
+                }
                 Opened::Json { name, text } => {
                     let beside = |path: &str| opener.document_beside(spec, path);
                     let surface = match schema::read_openapi(&name, &text, &beside)? {

@@ -35,8 +35,6 @@ pub(crate) fn changes(matching: &Matching) -> Vec<Change> {
         changes.extend(checks::modules::changes(matching));
         changes.extend(checks::http::changes(matching));
         changes.extend(checks::bindings::lost(matching, &changes));
-        let unrecorded = checks::unrecorded::Unrecorded::of(matching.surfaces);
-        changes.retain(|change| !unrecorded.covers(&change.subject));
         checks::sdks::judge(&mut changes, matching);
         dependencies::mark_what_may_be_passed_on(&mut changes, matching);
     }

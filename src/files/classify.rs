@@ -1,7 +1,7 @@
 //! Tells, for one file, which of its lines are only docs and whether two versions of it declare the same API.
 
 use crate::lang::limiter::guarded;
-use crate::lang::{Parsing, frontend_of_file, read_file};
+use crate::lang::{Reading, frontend_of_file, read_file};
 use crate::limits::Limits;
 use crate::line_index::LineIndex;
 use crate::link::HELPERS;
@@ -39,7 +39,7 @@ pub(crate) fn declares_the_same(path: &str, old: &[u8], new: &[u8], limits: Limi
         return true;
     }
     let [old, new] = [old, new].map(|bytes| {
-        let mut api = read_file(path, bytes, Parsing::Skeleton, limits, Default::default())
+        let mut api = read_file(path, bytes, Reading::default(), limits, Default::default())
             .ok()
             .filter(|api| api.fault.is_none())?;
         api.place(path.into());

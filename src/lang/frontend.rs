@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::layout::{FoundBy, Layout, Project};
-use super::parsing::{Parsing, Unparsed};
+use super::parsing::{Reading, Unparsed};
 use super::sharing::Reuse;
 use crate::error::Problem;
 use crate::limits::Limits;
@@ -73,7 +73,7 @@ pub(crate) trait Frontend: Sync {
     }
 
     /// Reads one file alone. `path` is only its name and its folder's.
-    fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, Unparsed>;
+    fn read(&self, path: &str, text: &str, reading: Reading, reuse: Reuse) -> Result<FileApi, Unparsed>;
 
     /// Reads the manifests.
     fn describe(&self, located: &Located) -> Result<Description, Problem>;

@@ -35,7 +35,7 @@ pub(crate) use frontend::FileApis;
 pub(crate) use frontends::{FILE_KINDS, frontend, frontend_of_index, rules};
 pub(crate) use hints::{no_api, untyped};
 pub(crate) use locate::LanguageChoice;
-pub(crate) use parsing::Parsing;
+pub(crate) use parsing::{Parsing, Reading};
 pub(crate) use reader::FileReader;
 #[cfg(any(fuzzing, test))]
 pub(crate) use reader::assert_both_ways_agree;

@@ -1,4 +1,11 @@
-//! The choice between the fast way to read a file and the thorough one, and the error of either.
+//! The ways in which a file can be read, and the error of any.
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Reading {
+    pub parsing: Parsing,
+    /// Whether to read as the first release did, because the other version is a snapshot of that.
+    pub is_early: bool,
+}
 
 /// How much of each file goes through the parser.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::frontends::{FILE_KINDS, frontend_of_file};
 use super::limiter::{Refusal, guarded};
 use super::locate::{Found, LanguageChoice, locate};
-use super::parsing::Parsing;
+use super::parsing::Reading;
 use super::sharing::{Reuse, Sharing};
 use super::unread::words;
 use crate::error::Problem;
@@ -21,7 +21,7 @@ use crate::words::hex;
 
 pub(crate) struct FileReader<'a> {
     choice: LanguageChoice,
-    parsing: Parsing,
+    reading: Reading,
     limits: Limits,
     sharing: Option<Sharing<'a>>,
     /// Once one file has taken too long, no other is started.
@@ -31,15 +31,15 @@ pub(crate) struct FileReader<'a> {
 impl<'a> FileReader<'a> {
     pub fn new(
         choice: LanguageChoice,
-        parsing: Parsing,
+        reading: Reading,
         limits: Limits,
         sharing: Option<Sharing<'a>>,
     ) -> Self {
-        Self { choice, parsing, limits, sharing, refusal: OnceLock::new() }
+        Self { choice, reading, limits, sharing, refusal: OnceLock::new() }
     }
 
     fn reuse(&self, path: &str) -> Reuse<'_> {
-        self.sharing.map(|sharing| sharing.of_file(path, self.parsing)).unwrap_or_default()
+        self.sharing.map(|sharing| sharing.of_file(path, self.reading.parsing)).unwrap_or_default()
     }
 }
 
@@ -80,7 +80,7 @@ impl PackageReader for FileReader<'_> {
         if let Some(api) = reuse.api(fingerprint) {
             return Ok(api);
         }
-        let api = read_file(end, bytes, self.parsing, self.limits, reuse)
+        let api = read_file(end, bytes, self.reading, self.limits, reuse)
             .map_err(|problem| self.refusal.get_or_init(|| problem).clone())?;
         Ok(Box::new(FileApi { fingerprint, ..api }))
     }
@@ -103,14 +103,14 @@ fn unread(gap: Gap, bytes: &[u8]) -> FileApi {
 pub(crate) fn read_file(
     path: &str,
     bytes: &[u8],
-    parsing: Parsing,
+    reading: Reading,
     limits: Limits,
     reuse: Reuse,
 ) -> Result<FileApi, Problem> {
     let mut syntax_error = None;
     let read = guarded(path, limits, || {
         let text = source::decode(bytes)?;
-        let read = frontend_of_file(path).ok_or("it is not code")?.read(path, &text, parsing, reuse);
+        let read = frontend_of_file(path).ok_or("it is not code")?.read(path, &text, reading, reuse);
         let mut api = read.inspect_err(|error| syntax_error = Some((error.line, error.to_string())))?;
         api.tidy();
         Ok(api)
@@ -131,8 +131,10 @@ pub(crate) fn read_file(
 /// Where the parser reads a file whole, the skeleton must give the same.
 #[cfg(any(fuzzing, test))]
 pub(crate) fn assert_both_ways_agree(path: &str, bytes: &[u8]) {
+    use super::parsing::Parsing;
     let read = |parsing| {
-        read_file(path, bytes, parsing, Limits::default(), Reuse::default()).expect("it is parsed in time")
+        read_file(path, bytes, Reading { parsing, is_early: false }, Limits::default(), Reuse::default())
+            .expect("it is parsed in time")
     };
     let (cut, whole) = (read(Parsing::Skeleton), read(Parsing::Whole));
     if whole.fault.is_none() {

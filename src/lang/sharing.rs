@@ -31,13 +31,11 @@ pub(crate) fn of_scope(api: &FileApi, is_known_word: impl Fn(&str) -> bool) -> F
 pub(crate) struct Sharing<'a> {
     /// The old version's files, by their paths below its root, once they are read.
     earlier: Option<&'a BTreeMap<String, Box<FileApi>>>,
-    /// The other version is a snapshot of the first release, so this one is read as that one was.
-    pub meets_early_snapshot: bool,
 }
 
 impl<'a> Sharing<'a> {
-    pub fn after(earlier: Option<&'a BTreeMap<String, Box<FileApi>>>, meets_early_snapshot: bool) -> Self {
-        Self { earlier, meets_early_snapshot }
+    pub fn after(earlier: Option<&'a BTreeMap<String, Box<FileApi>>>) -> Self {
+        Self { earlier }
     }
 
     /// What can be had for one file. The root of its source may not be known yet.
@@ -46,7 +44,7 @@ impl<'a> Sharing<'a> {
         let earlier = ends.find_map(|end| self.earlier?.get(end)).map(Box::as_ref);
         // Without a fingerprint nothing is copied.
         let hasher = (parsing == Parsing::Skeleton).then(secret_hasher);
-        Reuse { hasher, earlier, meets_early_snapshot: self.meets_early_snapshot }
+        Reuse { hasher, earlier }
     }
 }
 
@@ -55,7 +53,6 @@ impl<'a> Sharing<'a> {
 pub(crate) struct Reuse<'a> {
     hasher: Option<HighwayHasher>,
     earlier: Option<&'a FileApi>,
-    pub meets_early_snapshot: bool,
 }
 
 impl Reuse<'_> {

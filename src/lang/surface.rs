@@ -61,11 +61,15 @@ impl Unlinked {
         Ok(Self { frontend, root: layout.root, places, files, description })
     }
 
-    pub fn lone_file(name: String, api: Box<FileApi>) -> Result<Self, Problem> {
+    pub fn lone_file(name: String, api: Box<FileApi>, meets_early_snapshot: bool) -> Result<Self, Problem> {
         let frontend = frontend_of_file(&name).ok_or_else(|| Problem::new("it is not code", WHAT_IS_READ))?;
         let files = FileApis::from([(name, api)]);
         let gaps = unread::beside_lone_file(&files);
-        let description = Description { gaps, ..Description::of(Package::unnamed(frontend.language())) };
+        let description = Description {
+            gaps,
+            meets_early_snapshot,
+            ..Description::of(Package::unnamed(frontend.language()))
+        };
         Ok(Self { frontend, root: String::new(), places: BTreeMap::new(), files, description })
     }
 

@@ -144,7 +144,9 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
     }
     // A subpath and a namespace may give two declarations one name. The second then goes by another, if it has one.
     let mut taken = FxHashSet::default();
-    for Paths { public, .. } in names.paths.iter_mut().flatten().filter(|_| !plan.is_generated) {
+    for Paths { public, .. } in
+        names.paths.iter_mut().flatten().filter(|_| !plan.is_generated && !plan.is_early)
+    {
         public.drain(..public.iter().position(|name| !taken.contains(name)).unwrap_or(0));
         taken.extend(public.first().cloned());
     }
@@ -187,6 +189,7 @@ impl Namer<'_> {
             self.stand_in(
                 &join(&way.name, &format!("{FOREIGN_STAR}{package}")),
                 Item::Constant(Type::Unstated),
+                false,
                 way,
             );
         }
@@ -212,11 +215,7 @@ impl Namer<'_> {
             .flat_map(|served| &served.names)
             .filter(|name| !file.exports.contains_key(*name) && !file.unlisted.contains_key(*name))
         {
-            let name = join(&way.name, name);
-            self.stand_in(&name, Item::Constant(Type::Unstated), way);
-            if let Some(served) = self.names.stand_ins.last_mut() {
-                (served.visibility, served.incidental_names) = (Visibility::Private, [name].into());
-            }
+            self.stand_in(&join(&way.name, name), Item::Constant(Type::Unstated), true, way);
         }
     }
 
@@ -266,13 +265,12 @@ impl Namer<'_> {
         };
         let readable = join(&way.name, last_segment(local));
         let (file, inner) = (&self.resolver.files[*file_id].1, join(local, last_segment(local)));
-        let has_default = file.nested_exports.contains_key(&join(local, DEFAULT));
         let is_exported_too = file.nested_exports.contains_key(&inner) || file.positions.contains_key(&inner);
         for is_incidental in [way.is_incidental, way.is_incidental || !is_exported_too] {
             self.itself(*file_id, local, &readable, is_incidental);
         }
         self.contents(*file_id, local, &way.name, way.is_incidental, way, 0);
-        if !has_default {
+        if !self.resolver.has_default(*file_id, local) {
             self.itself(*file_id, local, &join(&way.name, DEFAULT), way.is_incidental);
             self.contents(*file_id, local, &join(&way.name, DEFAULT), true, way, 0);
         }
@@ -312,13 +310,14 @@ impl Namer<'_> {
                     file.served.as_ref().is_some_and(may_serve) || file.star_imports.iter().any(is_foreign)
                 }) =>
                 {
-                    self.stand_in(name, Item::Constant(Type::Unstated), way);
+                    self.stand_in(name, Item::Constant(Type::Unstated), is_incidental, way);
                 }
                 _ => {}
             },
             Place::Foreign(foreign) => self.stand_in(
                 name,
                 Item::alias(Type::Named(standard::canonical(foreign.clone()).into())),
+                is_incidental,
                 way,
             ),
             Place::Unbound(_) => {}
@@ -385,14 +384,18 @@ impl Namer<'_> {
         }
     }
 
-    fn stand_in(&mut self, name: &Name, item: Item, way: &Way) {
+    fn stand_in(&mut self, name: &Name, item: Item, is_incidental: bool, way: &Way) {
         if let Some(&file_id) = way
             .route
             .last()
             .filter(|_| !self.resolver.plan.is_generated && !way.is_incidental && !name.is_empty())
         {
             let location = Location { file: self.resolver.files[file_id].1.file.clone(), line: 1 };
-            self.names.stand_ins.push(Symbol::new(name.clone(), item, Side::Output, location));
+            let mut symbol = Symbol::new(name.clone(), item, Side::Output, location);
+            if is_incidental {
+                (symbol.visibility, symbol.incidental_names) = (Visibility::Private, [name.clone()].into());
+            }
+            self.names.stand_ins.push(symbol);
         }
     }
 }

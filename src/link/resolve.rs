@@ -85,6 +85,8 @@ pub(crate) struct LinkPlan {
     /// The folder whose name is left out of private names.
     pub home: Name,
     pub is_generated: bool,
+    /// Whether to link as the first release did, because the surface is compared with a snapshot of that.
+    pub is_early: bool,
 }
 
 pub(crate) struct Resolver<'a> {
@@ -265,7 +267,8 @@ impl<'a> Resolver<'a> {
         let file = &self.files[file_id].1;
         if let Some(assigned) = self.assigned(file_id, trail) {
             // A default import is the value itself, unless that has a `default` of its own.
-            let has_default = matches!(&assigned, Place::Declared(holder, own) if self.files[*holder].1.nested_exports.contains_key(&join(own, DEFAULT)));
+            let has_default =
+                matches!(&assigned, Place::Declared(holder, own) if self.has_default(*holder, own));
             let is_itself = (name == DEFAULT && !has_default)
                 || matches!(&assigned, Place::Declared(_, own) if own == name);
             return if is_itself {
@@ -282,6 +285,11 @@ impl<'a> Resolver<'a> {
                 self.through_stars(file_id, Stars::Imports, name, trail)
             })?,
         }
+    }
+
+    /// Whether a value that its file assigns to its exports has a `default` of its own.
+    pub fn has_default(&self, file_id: usize, value: &str) -> bool {
+        !self.plan.is_early && self.files[file_id].1.nested_exports.contains_key(&join(value, DEFAULT))
     }
 
     fn in_scope(&self, file_id: usize, name: &str, trail: &mut Trail) -> Option<Place> {

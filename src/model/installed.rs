@@ -56,7 +56,7 @@ bitflags::bitflags! {
         const ASSIGNED = 32;
         /// The manifest does not name it. It works because the file is there, or matches a pattern.
         const DEEP = 64;
-        /// It is a folder with a manifest of its own, which early snapshots did not follow.
+        /// It is a folder with a manifest of its own.
         const FOLDER = 128;
     }
 }

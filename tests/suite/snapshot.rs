@@ -119,6 +119,15 @@ fn a_library_is_entered_where_its_stored_snapshot_was() {
     assert_eq!(rows(&diff(stored, &edited)), ["symbol-removed fire.Plan"]);
 }
 
+/// The first release bound some names to other declarations, and lost parts of those that are declared twice.
+#[test]
+fn a_library_is_linked_as_its_stored_snapshot_was() {
+    let (stored, source) = ("fixtures/snapshots/v1-early-links.json", "fixtures/early-links");
+    assert_eq!([rows(&diff(stored, source)), rows(&diff(source, stored))], [NOTHING, NOTHING]);
+    let edited = Tree::copy_of(source).edited("door.d.ts", "open(): void", "");
+    assert_eq!(rows(&diff(stored, &edited)), ["output-removed Door.default.open"]);
+}
+
 /// The first release spelled some types in other ways, read the first branch of every `if`, and chose other files.
 #[test]
 fn a_library_is_read_as_its_stored_snapshot_was() {

@@ -36,7 +36,7 @@ fn stem(import: &str) -> &str {
 }
 
 /// What the surface calls the module of an import.
-pub(super) fn module(import: &str) -> Name {
+fn module(import: &str) -> Name {
     stem(import).replace('/', ".").into()
 }
 

@@ -16,7 +16,6 @@ pub(super) mod pulumi;
 pub(super) mod record;
 pub(super) mod sdks;
 pub(super) mod stability;
-pub(super) mod unrecorded;
 
 use super::change::Change;
 pub(super) use pair::{Holders, MemberPair, compared_types, was_and_is_maybe_undefined};

@@ -13,7 +13,7 @@ use crate::lang::frontend::{
     Description, FileApis, FileNames, Frontend, Hints, Identity, Located, ReadManifest,
 };
 use crate::lang::layout::{FoundBy, Layout, Project, more_than_one};
-use crate::lang::parsing::{Parsing, Unparsed};
+use crate::lang::parsing::{Reading, Unparsed};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
 use crate::model::{Both, LanguageRules, Surface, Type, head_and_rest};
@@ -92,8 +92,8 @@ impl Frontend for Python {
             .is_some_and(|file| file.ends_with("/pulumi-plugin.json"))
     }
 
-    fn read(&self, path: &str, text: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, Unparsed> {
-        package::read(path, text, parsing, reuse)
+    fn read(&self, path: &str, text: &str, reading: Reading, reuse: Reuse) -> Result<FileApi, Unparsed> {
+        package::read(path, text, reading, reuse)
     }
 
     fn describe(&self, located: &Located) -> Result<Description, Problem> {

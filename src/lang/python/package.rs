@@ -13,20 +13,20 @@ use super::syntax::Stmt;
 use super::{bindings, branches, early, http, imports, lazy, lines, linkage, modules, parser, protobuf};
 use crate::lang::frontend::Description;
 use crate::lang::http::Unattached;
-use crate::lang::parsing::{Parsing, Unparsed};
+use crate::lang::parsing::{Parsing, Reading, Unparsed};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::{FileApi, Pending};
 use crate::link::{self, direction, private};
 use crate::model::Surface;
 
-pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, Unparsed> {
+pub(super) fn read(path: &str, source: &str, reading: Reading, reuse: Reuse) -> Result<FileApi, Unparsed> {
     let lines = lines::logical_lines(source);
-    let cut = lines.as_deref().filter(|_| parsing == Parsing::Skeleton);
-    let mut api = match cut.and_then(|lines| by_skeleton(path, source, lines, reuse.clone())) {
+    let cut = lines.as_deref().filter(|_| reading.parsing == Parsing::Skeleton);
+    let mut api = match cut.and_then(|lines| by_skeleton(path, source, lines, reading, reuse)) {
         Some(api) => api,
         None => {
             let mut statements = parser::statements(source, 1)?;
-            if reuse.meets_early_snapshot {
+            if reading.is_early {
                 early::simplify(&mut statements);
             }
             api(path, source, &statements, &branches::flatten(&statements), Reuse::default())
@@ -46,12 +46,18 @@ pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> 
 }
 
 /// The skeleton keeps more of Pulumi's code than of other code, so it is cut again if it was cut for the wrong one.
-fn by_skeleton(path: &str, source: &str, lines: &[lines::Line], reuse: Reuse) -> Option<FileApi> {
+fn by_skeleton(
+    path: &str,
+    source: &str,
+    lines: &[lines::Line],
+    reading: Reading,
+    reuse: Reuse,
+) -> Option<FileApi> {
     let guess = pulumi::seems_to_use_pulumi(lines);
     for is_pulumi in [guess, !guess] {
         let mut statements =
             skeleton::statements(lines, if is_pulumi { &Generated::Module } else { &Plain })?;
-        if reuse.meets_early_snapshot {
+        if reading.is_early {
             early::simplify(&mut statements);
         }
         let top_level = branches::flatten(&statements);

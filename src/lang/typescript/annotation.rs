@@ -102,6 +102,9 @@ impl Reader<'_> {
                     [Field { name: CONSTRUCT.into(), ty, required: true, traits: Traits::METHOD }].into(),
                 ))
             }
+            TsType::TsTypePredicate(guard) if self.is_early => {
+                Some(Type::Primitive(if guard.asserts { Primitive::Void } else { Primitive::Boolean }))
+            }
             TsType::TsThisType(_) => Some(Type::Opaque(SELF.into())),
             TsType::TsTypeLit(object) => Some(self.object(object, site)),
             TsType::TsTypeRef(reference) => Some(self.reference(reference, site)),

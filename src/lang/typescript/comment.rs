@@ -59,6 +59,13 @@ impl Comment {
     }
 }
 
+/// Whether the first release left out the member of a class that has this comment. It knew the tag only at the start of
+/// a line.
+pub(super) fn was_internal(comment: Option<&str>) -> bool {
+    let mut lines = comment.into_iter().flat_map(trimmed_lines);
+    lines.any(|line| line.trim_start_matches('*').trim_ascii_start().split(' ').next() == Some("@internal"))
+}
+
 /// These tags stand at the start of a line or at its end. In the middle of a sentence they are only mentioned.
 fn marked(line: &str) -> Stability {
     let words = || line.split_ascii_whitespace();

@@ -23,9 +23,14 @@ use crate::link::file_api::{DEFAULT, FileApi, Target};
 use crate::model::{Alias, Enum, Item, Kind, Member, Name, Side, Stability, Type, VALUE, copy_name, join};
 
 /// Also gives whether a property that was cut from the file needs the parser after all.
-pub(super) fn read<'a>(file: &'a File<'a>, layer: &'a dyn Layer, reuse: Reuse<'a>) -> (FileApi, bool) {
+pub(super) fn read<'a>(
+    file: &'a File<'a>,
+    layer: &'a dyn Layer,
+    is_early: bool,
+    reuse: Reuse<'a>,
+) -> (FileApi, bool) {
     let items = &file.module.body;
-    let mut reader = Reader { reuse, ..Reader::new(file, layer) };
+    let mut reader = Reader { is_early, reuse, ..Reader::new(file, layer) };
     reader.api.reserve(file.cut_bodies());
     reader.api.is_script = items.iter().all(ModuleItem::is_stmt);
     // Imports come first, as they hold for the whole file and decide what the names in types mean.
@@ -187,7 +192,8 @@ impl Reader<'_> {
     }
 
     fn augmentation(&mut self, specifier: &str, items: &[ModuleItem]) {
-        let mut added = Reader { is_augmentation: true, ..Reader::new(self.file, self.layer) };
+        let mut added =
+            Reader { is_augmentation: true, is_early: self.is_early, ..Reader::new(self.file, self.layer) };
         imports::bind_imports(items, &mut added.api);
         added.items(items, "", true);
         self.templates.is_in_doubt |= added.templates.is_in_doubt;

@@ -10,32 +10,33 @@ use super::parser::{self, File};
 use super::paths::is_declarations;
 use super::reader::{Layer, Ordinary};
 use super::{declarations, imports, linkage, pulumi, skeleton};
-use crate::lang::parsing::{Parsing, Unparsed};
+use crate::lang::parsing::{Parsing, Reading, Unparsed};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::{FileApi, Guess};
 
 pub(super) fn read_declarations(
     path: &str,
     source: &str,
-    parsing: Parsing,
+    reading: Reading,
     reuse: Reuse,
 ) -> Result<FileApi, Unparsed> {
-    read(path, source, parsing, reuse, pulumi::may_lack_import(path))
+    read(path, source, reading, reuse, pulumi::may_lack_import(path))
 }
 
 /// `guesses_pulumi` is for a file that shows no sign of any layer.
 fn read(
     path: &str,
     source: &str,
-    parsing: Parsing,
+    reading: Reading,
     reuse: Reuse,
     guesses_pulumi: bool,
 ) -> Result<FileApi, Unparsed> {
+    let Reading { parsing, is_early } = reading;
     let read_parsed = |file: &File, reuse: Reuse| {
         let uses_pulumi = pulumi::uses_pulumi(file);
         let is_pulumi = uses_pulumi || guesses_pulumi;
         let layer: &dyn Layer = if is_pulumi { &pulumi::Pulumi::default() } else { &Ordinary };
-        let (mut api, is_in_doubt) = declarations::read(file, layer, reuse);
+        let (mut api, is_in_doubt) = declarations::read(file, layer, is_early, reuse);
         api.behaviours = (is_pulumi && !is_declarations(path)).then(|| pulumi::behaviours(&file.module));
         api.linkage = linkage::of_file(file);
         api.guess = (is_pulumi && !uses_pulumi)
@@ -58,7 +59,7 @@ fn read(
 
 /// A guess was right if other files show that the package is generated. A lone file has no others, so there it was right
 /// if the file holds nothing but interfaces as the generator writes them.
-pub(super) fn check_guesses(files: &mut BTreeMap<String, Box<FileApi>>, is_lone_file: bool) {
+pub(super) fn check_guesses(files: &mut BTreeMap<String, Box<FileApi>>, is_lone_file: bool, is_early: bool) {
     let is_generated = files.values().any(|api| api.guess.is_none() && api.is_generated());
     for (path, api) in files {
         let Some(guess) = api.guess.take() else { continue };
@@ -67,7 +68,9 @@ pub(super) fn check_guesses(files: &mut BTreeMap<String, Box<FileApi>>, is_lone_
         }
         // The same text has been parsed in the same way within the limits, so this needs no guard.
         let parsing = if guess.is_parsed_whole { Parsing::Whole } else { Parsing::Skeleton };
-        if let Ok(mut ordinary) = read(path, &guess.source, parsing, Reuse::default(), false) {
+        if let Ok(mut ordinary) =
+            read(path, &guess.source, Reading { parsing, is_early }, Reuse::default(), false)
+        {
             ordinary.tidy();
             ordinary.place(api.file.clone());
             **api = ordinary;

@@ -1,20 +1,18 @@
 //! Puts a surface from an early snapshot and one that is read today on an equal footing.
 //!
-//! The first release kept operations as text, which is parsed here. What it did not keep at all is taken out of the other.
+//! The first release kept operations as text, which is parsed here. The other version is read and linked as that
+//! release did, and what is left of later facts is taken out here.
 
 use rustc_hash::FxHashMap;
 
-use super::modules::{GLOBAL, is_of_other_package};
+use super::modules::is_of_other_package;
 use super::operators::operation;
 use super::{parser, pulumi};
 use crate::link::file_api::DEFAULT;
 use crate::link::{direction, private};
 use crate::model::{
-    Item, Name, Operator, Passing, Primitive, Reference, SLOT, STRING_INDEX, Surface, Traits, Type,
-    ancestors, join, parent_path,
+    Item, Name, Operator, SLOT, STRING_INDEX, Surface, Symbol, Type, ancestors, join, parent_path,
 };
-
-use crate::types::standard;
 
 pub(super) fn complete(surface: &mut Surface) {
     pulumi::complete_stored(surface);
@@ -32,26 +30,9 @@ pub(super) fn complete(surface: &mut Surface) {
         symbol.sort_members();
     }
     if !surface.is_generated() {
-        bind_to_added_globals(surface);
         demote_false_paths(surface);
         private::mark_shared(surface);
         direction::infer_sides(surface, |_| None);
-    }
-}
-
-/// The first release did not look for a name in the package's own `declare global` blocks.
-fn bind_to_added_globals(surface: &mut Surface) {
-    let added = surface.symbols.iter().filter_map(|symbol| {
-        let written =
-            symbol.name.strip_prefix(GLOBAL)?.strip_prefix('.').filter(|path| path.contains('.'))?;
-        Some((Name::from(written), symbol.reference()))
-    });
-    let added: FxHashMap<_, _> = added.collect();
-    let target = |used: &Reference| added.get(&used.name).filter(|_| used.id.is_none());
-    for symbol in surface.symbols.iter_mut().filter(|_| !added.is_empty()) {
-        symbol.update_types(&|part| matches!(part, Type::Named(used) if target(used).is_some()), |ty| {
-            ty.update_references(|used| *used = target(used).unwrap_or(used).clone())
-        });
     }
 }
 
@@ -97,8 +78,11 @@ fn with_string_index(ty: Type) -> Type {
 
 fn parsed(ty: Type) -> Type {
     let as_operation = |(text, slots): (&Name, &[Type])| {
-        let syntax = parser::lone_type(&text.replace(SLOT, "T"))
-            .filter(|_| text.matches(SLOT).count() == slots.len())?;
+        // Only a spread may follow an optional element of a tuple.
+        let fillers =
+            slots.iter().map(|slot| if slot.operand_of(&Operator::Spread).is_some() { "...T" } else { "T" });
+        let filled: String = text.split(SLOT).zip(fillers.chain([""])).flat_map(<[_; 2]>::from).collect();
+        let syntax = parser::lone_type(&filled).filter(|_| text.matches(SLOT).count() == slots.len())?;
         let made = operation(&syntax, slots.to_vec()).ok()?;
         Some(match made.as_operation() {
             Some((Operator::Template(texts), [])) => Type::string_literal(&texts.concat()),
@@ -108,72 +92,33 @@ fn parsed(ty: Type) -> Type {
     ty.as_opaque().and_then(as_operation).unwrap_or(ty)
 }
 
-fn inferred_in_guards(pattern: &Type) -> Vec<Name> {
-    let mut names = Vec::new();
-    pattern.for_each_part(&mut |part| {
-        if let Some((Operator::Guard { .. }, _)) = part.as_operation() {
-            names.extend(part.inferred_names());
-        }
-    });
-    names
+fn lacks_type_parameters(stored: &Symbol) -> bool {
+    let is_of_type = |part: &Type| matches!(part, Type::Variable(used) if !used.of_function);
+    stored.type_parameters().is_empty() && stored.types().any(|ty| ty.contains(&is_of_type))
 }
 
 pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
     surface.type_only.clear();
+    if !surface.is_generated() {
+        demote_false_paths(surface);
+    }
     surface.edit_symbols(|symbols| symbols.retain(|symbol| !is_of_other_package(symbol)));
-    let is_later = |part: &Type| match part {
-        Type::Function(overloads) => {
-            overloads.iter().any(|overload| overload.catch_all(Passing::Receiver).is_some())
-        }
-        _ => matches!(
-            part.as_operation(),
-            Some((Operator::Guard { .. } | Operator::Accessor, _) | (Operator::TypeOf, [_, _]))
-        ),
+    let as_stored = |part: &Type| match part.as_operation()? {
+        (Operator::Accessor, [read, _]) => Some(read.clone()),
+        (Operator::TypeOf, [named, _]) => Some(Type::operation(Operator::TypeOf, [named.clone()])),
+        _ => None,
     };
     for symbol in &mut surface.symbols {
         if let Item::Enum(declared) = &mut symbol.item {
             declared.is_constant = false;
         }
-        let left_out = if symbol.is_class() { Traits::PROTECTED | Traits::INTERNAL } else { Traits::empty() };
-        // It kept an internal constructor, and a property of which only one accessor is internal.
+        // Where several declarations make one type, it kept the type parameters of the first, which may have none.
         let stored = symbol.names().find_map(|name| early.get(name));
-        if let Some(members) = symbol.member_list() {
-            members.retain_mut(|member| {
-                let is_left_out = member.traits.intersects(left_out);
-                let kept = stored.filter(|_| is_left_out).and_then(|stored| stored.member(&member.name));
-                kept.inspect(|kept| member.deprecated.clone_from(&kept.deprecated));
-                !is_left_out || kept.is_some()
-            });
+        if let Some(heritage) = symbol.heritage_mut().filter(|_| stored.is_some_and(lacks_type_parameters)) {
+            heritage.type_parameters = Default::default();
         }
-        symbol.update_types(&is_later, |ty| {
-            ty.rewrite_outside_in(&mut |part| {
-                match part.as_operation() {
-                    Some((Operator::Guard { asserts, .. }, _)) => {
-                        *part = Type::Primitive(if *asserts { Primitive::Void } else { Primitive::Boolean })
-                    }
-                    // A name that only a guard infers was taken for a global.
-                    Some((Operator::Conditional { .. }, [_, pattern, ..])) => {
-                        for name in inferred_in_guards(pattern) {
-                            let global = Type::Named(format!("{}{name}", standard::GLOBAL).into());
-                            part.rewrite_in_place(&mut |inner| match inner.as_operation() {
-                                Some((Operator::Bound(own), _)) if *own == name => global.clone(),
-                                _ => inner,
-                            });
-                        }
-                    }
-                    Some((Operator::Accessor, [read, _])) => *part = read.clone(),
-                    Some((Operator::TypeOf, [named, _])) => {
-                        *part = Type::operation(Operator::TypeOf, [named.clone()])
-                    }
-                    _ => {}
-                }
-                if let Type::Function(overloads) = part {
-                    overloads.iter_mut().for_each(|overload| {
-                        overload.parameters.retain(|own| own.passing != Passing::Receiver)
-                    });
-                }
-                false
-            })
+        symbol.update_types(&|part| as_stored(part).is_some(), |ty| {
+            ty.rewrite_in_place(&mut |part| as_stored(&part).unwrap_or(part))
         });
     }
 }

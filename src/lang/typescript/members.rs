@@ -6,7 +6,7 @@ use swc_ecma_ast::{
     ParamOrTsParamProp, PropName, TsIndexSignature, TsInterfaceDecl, TsTypeElement,
 };
 
-use super::comment::Comment;
+use super::comment::{Comment, was_internal};
 use super::literals::literal;
 use super::merging;
 use super::parser::{expression_path, property_name, string_of};
@@ -235,10 +235,22 @@ impl Reader<'_> {
         members
     }
 
+    /// The first release left out what is protected.
+    fn is_in_api(&self, accessibility: Option<Accessibility>) -> bool {
+        match accessibility {
+            None | Some(Accessibility::Public) => true,
+            Some(Accessibility::Protected) => !self.is_early,
+            Some(Accessibility::Private) => false,
+        }
+    }
+
     /// Whether the published declarations have it with its type. The compiler may leave out what is internal.
     fn is_declared(&self, member: &ClassMember, accessibility: Option<Accessibility>) -> bool {
-        accessibility != Some(Accessibility::Private)
-            && (is_declarations(&self.file.path) || !self.file.is_internal(member.span()))
+        let is_left_out = || match self.is_early {
+            true => self.file.with_doc(member.span(), was_internal),
+            false => !is_declarations(&self.file.path) && self.file.is_internal(member.span()),
+        };
+        self.is_in_api(accessibility) && !is_left_out()
     }
 
     pub fn is_public(&self, member: &ClassMember, accessibility: Option<Accessibility>) -> bool {
@@ -300,7 +312,7 @@ impl Reader<'_> {
         }
         for (declared, parameter) in constructor.params.iter().zip(&parameters) {
             if let ParamOrTsParamProp::TsParamProp(property) = declared
-                && property.accessibility != Some(Accessibility::Private)
+                && self.is_in_api(property.accessibility)
             {
                 let mut member = self.member(parameter.name, None, parameter.annotation, parameter.span);
                 member.traits |= traits(parameter.name, property.accessibility, [false; 3]);

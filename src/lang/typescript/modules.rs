@@ -43,7 +43,7 @@ pub(super) fn arrange(by_module: &mut Modules, description: &Description) -> Lin
     let Description { entries, package, own_modules, reached, .. } = description;
     let is_early = description.meets_early_snapshot;
     let is_generated = by_module.values().any(|api| api.is_generated());
-    let mut plan = LinkPlan { entry: ENTRY, is_generated, ..LinkPlan::default() };
+    let mut plan = LinkPlan { entry: ENTRY, is_generated, is_early, ..LinkPlan::default() };
     let mut subpaths = subpaths(by_module, entries);
     let referenced = referenced(by_module, subpaths.values());
     let globals = global_scope(by_module, &referenced, &mut subpaths, is_early);
@@ -51,8 +51,7 @@ pub(super) fn arrange(by_module: &mut Modules, description: &Description) -> Lin
     plan.globals = globals;
     let mut blocks = take_blocks(by_module, &referenced);
     // A compiler never sees a file that no entry point leads to, such as a test that was shipped.
-    // The first release did see those.
-    if let Some(reached) = reached.as_ref().filter(|_| !blocks.is_empty() && !is_early) {
+    if let Some(reached) = reached.as_ref().filter(|_| !blocks.is_empty()) {
         let reached: BTreeSet<_> = reached.iter().map(|file| module_of(file)).collect();
         blocks.retain(|block| reached.contains(&block.holder));
     }
@@ -67,8 +66,8 @@ pub(super) fn arrange(by_module: &mut Modules, description: &Description) -> Lin
         .imported_as()
         .or_else(|| ambient.first().filter(|_| ambient.len() == 1).map(|name| name.to_string()));
     // A block may add a subpath, so the roots are only known after this.
-    merge_blocks(by_module, blocks, name.as_deref(), &referenced, is_early, &mut subpaths, &mut plan);
-    plan.added_globals = subpaths.get(GLOBAL).cloned();
+    merge_blocks(by_module, blocks, name.as_deref(), &referenced, &mut subpaths, &mut plan);
+    plan.added_globals = subpaths.get(GLOBAL).filter(|_| !is_early).cloned();
     for (subpath, module) in subpaths {
         plan.own.extend(
             name.as_deref().map(|name| (below(name, &subpath).trim_end_matches('/').into(), module.clone())),
@@ -115,7 +114,6 @@ fn merge_blocks(
     blocks: Vec<Block>,
     name: Option<&str>,
     referenced: &BTreeSet<Name>,
-    is_early: bool,
     subpaths: &mut Subpaths,
     plan: &mut LinkPlan,
 ) {
@@ -140,7 +138,7 @@ fn merge_blocks(
         {
             // Several subpaths may name the main script for their types, and each has its own block in it.
             // The first release gave each of them all the blocks.
-            if !is_early && !subpath.is_empty() && subpaths.get(subpath) == plan.globals.as_ref() {
+            if !plan.is_early && !subpath.is_empty() && subpaths.get(subpath) == plan.globals.as_ref() {
                 subpaths.remove(subpath);
             }
             let module =

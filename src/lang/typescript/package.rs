@@ -9,20 +9,20 @@ use super::paths::{is_declarations, is_script, module_of};
 use super::{constants, dialect, http, linkage, modules, parser, pulumi};
 use crate::lang::frontend::Description;
 use crate::lang::http::Unattached;
-use crate::lang::parsing::{Parsing, Unparsed};
+use crate::lang::parsing::{Parsing, Reading, Unparsed};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
 use crate::link::{self, direction, private};
 use crate::model::{Side, Surface};
 
-pub(super) fn read(path: &str, source: &str, parsing: Parsing, reuse: Reuse) -> Result<FileApi, Unparsed> {
+pub(super) fn read(path: &str, source: &str, reading: Reading, reuse: Reuse) -> Result<FileApi, Unparsed> {
     let is_wired = !is_declarations(path) && http::may_be_wired(source);
     let whole = is_wired.then(|| parser::parse(path, source).ok()).flatten();
     let wiring = whole.as_ref().map(|file| http::read(file, source));
     if !is_script(path) {
-        return Ok(FileApi { wiring, ..dialect::read_declarations(path, source, parsing, reuse)? });
+        return Ok(FileApi { wiring, ..dialect::read_declarations(path, source, reading, reuse)? });
     }
-    let lines = (parsing == Parsing::Skeleton).then(|| code_lines(source)).flatten();
+    let lines = (reading.parsing == Parsing::Skeleton).then(|| code_lines(source)).flatten();
     let linkage = match &whole {
         Some(file) => linkage::of_file(file),
         None => linkage::of_script(path, source, lines.as_deref())?,
@@ -37,7 +37,7 @@ pub(super) fn assemble(
 ) {
     let wiring = Unattached::take(&mut files);
     // This comes before the files are sorted, or config that was read on a guess would make its package seem generated.
-    dialect::check_guesses(&mut files, surface.is_partial);
+    dialect::check_guesses(&mut files, surface.is_partial, description.meets_early_snapshot);
     let (mut by_module, mut scripts) = (BTreeMap::new(), BTreeMap::new());
     let is_generated = files.values().any(|api| api.is_generated());
     for (path, api) in files {

@@ -192,7 +192,7 @@ impl<'a> File<'a> {
         code.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
-    fn with_doc<T>(&self, span: Span, read: impl FnOnce(Option<&str>) -> T) -> T {
+    pub fn with_doc<T>(&self, span: Span, read: impl FnOnce(Option<&str>) -> T) -> T {
         if !self.cuts.line_numbers.is_empty() {
             return read(found_at(&self.cuts.docs, span.lo).copied());
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use swc_common::Span;
 use swc_ecma_ast::{TsInterfaceBody, TsTypeAnn};
 
-use super::comment::Comment;
+use super::comment::{Comment, was_internal};
 use super::parser::{HOLE, Property};
 use super::reader::{Holder, Reader};
 use crate::model::{Accepts, Member, Reference, Stability, Traits, Type, join};
@@ -99,7 +99,11 @@ impl Reader<'_> {
         members.reserve_exact(properties.len());
         for property in properties {
             let comment = Comment::of(property.doc);
-            if !(comment.stability == Stability::Internal && holder == Holder::Class && in_model) {
+            let is_left_out = match self.is_early {
+                true => was_internal(property.doc),
+                false => in_model && comment.stability == Stability::Internal,
+            };
+            if !(is_left_out && holder == Holder::Class) {
                 let ty = self.type_of(property, in_model);
                 let member = self.new_member(property.name, ty, comment, property.line, in_model);
                 members.push(self.as_property(member, holder, property.optional, property.readonly));

@@ -22,6 +22,8 @@ pub(super) struct Reader<'a> {
     pub api: FileApi,
     /// Whether this reads a `declare module` or `declare global` block, and not the file itself.
     pub is_augmentation: bool,
+    /// Whether to read as the first release did.
+    pub is_early: bool,
     /// The type parameters in scope, the innermost last.
     pub variables: Vec<Variable>,
     /// That of the namespaces around.
@@ -141,7 +143,17 @@ pub(super) struct Templates {
 impl<'a> Reader<'a> {
     pub fn new(file: &'a File<'a>, layer: &'a dyn Layer) -> Self {
         let (api, variables, stability, templates, reuse) = Default::default();
-        Self { file, layer, api, is_augmentation: false, variables, stability, templates, reuse }
+        Self {
+            file,
+            layer,
+            api,
+            is_augmentation: false,
+            is_early: false,
+            variables,
+            stability,
+            templates,
+            reuse,
+        }
     }
 
     pub fn symbol(&self, name: &str, item: Item, side: Side, span: Span) -> Symbol {

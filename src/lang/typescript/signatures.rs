@@ -140,7 +140,8 @@ impl Reader<'_> {
             let (receiver, passed) =
                 parameters.split_at(parameters.iter().take_while(|own| own.name == "this").count());
             let mut all: Vec<_> = passed.iter().flat_map(|parameter| reader.parameter(parameter)).collect();
-            let this = receiver.first().map(|this| reader.annotation(this.annotation));
+            let this =
+                receiver.first().filter(|_| !reader.is_early).map(|this| reader.annotation(this.annotation));
             all.extend(this.map(|ty| model::Parameter::new("this", ty, Passing::Receiver, false)));
             let mut returns = reader.annotation(returns);
             if let Some((Operator::Guard { subject, asserts, .. }, narrowed)) = returns.as_operation() {

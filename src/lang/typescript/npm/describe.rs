@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::commands::{commands, install_files};
+use super::early;
 use super::entry_points::{EntryPoint, Package};
 use super::imports::Imports;
 use super::manifest::{self, paths_in, subpaths};
@@ -15,7 +16,7 @@ use crate::lang::frontend::{Description, Located};
 use crate::lang::layout::split;
 use crate::lang::loading::{self, Start};
 use crate::lang::manifests::{ManifestName, PluginRecord, malformed, pick};
-use crate::lang::typescript::paths::{is_declarations, is_source, stem};
+use crate::lang::typescript::paths::{is_declarations, is_script, is_source, stem};
 use crate::lang::typescript::rules::RULES;
 use crate::link::file_api::ModuleSystem;
 use crate::model::{self, Flaw, FlawKind, Installed, Location, Name, Offer, Ways};
@@ -25,8 +26,6 @@ const PACKAGE_JSON: ManifestName = ManifestName::deepest("package.json");
 const PLUGIN: PluginRecord = PluginRecord { manifest: PACKAGE_JSON, pointer: "/pulumi" };
 
 type EntryPoints = BTreeMap<String, EntryPoint>;
-
-const NODE: &[&str] = &["node"];
 
 pub(in crate::lang::typescript) fn describe(located: &Located) -> Result<Description, Problem> {
     let Located { layout, files, .. } = *located;
@@ -57,37 +56,27 @@ pub(in crate::lang::typescript) fn describe(located: &Located) -> Result<Descrip
     let (shipped, source_folder) = tree(located);
     let is_checkout = located.wrapper != Some("package/") && shipped.is_built_from_sources(&manifest);
     let name = described.package.imported_as().filter(|name| check_package_name(name).is_ok());
-    let resolver = |builds, platform: &[&str]| {
+    let resolver = |builds| {
         Resolver::new(
             name.as_deref().unwrap_or("package"),
             shipped.completed(&manifest, source_folder.as_deref(), builds),
-            platform,
         )
     };
-    let installation = resolver(is_checkout, NODE);
-    let package = Package {
-        manifest: &manifest,
-        resolver: &installation,
-        files,
-        meets_early_snapshot: located.meets_early_snapshot,
-    };
+    let installation = resolver(is_checkout);
+    let package = Package { manifest: &manifest, resolver: &installation, files };
     let entry_points = package.entry_points();
     // A release that was packed without being built still has its API in its sources, and so has one fault and not many.
     described.entries = match entry_points.values().any(|entry| !entry.declarations.is_empty()) {
         true => api_roots(&package, &entry_points),
         false => {
-            let package = Package { resolver: &resolver(true, NODE), ..package };
+            let package = Package { resolver: &resolver(true), ..package };
             api_roots(&package, &package.entry_points())
         }
     };
-    // The first release took the declarations for Node only where they were the main ones, or there were no others.
     if located.meets_early_snapshot {
-        let package = Package { resolver: &resolver(is_checkout, &[]), ..package };
-        let first = BTreeMap::from_iter(api_roots(&package, &package.entry_points()));
-        let main = package.declared_main();
-        for (subpath, file) in described.entries.iter_mut().filter(|(_, file)| Some(file) != main.as_ref()) {
-            first.get(subpath).inspect(|first| file.clone_from(first));
-        }
+        let was_read = |file: &&str| !is_script(file) || file.ends_with(".js");
+        described.entries =
+            early::entries(&manifest, &files.keys().map(String::as_str).filter(was_read).collect());
     }
     installed.roots = described.entries.iter().map(|(_, file)| format!("{}{file}", layout.root)).collect();
     installed.lacks_deep_paths =
@@ -305,6 +294,12 @@ fn follow_imports(
     let found =
         loading::check(files, &located.layout.root, &starts, |from, import| vec![imports.step(from, import)]);
 
+    described.flaws.extend(found.flaws);
+    described.gaps = found.gaps;
+    // The first release read every file, and knew a package's own modules only by the names of its entry points.
+    if located.meets_early_snapshot {
+        return;
+    }
     let mut own_modules = BTreeMap::new();
     for &file in found.reached.iter().filter(|file| is_declarations(file) || is_source(file)) {
         let bare = files[file].linkage.imports.iter().filter(|import| !import.specifier.starts_with('.'));
@@ -315,6 +310,4 @@ fn follow_imports(
     described.own_modules = own_modules.into_iter().collect();
     described.reached = (!described.entries.is_empty())
         .then(|| found.reached.iter().map(|file| (*file).to_owned()).collect());
-    described.flaws.extend(found.flaws);
-    described.gaps = found.gaps;
 }

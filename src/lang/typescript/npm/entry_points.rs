@@ -24,8 +24,6 @@ pub(super) struct Package<'a> {
     pub manifest: &'a Value,
     pub resolver: &'a Resolver,
     pub files: &'a FileApis,
-    /// The first release took every key of `typesVersions` for a subpath.
-    pub meets_early_snapshot: bool,
 }
 
 impl Package<'_> {
@@ -107,9 +105,7 @@ impl Package<'_> {
                     && wildcard(key.trim_start_matches("./"), file.trim_start_matches("./")).is_some()
             })
         };
-        let is_subpath = |key: &str| {
-            key != "*" && !key.ends_with(".ts") && (self.meets_early_snapshot || !is_for_main(key))
-        };
+        let is_subpath = |key: &str| key != "*" && !key.ends_with(".ts") && !is_for_main(key);
         for (key, target) in redirects.flatten().filter(|(key, _)| is_subpath(key)) {
             let subpaths = self.exported(key.trim_start_matches("./"), target).into_iter();
             found.extend(
@@ -163,8 +159,6 @@ impl Package<'_> {
             main.map_or(0, |main| main.split('/').zip(file.split('/')).take_while(|(a, b)| a == b).count())
         };
         declarations.sort_by_key(|file| {
-            // The first release took those for `import`, which come first.
-            let main = main.filter(|main| !self.meets_early_snapshot || main == file);
             let is_other_system = main.is_some_and(|main| last_segment(main) != last_segment(file));
             (
                 Some(file.as_str()) != main,

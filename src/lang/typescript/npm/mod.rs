@@ -2,10 +2,11 @@
 //!
 //! `manifest` reads the fields. `tree` lists the files, with those that a checkout has yet to build, and `resolver` runs
 //! Node's and TypeScript's algorithms on them. `entry_points` asks it for each subpath, `imports` follows the code from
-//! there, and `commands` reads `bin` and the install scripts. `describe` runs them all.
+//! there, and `commands` reads `bin` and the install scripts. `describe` runs them all, and `early` beside a stored snapshot.
 
 mod commands;
 mod describe;
+mod early;
 mod entry_points;
 mod imports;
 mod manifest;

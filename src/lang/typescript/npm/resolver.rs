@@ -128,8 +128,7 @@ pub(super) struct Resolver {
 }
 
 impl Resolver {
-    /// Types are found under the `platform` conditions, and scripts always as Node or a bundler finds them.
-    pub fn new(name: &str, tree: Tree, platform: &[&str]) -> Self {
+    pub fn new(name: &str, tree: Tree) -> Self {
         let installation = Installation::of(name, tree);
         let words = |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect();
         let meeting = |conditions: &[&str]| ResolveOptions {
@@ -153,8 +152,8 @@ impl Resolver {
                 main_fields: words(&["module", "main"]),
                 ..meeting(&["browser", "module", "import"])
             },
-            meeting(&[platform, &["import"]].concat()),
-            meeting(&[platform, &["require"]].concat()),
+            meeting(&["node", "import"]),
+            meeting(&["node", "require"]),
             ResolveOptions { tsconfig: Some(tsconfig), ..meeting(&["node", "import"]) },
         ];
         let first = ResolverGeneric::new_with_file_system(installation.clone(), meeting(&[]));

@@ -15,7 +15,7 @@ use crate::model::{Language, Surface, Ways};
 use crate::progress::Progress;
 use crate::snapshot;
 use crate::source::{self, Opened, Opener, Registries, RegistryOptions, Spec};
-use crate::threads::on_all_cores;
+use crate::threads::{on_all_cores, pool};
 
 /// How to read the sources.
 #[derive(Clone, Debug, Default)]
@@ -29,7 +29,7 @@ pub struct Options {
     pub new_version: Option<String>,
     pub(crate) parsing: Parsing,
     pub(crate) limits: Limits,
-    /// Then nothing is gained by freeing the surfaces, which takes a tenth of the time.
+    /// Then nothing is gained by freeing the surfaces and ending the threads, which takes a tenth of the time.
     pub(crate) exits_afterwards: bool,
     /// Whether each finding keeps the text of its declarations, which only the HTML report shows.
     pub(crate) quotes_declarations: bool,
@@ -124,7 +124,12 @@ impl<'a> Loader<'a> {
         work: impl FnOnce(&Loaded, &Loaded) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
         let (old, new) = (spec(old)?, spec(new)?);
-        on_all_cores(self.options.limits, || self.both(&old, &new, work))
+        let threads = pool(self.options.limits)?;
+        let done = threads.install(|| self.both(&old, &new, work));
+        if self.options.exits_afterwards {
+            std::mem::forget(threads);
+        }
+        done
     }
 
     pub fn both<T>(

@@ -4,6 +4,7 @@
 use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use crate::model::{Kind, Name, Operator, Side, Stability, Surface, Symbol, Type, ancestors};
 
@@ -11,7 +12,7 @@ pub(crate) struct Graph<'a> {
     pub surface: &'a Surface,
     positions: FxHashMap<&'a str, usize>,
     /// For each symbol, those that mention it.
-    pub users: Vec<Vec<usize>>,
+    pub users: Vec<SmallVec<[usize; 2]>>,
     /// The same as `positions`, for the other names of symbols and their incidental ones.
     also_named: FxHashMap<&'a str, usize>,
     pub is_generated: bool,
@@ -25,8 +26,8 @@ impl<'a> Graph<'a> {
         let symbols = &surface.symbols;
         let positions: FxHashMap<_, _> =
             symbols.iter().enumerate().map(|(at, s)| (s.name.as_str(), at)).collect();
-        let mut users = vec![Vec::new(); symbols.len()];
-        let mut uses = vec![Vec::new(); symbols.len()];
+        let mut users = vec![SmallVec::new(); symbols.len()];
+        let mut uses = vec![SmallVec::<[usize; 2]>::new(); symbols.len()];
         for (user, symbol) in symbols.iter().enumerate().filter(|(_, symbol)| symbol.twin().is_none()) {
             for ty in symbol.types() {
                 ty.for_each_reference(&mut |reference| {

@@ -23,8 +23,6 @@ use crate::lang::scan::{ByteSet, NAME};
 const PATH: ByteSet = NAME.and(b".");
 const PLAIN_HEADER: ByteSet = PATH.and(b" ,");
 const LONGEST_TYPE: usize = 400;
-/// The names under which generated code imports its nested types. They only decide how many types share a template.
-const TYPE_MODULES: [&str; 3] = ["inputs.", "outputs.", "enums."];
 
 /// `None` for a type that the parser has to see in its place.
 type Templates = Remembered<Option<Rc<TsType>>>;
@@ -36,13 +34,13 @@ thread_local! {
 /// What is left for the parser, and what was cut from it.
 pub(super) fn of(source: &str) -> Option<(String, Cuts<'_>)> {
     let lines = code_lines(source)?;
-    let (mut text, mut cuts) = (String::new(), Cuts::default());
+    let (mut text, mut holed, mut cuts) = (String::new(), String::new(), Cuts::default());
     // The first line of the interface or class that is open, and its properties so far.
     let mut open: Option<(&Line, Vec<Property>)> = None;
     let (mut rest, mut starts_member) = (&lines[..], false);
     while let Some(line) = rest.first() {
         if let Some((header, properties)) = open.as_mut().filter(|_| starts_member)
-            && let Some((property, length)) = property(source, rest, header.depth)
+            && let Some((property, length)) = property(source, rest, header.depth, &mut holed)
         {
             properties.push(property);
             rest = &rest[length..];
@@ -71,13 +69,18 @@ pub(super) fn of(source: &str) -> Option<(String, Cuts<'_>)> {
 
 fn opens_body(line: &str) -> bool {
     let Some(header) = line.strip_suffix(" {") else { return false };
-    let header =
-        ["export ", "declare "].iter().fold(header, |rest, word| rest.strip_prefix(word).unwrap_or(rest));
+    let header = header.strip_prefix("export ").unwrap_or(header);
+    let header = header.strip_prefix("declare ").unwrap_or(header);
     (header.starts_with("interface ") || header.starts_with("class ")) && PLAIN_HEADER.holds_all(header)
 }
 
 /// The plain property that starts these lines, and how many of them it takes.
-fn property<'a>(source: &'a str, lines: &[Line<'a>], depth: usize) -> Option<(Property<'a>, usize)> {
+fn property<'a>(
+    source: &'a str,
+    lines: &[Line<'a>],
+    depth: usize,
+    holed: &mut String,
+) -> Option<(Property<'a>, usize)> {
     let first = lines.first()?;
     let declaration = first.text.strip_prefix("readonly ").unwrap_or(first.text);
     let (name, rest) = declaration.split_at(NAME.span(declaration));
@@ -90,7 +93,7 @@ fn property<'a>(source: &'a str, lines: &[Line<'a>], depth: usize) -> Option<(Pr
     {
         return None;
     }
-    let (template, filling) = template(ty)?;
+    let (template, filling) = template(ty, holed)?;
     let (optional, readonly) = (rest.starts_with('?'), declaration.len() < first.text.len());
     Some((
         Property { name, optional, readonly, template, filling, line: first.number, doc: first.doc },
@@ -98,25 +101,34 @@ fn property<'a>(source: &'a str, lines: &[Line<'a>], depth: usize) -> Option<(Pr
     ))
 }
 
-/// A type with a hole for the first nested type that it names, and that name.
-fn template(ty: &str) -> Option<(Rc<TsType>, &str)> {
-    let is_nested_type = |path: &str| TYPE_MODULES.iter().any(|module| path.starts_with(module));
+/// Whether a path starts with one of the names under which generated code imports its nested types. They only decide how
+/// many types share a template.
+fn is_nested_type(path: &str) -> bool {
+    path.starts_with("inputs.") || path.starts_with("outputs.") || path.starts_with("enums.")
+}
+
+/// A type with a hole for the first nested type that it names, and that name. `holed` is room for its text.
+fn template<'a>(ty: &'a str, holed: &mut String) -> Option<(Rc<TsType>, &'a str)> {
     let (mut start, mut end) = (0, 0);
     while end < ty.len() && !is_nested_type(&ty[start..end]) {
         start = PATH.next(ty.as_bytes(), end);
         end = start + PATH.span(&ty[start..]);
     }
     let filling = Some(&ty[start..end]).filter(|path| is_nested_type(path)).unwrap_or_default();
-    let is_before_no_name = |dot: usize| {
-        !filling[dot + 1..].starts_with(|first: char| first == '_' || first.is_ascii_alphabetic())
+    let is_name =
+        |step: &[u8]| step.first().is_some_and(|first| *first == b'_' || first.is_ascii_alphabetic());
+    let text = match filling {
+        "" => ty,
+        _ if !filling.as_bytes().split(|&byte| byte == b'.').all(is_name) => return None,
+        _ => {
+            holed.clear();
+            holed.extend([&ty[..start], HOLE, &ty[end..]]);
+            holed
+        }
     };
-    if memchr::memchr(HOLE.as_bytes()[0], ty.as_bytes()).is_some()
-        || memchr::memchr_iter(b'.', filling.as_bytes()).any(is_before_no_name)
-    {
+    if memchr::memchr(HOLE.as_bytes()[0], ty.as_bytes()).is_some() {
         return None;
     }
-    let holed = (!filling.is_empty()).then(|| [&ty[..start], HOLE, &ty[end..]].concat());
-    let text = holed.as_deref().unwrap_or(ty);
     let template = TEMPLATES.with_borrow_mut(|known| {
         known.get(text, || Some(parser::lone_type(text).filter(is_plain).map(Rc::new)))
     })?;

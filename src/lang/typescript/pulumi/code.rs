@@ -51,8 +51,9 @@ const MARKERS: [&str; 12] = [
 ];
 
 pub(super) fn may_matter(statement: &str) -> bool {
+    // With the anchor, the search is one pass. Without, it first looks for each marker's start, which is slower in short text.
     static SEARCH: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(&format!("(?s-u){}", MARKERS.join("|"))).ok());
+        LazyLock::new(|| Regex::new(&format!("(?s-u)^.*?(?:{})", MARKERS.join("|"))).ok());
     // Most statements only hand an input on, which takes none of these signs.
     const SIGNS: ByteSet = ByteSet::of(b"(|&_{\\/");
     let handed_on =

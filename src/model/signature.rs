@@ -46,7 +46,15 @@ impl Signature {
         }
         let replace = |ty: &mut Type, is_passed: bool| {
             ty.rewrite_in_place(&mut |part| {
-                let Type::Variable(used) = &part else { return part };
+                let is_open = |list: &Type| *list == Type::Unstated || list.parts().contains(&Type::Unstated);
+                let Type::Variable(used) = &part else {
+                    // The elements of what a call decides are as open as that.
+                    return if part.operand_of(&Operator::Index).is_some_and(is_open) {
+                        Type::Unstated
+                    } else {
+                        part
+                    };
+                };
                 let Some((own, place)) =
                     self.type_parameters.iter().zip(places).find(|(own, _)| own.is_same(used))
                 else {

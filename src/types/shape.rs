@@ -6,11 +6,13 @@ use super::budget;
 use super::operators::key_name;
 use super::standard::{GLOBAL, OBJECT};
 use crate::model::{
-    CONSTRUCT, Item, Kind, Location, Marks, Member, Name, STRING_INDEX, Surface, Symbol, Traits, Type,
+    CONSTRUCT, Item, Kind, Location, Marks, Member, Name, Operator, Passing, STRING_INDEX, Surface, Symbol,
+    Traits, Type,
 };
 
 /// The text of the opaque type that stands for whichever class a member is found on.
 pub(crate) const SELF: &str = "Self";
+const PROTOTYPE: &str = "prototype";
 const DEEPEST: usize = 48;
 /// Bases may be mentioned along exponentially many ways.
 const MOST_STEPS: usize = 2000;
@@ -66,6 +68,13 @@ impl<'a> Shape<'a> {
 
     fn take_members(&mut self) -> impl Iterator<Item = (Member, Origin<'a>)> + use<'a> {
         std::mem::take(&mut self.members).into_iter().zip(std::mem::take(&mut self.origins))
+    }
+
+    /// The members of a constructor, as a class that extends it has them.
+    fn into_statics(mut self) -> Self {
+        self.retain(|member| member.name != PROTOTYPE);
+        self.members.iter_mut().for_each(|member| member.traits |= Traits::STATIC);
+        Self { ancestors: Vec::new(), origins: vec![Origin::default(); self.members.len()], ..self }
     }
 
     fn retain(&mut self, wanted: impl Fn(&Member) -> bool) {
@@ -188,6 +197,11 @@ pub(crate) fn without_results(construct: &Type) -> Type {
     constructor
 }
 
+fn takes_only_rest(constructor: &Type) -> bool {
+    matches!(constructor, Type::Function(overloads)
+        if overloads.iter().all(|own| matches!(&own.parameters[..], [only] if only.passing == Passing::Rest)))
+}
+
 struct Flattening<'a> {
     surface: &'a Surface,
     steps: usize,
@@ -234,16 +248,20 @@ impl<'a> Flattening<'a> {
 
     /// What is inherited from a type.
     fn base(&mut self, ty: &Type, depth: usize) -> Shape<'a> {
+        if let Some((constant, arguments)) = self.surface.declaration(ty)
+            && let Item::Constant(maker) = &constant.item
+            && let Some(shape) = self.instances(maker, arguments, depth)
+        {
+            return shape;
+        }
         let Some(mut shape) = self.shape(ty, depth) else {
             let is_alias =
                 self.surface.declaration(ty).is_some_and(|(symbol, _)| symbol.kind() == Kind::Alias);
             let unknown = is_alias.then(|| self.surface.expand_once(ty)).flatten();
             return Shape { unknown_bases: vec![unknown.unwrap_or_else(|| ty.clone())], ..Shape::default() };
         };
-        let Some((symbol, _)) = self.surface.declaration(ty) else { return shape };
-        if symbol.kind() == Kind::Constant {
-            return self.instances(shape, depth);
-        }
+        let declared = self.surface.declaration(ty).filter(|(symbol, _)| symbol.kind() != Kind::Constant);
+        let Some((symbol, _)) = declared else { return shape };
         shape.ancestors.push(ty.clone());
         if symbol.is_public() {
             shape.origins.iter_mut().for_each(|origin| origin.via = Some(symbol));
@@ -251,18 +269,44 @@ impl<'a> Flattening<'a> {
         shape
     }
 
-    /// A class may extend a constant that can be constructed, and then has the members of what that gives.
-    fn instances(&mut self, constant: Shape<'a>, depth: usize) -> Shape<'a> {
-        let Some(construct @ Type::Function(overloads)) =
-            constant.member(CONSTRUCT).map(|member| &*member.ty)
-        else {
-            return constant;
-        };
-        let mut shape = overloads.first().map(|first| self.base(&first.returns, depth)).unwrap_or_default();
-        let constructor = Member::new(self.surface.constructor_name(), without_results(construct), 0);
-        shape.retain(|member| member.name != constructor.name);
-        shape.absorb(Shape::of([constructor], None), false);
-        shape
+    /// What a class inherits from a value that can be constructed. The `arguments` go to the class that is behind it.
+    fn instances(&mut self, maker: &Type, arguments: &[Type], depth: usize) -> Option<Shape<'a>> {
+        let depth = depth.checked_sub(1)?;
+        self.steps = self.steps.checked_sub(1)?;
+        let constructor = self.surface.constructor_name();
+        let class = maker.operand_of(&Operator::TypeOf).and_then(|named| self.surface.declaration(named));
+        if let Some((class, _)) = class.filter(|(class, _)| class.is_class()) {
+            return Some(self.base(&Type::generic(class.reference(), arguments.iter().cloned()), depth));
+        }
+        if let Type::Intersection(parts) = maker {
+            let mut shapes: Vec<_> = parts.iter().map(|part| self.mixed_in(part, arguments, depth)).collect();
+            // A mixin's constructor takes anything, and passes it on to the other's.
+            let is_mixin =
+                |shape: &Shape| shape.member(constructor).is_some_and(|own| takes_only_rest(&own.ty));
+            shapes.sort_by_key(is_mixin);
+            return shapes.into_iter().reduce(|mut whole, mut further| {
+                further.retain(|member| member.name != constructor);
+                whole.absorb(further, true);
+                whole
+            });
+        }
+        if let Some(meaning) = self.surface.expand_once(maker) {
+            return self.instances(&meaning, arguments, depth);
+        }
+        let mut statics = self.shape(maker, depth)?;
+        let construct = Type::clone(&statics.member(CONSTRUCT)?.ty);
+        let Type::Function(overloads) = &construct else { return None };
+        let mut shape = self.base(&overloads.first()?.returns, depth);
+        shape.retain(|member| member.name != constructor);
+        shape.absorb(Shape::of([Member::new(constructor, without_results(&construct), 0)], None), false);
+        statics.retain(|member| member.name != CONSTRUCT);
+        shape.absorb(statics.into_statics(), false);
+        Some(shape)
+    }
+
+    /// The same for one part of an intersection, which may only add static members.
+    fn mixed_in(&mut self, part: &Type, arguments: &[Type], depth: usize) -> Shape<'a> {
+        self.instances(part, arguments, depth).unwrap_or_else(|| self.base(part, depth).into_statics())
     }
 
     fn utility(&mut self, ty: &Type, depth: usize) -> Option<Shape<'a>> {

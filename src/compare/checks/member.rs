@@ -3,7 +3,7 @@
 use super::pair::{MemberPair, may_be_undefined, was_and_is_maybe_undefined};
 use crate::compare::change::{Change, ChangeKind};
 use crate::compare::site::Site;
-use crate::model::{Both, Remark, Side};
+use crate::model::{Both, Primitive, Remark, Side, Type};
 use crate::pulumi::generator::GeneratorFeature;
 
 /// `size?: number` → `size: number`, or the other way round.
@@ -20,8 +20,11 @@ pub(super) fn requiredness(pair: &MemberPair) -> Option<Change> {
     } else {
         ChangeKind::NowOptional(pair.types())
     };
-    // Readers find an attribute either way, and were ready for the `undefined` in `size: number | undefined`.
-    let concerns_only_writers = pair.is_attribute() || (!is_required && may_be_undefined(old));
+    // Readers find an attribute either way, and were ready for the `undefined` in `size: number | undefined` or `size: any`.
+    let has_anything = pair.rules.types.optional_is_undefined
+        && (new.ty == Type::Any || matches!(*old.ty, Type::Any | Type::Primitive(Primitive::Unknown)));
+    let concerns_only_writers =
+        pair.is_attribute() || (!is_required && (may_be_undefined(old) || has_anything));
     Some(if concerns_only_writers { pair.site.change_for(Side::Input, kind) } else { pair.site.change(kind) })
 }
 

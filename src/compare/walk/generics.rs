@@ -8,13 +8,18 @@ use crate::compare::relation::{Relation, Retype, Through, meets_bound};
 use crate::compare::site::Site;
 use crate::model::{Both, Name, Primitive, Side, Signature, Symbol, Type, Variable, Version};
 
+/// Whether one version has all the names of the other.
+pub(super) fn keep_names(Both { old, new }: Both<&[Variable]>) -> bool {
+    let are_among = |some: &[Variable], all: &[Variable]| {
+        some.iter().all(|own| all.iter().any(|other| other.name == own.name))
+    };
+    are_among(old, new) || are_among(new, old)
+}
+
 /// For each new one, the old one that it stands for. They go by position, unless some were put in or taken out among
 /// others that kept their names.
 pub(super) fn predecessors(Both { old, new }: Both<&[Variable]>) -> Vec<Option<&Variable>> {
-    let keeps_names = |some: &[Variable], all: &[Variable]| {
-        some.iter().all(|own| all.iter().any(|other| other.name == own.name))
-    };
-    let goes_by_name = old.len() != new.len() && (keeps_names(old, new) || keeps_names(new, old));
+    let goes_by_name = old.len() != new.len() && keep_names(Both { old, new });
     let predecessor = |(at, own): (usize, &Variable)| {
         if goes_by_name { old.iter().find(|other| other.name == own.name) } else { old.get(at) }
     };

@@ -125,7 +125,9 @@ impl<'a> Walk<'a> {
                 new: self.surfaces.new.shape(&types.new)?,
             })
         };
-        changes.extend(match symbols.any(Symbol::has_members).then(shapes).flatten() {
+        // An alias of an object type is passed back as an interface is.
+        let is_handle = symbols.old.is_passed_back && types.as_ref().all(|ty| matches!(ty, Type::Object(_)));
+        changes.extend(match (symbols.any(Symbol::has_members) || is_handle).then(shapes).flatten() {
             Some(shapes) => self.shapes(site, shapes.as_ref(), Some(symbols)),
             None => self.types(site, types.as_ref()),
         });

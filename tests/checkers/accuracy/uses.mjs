@@ -349,6 +349,10 @@ export class Uses {
     if (given) this.#add(place, "whole", `${call(least, given)};`);
     // Its bounds may be beyond spelling.
     if (given) this.#add(place, "whole", `${call(least.map(() => ANYTHING), given.replace(/T\d+/g, "any"))};`);
+    // No list of arguments may fit a rest parameter that is computed from a type parameter.
+    const spread = given && ts.hasRestParameter(/** @type {ts.SignatureDeclaration} */ (signature.declaration)) && this.#isComputed(signature.parameters.at(-1));
+    const loose = [...least.slice(0, signature.parameters.length - 1).map(() => ANYTHING), "...some<any>()"];
+    if (spread) this.#add(place, "whole", `${call(loose)};`);
     parameters.forEach((parameter, at) => {
       const put = (/** @type {string} */ value) => `${call([...others.slice(0, at), value, ...least.slice(at + 1)])};`;
       this.#write(put, parameter.type, this.#atParameter(place, parameter));
@@ -371,6 +375,12 @@ export class Uses {
     const result = signature.getReturnType();
     if (!(result.flags & ts.TypeFlags.Void)) this.#read(call(given ? typed : least), result, place);
     if (given && !(result.flags & ts.TypeFlags.Void)) this.#read(call(least, given), result, place);
+    if (spread && !(result.flags & ts.TypeFlags.Void)) this.#read(call(loose), result, place);
+  }
+
+  /** @param {ts.Symbol | undefined} parameter */
+  #isComputed(parameter) {
+    return parameter && this.checker.getTypeOfSymbol(parameter).flags & ts.TypeFlags.Instantiable;
   }
 
   /**

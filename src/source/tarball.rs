@@ -56,12 +56,13 @@ pub(super) fn read<R: PackageReader>(
 ) -> Result<Contents<R>, Problem> {
     let (scope, mut manifests) = (Scope::api(reader.kinds()), Manifests::new());
     let (code, waiting) = (Mutex::new(Vec::new()), AtomicUsize::new(0));
+    let keep = |path, read| code.lock().unwrap_or_else(PoisonError::into_inner).push((path, read));
     let read = |path: String, file: Option<Unpacked>| {
         let read = match file {
             Some(Unpacked { bytes, digest }) => reader.read(&path, &bytes, Some(&digest)),
             None => Ok(reader.link(&path)),
         };
-        code.lock().unwrap_or_else(PoisonError::into_inner).push((path, read));
+        keep(path, read);
     };
     let paths = rayon::scope(|tasks| {
         let (read, waiting) = (&read, &waiting);
@@ -71,6 +72,12 @@ pub(super) fn read<R: PackageReader>(
             }
             match scope.kinds.is_code(&path) {
                 false => {}
+                // A copy costs less than waking another thread does.
+                true if let Some(copy) =
+                    file.as_ref().and_then(|file| reader.recall(&path, &file.digest)) =>
+                {
+                    keep(path, Ok(copy))
+                }
                 // Every other thread is busy, so this one reads what it unpacks.
                 true if waiting.load(Ordering::Relaxed) >= QUEUE => read(path, file),
                 true => {

@@ -19,18 +19,16 @@ impl Comment {
             // A property's docs stand again in each interface that has it.
             static KNOWN: RefCell<Remembered<Comment>> = RefCell::default();
         }
-        let read = |text| KNOWN.with_borrow_mut(|known| known.get(text, || Some(Self::read(text))));
-        comment.and_then(read).unwrap_or_default()
+        let Some(comment) = comment else { return Self::default() };
+        let only_line = comment.strip_prefix("*\n").and_then(|rest| rest.trim_ascii().strip_prefix("* "));
+        if let Some(line) = only_line.filter(|line| memchr::memchr2(b'\n', b'@', line.as_bytes()).is_none()) {
+            return Self { docs: Docs::new(line), ..Self::default() };
+        }
+        KNOWN.with_borrow_mut(|known| known.get(comment, || Some(Self::read(comment)))).unwrap_or_default()
     }
 
     fn read(comment: &str) -> Self {
         let has_tags = memchr::memchr(b'@', comment.as_bytes()).is_some();
-        let only_line = comment.strip_prefix("*\n").and_then(|rest| rest.trim_ascii().strip_prefix("* "));
-        if let Some(line) =
-            only_line.filter(|line| !has_tags && memchr::memchr(b'\n', line.as_bytes()).is_none())
-        {
-            return Self { docs: Docs::new(line), ..Self::default() };
-        }
         let mut prose = String::with_capacity(comment.len());
         let mut deprecated: Option<String> = None;
         let (mut tag, mut stability, mut is_in_code) = ("", Stability::Stable, false);

@@ -51,6 +51,8 @@ fn lines_that_require<'a>(lines: &'a [Line<'a>]) -> Option<Vec<&'a Line<'a>>> {
         if line.text == COMPILED
             || finder
                 .find_iter(line.text.as_bytes())
+                // What a function requires is not loaded with the file.
+                .filter(|&at| !(line.text[..at].ends_with(", () => ") && is_at_top))
                 .any(|at| line.text[at + "require".len()..].trim_start().starts_with('('))
         {
             kept.push((starts_statement && is_at_top && line.text.ends_with(';')).then_some(line)?);

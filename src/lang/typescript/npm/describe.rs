@@ -290,7 +290,8 @@ fn follow_imports(
         .flat_map(|api| &api.augmentations)
         .map(|(name, _)| name.as_str());
     let declared = (!package.manifest.is_null()).then(|| dependencies.chain(ambient).collect());
-    let imports = Imports { package, declared, is_checkout, steps: Default::default() };
+    let has_sources = files.keys().any(|file| is_source(file));
+    let imports = Imports { package, declared, is_checkout, has_sources, steps: Default::default() };
     let found =
         loading::check(files, &located.layout.root, &starts, |from, import| vec![imports.step(from, import)]);
 

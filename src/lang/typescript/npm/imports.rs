@@ -12,7 +12,8 @@ use super::resolver::{Found, Style};
 use super::tree::is_unlisted;
 use crate::lang::layout::split;
 use crate::lang::loading::Step;
-use crate::lang::typescript::paths::{is_script, is_source};
+use crate::lang::scan::NAME;
+use crate::lang::typescript::paths::{is_declarations, is_script, is_source};
 use crate::link::file_api::{Import, ModuleSystem};
 use crate::link::paths::locate;
 use crate::model::{FlawKind, Name, head_and_rest};
@@ -22,6 +23,8 @@ pub(super) struct Imports<'a> {
     /// The packages and ambient modules that it may import. `None` if no manifest says.
     pub declared: Option<BTreeSet<&'a str>>,
     pub is_checkout: bool,
+    /// Whether it has TypeScript sources, which an import finds before declarations.
+    pub has_sources: bool,
     /// The files of one folder mostly import the same.
     pub steps: RefCell<FxHashMap<Request<'a>, Step<'a>>>,
 }
@@ -58,6 +61,9 @@ impl<'a> Imports<'a> {
     }
 
     pub fn step(&self, from: &'a str, import: &'a Import) -> Step<'a> {
+        if let Some(beside) = self.declarations_beside(from, &import.specifier) {
+            return Step::Module(beside);
+        }
         let (folder, name) = split(from);
         let request = Request {
             folder,
@@ -66,6 +72,14 @@ impl<'a> Imports<'a> {
             is_call: import.is_call,
         };
         self.steps.borrow_mut().entry(request).or_insert_with(|| self.follow(from, import)).clone()
+    }
+
+    /// Most imports are of this kind, such as the `./widget` of an index, and need no resolver.
+    fn declarations_beside(&self, from: &str, specifier: &str) -> Option<&'a str> {
+        let name = specifier.strip_prefix("./").filter(|name| NAME.holds_all(name) && !name.is_empty())?;
+        (is_declarations(from) && !self.has_sources).then_some(())?;
+        let (path, _) = self.package.files.get_key_value(&[split(from).0, name, ".d.ts"].concat())?;
+        Some(path)
     }
 
     fn follow(&self, from: &'a str, import: &'a Import) -> Step<'a> {

@@ -350,7 +350,7 @@ export class Uses {
     // Its bounds may be beyond spelling.
     if (given) this.#add(place, "whole", `${call(least.map(() => ANYTHING), given.replace(/T\d+/g, "any"))};`);
     // No list of arguments may fit a rest parameter that is computed from a type parameter.
-    const spread = given && ts.hasRestParameter(/** @type {ts.SignatureDeclaration} */ (signature.declaration)) && this.#isComputed(signature.parameters.at(-1));
+    const spread = given && signature.declaration && ts.hasRestParameter(/** @type {ts.SignatureDeclaration} */ (signature.declaration)) && this.#isComputed(signature.parameters.at(-1));
     const loose = [...least.slice(0, signature.parameters.length - 1).map(() => ANYTHING), "...some<any>()"];
     if (spread) this.#add(place, "whole", `${call(loose)};`);
     parameters.forEach((parameter, at) => {

@@ -42,7 +42,7 @@ pub(crate) struct Subject {
     /// The least that the old version promised of it or of what holds it.
     pub stability: Stability,
     pub caveat: Option<Caveat>,
-    /// Its path from the private declaration in which it is written, and which other subjects may share.
+    /// Its path from the declaration in which it is written, where other subjects may share that.
     pub cause: Option<Name>,
     /// Writes the types of its language.
     pub spell: Speller,

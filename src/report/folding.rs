@@ -207,7 +207,7 @@ fn follows_from(finding: &Finding, entry: &Entry) -> bool {
     is_explained && entry.severity >= finding.severity()
 }
 
-/// Joins what a generator or a provider did to a whole package at once, and what one private declaration did to
+/// Joins what a generator or a provider did to a whole package at once, and what one private or lost declaration did to
 /// all that use it.
 fn fold_widespread(entries: Vec<Entry<'_>>) -> Vec<Entry<'_>> {
     let mut groups: BTreeMap<_, Vec<Entry>> = BTreeMap::new();
@@ -218,7 +218,12 @@ fn fold_widespread(entries: Vec<Entry<'_>>) -> Vec<Entry<'_>> {
         if matches!(kind, ChangeKind::FormLost { form: Accepts::DICT, .. }) {
             groups.entry((1, entry.severity, None)).or_default().push(entry);
         } else if let Some(cause) = &subject.cause {
-            let (Both { old, new }, rule) = (entry.lead().values(), entry.lead().rule.id);
+            // A generic type that gives way to another does so whatever its arguments are.
+            let heads = kind.types().map(|ty| Some(ty?.as_named()?.0.to_string()));
+            let is_replaced =
+                heads.old.as_deref() == Some(cause) && heads.new.is_some() && heads.new != heads.old;
+            let (Both { old, new }, rule) =
+                (if is_replaced { heads } else { entry.lead().values() }, entry.lead().rule.id);
             by_cause.entry((cause, entry.severity, rule, old, new)).or_default().push(entry);
         } else if entry.severity < Severity::Breaking && (subject.member.is_some() || is_shift) {
             // Entries that would read the same are shown once. Each function has other parameters for one new one to shift.

@@ -101,6 +101,40 @@ fn one_private_type_is_one_cause() {
 }
 
 #[test]
+fn a_generic_type_that_gives_way_to_another_is_one_cause_beside_its_loss() {
+    let [old, new] = [("Later", "get"), ("Soon", "take")].map(|(name, method)| {
+        library(&format!(
+            "export interface {name}<T> {{ {method}(): T }}\nexport function a(): {name}<string>;\nexport function b(): {name}<number>;"
+        ))
+    });
+    let summary = &diff(&old, &new)["summary"];
+    assert_eq!([&summary["breaking"], &summary["causes"]["breaking"]], [3, 2]);
+}
+
+#[test]
+fn a_class_that_is_now_a_type_under_each_of_its_names_is_one_cause() {
+    let [old, new] = ["", "type"]
+        .map(|mark| library(&format!("declare class Pot {{}}\nexport {mark} {{ Pot, Pot as Jar }};")));
+    let summary = &diff(&old, &new)["summary"];
+    assert_eq!([&summary["breaking"], &summary["causes"]["breaking"]], [2, 1]);
+}
+
+#[test]
+fn sources_that_a_pattern_for_built_files_matches_are_no_api() {
+    let built = || {
+        Tree::new()
+            .with(
+                "package.json",
+                r#"{"name": "kiln", "exports": {"./*": {"types": "./*.d.ts", "default": "./*.js"}}}"#,
+            )
+            .with("oven.d.ts", "export declare function fire(): void;")
+            .with("oven.js", "exports.fire = () => {};")
+    };
+    let old = built().with("src/oven.ts", "export function fire(): void {}");
+    assert_eq!(changes(&old, &built()), NOTHING);
+}
+
+#[test]
 fn a_file_that_a_bundler_renamed_is_no_change() {
     let bundle = |name: &str| {
         let index =

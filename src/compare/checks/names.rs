@@ -66,10 +66,11 @@ pub(in crate::compare) fn changes(
             let shorter = format!(".{name}").replacen(".default.", ".", 1);
             old.names().any(|other| other != *name && *other == shorter[1..] && is_restricted(&other))
         };
-        let restricted = old
-            .names()
-            .filter(|name| is_restricted(name) && !repeats(name))
-            .map(|name| change(name, ChangeKind::Restricted(Restriction::Types)));
+        let restricted = old.names().filter(|name| is_restricted(name) && !repeats(name)).map(|name| {
+            let mut change = change(name, ChangeKind::Restricted(Restriction::Types));
+            change.subject.cause = Some(old.name.clone());
+            change
+        });
         lost.map(|name| change(name, ChangeKind::Removed(Type::Unstated))).chain(restricted).collect()
     } else {
         vec![site.change(ChangeKind::renamed(display_name(&new.name), evidence))]

@@ -44,7 +44,7 @@ impl Walk<'_> {
         let mut part = Part { way: Name::default(), types: whole.clone(), is_whole: true };
         let (mut seen, mut side) = (Vec::new(), subject.judged_as);
         while seen.len() < DEEPEST {
-            subject.cause = self.private_name(&part.types.old).or(subject.cause.take());
+            subject.cause = self.cause_in(&part.types.old).or(subject.cause.take());
             let opened = self.opened(part.types.as_ref());
             let mut inner = self.inner_pairs(opened.as_ref(), side);
             seen.push(opened.clone());
@@ -107,7 +107,7 @@ impl Walk<'_> {
             Vec::from_iter(old.iter().zip(new).filter(|_| old.len() == new.len()).map(Inner::unnamed))
         };
         let is_one_name = old.as_named().zip(new.as_named()).is_some_and(|(old, new)| {
-            old.0 == new.0 && !old.1.is_empty() && self.private_name(types.old).is_none()
+            old.0 == new.0 && !old.1.is_empty() && self.cause_in(types.old).is_none()
         });
         match (old, new) {
             (Type::Union(_), _) | (_, Type::Union(_)) => self.paired_arms(types, side),

@@ -46,7 +46,7 @@ impl<'a> Walk<'a> {
             return Vec::new();
         }
         let mut site = site.clone();
-        site.subject.cause = self.private_name(types.old).or(site.subject.cause);
+        site.subject.cause = self.cause_in(types.old).or(site.subject.cause);
         let site = &site;
         let part = self.differing_part(opened.clone());
         self.within_symbol.descents += 1;
@@ -94,14 +94,19 @@ impl<'a> Walk<'a> {
             && self.matching.only_gained_options(written)
     }
 
-    /// The name of the one private declaration among the arms of an old type.
-    pub(super) fn private_name(&self, old: &Type) -> Option<Name> {
-        let mut private = old
+    /// The name of the one declaration among the arms of an old type whose changes are told at each use, as it is
+    /// private or gone.
+    pub(super) fn cause_in(&self, old: &Type) -> Option<Name> {
+        let is_gone = |symbol: &Symbol| {
+            !self.matching.is_generated()
+                && self.matching.counterpart(Version::Old, &symbol.reference()).is_none()
+        };
+        let mut causes = old
             .arms()
             .iter()
             .filter_map(|arm| self.surfaces.old.declaration(arm))
-            .filter(|(symbol, _)| symbol.is_inlined());
-        private.next().filter(|_| private.next().is_none()).map(|(symbol, _)| symbol.name.clone())
+            .filter(|(symbol, _)| symbol.is_inlined() || is_gone(symbol));
+        causes.next().filter(|_| causes.next().is_none()).map(|(symbol, _)| symbol.name.clone())
     }
 
     /// False if these types were entered before, for the member at hand.

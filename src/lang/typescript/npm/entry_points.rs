@@ -37,7 +37,10 @@ impl Package<'_> {
         let mut found = BTreeMap::new();
         for (subpath, marks) in listed {
             let mut entry = self.entry_point(&subpath, main.as_deref());
-            if !entry.ways.is_empty() || marks.is_empty() {
+            // A pattern for built files may also lead a compiler to the sources beside them, which nothing can load.
+            let is_stray =
+                !entry.ways.intersects(Ways::CODE) && entry.declarations.iter().any(|file| is_source(file));
+            if (!entry.ways.is_empty() && !is_stray) || marks.is_empty() {
                 entry.ways |= marks;
                 // An exact key comes first or last, and stays named either way.
                 found

@@ -401,17 +401,15 @@ impl Namer<'_> {
 }
 
 fn nested_by_head(api: &FileApi) -> FxHashMap<&str, Vec<(&str, usize)>> {
-    fn head(name: &str) -> &str {
-        &name[..name.bytes().take_while(|byte| !b".#".contains(byte)).count()]
-    }
-    let all =
-        api.positions.iter().filter(|(name, _)| head(name).len() < name.len() && !api.hidden.contains(*name));
-    let mut nested: Vec<_> = all.map(|(name, &position)| (name.as_str(), position)).collect();
-    // Generators declare them by the alphabet, so this leaves little for the slower sort by name.
-    nested.sort_unstable_by_key(|(_, position)| *position);
+    // Generators declare them by the alphabet, so in that order little is left to sort.
+    let mut in_order = vec![""; api.positions.len()];
+    api.positions.iter().for_each(|(name, &position)| in_order[position] = name);
     let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for run in nested.chunk_by(|a, b| head(a.0) == head(b.0)) {
-        groups.entry(head(run[0].0)).or_default().extend(run);
+    for (position, name) in in_order.into_iter().enumerate() {
+        let head = &name[..name.bytes().take_while(|byte| !matches!(byte, b'.' | b'#')).count()];
+        if head.len() < name.len() && !api.hidden.contains(name) {
+            groups.entry(head).or_default().push((name, position));
+        }
     }
     groups.values_mut().for_each(|group| group.sort());
     groups

@@ -34,7 +34,7 @@ impl Comment {
         let (mut tag, mut stability, mut is_in_code) = ("", Stability::Stable, false);
         for line in trimmed_lines(comment) {
             let mut text = line[line.bytes().take_while(|&byte| byte == b'*').count()..].trim_ascii_start();
-            is_in_code ^= text.starts_with("```");
+            is_in_code ^= has_tags && text.starts_with("```");
             if has_tags && !is_in_code && memchr::memchr(b'@', text.as_bytes()).is_some() {
                 stability = stability.max(marked(text));
             }

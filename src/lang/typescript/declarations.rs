@@ -5,9 +5,9 @@
 
 use swc_common::{Span, Spanned};
 use swc_ecma_ast::{
-    Decl, DefaultDecl, Expr, Function, ModuleDecl, ModuleItem, Pat, Prop, PropOrSpread, Stmt, TsEnumDecl,
-    TsEnumMemberId, TsModuleDecl, TsModuleName, TsNamespaceBody, TsType, TsTypeAliasDecl, VarDeclKind,
-    VarDeclarator,
+    Decl, DefaultDecl, EmptyStmt, Expr, Function, ModuleDecl, ModuleItem, Pat, Prop, PropOrSpread, Stmt,
+    TsEnumDecl, TsEnumMemberId, TsInterfaceBody, TsInterfaceDecl, TsModuleDecl, TsModuleName,
+    TsNamespaceBody, TsType, TsTypeAliasDecl, VarDeclKind, VarDeclarator,
 };
 
 use super::comment::Comment;
@@ -15,12 +15,15 @@ use super::imports;
 use super::literals::{literal, unwrapped};
 use super::merging::merge;
 use super::modules::GLOBAL;
-use super::parser::{File, expression_path, property_name};
+use super::parser::{File, bare_interface, expression_path, property_name};
 use super::paths::is_declarations;
 use super::reader::{Layer, Reader, Site};
 use crate::lang::sharing::{self, Reuse};
 use crate::link::file_api::{DEFAULT, FileApi, Target};
 use crate::model::{Alias, Enum, Item, Kind, Member, Name, Side, Stability, Type, VALUE, copy_name, join};
+
+/// In a file with fewer interfaces, it costs more to fingerprint each than a later version saves by copying some.
+const FEWEST_TO_COPY: usize = 4;
 
 /// Also gives whether a property that was cut from the file needs the parser after all.
 pub(super) fn read<'a>(
@@ -32,6 +35,9 @@ pub(super) fn read<'a>(
     let items = &file.module.body;
     let mut reader = Reader { is_early, reuse, ..Reader::new(file, layer) };
     reader.api.reserve(file.cut_bodies());
+    if file.cut_bodies() < FEWEST_TO_COPY {
+        reader.reuse = Reuse::default();
+    }
     reader.api.is_script = items.iter().all(ModuleItem::is_stmt);
     // Imports come first, as they hold for the whole file and decide what the names in types mean.
     imports::bind_imports(items, &mut reader.api);
@@ -70,6 +76,26 @@ impl Reader<'_> {
                     self.api.declare(self.documented(&name, value, Side::Output, item.span()));
                 }
                 ModuleItem::Stmt(Stmt::Decl(declaration)) => self.declaration(declaration, site(exports_all)),
+                // The skeleton left this in the place of an interface.
+                ModuleItem::Stmt(Stmt::Empty(EmptyStmt { span }))
+                    if let Some(name) =
+                        self.file.cut_body(*span).and_then(|cut| bare_interface(cut.text)) =>
+                {
+                    let name = self.introduce(name, site(exports_all));
+                    let body = TsInterfaceBody { span: *span, body: Vec::new() };
+                    self.interface(
+                        &name,
+                        &TsInterfaceDecl {
+                            span: *span,
+                            id: Default::default(),
+                            declare: false,
+                            type_params: None,
+                            extends: Vec::new(),
+                            body,
+                        },
+                        *span,
+                    );
+                }
                 _ => {}
             }
         }

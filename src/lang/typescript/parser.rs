@@ -17,6 +17,7 @@ use super::comment::Comment;
 use super::paths::is_declarations;
 use super::tokens::Guarded;
 use crate::lang::parsing::Unparsed;
+use crate::lang::scan::NAME;
 use crate::line_index::LineIndex;
 use crate::model::{Name, SLOT, Stability, join};
 
@@ -49,6 +50,13 @@ pub(super) struct CutBody<'a> {
     pub text: &'a str,
     pub line: u32,
     pub properties: Vec<Property<'a>>,
+}
+
+/// The name of the interface that a text starts with, if that has no modifier, type parameter or base.
+pub(super) fn bare_interface(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix("interface ")?;
+    let (name, body) = rest.split_at(NAME.span(rest));
+    (name.starts_with(|first: char| first.is_ascii_uppercase()) && body.starts_with(" {")).then_some(name)
 }
 
 /// Stands for a name in the template of a type.

@@ -3,7 +3,7 @@
 //! Nearly all of a generated `.d.ts` is lines such as `size?: pulumi.Input<inputs.Size>;` with a comment
 //! above each. They are cut out and listed, and the parser gets what is left. Their types differ in
 //! little but a name, so each is parsed once on each thread with a hole for that name, and then converted
-//! by the same code as any other type.
+//! by the same code as any other type. Of an interface in a namespace, often only an empty statement is left.
 //!
 //! Invariant: the API read from a skeleton equals the API read from the whole file. On any doubt, here or
 //! later, the caller parses the whole file.
@@ -46,10 +46,15 @@ pub(super) fn of(source: &str) -> Option<(String, Cuts<'_>)> {
             rest = &rest[length..];
             continue;
         }
-        cuts.docs.extend(line.doc.map(|doc| (text.len(), doc)));
-        cuts.line_numbers.push(line.number);
-        text.push_str(line.text);
-        if let Some((header, properties)) = open.take_if(|(header, _)| line.least_depth < header.depth) {
+        let closed = open.take_if(|(header, _)| line.least_depth < header.depth);
+        if let Some(start) = closed.as_ref().and_then(|(header, _)| start_of_emptied(&text, header)) {
+            text.replace_range(start.., ";");
+        } else {
+            cuts.docs.extend(line.doc.map(|doc| (text.len(), doc)));
+            cuts.line_numbers.push(line.number);
+            text.push_str(line.text);
+        }
+        if let Some((header, properties)) = closed {
             (line.text == "}").then_some(())?;
             let body = CutBody { text: &source[header.start..line.end()], line: header.number, properties };
             cuts.bodies.push((text.len(), body));
@@ -65,6 +70,14 @@ pub(super) fn of(source: &str) -> Option<(String, Cuts<'_>)> {
         rest = &rest[1..];
     }
     Some((text, cuts))
+}
+
+/// Where the header of an interface starts, if nothing else is left of it and an empty statement can take its place.
+fn start_of_emptied(text: &str, header: &Line) -> Option<usize> {
+    let before = text.strip_suffix('\n')?.strip_suffix(header.text)?;
+    let is_statement = before.ends_with(";\n") || before.ends_with("{\n");
+    (is_statement && header.depth > 1 && parser::bare_interface(header.text).is_some())
+        .then_some(before.len())
 }
 
 fn opens_body(line: &str) -> bool {

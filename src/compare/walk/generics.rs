@@ -9,7 +9,7 @@ use crate::compare::site::Site;
 use crate::model::{Both, Name, Primitive, Side, Signature, Symbol, Type, Variable, Version};
 
 /// Whether one version has all the names of the other.
-pub(super) fn keep_names(Both { old, new }: Both<&[Variable]>) -> bool {
+fn keep_names(Both { old, new }: Both<&[Variable]>) -> bool {
     let are_among = |some: &[Variable], all: &[Variable]| {
         some.iter().all(|own| all.iter().any(|other| other.name == own.name))
     };
@@ -24,6 +24,19 @@ pub(super) fn predecessors(Both { old, new }: Both<&[Variable]>) -> Vec<Option<&
         if goes_by_name { old.iter().find(|other| other.name == own.name) } else { old.get(at) }
     };
     new.iter().enumerate().map(predecessor).collect()
+}
+
+/// Where a signature has other type parameters, that is its one change to the types that mention them. It is not known
+/// which stands for which.
+pub(super) fn drop_guesses(changes: &mut Vec<Change>, variables: Both<&[Variable]>) {
+    if changes.iter().any(|change| matches!(change.kind, ChangeKind::TypeParameters(_)))
+        && !keep_names(variables)
+    {
+        let is_generic = |ty: &Type| variables.old.iter().any(|own| ty.mentions(own));
+        changes.retain(|change| {
+            change.kind.retype().is_none() || !change.kind.types().old.is_some_and(is_generic)
+        });
+    }
 }
 
 /// The arguments with which each version of a generic type is compared: one variable for a parameter that both have,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::generics::predecessors;
+use super::generics::{drop_guesses, predecessors};
 use super::state::{MOST_DESCENTS, Walk};
 use crate::compare::change::{Change, ChangeKind, Contrast};
 use crate::compare::positions::positions;
@@ -206,6 +206,7 @@ impl Walk<'_> {
                 pairs += new.len();
                 found.push(unsure());
             }
+            drop_guesses(&mut found, Both { old, new: &new[successor] }.map(|own| &own.type_parameters[..]));
             for change in found {
                 let key =
                     (change.subject.symbol.clone(), change.subject.member.clone(), change.kind.category());

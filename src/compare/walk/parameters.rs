@@ -2,7 +2,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::generics::keep_names;
 use super::state::Walk;
 use crate::compare::change::{Caveat, Change, ChangeKind, Contrast, MemberKind};
 use crate::compare::checks::call;
@@ -116,15 +115,6 @@ impl Walk<'_> {
         let variables = signatures.map(|signature| &signature.type_parameters[..]);
         changes.extend(self.type_parameters(site, variables, &passed));
         changes.extend(self.results(site, signatures.map(|signature| &signature.returns)));
-        // Once the type parameters are others, it is not known which stands for which.
-        if changes.iter().any(|change| matches!(change.kind, ChangeKind::TypeParameters(_)))
-            && !keep_names(variables)
-        {
-            let is_generic = |ty: &Type| variables.old.iter().any(|own| ty.mentions(own));
-            changes.retain(|change| {
-                change.kind.retype().is_none() || !change.kind.types().old.is_some_and(is_generic)
-            });
-        }
         changes
     }
 

@@ -20,6 +20,18 @@ impl Assignability<'_> {
             || (self.from != self.to && self.versions.share_a_name(Both { old, new }))
     }
 
+    /// Whether the name of the old type now stands for the new one, as when a subclass of `Page<Pot>` became an alias of that.
+    fn is_now_alias_of(&self, from: &Type, to: &Type) -> bool {
+        let (Type::Named(old), new @ Type::Applied(_)) =
+            (if self.from == Version::Old { (from, to) } else { (to, from) })
+        else {
+            return false;
+        };
+        let successor =
+            (self.from != self.to).then(|| self.versions.counterpart(Version::Old, old)).flatten();
+        successor.is_some_and(|own| own.is_public() && own.kind() == Kind::Alias && own.value() == Some(new))
+    }
+
     /// For one private generic type with the same arguments in both versions: how its declarations fit. That is asked
     /// once for all its uses. `None` where the arguments may say more.
     pub(super) fn fits_as_declared(&mut self, from: &Type, to: &Type) -> Option<Fit> {
@@ -47,6 +59,9 @@ impl Assignability<'_> {
             .and_then(|(version, old)| self.versions.counterpart(version, old))
             .is_some_and(|new| !new.is_public() && new.value() == Some(&Type::Unstated))
         {
+            return Some(Fit::Yes);
+        }
+        if self.is_now_alias_of(from, to) {
             return Some(Fit::Yes);
         }
         let symbols = (self.source().referent(a), self.target().referent(b));

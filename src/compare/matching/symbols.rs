@@ -12,9 +12,10 @@ use super::private;
 use super::renames::{Evidence, initials, outline, unique_matches, without_case, without_plurals};
 use crate::compare::gaps;
 use crate::compare::graph::Graph;
+use crate::link::file_api::DEFAULT;
 use crate::model::{
     Both, Kind, Marks, Member, Name, Operator, Reference, Side, Surface, Symbol, Type, Version, Visibility,
-    display_name, last_segment, parent_path,
+    display_name, join, last_segment, parent_path,
 };
 use crate::types::{Versions, standard};
 
@@ -165,7 +166,12 @@ impl<'a> Matching<'a> {
             return Some(Type::operation(Operator::TypeOf, [Type::Named(class.reference())]));
         }
         surface.value_named(symbol.map_or(name, |symbol| display_name(&symbol.name))).or_else(|| {
-            let holder = self.value_at(version, name.contains('.').then(|| parent_path(name))?)?;
+            // What `export =` assigns has the module's names as its members. Its own name is only for reading.
+            let default = self.reached_by(version, &join(parent_path(name), DEFAULT));
+            let holder = match default.filter(|own| own.incidental_names.contains(&own.name)) {
+                Some(assigned) if assigned.is_value() => assigned.value()?.clone(),
+                _ => self.value_at(version, name.contains('.').then(|| parent_path(name))?)?,
+            };
             Some(Type::clone(&surface.shape(&holder)?.member(last_segment(name))?.ty))
         })
     }

@@ -5,15 +5,16 @@ use crate::model::{Name, concatenated};
 /// The module that `relative` names, seen from the module `from`.
 pub(crate) fn locate(from: &str, relative: &str) -> Name {
     let folder_length = |path: &str| path.bytes().rposition(|byte| byte == b'/').unwrap_or(0);
-    let mut path = Name::from(&from[..folder_length(from)]);
+    let mut path = String::with_capacity(from.len() + relative.len());
+    path.push_str(&from[..folder_length(from)]);
     for part in relative.split('/') {
         match part {
             "" | "." => {}
             ".." => path.truncate(folder_length(&path)),
-            name => path = below(&path, name),
+            name => path.extend([if path.is_empty() { "" } else { "/" }, name]),
         }
     }
-    path
+    path.as_str().into()
 }
 
 pub(crate) fn below(folder: &str, name: &str) -> Name {

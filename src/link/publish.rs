@@ -124,7 +124,7 @@ impl Publisher<'_> {
         };
         let has_references = |ty: &Type| ty.contains(&|part| matches!(part, Type::Named(_)));
         for member in symbol.members_mut().iter_mut().filter(|member| has_references(&member.ty)) {
-            if !member.ty.has_copies() {
+            if !member.ty.is_widely_shared() {
                 member.ty.update(&mut link);
                 continue;
             }

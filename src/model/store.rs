@@ -29,8 +29,9 @@ impl SharedType {
         change(Arc::make_mut(&mut self.0))
     }
 
-    pub fn has_copies(&self) -> bool {
-        Arc::strong_count(&self.0) > 1
+    /// Whether more members have it than one in each version.
+    pub fn is_widely_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 2
     }
 
     /// Equal only for copies of one type, and only while one of them lives.

@@ -2,6 +2,7 @@
 //!
 //! A behaviour is what no declaration shows: tokens, aliases, secrets and defaults.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
@@ -15,6 +16,7 @@ use swc_ecma_visit::{Visit, VisitWith};
 
 use super::config::CONFIG;
 use super::names::PROVIDE_DEFAULTS;
+use crate::lang::remembered::Remembered;
 use crate::lang::scan::ByteSet;
 use crate::lang::typescript::literals::{literal, unwrapped};
 use crate::lang::typescript::parser::{expression_path, property_name, string_of};
@@ -54,12 +56,17 @@ pub(super) fn may_matter(statement: &str) -> bool {
     // With the anchor, the search is one pass. Without, it first looks for each marker's start, which is slower in short text.
     static SEARCH: LazyLock<Option<Regex>> =
         LazyLock::new(|| Regex::new(&format!("(?s-u)^.*?(?:{})", MARKERS.join("|"))).ok());
+    thread_local! {
+        // Every resource has the same few dozen statements.
+        static KNOWN: RefCell<Remembered<bool>> = RefCell::default();
+    }
+    let search = || Some(SEARCH.as_ref()?.is_match(statement.as_bytes()));
     // Most statements only hand an input on, which takes none of these signs.
     const SIGNS: ByteSet = ByteSet::of(b"(|&_{\\/");
     let handed_on =
         statement.strip_prefix("resourceInputs[").map(|rest| rest.strip_suffix("/*out*/;").unwrap_or(rest));
     handed_on.is_none_or(|rest| SIGNS.next(rest.as_bytes(), 0) < rest.len() || rest.contains("??"))
-        && SEARCH.as_ref().is_none_or(|search| search.is_match(statement.as_bytes()))
+        && KNOWN.with_borrow_mut(|known| known.get(statement, search)).unwrap_or(true)
 }
 
 struct Collector {

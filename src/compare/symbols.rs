@@ -128,7 +128,7 @@ fn added(matching: &Matching, at: usize) -> Vec<Change> {
     if symbol.twin().is_some()
         || symbol.is_for_elsewhere()
         || was_reached
-        || (symbol.is_value()
+        || ((symbol.is_value() || (symbol.kind() == Kind::Enum && symbol.name != display_name(&symbol.name)))
             && !matching.is_generated()
             && matching.value_at(Version::Old, display_name(&symbol.name)).is_some())
         || only_changed_sides(symbol, matching.surfaces.old)

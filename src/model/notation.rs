@@ -120,6 +120,18 @@ fn write_operation(out: &mut Formatter<'_>, operator: &Operator, operands: &[Typ
         (Operator::TypeOf, _) => (around(&["typeof ", ""]), operands),
         (Operator::KeyOf, _) => (around(&["keyof ", ""]), operands),
         (Operator::Index, _) => (around(&["", "[", "]"]), operands),
+        // What stands for each arm of the checked type is named after a parameter that may have had its argument.
+        (Operator::Conditional { each: Some(name) }, [checked, ..]) => {
+            let mut operands = operands.to_vec();
+            let is_each =
+                |part: &Type| matches!(part.as_operation(), Some((Operator::Bound(own), _)) if own == name);
+            if checked.parts().is_empty() {
+                operands[1..].iter_mut().for_each(|operand| {
+                    operand.rewrite_in_place(&mut |part| if is_each(&part) { checked.clone() } else { part })
+                });
+            }
+            return write_operation(out, &Operator::Conditional { each: None }, &operands);
+        }
         (Operator::Conditional { .. }, _) => (around(&["", " extends ", " ? ", " : ", ""]), operands),
         (Operator::Infer(name), []) => (vec![format!("infer {name}")], operands),
         (Operator::Infer(name), _) => (around(&[&format!("infer {name} extends "), ""]), operands),

@@ -64,13 +64,17 @@ pub(super) fn values(kind: &ChangeKind, spell: Speller) -> Values {
             Contrast::IsAsync(is_async) => flipped(is_async.new, ["async", "not async"]),
             Contrast::IsMethod(is_method) => flipped(is_method.new, ["method", "property"]),
             Contrast::Bases(bases) => {
-                bases.as_ref().map(|bases| Some(format!("extends {}", joined(bases.iter().map(text))?)))
+                let written = |whole_paths| {
+                    bases.as_ref().map(|bases| joined(bases.iter().map(|base| spell(base, whole_paths))))
+                };
+                let short = written(false);
+                told_apart(written(short.old == short.new)).map(|bases| Some(format!("extends {}", bases?)))
             }
             Contrast::MayBeInherited(ty) => {
                 Both { new: Some("whatever its base gives".to_owned()), ..only_old(text(ty)) }
             }
             Contrast::OverloadLost(overload) => only_old(text(overload)),
-            Contrast::Overloads(overloads) => both(overloads.as_ref().map(text)),
+            Contrast::Overloads(overloads) => told_apart(both(overloads.as_ref().map(text))),
         },
         ChangeKind::Default(defaults) => {
             defaults.as_ref().map(|default| default.as_deref().map(str::to_owned))

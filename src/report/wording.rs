@@ -11,6 +11,8 @@ use crate::words::listed;
 
 /// Longer values, such as the signatures of an overloaded function, are cut for reading.
 const LONGEST_VALUE: usize = 300;
+/// How much is shown before a difference that lies further on.
+const LEAD_IN: usize = 40;
 /// A deprecation's advice often comes last, so it gets more room.
 const LONGEST_ADVICE: usize = 1000;
 
@@ -27,8 +29,16 @@ impl Style {
     pub const PLAIN: Self = Self { code: str::to_owned, prose: str::to_owned };
 }
 
-fn shortened(text: &str) -> String {
-    cut(text, LONGEST_VALUE)
+/// Two values that would be alike after the cut start shortly before they differ.
+fn shortened(values: Both<Option<&str>>) -> Both<Option<String>> {
+    let pairs = values.old.unwrap_or_default().chars().zip(values.new.unwrap_or_default().chars());
+    let shared = pairs.take_while(|(old, new)| old == new).count();
+    let is_hidden = shared >= LONGEST_VALUE && values.old != values.new;
+    let from_difference =
+        |text: &str| "…".chars().chain(text.chars().skip(shared - LEAD_IN)).collect::<String>();
+    values.map(|text| {
+        Some(if is_hidden { cut(&from_difference(text?), LONGEST_VALUE) } else { cut(text?, LONGEST_VALUE) })
+    })
 }
 
 fn cut(text: &str, length: usize) -> String {
@@ -126,7 +136,7 @@ impl Words {
 fn words(change @ Change { subject, kind }: &Change, style: Style) -> Words {
     let plain = for_people(change);
     let Both { old: had, new: has } =
-        plain.as_ref().map(|text| text.as_deref().map(|text| (style.code)(&shortened(text))));
+        shortened(plain.as_ref().map(Option::as_deref)).map(|text| Some((style.code)(&text?)));
     let (old, new) = (had.as_deref().unwrap_or("none"), has.as_deref().unwrap_or("none"));
     let arrow = format!("{old} → {new}");
     let say = |predicate: &str, detail: &str| Words {

@@ -134,6 +134,31 @@ fn sources_that_a_pattern_for_built_files_matches_are_no_api() {
     assert_eq!(changes(&old, &built()), NOTHING);
 }
 
+fn only_message(old: &str, new: &str) -> String {
+    let report = diff(library(old), library(new));
+    let [finding] = &report["findings"].as_array().unwrap()[..] else { panic!("{report:#}") };
+    finding["message"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn a_finding_never_shows_two_equal_texts() {
+    let [old, new] = ["glaze", "clay"].map(|from| format!("import {{ Job }} from '{from}';\nexport interface Run extends Job {{}}\nexport interface Run {{ at: 1 }}"));
+    assert!(only_message(&old, &new).contains("from extends glaze.Job to extends clay.Job"));
+
+    let branches: String = (0..30).map(|at| format!("T extends {at} ? 'step {at}' : ")).collect();
+    let [old, new] = ["Base<T, 'last'>", "Base<T, 'final'>"]
+        .map(|last| format!("export type Step<T> = Base<{branches}{last}>;"));
+    let message = only_message(&old, &new);
+    assert!(message.contains("last") && message.contains("final"), "{message}");
+}
+
+#[test]
+fn a_standard_type_is_written_with_the_names_of_the_package() {
+    let [old, new] =
+        ["NonNullable<T>", "T"].map(|result| format!("export function f<T>(value: T): {result};"));
+    assert!(only_message(&old, &new).contains("? never : T to T"));
+}
+
 #[test]
 fn a_file_that_a_bundler_renamed_is_no_change() {
     let bundle = |name: &str| {

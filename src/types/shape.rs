@@ -81,7 +81,7 @@ impl<'a> Shape<'a> {
         (self.members, self.origins) = self.take_members().filter(|(member, _)| wanted(member)).unzip();
     }
 
-    /// In an intersection, a member that both have has both types. Otherwise the one already there stays,
+    /// In an intersection, a member that both have has both types, or the overloads of both. Otherwise the one already there stays,
     /// unless `other` overrides it.
     fn absorb(&mut self, mut other: Self, intersects: bool) {
         let mut all: Vec<_> = self.take_members().chain(other.take_members()).collect();
@@ -91,7 +91,9 @@ impl<'a> Shape<'a> {
                 return false;
             }
             if intersects {
-                kept.ty = Type::intersection([Type::clone(&kept.ty), Type::clone(&member.ty)]).into();
+                if !kept.ty.update(|overloads| overloads.add_overloads(&member.ty)) {
+                    kept.ty = Type::intersection([Type::clone(&kept.ty), Type::clone(&member.ty)]).into();
+                }
                 (kept.required, kept_origin.via) = (kept.required.max(member.required), None);
             } else if let Some((first, second)) = kept_origin.declared_in.zip(origin.declared_in)
                 && first.id != second.id
@@ -197,6 +199,21 @@ pub(crate) fn without_results(construct: &Type) -> Type {
     constructor
 }
 
+/// A generic construct signature as a class that extends it with these arguments has it.
+fn with_arguments(construct: &Type, arguments: &[Type]) -> Type {
+    let Type::Function(overloads) = construct else { return construct.clone() };
+    let applied = overloads.iter().cloned().map(|mut overload| {
+        for (at, own) in std::mem::take(&mut overload.type_parameters).iter().enumerate().rev() {
+            let argument = arguments.get(at).unwrap_or(own.usual());
+            overload.types_mut().for_each(|ty| {
+                ty.rewrite_in_place(&mut |part| if part.is_variable(own) { argument.clone() } else { part })
+            });
+        }
+        overload
+    });
+    Type::Function(applied.collect())
+}
+
 fn takes_only_rest(constructor: &Type) -> bool {
     matches!(constructor, Type::Function(overloads)
         if overloads.iter().all(|own| matches!(&own.parameters[..], [only] if only.passing == Passing::Rest)))
@@ -294,7 +311,7 @@ impl<'a> Flattening<'a> {
             return self.instances(&meaning, arguments, depth);
         }
         let mut statics = self.shape(maker, depth)?;
-        let construct = Type::clone(&statics.member(CONSTRUCT)?.ty);
+        let construct = with_arguments(&statics.member(CONSTRUCT)?.ty, arguments);
         let Type::Function(overloads) = &construct else { return None };
         let mut shape = self.base(&overloads.first()?.returns, depth);
         shape.retain(|member| member.name != constructor);

@@ -134,6 +134,19 @@ fn sources_that_a_pattern_for_built_files_matches_are_no_api() {
     assert_eq!(changes(&old, &built()), NOTHING);
 }
 
+#[test]
+fn code_in_a_comment_hides_no_reference_below_it() {
+    let with = |comment: &str| {
+        Tree::new()
+            .with(
+                "index.d.ts",
+                format!("{comment}/// <reference path=\"heat.d.ts\" />\ndeclare const kiln: string;"),
+            )
+            .with("heat.d.ts", "declare const heat: number;")
+    };
+    assert_eq!(changes(&with(""), &with("/* Usage:\nexport default kiln\n*/\n")), NOTHING);
+}
+
 fn only_message(old: &str, new: &str) -> String {
     let report = diff(library(old), library(new));
     let [finding] = &report["findings"].as_array().unwrap()[..] else { panic!("{report:#}") };

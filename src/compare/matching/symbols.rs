@@ -172,7 +172,10 @@ impl<'a> Matching<'a> {
                 Some(assigned) if assigned.is_value() => assigned.value()?.clone(),
                 _ => self.value_at(version, name.contains('.').then(|| parent_path(name))?)?,
             };
-            Some(Type::clone(&surface.shape(&holder)?.member(last_segment(name))?.ty))
+            let shape = surface.shape(&holder)?;
+            let member = shape.member(last_segment(name)).filter(|member| surface.is_of_values(member))?;
+            let absence = (member.required == Some(false)).then_some(Type::UNDEFINED);
+            Some(Type::union([Type::clone(&member.ty)].into_iter().chain(absence)))
         })
     }
 

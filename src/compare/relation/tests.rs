@@ -1,3 +1,5 @@
+//! Holds the relation of types to its laws, on generated types.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

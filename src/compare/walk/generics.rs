@@ -26,15 +26,15 @@ pub(super) fn predecessors(Both { old, new }: Both<&[Variable]>) -> Vec<Option<&
     new.iter().enumerate().map(predecessor).collect()
 }
 
-/// Where a signature has other type parameters, that is its one change to the types that mention them. It is not known
-/// which stands for which.
+/// Where a signature has other type parameters, that is its one change to the types that mention them in both versions.
+/// It is not known which stands for which.
 pub(super) fn drop_guesses(changes: &mut Vec<Change>, variables: Both<&[Variable]>) {
     if changes.iter().any(|change| matches!(change.kind, ChangeKind::TypeParameters(_)))
         && !keep_names(variables)
     {
-        let is_generic = |ty: &Type| variables.old.iter().any(|own| ty.mentions(own));
+        let is_open = |ty: &Type| ty.contains(&|part| matches!(part, Type::Variable(_) | Type::Unstated));
         changes.retain(|change| {
-            change.kind.retype().is_none() || !change.kind.types().old.is_some_and(is_generic)
+            change.kind.retype().is_none() || !change.kind.types().all(|ty| ty.is_some_and(is_open))
         });
     }
 }

@@ -105,14 +105,21 @@ impl<'a> Walk<'a> {
             Some(classes) => self.constructors(classes, shapes, is_stated),
             None => [None, None],
         };
+        let is_inherited = |version: Version, member: &Member| {
+            version == Version::Old
+                || !holders.is_some_and(|holders| self.is_lost_with_class(holders.new, member))
+        };
         let flat = |version: Version| {
-            let others = shapes
-                .get(version)
-                .members
-                .iter()
-                .filter(|member| member.name != name && is_stated(member) && is_within_reach(member));
+            let others = shapes.get(version).members.iter().filter(|member| {
+                member.name != name
+                    && is_stated(member)
+                    && is_within_reach(member)
+                    && is_inherited(version, member)
+            });
             let moved = shapes.old.members.iter().filter(|old| {
-                version == Version::New && old.name != name && shapes.new.member(&old.name).is_none()
+                version == Version::New
+                    && old.name != name
+                    && shapes.new.member(&old.name).is_none_or(|new| !is_inherited(version, new))
             });
             let moved = moved
                 .filter(|old| is_within_reach(old))
@@ -132,14 +139,24 @@ impl<'a> Walk<'a> {
         Both { old: flat(Version::Old), new: flat(Version::New) }
     }
 
+    /// Whether it is a static member, and its holder now a mere type, which does not inherit those.
+    pub(super) fn is_lost_with_class(&self, holder: &Symbol, member: &Member) -> bool {
+        self.rules.types.values_are_named_apart
+            && member.traits.contains(Traits::STATIC)
+            && !holder.is_class()
+    }
+
     /// What programs get in the new version for an old member that `holder` does not declare: one that every object has,
     /// or for a static member or a constructor, what the value of the holder's name has.
     pub(super) fn in_other_form(&self, holder: &Symbol, old: &Member) -> Option<Member> {
         let (surface, holder_name) = (self.surfaces.new, display_name(&holder.name));
         let ty = if old.name == surface.constructor_name() {
-            without_results(
-                &surface.shape(&self.matching.value_at(Version::New, holder_name)?)?.member(CONSTRUCT)?.ty,
-            )
+            let value = self.matching.value_at(Version::New, holder_name)?;
+            match surface.shape(&value) {
+                Some(shape) => without_results(&shape.member(CONSTRUCT)?.ty),
+                // It may be anything, which is then told.
+                None => Some(value).filter(|value| value.as_opaque().is_some())?,
+            }
         } else if old.traits.contains(Traits::STATIC) {
             self.matching.value_at(Version::New, &join(holder_name, old.plain_name()))?
         } else {

@@ -63,7 +63,10 @@ impl<'a> Walk<'a> {
     }
 
     fn is_told_elsewhere(&mut self, member: &Member, holders: Holders<'_, 'a>) -> bool {
-        holders.shapes.is_some_and(|shapes| self.is_told_by_base(&member.name, shapes))
+        !holders
+            .symbols
+            .is_some_and(|symbols| symbols.old.is_class() && self.is_lost_with_class(symbols.new, member))
+            && holders.shapes.is_some_and(|shapes| self.is_told_by_base(&member.name, shapes))
     }
 
     fn removed(&mut self, site: &Site, holders: Holders<'_, 'a>, member: &Member) -> Option<Change> {

@@ -150,9 +150,7 @@ pub(super) fn has_export_list(items: &[ModuleItem]) -> bool {
 
 /// The files that the comments at the top of a file refer to.
 pub(super) fn references(source: &str) -> Vec<Name> {
-    // They count only above the first statement.
-    let top = memchr::memmem::find(source.as_bytes(), b"\nexport ").unwrap_or(source.len());
-    let directives = memchr::memmem::find_iter(&source.as_bytes()[..top], "<reference path=")
+    let directives = memchr::memmem::find_iter(source.as_bytes(), "<reference path=")
         .filter(|&at| source[..at].trim_ascii_end().ends_with("///"));
     directives.filter_map(|at| source[at..].split(['"', '\'']).nth(1)).map(module_of).collect()
 }

@@ -10,6 +10,7 @@ use super::sdk::Sdk;
 use super::tracer::Tracer;
 use super::value::Site;
 use crate::compare::Matching;
+use crate::lang;
 use crate::line_index::LineIndex;
 use crate::model::{Gap, Name, Surface, Type, Version, join};
 use crate::report::Finding;
@@ -31,9 +32,9 @@ pub(crate) struct User<'a> {
 
 /// Whether a file of a package is among those that its users run, as far as its path shows.
 pub(crate) fn is_shipped(path: &str) -> bool {
-    const ASIDE: [&str; 9] =
-        ["test", "tests", "__tests__", "spec", "conftest", "example", "examples", "docs", "benchmarks"];
-    !path.ends_with(".d.ts") && !path.split(['/', '.']).any(|word| ASIDE.contains(&word))
+    const ASIDE: [&str; 8] =
+        ["test", "tests", "__tests__", "spec", "example", "examples", "docs", "benchmarks"];
+    !lang::is_for_tools(path) && !path.split(['/', '.']).any(|word| ASIDE.contains(&word))
 }
 
 impl<'a> User<'a> {

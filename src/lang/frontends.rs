@@ -81,3 +81,9 @@ impl FileKinds for AllLanguages {
         })
     }
 }
+
+/// Whether a file is only for some language's tools.
+#[cfg(feature = "cli")]
+pub(crate) fn is_for_tools(path: &str) -> bool {
+    FRONTENDS.iter().any(|frontend| frontend.programs().is_for_tools(path))
+}

@@ -44,6 +44,7 @@ pub(crate) use surface::Unlinked;
 #[cfg(feature = "cli")]
 pub(crate) use {
     frontend::{Frontend, Identity},
+    frontends::is_for_tools,
     frontends::{FRONTENDS, frontend_of_file},
     reader::read_file,
 };

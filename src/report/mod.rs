@@ -37,7 +37,7 @@ pub use gate::{Gate, Objection, Outcome};
 pub use package::Report;
 pub(crate) use reach::Reach;
 pub(crate) use release::{Release, plain_name};
-pub(crate) use review::{Part, Product, Review, Skipped, State};
+pub(crate) use review::{Part, Product, Review, SkipReason, Skipped, State};
 pub(crate) use summary::EntrySummary;
 pub(crate) use view::{View, Whole};
 pub(crate) use wording::{Style, noun, sentence};

@@ -51,7 +51,27 @@ pub(crate) enum State {
 #[derive(Serialize)]
 pub(crate) struct Skipped {
     pub path: String,
-    pub reason: &'static str,
+    pub reason: SkipReason,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(into = "&str")]
+pub(crate) enum SkipReason {
+    NoApi,
+    Unlisted,
+    Gone,
+    Private,
+}
+
+impl From<SkipReason> for &str {
+    fn from(reason: SkipReason) -> Self {
+        match reason {
+            SkipReason::NoApi => "no API was found in them",
+            SkipReason::Unlisted => "no workspace or [[package]] lists them",
+            SkipReason::Gone => "they are now gone or private",
+            SkipReason::Private => "they are private",
+        }
+    }
 }
 
 impl Skipped {
@@ -63,7 +83,7 @@ impl Skipped {
         let line = |same: &[&Self]| {
             let mut paths: Vec<_> = same.iter().take(SHOWN).map(|skipped| code(&skipped.path)).collect();
             paths.extend((same.len() > SHOWN).then(|| format!("{} more", same.len() - SHOWN)));
-            format!("Skipped, as {}: {}.", same[0].reason, listed(&paths))
+            format!("Skipped, as {}: {}.", <&str>::from(same[0].reason), listed(&paths))
         };
         sorted.chunk_by(|a, b| a.reason == b.reason).map(line).collect()
     }

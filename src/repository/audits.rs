@@ -2,7 +2,6 @@
 
 use super::discovery::{self, Found};
 use super::named::workspace;
-use super::products::NO_API;
 use super::run::REPOSITORY;
 use crate::audit::run::Extras;
 use crate::audit::{self, Audit, Audits};
@@ -10,7 +9,7 @@ use crate::config::Config;
 use crate::error::{Error, Problem};
 use crate::lang::FILE_KINDS;
 use crate::load::{Loader, Options};
-use crate::report::Skipped;
+use crate::report::{SkipReason, Skipped};
 use crate::source::{Checkout, Folder, Spec};
 
 pub(crate) enum Audited {
@@ -51,7 +50,7 @@ pub(crate) fn audit(
         }
         match run(&specs, options) {
             Err(error) if error.is_lack_of_api() && specs.len() == 1 && found.groups.len() > 1 => {
-                found.skipped.push(Skipped { path, reason: NO_API })
+                found.skipped.push(Skipped { path, reason: SkipReason::NoApi })
             }
             audit => packages.push((path, audit?)),
         }

@@ -5,12 +5,10 @@ use crate::config::{Config, Listed};
 use crate::error::Problem;
 use crate::lang::{FILE_KINDS, FRONTENDS};
 use crate::limits::Limits;
-use crate::report::Skipped;
+use crate::report::{SkipReason, Skipped};
 use crate::source::{Checkout, Folder, below};
 use crate::words::examples;
 
-const PRIVATE: &str = "they are private";
-const UNLISTED: &str = "no workspace or [[package]] lists them";
 /// What stands before a provider's name in the folder of its program.
 const PROGRAM: &str = "pulumi-resource-";
 
@@ -58,8 +56,9 @@ impl Found {
 
     fn add(&mut self, members: Vec<Member>) {
         let (private, members): (Vec<_>, Vec<_>) = members.into_iter().partition(|it| it.identity.is_private);
-        self.skipped
-            .extend(private.iter().map(|member| Skipped { path: member.shown_path(), reason: PRIVATE }));
+        self.skipped.extend(
+            private.iter().map(|member| Skipped { path: member.shown_path(), reason: SkipReason::Private }),
+        );
         self.groups.extend((!members.is_empty()).then_some(Group { members, tag: None }));
     }
 
@@ -127,7 +126,7 @@ fn note_outsiders(folder: &Folder, root: &str, here: &str, files: &[String], fou
                     .is_ok_and(|it| it.is_some_and(|it| !it.identity.is_private))
             };
             if is_near && found.members().all(|member| member.path != path) && is_public() {
-                found.skipped.push(Skipped { path: path.to_owned(), reason: UNLISTED });
+                found.skipped.push(Skipped { path: path.to_owned(), reason: SkipReason::Unlisted });
             }
         }
     }

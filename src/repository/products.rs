@@ -7,11 +7,9 @@ use super::versions::{Known, settle};
 use crate::error::Problem;
 use crate::lang::FILE_KINDS;
 use crate::load::Loader;
-use crate::report::{Product, Review, Skipped, State};
+use crate::report::{Product, Review, SkipReason, Skipped, State};
 use crate::source::Folder;
 use crate::words::examples;
-
-pub(super) const NO_API: &str = "no API was found in them";
 
 /// Nothing of a package that is gone is released, so it is listed and not judged.
 pub(super) fn note_what_is_gone(
@@ -33,9 +31,7 @@ pub(super) fn note_what_is_gone(
         loader.progress.warn(format!("{} will no longer be published", examples(&gone)));
     }
     found.skipped.retain(|skipped| !gone.contains(&skipped.path));
-    found
-        .skipped
-        .extend(gone.into_iter().map(|path| Skipped { path, reason: "they are now gone or private" }));
+    found.skipped.extend(gone.into_iter().map(|path| Skipped { path, reason: SkipReason::Gone }));
     Ok(())
 }
 
@@ -51,7 +47,7 @@ pub(super) fn product(
     for member in &group.members {
         match compare(loader, member, trees)? {
             Some(part) => parts.push(part),
-            None => skipped.push(Skipped { path: member.shown_path(), reason: NO_API }),
+            None => skipped.push(Skipped { path: member.shown_path(), reason: SkipReason::NoApi }),
         }
     }
     settle(&mut parts, known, loader.options);
@@ -71,8 +67,12 @@ pub(super) fn product(
 }
 
 pub(super) fn finished(loader: &Loader, review: Review) -> Result<Review, Problem> {
-    let unread: Vec<_> =
-        review.skipped.iter().filter(|it| it.reason == NO_API).map(|it| it.path.as_str()).collect();
+    let unread: Vec<_> = review
+        .skipped
+        .iter()
+        .filter(|it| it.reason == SkipReason::NoApi)
+        .map(|it| it.path.as_str())
+        .collect();
     let cause = format!("no API was found in {}", examples(&unread));
     if review.products.is_empty() {
         return Err(Problem::new(cause, "build the package, and give it as a source"));

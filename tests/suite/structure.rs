@@ -119,7 +119,7 @@ fn modules_import_only_from_those_above_them_in_the_code_map() {
 
 #[test]
 fn only_lang_asks_which_language_it_has() {
-    let question = Regex::new(r"Language::(Python|TypeScript|Schema)|\bis_(python|typescript)\b").unwrap();
+    let question = Regex::new(r"\bLanguage::[A-Z][a-z]|\bis_(python|typescript)\b").unwrap();
     let asks = |(module, code): &(Module, String)| module[0] != "lang" && question.is_match(code);
     assert_eq!(
         modules().into_iter().filter(asks).map(|(module, _)| module.join("/")).collect::<Vec<_>>(),

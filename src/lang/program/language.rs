@@ -37,6 +37,9 @@ pub(crate) trait Programs: Sync {
     /// Whether a comment on this line, or on the one before it, tells the type checker to pass over it.
     fn is_unchecked(&self, before: &str, line: &str) -> bool;
 
+    /// Whether a file is only for the language's tools, so that no user of its package runs it.
+    fn is_for_tools(&self, path: &str) -> bool;
+
     /// Whether the language brings this module, with its types.
     fn is_standard_module(&self, specifier: &str) -> bool;
 

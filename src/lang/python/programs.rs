@@ -51,6 +51,10 @@ impl Programs for Python {
         line.contains("type: ignore") || line.contains("pyright: ignore")
     }
 
+    fn is_for_tools(&self, path: &str) -> bool {
+        path.rsplit('/').next() == Some("conftest.py")
+    }
+
     fn is_standard_module(&self, specifier: &str) -> bool {
         standard_library::has(head_and_rest(specifier).0)
     }

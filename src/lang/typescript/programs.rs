@@ -86,6 +86,10 @@ impl Programs for TypeScript {
         before.contains("@ts-ignore") || before.contains("@ts-expect-error")
     }
 
+    fn is_for_tools(&self, path: &str) -> bool {
+        super::paths::is_declarations(path)
+    }
+
     /// The types of Node's own modules are in a package.
     fn is_standard_module(&self, _specifier: &str) -> bool {
         false

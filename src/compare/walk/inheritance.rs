@@ -107,7 +107,7 @@ impl<'a> Walk<'a> {
         };
         let is_inherited = |version: Version, member: &Member| {
             version == Version::Old
-                || !holders.is_some_and(|holders| self.is_lost_with_class(holders.new, member))
+                || !holders.is_some_and(|holders| self.is_lost_with_class(holders, member))
         };
         let flat = |version: Version| {
             let others = shapes.get(version).members.iter().filter(|member| {
@@ -139,11 +139,12 @@ impl<'a> Walk<'a> {
         Both { old: flat(Version::Old), new: flat(Version::New) }
     }
 
-    /// Whether it is a static member, and its holder now a mere type, which does not inherit those.
-    pub(super) fn is_lost_with_class(&self, holder: &Symbol, member: &Member) -> bool {
+    /// Whether it is a static member of a class that is now a mere type, which does not inherit those.
+    pub(super) fn is_lost_with_class(&self, holders: Both<&Symbol>, member: &Member) -> bool {
         self.rules.types.values_are_named_apart
             && member.traits.contains(Traits::STATIC)
-            && !holder.is_class()
+            && holders.old.is_class()
+            && !holders.new.is_class()
     }
 
     /// What programs get in the new version for an old member that `holder` does not declare: one that every object has,

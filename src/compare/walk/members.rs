@@ -63,9 +63,7 @@ impl<'a> Walk<'a> {
     }
 
     fn is_told_elsewhere(&mut self, member: &Member, holders: Holders<'_, 'a>) -> bool {
-        !holders
-            .symbols
-            .is_some_and(|symbols| symbols.old.is_class() && self.is_lost_with_class(symbols.new, member))
+        !holders.symbols.is_some_and(|symbols| self.is_lost_with_class(symbols, member))
             && holders.shapes.is_some_and(|shapes| self.is_told_by_base(&member.name, shapes))
     }
 

@@ -44,7 +44,6 @@ pub(crate) use surface::Unlinked;
 #[cfg(feature = "cli")]
 pub(crate) use {
     frontend::{Frontend, Identity},
-    frontends::is_for_tools,
-    frontends::{FRONTENDS, frontend_of_file},
+    frontends::{FRONTENDS, frontend_of_file, is_for_tools},
     reader::read_file,
 };

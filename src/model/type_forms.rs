@@ -34,6 +34,11 @@ impl Type {
         if parts.len() > 1 { Self::Intersection(parts.into()) } else { parts.pop().unwrap_or(Self::Any) }
     }
 
+    /// What is read where a value of this type may be left out.
+    pub fn or_undefined(&self, is_optional: bool) -> Self {
+        Self::union([self.clone()].into_iter().chain(is_optional.then_some(Self::UNDEFINED)))
+    }
+
     /// False unless both are functions.
     pub fn add_overloads(&mut self, later: &Self) -> bool {
         let (Self::Function(own), Self::Function(later)) = (self, later) else { return false };

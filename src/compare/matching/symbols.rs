@@ -174,8 +174,7 @@ impl<'a> Matching<'a> {
             };
             let shape = surface.shape(&holder)?;
             let member = shape.member(last_segment(name)).filter(|member| surface.is_of_values(member))?;
-            let absence = (member.required == Some(false)).then_some(Type::UNDEFINED);
-            Some(Type::union([Type::clone(&member.ty)].into_iter().chain(absence)))
+            Some(member.ty.or_undefined(member.required == Some(false)))
         })
     }
 

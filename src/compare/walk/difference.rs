@@ -24,10 +24,6 @@ impl Inner {
     }
 }
 
-fn or_undefined(ty: &Type, is_optional: bool) -> Type {
-    Type::union([ty.clone()].into_iter().chain(is_optional.then_some(Type::UNDEFINED)))
-}
-
 impl Walk<'_> {
     /// Makes a retype show only what differs.
     pub fn narrow_down(&mut self, Change { subject, kind }: &mut Change) {
@@ -167,7 +163,7 @@ impl Walk<'_> {
             Both::from_fn(|version| self.surfaces.get(version).spread_out(signatures.get(version)));
         let stated = |parameter: Option<&Parameter>| {
             parameter.map_or(Type::Unstated, |own| {
-                or_undefined(&own.ty, !own.required && own.passing.is_by_position())
+                own.ty.or_undefined(!own.required && own.passing.is_by_position())
             })
         };
         let parameters = (0..old.parameters.len().max(new.parameters.len())).map(|at| {
@@ -194,7 +190,7 @@ impl Walk<'_> {
         };
         let (old, new) = (self.surfaces.old.shape(types.old)?, self.surfaces.new.shape(types.new)?);
         let stated = |member: Option<&Member>| {
-            member.map_or(Type::Unstated, |own| or_undefined(&own.ty, own.required == Some(false)))
+            member.map_or(Type::Unstated, |own| own.ty.or_undefined(own.required == Some(false)))
         };
         let added = new.members.iter().filter(|member| old.member(&member.name).is_none());
         let pairs =

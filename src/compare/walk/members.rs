@@ -265,11 +265,7 @@ impl<'a> Walk<'a> {
             _ => None,
         };
         let Member { ty, required, traits, .. } = members.new;
-        let plain = || {
-            Type::union(
-                [Type::clone(ty)].into_iter().chain((*required == Some(false)).then_some(Type::UNDEFINED)),
-            )
-        };
+        let plain = || ty.or_undefined(*required == Some(false));
         let (old, new) = (
             written(members.old).filter(|_| !traits.contains(Traits::READ_ONLY))?,
             written(members.new).unwrap_or_else(plain),

@@ -219,9 +219,7 @@ impl<'a> Walk<'a> {
 
     /// A type that flows both ways is judged for each, and the way that it harms is the one that is told.
     pub(super) fn retype(&mut self, site: &Site, types: Both<&Type>) -> Option<Change> {
-        let whole = types.map(|ty| {
-            Type::union([ty.clone()].into_iter().chain(site.is_optional.then_some(Type::UNDEFINED)))
-        });
+        let whole = types.map(|ty| ty.or_undefined(site.is_optional));
         let sides = if site.side() == Side::Both {
             &[Side::Output, Side::Input][..]
         } else {

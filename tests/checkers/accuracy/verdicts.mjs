@@ -15,7 +15,7 @@ const UNSEEN = new Set([
 ]);
 /** How tsc, pyright and Python say that a module, or a name or member, is not there. */
 const NO_MODULE = ["TS2307", "reportMissingImports", "ModuleNotFoundError"];
-const GONE = /^(TS(1362|2304|2305|2307|2339|2353|2551|2561|2693|2694|2724|7053)|(Attribute|Import|ModuleNotFound)Error|report(AttributeAccessIssue|MissingImports)):|No parameter named|is an undefined item/;
+const GONE = /^(TS(1362|2304|2305|2307|2339|2353|2551|2561|2693|2694|2724|7053)|(Attribute|Import|ModuleNotFound)Error|report(AttributeAccessIssue|MissingImports)):|No parameter named|unexpected keyword argument|is an undefined item/;
 
 /** @param {string} error */
 const lacksModule = (error) => NO_MODULE.includes(error.split(":")[0]);
@@ -45,7 +45,7 @@ function indexed(witnesses) {
 }
 
 /** Each way in which a witness may name what a finding is about. @param {Finding} finding @param {Map<string, string>} usualPaths */
-function pathsOf({ symbol, member }, usualPaths) {
+function pathsOf({ symbol, member, location }, usualPaths) {
   const path = plain([symbol, member].filter(Boolean).join("."));
   const usual = (/** @type {string[]} */ steps) =>
     steps.flatMap((_, at) => {
@@ -56,7 +56,10 @@ function pathsOf({ symbol, member }, usualPaths) {
   // A private type is named after its file. It may be the copy of a public one for the other module system.
   const tails = plain(symbol ?? "").split(".").map((_, at) => steps.slice(at));
   const named = usual(steps).length ? usual(steps) : tails.flatMap(usual);
-  return { own: path, all: [...new Set([path, ...named, ...tails.map((tail) => `~${tail.join(".")}`)])] };
+  // A Python class is also known by the module that declares it.
+  const module = location?.file.match(/^(.*?)(\/__init__)?\.pyi?$/)?.[1].replaceAll("/", ".");
+  const unnamed = ["~", ...(module ? [`@${module}.`] : [])].flatMap((start) => tails.map((tail) => start + tail.join(".")));
+  return { own: path, all: [...new Set([path, ...named, ...unnamed])] };
 }
 
 /** `further` was sought for single findings. @param {Report} report @param {Evidence} evidence @param {Evidence[]} further */

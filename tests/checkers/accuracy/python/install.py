@@ -12,6 +12,7 @@ from pathlib import Path
 class Installed:
     folder: Path
     modules: list[str]
+    top: str
     main: str
     """The package after which sdkdrift's names start."""
 
@@ -53,5 +54,6 @@ def install(spec: str, cache: Path) -> Installed:
             (folder / compiled).unlink(missing_ok=True)
     tops = [module for module in modules if module.rpartition(".")[0] not in modules]
     tops = [top for top in tops if not top.startswith("_")] or tops
-    main = max(tops, key=lambda top: (squeezed(top) == squeezed(name), sum(one.startswith(top) for one in modules)))
-    return Installed(folder, modules, main)
+    top = max(tops, key=lambda top: (squeezed(top) == squeezed(name), sum(one.startswith(top) for one in modules)))
+    called_after = re.sub("[-_]", ".", name.lower())
+    return Installed(folder, modules, top, called_after if called_after in modules else top)

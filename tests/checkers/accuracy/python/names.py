@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import functools
 import importlib
 import inspect
 import sys
@@ -35,7 +36,8 @@ class StandIn(ModuleType):
 
 
 def is_public(dotted: str) -> bool:
-    return not any(step.startswith("_") or step in ("tests", "conftest") for step in dotted.split("."))
+    is_kept_aside = any(step.startswith("_") or step in ("tests", "conftest") for step in dotted.split("."))
+    return not is_kept_aside and ".test.test_" not in dotted
 
 
 def at_top(block: ast.AST) -> Iterator[ast.AST]:
@@ -43,14 +45,17 @@ def at_top(block: ast.AST) -> Iterator[ast.AST]:
         yield from at_top(node) if isinstance(node, ast.If | ast.Try | ast.ExceptHandler) else [node]
 
 
+@functools.cache
 def assigned_names(module: ModuleType) -> set[str]:
     with contextlib.suppress(OSError, TypeError, SyntaxError):
         statements = list(at_top(ast.parse(source_of(module))))
         simple = [node for node in statements if isinstance(node, ast.Assign | ast.AnnAssign)]
         names = (node for one in simple for node in ast.walk(one) if isinstance(node, ast.Name))
-        aliases = (alias for node in statements if isinstance(node, ast.ImportFrom) for alias in node.names)
+        aliases = [alias for node in statements if isinstance(node, ast.ImportFrom) for alias in node.names]
         passed_on = {alias.name for alias in aliases if alias.name == alias.asname}
-        return passed_on | {node.id for node in names if isinstance(node.ctx, ast.Store)}
+        # What is assigned where an import fails only stands in for that.
+        imported = {alias.asname or alias.name for alias in aliases}
+        return passed_on | ({node.id for node in names if isinstance(node.ctx, ast.Store)} - imported)
     return set()
 
 
@@ -81,6 +86,11 @@ class Api:
                     raise
                 sys.modules[missing] = StandIn(missing)
 
+    def has_dependencies(self, module: str) -> bool:
+        """False if it imports only with a stand-in, whose types pyright does not know."""
+        values = list(vars(sys.modules[module]).values())
+        return not any(type(one) is StandIn or (type(one) is type and one.__module__ == "_stand_in") for one in values)
+
     def other_ways(self) -> Iterator[tuple[Name, Name]]:
         """Each name that a public module has for something, offered or not, with the usual name of that."""
         first: dict[tuple[str, int], Name] = {}
@@ -106,11 +116,13 @@ class Api:
         listed = vars(module).get("__all__")
         assigned = assigned_names(module) if listed is None else set()
         is_package = hasattr(module, "__path__")
+        below = [sys.modules[one] for one in self.own if one.startswith(f"{module.__name__}.") and one in sys.modules]
 
         def is_offered(name: str, value: object) -> bool:
             home = getattr(value, "__module__", None)
             is_passed_on = is_package and self.is_own(value) and str(home).startswith(module.__name__)
-            return name in assigned or (callable(value) and (home == module.__name__ or is_passed_on))
+            is_from_below = any(name in assigned_names(inner) and vars(inner).get(name) is value for inner in below)
+            return name in assigned or is_from_below or (callable(value) and (home == module.__name__ or is_passed_on))
 
         names = declared(module.__name__)
         for name in listed or [name for name, value in list(names.items()) if is_offered(name, value)]:
@@ -118,7 +130,7 @@ class Api:
                 value = self.as_declared(names[name] if name in names else getattr(module, name))
                 is_listed_module = listed is not None and f"{module.__name__}.{name}" not in sys.modules
                 is_api = is_listed_module if inspect.ismodule(value) else not isinstance(value, TypeVar | ParamSpec)
-                if (is_public(name) or (listed and not name.startswith("__"))) and is_api:
+                if (is_public(name) or listed) and is_api:
                     yield from self.with_nested(Name(module.__name__, name, value))
 
     def with_nested(self, outer: Name) -> Iterator[Name]:

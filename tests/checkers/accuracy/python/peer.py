@@ -40,7 +40,7 @@ def main() -> None:
     griffe = importlib.import_module("griffe")
     releases = [install(spec, Path(cache)) for spec in (older, newer)]
     loaded = [
-        griffe.load(one.main, search_paths=[one.folder], allow_inspection=False, try_relative_path=False)
+        griffe.load(one.top, search_paths=[one.folder], allow_inspection=False, try_relative_path=False)
         for one in releases
     ]
     findings = [finding(breakage, releases[0].main) for breakage in griffe.find_breaking_changes(*loaded)]

@@ -100,6 +100,10 @@ pub(crate) struct Pending {
     /// The classes that make a property of a method.
     pub descriptors: Vec<Name>,
     pub decorated: Vec<Decorated>,
+    /// The same for each base and metaclass of a class.
+    pub derived: Vec<Decorated>,
+    /// The names that are imported before a star import, each with the position of the next one.
+    pub before_stars: Vec<(Name, usize)>,
     /// The names that are given a literal, each with that.
     pub constants: Vec<(Name, Name)>,
     /// What the module makes from a protobuf descriptor as it loads.

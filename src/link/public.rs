@@ -209,6 +209,15 @@ impl Namer<'_> {
                 );
             }
         }
+        if file.passes_on_imports && !is_shared && !file.star_imports.is_empty() {
+            let exported = exports.places.iter().map(|(name, _)| *name);
+            let mut bound: FxHashSet<_> = exported.chain(file.unlisted.keys().map(Name::as_str)).collect();
+            for (name, place) in resolver.starred(file_id) {
+                if !name.starts_with('_') && bound.insert(name) && matches!(place, Place::Declared(..)) {
+                    self.place(&place, &join(&way.name, name), true, way, 0);
+                }
+            }
+        }
         for name in file
             .served
             .iter()

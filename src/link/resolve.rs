@@ -467,6 +467,23 @@ impl<'a> Resolver<'a> {
         Exports { places, foreign_stars, marks }
     }
 
+    /// What the star imports of a Python module bind. A module without `__all__` also gives what it has imported.
+    pub fn starred(&self, module: usize) -> Vec<(&'a Name, Place)> {
+        let (mut places, mut seen) = (Vec::new(), FxHashSet::from_iter([module]));
+        let mut pending: Vec<_> = self.files[module].1.star_imports.iter().collect();
+        while let Some(star) = pending.pop() {
+            let Some(file_id) = self.enter(star).filter(|other| seen.insert(*other)) else { continue };
+            let file = &self.files[file_id].1;
+            let imported = file.unlisted.iter().filter(|(name, _)| !file.type_only.exports.contains(*name));
+            let given = file.exports.iter().chain(imported.filter(|_| !file.lists_exports));
+            places.extend(
+                given.map(|(name, target)| (name, self.follow(file_id, target, &mut Trail::default()))),
+            );
+            pending.extend(file.star_imports.iter().filter(|_| !file.lists_exports));
+        }
+        places
+    }
+
     /// The name that a module or a missing declaration would have if it were exported as usual.
     pub fn likely_name(&self, path: &str) -> Name {
         let parts =

@@ -53,9 +53,10 @@ pub(crate) struct Heritage {
 }
 
 bitflags::bitflags! {
-    /// What a class says of itself, through its decorators and special members. Its subclasses inherit all but `FINAL`.
+    /// What a class says of itself, through its decorators and special members. Its subclasses inherit all but `FINAL` and
+    /// the last two.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-    pub(crate) struct Marks: u8 {
+    pub(crate) struct Marks: u16 {
         const FINAL = 1;
         const HASHED = 2;
         const UNHASHABLE = 4;
@@ -68,6 +69,10 @@ bitflags::bitflags! {
         const TAKES_NAMES = 64;
         /// It has a `__getattr__` that type checkers see, which may give any member.
         const OPEN = 128;
+        /// It has a decorator or a metaclass, which may make a record of it.
+        const DECORATED = 256;
+        /// A decorator writes its constructor, from its own fields and those of the records among its bases.
+        const GENERATED = 512;
     }
 }
 

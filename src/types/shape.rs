@@ -77,6 +77,17 @@ impl<'a> Shape<'a> {
         Self { ancestors: Vec::new(), origins: vec![Origin::default(); self.members.len()], ..self }
     }
 
+    /// The members of a base, as a class with a generated constructor has them.
+    fn give_way_to_generated(&mut self, constructor: &str) {
+        self.retain(|member| member.name != constructor);
+        let is_plain = |class: &Symbol| !class.is_record() && !class.marks().contains(Marks::DECORATED);
+        for (member, origin) in self.members.iter_mut().zip(&self.origins) {
+            if origin.declared_in.is_some_and(is_plain) {
+                member.traits -= Traits::FIELD;
+            }
+        }
+    }
+
     fn retain(&mut self, wanted: impl Fn(&Member) -> bool) {
         (self.members, self.origins) = self.take_members().filter(|(member, _)| wanted(member)).unzip();
     }
@@ -254,7 +265,11 @@ impl<'a> Flattening<'a> {
                     budget::spend(member.ty.count(&|_| true));
                 }
                 for base in symbol.bases() {
-                    shape.absorb(self.base(&symbol.instance(base, arguments), depth), false);
+                    let mut inherited = self.base(&symbol.instance(base, arguments), depth);
+                    if symbol.marks().contains(Marks::GENERATED) {
+                        inherited.give_way_to_generated(self.surface.constructor_name());
+                    }
+                    shape.absorb(inherited, false);
                 }
                 Some(shape)
             }

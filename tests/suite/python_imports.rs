@@ -267,3 +267,37 @@ fn a_function_that_only_a_stub_had_is_no_loss() {
         |stub: &str| Tree::new().with("kiln/__init__.py", "def fire(): ...").with("kiln/__init__.pyi", stub);
     assert_eq!(rows(&diff(package("def fire(): ...\ndef cool(): ..."), package("def fire(): ..."))), NOTHING);
 }
+
+#[test]
+fn a_star_import_replaces_what_was_imported_before_it() {
+    let patch =
+        ("kiln/_patch.py", "from . import _parts\nclass Shelf(_parts.Shelf):\n  def tilt(self): ...\n");
+    let files = [(INIT, "from ._patch import Shelf\n"), patch, PARTS];
+    assert_eq!(alarms(&files, "from ._parts import Shelf\nfrom ._patch import *\n"), NOTHING);
+    assert_eq!(
+        alarms(&files, "from ._patch import *\nfrom ._parts import Shelf\n"),
+        ["breaking: The method Shelf.tilt was removed."]
+    );
+}
+
+#[test]
+fn a_star_import_also_brings_what_its_module_imported() {
+    let old = (INIT, "from ._parts import Shelf\n");
+    let user = |listing| format!("from ._parts import Shelf\ndef load(): ...\n{listing}");
+    let new = "from ._load import *\n__all__ = ['load']\n";
+    assert_eq!(alarms(&[old, ("kiln/_load.py", &user("")), PARTS], new), NOTHING);
+    assert_eq!(
+        alarms(&[old, ("kiln/_load.py", &user("__all__ = ['load']\n")), PARTS], new),
+        ["breaking: The class Shelf was removed."]
+    );
+}
+
+#[test]
+fn a_type_follows_the_module_that_its_package_offers() {
+    let offer = |version| {
+        format!("from .{version} import parts\n__all__ = ['parts', 'pick']\ndef pick() -> parts.Shelf: ...\n")
+    };
+    let old = offer("v1");
+    let copies = [("kiln/v1/parts.py", PARTS.1), ("kiln/v2/parts.py", PARTS.1)];
+    assert_eq!(alarms(&[&[(INIT, &*old)], &copies[..]].concat(), &offer("v2")), NOTHING);
+}

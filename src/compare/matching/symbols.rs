@@ -12,10 +12,11 @@ use super::private;
 use super::renames::{Evidence, initials, outline, unique_matches, without_case, without_plurals};
 use crate::compare::gaps;
 use crate::compare::graph::Graph;
+use crate::lang;
 use crate::link::file_api::DEFAULT;
 use crate::model::{
-    Both, Kind, Marks, Member, Name, Operator, Reference, Side, Surface, Symbol, Type, Version, Visibility,
-    display_name, join, last_segment, parent_path,
+    Both, Kind, Marks, Member, Name, Operator, Promise, Reference, Side, Surface, Symbol, Type, Version,
+    Visibility, ancestors, display_name, join, last_segment, parent_path,
 };
 use crate::types::{Versions, standard};
 
@@ -373,6 +374,9 @@ impl<'a> Matching<'a> {
                 if let Some((old, new)) =
                     self.lone_type(Version::Old, pair.old).zip(self.lone_type(Version::New, pair.new))
                     && are_alike(self.symbol(Version::Old, old), self.symbol(Version::New, new))
+                    && (self.surfaces.old.rules.types.is_structural
+                        || (self.symbol(Version::Old, old).kind() == Kind::Alias)
+                            == (self.symbol(Version::New, new).kind() == Kind::Alias))
                     && self.pair(old, new, Evidence::Shape)
                 {
                     pending.push((old, new));
@@ -412,11 +416,20 @@ impl Versions for Matching<'_> {
         Matching::counterpart(self, version, reference)
     }
 
+    fn has_standard_member(&self, class: &Type, member: &str) -> Option<bool> {
+        lang::frontend(self.surfaces.old.rules.language)?.inherits(class, member)
+    }
+
     fn share_a_name(&self, Both { old, new }: Both<&Reference>) -> bool {
         let old = self.surfaces.old.referent(old).filter(|old| old.is_public() && old.kind().is_ordinary());
-        let mut now =
-            old.into_iter().flat_map(Symbol::names).filter_map(|name| self.reached_by(Version::New, name));
-        now.any(|symbol| Some(symbol.id) == new.id)
+        // A package may offer one of several modules under a name of its own.
+        let is_offered = |name: &&Name| {
+            let mut outer = ancestors(name).filter_map(|module| self.surfaces.old.bindings.get(module));
+            outer.any(|binding| binding.promise == Promise::Listed)
+        };
+        let names =
+            old.into_iter().flat_map(|old| old.names().chain(old.incidental_names.iter().filter(is_offered)));
+        names.filter_map(|name| self.reached_by(Version::New, name)).any(|symbol| Some(symbol.id) == new.id)
     }
 
     fn successor(&self, version: Version, reference: &Reference) -> Option<&Symbol> {

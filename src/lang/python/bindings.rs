@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::link::file_api::{FileApi, Target};
+use crate::link::file_api::{ABSOLUTE, FileApi, Target};
 use crate::link::paths::{below, locate};
 use crate::link::resolve::LinkPlan;
 use crate::model::{ANY_NAME, Binding, Kind, Name, Promise, Traits, Type, ancestors, join, parent_path};
@@ -29,6 +29,31 @@ pub(super) fn hold_against_code(stub: &mut FileApi, code: &FileApi) {
         for method in class.members_mut().iter_mut().filter(|member| member.traits.contains(Traits::METHOD)) {
             let is_missing = !method.name.starts_with('_') && real.member(&method.name).is_none();
             method.traits.set(Traits::STUB_ONLY, is_missing);
+        }
+    }
+}
+
+/// A star import replaces what was imported before it. Generators use that to let a module override their classes.
+pub(super) fn let_stars_rebind(modules: &mut Modules, plan: &LinkPlan) {
+    let mut found = Vec::new();
+    for (holder, api) in modules.iter() {
+        let earlier = api.pending.iter().flat_map(|pending| &pending.before_stars);
+        let earlier: FxHashMap<_, _> = earlier.map(|(name, next)| (name, *next)).collect();
+        for (at, star) in api.star_imports.iter().enumerate().filter(|_| !earlier.is_empty()) {
+            let module = star.strip_prefix(ABSOLUTE).and_then(|name| plan.own.get(name)).unwrap_or(star);
+            let given = file_of(modules, module, plan).into_iter().flat_map(|(_, other)| &other.exports);
+            // A module that only imports the name may have it from this one.
+            let replaced = given.filter(|(name, target)| {
+                matches!(target, Target::Local(_)) && earlier.get(name).is_some_and(|next| *next <= at)
+            });
+            found.extend(replaced.map(|(name, _)| (holder.clone(), name.clone(), module.clone())));
+        }
+    }
+    for (holder, name, module) in found {
+        let Some(api) = modules.get_mut(&holder) else { continue };
+        for names in [&mut api.scope, &mut api.exports, &mut api.unlisted] {
+            let target = Target::Imported { module: module.clone(), name: name.clone() };
+            names.entry(name.clone()).and_modify(|earlier| *earlier = target);
         }
     }
 }

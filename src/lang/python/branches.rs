@@ -15,7 +15,7 @@ static ASKS_FOR_SYSTEM: Pattern = LazyLock::new(|| {
 /// A test that fails on a current Python on Linux.
 static IS_FOR_ELSEWHERE: Pattern = LazyLock::new(|| {
     let versions = r"^(sys\.)?version_info[^ <>=]* *(<|== *\(?2)";
-    let systems = r#"^[a-z.()]+ *((==|startswith\() *["']?(?i:win|nt|darwin|cygwin|emscripten)|!= *["'](?i:linux|posix))"#;
+    let systems = r#"^[a-z.()]+ *((==|startswith\() *["']?(?i:win|nt|darwin|cygwin|emscripten|wasi|cli|java|aix|sunos|[a-z]+bsd)|!= *["'](?i:linux|posix))"#;
     Regex::new(&format!("{versions}|{systems}|^(PY2|(IS_)?WIN(DOWS|32)?)$")).ok()
 });
 

@@ -1,6 +1,6 @@
 //! Takes a surface that is compared with a snapshot of the first release, and drops what that release did not read.
 
-use super::branches::asks_for_surroundings;
+use super::branches::{asks_for_surroundings, bound_name};
 use super::syntax::{Expr, Stmt};
 use crate::model::{Item, Kind, Marks, Name, Surface, Symbol, Traits, Type, find_member};
 
@@ -22,7 +22,11 @@ pub(super) fn simplify(statements: &mut [Stmt]) {
                 test.take_if(|test| asks_for_surroundings(test));
                 simplify(body);
             }
-            Stmt::Class(class) => simplify(&mut class.body),
+            Stmt::Class(class) => {
+                class.keywords.retain(|(name, _)| name == "total");
+                class.body.retain(|statement| bound_name(statement) != Some("__slots__"));
+                simplify(&mut class.body);
+            }
             // It knew these only by how they end.
             Stmt::Function(function) => {
                 for decorator in &mut function.decorators {

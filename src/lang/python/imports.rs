@@ -1,7 +1,10 @@
 //! Takes the statements of a module, and gives the names that it binds and those that it exports.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
 
+use super::branches::bound_name;
 use super::syntax::{Expr, Simple, Stmt};
 use crate::link::file_api::{ABSOLUTE, FileApi, Target};
 use crate::model::{Name, head_and_rest, join, last_segment};
@@ -91,6 +94,21 @@ pub(super) fn bind_names(statements: &[&Stmt], api: &mut FileApi) {
         let bound = api.scope.get_key_value(name).map(|(name, target)| (name.clone(), target.clone()));
         api.exports.extend([bound.unwrap_or_else(|| (name.into(), Target::Alias(name.into())))]);
     }
+}
+
+/// The names that are last bound by an import before a star import, each with the position of the next one.
+pub(super) fn before_stars(statements: &[&Stmt]) -> Vec<(Name, usize)> {
+    let (mut stars, mut imported) = (0, BTreeMap::new());
+    for statement in statements {
+        match (statement, bound_name(statement)) {
+            (Stmt::Simple { simple, .. }, name) if matches!(**simple, Simple::From { .. }) => match name {
+                Some(name) => drop(imported.insert(name, stars)),
+                None => stars += 1,
+            },
+            (_, name) => drop(name.map(|name| imported.remove(name))),
+        }
+    }
+    imported.into_iter().filter(|(_, next)| *next < stars).map(|(name, next)| (name.into(), next)).collect()
 }
 
 /// Notes what else can be imported from the module. Nothing does so from a generated one.

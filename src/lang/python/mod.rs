@@ -36,6 +36,7 @@ mod protobuf;
 mod pulumi;
 mod requirements;
 mod resolver;
+mod respelling;
 mod rules;
 mod skeleton;
 mod standard_classes;

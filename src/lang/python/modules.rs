@@ -79,6 +79,7 @@ pub(super) fn arrange(
         plan.own = own_modules(&by_module, &import_name.filter(|_| home.is_empty()).unwrap_or_default());
     }
     if models_imports && !is_generated {
+        bindings::let_stars_rebind(&mut by_module, &plan);
         bindings::follow_lazy_tables(&mut by_module, &plan);
         plan.foreign_stars = foreign_stars(&by_module, &plan);
     }

@@ -16,6 +16,12 @@ pub(super) fn spell(ty: &Type, whole_paths: bool) -> String {
         Type::List(element) => format!("list[{}]", one(element)),
         Type::Map(value) => format!("dict[str, {}]", one(value)),
         Type::Tuple(elements) => format!("tuple[{}]", all(elements)),
+        Type::Function(overloads)
+            if let [only] = &overloads[..]
+                && let Some(taken) = unnamed(only, all) =>
+        {
+            format!("Callable[{taken}, {}]", one(&only.returns))
+        }
         Type::Function(overloads) => {
             overloads.iter().map(|overload| signature(overload, whole_paths)).collect::<Vec<_>>().join("; ")
         }
@@ -30,7 +36,7 @@ pub(super) fn spell(ty: &Type, whole_paths: bool) -> String {
     }
 }
 
-fn primitive_name(primitive: Primitive) -> &'static str {
+pub(super) fn primitive_name(primitive: Primitive) -> &'static str {
     match primitive {
         Primitive::String | Primitive::Symbol => "str",
         Primitive::Integer | Primitive::BigInt => "int",
@@ -53,6 +59,19 @@ fn union(arms: &[Type], whole_paths: bool) -> String {
     let literal = (!values.is_empty()).then(|| format!("Literal[{}]", values.join(", ")));
     let written = |arms: Vec<&Type>| arms.into_iter().map(|arm| spell(arm, whole_paths)).collect::<Vec<_>>();
     [written(present), Vec::from_iter(literal), written(absent)].concat().join(" | ")
+}
+
+/// The parameters as `Callable` has them, if it can.
+fn unnamed(signature: &Signature, all: impl Fn(&[Type]) -> String) -> Option<String> {
+    let parameters = &signature.parameters;
+    if signature.returns == Type::Unstated {
+        return None;
+    } else if *parameters == Signature::taking_anything(Type::Unstated).parameters {
+        return Some("...".to_owned());
+    }
+    let types: Option<Vec<_>> =
+        parameters.iter().map(|own| own.name.is_empty().then(|| own.ty.clone())).collect();
+    Some(format!("[{}]", all(&types?)))
 }
 
 fn value(json: &str) -> &str {

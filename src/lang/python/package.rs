@@ -10,7 +10,9 @@ use super::declarations::{self, Reader};
 use super::pulumi::{self, Generated};
 use super::skeleton::{self, Plain};
 use super::syntax::Stmt;
-use super::{bindings, branches, early, http, imports, lazy, lines, linkage, modules, parser, protobuf};
+use super::{
+    bindings, branches, early, http, imports, lazy, lines, linkage, modules, parser, protobuf, respelling,
+};
 use crate::lang::frontend::Description;
 use crate::lang::http::Unattached;
 use crate::lang::parsing::{Parsing, Reading, Unparsed};
@@ -28,6 +30,8 @@ pub(super) fn read(path: &str, source: &str, reading: Reading, reuse: Reuse) -> 
             let mut statements = parser::statements(source, 1)?;
             if reading.is_early {
                 early::simplify(&mut statements);
+            } else if !pulumi::uses_pulumi(&branches::flatten(&statements)) {
+                respelling::respell(&mut statements);
             }
             api(path, source, &statements, &branches::flatten(&statements), Reuse::default())
                 .unwrap_or_default()
@@ -59,6 +63,8 @@ fn by_skeleton(
             skeleton::statements(lines, if is_pulumi { &Generated::Module } else { &Plain })?;
         if reading.is_early {
             early::simplify(&mut statements);
+        } else if !is_pulumi {
+            respelling::respell(&mut statements);
         }
         let top_level = branches::flatten(&statements);
         if pulumi::uses_pulumi(&top_level) == is_pulumi {
@@ -80,6 +86,7 @@ fn api(path: &str, source: &str, statements: &[Stmt], top_level: &[&Stmt], reuse
             reader.alternatives(&branches::alternatives(statements, top_level));
             let mut pending =
                 Pending { described: protobuf::symbols(&reader, top_level), ..Pending::default() };
+            pending.before_stars = imports::before_stars(top_level);
             declarations::note_pending(top_level, "", &mut pending);
             reader.api.pending = Some(pending.into());
         }
@@ -124,6 +131,9 @@ pub(super) fn assemble(
         // `Generic[T]` gives a class its type parameters, and only then is dropped from its bases.
         declarations::bind_variables(surface);
         declarations::classify_by_bases(surface);
+        if models_imports {
+            declarations::keep_constructors(surface);
+        }
         declarations::bind_instances(surface);
         declarations::settle_members(surface);
     }

@@ -110,10 +110,9 @@ impl<'a> Lowering<'a> {
                 decorators: class.decorator_list.iter().map(|d| self.shared(d)).collect(),
                 type_parameters: type_parameters(&class.type_params, self.source),
                 bases: class.bases.iter().map(|base| lower(base, self.source)).collect(),
-                total: !class.keywords.iter().any(|keyword| {
-                    keyword.arg.as_deref() == Some("total")
-                        && lower(&keyword.value, self.source) == Expr::Bool(false)
-                }),
+                keywords: (class.keywords.iter())
+                    .filter_map(|own| Some((own.arg.as_deref()?.into(), lower(&own.value, self.source))))
+                    .collect(),
                 body: self.statements(&class.body),
                 unread: &[],
             }))),

@@ -10,7 +10,7 @@ use super::syntax::{Expr, Function, Parameter, Simple, Stmt, TypeParameter};
 use super::{parser, plain};
 use crate::lang::remembered::Remembered;
 use crate::lang::scan::{NAME, count_line_ends};
-use crate::model::Passing;
+use crate::model::{Name, Passing};
 
 #[derive(Default)]
 pub(super) struct Memory {
@@ -151,15 +151,15 @@ impl Memory {
 }
 
 /// The type parameters and bases in `[T](Base, total=False)`, and whether the class is total.
-pub(super) fn class_arguments(text: &str) -> Option<(Vec<TypeParameter>, Vec<Expr>, bool)> {
+pub(super) fn class_arguments(text: &str) -> Option<(Vec<TypeParameter>, Vec<Expr>, Vec<(Name, Expr)>)> {
     let inside = text.trim_ascii().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     match inside {
-        None if text.trim_ascii().is_empty() => Some((Vec::new(), Vec::new(), true)),
+        None if text.trim_ascii().is_empty() => Some((Vec::new(), Vec::new(), Vec::new())),
         Some(base) if base.split('.').all(is_identifier) => {
-            Some((Vec::new(), vec![Expr::Path(base.into())], true))
+            Some((Vec::new(), vec![Expr::Path(base.into())], Vec::new()))
         }
         _ => match parser::statements(&format!("class C{text}: ..."), 1).ok()?.pop()? {
-            Stmt::Class(class) => Some((class.type_parameters, class.bases, class.total)),
+            Stmt::Class(class) => Some((class.type_parameters, class.bases, class.keywords)),
             _ => None,
         },
     }

@@ -65,8 +65,8 @@ pub(super) fn statements<'a>(lines: &'a [Line<'a>], needs: &dyn Needs) -> Option
 pub(super) fn complete<'a>(class: &Class<'a>, needs: &dyn Needs) -> Option<Class<'a>> {
     let body = Memory::with(|memory| Cutter { memory, needs }.block(class.unread, Context::Class, 1))?;
     let (name, decorators, bases) = (class.name.clone(), class.decorators.clone(), class.bases.clone());
-    let type_parameters = class.type_parameters.clone();
-    Some(Class { name, decorators, type_parameters, bases, body, unread: &[], ..*class })
+    let (type_parameters, keywords) = (class.type_parameters.clone(), class.keywords.clone());
+    Some(Class { name, decorators, type_parameters, bases, keywords, body, unread: &[], line: class.line })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -227,7 +227,7 @@ impl Cutter<'_> {
         let decorators: Decorators =
             decorators.iter().map(|line| self.memory.expression(&line.text[1..])).collect::<Option<_>>()?;
         if header.word == "class" {
-            let (type_parameters, bases, total) = class_arguments(signature)?;
+            let (type_parameters, bases, keywords) = class_arguments(signature)?;
             let (body, unread) = match body {
                 Suite::Indented(lines)
                     if context == Context::Module && self.needs.defers(name, &decorators, &bases) =>
@@ -242,7 +242,7 @@ impl Cutter<'_> {
                 decorators,
                 type_parameters,
                 bases,
-                total,
+                keywords,
                 body,
                 unread,
             }))));

@@ -1,9 +1,10 @@
-//! Takes a base class of the standard library, and says whether it has a member.
+//! Takes a class of the standard library, and says whether it has a member.
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use super::notation::primitive_name;
 use crate::model::Type;
 use crate::types::standard;
 
@@ -14,7 +15,10 @@ static CLASSES: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
 
 /// `None` for a class that the standard library does not have.
 pub(super) fn has_member(base: &Type, member: &str) -> Option<bool> {
-    let (name, _) = standard::as_generic(base)?;
+    let name = match base.clone().widened() {
+        Type::Primitive(primitive) => primitive_name(primitive),
+        _ => standard::as_generic(base)?.0,
+    };
     let abstracted = name.strip_prefix("typing.").map(|short| short.trim_start_matches("Abstract"));
     let names = [
         format!("collections.abc.{}", abstracted.unwrap_or_default()),

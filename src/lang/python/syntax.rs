@@ -229,7 +229,7 @@ pub(super) struct Class<'a> {
     pub decorators: Decorators,
     pub type_parameters: Vec<TypeParameter>,
     pub bases: Vec<Expr>,
-    pub total: bool,
+    pub keywords: Vec<(Name, Expr)>,
     pub body: Vec<Stmt<'a>>,
     /// The lines of a body that the skeleton was told to leave for later, in place of `body`.
     pub unread: &'a [Line<'a>],
@@ -285,6 +285,15 @@ impl<'a> Class<'a> {
         self.body
             .iter()
             .filter_map(|statement| if let Stmt::Function(f) = statement { Some(&**f) } else { None })
+    }
+
+    pub fn keyword(&self, wanted: &str) -> Option<&Expr> {
+        self.keywords.iter().find(|(name, _)| name == wanted).map(|(_, value)| value)
+    }
+
+    /// For a TypedDict, whether its keys are required unless they say otherwise.
+    pub fn is_total(&self) -> bool {
+        self.keyword("total") != Some(&Expr::Bool(false))
     }
 
     pub fn has_base(&self, test: impl Fn(&str) -> bool) -> bool {

@@ -38,6 +38,11 @@ pub(crate) trait Versions {
         None
     }
 
+    /// `None` for a class that the standard library does not have.
+    fn has_standard_member(&self, _class: &Type, _member: &str) -> Option<bool> {
+        None
+    }
+
     /// Whether some public name of an old declaration now leads to this new one. Its shortest may lead to another.
     fn share_a_name(&self, _declarations: Both<&Reference>) -> bool {
         false
@@ -267,6 +272,7 @@ impl<'a> Assignability<'a> {
                 (from == to || (*from, *to) == (Integer, Number)).into()
             }
             (Type::Primitive(_) | Literal(..), Literal(..)) => (from == to).into(),
+            _ if self.fits_as_its_enum(from, to) => Fit::Yes,
             _ => match self.fits_by_name(from, to).unwrap_or_else(|| self.fits_by_meaning(from, to)) {
                 Fit::No if self.side == Side::Input && self.is_gone_unnamed(from) => Fit::Unknown,
                 Fit::No if self.is_one_a_descriptor(from, to) => Fit::Unknown,
@@ -288,7 +294,7 @@ impl<'a> Assignability<'a> {
         {
             return Fit::Yes;
         }
-        if let Some(fit) = self.fits_operation(from, to) {
+        if let Some(fit) = self.fits_operation(from, to).or_else(|| self.fits_as_value(from, to)) {
             return fit;
         }
         // tsc takes any number for an enum of numbers, though no other literal.

@@ -3,7 +3,7 @@
 
 use super::answers::{Fit, all};
 use super::assignability::Assignability;
-use crate::model::{Kind, Surface, Symbol, Type, Version};
+use crate::model::{Kind, Member, Signature, Surface, Symbol, Traits, Type, Version};
 use crate::types::shape::Shape;
 use crate::types::standard;
 
@@ -22,6 +22,39 @@ impl Assignability<'_> {
         let methods: Vec<_> = methods.iter().map(|name| class.member(name)).collect::<Option<_>>()?;
         let Type::Function(overloads) = &*methods.first()?.ty else { return Some(Fit::Unknown) };
         Some(all(overloads.iter().map(|overload| self.fits(&overload.returns, &result))))
+    }
+
+    /// For what is of a type without declaring so: a value of a standard class or of an enum, or a class itself. `None`
+    /// for anything else, and where types go by structure anyway.
+    pub(super) fn fits_as_value(&mut self, from: &Type, to: &Type) -> Option<Fit> {
+        (!self.source().rules.types.is_structural && !self.is_generated()).then_some(())?;
+        if let (Some((name, [instance])), Type::Function(calls)) = (from.as_named(), to)
+            && name == standard::CLASS_OBJECT
+        {
+            let takes_anything = |call: &Signature| call.parameters.iter().all(|own| !own.required);
+            let by_parameters = if calls.iter().all(takes_anything) { Fit::Yes } else { Fit::Unknown };
+            return Some(all(calls.iter().map(|call| self.fits(instance, &call.returns))).min(by_parameters));
+        }
+        let (wanted, _) = self.target().declaration(to)?;
+        (wanted.kind() == Kind::Interface
+            && !wanted.is_record()
+            && self.source().declaration(from).is_none())
+        .then_some(())?;
+        let protocol = self.shape(self.to, to)?;
+        // The table of standard classes has only names, and not those that instances set.
+        let fit = |member: &Member| {
+            let has = self.versions.has_standard_member(from, &member.name)?;
+            Some(if has || !member.traits.contains(Traits::METHOD) { Fit::Unknown } else { Fit::No })
+        };
+        let by_members = all(protocol.members.iter().map(fit).collect::<Option<Vec<_>>>()?.into_iter());
+        Some(all(protocol.unknown_bases.iter().map(|base| self.fits(from, base))).min(by_members))
+    }
+
+    /// `Literal[Mode.FAST]` is a `Mode`.
+    pub(super) fn fits_as_its_enum(&mut self, from: &Type, to: &Type) -> bool {
+        let Type::Named(value) = from else { return false };
+        let holder = self.source().enum_around(&value.name).filter(|_| value.id.is_none());
+        holder.is_some_and(|holder| self.fits_by_name(&holder.as_type(), to) == Some(Fit::Yes))
     }
 
     /// Programs that named an old class now make what that name leads to, which may have gained a base.

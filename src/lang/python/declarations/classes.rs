@@ -44,13 +44,14 @@ const OF_EVERY_OBJECT: [&str; 27] = [
     "subclasshook",
 ];
 /// Only Python 2 or pydantic 1 calls these.
-const OBSOLETE: [&str; 9] = [
+const OBSOLETE: [&str; 10] = [
     "__get_validators__",
     "__modify_schema__",
     "__cmp__",
     "__div__",
     "__getslice__",
     "__long__",
+    "__metaclass__",
     "__nonzero__",
     "__rdiv__",
     "__unicode__",
@@ -124,7 +125,7 @@ impl Reader {
         }
     }
 
-    pub fn class_item(&self, class: &Class, name: &str) -> Item {
+    pub fn class_item<'s>(&self, class: &'s Class, name: &str) -> Item {
         let body = flatten(&class.body);
         let nested = body.iter().filter_map(|statement| statement.as_class());
         let mut types = self.annotations();
@@ -141,11 +142,12 @@ impl Reader {
         let tuple = class.bases.iter().find_map(made);
         let bases =
             class.bases.iter().filter(|base| made(base).is_none()).map(|base| types.convert(base)).collect();
-        let of_settings = records::marks_of_settings(&body);
+        let of_settings = records::marks_of_settings(class, &body);
         let mut marks = marks(class, &body) | maker.map(Maker::marks).unwrap_or_default() | of_settings;
         marks.set(Marks::TUPLE, is_tuple || tuple.is_some());
         let has_initialiser = body.iter().any(|statement| bound_name(statement) == Some("__init__"));
         let maker = maker.filter(|maker| maker.option("init") != Some(false) && !has_initialiser);
+        marks.set(Marks::GENERATED, maker.is_some());
         let is_record = is_dict || marks.contains(Marks::TUPLE) || maker.is_some();
         let model::Class { mut members, record, .. } = tuple.unwrap_or_default();
         types
@@ -153,23 +155,27 @@ impl Reader {
             .extend(nested.map(|inner| (inner.name.clone(), Type::Named(join(name, &inner.name).into()))));
 
         let by_position = is_tuple || maker.is_some_and(|maker| maker.option("kw_only") != Some(true));
-        let mut fields =
-            Fields { types: &types, total: class.total, by_position, positional: record.unwrap_or_default() };
+        let mut fields = Fields {
+            types: &types,
+            total: class.is_total(),
+            by_position,
+            positional: record.unwrap_or_default(),
+        };
         let is_frozen = is_tuple || of_settings.contains(Marks::HASHED);
         let methods = by_name(body.iter().copied());
         let mut other_names: Vec<_> =
             body.iter().filter_map(|it| bound_name(it)).filter(|it| it.starts_with('_')).collect();
-        for method in methods.iter().flatten() {
-            for_each_attribute(&method.body, &mut |name, annotation, line| {
-                if name.starts_with('_') {
-                    other_names.push(name);
-                } else if annotation.is_some() || members.iter().all(|member| member.name != name) {
-                    // What is only assigned has no stated type, though a checker would infer one.
-                    let member = Member::new(name, types.annotation(annotation), line);
-                    members.push(Member { required: Some(true), traits: Traits::ON_INSTANCES, ..member });
-                }
-            });
-        }
+        let mut on_instances = |name: &'s str, annotation: Option<&Expr>, line| {
+            if name.starts_with('_') {
+                other_names.push(name);
+            } else if annotation.is_some() || members.iter().all(|member| member.name != name) {
+                // What is only assigned has no stated type, though a checker would infer one.
+                let member = Member::new(name, types.annotation(annotation), line);
+                members.push(Member { required: Some(true), traits: Traits::ON_INSTANCES, ..member });
+            }
+        };
+        methods.iter().flatten().for_each(|method| for_each_attribute(&method.body, &mut on_instances));
+        slots(&body).for_each(|name| on_instances(name, None, class.line));
         other_names.sort_unstable();
         other_names.dedup();
         for (index, statement) in body.iter().enumerate() {
@@ -215,13 +221,23 @@ fn marks(class: &Class, body: &[&Stmt]) -> Marks {
         body.iter().any(|statement| records::assignment(statement) == Some(("__hash__", &Expr::None)));
     let mut marks = Marks::empty();
     marks.set(Marks::FINAL, is_marked("final"));
+    let has_metaclass = class.keyword("metaclass").is_some_and(|maker| maker.last_name() != "ABCMeta");
+    marks.set(Marks::DECORATED, has_metaclass || class.decorators.len() > usize::from(is_marked("final")));
     marks.set(Marks::RUNTIME_CHECKED, is_marked("runtime_checkable"));
     marks.set(Marks::ORDERED, is_marked("total_ordering"));
     marks.set(Marks::OPEN, bind_for_checkers(&class.body, "__getattr__"));
-    marks.set(Marks::HASHED, binds("__hash__") && !drops_hash);
+    let has_hash = binds("__hash__") || slots(body).any(|name| name == "__hash__");
+    marks.set(Marks::HASHED, has_hash && !drops_hash);
     // Python takes the hash away from a class that compares in its own way.
     marks.set(Marks::UNHASHABLE, drops_hash || binds("__eq__"));
     marks
+}
+
+fn slots<'s>(body: &[&'s Stmt]) -> impl Iterator<Item = &'s str> {
+    let listed = body.iter().filter_map(|statement| records::assignment(statement));
+    listed
+        .filter(|(name, _)| *name == "__slots__")
+        .flat_map(|(_, names)| names.strings().chain(names.as_str()))
 }
 
 /// What is assigned or annotated in the body of a class, if programs can use it.

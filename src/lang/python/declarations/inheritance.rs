@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::records::SETTINGS;
 use crate::lang::python::standard_classes;
 use crate::model::{
-    Class, Interface, Item, Kind, Primitive, Stability, Surface, Symbol, Traits, Type, last_segment,
+    Class, Interface, Item, Kind, Marks, Primitive, Stability, Surface, Symbol, Traits, Type, last_segment,
     parent_path,
 };
 use crate::types::Shape;
@@ -56,6 +56,41 @@ pub(in crate::lang::python) fn settle_members(surface: &mut Surface) {
             .filter(|member| !inherited.is_empty() && inherited.contains(&(id, member.name.clone())))
         {
             member.traits -= Traits::STUB_ONLY;
+        }
+    }
+}
+
+/// A plain subclass of a dataclass keeps the constructor of that, whatever it annotates.
+pub(in crate::lang::python) fn keep_constructors(surface: &mut Surface) {
+    let kept = |class: &Symbol| {
+        (class.is_record() && !class.marks().contains(Marks::DECORATED)).then_some(())?;
+        let lineage = surface.lineage(class);
+        let may_make_records = |base: &&Symbol| {
+            let Item::Class(own) = &base.item else { return true };
+            own.other_names.iter().flatten().any(|name| name == "__init_subclass__")
+                || (base.marks() & (Marks::DECORATED | Marks::GENERATED)) == Marks::DECORATED
+                || base
+                    .bases()
+                    .iter()
+                    .any(|further| further.as_named().is_some_and(|(name, _)| is_model(name)))
+        };
+        let made = lineage.iter().find(|base| base.marks().contains(Marks::GENERATED))?;
+        let made = surface.shape(&made.as_type()).filter(|_| !lineage.iter().any(may_make_records))?;
+        let field = |name| made.member(name).filter(|field| field.traits.contains(Traits::FIELD));
+        Some(
+            class
+                .members()
+                .iter()
+                .map(|own| field(&own.name).map(|field| field.required))
+                .collect::<Vec<_>>(),
+        )
+    };
+    let found: Vec<_> = surface.symbols.iter().map(kept).collect();
+    for (class, fields) in surface.symbols.iter_mut().zip(found) {
+        for (member, field) in class.members_mut().iter_mut().zip(fields.into_iter().flatten()) {
+            let field = field.filter(|_| !member.traits.intersects(Traits::METHOD | Traits::PROPERTY));
+            member.traits.set(Traits::FIELD, field.is_some());
+            member.required = field.unwrap_or(member.required);
         }
     }
 }

@@ -9,9 +9,11 @@ use super::functions::{NAMED_DEFAULT, literal_text};
 use crate::lang::python::branches::flatten;
 use crate::lang::python::syntax::{Class, Expr, Simple, Stmt, decorator};
 use crate::link::file_api::{Decorated, FileApi, Pending};
-use crate::model::{Item, Name, Symbol, Traits, Type, head_and_rest, join};
+use crate::model::{Item, Name, Symbol, Traits, Type, head_and_rest, join, last_segment};
 
 const TRANSFORM: &str = "dataclass_transform";
+/// A library, and its base that takes fields by position.
+const STRUCT: (&str, &str) = ("msgspec", "Struct");
 
 pub(in crate::lang::python) fn note(statements: &[&Stmt], outer: &str, pending: &mut Pending) {
     let is_set = |marked: &Expr, keyword| {
@@ -24,6 +26,8 @@ pub(in crate::lang::python) fn note(statements: &[&Stmt], outer: &str, pending: 
             Stmt::Simple { simple, .. } => {
                 if let Simple::Assign { target: Expr::Path(name), value: Some(value), .. } = &**simple {
                     pending.constants.extend(literal_text(value).map(|text| (join(outer, name), text)));
+                } else if let Simple::Import { module, .. } | Simple::From { module, .. } = &**simple {
+                    pending.record_makers.extend((module == STRUCT.0).then(|| (STRUCT.1.into(), false)));
                 }
                 continue;
             }
@@ -42,6 +46,14 @@ pub(in crate::lang::python) fn note(statements: &[&Stmt], outer: &str, pending: 
             is_keyword_only: is_set(marked, "kw_only"),
         }));
         if let Stmt::Class(inner) = statement {
+            let bases =
+                inner.bases.iter().map(|base| if let Expr::Subscript(head, _) = base { head } else { base });
+            pending.derived.extend(bases.chain(inner.keyword("metaclass")).map(|base| Decorated {
+                class: class.clone(),
+                member: None,
+                by: base.last_name().into(),
+                is_keyword_only: inner.keyword("kw_only") == Some(&Expr::Bool(true)),
+            }));
             pending.descriptors.extend(is_descriptor(inner).then(|| name.clone()));
             note(&flatten(&inner.body), &class, pending);
         }
@@ -60,7 +72,7 @@ pub(in crate::lang::python) fn settle<'f>(
 ) {
     let mut files: Vec<_> = files.map(|api| (api.pending.take().unwrap_or_default(), api)).collect();
     let all = || files.iter().map(|(pending, _)| pending);
-    let makers: FxHashMap<_, _> = all().flat_map(|pending| pending.record_makers.clone()).collect();
+    let makers = record_makers(all());
     let descriptors: FxHashSet<_> = all().flat_map(|pending| pending.descriptors.clone()).collect();
     // `None` where two modules give one name different values.
     let mut constants: FxHashMap<Name, Option<Name>> = FxHashMap::default();
@@ -83,7 +95,7 @@ pub(in crate::lang::python) fn settle<'f>(
             fill_in_defaults(symbol, &value_of);
         }
         let own_makers = pending.record_makers.iter().map(|(name, _)| (name, true));
-        let decorated = pending.decorated.iter().filter(|one| one.member.is_none());
+        let decorated = pending.decorated.iter().filter(|one| one.member.is_none()).chain(&pending.derived);
         let made =
             decorated.filter_map(|one| Some((&one.class, *makers.get(&one.by)? || one.is_keyword_only)));
         for (class, is_keyword_only) in own_makers.chain(made).filter(|_| with_decorators) {
@@ -96,6 +108,23 @@ pub(in crate::lang::python) fn settle<'f>(
                 .for_each(|(class, name)| make_property(class, name));
         }
     }
+}
+
+/// Each with whether its records take their fields only by keyword. A class that derives from one is one too.
+fn record_makers<'p>(all: impl Iterator<Item = &'p Box<Pending>> + Clone) -> FxHashMap<Name, bool> {
+    let mut derived: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for one in all.clone().flat_map(|pending| &pending.derived) {
+        derived.entry(&one.by).or_default().push(last_segment(&one.class));
+    }
+    let mut found: Vec<_> = all.flat_map(|pending| pending.record_makers.clone()).collect();
+    let mut makers = FxHashMap::default();
+    while let Some((maker, is_keyword_only)) = found.pop() {
+        found.extend(
+            derived.remove(&maker).into_iter().flatten().map(|class| (class.into(), is_keyword_only)),
+        );
+        makers.entry(maker).or_insert(is_keyword_only);
+    }
+    makers
 }
 
 fn fill_in_defaults(symbol: &mut Symbol, value_of: &dyn Fn(&str) -> Option<Name>) {

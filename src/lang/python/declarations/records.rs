@@ -48,22 +48,23 @@ impl<'a> Maker<'a> {
     }
 }
 
-/// What the settings of a pydantic model say, in either spelling.
-pub(super) fn marks_of_settings(body: &[&Stmt]) -> Marks {
+/// What the settings of a model say, in any spelling.
+pub(super) fn marks_of_settings(class: &Class, body: &[&Stmt]) -> Marks {
     let is_on = |wanted: &[&str]| {
         let says = |name: &str, value: &Expr| wanted.contains(&name) && *value == Expr::Bool(true);
-        body.iter().any(|statement| match (statement, assignment(statement)) {
-            (Stmt::Class(inner), _) if SETTINGS.contains(&inner.name.as_str()) => {
-                inner.body.iter().filter_map(assignment).any(|(name, value)| says(name, value))
-            }
-            (_, Some((name, Expr::Call(call)))) if SETTINGS.contains(&name) => {
-                call.keywords.iter().any(|(name, value)| says(name, value))
-            }
-            (_, Some((name, Expr::Dict(entries)))) if SETTINGS.contains(&name) => {
-                entries.iter().any(|(key, value)| says(key.as_str().unwrap_or_default(), value))
-            }
-            _ => false,
-        })
+        class.keywords.iter().any(|(name, value)| says(name, value))
+            || body.iter().any(|statement| match (statement, assignment(statement)) {
+                (Stmt::Class(inner), _) if SETTINGS.contains(&inner.name.as_str()) => {
+                    inner.body.iter().filter_map(assignment).any(|(name, value)| says(name, value))
+                }
+                (_, Some((name, Expr::Call(call)))) if SETTINGS.contains(&name) => {
+                    call.keywords.iter().any(|(name, value)| says(name, value))
+                }
+                (_, Some((name, Expr::Dict(entries)))) if SETTINGS.contains(&name) => {
+                    entries.iter().any(|(key, value)| says(key.as_str().unwrap_or_default(), value))
+                }
+                _ => false,
+            })
     };
     let mut marks = Marks::empty();
     marks.set(Marks::TAKES_NAMES, is_on(&TAKES_NAMES));

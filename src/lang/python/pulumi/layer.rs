@@ -122,7 +122,7 @@ impl<'r> Layer<'r> {
                 let annotation = self.shared_annotation(Some(written));
                 // The oldest SDKs annotate their outputs, but never as optional.
                 let required = match is_dict {
-                    true => Some(self.key_required(written).unwrap_or(class.total)),
+                    true => Some(self.key_required(written).unwrap_or(class.is_total())),
                     false => annotation.optional.then_some(false),
                 };
                 let mut member = annotation.into_member(name, *line, required);

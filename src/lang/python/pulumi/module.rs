@@ -93,7 +93,7 @@ impl Layer<'_> {
         let header: String =
             decorators.chain(class.bases.iter().map(Expr::last_name)).flat_map(|word| [word, " "]).collect();
         let body = &source[first.span(source).start..last.span(source).end];
-        let layout = [first.number - class.line, first.indent, class.total.into()].map(u32::to_le_bytes);
+        let layout = [first.number - class.line, first.indent, class.is_total().into()].map(u32::to_le_bytes);
         let fingerprint = reuse.fingerprint(&[header.as_bytes(), layout.as_flattened(), body.as_bytes()]);
         // A resource or function changes the classes that it adopts.
         let spellings =

@@ -1,0 +1,100 @@
+//! Takes the statements of a module, and writes some rare spellings in the usual way, so that `declarations` needs to know
+//! only that one.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::syntax::{Call, Class, Decorators, Expr, Simple, Stmt};
+use crate::model::{Name, parent_path};
+
+/// What is imported under another name, by that name.
+type Renamed = FxHashMap<Name, Name>;
+
+pub(super) fn respell(statements: &mut [Stmt]) {
+    let mut renamed = Renamed::default();
+    note_renamed(statements, &mut renamed);
+    declarations(statements, &renamed);
+}
+
+fn note_renamed(statements: &[Stmt], renamed: &mut Renamed) {
+    for statement in statements {
+        match statement {
+            Stmt::Block { body, .. } => note_renamed(body, renamed),
+            Stmt::Simple { simple, .. } if let Simple::From { name, alias: Some(alias), .. } = &**simple => {
+                renamed.entry(alias.clone()).or_insert(name.clone());
+            }
+            _ => {}
+        }
+    }
+}
+
+fn declarations(statements: &mut [Stmt], renamed: &Renamed) {
+    for statement in statements {
+        match statement {
+            Stmt::Block { body, .. } => declarations(body, renamed),
+            Stmt::Function(function) => decorators(&mut function.decorators, renamed),
+            Stmt::Class(class) => self::class(class, renamed),
+            Stmt::Simple { .. } | Stmt::Docstring(_) => {}
+        }
+    }
+}
+
+fn decorators(all: &mut Decorators, renamed: &Renamed) {
+    for decorator in all {
+        by_own_name(decorator, renamed).into_iter().for_each(|usual| *decorator = usual.into());
+    }
+}
+
+/// `dc(frozen=True)` → `dataclass(frozen=True)`, after `from dataclasses import dataclass as dc`.
+fn by_own_name(function: &Expr, renamed: &Renamed) -> Option<Expr> {
+    match function {
+        Expr::Call(call) => Some(with_callee(call, by_own_name(&call.callee, renamed)?)),
+        _ => renamed.get(function.as_path()?).cloned().map(Expr::Path),
+    }
+}
+
+fn with_callee(call: &Call, callee: Expr) -> Expr {
+    Expr::Call(Call { callee, ..call.clone() }.into())
+}
+
+fn class(class: &mut Class, renamed: &Renamed) {
+    decorators(&mut class.decorators, renamed);
+    declarations(&mut class.body, renamed);
+    for statement in std::mem::take(&mut class.body) {
+        match &statement {
+            &Stmt::Simple { line, ref simple } if let Some(usual) = attributes(simple, renamed) => {
+                class
+                    .body
+                    .extend(usual.into_iter().map(|simple| Stmt::Simple { line, simple: Rc::new(simple) }));
+            }
+            _ => class.body.push(statement),
+        }
+    }
+}
+
+/// `None` for a statement that stays as it is.
+fn attributes(statement: &Simple, renamed: &Renamed) -> Option<Vec<Simple>> {
+    let Simple::Assign { target, annotation, value: Some(value) } = statement else { return None };
+    let assign = |target: &Expr, value| Simple::Assign {
+        target: target.clone(),
+        annotation: annotation.clone(),
+        value: Some(value),
+    };
+    let unknown = || Expr::Other(value.to_string().into());
+    let is_method = |callee: &str| parent_path(callee).starts_with(char::is_uppercase);
+    Some(match (target, value) {
+        (Expr::Sequence(targets), Expr::Sequence(values)) if targets.len() == values.len() => {
+            targets.iter().zip(values).map(|(target, value)| assign(target, value.clone())).collect()
+        }
+        (Expr::Sequence(targets), _) => {
+            targets.iter().map(|target| assign(target, Expr::Other("...".into()))).collect()
+        }
+        // `Gap.field()` is not the `field` of a record library, and gives a default like any other call.
+        (_, Expr::Call(call)) if call.callee.as_path().is_some_and(is_method) => {
+            vec![assign(target, unknown())]
+        }
+        (_, Expr::Call(_)) => vec![assign(target, by_own_name(value, renamed)?)],
+        _ => return None,
+    })
+}

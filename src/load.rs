@@ -86,11 +86,19 @@ struct Other<'a> {
     language: Option<Language>,
     sharing: Option<Sharing<'a>>,
     is_early_snapshot: bool,
+    import_name: Option<&'a str>,
 }
 
 impl Read {
     fn files(&self) -> Option<&FileApis> {
         if let Self::Code(package) = self { Some(&package.files) } else { None }
+    }
+
+    fn import_name(&self) -> Option<&str> {
+        match self {
+            Self::Code(package) => package.import_name(),
+            Self::Json(surface) => surface.package.import_name.as_deref(),
+        }
     }
 
     fn is_early_snapshot(&self) -> bool {
@@ -145,18 +153,24 @@ impl<'a> Loader<'a> {
         let unread = Other {
             language: published_language(new),
             sharing: Some(Sharing::default()),
-            is_early_snapshot: false,
+            ..Other::default()
         };
         let before = self.read(old, downloads.0?, unread)?;
         let read = Other {
             language: published_language(old),
             sharing: Some(Sharing::after(before.files())),
             is_early_snapshot: before.is_early_snapshot(),
+            import_name: before.import_name(),
         };
         let after = self.read(new, downloads.1?, read)?;
-        // Only now is it known that the old version had to be read in the first release's way.
-        let before = match after.is_early_snapshot() && before.files().is_some() {
-            true => self.read(old, download(old, new)?, Other { is_early_snapshot: true, ..unread })?,
+        // A snapshot cannot be read in another way, so the old version must follow it.
+        let (is_early_snapshot, import_name) = (after.is_early_snapshot(), after.import_name());
+        let differs =
+            is_early_snapshot || import_name.zip(before.import_name()).is_some_and(|(new, old)| new != old);
+        let before = match differs && after.files().is_none() && before.files().is_some() {
+            true => {
+                self.read(old, download(old, new)?, Other { is_early_snapshot, import_name, ..unread })?
+            }
             false => before,
         };
         let (before, after) = rayon::join(|| self.finish(old, before), || self.finish(new, after));
@@ -202,9 +216,10 @@ impl<'a> Loader<'a> {
             let opener =
                 Opener { reader, limits, progress: self.progress, left_out: &self.options.other_packages };
             Ok(match opener.open(spec, download)? {
-                Opened::Package(contents) => {
-                    Read::Code(Unlinked::package(contents, spec.directory(), limits, is_early)?.into())
-                }
+                Opened::Package(contents) => Read::Code(
+                    Unlinked::package(contents, spec.directory(), limits, is_early, other.import_name)?
+                        .into(),
+                ),
                 Opened::LoneFile { name, file } => {
                     Read::Code(Unlinked::lone_file(name, file, is_early)?.into())
                 }

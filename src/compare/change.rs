@@ -62,6 +62,8 @@ pub(crate) enum Caveat {
     CaughtAll,
     /// A `__getattr__` may still give the name.
     Dynamic,
+    /// The settings of a record may still allow it.
+    Settings,
     /// Programs could import it, though its module did not offer it.
     Unlisted,
     /// It harms only programs that reach a submodule without importing it.
@@ -501,6 +503,10 @@ impl ChangeKind {
         } else {
             None
         }
+    }
+
+    pub fn is_widening(&self) -> bool {
+        self.retype().is_some_and(|retype| retype.relation == Relation::Wider)
     }
 
     pub fn retype(&self) -> Option<Retype> {

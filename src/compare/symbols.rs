@@ -105,7 +105,7 @@ fn removed(matching: &Matching, at: usize) -> Option<Change> {
     let symbol = &matching.surfaces.old.symbols[at];
     let went_with_main =
         symbol.twin().is_some_and(|twin| matching.counterpart(Version::Old, &twin.of).is_none());
-    let still_imports = symbol.names().all(|name| matching.surfaces.new.bindings.contains_key(name));
+    let still_imports = symbol.names().all(|name| matching.surfaces.new.binds_value(name));
     // Only a stub had it. A class would still serve in annotations.
     let never_ran = symbol.kind() == Kind::Function
         && !matching.surfaces.old.rules.types.values_are_named_apart

@@ -214,6 +214,8 @@ pub(crate) struct Located<'a> {
     pub limits: Limits,
     /// Whether it is compared with a snapshot of the first release, and so must be entered where that release did.
     pub meets_early_snapshot: bool,
+    /// The import name of the version that it is compared with. Its symbols are named after the same, if it still has that.
+    pub known_as: Option<&'a str>,
 }
 
 /// What the manifests say.

@@ -30,12 +30,13 @@ pub(crate) struct Unlinked {
 }
 
 impl Unlinked {
-    /// `directory` is the source, if that is a folder on disk.
+    /// `directory` is the source, if that is a folder on disk. `known_as` is the import name of the other version.
     pub fn package(
         contents: Contents<FileReader>,
         directory: Option<&Path>,
         limits: Limits,
         meets_early_snapshot: bool,
+        known_as: Option<&str>,
     ) -> Result<Self, Problem> {
         let Contents { layout: Found { frontend, layout }, code, manifests, paths, wrapper } = contents;
         let mut files = FileApis::new();
@@ -55,6 +56,7 @@ impl Unlinked {
             directory,
             limits,
             meets_early_snapshot,
+            known_as,
         };
         let description = Description { meets_early_snapshot, ..frontend.describe(&located)? };
         let places = layout.moved.into_iter().map(|(path, name)| (name, path)).collect();
@@ -71,6 +73,10 @@ impl Unlinked {
             ..Description::of(Package::unnamed(frontend.language()))
         };
         Ok(Self { frontend, root: String::new(), places: BTreeMap::new(), files, description })
+    }
+
+    pub fn import_name(&self) -> Option<&str> {
+        self.description.package.import_name.as_deref()
     }
 
     /// The surface may have no API. With `keeps_private`, it has all else that can be imported too.

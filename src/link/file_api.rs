@@ -88,8 +88,12 @@ pub(crate) struct TypeOnly {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Served {
     pub names: BTreeSet<Name>,
+    /// Those of them that it compares its argument with, or that are the keys of a table.
+    pub asked_for: BTreeSet<Name>,
     /// Pairs of a name and a text that may be the module which has it.
     pub sources: Vec<(Name, Name)>,
+    /// Whether it takes a name out of such a module, and does not give the module itself.
+    pub takes_attributes: bool,
 }
 
 /// What a Python module says that only the other modules of its package can settle.
@@ -102,6 +106,8 @@ pub(crate) struct Pending {
     pub decorated: Vec<Decorated>,
     /// The same for each base and metaclass of a class.
     pub derived: Vec<Decorated>,
+    /// The values that each class would have if one of its bases were an enum.
+    pub possible_enums: Vec<(Name, Vec<Member>)>,
     /// The names that are imported before a star import, each with the position of the next one.
     pub before_stars: Vec<(Name, usize)>,
     /// The names that are given a literal, each with that.

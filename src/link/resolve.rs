@@ -322,7 +322,7 @@ impl<'a> Resolver<'a> {
     pub fn passes_value(&self, file_id: usize, name: &str, trail: &mut Trail) -> bool {
         let file = &self.files[file_id].1;
         let through = |trail: &mut Trail| match file.exports.get(name) {
-            Some(_) if file.type_only.exports.contains(name) => false,
+            _ if file.type_only.exports.contains(name) => false,
             Some(Target::Imported { module, name }) => {
                 self.enter(module).is_none_or(|other| self.passes_value(other, name, trail))
             }

@@ -69,6 +69,8 @@ bitflags::bitflags! {
         const TAKES_NAMES = 64;
         /// It has a `__getattr__` that type checkers see, which may give any member.
         const OPEN = 128;
+        /// Its settings may give its fields any aliases, or are written elsewhere.
+        const OPEN_SETTINGS = 1024;
         /// It has a decorator or a metaclass, which may make a record of it.
         const DECORATED = 256;
         /// A decorator writes its constructor, from its own fields and those of the records among its bases.

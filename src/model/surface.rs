@@ -180,6 +180,11 @@ impl Surface {
         self.position(name).map(|position| &self.symbols[position])
     }
 
+    /// Whether a name that no symbol stands for imports, and gives more than the submodule of that name.
+    pub fn binds_value(&self, name: &str) -> bool {
+        self.bindings.contains_key(name) && !self.installed.iter().any(|all| all.imports.contains_key(name))
+    }
+
     /// The enum that holds a path such as `Mode.FAST`.
     pub fn enum_around(&self, path: &str) -> Option<&Symbol> {
         self.get(parent_path(path)).filter(|outer| outer.kind() == Kind::Enum)

@@ -59,6 +59,8 @@ pub(crate) struct Symbol {
     pub is_passed_back: bool,
     /// Whether the code that applies defaults was read, so that a member without one has none.
     pub states_defaults: bool,
+    /// Whether it is a constant without an annotation, whose type is that of its value.
+    pub is_inferred: bool,
     pub registration: Registration,
     pub item: Item,
 }
@@ -78,6 +80,7 @@ impl Symbol {
             stability: Stability::Stable,
             is_passed_back: false,
             states_defaults: false,
+            is_inferred: false,
             registration: Registration::default(),
             item,
         }

@@ -216,6 +216,8 @@ bitflags::bitflags! {
         const UNASSIGNED = 1 << 20;
         /// A table in its class declares it.
         const TABLED = 1 << 21;
+        /// It has no annotation, and its type is that of its value.
+        const INFERRED = 1 << 22;
     }
 }
 

@@ -98,6 +98,7 @@ pub(super) fn caveat(caveat: Caveat) -> &'static str {
         Caveat::Redeclared => "its base may have had it already",
         Caveat::CaughtAll => "a catch-all may have taken it already",
         Caveat::Dynamic => "a `__getattr__` may still give it",
+        Caveat::Settings => "its settings may still allow the old name",
         Caveat::Unlisted => "its module did not list it",
         Caveat::StillImportable => "programs that import it by its full name still get it",
         Caveat::ReadFromClass => "most programs read it from an instance",

@@ -226,6 +226,12 @@ pub(crate) fn needs_no_arguments(class: &Type) -> bool {
     as_generic(class).is_some_and(|(name, _)| MADE_OF_NOTHING.iter().any(|own| is_kind_of(name, own)))
 }
 
+/// Whether it is one of Python's containers that compare by their contents, and so have no hash.
+pub(crate) fn is_unhashable(class: &Type) -> bool {
+    let kinds = ["typing.Mapping", "typing.MutableSet", LIST];
+    as_generic(class).is_some_and(|(name, _)| kinds.iter().any(|kind| is_kind_of(name, kind)))
+}
+
 /// Whether it is sure to be no alias of a primitive or of another known type.
 pub(crate) fn is_known(name: &str) -> bool {
     OTHER_CLASSES.contains(&name)

@@ -301,3 +301,64 @@ fn a_type_follows_the_module_that_its_package_offers() {
     let copies = [("kiln/v1/parts.py", PARTS.1), ("kiln/v2/parts.py", PARTS.1)];
     assert_eq!(alarms(&[&[(INIT, &*old)], &copies[..]].concat(), &offer("v2")), NOTHING);
 }
+
+#[test]
+fn a_name_that_only_getattr_gave_is_risky_to_lose() {
+    let old = "class Kiln: ...\ndef __getattr__(name):\n  if name == 'Oven': return Kiln\n  warn('Later')\n";
+    assert_eq!(
+        alarms(&[(INIT, old)], "class Kiln: ...\n"),
+        ["risky: The constant Oven was removed. It is only risky, as its module did not list it."]
+    );
+    assert_eq!(alarms(&[(INIT, old)], "class Kiln: ...\nOven = Kiln\n"), NOTHING);
+}
+
+#[test]
+fn a_lazy_name_is_lost_with_what_it_leads_to() {
+    let lazy = "__all__ = ['Shelf', 'Cone']\n_LAZY = {'Shelf': '._parts', 'Cone': '._parts'}\n\
+        def __getattr__(name):\n  return getattr(import_module(_LAZY[name], __name__), name)\n";
+    assert_eq!(
+        alarms(&[PARTS, (INIT, lazy)], "class Shelf: ...\n"),
+        ["breaking: The class Cone was removed."]
+    );
+}
+
+#[test]
+fn a_module_that_replaces_itself_may_give_any_name() {
+    let shim = "import sys\nfrom . import _parts\nsys.modules[__name__] = _parts\n";
+    let found = alarms(&[OVEN, (INIT, "size = 1\n"), PARTS], shim);
+    assert!(matches!(&found[..], [only] if only.starts_with("risky: The function oven.fire")), "{found:?}");
+}
+
+#[test]
+fn a_submodule_does_not_stand_in_for_the_function_of_its_name() {
+    let files = [(INIT, "from .fire import fire\n"), ("kiln/fire.py", OVEN.1)];
+    assert_eq!(alarms(&files, "from . import fire\n"), ["breaking: The function fire was removed."]);
+}
+
+#[test]
+fn a_name_is_lost_where_the_module_that_gave_it_keeps_it_for_checkers() {
+    let files = [
+        ("kiln/_load.py", "from ._parts import Shelf\ndef load(): ...\n"),
+        (INIT, "from ._load import Shelf\n"),
+        PARTS,
+    ];
+    let new = "from typing import TYPE_CHECKING as _SEEN\nif _SEEN:\n  from ._parts import Shelf\ndef load(): ...\n";
+    assert_eq!(alarms(&files, new), ["breaking: The class Shelf is now exported only as a type."]);
+}
+
+#[test]
+fn both_versions_are_named_after_one_package() {
+    let project = ("pyproject.toml", "[project]\nname = \"kiln-cloud\"\nversion = \"1.0.0\"\n");
+    let breaks = |old: &[(&str, &str)], new: &[(&str, &str)]| {
+        let [old, new] = [old, new].map(|files| Tree::of(&[files, &[project]].concat()));
+        let stored =
+            Tree::new().with("api.json", run(&["snapshot", new.path("").to_str().unwrap()]).success());
+        [diff(&old, &new), diff(&old, stored.path("api.json"))]
+            .map(|report| report["summary"]["breaking"].clone())
+    };
+    let (top, inner) = ((INIT, OVEN.1), ("kiln/cloud/__init__.py", PARTS.1));
+    assert_eq!(breaks(&[top], &[top, inner])[0], 0);
+    let (first, second) = (("kiln/a/__init__.py", OVEN.1), ("kiln/b/__init__.py", OVEN.1));
+    assert_eq!(breaks(&[first, second], &[first, second, ("kiln/b/more.py", OVEN.1)]), [0, 0]);
+    assert_eq!(breaks(&[(INIT, "__path__ = extend_path(__path__, __name__)\n"), inner], &[inner]), [0, 0]);
+}

@@ -3,7 +3,7 @@
 use crate::compare::change::{Ability, Change, ChangeKind};
 use crate::compare::site::Site;
 use crate::model::{Both, Kind, Marks, Side, Surface, Symbol, Version};
-use crate::types::Shape;
+use crate::types::{Shape, standard};
 
 const COMPARISONS: [&str; 4] = ["__lt__", "__le__", "__gt__", "__ge__"];
 
@@ -17,6 +17,8 @@ fn is_hashable(surface: &Surface, class: &Symbol, shape: &Shape) -> Option<bool>
     let mut marks = surface.lineage(class).into_iter().map(Symbol::marks);
     match marks.find(|marks| marks.intersects(Marks::HASHED | Marks::UNHASHABLE)) {
         Some(marks) => Some(marks.contains(Marks::HASHED)),
+        None if surface.has_mark(class, Marks::OPEN_SETTINGS) => None,
+        None if shape.unknown_bases.iter().any(standard::is_unhashable) => Some(false),
         // A model compares by its fields, and has no hash unless it is frozen.
         None if !shape.unknown_bases.is_empty() => class.is_record().then_some(false),
         None => Some(true),

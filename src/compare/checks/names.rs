@@ -25,7 +25,7 @@ pub(in crate::compare) fn changes(
     let is_reached = |name: &Name| {
         old.incidental_names.contains(name)
             || matching.reached_by(Version::New, name).is_some()
-            || matching.surfaces.new.bindings.contains_key(name)
+            || matching.surfaces.new.binds_value(name)
     };
     // The name of what `export =` assigns is only for reading, and no program can import it.
     let is_for_reading = |name: &Name| {

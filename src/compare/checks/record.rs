@@ -2,7 +2,7 @@
 
 use super::call;
 use super::pair::MemberPair;
-use crate::compare::change::{Change, ChangeKind, MemberKind};
+use crate::compare::change::{Caveat, Change, ChangeKind, MemberKind};
 use crate::compare::matching::Evidence;
 use crate::compare::positions::positions;
 use crate::compare::site::Site;
@@ -54,6 +54,12 @@ pub(super) fn keyword_lost(pair: &MemberPair) -> Option<Change> {
     let lost = old.into_iter().find(|keyword| !new.contains(keyword))?;
     let mut site = pair.site.clone();
     site.subject.member = Some(constructor.into());
+    let is_open = Both::from_fn(|version| {
+        pair.surfaces.get(version).has_mark(records.get(version), Marks::OPEN_SETTINGS)
+    });
+    if is_open.new && !new.is_empty() && !(is_open.old && pair.members.new.wire_name.is_some()) {
+        site.subject.caveat = Some(Caveat::Settings);
+    }
     let site = site.inner(lost, Some(MemberKind::Parameter)).on(Side::Input);
     Some(site.change(match new.first() {
         Some(&to) => ChangeKind::Renamed { to: to.clone(), evidence: Evidence::Owner, types: pair.types() },

@@ -3,7 +3,9 @@
 
 use super::state::Walk;
 use crate::compare::positions::positions;
-use crate::model::{Both, Member, Parameter, Passing, Signature, Surface, Symbol, Traits, Type, Version};
+use crate::model::{
+    Both, Marks, Member, Parameter, Passing, Signature, Surface, Symbol, Traits, Type, Version,
+};
 use crate::types::{Shape, standard};
 
 /// The calls that a class is sure to have taken with the constructor of these bases, as far as its `own` one refuses them.
@@ -111,7 +113,9 @@ impl Walk<'_> {
             [base] => surface.standard_constructor(base),
             _ => None,
         };
-        let is_implied = class.is_record() || shape.unknown_bases.is_empty();
+        let may_be_record = surface.has_mark(class, Marks::DECORATED)
+            && shape.members.iter().any(|member| member.traits.contains(Traits::FIELD));
+        let is_implied = class.is_record() || (shape.unknown_bases.is_empty() && !may_be_record);
         let ty = inherited.or_else(|| is_implied.then(|| from_fields(surface, class, shape)))?;
         Some(Member { traits: Traits::METHOD, ..Member::new(name, ty, 0) })
     }

@@ -244,6 +244,13 @@ impl<'a> Walk<'a> {
                 change.subject.member_kind != Some(MemberKind::Parameter) && !change.subject.is_result
             });
         }
+        // A first annotation may allow more than the value, which is still there.
+        let keeps_value = members.new.default.as_deref().is_some_and(|value| value != "None");
+        if (members.old.traits - members.new.traits).contains(Traits::INFERRED)
+            && (keeps_value || !types.new.has_arm(&Type::NULL))
+        {
+            changes.retain(|change| !change.kind.is_widening());
+        }
         if let Some(harm) = self.setter(site, members).filter(|_| changes.iter().all(is_safe)) {
             changes = vec![harm];
         }

@@ -131,6 +131,9 @@ impl<'a> Walk<'a> {
             Some(shapes) => self.shapes(site, shapes.as_ref(), Some(symbols)),
             None => self.types(site, types.as_ref()),
         });
+        if symbols.old.is_inferred && !types.new.has_arm(&Type::NULL) {
+            changes.retain(|change| symbols.new.is_inferred || !change.kind.is_widening());
+        }
         // Swapping two type parameters retypes every member that mentions one.
         let parameters = symbols.map(Symbol::type_parameters);
         let names = parameters.map(|all| all.iter().map(|own| &own.name).collect::<Vec<_>>());

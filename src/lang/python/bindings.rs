@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::file_names::package_of;
 use crate::link::file_api::{ABSOLUTE, FileApi, Target};
 use crate::link::paths::{below, locate};
 use crate::link::resolve::LinkPlan;
-use crate::model::{ANY_NAME, Binding, Kind, Name, Promise, Traits, Type, ancestors, join, parent_path};
+use crate::model::{
+    ANY_NAME, Binding, Kind, Name, Promise, Traits, Type, ancestors, join, last_segment, parent_path,
+};
 
 pub(super) type Modules = BTreeMap<Name, Box<FileApi>>;
 
@@ -58,28 +61,53 @@ pub(super) fn let_stars_rebind(modules: &mut Modules, plan: &LinkPlan) {
     }
 }
 
-/// Binds each name in the table of a `__getattr__` to the module that has it.
+/// Binds each name in the table of a `__getattr__` to the module that has it. One that its module lacks is not served.
 pub(super) fn follow_lazy_tables(modules: &mut Modules, plan: &LinkPlan) {
-    let mut found = Vec::new();
+    let (mut found, mut lacking) = (Vec::new(), Vec::new());
     for (holder, api) in modules.iter() {
         let sources = api.served.iter().flat_map(|served| &served.sources);
+        let mut counts: FxHashMap<_, usize> = FxHashMap::default();
+        sources.clone().for_each(|(name, _)| *counts.entry(name).or_default() += 1);
         for (name, text) in
             sources.filter(|(name, _)| !api.positions.contains_key(name) && !api.unlisted.contains_key(name))
         {
+            // An entry that says more than the module may give the name another.
+            let is_plain = counts.get(name) == Some(&1) && !text.contains(':');
             let text = text.split(':').next().unwrap_or(text);
-            let candidates =
-                [text, parent_path(text)].into_iter().filter(|text| !text.is_empty()).flat_map(|text| {
-                    let relative = locate(holder, &text.trim_start_matches('.').replace('.', "/"));
-                    plan.own.get(text).cloned().into_iter().chain([relative])
-                });
+            let modules_named = |text: &str| {
+                let relative = locate(holder, &text.trim_start_matches('.').replace('.', "/"));
+                plan.own.get(text).cloned().into_iter().chain([relative])
+            };
+            let mut candidates =
+                [text, parent_path(text)].into_iter().filter(|text| !text.is_empty()).flat_map(modules_named);
             let gives = |module: &Name| {
                 file_of(modules, module, plan).is_some_and(|(path, other)| {
                     path != holder && (other.exports.contains_key(name) || other.unlisted.contains_key(name))
                 })
             };
-            found.extend(
-                candidates.filter(gives).take(1).map(|module| (holder.clone(), name.clone(), module)),
-            );
+            let is_closed = |module: Name| {
+                file_of(modules, &module, plan).is_some_and(|(path, other)| {
+                    path != holder
+                        && last_segment(text) != name
+                        && package_of(path).is_none()
+                        && other.star_imports.is_empty()
+                        && other.linkage.names.as_ref().is_some_and(|names| !names.contains(name))
+                })
+            };
+            match candidates.find(gives) {
+                Some(module) => found.push((holder.clone(), name.clone(), module)),
+                None if is_plain && modules_named(text).any(is_closed) => {
+                    lacking.push((holder.clone(), name.clone()))
+                }
+                None => {}
+            }
+        }
+    }
+    for (holder, name) in lacking {
+        let served = modules.get_mut(&holder).and_then(|api| api.served.as_mut());
+        if let Some(served) = served.filter(|served| served.takes_attributes) {
+            served.names.remove(&name);
+            served.asked_for.remove(&name);
         }
     }
     for (holder, name, module) in found {
@@ -122,7 +150,18 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
     }
     for (prefix, module) in &plan.roots {
         let Some((_, api)) = file_of(modules, module, plan) else { continue };
-        let is_open = api.served.as_ref().is_some_and(|served| served.names.is_empty());
+        // A module that declares nothing and may bind any name stands in for another.
+        let is_shim = api.symbols.is_empty() && api.exports.is_empty() && api.linkage.names.is_none();
+        let is_open =
+            api.served.as_ref().map_or(is_shim && api.fault.is_none(), |served| served.names.is_empty());
+        for name in
+            api.served.iter().flat_map(|served| &served.asked_for).filter(|name| !name.starts_with('_'))
+        {
+            let is_bound =
+                api.exports.contains_key(name) || file_of(modules, &below(module, name), plan).is_some();
+            let binding = Binding { promise: Promise::Unlisted, place: Some((api.file.clone(), 1)) };
+            bindings.extend((!is_bound).then(|| (join(prefix, name), binding)));
+        }
         bindings.extend(is_open.then(|| (join(prefix, ANY_NAME), Binding::default())));
         // As in `try: from ._speedups import fire`, where the module is compiled or may be missing.
         let has_fallback = |name: &Name, target: &Target| {
@@ -157,7 +196,11 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
             };
             let line = declared.map_or(1, |symbol| symbol.location.line);
             let place = (promise != Promise::None).then(|| (api.file.clone(), line));
-            bindings.insert(path, Binding { promise, place });
+            if promise != Promise::None
+                || !api.served.as_ref().is_some_and(|served| served.asked_for.contains(name))
+            {
+                bindings.insert(path, Binding { promise, place });
+            }
         }
     }
     bindings

@@ -19,13 +19,14 @@ static IS_FOR_ELSEWHERE: Pattern = LazyLock::new(|| {
     Regex::new(&format!("{versions}|{systems}|^(PY2|(IS_)?WIN(DOWS|32)?)$")).ok()
 });
 
-/// A test that fails on every Python 3.
-static IS_FOR_PYTHON_2: Pattern = LazyLock::new(|| {
-    Regex::new(r"^(sys\.)?version_info[^ <>=]* *(< *\(?3(, *0)*,?\)?$|(==|<=?) *\(?2)|^(six\.)?PY2$").ok()
+/// A test that fails whenever Python 3 imports the module.
+static ALWAYS_FAILS: Pattern = LazyLock::new(|| {
+    let python_2 = r"^(sys\.)?version_info[^ <>=]* *(< *\(?3(, *0)*,?\)?$|(==|<=?) *\(?2)|^(six\.)?PY2$";
+    Regex::new(&format!(r#"{python_2}|^__name__ *== *["']__main__["']$"#)).ok()
 });
 
 fn never_runs(test: Option<&Expr>) -> bool {
-    test == Some(&Expr::Bool(false)) || shows(&IS_FOR_PYTHON_2, test)
+    test == Some(&Expr::Bool(false)) || shows(&ALWAYS_FAILS, test)
 }
 
 fn shows(pattern: &Pattern, test: Option<&Expr>) -> bool {
@@ -43,13 +44,21 @@ fn is_for_run_time(test: Option<&Expr>) -> bool {
 }
 
 fn is_for_elsewhere(test: Option<&Expr>) -> bool {
-    matches!(test, Some(Expr::IsNone(_))) || shows(&IS_FOR_ELSEWHERE, test)
+    static LACKS: Pattern = LazyLock::new(|| {
+        Regex::new(r"(?i)^not +([\w.]*[._])?(ha(s|ve)_\w+|\w*(available|installed))(\(\))?$").ok()
+    });
+    match test {
+        Some(Expr::IsNone(_)) => true,
+        Some(Expr::IsNotNone(_)) => test == Some(&Expr::raised()),
+        Some(Expr::Other(text)) if LACKS.as_ref().is_some_and(|pattern| pattern.is_match(text)) => true,
+        _ => shows(&IS_FOR_ELSEWHERE, test),
+    }
 }
 
 /// Whether a test chooses among systems, versions of Python, or packages that may be missing.
 pub(super) fn asks_for_surroundings(test: &Expr) -> bool {
     is_for_elsewhere(Some(test))
-        || [&ASKS_FOR_SYSTEM, &IS_FOR_PYTHON_2].iter().any(|pattern| shows(pattern, Some(test)))
+        || [&ASKS_FOR_SYSTEM, &ALWAYS_FAILS].iter().any(|pattern| shows(pattern, Some(test)))
 }
 
 /// Whether type checkers see these statements bind a name.
@@ -87,7 +96,7 @@ fn outside<'s, 'a>(statements: &'s [Stmt<'a>], skipped: &dyn Fn(Option<&Expr>) -
 ///
 /// A branch does not rebind what an earlier branch has bound: the first is the one for type checkers or for the usual
 /// case, and the others are stand-ins. A branch for an old Python, another system or a missing package, as under
-/// `if yaml is None:`, rebinds nothing.
+/// `except` or `if yaml is None:`, rebinds nothing.
 pub(super) fn flatten<'s, 'a>(statements: &'s [Stmt<'a>]) -> Vec<&'s Stmt<'a>> {
     let (mut flat, mut bound) = (Vec::with_capacity(statements.len()), FxHashSet::default());
     let bound_here = std::cell::LazyCell::new(|| {

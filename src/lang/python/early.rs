@@ -2,7 +2,7 @@
 
 use super::branches::{asks_for_surroundings, bound_name};
 use super::syntax::{Expr, Stmt};
-use crate::model::{Item, Kind, Marks, Name, Surface, Symbol, Traits, Type, find_member};
+use crate::model::{Item, Kind, Marks, Name, Operator, Surface, Symbol, Traits, Type, find_member};
 
 const LATER: Traits = Traits::CONSTRUCTOR_ONLY
     .union(Traits::PROPERTY)
@@ -11,6 +11,7 @@ const LATER: Traits = Traits::CONSTRUCTOR_ONLY
     .union(Traits::ALIASED)
     .union(Traits::STUB_ONLY)
     .union(Traits::UNASSIGNED)
+    .union(Traits::INFERRED)
     .union(Traits::TABLED);
 
 /// Takes out of a module's statements what that release did not understand.
@@ -105,6 +106,9 @@ pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
         for member in symbol.members_mut() {
             member.wire_name.take_if(|_| member.traits.contains(Traits::ALIASED));
             member.traits -= LATER;
+            if let Some((Operator::Accessor, [read, _])) = member.ty.as_operation() {
+                member.ty = read.clone().into();
+            }
         }
     }
     surface.bind_by_name();

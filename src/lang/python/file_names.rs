@@ -1,5 +1,6 @@
 //! Which files are Python's, and what the folders that its build tools write are called.
 
+use super::rules::RULES;
 use crate::lang::frontend::FileNames;
 use crate::lang::layout::{Project, split};
 
@@ -58,4 +59,12 @@ pub(super) fn project_marked_by(path: &str) -> Option<Project<'_>> {
 /// Whether it is the METADATA at the top of a wheel, or of the folder into which a wheel was installed.
 pub(super) fn is_wheel_record(path: &str) -> bool {
     path.ends_with(".dist-info/METADATA") && path.matches('/').count() == 1
+}
+
+/// `a/b` of `a/b/__init__`.
+pub(super) fn package_of(module: &str) -> Option<&str> {
+    module
+        .strip_suffix(RULES.modules.entry)
+        .filter(|folder| folder.is_empty() || folder.ends_with('/'))
+        .map(|folder| folder.trim_end_matches('/'))
 }

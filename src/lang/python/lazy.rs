@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
+use super::branches::bound_name;
 use super::pieces::is_identifier;
 use super::syntax::{Expr, Simple, Stmt};
 use crate::lang::unread::words;
@@ -18,6 +19,8 @@ use crate::model::Name;
 pub(super) fn served(source: &str, statements: &[&Stmt]) -> Option<Served> {
     static QUOTED: LazyLock<Option<Regex>> =
         LazyLock::new(|| Regex::new(r#"["']([A-Za-z]\w*|__version__)["']"#).ok());
+    static COMPARED: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r#"== *["']([A-Za-z]\w*)["']"#).ok());
     let mut served = Served::default();
     let mut definitions = statements.iter().filter_map(|statement| definition(statement)).peekable();
     definitions.peek()?;
@@ -33,7 +36,9 @@ pub(super) fn served(source: &str, statements: &[&Stmt]) -> Option<Served> {
     };
     let body = definitions.map(text_of).collect::<Vec<_>>().join("\n");
     served.names.extend(QUOTED.as_ref()?.captures_iter(&body).map(|found| Name::from(&found[1])));
+    served.asked_for.extend(COMPARED.as_ref()?.captures_iter(&body).map(|found| Name::from(&found[1])));
     let mentioned: FxHashSet<_> = words(&body).collect();
+    served.takes_attributes = mentioned.contains("getattr") || !served.sources.is_empty();
     for statement in statements {
         if let Stmt::Simple { simple, .. } = statement
             && let Simple::Assign { target: Expr::Path(name), value: Some(table), .. } = &**simple
@@ -81,7 +86,7 @@ fn definition<'s>(statement: &'s Stmt) -> Option<Definition<'s>> {
             });
             is_installer.then(|| Definition::Made(arguments(call).collect()))
         }
-        _ => None,
+        _ => (bound_name(statement) == Some("__getattr__")).then(|| Definition::Made(Vec::new())),
     }
 }
 
@@ -109,6 +114,7 @@ fn add_table(table: &Expr, served: &mut Served) {
                         .iter()
                         .flat_map(|value| [(key.clone(), value.clone()), (value.clone(), key.clone())]),
                 );
+                served.asked_for.extend(is_identifier(&key).then(|| key.clone()));
                 served.names.extend(values.into_iter().chain([key]).filter(|name| is_identifier(name)));
             }
         }

@@ -98,7 +98,8 @@ impl WaysIn<'_, '_> {
                 continue;
             }
             let is_plain = module.file.is_some() || (module.is_compiled && module.has_stub);
-            if is_plain && !is_generated {
+            // A namespace imports with or without an `__init__`.
+            if (is_plain || ancestors(&self.main).any(|outer| outer == name)) && !is_generated {
                 self.imports.insert(import.into(), Ways::IMPORT);
             } else if module.has_code() || (module.has_stub && !is_built) || self.is_own_namespace(name) {
                 self.imports.entry(import.into()).or_insert(INCIDENTAL);

@@ -1,6 +1,6 @@
 //! Takes the manifests of a Python package, and gives its name, version, requirements and main module.
 
-use super::file_names::TYPE_MARKER;
+use super::file_names::{FILE_NAMES, TYPE_MARKER};
 use super::installed::installed;
 use super::project::{self, Stated, Tree};
 use super::requirements::{floor, ranges};
@@ -30,10 +30,16 @@ pub(super) fn describe(located: &Located) -> Result<(Description, Stated), Probl
     {
         (folder_name, stated) = (Some(name), beside);
     }
-    let main = layout
-        .importable
-        .as_ref()
-        .and_then(|_| top_modules::main(files.keys().map(String::as_str), stated.name.as_deref()));
+    let has_code = |main: &String| {
+        let forms = [format!("{main}/{}", RULES.modules.entry), main.clone()];
+        forms.iter().any(|module| {
+            FILE_NAMES.declarations.iter().any(|end| files.contains_key(&format!("{module}.{end}")))
+        })
+    };
+    let main = layout.importable.as_ref().and_then(|_| {
+        let known = located.known_as.map(|name| name.replace('.', "/")).filter(has_code);
+        known.or_else(|| top_modules::main(files.keys().map(String::as_str), stated.name.as_deref()))
+    });
     let installed = installed(&stated, located, folder_name.as_deref());
     let floors =
         |lines| ranges(lines).into_iter().map(|(name, range)| (name, floor(&range).unwrap_or_default()));

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::file_names::package_of;
 use super::pieces::is_identifier;
 use super::rules::RULES;
 use super::{bindings, standard_library};
@@ -15,14 +16,6 @@ use crate::link::stand_in_for_root;
 use crate::model::{Name, Surface, ancestors, head_and_rest, join, last_segment, parent_path};
 
 const ENTRY: &str = RULES.modules.entry;
-
-/// `a/b` of `a/b/__init__`.
-fn package_of(module: &str) -> Option<&str> {
-    module
-        .strip_suffix(ENTRY)
-        .filter(|folder| folder.is_empty() || folder.ends_with('/'))
-        .map(|folder| folder.trim_end_matches('/'))
-}
 
 fn is_within(module: &str, folder: &str) -> bool {
     folder.is_empty()

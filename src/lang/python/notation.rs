@@ -1,6 +1,6 @@
 //! Takes a type, and writes it as Python does.
 
-use crate::model::{Parameter, Passing, Primitive, Signature, Type};
+use crate::model::{Operator, Parameter, Passing, Primitive, Signature, Type};
 use crate::types::standard;
 
 pub(super) fn spell(ty: &Type, whole_paths: bool) -> String {
@@ -32,6 +32,7 @@ pub(super) fn spell(ty: &Type, whole_paths: bool) -> String {
                 _ => format!("{}[{}]", one(head), all(arguments)),
             }
         }
+        _ if let Some((Operator::Accessor, [read, _])) = ty.as_operation() => one(read),
         _ => ty.spell(whole_paths),
     }
 }
@@ -58,7 +59,9 @@ fn union(arms: &[Type], whole_paths: bool) -> String {
     let values: Vec<_> = literals.iter().map(|literal| value(&literal.to_string()).to_owned()).collect();
     let literal = (!values.is_empty()).then(|| format!("Literal[{}]", values.join(", ")));
     let written = |arms: Vec<&Type>| arms.into_iter().map(|arm| spell(arm, whole_paths)).collect::<Vec<_>>();
-    [written(present), Vec::from_iter(literal), written(absent)].concat().join(" | ")
+    [written(present), Vec::from_iter(literal), written(absent.into_iter().take(1).collect())]
+        .concat()
+        .join(" | ")
 }
 
 /// The parameters as `Callable` has them, if it can.

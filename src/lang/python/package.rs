@@ -133,6 +133,7 @@ pub(super) fn assemble(
         declarations::classify_by_bases(surface);
         if models_imports {
             declarations::keep_constructors(surface);
+            declarations::imply_defaults(surface);
         }
         declarations::bind_instances(surface);
         declarations::settle_members(surface);

@@ -101,6 +101,10 @@ impl<'a> Lowering<'a> {
     fn statement(&self, statement: &ast::Stmt, out: &mut Vec<Stmt<'a>>) {
         use ast::Stmt as S;
         let block = |body: &[ast::Stmt]| Stmt::Block { test: None, body: self.statements(body) };
+        let handler = |ast::ExceptHandler::ExceptHandler(handler): &ast::ExceptHandler| Stmt::Block {
+            test: Some(Expr::raised().into()),
+            body: self.statements(&handler.body),
+        };
         match statement {
             S::FunctionDef(f) => out.push(function!(self, f, false)),
             S::AsyncFunctionDef(f) => out.push(function!(self, f, true)),
@@ -125,23 +129,16 @@ impl<'a> Lowering<'a> {
             }
             S::Try(attempt) => {
                 out.push(block(&attempt.body));
-                out.extend(
-                    attempt.handlers.iter().map(|ast::ExceptHandler::ExceptHandler(h)| block(&h.body)),
-                );
+                out.extend(attempt.handlers.iter().map(handler));
                 out.extend([block(&attempt.orelse), block(&attempt.finalbody)]);
             }
             S::With(with) => out.push(block(&with.body)),
             S::AsyncWith(with) => out.push(block(&with.body)),
             S::AsyncFor(each) => out.extend([block(&each.body), block(&each.orelse)]),
             S::TryStar(attempt) => {
-                let handlers = attempt.handlers.iter().map(|ast::ExceptHandler::ExceptHandler(h)| &h.body);
-                out.extend(
-                    [&attempt.body]
-                        .into_iter()
-                        .chain(handlers)
-                        .chain([&attempt.orelse, &attempt.finalbody])
-                        .map(|body| block(body)),
-                );
+                out.push(block(&attempt.body));
+                out.extend(attempt.handlers.iter().map(handler));
+                out.extend([block(&attempt.orelse), block(&attempt.finalbody)]);
             }
             S::For(each) => out.extend([block(&each.body), block(&each.orelse)]),
             S::While(repeat) => out.extend([block(&repeat.body), block(&repeat.orelse)]),

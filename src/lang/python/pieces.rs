@@ -6,11 +6,11 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::lines::find_outermost;
-use super::syntax::{Expr, Function, Parameter, Simple, Stmt, TypeParameter};
+use super::syntax::{Expr, Function, Keywords, Parameter, Simple, Stmt, TypeParameter};
 use super::{parser, plain};
 use crate::lang::remembered::Remembered;
 use crate::lang::scan::{NAME, count_line_ends};
-use crate::model::{Name, Passing};
+use crate::model::Passing;
 
 #[derive(Default)]
 pub(super) struct Memory {
@@ -151,7 +151,7 @@ impl Memory {
 }
 
 /// The type parameters and bases in `[T](Base, total=False)`, and whether the class is total.
-pub(super) fn class_arguments(text: &str) -> Option<(Vec<TypeParameter>, Vec<Expr>, Vec<(Name, Expr)>)> {
+pub(super) fn class_arguments(text: &str) -> Option<(Vec<TypeParameter>, Vec<Expr>, Keywords)> {
     let inside = text.trim_ascii().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     match inside {
         None if text.trim_ascii().is_empty() => Some((Vec::new(), Vec::new(), Vec::new())),

@@ -38,6 +38,11 @@ fn lowest_ceiling(range: &str) -> Option<(Version, bool)> {
     VersionSpecifiers::from_str(range).ok()?.iter().filter_map(ceiling).min()
 }
 
+/// Whether it allows no release of this major version or a later one.
+pub(super) fn ends_before(range: &str, major: u64) -> bool {
+    lowest_ceiling(range).is_some_and(|ceiling| ceiling <= (Version::new([major]), false))
+}
+
 /// Whether the new specifiers have a lower upper bound. A release that is excluded by name is no such bound.
 pub(super) fn narrows(ranges: Both<&str>) -> bool {
     let ceilings = ranges.map(lowest_ceiling);

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::parser;
 use super::syntax::{Call, Class, Decorators, Expr, Simple, Stmt};
 use crate::model::{Name, parent_path};
 
@@ -32,10 +33,18 @@ fn note_renamed(statements: &[Stmt], renamed: &mut Renamed) {
 fn declarations(statements: &mut [Stmt], renamed: &Renamed) {
     for statement in statements {
         match statement {
-            Stmt::Block { body, .. } => declarations(body, renamed),
+            Stmt::Block { test, body } => {
+                if let Some(usual) = test.as_deref().and_then(|test| by_own_name(test, renamed)) {
+                    *test = Some(usual.into());
+                }
+                declarations(body, renamed);
+            }
             Stmt::Function(function) => decorators(&mut function.decorators, renamed),
             Stmt::Class(class) => self::class(class, renamed),
-            Stmt::Simple { .. } | Stmt::Docstring(_) => {}
+            Stmt::Simple { simple, .. } => {
+                any_str(simple).into_iter().for_each(|usual| *simple = usual.into())
+            }
+            Stmt::Docstring(_) => {}
         }
     }
 }
@@ -52,6 +61,16 @@ fn by_own_name(function: &Expr, renamed: &Renamed) -> Option<Expr> {
         Expr::Call(call) => Some(with_callee(call, by_own_name(&call.callee, renamed)?)),
         _ => renamed.get(function.as_path()?).cloned().map(Expr::Path),
     }
+}
+
+/// `from typing import AnyStr` → `AnyStr = TypeVar("AnyStr", str, bytes)`
+fn any_str(import: &Simple) -> Option<Simple> {
+    let Simple::From { module, name, alias: None, .. } = import else { return None };
+    (name == "AnyStr" && module.starts_with("typing")).then(|| Simple::Assign {
+        target: Expr::Path(name.clone()),
+        annotation: None,
+        value: parser::expression("TypeVar('AnyStr', str, bytes)"),
+    })
 }
 
 fn with_callee(call: &Call, callee: Expr) -> Expr {

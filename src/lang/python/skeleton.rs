@@ -214,8 +214,10 @@ impl Cutter<'_> {
                 matches!(context, Context::Body | Context::Branch)
                     .then(|| Rc::new(Expr::Other(header.text.into())))
             };
-            let test =
-                if is_test { Some(self.memory.expression(header.text).or_else(in_body)?) } else { None };
+            let test = match is_test {
+                true => Some(self.memory.expression(header.text).or_else(in_body)?),
+                false => (header.word == "except").then(|| Expr::raised().into()),
+            };
             return Some(Some(Stmt::Block { test, body }));
         }
         let text = header.text.trim_ascii_start();

@@ -38,11 +38,13 @@ pub(super) enum Expr {
     Other(Box<str>),
 }
 
+pub(super) type Keywords = Vec<(Name, Expr)>;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Call {
     pub callee: Expr,
     pub arguments: Vec<Expr>,
-    pub keywords: Vec<(Name, Expr)>,
+    pub keywords: Keywords,
 }
 
 impl Call {
@@ -61,6 +63,11 @@ impl Call {
 }
 
 impl Expr {
+    /// Stands for the test of an `except`.
+    pub fn raised() -> Self {
+        Self::IsNotNone("except".into())
+    }
+
     pub fn as_str(&self) -> Option<&str> {
         if let Self::Str(text) = self { Some(text) } else { None }
     }
@@ -180,7 +187,7 @@ pub(super) enum Stmt<'a> {
     },
     /// A string alone, as it stands between its quotes.
     Docstring(&'a str),
-    /// One branch of an `if`, `try`, `with` or loop. Only `if` and `elif` have a test.
+    /// One branch of an `if`, `try`, `with` or loop. Only `if`, `elif` and `except` have a test.
     Block {
         test: Option<Rc<Expr>>,
         body: Vec<Stmt<'a>>,
@@ -229,7 +236,7 @@ pub(super) struct Class<'a> {
     pub decorators: Decorators,
     pub type_parameters: Vec<TypeParameter>,
     pub bases: Vec<Expr>,
-    pub keywords: Vec<(Name, Expr)>,
+    pub keywords: Keywords,
     pub body: Vec<Stmt<'a>>,
     /// The lines of a body that the skeleton was told to leave for later, in place of `body`.
     pub unread: &'a [Line<'a>],

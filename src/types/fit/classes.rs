@@ -46,7 +46,7 @@ impl Assignability<'_> {
             let has = self.versions.has_standard_member(from, &member.name)?;
             Some(if has || !member.traits.contains(Traits::METHOD) { Fit::Unknown } else { Fit::No })
         };
-        let by_members = all(protocol.members.iter().map(fit).collect::<Option<Vec<_>>>()?.into_iter());
+        let by_members = all(protocol.members.iter().map(fit).collect::<Option<Vec<_>>>()?);
         Some(all(protocol.unknown_bases.iter().map(|base| self.fits(from, base))).min(by_members))
     }
 

@@ -10,7 +10,8 @@ use super::stability::stability;
 use crate::lang::python::branches::{bind_for_checkers, bound_name, flatten};
 use crate::lang::python::syntax::{Class, Expr, Function, Simple, Stmt, decorator, docstring};
 use crate::model::{
-    self, Docs, Heritage, Interface, Item, Marks, Member, Name, Primitive, Side, Symbol, Traits, Type, join,
+    self, Docs, Heritage, Interface, Item, Marks, Member, Name, Operator, Primitive, Side, Symbol, Traits,
+    Type, join,
 };
 
 /// What every object has, or only the interpreter calls.
@@ -85,10 +86,7 @@ impl Reader {
     /// Declares a class and those within it. `name` has the names of the classes around it.
     pub fn class(&mut self, class: &Class, name: &str) {
         let (item, side) = match enums::read(class) {
-            Some(declared) => {
-                self.enum_methods(class, name);
-                (Item::Enum(declared), Side::Enum)
-            }
+            Some(declared) => (Item::Enum(declared), Side::Enum),
             None => {
                 for inner in flatten(&class.body).iter().filter_map(|statement| statement.as_class()) {
                     self.class(inner, &join(name, &inner.name));
@@ -97,32 +95,20 @@ impl Reader {
                 (self.class_item(class, name), Side::Output)
             }
         };
-        self.api.declare(Symbol {
+        let symbol = Symbol {
             deprecated: deprecation(&class.decorators),
             docs: prose(docstring(&class.body)),
             stability: stability(&class.decorators, docstring(&class.body)),
             ..self.symbol(name, item, side, class.line)
-        });
-    }
-
-    /// An enum has only values, so its methods and properties are symbols of their own.
-    fn enum_methods(&mut self, class: &Class, name: &str) {
-        for definitions in by_name(flatten(&class.body).into_iter()) {
-            let Some(member) =
-                method(&definitions, &self.annotations()).filter(|member| !member.name.starts_with('_'))
-            else {
-                continue;
-            };
-            let (ty, is_called) = (Type::clone(&member.ty), member.traits.contains(Traits::METHOD));
-            let item = if is_called { Item::Function(ty) } else { Item::Constant(ty) };
-            let symbol = self.symbol(join(name, &member.name), item, Side::Output, member.line);
-            self.api.declare(Symbol {
-                docs: member.docs,
-                deprecated: member.deprecated,
-                stability: member.traits.into(),
-                ..symbol
-            });
+        };
+        if side == Side::Enum {
+            for definitions in by_name(flatten(&class.body).into_iter()) {
+                let own =
+                    method(&definitions, &self.annotations()).and_then(|own| enums::method(&symbol, own));
+                own.into_iter().for_each(|own| self.api.declare(own));
+            }
         }
+        self.api.declare(symbol);
     }
 
     pub fn class_item<'s>(&self, class: &'s Class, name: &str) -> Item {
@@ -297,6 +283,20 @@ fn for_each_attribute<'s>(statements: &'s [Stmt], visit: &mut impl FnMut(&'s str
     }
 }
 
+/// With what its setter takes, where both say.
+fn property_type(getter: &Function, definitions: &[&Function], types: &Annotations) -> Type {
+    let read = match types.clone().signature(getter, true).returns {
+        Type::Primitive(Primitive::Void) => Type::NULL,
+        ty => ty,
+    };
+    let setter = definitions.iter().find(|function| function.has_decorator("setter"));
+    let written = setter.and_then(|setter| Some(types.clone().signature(setter, true).parameters.pop()?.ty));
+    match written.filter(|written| ![&read, written].contains(&&Type::Unstated)) {
+        Some(written) => Type::operation(Operator::Accessor, [read, written]),
+        None => read,
+    }
+}
+
 fn method(definitions: &[&Function], types: &Annotations) -> Option<Member> {
     let first =
         definitions.first().filter(|first| is_public_method(&first.name) || !first.name.starts_with("__"))?;
@@ -339,13 +339,7 @@ fn method(definitions: &[&Function], types: &Annotations) -> Option<Member> {
     traits.set(Traits::ABSTRACT, is_abstract);
     traits.set(Traits::OVERRIDE, is_marked("override"));
     let (ty, deprecated) = match getter {
-        Some(getter) => (
-            match types.clone().signature(getter, true).returns {
-                Type::Primitive(Primitive::Void) => Type::NULL,
-                ty => ty,
-            },
-            deprecation(&getter.decorators),
-        ),
+        Some(getter) => (property_type(getter, definitions, types), deprecation(&getter.decorators)),
         None => (types.function(definitions, true), deprecation_of(definitions)),
     };
     let docs = definitions.iter().map(|function| function.docstring).find(|docs| !docs.is_empty());

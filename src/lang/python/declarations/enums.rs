@@ -1,7 +1,8 @@
-//! Takes a class that extends one of `enum`'s, and gives its values.
+//! Takes a class that extends one of `enum`'s, and gives its values and methods.
 
 use crate::lang::python::syntax::{Class, Expr, Simple, Stmt, docstring};
-use crate::model::{Docs, Enum, Member, Primitive, Type};
+use crate::link::file_api::FileApi;
+use crate::model::{Docs, Enum, Item, Kind, Location, Member, Primitive, Side, Symbol, Traits, Type, join};
 
 /// `None` for any other class.
 pub(super) fn read(class: &Class) -> Option<Enum> {
@@ -10,7 +11,7 @@ pub(super) fn read(class: &Class) -> Option<Enum> {
     is_enum.then(|| Enum { values: values(class), is_nominal: Some(is_plain()), is_constant: false })
 }
 
-fn values(class: &Class) -> Vec<Member> {
+pub(super) fn values(class: &Class) -> Vec<Member> {
     let mut values = Vec::new();
     for (index, statement) in class.body.iter().enumerate() {
         if let Stmt::Simple { line, simple } = statement
@@ -29,6 +30,31 @@ fn values(class: &Class) -> Vec<Member> {
         }
     }
     values
+}
+
+/// An enum has only values, so its methods and properties are symbols of their own.
+pub(super) fn method(holder: &Symbol, member: Member) -> Option<Symbol> {
+    let is_public =
+        member.traits.intersects(Traits::METHOD | Traits::PROPERTY) && !member.name.starts_with('_');
+    let (ty, is_called) = (Type::clone(&member.ty), member.traits.contains(Traits::METHOD));
+    let item = if is_called { Item::Function(ty) } else { Item::Constant(ty) };
+    let location = Location { line: member.line, ..holder.location.clone() };
+    is_public.then(|| Symbol {
+        docs: member.docs,
+        deprecated: member.deprecated,
+        stability: member.traits.into(),
+        states_defaults: true,
+        ..Symbol::new(join(&holder.name, &member.name), item, Side::Output, location)
+    })
+}
+
+/// Makes an enum of a class, once it is known that one of its bases is one.
+pub(super) fn convert(api: &mut FileApi, name: &str, values: Vec<Member>, is_nominal: Option<bool>) {
+    let Some(class) = api.find_mut(name).filter(|class| class.kind() == Kind::Class) else { return };
+    let methods: Vec<_> = class.members().iter().filter_map(|member| method(class, member.clone())).collect();
+    (class.item, class.side) = (Item::Enum(Enum { values, is_nominal, is_constant: false }), Side::Enum);
+    class.sort_members();
+    methods.into_iter().for_each(|method| api.declare(method));
 }
 
 fn integer(ty: &Type) -> Option<u32> {

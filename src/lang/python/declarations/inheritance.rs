@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::records::SETTINGS;
-use crate::lang::python::standard_classes;
+use crate::lang::python::{requirements, standard_classes};
 use crate::model::{
     Class, Interface, Item, Kind, Marks, Primitive, Stability, Surface, Symbol, Traits, Type, last_segment,
     parent_path,
@@ -56,6 +56,31 @@ pub(in crate::lang::python) fn settle_members(surface: &mut Surface) {
             .filter(|member| !inherited.is_empty() && inherited.contains(&(id, member.name.clone())))
         {
             member.traits -= Traits::STUB_ONLY;
+        }
+    }
+}
+
+/// pydantic 1 gives a field that takes `None` that as its default.
+pub(in crate::lang::python) fn imply_defaults(surface: &mut Surface) {
+    let range =
+        surface.installed.iter().flat_map(|installed| &installed.shared).find_map(|all| all.get("pydantic"));
+    let is_first = range.is_some_and(|range| requirements::ends_before(range, 2));
+    let is_of_first = |base: &Type| {
+        let name = base.as_named().map_or("", |(name, _)| name);
+        is_model(name) && name.starts_with(if is_first { "pydantic." } else { "pydantic.v1." })
+    };
+    let has_base =
+        |class: &Symbol| surface.lineage(class).iter().any(|own| own.bases().iter().any(is_of_first));
+    let models: Vec<_> = surface.symbols.iter().map(|class| class.is_record() && has_base(class)).collect();
+    for (model, _) in surface.symbols.iter_mut().zip(models).filter(|(_, is_model)| *is_model) {
+        for field in model
+            .members_mut()
+            .iter_mut()
+            .filter(|own| own.traits.contains(Traits::FIELD | Traits::UNASSIGNED))
+        {
+            if field.ty.has_arm(&Type::NULL) || *field.ty == Type::Any {
+                field.required = Some(false);
+            }
         }
     }
 }

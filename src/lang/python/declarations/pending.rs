@@ -1,10 +1,11 @@
-//! Notes what a module says that only other modules can settle, and settles it once all are read: which decorators make
-//! records or properties, and the values of the constants that defaults name.
+//! Notes what a module says that only other modules can settle, and settles it once all are read: which decorators and
+//! bases make records, enums or properties, and the values of the constants that defaults name.
 //!
 //! These go by the last part of a name. Following imports would need the package to be linked already.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::enums;
 use super::functions::{NAMED_DEFAULT, literal_text};
 use crate::lang::python::branches::flatten;
 use crate::lang::python::syntax::{Class, Expr, Simple, Stmt, decorator};
@@ -54,6 +55,9 @@ pub(in crate::lang::python) fn note(statements: &[&Stmt], outer: &str, pending: 
                 by: base.last_name().into(),
                 is_keyword_only: inner.keyword("kw_only") == Some(&Expr::Bool(true)),
             }));
+            let values =
+                (!inner.bases.is_empty() && enums::read(inner).is_none()).then(|| enums::values(inner));
+            pending.possible_enums.extend(values.map(|values| (class.clone(), values)));
             pending.descriptors.extend(is_descriptor(inner).then(|| name.clone()));
             note(&flatten(&inner.body), &class, pending);
         }
@@ -72,7 +76,13 @@ pub(in crate::lang::python) fn settle<'f>(
 ) {
     let mut files: Vec<_> = files.map(|api| (api.pending.take().unwrap_or_default(), api)).collect();
     let all = || files.iter().map(|(pending, _)| pending);
-    let makers = record_makers(all());
+    let makers = with_heirs(all().flat_map(|pending| pending.record_makers.clone()).collect(), all());
+    // Only an enum without values can be extended.
+    let bases = files.iter().flat_map(|(_, api)| &api.symbols).filter_map(|symbol| match &symbol.item {
+        Item::Enum(own) if own.values.is_empty() => Some((last_segment(&symbol.name).into(), own.is_nominal)),
+        _ => None,
+    });
+    let enum_bases = with_heirs(bases.filter(|_| with_decorators).collect(), all());
     let descriptors: FxHashSet<_> = all().flat_map(|pending| pending.descriptors.clone()).collect();
     // `None` where two modules give one name different values.
     let mut constants: FxHashMap<Name, Option<Name>> = FxHashMap::default();
@@ -80,6 +90,20 @@ pub(in crate::lang::python) fn settle<'f>(
         constants.entry(name.clone()).or_insert_with(|| Some(value.clone())).take_if(|known| known != value);
     }
     for (pending, api) in &mut files {
+        let mut of_class: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for one in pending.derived.iter().filter(|_| !enum_bases.is_empty()) {
+            of_class.entry(&one.class).or_default().push(enum_bases.get(&one.by));
+        }
+        for (class, values) in std::mem::take(&mut pending.possible_enums) {
+            if let Some(bases) = of_class.get(&class).filter(|bases| bases.iter().any(Option::is_some)) {
+                enums::convert(
+                    api,
+                    &class,
+                    values,
+                    Some(bases.iter().all(|base| *base == Some(&Some(true)))),
+                );
+            }
+        }
         let own: FxHashMap<_, _> =
             pending.constants.iter().map(|(name, value)| (name.as_str(), value)).collect();
         for symbol in api.symbols.iter_mut().filter(|symbol| !symbol.is_generated()) {
@@ -110,21 +134,21 @@ pub(in crate::lang::python) fn settle<'f>(
     }
 }
 
-/// Each with whether its records take their fields only by keyword. A class that derives from one is one too.
-fn record_makers<'p>(all: impl Iterator<Item = &'p Box<Pending>> + Clone) -> FxHashMap<Name, bool> {
+/// Adds the classes that derive from these, each with what holds for its base.
+fn with_heirs<'p, T: Copy>(
+    mut found: Vec<(Name, T)>,
+    all: impl Iterator<Item = &'p Box<Pending>>,
+) -> FxHashMap<Name, T> {
     let mut derived: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for one in all.clone().flat_map(|pending| &pending.derived) {
+    for one in all.flat_map(|pending| &pending.derived).filter(|_| !found.is_empty()) {
         derived.entry(&one.by).or_default().push(last_segment(&one.class));
     }
-    let mut found: Vec<_> = all.flat_map(|pending| pending.record_makers.clone()).collect();
-    let mut makers = FxHashMap::default();
-    while let Some((maker, is_keyword_only)) = found.pop() {
-        found.extend(
-            derived.remove(&maker).into_iter().flatten().map(|class| (class.into(), is_keyword_only)),
-        );
-        makers.entry(maker).or_insert(is_keyword_only);
+    let mut known = FxHashMap::default();
+    while let Some((base, fact)) = found.pop() {
+        found.extend(derived.remove(&base).into_iter().flatten().map(|class| (class.into(), fact)));
+        known.entry(base).or_insert(fact);
     }
-    makers
+    known
 }
 
 fn fill_in_defaults(symbol: &mut Symbol, value_of: &dyn Fn(&str) -> Option<Name>) {

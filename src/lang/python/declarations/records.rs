@@ -50,25 +50,35 @@ impl<'a> Maker<'a> {
 
 /// What the settings of a model say, in any spelling.
 pub(super) fn marks_of_settings(class: &Class, body: &[&Stmt]) -> Marks {
+    let mut settings: Vec<_> = class.keywords.iter().map(|(name, value)| (name.as_str(), value)).collect();
+    for statement in body {
+        match (statement, assignment(statement).filter(|(name, _)| SETTINGS.contains(name))) {
+            (Stmt::Class(inner), _) if SETTINGS.contains(&inner.name.as_str()) => {
+                settings.extend(inner.body.iter().filter_map(assignment));
+            }
+            (_, Some((_, Expr::Call(call)))) => {
+                settings.extend(call.keywords.iter().map(|(name, value)| (name.as_str(), value)));
+            }
+            (_, Some((_, Expr::Dict(entries)))) => {
+                settings.extend(entries.iter().filter_map(|(key, value)| Some((key.as_str()?, value))));
+            }
+            _ => {}
+        }
+    }
     let is_on = |wanted: &[&str]| {
-        let says = |name: &str, value: &Expr| wanted.contains(&name) && *value == Expr::Bool(true);
-        class.keywords.iter().any(|(name, value)| says(name, value))
-            || body.iter().any(|statement| match (statement, assignment(statement)) {
-                (Stmt::Class(inner), _) if SETTINGS.contains(&inner.name.as_str()) => {
-                    inner.body.iter().filter_map(assignment).any(|(name, value)| says(name, value))
-                }
-                (_, Some((name, Expr::Call(call)))) if SETTINGS.contains(&name) => {
-                    call.keywords.iter().any(|(name, value)| says(name, value))
-                }
-                (_, Some((name, Expr::Dict(entries)))) if SETTINGS.contains(&name) => {
-                    entries.iter().any(|(key, value)| says(key.as_str().unwrap_or_default(), value))
-                }
-                _ => false,
-            })
+        settings.iter().any(|(name, value)| wanted.contains(name) && **value == Expr::Bool(true))
     };
     let mut marks = Marks::empty();
     marks.set(Marks::TAKES_NAMES, is_on(&TAKES_NAMES));
     marks.set(Marks::HASHED, is_on(&["frozen"]));
+    let is_out_of_sight = body.iter().any(|statement| match (statement, assignment(statement)) {
+        (Stmt::Class(inner), _) => SETTINGS.contains(&inner.name.as_str()) && !inner.bases.is_empty(),
+        (_, value) => matches!(value, Some((name, Expr::Path(_))) if SETTINGS.contains(&name)),
+    });
+    marks.set(
+        Marks::OPEN_SETTINGS,
+        is_out_of_sight || settings.iter().any(|(name, _)| *name == "alias_generator"),
+    );
     marks
 }
 
@@ -121,6 +131,7 @@ impl Fields<'_> {
         let mut traits = if is_field { Traits::FIELD } else { Traits::empty() };
         traits.set(Traits::READ_ONLY, is_wrapped("typing.Final") || is_wrapped("typing.ReadOnly"));
         traits.set(Traits::CONSTRUCTOR_ONLY, is_wrapped("dataclasses.InitVar"));
+        traits.set(Traits::INFERRED, annotation.is_none() && ty != Type::Unstated);
         traits.set(Traits::ALIASED, alias.is_some());
         let required = annotation
             .and_then(|annotation| self.types.key_required(annotation))

@@ -6,7 +6,7 @@ use super::instances::made_by;
 use super::reader::Reader;
 use crate::lang::python::syntax::{Expr, Simple};
 use crate::link::file_api::Target;
-use crate::model::{Alias, Item, Kind, Side, Type};
+use crate::model::{Alias, Item, Kind, Side, Symbol, Type};
 
 /// Whether a value that is assigned without an annotation is a type.
 fn is_type(value: &Expr) -> bool {
@@ -78,7 +78,8 @@ impl Reader {
             Kind::Enum => Side::Enum,
             _ => Side::Both,
         };
-        let symbol = self.symbol(name, item, side, line);
+        let is_inferred = annotation.is_none() && value.and_then(Expr::as_literal).is_some();
+        let symbol = Symbol { is_inferred, ..self.symbol(name, item, side, line) };
         // A type variable is no API, whatever its name.
         if matches!(symbol.value(), Some(Type::Variable(_)))
             && let Some(target) = self.api.exports.remove(name)

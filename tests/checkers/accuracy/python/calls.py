@@ -100,10 +100,9 @@ class Calls(Programs):
                 self.add(inside, "value", f"_ = {called(parameters[: at + 1], [], typed)}")
             if one.kind is one.VAR_POSITIONAL:
                 self.add(inside, "value", f"_ = {called([*positional, one, one], [], typed)}")
-            if one.name.startswith("_") and is_named and one.default is not one.empty:
-                continue
             if is_named and one.kind not in STARS:
-                self.add(inside, "member", f"_ = {called([], [one], {})}")
+                is_private = one.name.startswith("_") and one.default is not one.empty
+                self.add(inside, "value" if is_private else "member", f"_ = {called([], [one], {})}")
             for steps, value in self.given(one.annotation, module):
                 ways = ([], [one]) if is_named else ([*positional[:at], one], [])
                 kind = "whole" if value.startswith("{") else "value"

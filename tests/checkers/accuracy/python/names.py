@@ -55,7 +55,9 @@ def assigned_names(module: ModuleType) -> set[str]:
         passed_on = {alias.name for alias in aliases if alias.name == alias.asname}
         # What is assigned where an import fails only stands in for that.
         imported = {alias.asname or alias.name for alias in aliases}
-        return passed_on | ({node.id for node in names if isinstance(node.ctx, ast.Store)} - imported)
+        defined = {node.name for node in statements if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)}
+        stored = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+        return passed_on | ((stored | defined) - imported)
     return set()
 
 
@@ -72,7 +74,8 @@ class Api:
                 self.names += self.exports(module)
         self.usual: dict[int, Name] = {}
         for name in self.names:
-            if inspect.isclass(name.value) or inspect.isfunction(name.value):
+            unwrapped = inspect.getattr_static(name.value, "__wrapped__", None)
+            if inspect.isclass(name.value) or inspect.isfunction(name.value) or inspect.isfunction(unwrapped):
                 self.usual.setdefault(id(name.value), name)
 
     def imported(self, name: str) -> ModuleType:

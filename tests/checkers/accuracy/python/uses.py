@@ -102,7 +102,7 @@ class Uses(Calls):
                 self.add(paths, "value", f"{value}.{name}")
             if cls not in self.opened:
                 self.opened.add(cls)
-                self.members(cls, value, paths, None)
+                self.members(cls, value, self.paths_of(cls, paths), None)
                 self.abilities(cls, value, [f"~{cls.__name__}"])
 
     def keys(self, cls: Any, code: str, paths: list[str]) -> None:
@@ -181,8 +181,9 @@ class Uses(Calls):
                 is_static = isinstance(member, classmethod | staticmethod | enum.Enum) and code is not None
                 access = f"{code if is_static else value}.{name}"
                 self.add(inside, "member", access)
-                # A stub may list what the code has lost.
-                if code and name in vars(owner) and stub_of(sys.modules[owner.__module__]).exists():
+                # A stub may list what the code has lost, and the metaclass of an enum may seem to give any name.
+                has_stub = stub_of(sys.modules[owner.__module__]).exists()
+                if code and name in vars(owner) and (has_stub or issubclass(cls, enum.Enum)):
                     self.add(inside, "member", f"{code}.{name}", runs=True)
                 getter = getattr(member, "fget", None) or getattr(member, "func", None)
                 is_settable = getattr(member, "fset", None) or (name in annotations and not getter)

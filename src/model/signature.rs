@@ -74,7 +74,14 @@ impl Signature {
                 })
             })
         };
-        moved.parameters.iter_mut().for_each(|parameter| replace(&mut parameter.ty, true));
+        let placeless = self.type_parameters.iter().zip(places).filter(|(_, place)| place.is_none());
+        let constrained: Vec<_> = placeless.map(|(own, _)| own).filter(|own| own.is_constrained).collect();
+        for Parameter { ty, .. } in &mut moved.parameters {
+            if let Some(own) = constrained.iter().find(|own| ty.mentions(own)) {
+                *ty = own.with_each_arm(ty);
+            }
+            replace(ty, true);
+        }
         replace(&mut moved.returns, false);
         moved.type_parameters.iter_mut().flat_map(Variable::types_mut).for_each(|ty| replace(ty, true));
         moved
@@ -131,8 +138,16 @@ impl Passing {
 }
 
 impl Variable {
+    /// `list[AnyStr]` → `list[str] | list[bytes]`
+    fn with_each_arm(&self, ty: &Type) -> Type {
+        let with = |arm: &Type| {
+            ty.clone().rewrite(&mut |part| if part.is_variable(self) { arm.clone() } else { part })
+        };
+        Type::union(self.bound.iter().flat_map(Type::arms).map(with))
+    }
+
     pub fn new(name: impl Into<Name>, position: usize, of_function: bool) -> Self {
-        Self { name: name.into(), position, of_function, bound: None, default: None }
+        Self { name: name.into(), position, of_function, bound: None, default: None, is_constrained: false }
     }
 
     pub fn is_same(&self, other: &Self) -> bool {

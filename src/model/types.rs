@@ -172,6 +172,9 @@ pub(crate) struct Variable {
     pub bound: Option<Type>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub default: Option<Type>,
+    /// It stands for one arm of its bound at a time, as Python's `AnyStr` does.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_constrained: bool,
 }
 
 bitflags::bitflags! {
@@ -200,7 +203,7 @@ bitflags::bitflags! {
         const CONSTRUCTOR_ONLY = 1 << 12;
         /// A method gives its value.
         const PROPERTY = 1 << 13;
-        /// It has a decorator that may make anything of it.
+        /// A decorator or a call may make anything of it.
         const WRAPPED = 1 << 14;
         /// Its class has no value for it, as only methods set it.
         const ON_INSTANCES = 1 << 15;

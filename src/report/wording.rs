@@ -165,7 +165,7 @@ fn words(change @ Change { subject, kind }: &Change, style: Style) -> Words {
             let name = (style.code)(to);
             let renamed =
                 say(&format!("was renamed to {name}"), &format!("now {name} ({})", because(*evidence)));
-            match kind.changes_outline() {
+            match kind.changes_outline() && plain.old.is_some() && plain.new.is_some() {
                 false => renamed,
                 true => say(
                     &format!("{} and {}", renamed.predicate, changed("type").predicate),

@@ -106,10 +106,10 @@ impl<'a> Shape<'a> {
                     kept.ty = Type::intersection([Type::clone(&kept.ty), Type::clone(&member.ty)]).into();
                 }
                 (kept.required, kept_origin.via) = (kept.required.max(member.required), None);
-            } else if let Some((first, second)) = kept_origin.declared_in.zip(origin.declared_in)
-                && first.id != second.id
-                && self.inherits_from(first)
-                && other.inherits_from(first)
+            } else if (is_only_assigned(kept) && !is_only_assigned(member))
+                || kept_origin.declared_in.zip(origin.declared_in).is_some_and(|(first, second)| {
+                    first.id != second.id && self.inherits_from(first) && other.inherits_from(first)
+                })
             {
                 (*kept, *kept_origin) = (member.clone(), *origin);
             }
@@ -125,6 +125,11 @@ impl<'a> Shape<'a> {
             own.dedup();
         }
     }
+}
+
+/// `self.size = 1` does not declare again what a base has declared.
+fn is_only_assigned(member: &Member) -> bool {
+    member.traits.contains(Traits::ON_INSTANCES) && *member.ty == Type::Unstated
 }
 
 impl Surface {

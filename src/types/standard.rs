@@ -253,6 +253,8 @@ pub(crate) fn as_generic(ty: &Type) -> Option<(&str, Cow<'_, [Type]>)> {
     const STRING: Type = Type::Primitive(Primitive::String);
     Some(match ty {
         Type::List(_) => (LIST, ty.parts().into()),
+        // A bare `dict` says no more of its keys than of its values.
+        Type::Map(value) if **value == Type::Unstated => (DICT, vec![Type::Unstated; 2].into()),
         Type::Map(value) => (DICT, vec![STRING, (**value).clone()].into()),
         Type::Tuple(elements) if elements.is_empty() => (TUPLE, ty.parts().into()),
         Type::Tuple(elements) => (TUPLE, vec![Type::union(elements.iter().cloned())].into()),

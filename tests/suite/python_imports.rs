@@ -166,6 +166,7 @@ fn descriptor(field: &str, number: u8, kind: u8) -> String {
 fn protobuf_messages_are_read_from_their_descriptor_in_every_style() {
     const INT32: u8 = 5;
     const STRING: u8 = 9;
+    const SINT32: u8 = 17;
     let built = |bytes: String| format!("DESCRIPTOR = _pool.Default().AddSerializedFile(b'{bytes}')\n");
     let grams = || descriptor("grams", 1, INT32);
     let oldest = format!(
@@ -177,6 +178,7 @@ fn protobuf_messages_are_read_from_their_descriptor_in_every_style() {
     for (new, told) in [
         (descriptor("kilos", 1, INT32), "was renamed to kilos"),
         (descriptor("grams", 2, INT32), "changed its wire name from 1 to 2"),
+        (descriptor("grams", 1, SINT32), "changed its wire name from 1 to 1 (zigzag)"),
         (descriptor("grams", 1, STRING), "changed its type from int to str"),
     ] {
         assert_eq!(alarms(&old, &built(new)), [format!("breaking: The property pot_pb2.Pot.grams {told}.")]);

@@ -53,10 +53,12 @@ pub(super) fn no_longer_there(pair: &MemberPair) -> Option<Change> {
 }
 
 /// `@property def size` → `def size()`, or the other way round. Where the property is annotated, its type tells.
+/// `def size()` → `size = make()` may be such a switch.
 pub(in crate::compare) fn method_or_property(site: &Site, members: Both<&Member>) -> Option<Change> {
     let is_method = members.map(|member| member.traits.contains(Traits::METHOD));
-    let is_switch =
-        is_method.old != is_method.new && members.any(|member| member.traits.contains(Traits::PROPERTY));
+    let is_now_made = is_method.old && members.new.traits.contains(Traits::WRAPPED);
+    let is_switch = is_method.old != is_method.new
+        && (is_now_made || members.any(|member| member.traits.contains(Traits::PROPERTY)));
     let is_unsure = members.any(|member| member.traits.contains(Traits::WRAPPED));
     (is_switch && (is_unsure || members.any(|member| member.ty == Type::Unstated))).then(|| {
         let retype = if is_unsure { Retype::UNKNOWN } else { Retype::UNRELATED };
@@ -76,9 +78,14 @@ pub(super) fn binding(pair: &MemberPair) -> Option<Change> {
         .then(|| pair.site.change(ChangeKind::Binding { is_static }))
 }
 
-/// `class A` → `abstract class A`.
+/// `class A` → `abstract class A`, or `class A(Protocol)`.
 pub(in crate::compare) fn now_abstract(site: &Site, Both { old, new }: Both<&Symbol>) -> Option<Change> {
-    (new.is_abstract() && !old.is_abstract() && old.is_public()).then(|| site.change(ChangeKind::NowAbstract))
+    let is_now_protocol = old.kind() == Kind::Class
+        && new.kind() == Kind::Interface
+        && !new.is_record()
+        && !old.members().iter().any(|member| member.traits.contains(Traits::ABSTRACT));
+    ((new.is_abstract() || is_now_protocol) && !old.is_abstract() && old.is_public())
+        .then(|| site.change(ChangeKind::NowAbstract))
 }
 
 /// `class A` → `const A: typeof B`.

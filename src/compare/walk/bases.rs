@@ -21,6 +21,8 @@ impl Walk<'_> {
             holders.map(|holders| abilities::lost(site, holders, shapes, self.surfaces)).unwrap_or_default();
         let Some(classes) = holders.filter(|holders| holders.all(Symbol::is_class)) else {
             changes.extend(self.foreign_bases(site, foreign, false));
+            let are_values = holders.filter(|_| !self.rules.types.values_are_named_apart);
+            changes.extend(are_values.and_then(|holders| class::now_abstract(site, holders)));
             return changes;
         };
         changes.extend(class::lost_ancestors(site, classes.new, shapes, self.matching));

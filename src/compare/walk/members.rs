@@ -271,10 +271,13 @@ impl<'a> Walk<'a> {
             Some((Operator::Accessor, [_, written])) => Some(written.clone()),
             _ => None,
         };
+        // Each assignment decides what a type parameter of the setter stands for.
+        let is_open = |part: &Type| matches!(part, Type::Variable(own) if own.of_function);
         let Member { ty, required, traits, .. } = members.new;
         let plain = || ty.or_undefined(*required == Some(false));
         let (old, new) = (
-            written(members.old).filter(|_| !traits.contains(Traits::READ_ONLY))?,
+            written(members.old)
+                .filter(|ty| !traits.contains(Traits::READ_ONLY) && !ty.contains(&is_open))?,
             written(members.new).unwrap_or_else(plain),
         );
         self.retype(&site.clone().on(Side::Input), Both { old: &old, new: &new })

@@ -83,6 +83,11 @@ struct Room<'s> {
     has_new_ones: bool,
 }
 
+/// Nobody passes `_` by its name.
+fn is_renamed(Both { old, new }: Both<&Parameter>) -> bool {
+    old.passing.is_by_name() && new.passing.is_by_name() && old.name != new.name && old.name != "_"
+}
+
 fn absorbed(parameter: &Parameter, by: Option<&Parameter>) -> ChangeKind {
     ChangeKind::Absorbed { parameter: parameter.clone().into(), by: by.cloned().map(Box::new) }
 }
@@ -138,6 +143,14 @@ impl Walk<'_> {
         for (position, (parameter, successor)) in old.parameters.iter().zip(&successors).enumerate() {
             let site = parameter_site(site, parameter, position);
             changes.extend(match successor {
+                // A call with the old name still binds.
+                Some(successor)
+                    if let (Some(keywords), in_place) = (room.keywords, &new.parameters[*successor])
+                        && is_renamed(Both { old: parameter, new: in_place })
+                        && !in_place.required =>
+                {
+                    vec![site.change(absorbed(parameter, Some(keywords)))]
+                }
                 Some(successor) => {
                     let mut found =
                         self.parameter(&site, Both { old: parameter, new: &new.parameters[*successor] });
@@ -198,11 +211,7 @@ impl Walk<'_> {
 
     fn parameter(&mut self, site: &Site, parameters: Both<&Parameter>) -> Vec<Change> {
         let Both { old, new } = parameters;
-        // Nobody passes `_` by its name.
-        if parameters.all(|parameter| parameter.passing.is_by_name())
-            && old.name != new.name
-            && old.name != "_"
-        {
+        if is_renamed(parameters) {
             let types = parameters.map(|parameter| parameter.ty.clone());
             return vec![site.change(ChangeKind::Renamed {
                 to: new.name.clone(),

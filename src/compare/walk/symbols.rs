@@ -13,6 +13,7 @@ use crate::compare::relation::Retype;
 use crate::compare::site::Site;
 use crate::model::{
     Both, Enum, Field, Item, Kind, Member, Primitive, Side, Symbol, Type, Version, display_name, join,
+    last_segment, parent_path,
 };
 use crate::types::standard;
 
@@ -192,14 +193,21 @@ impl<'a> Walk<'a> {
         let symbol = &self.surfaces.old.symbols[at];
         (symbol.is_public() && !self.matching.is_generated()).then_some(())?;
         let name = display_name(&symbol.name);
+        if !self.rules.types.values_are_named_apart {
+            // A class within a class may now be assigned there.
+            let owner = self.matching.reached_by(Version::New, parent_path(name))?;
+            owner.member(last_segment(name)).filter(|_| owner.is_class())?;
+            let contrast = Contrast::Kinds(Both { old: symbol.kind(), new: Kind::Constant });
+            let site = Site::of_symbol(self.matching, Version::Old, at, None);
+            return Some(vec![site.change(ChangeKind::Retyped { retype: Retype::UNKNOWN, contrast })]);
+        }
         // An object of literals is read as an enum, and stands beside a type of its name unless that is made from it.
         let old = &match symbol.kind() == Kind::Enum && symbol.name != name {
             true => self.surfaces.old.value_named(name)?,
             false => symbol.value().filter(|_| symbol.is_value())?.clone(),
         };
         // Every function and class has a prototype, whether or not it is declared.
-        let owner =
-            symbol.name.strip_suffix(".prototype").filter(|_| self.rules.types.values_are_named_apart);
+        let owner = symbol.name.strip_suffix(".prototype");
         let owner = owner.and_then(|owner| self.matching.reached_by(Version::New, owner));
         if owner.is_some_and(|owner| matches!(owner.kind(), Kind::Class | Kind::Function)) {
             return Some(Vec::new());

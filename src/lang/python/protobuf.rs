@@ -99,7 +99,7 @@ impl Module<'_> {
         message.enum_type.iter().for_each(|inner| self.enumeration(&name, inner));
     }
 
-    /// On the wire a field is known by its number.
+    /// On the wire a field is known by its number, and by its encoding where its type in Python does not tell that.
     fn field(&self, message: &DescriptorProto, field: &FieldDescriptorProto) -> Member {
         let is_its_entry =
             |inner: &&DescriptorProto| is_map_entry(inner) && inner.name() == last_segment(field.type_name());
@@ -113,8 +113,14 @@ impl Module<'_> {
             _ => self.single(field),
         };
         let is_deprecated = field.options.as_ref().is_some_and(|options| options.deprecated());
+        let encoding = match field.r#type() {
+            Wire::Sint32 | Wire::Sint64 => " (zigzag)",
+            Wire::Fixed32 | Wire::Sfixed32 | Wire::Float => " (4 bytes)",
+            Wire::Fixed64 | Wire::Sfixed64 => " (8 bytes)",
+            _ => "",
+        };
         Member {
-            wire_name: Some(field.number().to_string().into()),
+            wire_name: Some(format!("{}{encoding}", field.number()).into()),
             required: Some(field.label() == Label::Required),
             traits: Traits::FIELD,
             deprecated: is_deprecated.then(Default::default),

@@ -192,8 +192,9 @@ impl<'a> Annotations<'a> {
                 Expr::Sequence(constraints) => Some(Type::union(self.all(constraints))),
                 ty => Some(self.convert(ty)),
             });
-            let variable =
-                Variable { bound, default, ..Variable::new(parameter.name.clone(), position, of_function) };
+            let is_constrained = matches!(parameter.bound.as_deref(), Some(Expr::Sequence(_)));
+            let plain = Variable::new(parameter.name.clone(), position, of_function);
+            let variable = Variable { bound, default, is_constrained, ..plain };
             self.local.push((parameter.name.clone(), Type::Variable(variable.clone().into())));
             variable
         };

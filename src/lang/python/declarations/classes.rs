@@ -1,5 +1,7 @@
 //! Takes a class, and gives its bases, fields, properties, methods, and the attributes that its methods set.
 
+use rustc_hash::FxHashMap;
+
 use super::annotation::Annotations;
 use super::enums;
 use super::functional::made_type;
@@ -184,7 +186,9 @@ impl Reader {
         }
         let methods =
             methods.iter().filter(|definitions| !(has_initialiser && definitions[0].name == "__new__"));
-        members.extend(methods.filter_map(|definitions| method(definitions, &types)));
+        let methods: Vec<_> = methods.filter_map(|definitions| method(definitions, &types)).collect();
+        members.extend(second_names(&body, &methods));
+        members.extend(methods);
         let heritage = Heritage { type_parameters, bases, marks };
         match is_interface {
             true => Item::Interface(Interface { members, heritage, is_record, owner: None }),
@@ -254,6 +258,7 @@ fn attribute(
         member.wire_name.get_or_insert(keyword.into());
     }
     member.traits.set(Traits::UNASSIGNED, value.is_none());
+    member.traits.set(Traits::WRAPPED, annotation.is_none() && matches!(value, Some(Expr::Call(_))));
     member.traits |= match name == SETTINGS[0] || OBSOLETE.contains(&name.as_str()) {
         true => Traits::INTERNAL,
         false if maker.is_some_and(Maker::is_frozen) => Traits::READ_ONLY,
@@ -281,6 +286,23 @@ fn for_each_attribute<'s>(statements: &'s [Stmt], visit: &mut impl FnMut(&'s str
             _ => {}
         }
     }
+}
+
+/// After `heatUp = heat_up`, a method is there twice.
+fn second_names(body: &[&Stmt], methods: &[Member]) -> Vec<Member> {
+    let public = methods.iter().filter(|method| !method.traits.contains(Traits::PROTECTED));
+    let by_name: FxHashMap<_, _> = public.map(|method| (method.name.as_str(), method)).collect();
+    let copy = |statement: &&Stmt| {
+        let Stmt::Simple { line, simple } = statement else { return None };
+        let Simple::Assign { target: Expr::Path(name), annotation: None, value } = &**simple else {
+            return None;
+        };
+        let method = *by_name.get(value.as_ref()?.as_path()?)?;
+        let traits = method.traits - Traits::ABSTRACT;
+        (is_public_method(name) && !name.contains('.') && !by_name.contains_key(name.as_str()))
+            .then(|| Member { name: name.clone(), line: *line, traits, ..method.clone() })
+    };
+    body.iter().filter_map(copy).collect()
 }
 
 /// With what its setter takes, where both say.
@@ -337,6 +359,7 @@ fn method(definitions: &[&Function], types: &Annotations) -> Option<Member> {
         (is_marked("property") || is_marked("abstractproperty")) && !is_marked("setter"),
     );
     traits.set(Traits::ABSTRACT, is_abstract);
+    traits.set(Traits::INFERRED, getter.is_some_and(|getter| getter.returns.is_none()));
     traits.set(Traits::OVERRIDE, is_marked("override"));
     let (ty, deprecated) = match getter {
         Some(getter) => (property_type(getter, definitions, types), deprecation(&getter.decorators)),

@@ -11,13 +11,14 @@ pub(super) fn made_type(made: &Expr, types: &Annotations, name: &str, line: u32)
     let given = call.arguments.get(1..)?;
     match (types.head(made).as_str(), call.name(), given) {
         ("typing.TypeVar" | "typing.ParamSpec" | "typing.TypeVarTuple", _, constraints) => {
+            let is_constrained = !constraints.is_empty();
             let bound = call
                 .keyword("bound")
                 .map(|bound| types.convert(bound))
-                .or((!constraints.is_empty()).then(|| Type::union(types.all(constraints))));
+                .or(is_constrained.then(|| Type::union(types.all(constraints))));
             let default = call.keyword("default").map(|ty| types.convert(ty));
             Some(Item::alias(Type::Variable(
-                Variable { bound, default, ..Variable::new(name, 0, true) }.into(),
+                Variable { bound, default, is_constrained, ..Variable::new(name, 0, true) }.into(),
             )))
         }
         ("typing.NewType", _, [base]) => {

@@ -35,8 +35,8 @@ const cache = resolve(options.cache);
 
 /** @param {string[]} pair */
 const isPython = ([old]) => old.startsWith("pypi:");
-/** @param {string} script @param {string[]} pair */
-const python = (script, pair) => run("python3", ["-B", join(here, "python", script), ...pair, cache], LIMITS);
+/** @param {string} script @param {string[]} pair @param {string[]} focus */
+const python = (script, pair, focus = []) => run("python3", ["-B", join(here, "python", script), ...pair, cache, ...focus], LIMITS);
 
 /** It is kept until the scripts that make it change. @param {string[]} pair @param {string} loading @param {string[]} focus @returns {Promise<Evidence>} */
 async function evidenceOf(pair, loading, focus = []) {
@@ -46,7 +46,7 @@ async function evidenceOf(pair, loading, focus = []) {
   const file = join(cache, `${key.digest("hex").slice(0, 16)}.json`);
   if (!existsSync(file)) {
     const made = isPython(pair)
-      ? await python("witnesses.py", pair)
+      ? await python("witnesses.py", pair, focus)
       : await run(process.execPath, ["--max-old-space-size=8000", join(here, "witnesses.mjs"), ...pair, cache, loading, ...focus], LIMITS);
     writeFileSync(file, made.stdout);
   }
@@ -73,9 +73,9 @@ async function verdictOn(pair) {
   let verdict = judge(report, evidence);
   /** @type {Evidence[]} */
   const further = [];
-  for (const loading of ["import", "require"]) {
-    if (verdict.wrong.length === 0 || isPython(pair)) break;
-    further.push(await evidenceOf(pair, loading, [...new Set(verdict.wrong.flatMap(({ paths }) => paths.all))]));
+  for (const loading of isPython(pair) ? ["import"] : ["import", "require"]) {
+    if (verdict.unproven.length === 0) break;
+    further.push(await evidenceOf(pair, loading, [...new Set(verdict.unproven.flatMap(({ paths }) => paths.all))]));
     verdict = judge(report, evidence, further);
   }
   const shown = (/** @type {typeof verdict.silent} */ all) => all.map(({ paths, error, code }) => `${paths[0]}: ${error.slice(0, 250)} ${code}`);

@@ -13,6 +13,7 @@ const UNSEEN = new Set([
   // These are griffe's.
   "attribute_changed_value", "parameter_changed_default",
 ]);
+const UNIMPORTED = "in a module that does not import here";
 /** How tsc, pyright and Python say that a module, or a name or member, is not there. */
 const NO_MODULE = ["TS2307", "reportMissingImports", "ModuleNotFoundError"];
 const GONE = /^(TS(1362|2304|2305|2307|2339|2353|2551|2561|2693|2694|2724|7053)|(Attribute|Import|ModuleNotFound)Error|report(AttributeAccessIssue|MissingImports)):|No parameter named|unexpected keyword argument|is an undefined item/;
@@ -91,7 +92,7 @@ export function judge(report, evidence, further = []) {
   const unimported = new Set(evidence.unimported);
   /** Why a finding without a witness is counted apart, if it is. @param {Placed} finding */
   const excuse = ({ rule, location }) => {
-    if (unimported.has(location?.file.replace(/(\/__init__)?\.pyi?$/, "") ?? "")) return "in a module that does not import here";
+    if (unimported.has(location?.file.replace(/(\/__init__)?\.pyi?$/, "") ?? "")) return UNIMPORTED;
     // Python tells classes apart by their bases, and TypeScript does not.
     return UNSEEN.has(rule) || (rule === "base-removed" && !evidence.unimported) ? rule : "";
   };
@@ -127,6 +128,7 @@ export function judge(report, evidence, further = []) {
   return {
     breaking: breaking.length,
     wrong,
+    unproven: unproven.filter((finding) => ["", UNIMPORTED].includes(excuse(finding))),
     unseen: unproven.map(excuse).filter(Boolean),
     lost: lost.size,
     missed: [...lost.values()].filter((ways) => !ways.some(isAlarmed)).map(([first]) => first),

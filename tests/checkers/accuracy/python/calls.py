@@ -20,6 +20,11 @@ def as_written(parameter: Parameter) -> Parameter:
     return parameter.replace(name=private[1], kind=parameter.POSITIONAL_ONLY)
 
 
+def is_operator(function: Any) -> bool:
+    """Python calls these by position, so the names of their parameters are no API."""
+    return function.__name__.startswith("__") and function.__name__ not in ("__init__", "__new__", "__call__")
+
+
 class Calls(Programs):
     def through_decorators(self, paths: list[str], code: str, function: Any) -> None:
         """A decorator may hide a signature from pyright, and Python still binds calls to it."""
@@ -90,6 +95,8 @@ class Calls(Programs):
             is_generic = isinstance(self.printer.resolved(signature.return_annotation, module), typing.TypeVar)
             call = usual if is_overload or is_generic else called([one for one in positional if one in least], [], {})
             self.read(paths, call, signature.return_annotation, module, wrapper)
+            if inspect.iscoroutinefunction(function):
+                self.add(paths, "value", f"_: '«typing».Coroutine[Any, Any, Any]' = {call}")
             # A flag may now pick another overload.
             for flag in (one for one in parameters if "'bool'" in typed[one.name] and one not in least):
                 self.read(paths, called([], [flag], typed), signature.return_annotation, module, wrapper)
@@ -97,12 +104,16 @@ class Calls(Programs):
             inside = [f"{path}.{STARS.get(one.kind, '')}{one.name}" for path in paths]
             is_named = one.kind not in (one.POSITIONAL_ONLY, one.VAR_POSITIONAL)
             if one in positional:
-                self.add(inside, "value", f"_ = {called(parameters[: at + 1], [], typed)}")
+                # A type that is spelled wrongly must not hide that the place is gone.
+                for values in (typed, {}):
+                    self.add(inside, "value", f"_ = {called(parameters[: at + 1], [], values)}")
             if one.kind is one.VAR_POSITIONAL:
                 self.add(inside, "value", f"_ = {called([*positional, one, one], [], typed)}")
             if is_named and one.kind not in STARS:
                 is_private = one.name.startswith("_") and one.default is not one.empty
-                self.add(inside, "value" if is_private else "member", f"_ = {called([], [one], {})}")
+                self.add(
+                    inside, "value" if is_private or is_operator(function) else "member", f"_ = {called([], [one], {})}"
+                )
             for steps, value in self.given(one.annotation, module):
                 ways = ([], [one]) if is_named else ([*positional[:at], one], [])
                 kind = "whole" if value.startswith("{") else "value"

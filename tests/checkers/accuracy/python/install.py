@@ -1,17 +1,23 @@
 """Takes a release such as `pypi:kiln@1.2.0`, and gives a folder in which it is installed with its dependencies."""
 
+import contextlib
 import re
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.metadata import distributions
+from importlib.metadata import Distribution, distributions
 from pathlib import Path
+
+# Each takes gigabytes.
+TOO_LARGE = {"jax", "pyspark", "tensorflow", "torch", "torchvision", "vllm"}
 
 
 @dataclass
 class Installed:
     folder: Path
     modules: list[str]
+    extras: list[str]
     top: str
     main: str
     """The package after which sdkdrift's names start."""
@@ -34,6 +40,17 @@ def pip_install(folder: Path, requirement: str) -> None:
         (folder / "installed").touch()
 
 
+def needed_extras(folder: Path, own: Distribution) -> list[str]:
+    """The optional requirements that are named like something that a module imports at its top."""
+    files = [Path(folder, file) for file in own.files or [] if file.suffix == ".py" and ".." not in file.parts]
+    sources = (file.read_text(errors="replace") for file in files)
+    imported = {name for source in sources for name in re.findall(r"^(?:from|import) (\w+)", source, re.MULTILINE)}
+    optional = {re.split(r"\s*;", one)[0] for one in own.requires or [] if "extra" in one.partition(";")[2]}
+    names = {squeezed(re.split(r"[^\w.-]", one)[0]): one for one in sorted(optional)}
+    wanted = {form.format(squeezed(name)) for name in imported for form in ("{}", "py{}", "{}py", "python{}")}
+    return [requirement for name, requirement in names.items() if name in wanted - TOO_LARGE - {squeezed(own.name)}]
+
+
 def parse(spec: str) -> tuple[str, str]:
     parts = re.fullmatch(r"pypi:(\w[\w.-]*)@([\w.!+]+)", spec)
     if not parts:
@@ -41,11 +58,23 @@ def parse(spec: str) -> tuple[str, str]:
     return parts[1], parts[2]
 
 
-def install(spec: str, cache: Path) -> Installed:
+def install(spec: str, cache: Path, further: Sequence[str] = ()) -> Installed:
+    """`further` are optional requirements of another release, which a program that uses both would have."""
     name, version = parse(spec)
     folder = cache / f"pypi-{name}@{version}"
     pip_install(folder, f"{name}=={version}")
     own = next(one for one in distributions(path=[str(folder)]) if squeezed(one.name) == squeezed(name))
+    extras, tried = needed_extras(folder, own), folder / "extras"
+    wanted = sorted({*extras, *(re.split(r"[^\w.-]", one)[0] for one in further)})
+    if wanted and not (tried.exists() and set(wanted) <= set(tried.read_text().splitlines())):
+        # Without them, the modules that need them are counted apart.
+        try:
+            pip("--target", str(folder), f"{name}=={version}", *wanted)
+        except SystemExit:
+            for one in wanted:
+                with contextlib.suppress(SystemExit):
+                    pip("--target", str(folder), one)
+        tried.write_text("\n".join(wanted))
     paths = [file.with_suffix("").parts for file in own.files or [] if file.suffix in (".py", ".pyi")]
     modules = sorted({".".join(path).removesuffix(".__init__") for path in paths if all(map(str.isidentifier, path))})
     # A module that is compiled too has no annotations then.
@@ -56,4 +85,4 @@ def install(spec: str, cache: Path) -> Installed:
     tops = [top for top in tops if not top.startswith("_")] or tops
     top = max(tops, key=lambda top: (squeezed(top) == squeezed(name), sum(one.startswith(top) for one in modules)))
     called_after = re.sub("[-_]", ".", name.lower())
-    return Installed(folder, modules, top, called_after if called_after in modules else top)
+    return Installed(folder, modules, extras, top, called_after if called_after in modules else top)

@@ -61,6 +61,23 @@ def assigned_names(module: ModuleType) -> set[str]:
     return set()
 
 
+@functools.cache
+def spelled_names(module: ModuleType) -> set[str]:
+    """What its source imports or declares by name, for whichever reader."""
+    with contextlib.suppress(OSError, TypeError, SyntaxError):
+        statements = list(at_top(ast.parse(source_of(module))))
+        aliases = (alias for node in statements if isinstance(node, ast.ImportFrom) for alias in node.names)
+        classes = {node.name for node in statements if isinstance(node, ast.ClassDef)}
+        return {alias.asname or alias.name for alias in aliases} | classes | assigned_names(module)
+    return set()
+
+
+def is_only_lazy(name: Name) -> bool:
+    """pyright knows no type for what only a `__getattr__` gives."""
+    module = sys.modules[name.module]
+    return "__getattr__" in vars(module) and not spelled_names(module) & {"*", name.within.partition(".")[0]}
+
+
 class Api:
     def __init__(self, modules: list[str]) -> None:
         self.own = set(modules)
@@ -73,7 +90,7 @@ class Api:
                 self.modules.append(name)
                 self.names += self.exports(module)
         self.usual: dict[int, Name] = {}
-        for name in self.names:
+        for name in sorted(self.names, key=is_only_lazy):
             unwrapped = inspect.getattr_static(name.value, "__wrapped__", None)
             if inspect.isclass(name.value) or inspect.isfunction(name.value) or inspect.isfunction(unwrapped):
                 self.usual.setdefault(id(name.value), name)
@@ -101,8 +118,9 @@ class Api:
             yield name, self.usual.get(id(name.value)) or first.setdefault((name.within, id(name.value)), name)
         for module in self.modules:
             for name, value in declared(module).items():
-                if usual := self.usual.get(id(self.as_declared(value))):
-                    yield Name(module, name, value), usual
+                # A lazy object may fail when it is asked for its class.
+                with contextlib.suppress(Exception):
+                    yield Name(module, name, value), self.usual[id(self.as_declared(value))]
 
     def as_declared(self, value: Any) -> Any:
         """What the stub of its module has in its place."""

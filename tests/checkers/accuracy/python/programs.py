@@ -7,10 +7,15 @@ from names import Api
 from printer import Printer
 
 DEEPEST_LITERAL = 2
+SAMPLES = ["None", "object", "str", "bytes", "int", "float", "list[str]", "list[bytes]", "dict[str, Any]"]
 
 
 def some(spelled: str) -> str:
     return "ANY" if spelled == "Any" else f"cast({spelled!r}, ANY)"
+
+
+def alias(module: str) -> str:
+    return f"{module.replace('.', '_')}_"
 
 
 def is_dict(cls: Any) -> bool:
@@ -31,7 +36,9 @@ def literal(entries: dict[str, str]) -> str:
 
 
 class Programs:
-    def __init__(self, api: Api, main: str) -> None:
+    def __init__(self, api: Api, main: str, focus: list[str]) -> None:
+        """With a `focus`, there are programs only at, above and below those paths, and they try more values."""
+        self.focus = [f"{path}.".replace("*", "") for path in focus]
         self.api, self.main, self.printer, self.widest = api, main, Printer(api), Printer(api, "object")
         self.all: list[dict[str, Any]] = []
 
@@ -39,8 +46,13 @@ class Programs:
         return "" if dotted == self.main else dotted.removeprefix(f"{self.main}.")
 
     def add(self, paths: list[str], kind: str, code: str, runs: bool = False) -> None:
-        imports = "".join(f"import {module}\n" for module in sorted(set(re.findall("«(.*?)»", code))))
-        code = imports + re.sub("[«»]", "", code)
+        ended = [f"{path}.".replace("*", "") for path in paths]
+        if self.focus and not any(own.startswith(one) or one.startswith(own) for one in self.focus for own in ended):
+            return
+        # An attribute of a package may hide its module, so each gets a name of its own.
+        modules = sorted(set(re.findall("«(.*?)»", code)))
+        imports = "".join(f"import {module} as {alias(module)}\n" for module in modules)
+        code = imports + re.sub("«(.*?)»", lambda module: alias(module[1]), code)
         self.all.append({"paths": paths, "kind": kind, "code": code, "declared": [], "runs": runs})
 
     def values(self, written: Any, module: str) -> list[str]:
@@ -50,6 +62,8 @@ class Programs:
     def given(self, written: Any, module: str, depth: int = 0) -> list[tuple[str, str]]:
         """Code for each kind of value that programs may give, after the steps to the key that it is about."""
         found = [("", some(arm)) for arm in self.values(written, module)]
+        if self.focus and depth == 0:
+            found += [("", value) for value in [*map(some, SAMPLES), "lambda *_: None"]]
         # A TypedDict without a public name can only be written out.
         for way, cls in self.printer.private_parts("", written, module):
             if is_dict(cls) and not way.replace("present(", "").strip(")") and depth < DEEPEST_LITERAL:

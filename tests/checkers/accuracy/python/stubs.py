@@ -21,7 +21,10 @@ def overload(function: Any) -> Any:
 
 def stub_of(module: ModuleType) -> Path:
     file = Path(getattr(module, "__file__", None) or "-")
-    return file.with_name(file.name.partition(".")[0] + ".pyi")
+    beside = file.with_name(file.name.partition(".")[0] + ".pyi")
+    top = module.__name__.partition(".")[0]
+    apart = Path(f"/{top}-stubs/".join(beside.as_posix().rsplit(f"/{top}/", 1)))
+    return apart if apart.exists() else beside
 
 
 def source_of(module: ModuleType) -> str:

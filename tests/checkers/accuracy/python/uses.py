@@ -1,6 +1,8 @@
 """Prints as JSON a small program for each way to use a release. It imports the release, and so runs its code.
 
-python uses.py FOLDER MAIN MODULE...
+python uses.py FOLDER MAIN MODULE... < FOCUS
+
+FOCUS is a list of paths in JSON. An empty one asks for all.
 """
 
 import ast
@@ -55,8 +57,8 @@ def owed_member(cls: type, name: str) -> str:
 
 
 class Uses(Calls):
-    def __init__(self, api: Api, main: str) -> None:
-        super().__init__(api, main)
+    def __init__(self, api: Api, main: str, focus: list[str]) -> None:
+        super().__init__(api, main, focus)
         self.opened: set[type] = set()
         for module in api.modules:
             self.add([self.path(module)], "name", f"«{module}»", runs=True)
@@ -135,7 +137,11 @@ class Uses(Calls):
         fields = list(dict.fromkeys(declaring)) if is_record or not self.api.is_own(cls.__init__) else []
         owner = next(base for base in cls.__mro__ if "__init__" in vars(base))
         constructor = [f"{path}.__init__" for path in self.paths_of(owner, paths)]
-        owed = "".join(owed_member(cls, name) for name in sorted(getattr(cls, "__abstractmethods__", [])))
+        abstract = sorted(getattr(cls, "__abstractmethods__", []))
+        owed = "".join(owed_member(cls, name) for name in abstract)
+        self.add(
+            paths, "whole", f"assert set(getattr({code}, '__abstractmethods__', [])) <= set({abstract})", runs=True
+        )
         self.add(
             paths,
             "whole",
@@ -181,10 +187,10 @@ class Uses(Calls):
                 is_static = isinstance(member, classmethod | staticmethod | enum.Enum) and code is not None
                 access = f"{code if is_static else value}.{name}"
                 self.add(inside, "member", access)
-                # A stub may list what the code has lost, and the metaclass of an enum may seem to give any name.
-                has_stub = stub_of(sys.modules[owner.__module__]).exists()
-                if code and name in vars(owner) and (has_stub or issubclass(cls, enum.Enum)):
-                    self.add(inside, "member", f"{code}.{name}", runs=True)
+                # A stub may list what the code has lost, and a metaclass or decorator may seem to give any name.
+                is_exact = stub_of(sys.modules[owner.__module__]).exists() or issubclass(cls, enum.Enum)
+                if code and name in vars(owner):
+                    self.add(inside, "member" if is_exact else "value", f"{code}.{name}", runs=True)
                 getter = getattr(member, "fget", None) or getattr(member, "func", None)
                 is_settable = getattr(member, "fset", None) or (name in annotations and not getter)
                 if is_settable:
@@ -206,11 +212,12 @@ class Uses(Calls):
 
 def main() -> None:
     folder, package, *modules = sys.argv[1:]
+    focus = json.load(sys.stdin)
     sys.path.insert(0, folder)
     warnings.simplefilter("ignore")
     with contextlib.redirect_stdout(sys.stderr):
         api = Api(modules)
-        uses = Uses(api, package)
+        uses = Uses(api, package, focus)
     usual = [[uses.path(name.code), uses.path(usual.code)] for name, usual in api.other_ways()]
     # Among several packages, sdkdrift may take another for the main one, or the only one within it.
     tops = [

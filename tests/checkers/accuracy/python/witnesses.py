@@ -1,11 +1,13 @@
 """Takes two releases, and prints as JSON the programs that work with the old one and fail with the new.
 
-    python witnesses.py OLD NEW CACHE
+    python witnesses.py OLD NEW CACHE [PATH...]
 
-A program works if pyright accepts it and, where it only needs names, Python runs it.
+A program works if pyright accepts it and, where it only needs names, Python runs it. With PATHs, the search is for
+those alone, and tries more.
 """
 
 import json
+import keyword
 import subprocess
 import sys
 import tempfile
@@ -51,8 +53,22 @@ def python(*words: str | Path, given: str = "") -> Any:
         )
 
 
-def uses_of(release: Installed) -> dict[str, Any]:
-    return python(HERE / "uses.py", release.folder, release.main, *release.modules)
+def uses_of(release: Installed, focus: list[str]) -> dict[str, Any]:
+    return python(HERE / "uses.py", release.folder, release.main, *release.modules, given=json.dumps(focus))
+
+
+def asking_for(release: Installed, path: str) -> list[Use]:
+    """For a name that importing does not list, such as one that only a stub has or that needs an extra."""
+    bare = path.removeprefix("@")
+    uses: list[Use] = []
+    for steps in (f"{release.main}.{bare}".split("."), bare.split(".")):
+        cuts = [at for at in range(1, len(steps) + 1) if ".".join(steps[:at]) in release.modules]
+        if cuts and all(step.isidentifier() and not keyword.iskeyword(step) for step in steps):
+            start, owner = f"import {'.'.join(steps[: cuts[-1]])}\n", ".".join(steps[:-1])
+            ways = [(".".join(steps), False), (".".join(steps), True), (f"cast({owner}, ANY).{steps[-1]}", False)]
+            use = {"paths": [path], "kind": "name", "declared": []}
+            uses += [use | {"code": f"{start}_ = {code}", "runs": runs} for code, runs in ways]
+    return uses
 
 
 def rejected(release: Installed, uses: list[Use]) -> dict[int, str]:
@@ -87,20 +103,24 @@ def errors(release: Installed, uses: list[Use]) -> dict[int, str]:
     return (rejected(release, uses) if uses else {}) | {int(at): error for at, error in raised.items()}
 
 
+def witnesses_among(uses: list[Use], old: Installed, new: Installed) -> list[Use]:
+    failing = [uses[at] | {"error": " ".join(error.split())} for at, error in errors(new, uses).items()]
+    on_old = errors(old, failing)
+    return [use for at, use in enumerate(failing) if at not in on_old]
+
+
 def main() -> None:
-    older, newer, cache = sys.argv[1:4]
-    old, new = (install(spec, Path(cache)) for spec in (older, newer))
-    before = uses_of(old)
+    older, newer, cache, *paths = sys.argv[1:]
+    old = install(older, Path(cache))
+    new = install(newer, Path(cache), old.extras)
+    before = uses_of(old, paths)
     if not before["usualPaths"]:
         sys.exit(f"no module of {older} could be imported")
-    # What the new release leads to as well needs no checking.
-    unchanged = {(use["code"], use["runs"]) for use in uses_of(new)["uses"]}
-    doubtful = [use for use in before["uses"] if (use["code"], use["runs"]) not in unchanged]
-    failing = [doubtful[at] | {"error": " ".join(error.split())} for at, error in errors(new, doubtful).items()]
-    on_old = errors(old, failing)
-    witnesses = [use for at, use in enumerate(failing) if at not in on_old]
-    tried = len(before.pop("uses"))
-    json.dump({"witnesses": witnesses, "tried": tried, **before}, sys.stdout)
+    # What the new release leads to as well seldom fails.
+    unchanged = set() if paths else {(use["code"], use["runs"]) for use in uses_of(new, [])["uses"]}
+    uses = before.pop("uses") + [use for path in paths for use in asking_for(old, path)]
+    doubtful = [use for use in uses if (use["code"], use["runs"]) not in unchanged]
+    json.dump({"witnesses": witnesses_among(doubtful, old, new), "tried": len(uses), **before}, sys.stdout)
 
 
 if __name__ == "__main__":

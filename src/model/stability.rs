@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::types::Traits;
 
 /// The order is from the most that is promised to the least.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Stability {
     #[default]

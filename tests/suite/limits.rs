@@ -196,6 +196,17 @@ fn circles_end() {
 }
 
 #[test]
+fn a_private_type_is_told_once_however_many_of_its_methods_lead_back_to_it() {
+    let library = |result: &str| {
+        let methods: String = (0..40).map(|at| format!("step{at}(): Stage<{}>;", at % 2)).collect();
+        let stage = format!("type Stage<T> = {{ {methods} size(): {result}; own: T }};");
+        Tree::new().with("index.d.ts", format!("{stage} export function start(): Stage<0>; export {{}};"))
+    };
+    let report = capped("diff", &library("number"), &library("string"), &["--format=json"]).json();
+    assert_eq!(rows(&report), ["output-retyped start.size", "output-retyped start.step1.size"]);
+}
+
+#[test]
 fn what_multiplies_or_never_ends_is_not_called_unchanged() {
     let generics = |ty: &str| {
         let levels: String =

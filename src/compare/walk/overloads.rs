@@ -163,9 +163,11 @@ impl Walk<'_> {
                 return changes;
             }
             let alike = same.get(old).or(calls.new.get(&old.parameters)).copied();
-            let Some((successor, mut found)) = self.successor(site, old, &new, alike, place) else {
-                continue;
+            let chosen = match (&all_old[..], &new[..]) {
+                ([_], [only]) => Some((0, self.against(site, old, only))),
+                _ => self.successor(site, old, &new, alike, place),
             };
+            let Some((successor, mut found)) = chosen else { continue };
             if alike != Some(successor) || !found.is_empty() {
                 pairs += new.len();
             }
@@ -295,14 +297,18 @@ impl Walk<'_> {
     /// Compares two signatures as if no other had been, as most attempts are thrown away.
     fn attempt(&mut self, site: &Site, old: &Signature, new: &Signature) -> Vec<Change> {
         let entered = self.within_symbol.entered.clone();
+        let changes = self.against(site, old, new);
+        self.within_symbol.entered = entered;
+        changes
+    }
+
+    fn against(&mut self, site: &Site, old: &Signature, new: &Signature) -> Vec<Change> {
         let earlier = predecessors(Both { old: &old.type_parameters, new: &new.type_parameters });
         let is_kept = |own: &'_ Variable| earlier.iter().flatten().any(|kept| kept.is_same(own));
         let kept: Vec<_> = old.type_parameters.iter().map(|own| is_kept(own).then_some(own)).collect();
         // Programs relied on what a type parameter that is gone passed from an argument to the result.
         let at_call = Signature { returns: old.returns.clone(), ..old.with_variables(&kept) };
         let instance = self.instantiated(Both { old, new });
-        let changes = self.signature(site, Both { old: &at_call, new: &instance });
-        self.within_symbol.entered = entered;
-        changes
+        self.signature(site, Both { old: &at_call, new: &instance })
     }
 }

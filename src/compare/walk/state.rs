@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::compare::matching::Matching;
 use crate::compare::relation::{Known, Retype, relate};
-use crate::model::{Both, LanguageRules, Name, Side, Surface, SymbolId, Type, Version};
+use crate::model::{Both, LanguageRules, Name, Side, Stability, Surface, SymbolId, Type, Version};
 use crate::pulumi::generator::GeneratorSupport;
 use crate::types::{Answers, Shape};
 
@@ -34,8 +34,8 @@ pub(in crate::compare) struct Walk<'a> {
 /// Starts anew at each symbol.
 #[derive(Default)]
 pub(super) struct WithinSymbol<'a> {
-    /// The private types that were opened for the member at hand, each of which is told once.
-    pub entered: FxHashSet<(Both<Type>, Side)>,
+    /// The private types that were opened for the member at hand. Each is told once for each way that it is judged.
+    pub entered: FxHashSet<(Both<Type>, Side, Stability)>,
     pub descents: usize,
     pub shapes: FxHashMap<(Version, SymbolId), Rc<Shape<'a>>>,
 }

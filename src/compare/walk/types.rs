@@ -111,7 +111,7 @@ impl<'a> Walk<'a> {
 
     /// False if these types were entered before, for the member at hand.
     fn enter(&mut self, types: &Both<Type>, site: &Site) -> bool {
-        self.within_symbol.entered.insert((types.clone(), site.side()))
+        self.within_symbol.entered.insert((types.clone(), site.side(), site.subject.stability))
     }
 
     /// Programs call these, and where the site flows both ways they may also write them. `whole` are the types that

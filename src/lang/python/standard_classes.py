@@ -37,7 +37,9 @@ def members(cls: type) -> list[str]:
         is_special = name.startswith("__") and name not in UNIVERSAL and callable(vars(cls)[name])
         return is_special or not name.startswith("_")
 
-    return list(filter(is_listed, vars(cls)))
+    # The compiler lists what the methods assign to `self`.
+    assigned = [name for name in vars(cls).get("__static_attributes__", ()) if not name.startswith("_")]
+    return [*filter(is_listed, vars(cls)), *assigned]
 
 
 def main() -> None:

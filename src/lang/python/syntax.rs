@@ -48,9 +48,9 @@ pub(super) struct Call {
 }
 
 impl Call {
-    /// `warn` of `warnings.warn(...)`.
+    /// `warn` of `warnings.warn(...)`. What another call gives has no name.
     pub fn name(&self) -> &str {
-        self.callee.last_name()
+        if self.callee.as_call().is_some() { "" } else { self.callee.last_name() }
     }
 
     pub fn keyword(&self, wanted: &str) -> Option<&Expr> {

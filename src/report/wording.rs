@@ -186,10 +186,15 @@ fn words(change @ Change { subject, kind }: &Change, style: Style) -> Words {
             Kind::Enum => changed("value"),
             _ if let Some(Part { way, .. }) = kind.part().filter(|part| !part.way.is_empty()) => {
                 let (way, whole) = ((style.code)(way), if subject.is_result { "its result's " } else { "" });
-                say(
-                    &format!("changed {whole}{way} from {old} to {new}"),
-                    &format!("{}{way}: {arrow}", if subject.is_result { "result " } else { "" }),
-                )
+                let place = format!("{}{way}", if subject.is_result { "result " } else { "" });
+                match (&had, &has) {
+                    (None, _) => alike(&format!("gained {place}: {new}")),
+                    (_, None) => alike(&format!("lost {place}: {old}")),
+                    _ => say(
+                        &format!("changed {whole}{way} from {old} to {new}"),
+                        &format!("{place}: {arrow}"),
+                    ),
+                }
             }
             _ if kind.part().is_some_and(|part| !part.is_whole) => {
                 let whole = if subject.is_result { "result" } else { "type" };

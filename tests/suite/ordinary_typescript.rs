@@ -89,6 +89,16 @@ fn a_finding_shows_the_part_that_differs() {
 }
 
 #[test]
+fn a_part_that_only_one_version_has_is_gained_or_lost() {
+    let [fewer, more] = ["", "limit: number"].map(|key| {
+        library(&format!("type Options = {{ name: string; {key} }};\nexport function run(on: (options: Options) => void): void;"))
+    });
+    let message = |old, new| findings(&diff(old, new))[0]["message"].clone();
+    assert_eq!(message(&more, &fewer), "The parameter run.on lost options.limit: number.");
+    assert_eq!(message(&fewer, &more), "The parameter run.on gained options.limit: number.");
+}
+
+#[test]
 fn one_private_type_is_one_cause() {
     for (count, rows) in [(2, 2), (8, 1)] {
         let functions: String =

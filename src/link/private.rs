@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::model::{Kind, Reference, Surface, Symbol, Type, Visibility};
+use crate::types::is_self;
 
 /// A private interface or alias with more users than this is compared by itself.
 const MOST_USERS: usize = 3;
@@ -64,10 +65,11 @@ fn take_names_of_aliases(surface: &mut Surface) {
 pub(crate) fn mark_shared(surface: &mut Surface) {
     // For each symbol: how many members mention it, and how many of those have rows of their own.
     let mut users = vec![(0, 0); surface.symbols.len()];
-    for symbol in &surface.symbols {
+    for (own, symbol) in surface.symbols.iter().enumerate() {
         for ty in symbol.members().iter().map(|member| &*member.ty).chain(symbol.value()) {
             let mut used: Vec<_> =
                 ty.references().into_iter().filter_map(|reference| surface.position_of(reference)).collect();
+            used.extend(ty.contains(&is_self).then_some(own));
             used.sort_unstable();
             used.dedup();
             used.into_iter().for_each(|at| {

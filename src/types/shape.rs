@@ -12,6 +12,10 @@ use crate::model::{
 
 /// The text of the opaque type that stands for whichever class a member is found on.
 pub(crate) const SELF: &str = "Self";
+
+pub(crate) fn is_self(ty: &Type) -> bool {
+    matches!(ty, Type::Opaque(text) if text == SELF)
+}
 const PROTOTYPE: &str = "prototype";
 const DEEPEST: usize = 48;
 /// Bases may be mentioned along exponentially many ways.
@@ -196,7 +200,6 @@ impl Surface {
 
     fn flattened(&self, ty: &Type, opens_builtins: bool) -> Option<Shape<'_>> {
         let mut shape = Flattening { surface: self, steps: MOST_STEPS, opens_builtins }.shape(ty, DEEPEST)?;
-        let is_self = |part: &Type| matches!(part, Type::Opaque(text) if text == SELF);
         for member in shape.members.iter_mut().filter(|member| member.ty.contains(&is_self)) {
             member.ty.update(|own| {
                 own.rewrite_in_place(&mut |part| if is_self(&part) { ty.clone() } else { part })

@@ -63,7 +63,9 @@ def install(spec: str, cache: Path, further: Sequence[str] = ()) -> Installed:
     name, version = parse(spec)
     folder = cache / f"pypi-{name}@{version}"
     pip_install(folder, f"{name}=={version}")
-    own = next(one for one in distributions(path=[str(folder)]) if squeezed(one.name) == squeezed(name))
+    # An optional requirement may bring the records of another release along.
+    copies = [one for one in distributions(path=[str(folder)]) if squeezed(one.name) == squeezed(name)]
+    own = min(copies, key=lambda one: one.version != version)
     extras, tried = needed_extras(folder, own), folder / "extras"
     wanted = sorted({*extras, *(re.split(r"[^\w.-]", one)[0] for one in further)})
     if wanted and not (tried.exists() and set(wanted) <= set(tried.read_text().splitlines())):

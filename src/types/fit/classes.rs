@@ -57,19 +57,29 @@ impl Assignability<'_> {
         holder.is_some_and(|holder| self.fits_by_name(&holder.as_type(), to) == Some(Fit::Yes))
     }
 
-    /// Programs that named an old class now make what that name leads to, which may have gained a base.
+    /// Programs that named an old class now make what that name leads to. It may have gained a base, or the members that
+    /// a protocol asks for.
     pub(super) fn descends_now(&self, from: &Type, to: &Type) -> bool {
         let Some(((class, given), (base, wanted))) = from.as_reference().zip(self.target().declaration(to))
         else {
             return false;
         };
-        let has_base = |class: &Symbol| self.target().lineage(class).iter().any(|own| own.id == base.id);
+        let has_base = |class: &Symbol| {
+            (wanted == given || wanted.iter().all(|argument| *argument == Type::Any))
+                && self.target().lineage(class).iter().any(|own| own.id == base.id)
+        };
+        let conforms = |class: &Symbol| {
+            base.kind() == Kind::Interface
+                && !base.is_record()
+                && !self.target().rules.types.is_structural
+                && class.type_parameters().is_empty()
+                && Assignability::within(self.target()).fits(&class.as_type(), to) == Fit::Yes
+        };
         (self.from, self.to) == (Version::Old, Version::New)
-            && (wanted == given || wanted.iter().all(|argument| *argument == Type::Any))
             && self
                 .versions
                 .successor(Version::Old, class)
-                .is_some_and(|class| class.is_class() && has_base(class))
+                .is_some_and(|class| class.is_class() && (has_base(class) || conforms(class)))
     }
 
     /// Whether it is a private class or enum that only the old version has. No program can still have a value of it.

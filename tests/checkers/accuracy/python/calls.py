@@ -104,8 +104,8 @@ class Calls(Programs):
             inside = [f"{path}.{STARS.get(one.kind, '')}{one.name}" for path in paths]
             is_named = one.kind not in (one.POSITIONAL_ONLY, one.VAR_POSITIONAL)
             if one in positional:
-                # A type that is spelled wrongly must not hide that the place is gone.
-                for values in (typed, {}):
+                # A type that is spelled wrongly must not hide that the place is gone, or is now another's.
+                for values in (typed, {one.name: typed[one.name]}, {}):
                     self.add(inside, "value", f"_ = {called(parameters[: at + 1], [], values)}")
             if one.kind is one.VAR_POSITIONAL:
                 self.add(inside, "value", f"_ = {called([*positional, one, one], [], typed)}")

@@ -85,6 +85,11 @@ def install(spec: str, cache: Path, further: Sequence[str] = ()) -> Installed:
             (folder / compiled).unlink(missing_ok=True)
     tops = [module for module in modules if module.rpartition(".")[0] not in modules]
     tops = [top for top in tops if not top.startswith("_")] or tops
+    if not tops:
+        sys.exit(f"{spec} has no modules of its own")
     top = max(tops, key=lambda top: (squeezed(top) == squeezed(name), sum(one.startswith(top) for one in modules)))
     called_after = re.sub("[-_]", ".", name.lower())
-    return Installed(folder, modules, extras, top, called_after if called_after in modules else top)
+    # The modules of a namespace package may stand side by side in it.
+    parents = {one.rpartition(".")[0] for one in tops}
+    main = (len(tops) > 2 and len(parents) == 1 and parents.pop()) or top
+    return Installed(folder, modules, extras, top, called_after if called_after in modules else main)

@@ -1,7 +1,8 @@
 //! Takes a surface that is compared with a snapshot of the first release, and drops what that release did not read.
 
-use super::branches::{asks_for_surroundings, bound_name};
-use super::syntax::{Expr, Stmt};
+use super::branches::asks_for_surroundings;
+use super::declarations::{SLOTS, by_name};
+use super::syntax::{Expr, Simple, Stmt};
 use crate::model::{Item, Kind, Marks, Name, Operator, Surface, Symbol, Traits, Type, find_member};
 
 const LATER: Traits = Traits::CONSTRUCTOR_ONLY
@@ -25,7 +26,7 @@ pub(super) fn simplify(statements: &mut [Stmt]) {
             }
             Stmt::Class(class) => {
                 class.keywords.retain(|(name, _)| name == "total");
-                class.body.retain(|statement| bound_name(statement) != Some("__slots__"));
+                forget_values(&mut class.body);
                 simplify(&mut class.body);
             }
             // It knew these only by how they end.
@@ -39,6 +40,22 @@ pub(super) fn simplify(statements: &mut [Stmt]) {
                 }
             }
             Stmt::Simple { .. } | Stmt::Docstring(_) => {}
+        }
+    }
+}
+
+/// It did not look at the names in `__slots__`, nor at what a second name of a property stands for.
+fn forget_values(body: &mut [Stmt]) {
+    let definitions = by_name(body.iter()).into_iter().flatten();
+    let properties: Vec<_> =
+        definitions.filter(|own| own.has_decorator("property")).map(|own| own.name.clone()).collect();
+    for statement in body {
+        if let Stmt::Simple { simple, .. } = statement
+            && let Simple::Assign { target: Expr::Path(name), annotation, value: Some(value) } = &**simple
+            && value.as_path().map_or(name == SLOTS, |path| properties.iter().any(|own| own == path))
+        {
+            let (target, value) = (Expr::Path(name.clone()), Some(Expr::Other(Box::default())));
+            *simple = Simple::Assign { target, annotation: annotation.clone(), value }.into();
         }
     }
 }
@@ -68,10 +85,16 @@ pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
             symbol.item = stored.item.clone();
             symbol.update_types(&|_| true, |ty| ty.update_references(|used| used.id = None));
         }
+        // It found fewer private aliases to be shared.
+        if let Some(stored) =
+            stored.filter(|stored| stored.is_inlined() && symbol.kind() == Kind::Alias && symbol.is_private())
+        {
+            symbol.visibility = stored.visibility;
+        }
         // That release took a dataclass for a record even where it has a constructor of its own.
         if let (Item::Class(class), Some(Item::Class(stored))) =
             (&mut symbol.item, stored.map(|stored| &stored.item))
-            && class.record.is_none()
+            && class.record.as_ref().is_none_or(Vec::is_empty)
             && find_member(&class.members, "__init__").is_some()
         {
             class.record.clone_from(&stored.record);

@@ -46,6 +46,7 @@ const OF_EVERY_OBJECT: [&str; 27] = [
     "str",
     "subclasshook",
 ];
+pub(in crate::lang::python) const SLOTS: &str = "__slots__";
 /// Only Python 2 or pydantic 1 calls these.
 const OBSOLETE: [&str; 10] = [
     "__get_validators__",
@@ -225,9 +226,7 @@ fn marks(class: &Class, body: &[&Stmt]) -> Marks {
 
 fn slots<'s>(body: &[&'s Stmt]) -> impl Iterator<Item = &'s str> {
     let listed = body.iter().filter_map(|statement| records::assignment(statement));
-    listed
-        .filter(|(name, _)| *name == "__slots__")
-        .flat_map(|(_, names)| names.strings().chain(names.as_str()))
+    listed.filter(|(name, _)| *name == SLOTS).flat_map(|(_, names)| names.strings().chain(names.as_str()))
 }
 
 /// What is assigned or annotated in the body of a class, if programs can use it.
@@ -259,7 +258,7 @@ fn attribute(
     }
     member.traits.set(Traits::UNASSIGNED, value.is_none());
     member.traits.set(Traits::WRAPPED, annotation.is_none() && matches!(value, Some(Expr::Call(_))));
-    member.traits |= match name == SETTINGS[0] || OBSOLETE.contains(&name.as_str()) {
+    member.traits |= match [SETTINGS[0], SLOTS].iter().chain(&OBSOLETE).any(|own| name == own) {
         true => Traits::INTERNAL,
         false if maker.is_some_and(Maker::is_frozen) => Traits::READ_ONLY,
         false => Traits::empty(),

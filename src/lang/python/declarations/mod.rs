@@ -19,6 +19,7 @@ mod stability;
 mod variables;
 
 pub(super) use annotation::{Annotations, is_known_word};
+pub(super) use classes::SLOTS;
 pub(super) use generics::bind_variables;
 pub(super) use inheritance::{
     classify_by_bases, imply_defaults, is_model, keep_constructors, settle_members,

@@ -50,7 +50,6 @@ const USUALLY_INHERITED: [&str; 30] = [
 /// Whether a class with a base in another package is likely to have this member without declaring it.
 pub(super) fn is_usually_inherited(member: &Member) -> bool {
     member.traits.intersects(Traits::OVERRIDE | Traits::PROTECTED)
-        || member.name.starts_with("__")
         || (USUALLY_INHERITED.contains(&member.name.as_str()) && !member.traits.contains(Traits::FIELD))
 }
 

@@ -134,6 +134,8 @@ impl Reader {
         let of_settings = records::marks_of_settings(class, &body);
         let mut marks = marks(class, &body) | maker.map(Maker::marks).unwrap_or_default() | of_settings;
         marks.set(Marks::TUPLE, is_tuple || tuple.is_some());
+        let is_frozen = is_tuple || of_settings.contains(Marks::HASHED);
+        let refuses_writes = maker.is_some_and(Maker::is_frozen);
         let has_initialiser = body.iter().any(|statement| bound_name(statement) == Some("__init__"));
         let maker = maker.filter(|maker| maker.option("init") != Some(false) && !has_initialiser);
         marks.set(Marks::GENERATED, maker.is_some());
@@ -150,7 +152,6 @@ impl Reader {
             by_position,
             positional: record.unwrap_or_default(),
         };
-        let is_frozen = is_tuple || of_settings.contains(Marks::HASHED);
         let methods = by_name(body.iter().copied());
         let mut other_names: Vec<_> =
             body.iter().filter_map(|it| bound_name(it)).filter(|it| it.starts_with('_')).collect();
@@ -177,7 +178,7 @@ impl Reader {
                 let gives_default = |method: &&Function| {
                     method.decorators.iter().any(|marked| marked.as_path() == Some(&default))
                 };
-                if is_frozen && member.traits.contains(Traits::FIELD) {
+                if refuses_writes || (is_frozen && member.traits.contains(Traits::FIELD)) {
                     member.traits |= Traits::READ_ONLY;
                 }
                 member.required =
@@ -258,11 +259,9 @@ fn attribute(
     }
     member.traits.set(Traits::UNASSIGNED, value.is_none());
     member.traits.set(Traits::WRAPPED, annotation.is_none() && matches!(value, Some(Expr::Call(_))));
-    member.traits |= match [SETTINGS[0], SLOTS].iter().chain(&OBSOLETE).any(|own| name == own) {
-        true => Traits::INTERNAL,
-        false if maker.is_some_and(Maker::is_frozen) => Traits::READ_ONLY,
-        false => Traits::empty(),
-    };
+    if [SETTINGS[0], SLOTS].iter().chain(&OBSOLETE).any(|own| name == own) {
+        member.traits |= Traits::INTERNAL;
+    }
     Some(member)
 }
 

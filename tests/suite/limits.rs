@@ -202,7 +202,8 @@ fn a_private_type_is_told_once_however_many_of_its_methods_lead_back_to_it() {
         let stage = format!("type Stage<T> = {{ {methods} size(): {result}; own: T }};");
         Tree::new().with("index.d.ts", format!("{stage} export function start(): Stage<0>; export {{}};"))
     };
-    let report = capped("diff", &library("number"), &library("string"), &["--format=json"]).json();
+    let [old, new] = ["number", "string"].map(library);
+    let report = capped("diff", &old, &new, &["--format=json"]).json();
     assert_eq!(rows(&report), ["output-retyped start.size", "output-retyped start.step1.size"]);
 }
 

@@ -1,6 +1,5 @@
 //! What must hold for every input, checked on many.
 
-use rayon::prelude::*;
 use sdkdrift::{Options, Severity};
 
 use crate::edits::{self, Case};
@@ -35,13 +34,20 @@ fn with_comments(path: &str, text: &str) -> String {
 
 #[test]
 fn a_comment_changes_no_finding() {
-    cases_in(edits::FOLDER).par_iter().for_each(|(place, case)| {
+    let check = |(place, case): &(String, Case)| {
         let [old, new] = case.sources.each_ref().map(|text| Tree::new().with(&case.file, text));
         let [commented_old, commented_new] =
             case.sources.each_ref().map(|text| Tree::new().with(&case.file, with_comments(&case.file, text)));
         let expected = findings(&old, &new);
         assert_eq!(findings(&commented_old, &new), expected, "{place}");
         assert_eq!(findings(&old, &commented_new), expected, "{place}");
+    };
+    // A rayon worker that waits for the library's pool would take on further cases, until its stack overflows.
+    let cases = cases_in(edits::FOLDER);
+    std::thread::scope(|scope| {
+        for half in cases.chunks(cases.len().div_ceil(2)) {
+            scope.spawn(move || half.iter().for_each(check));
+        }
     });
 }
 

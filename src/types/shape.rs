@@ -12,14 +12,14 @@ use crate::model::{
 
 /// The text of the opaque type that stands for whichever class a member is found on.
 pub(crate) const SELF: &str = "Self";
-
-pub(crate) fn is_self(ty: &Type) -> bool {
-    matches!(ty, Type::Opaque(text) if text == SELF)
-}
 const PROTOTYPE: &str = "prototype";
 const DEEPEST: usize = 48;
 /// Bases may be mentioned along exponentially many ways.
 const MOST_STEPS: usize = 2000;
+
+pub(crate) fn is_self(ty: &Type) -> bool {
+    matches!(ty, Type::Opaque(text) if text == SELF)
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Shape<'a> {

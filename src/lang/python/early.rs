@@ -85,7 +85,7 @@ pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
             symbol.item = stored.item.clone();
             symbol.update_types(&|_| true, |ty| ty.update_references(|used| used.id = None));
         }
-        // It found fewer private aliases to be shared.
+        // It compared a private alias at each use, however many those were.
         if let Some(stored) =
             stored.filter(|stored| stored.is_inlined() && symbol.kind() == Kind::Alias && symbol.is_private())
         {

@@ -59,7 +59,7 @@ impl Assignability<'_> {
 
     /// Programs that named an old class now make what that name leads to. It may have gained a base, or the members that
     /// a protocol asks for.
-    pub(super) fn descends_now(&self, from: &Type, to: &Type) -> bool {
+    pub(super) fn fits_as_it_is_now(&self, from: &Type, to: &Type) -> bool {
         let Some(((class, given), (base, wanted))) = from.as_reference().zip(self.target().declaration(to))
         else {
             return false;

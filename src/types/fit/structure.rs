@@ -170,7 +170,7 @@ impl Assignability<'_> {
             .filter(|_| !given.is_derived)
             .filter_map(|ancestor| self.fits_by_name(ancestor, to))
             .max()
-            .max(self.descends_now(from, to).then_some(Fit::Yes));
+            .max(self.fits_as_it_is_now(from, to).then_some(Fit::Yes));
         let wanted = self.shape(self.to, to);
         let is_standard_wanted = wanted.is_none() || matches!(to, Type::Map(_));
         let foreign =

@@ -134,8 +134,8 @@ impl Reader {
         let of_settings = records::marks_of_settings(class, &body);
         let mut marks = marks(class, &body) | maker.map(Maker::marks).unwrap_or_default() | of_settings;
         marks.set(Marks::TUPLE, is_tuple || tuple.is_some());
-        let is_frozen = is_tuple || of_settings.contains(Marks::HASHED);
-        let refuses_writes = maker.is_some_and(Maker::is_frozen);
+        let has_fixed_fields = is_tuple || of_settings.contains(Marks::HASHED);
+        let is_frozen = maker.is_some_and(Maker::is_frozen);
         let has_initialiser = body.iter().any(|statement| bound_name(statement) == Some("__init__"));
         let maker = maker.filter(|maker| maker.option("init") != Some(false) && !has_initialiser);
         marks.set(Marks::GENERATED, maker.is_some());
@@ -178,7 +178,7 @@ impl Reader {
                 let gives_default = |method: &&Function| {
                     method.decorators.iter().any(|marked| marked.as_path() == Some(&default))
                 };
-                if refuses_writes || (is_frozen && member.traits.contains(Traits::FIELD)) {
+                if is_frozen || (has_fixed_fields && member.traits.contains(Traits::FIELD)) {
                     member.traits |= Traits::READ_ONLY;
                 }
                 member.required =

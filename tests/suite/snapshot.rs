@@ -134,6 +134,13 @@ fn a_library_is_read_as_its_stored_snapshot_was() {
     let edits = [
         ("python", "kiln/__init__.py", "PORT: str = \"COM1\"", "PORT: bytes = b\"\"", "output-retyped PORT"),
         (
+            "python",
+            "kiln/__init__.py",
+            "class _Post:",
+            "class _Post:\n    def sand(self) -> None: ...",
+            "output-added __init__._Post.sand",
+        ),
+        (
             "typescript",
             "cjs/index.d.ts",
             "[key: string | number]: string",

@@ -1,6 +1,6 @@
 // Holds sdkdrift's verdicts on published releases against tsc, or Python and pyright. docs/accuracy.md has the method.
 //
-//     node tests/checkers/accuracy/run.mjs PAIRS [--binary PATH] [--cache FOLDER] [--verbose] [--griffe]
+//     node tests/checkers/accuracy/run.mjs PAIRS [--binary PATH] [--cache FOLDER] [--verbose] [--griffe] [--generated-only]
 //
 // PAIRS has two releases on each line, such as `npm:kiln@1.2.0 npm:kiln@1.3.0`. Exit 1 if a goal is missed.
 
@@ -20,6 +20,7 @@ const GOALS = { wrong: 0.02, missed: 0.01, blockedWrongly: 1 / 30 };
 const LIMITS = { maxBuffer: 2 ** 29, timeout: 300_000 };
 const SHOWN = 5;
 const here = import.meta.dirname;
+const WRITTEN = join(here, "python-witnesses.txt");
 const run = promisify(execFile);
 
 const { values: options, positionals: lists } = parseArgs({
@@ -27,6 +28,7 @@ const { values: options, positionals: lists } = parseArgs({
   options: {
     binary: { type: "string", default: "target/release/sdkdrift" },
     cache: { type: "string", default: "target/accuracy" },
+    "generated-only": { type: "boolean", default: false },
     griffe: { type: "boolean", default: false },
     verbose: { type: "boolean", default: false },
   },
@@ -41,7 +43,7 @@ const python = (script, pair, focus = []) => run("python3", ["-B", join(here, "p
 /** It is kept until the scripts that make it change. @param {string[]} pair @param {string} loading @param {string[]} focus @returns {Promise<Evidence>} */
 async function evidenceOf(pair, loading, focus = []) {
   const folder = isPython(pair) ? join(here, "python") : here;
-  const makers = readdirSync(folder).filter((file) => /\.(mjs|py)$/.test(file) && !/^(run|verdicts|peer)\./.test(file));
+  const makers = readdirSync(folder).filter((file) => /\.(mjs|py)$/.test(file) && !/^(run|verdicts|peer|written)\./.test(file));
   const key = createHash("sha256").update([...pair, loading, ...focus] + makers.map((file) => readFileSync(join(folder, file))).join());
   const file = join(cache, `${key.digest("hex").slice(0, 16)}.json`);
   if (!existsSync(file)) {
@@ -78,12 +80,15 @@ async function verdictOn(pair) {
     further.push(await evidenceOf(pair, loading, [...new Set(verdict.unproven.flatMap(({ paths }) => paths.all))]));
     verdict = judge(report, evidence, further);
   }
+  if (isPython(pair) && verdict.wrong.length > 0 && !options["generated-only"]) {
+    verdict = judge(report, evidence, further, JSON.parse((await python("written.py", pair, [WRITTEN])).stdout));
+  }
   const shown = (/** @type {typeof verdict.silent} */ all) => all.map(({ paths, error, code }) => `${paths[0]}: ${error.slice(0, 250)} ${code}`);
   const { breaking, wrong, lost, missed, silent } = verdict;
   console.log(
     `${pair.join(" ")}: ${wrong.length} false of ${breaking} breaking, ${missed.length} missed of ${lost} lost, ${silent.length} silent` +
       (verdict.isBlockedWrongly ? ", blocked wrongly" : "") +
-      listed("false", wrong.map(({ rule, message }) => `[${rule}] ${message}`)) +
+      listed("false", wrong.map(({ rule, paths, message }) => `[${rule} ${paths.own}] ${message}`)) +
       listed("missed", shown(missed)) +
       listed("silent", shown(silent)),
   );

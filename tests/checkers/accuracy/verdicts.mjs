@@ -63,8 +63,11 @@ function pathsOf({ symbol, member, location }, usualPaths) {
   return { own: path, all: [...new Set([path, ...named, ...unnamed])] };
 }
 
-/** `further` was sought for single findings. @param {Report} report @param {Evidence} evidence @param {Evidence[]} further */
-export function judge(report, evidence, further = []) {
+/**
+ * `further` was sought for single findings, and each of the `written` witnesses proves only those at its very paths.
+ * @param {Report} report @param {Evidence} evidence @param {Evidence[]} further @param {{ paths: string[] }[]} written
+ */
+export function judge(report, evidence, further = [], written = []) {
   const usualPaths = new Map([...further, evidence].flatMap((one) => one.usualPaths).map(([path, usual]) => [plain(path), plain(usual)]));
   const [witnesses, sought] = [evidence.witnesses, further.flatMap((one) => one.witnesses)].map((all) => all.map((one) => ({ ...one, paths: one.paths.map(plain) })));
   const findings = report.findings.map((finding) => ({ ...finding, paths: pathsOf(finding, usualPaths) }));
@@ -88,7 +91,8 @@ export function judge(report, evidence, further = []) {
   const near = indexed([...witnesses, ...sought]);
   const keysOf = (/** @type {Placed} */ finding) =>
     [...finding.paths.all, ...oldPlaces(finding), ...finding.paths.all.map(parent), finding.within?.split(".").at(-1) ?? "", ...NO_MODULE];
-  const unproven = breaking.filter((finding) => !keysOf(finding).some((key) => near(key).some((witness) => shows(witness, finding))));
+  const proven = new Set(written.flatMap(({ paths }) => paths));
+  const unproven = breaking.filter((finding) => !proven.has(finding.paths.own) && !keysOf(finding).some((key) => near(key).some((witness) => shows(witness, finding))));
   const unimported = new Set(evidence.unimported);
   /** Why a finding without a witness is counted apart, if it is. @param {Placed} finding */
   const excuse = ({ rule, location }) => {

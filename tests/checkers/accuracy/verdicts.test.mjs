@@ -52,3 +52,8 @@ test("a finding without a witness is false, and blocks wrongly if it is alone", 
   assert.deepEqual(verdictOn([narrowed, removed, widened]), { wrong: ["glaze"], missed: [], isBlockedWrongly: false });
   assert.equal(verdictOn([widened]).isBlockedWrongly, true);
 });
+
+test("a written witness proves the finding at its path, and none above or beside it", () => {
+  const wrongWith = (/** @type {string} */ path) => judge({ findings: [widened], gate: { passed: false } }, evidence, [], [{ paths: [path] }]).wrong.length;
+  assert.deepEqual(["glaze.color", "glaze", "glaze.color.red"].map(wrongWith), [0, 1, 1]);
+});

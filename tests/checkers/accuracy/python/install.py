@@ -11,6 +11,8 @@ from pathlib import Path
 
 # Each takes gigabytes.
 TOO_LARGE = {"jax", "pyspark", "tensorflow", "torch", "torchvision", "vllm"}
+# What some wheels install by mistake beside their package.
+STRAYS = {"benchmarks", "doc", "docs", "example", "examples", "samples", "scripts", "test", "tests", "tools"}
 
 
 @dataclass
@@ -78,6 +80,7 @@ def install(spec: str, cache: Path, further: Sequence[str] = ()) -> Installed:
                     pip("--target", str(folder), one)
         tried.write_text("\n".join(wanted))
     paths = [file.with_suffix("").parts for file in own.files or [] if file.suffix in (".py", ".pyi")]
+    paths = [path for path in paths if path[0] not in STRAYS]
     modules = sorted({".".join(path).removesuffix(".__init__") for path in paths if all(map(str.isidentifier, path))})
     # A module that is compiled too has no annotations then.
     for compiled in (file for file in own.files or [] if file.suffix in (".so", ".pyd")):

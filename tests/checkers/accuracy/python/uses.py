@@ -226,7 +226,9 @@ def main() -> None:
     shorter = [[path.removeprefix(f"{top}."), to] for path, to in usual for top in tops if path.startswith(f"{top}.")]
     whole = set(filter(api.has_dependencies, api.modules))
     unimported = [name.replace(".", "/") for name in modules if is_public(name) and name not in whole]
-    json.dump({"uses": uses.all, "usualPaths": shorter + usual, "unimported": unimported}, sys.stdout)
+    failing = [name for name in modules if is_public(name) and name not in api.modules]
+    found = {"uses": uses.all, "usualPaths": shorter + usual, "unimported": unimported, "failing": failing}
+    json.dump(found, sys.stdout)
 
 
 if __name__ == "__main__":

@@ -114,8 +114,9 @@ def main() -> None:
     old = install(older, Path(cache))
     new = install(newer, Path(cache), old.extras)
     before = uses_of(old, paths)
-    if not before["usualPaths"]:
-        sys.exit(f"no module of {older} could be imported")
+    # A dependency may since have dropped what it needs, and then no program works with it.
+    if not before["usualPaths"] or old.main in before.pop("failing"):
+        sys.exit(f"{older} could not be imported")
     # What the new release leads to as well seldom fails.
     unchanged = set() if paths else {(use["code"], use["runs"]) for use in uses_of(new, [])["uses"]}
     uses = before.pop("uses") + [use for path in paths for use in asking_for(old, path)]

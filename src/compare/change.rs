@@ -8,7 +8,7 @@ use super::matching::{Evidence, outline};
 use super::relation::{Relation, Retype};
 use crate::model::{
     Accepts, Both, Docs, FlawKind, Floor, Kind, Location, Member, Name, Offer, Parameter, Remark, Sdk, Side,
-    Speller, Spelling, Stability, SymbolId, Type, Variable, Version, Ways, join,
+    Speller, Spelling, Stability, SymbolId, System, Type, Variable, Version, Ways, join,
 };
 use crate::pulumi::generator::GeneratorFeature;
 
@@ -70,6 +70,12 @@ pub(crate) enum Caveat {
     StillImportable,
     /// It harms only programs that read an attribute from the class itself.
     ReadFromClass,
+    /// It holds only on a later version of Python, on which the old version may not have run.
+    LaterRuntime,
+    /// No program could import it, and only type checkers saw it.
+    ForCheckers,
+    /// It harms only programs that use a class in a way that few do.
+    SeldomUsed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -259,6 +265,12 @@ pub(crate) enum Restriction {
     Subclasses,
     /// Within its own class.
     Itself,
+    /// On other systems than this.
+    OtherSystems(System),
+    /// On other versions of Python than this one of Python 3.
+    OtherRuntimes {
+        minor: u32,
+    },
 }
 
 /// Something that programs can do with a class or its instances, apart from using a member.
@@ -275,6 +287,12 @@ pub(crate) enum Ability {
     InstanceCheck,
     /// Implementing it without inheriting from it.
     Conformance,
+    /// Giving it to `dataclasses.asdict` and the like.
+    FieldListing,
+    /// Reading members that only its `__getattr__` gives.
+    AnyMember,
+    /// Overriding a method.
+    Overriding,
 }
 
 /// Where two types differ. A type that is `Unstated` stands for a member or parameter that is not there.

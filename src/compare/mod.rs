@@ -35,6 +35,7 @@ pub(crate) fn changes(matching: &Matching) -> Vec<Change> {
         changes.extend(checks::modules::changes(matching));
         changes.extend(checks::http::changes(matching));
         changes.extend(checks::bindings::lost(matching, &changes));
+        changes.extend(checks::setups::lost(matching));
         checks::sdks::judge(&mut changes, matching);
         dependencies::mark_what_may_be_passed_on(&mut changes, matching);
     }

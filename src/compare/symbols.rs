@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::change::{Category, Change, ChangeKind, Subject};
-use super::checks::{names, stability};
+use super::change::{Category, Caveat, Change, ChangeKind, Subject};
+use super::checks::{names, setups, stability};
 use super::gaps;
 use super::matching::{Evidence, Match, Matching};
 use super::site::Site;
@@ -106,18 +106,21 @@ fn removed(matching: &Matching, at: usize) -> Option<Change> {
     let went_with_main =
         symbol.twin().is_some_and(|twin| matching.counterpart(Version::Old, &twin.of).is_none());
     let still_imports = symbol.names().all(|name| matching.surfaces.new.binds_value(name));
-    // Only a stub had it. A class would still serve in annotations.
-    let never_ran = symbol.kind() == Kind::Function
-        && !matching.surfaces.old.rules.types.values_are_named_apart
-        && symbol.names().all(|name| matching.surfaces.old.is_type_only(name));
+    let Both { old, .. } = matching.surfaces;
+    let never_ran =
+        !old.rules.types.values_are_named_apart && symbol.names().all(|name| old.is_type_only(name));
     let is_told_elsewhere = went_with_main
         || still_imports
-        || never_ran
+        // A class or an alias would still have served in annotations.
+        || (never_ran && symbol.kind() == Kind::Function)
+        || symbol.names().all(|name| setups::is_outlived(matching.surfaces, name))
         || symbol.is_for_elsewhere()
         || only_changed_sides(symbol, matching.surfaces.new)
         || is_still_a_member(matching, Version::Old, symbol);
     (symbol.is_public() && !is_told_elsewhere).then(|| {
-        Site::of_symbol(matching, Version::Old, at, None).change(ChangeKind::Removed(Type::Unstated))
+        let mut site = Site::of_symbol(matching, Version::Old, at, None);
+        site.subject.caveat = site.subject.caveat.or(never_ran.then_some(Caveat::ForCheckers));
+        site.change(ChangeKind::Removed(Type::Unstated))
     })
 }
 

@@ -86,7 +86,9 @@ pub(super) fn effects(Change { subject, kind }: &Change) -> Effects {
         ChangeKind::Restricted(Restriction::Types | Restriction::Itself) | ChangeKind::NowAbstract => {
             Effects { when_called: Some(Breaks), ..none }
         }
-        ChangeKind::Restricted(Restriction::Values) => Effects { when_named: Some(Check), ..none },
+        ChangeKind::Restricted(
+            Restriction::Values | Restriction::OtherSystems(_) | Restriction::OtherRuntimes { .. },
+        ) => Effects { when_named: Some(Check), ..none },
         ChangeKind::Restricted(Restriction::Subclasses) => {
             Effects { when_read: Some(Check), when_assigned: Some(Check), ..none }
         }

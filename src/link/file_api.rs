@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::paths::locate;
 use crate::model::http::Http;
-use crate::model::{Gap, Member, Name, Spelling, Stability, Symbol, head_and_rest};
+use crate::model::{Extent, Gap, Member, Name, Spelling, Stability, Symbol, head_and_rest};
 use crate::pulumi::behaviour::Behaviour;
 
 /// The export name of a symbol that stands for its whole module, as the provider's config does.
@@ -49,6 +49,8 @@ pub(crate) struct Linkage {
     pub imports: Vec<Import>,
     /// All that others can import from it, sorted, apart from what it passes on. `None` if only running it would tell.
     pub names: Option<Vec<Name>>,
+    /// Those of its names that are not sure to be bound on every system and version of the runtime.
+    pub extents: Vec<(Name, Extent)>,
     /// `None` if its text would do for either, or the language has only one.
     pub system: Option<ModuleSystem>,
     /// Whether running it may let imports find modules that have no file in the usual place.

@@ -203,10 +203,7 @@ impl Namer<'_> {
             if let place @ Place::Declared(..) = resolver.follow(file_id, target, &mut Trail::default()) {
                 let path = join(&way.name, name);
                 self.place(&place, &path, true, way, 0);
-                // Were it bound when the module runs, the module would pass it on.
-                self.further_type_only.extend(
-                    (file.passes_on_imports && file.type_only.exports.contains(name)).then_some(path),
-                );
+                self.further_type_only.extend(file.type_only.exports.contains(name).then_some(path));
             }
         }
         if file.passes_on_imports && !is_shared && !file.star_imports.is_empty() {

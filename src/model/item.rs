@@ -71,6 +71,8 @@ bitflags::bitflags! {
         const OPEN = 128;
         /// Its settings may give its fields any aliases, or are written elsewhere.
         const OPEN_SETTINGS = 1024;
+        /// The functions of `dataclasses` take it.
+        const DATACLASS = 2048;
         /// It has a decorator or a metaclass, which may make a record of it.
         const DECORATED = 256;
         /// A decorator writes its constructor, from its own fields and those of the records among its bases.

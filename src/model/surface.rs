@@ -17,6 +17,7 @@ use super::names::{Name, ancestors, display_name, parent_path};
 use super::package::Package;
 use super::provider::Provider;
 use super::reference::{Reference, SymbolId};
+use super::setups::Extent;
 use super::stars::{SharedStars, Unshared};
 use super::symbol::Symbol;
 use super::types::{Traits, Type};
@@ -43,6 +44,9 @@ pub(crate) struct Surface {
     /// The public names that programs can use only in types, with all that is inside them.
     pub type_only: BTreeSet<Name>,
     pub bindings: BTreeMap<Name, Binding>,
+    /// The public names that are not sure to be bound on every system and version of Python. `ANY_NAME` is for a module
+    /// that may bind any.
+    pub extents: BTreeMap<Name, Extent>,
     pub shared_stars: Vec<SharedStars>,
     /// Each path that imports, API or not, with the path of the module that it is if it is one. It is filled only on
     /// request, and is not stored.
@@ -75,6 +79,7 @@ impl Surface {
             symbols,
             type_only: BTreeSet::new(),
             bindings: BTreeMap::new(),
+            extents: BTreeMap::new(),
             shared_stars: Vec::new(),
             importable: FxHashMap::default(),
             http: Http::default(),

@@ -221,6 +221,8 @@ bitflags::bitflags! {
         const TABLED = 1 << 21;
         /// It has no annotation, and its type is that of its value.
         const INFERRED = 1 << 22;
+        /// No subclass may override it.
+        const FINAL = 1 << 23;
     }
 }
 

@@ -102,6 +102,9 @@ pub(super) fn caveat(caveat: Caveat) -> &'static str {
         Caveat::Unlisted => "its module did not list it",
         Caveat::StillImportable => "programs that import it by its full name still get it",
         Caveat::ReadFromClass => "most programs read it from an instance",
+        Caveat::LaterRuntime => "the old version may not have run there",
+        Caveat::ForCheckers => "only type checkers saw it",
+        Caveat::SeldomUsed => "few programs may count on that",
         Caveat::LibraryMade => "programs seldom write a whole value of this type",
     }
 }
@@ -248,12 +251,21 @@ fn words(change @ Change { subject, kind }: &Change, style: Style) -> Words {
             Ability::Attributes => "is now a dict, without attributes",
             Ability::InstanceCheck => "can no longer be used with isinstance",
             Ability::Conformance => "is no longer a protocol",
+            Ability::FieldListing => "is no longer a dataclass",
+            Ability::AnyMember => "no longer has a __getattr__",
+            Ability::Overriding => "can no longer be overridden",
         }),
         ChangeKind::NowAbstract => alike("can only be constructed through a subclass"),
         ChangeKind::Restricted(Restriction::Types) => alike("is now exported only as a type"),
         ChangeKind::Restricted(Restriction::Values) => alike("can no longer be used as a type"),
         ChangeKind::Restricted(Restriction::Itself) => alike("is now private"),
         ChangeKind::Restricted(Restriction::Subclasses) => alike("is now protected"),
+        ChangeKind::Restricted(Restriction::OtherSystems(system)) => {
+            alike(&format!("is no longer defined on {}", system.name()))
+        }
+        ChangeKind::Restricted(Restriction::OtherRuntimes { minor }) => {
+            alike(&format!("is no longer defined on Python 3.{minor}"))
+        }
         ChangeKind::Stability(_) => say(&format!("is now {}", plain.new.unwrap_or_default()), &arrow),
         ChangeKind::Binding { .. } => say(&format!("is now {new}"), &arrow),
         ChangeKind::FormLost { form: Accepts::DICT, .. } => alike("no longer accepts a dict"),

@@ -376,7 +376,8 @@ rules! {
     ABILITY_LOST = "ability-lost", Breaking {
         summary: "A Python class can no longer be subclassed, hashed, ordered, unpacked or used as its kind was.",
         explanation: "It became `@final`, lost `frozen`, `order` or `runtime_checkable`, or is another kind of record. \
-            A NamedTuple with more fields, or with another order, is unpacked differently.",
+            A NamedTuple with more fields, or with another order, is unpacked differently. A method that becomes `@final` \
+            can no longer be overridden. It is only risky that a class stops being a dataclass or loses `__getattr__`.",
         remedy: "Keep what it could do, or release a major version.",
     }
     NOW_TYPE_ONLY = "now-type-only", Breaking {

@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::lang;
 use crate::model::http::Http;
 use crate::model::{
-    Accepts, Alias, Binding, Class, Docs, Enum, Flaw, Gap, Heritage, Installed, Interface, Invoke, Item,
-    Kind, Location, Marks, Member, Name, Package, Provider, PulumiItem, PulumiRole, Reference, Registration,
-    Remark, Resource, SharedStars, SharedType, Side, Spelling, Stability, Surface, Symbol, SymbolId, Traits,
-    Twin, Type, Variable, Visibility, is_default,
+    Accepts, Alias, Binding, Class, Docs, Enum, Extent, Flaw, Gap, Heritage, Installed, Interface, Invoke,
+    Item, Kind, Location, Marks, Member, Name, Package, Provider, PulumiItem, PulumiRole, Reference,
+    Registration, Remark, Resource, SharedStars, SharedType, Side, Spelling, Stability, Surface, Symbol,
+    SymbolId, Traits, Twin, Type, Variable, Visibility, is_default,
 };
 use crate::pulumi::schema;
 
@@ -51,6 +51,8 @@ pub(super) struct Snapshot {
     type_only: BTreeSet<Name>,
     #[serde(default)]
     bindings: BTreeMap<Name, Binding>,
+    #[serde(default)]
+    extents: BTreeMap<Name, Extent>,
     #[serde(default)]
     shared_stars: Vec<SharedStars>,
     #[serde(default)]
@@ -238,6 +240,7 @@ impl TryFrom<Snapshot> for Surface {
             is_partial,
             type_only,
             bindings,
+            extents,
             shared_stars,
             http,
             symbols,
@@ -257,7 +260,7 @@ impl TryFrom<Snapshot> for Surface {
         (surface.spellings, surface.gaps, surface.flaws, surface.is_partial) =
             (spellings, gaps, flaws, is_partial);
         (surface.installed, surface.type_only, surface.bindings) = (installed, type_only, bindings);
-        (surface.http, surface.shared_stars) = (http, shared_stars);
+        (surface.http, surface.extents, surface.shared_stars) = (http, extents, shared_stars);
         surface.set_symbols(restored.collect::<Result<_, String>>()?);
         (surface.provider, surface.is_early) = (provider, reader_version.is_none());
         if let Some(frontend) = lang::frontend(surface.package.language) {

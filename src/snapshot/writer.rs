@@ -30,6 +30,9 @@ pub(crate) fn write(surface: &Surface, threads: &ThreadPool, out: &mut dyn Write
     if !surface.type_only.is_empty() {
         opening.push(field(1, "type_only", &surface.type_only)?);
     }
+    if !surface.extents.is_empty() {
+        opening.push(field(1, "extents", &surface.extents)?);
+    }
     if !surface.shared_stars.is_empty() {
         opening.push(field(1, "shared_stars", &surface.shared_stars)?);
     }

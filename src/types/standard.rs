@@ -11,6 +11,7 @@ pub(crate) const FUNCTION: &str = "globalThis.Function";
 pub(crate) const COROUTINE: &str = "typing.Coroutine";
 /// Without arguments, it is what a function gives that yields and has no annotation.
 pub(crate) const GENERATOR: &str = "typing.Generator";
+pub(crate) const ASYNC_GENERATOR: &str = "typing.AsyncGenerator";
 pub(crate) const RECORD: &str = "globalThis.Record";
 pub(crate) const PARTIAL: &str = "globalThis.Partial";
 pub(crate) const OMIT: &str = "globalThis.Omit";
@@ -48,7 +49,7 @@ const KINDS_OF: &[(&str, &[&str])] = &[
     ("typing.Collection", &["typing.Iterable", "typing.Container", "typing.Sized"]),
     (GENERATOR, &["typing.Iterator"]),
     ("typing.Iterator", &["typing.Iterable"]),
-    ("typing.AsyncGenerator", &["typing.AsyncIterator"]),
+    (ASYNC_GENERATOR, &["typing.AsyncIterator"]),
     ("typing.AsyncIterator", &["typing.AsyncIterable"]),
     (COROUTINE, &["typing.Awaitable"]),
     (FILE, &["typing.Iterator"]),
@@ -315,5 +316,15 @@ impl Type {
             }
             _ => None,
         }
+    }
+}
+
+/// The Python statement that takes what a function that yields may be declared or decorated to give.
+pub(crate) fn taken_by(name: &str) -> Option<&'static str> {
+    match name {
+        GENERATOR | "typing.Iterator" | "typing.Iterable" => Some("for"),
+        ASYNC_GENERATOR | "typing.AsyncIterator" | "typing.AsyncIterable" => Some("async for"),
+        CONTEXT_MANAGER | ASYNC_CONTEXT_MANAGER => Some("with"),
+        _ => None,
     }
 }

@@ -364,3 +364,56 @@ fn both_versions_are_named_after_one_package() {
     assert_eq!(breaks(&[first, second], &[first, second, ("kiln/b/more.py", OVEN.1)]), [0, 0]);
     assert_eq!(breaks(&[(INIT, "__path__ = extend_path(__path__, __name__)\n"), inner], &[inner]), [0, 0]);
 }
+
+#[test]
+fn a_name_is_lost_on_the_systems_and_versions_that_no_longer_bind_it() {
+    let under = |test: &str| {
+        alarms(
+            &[(INIT, "import os, sys\ndef fire(): ...\n")],
+            &format!("import os, sys\nif {test}:\n  def fire(): ...\n"),
+        )
+    };
+    assert_eq!(under("os.name != 'nt'"), ["breaking: The function fire is no longer defined on Windows."]);
+    assert_eq!(
+        under("not sys.platform.startswith('darwin')"),
+        ["breaking: The function fire is no longer defined on macOS."]
+    );
+    assert_eq!(
+        under("sys.version_info[:2] >= (3, 12)"),
+        ["breaking: The function fire is no longer defined on Python 3.10."]
+    );
+    assert_eq!(
+        under("sys.version_info < (3, 13)"),
+        [
+            "risky: The function fire is no longer defined on Python 3.13. It is only risky, as the old version may not have run there."
+        ]
+    );
+    for holds in
+        ["sys.version_info >= (3, 8)", "os.environ.get('KILN')", "os.name == 'nt':\n  def fire(): ...\nelse"]
+    {
+        assert_eq!(under(holds), NOTHING, "{holds}");
+    }
+}
+
+#[test]
+fn a_name_for_a_python_that_is_too_old_is_not_missed() {
+    let old = "import sys\nsize = 1\nif sys.version_info < (3, 8):\n  def fire(): ...\n";
+    assert_eq!(alarms(&[(INIT, old)], "size = 1\n"), NOTHING);
+}
+
+#[test]
+fn a_name_that_only_checkers_saw_is_risky_to_lose() {
+    let old = "from typing import TYPE_CHECKING\nsize = 1\nif TYPE_CHECKING:\n  Heat = int | float\n";
+    assert_eq!(
+        alarms(&[(INIT, old)], "size = 1\n"),
+        ["risky: The type alias Heat was removed. It is only risky, as only type checkers saw it."]
+    );
+}
+
+#[test]
+fn a_class_that_moves_and_is_imported_back_only_for_checkers_is_lost() {
+    let new =
+        "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n  from ._parts import Shelf\ndef fire(): ...\n";
+    let found = alarms(&[("kiln/oven.py", "class Shelf: ...\ndef fire(): ...\n"), (INIT, ""), PARTS], new);
+    assert_eq!(found, ["breaking: The class oven.Shelf is now exported only as a type."]);
+}

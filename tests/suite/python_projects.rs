@@ -233,14 +233,17 @@ fn an_sdist_may_be_its_package() {
 
 #[test]
 fn a_wheel_holds_what_it_installs() {
-    let plain = wheel_with(&[("kiln/__init__.py", FIRE), ("tools/__init__.py", FIRE)]);
-    let split = wheel_with(&[("kiln-1.2.data/purelib/kiln/__init__.py", FIRE), ("tools/__init__.py", FIRE)]);
+    let plain = wheel_with(&[("kiln/__init__.py", FIRE), ("oven/__init__.py", FIRE)]);
+    let split = wheel_with(&[("kiln-1.2.data/purelib/kiln/__init__.py", FIRE), ("oven/__init__.py", FIRE)]);
     assert_eq!(changes(&plain, &split), NOTHING);
+    let stray =
+        wheel_with(&[("kiln/__init__.py", FIRE), ("oven/__init__.py", FIRE), ("scripts/mix.py", FIRE)]);
+    assert_eq!(changes(&stray, &plain), NOTHING);
     let report = diff(&plain, split.edited_everywhere("heat: int", "heat: str"));
     let mut files: Vec<_> =
         findings(&report).iter().map(|found| found["location"]["file"].as_str().unwrap()).collect();
     files.sort();
-    assert_eq!(files, ["kiln-1.2.data/purelib/kiln/__init__.py", "tools/__init__.py"]);
+    assert_eq!(files, ["kiln-1.2.data/purelib/kiln/__init__.py", "oven/__init__.py"]);
     run_diff(&plain, wheel_with(&[("__init__.py", FIRE)]), &[]).refused(&["in no folder"]);
     assert_eq!(run_check(&plain, wheel_with(&[("__init__.py", FIRE), ("gas.py", FIRE)]), &[]).code, 1);
 }

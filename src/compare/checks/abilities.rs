@@ -1,6 +1,6 @@
 //! Finds what programs could do with a class or its instances, and no longer can.
 
-use crate::compare::change::{Ability, Change, ChangeKind};
+use crate::compare::change::{Ability, Caveat, Change, ChangeKind};
 use crate::compare::site::Site;
 use crate::model::{Both, Kind, Marks, Side, Surface, Symbol, Version};
 use crate::types::{Shape, standard};
@@ -50,6 +50,9 @@ pub(in crate::compare) fn lost(
         fields.old != fields.new && fields.old.iter().all(|name| fields.new.contains(name));
     let is_tuple = has(Marks::TUPLE);
     let is_open = symbols.map(|symbol| Some(symbol.is_public() && !symbol.marks().contains(Marks::FINAL)));
+    let is_all_in_sight = is_class.all(|is| is)
+        && shapes.new.unknown_bases.iter().all(|base| shapes.old.unknown_bases.contains(base))
+        && (symbols.new.is_record() || !surfaces.new.has_mark(symbols.new, Marks::DECORATED));
     let abilities = [
         (Ability::Subclassing, is_lost(is_open) && symbols.new.is_public()),
         (Ability::Hashing, is_class.all(|is| is) && is_lost(of_both(&is_hashable))),
@@ -81,11 +84,19 @@ pub(in crate::compare) fn lost(
                 && symbols.old.marks().contains(Marks::RUNTIME_CHECKED),
         ),
         (Ability::Conformance, is_lost(is_protocol) && is_class.new && site.side() != Side::Output),
+        (Ability::FieldListing, is_lost(has(Marks::DATACLASS)) && is_all_in_sight),
+        (Ability::AnyMember, is_lost(has(Marks::OPEN)) && is_all_in_sight),
     ];
     let are_stated = |ability: &Ability| {
         surfaces.all(|surface| !surface.is_early)
             || matches!(ability, Ability::Keys | Ability::Attributes | Ability::Conformance)
     };
     let lost = abilities.into_iter().filter(|(ability, is_lost)| *is_lost && are_stated(ability));
-    lost.map(|(ability, _)| site.change(ChangeKind::AbilityLost(ability))).collect()
+    let change = |(ability, _)| {
+        let mut change = site.change(ChangeKind::AbilityLost(ability));
+        let is_seldom_used = matches!(ability, Ability::FieldListing | Ability::AnyMember);
+        change.subject.caveat = change.subject.caveat.or(is_seldom_used.then_some(Caveat::SeldomUsed));
+        change
+    };
+    lost.map(change).collect()
 }

@@ -1,12 +1,12 @@
 //! The checks of a class or a generic type, and of what only the members of a class can be.
 
 use super::pair::MemberPair;
-use crate::compare::change::{Caveat, Change, ChangeKind, Contrast, Restriction};
+use crate::compare::change::{Ability, Caveat, Change, ChangeKind, Contrast, Restriction};
 use crate::compare::matching::Matching;
 use crate::compare::relation::{Relation, Retype, Through};
 use crate::compare::site::Site;
 use crate::model::{
-    Both, Item, Kind, LanguageRules, Member, Primitive, Side, Symbol, Traits, Type, Variable, Version,
+    Both, Item, Kind, LanguageRules, Marks, Member, Primitive, Side, Symbol, Traits, Type, Variable, Version,
 };
 use crate::types::{Shape, Versions};
 
@@ -28,6 +28,13 @@ pub(super) fn now_read_only(pair: &MemberPair) -> Option<Change> {
     let was_settable = is_written && !pair.members.old.traits.contains(Traits::METHOD);
     (was_settable && gained(pair, Traits::READ_ONLY))
         .then(|| pair.site.change(ChangeKind::NowReadOnly(pair.types())))
+}
+
+/// A method became `@final`, in a class that programs could extend.
+pub(super) fn now_final(pair: &MemberPair) -> Option<Change> {
+    let is_open = pair.holders.symbols?.all(|class| !class.marks().contains(Marks::FINAL));
+    (gained(pair, Traits::FINAL) && is_open && pair.holders.were_public())
+        .then(|| pair.site.change(ChangeKind::AbilityLost(Ability::Overriding)))
 }
 
 /// `run()` → `protected run()`.

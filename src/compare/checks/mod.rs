@@ -15,6 +15,7 @@ mod pair;
 pub(super) mod pulumi;
 pub(super) mod record;
 pub(super) mod sdks;
+pub(super) mod setups;
 pub(super) mod stability;
 
 use super::change::Change;
@@ -23,11 +24,12 @@ pub(super) use pair::{Holders, MemberPair, compared_types, was_and_is_maybe_unde
 type MemberCheck = fn(&MemberPair) -> Option<Change>;
 
 /// Asked of every member that both versions have, once its types have been compared.
-pub(super) const OF_EVERY_MEMBER: [MemberCheck; 11] = [
+pub(super) const OF_EVERY_MEMBER: [MemberCheck; 12] = [
     member::requiredness,
     class::member_now_abstract,
     class::now_read_only,
     class::binding,
+    class::now_final,
     class::now_protected,
     class::now_on_instances,
     class::no_longer_there,

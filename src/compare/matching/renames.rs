@@ -57,9 +57,9 @@ pub(super) fn unique_matches<K: Eq + Hash, I: IntoIterator<Item = K>>(
     matches
 }
 
-/// `podCIDRs`, `podCidrs` and `pod_cidrs` give one key.
+/// `podCIDRs`, `podCidrs` and `pod_cidrs` give one key. `__iter__` and `iter` do not.
 pub(super) fn without_case(name: &str) -> String {
-    name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase).collect()
+    name.chars().filter(|&c| c != '_' || name.starts_with("__")).flat_map(char::to_lowercase).collect()
 }
 
 /// The first letter of each word.

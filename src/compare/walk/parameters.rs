@@ -273,17 +273,18 @@ impl Walk<'_> {
         // A coroutine does nothing until it is awaited, so this counts even where nobody uses the result.
         let says_nothing =
             |ty: &Type| matches!(ty, Type::Unstated | Type::Any | Type::Primitive(Primitive::Void));
-        // That a function yields says little of its type, but enough to tell it from one for `with`.
-        let yields = returns.any(|ty| matches!(ty, Type::Named(bare) if bare.name == standard::GENERATOR));
+        // That a function yields says little of its type, but enough to tell which statement takes its result.
+        let yields = returns.any(|ty| {
+            matches!(ty, Type::Named(bare) if [standard::GENERATOR, standard::ASYNC_GENERATOR].contains(&bare.name.as_str()))
+        });
         if is_async.old != is_async.new && (yields || returns.any(says_nothing)) {
             return vec![site.change(ChangeKind::Retyped {
                 retype: Retype::UNRELATED,
                 contrast: Contrast::IsAsync(is_async),
             })];
         }
-        if yields
-            && !returns.any(|ty| ty.as_named().is_some_and(|(name, _)| standard::is_context_manager(name)))
-        {
+        let takers = returns.map(|ty| standard::taken_by(ty.as_named()?.0));
+        if yields && (takers.any(|taker| taker.is_none()) || takers.old == takers.new) {
             return Vec::new();
         } else if yields {
             let mut change = site.change(ChangeKind::retyped(Retype::UNRELATED, returns));

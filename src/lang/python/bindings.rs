@@ -10,7 +10,7 @@ use crate::link::file_api::{ABSOLUTE, FileApi, Target};
 use crate::link::paths::{below, locate};
 use crate::link::resolve::LinkPlan;
 use crate::model::{
-    ANY_NAME, Binding, Kind, Name, Promise, Traits, Type, ancestors, join, last_segment, parent_path,
+    ANY_NAME, Binding, Extent, Kind, Name, Promise, Traits, Type, ancestors, join, last_segment, parent_path,
 };
 
 pub(super) type Modules = BTreeMap<Name, Box<FileApi>>;
@@ -131,6 +131,19 @@ fn loaded(target: &Target, plan: &LinkPlan) -> Vec<Name> {
         }
         Target::Local(_) | Target::Alias(_) => Vec::new(),
     }
+}
+
+/// Where the public names are bound that are not sure to be everywhere.
+pub(super) fn extents(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Extent> {
+    let mut extents = BTreeMap::new();
+    for (prefix, module) in &plan.roots {
+        let Some((_, api)) = file_of(modules, module, plan) else { continue };
+        let exported = api.linkage.extents.iter().filter(|(name, _)| api.exports.contains_key(name));
+        extents.extend(exported.map(|(name, extent)| (join(prefix, name), *extent)));
+        let is_open = api.linkage.names.is_none() || !api.star_imports.is_empty();
+        extents.extend(is_open.then(|| (join(prefix, ANY_NAME), Extent::UNKNOWN)));
+    }
+    extents
 }
 
 pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding> {

@@ -5,36 +5,25 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
+use super::conditions::extent;
 use super::syntax::{Expr, Simple, Stmt};
+use crate::model::{Extent, Setups, System};
 
 type Pattern = LazyLock<Option<Regex>>;
 
 static ASKS_FOR_SYSTEM: Pattern = LazyLock::new(|| {
     Regex::new(r"version_info|sys\.platform|os\.name|platform\.system|^(PY2|PY3|(IS_)?WIN(DOWS|32)?)$").ok()
 });
-/// A test that fails on a current Python on Linux.
-static IS_FOR_ELSEWHERE: Pattern = LazyLock::new(|| {
-    let versions = r"^(sys\.)?version_info[^ <>=]* *(<|== *\(?2)";
-    let systems = r#"^[a-z.()]+ *((==|startswith\() *["']?(?i:win|nt|darwin|cygwin|emscripten|wasi|cli|java|aix|sunos|[a-z]+bsd)|!= *["'](?i:linux|posix))"#;
-    Regex::new(&format!("{versions}|{systems}|^(PY2|(IS_)?WIN(DOWS|32)?)$")).ok()
-});
-
-/// A test that fails whenever Python 3 imports the module.
-static ALWAYS_FAILS: Pattern = LazyLock::new(|| {
-    let python_2 = r"^(sys\.)?version_info[^ <>=]* *(< *\(?3(, *0)*,?\)?$|(==|<=?) *\(?2)|^(six\.)?PY2$";
-    Regex::new(&format!(r#"{python_2}|^__name__ *== *["']__main__["']$"#)).ok()
-});
 
 fn never_runs(test: Option<&Expr>) -> bool {
-    test == Some(&Expr::Bool(false)) || shows(&ALWAYS_FAILS, test)
+    test.is_some_and(|test| *test == Expr::Bool(false) || extent(test) == Extent::NOWHERE)
 }
 
-fn shows(pattern: &Pattern, test: Option<&Expr>) -> bool {
+fn asks_for_system(test: &Expr) -> bool {
     match test {
-        None | Some(Expr::Bool(_)) => false,
-        Some(Expr::Other(text)) if text.starts_with("not ") => false,
-        Some(Expr::And(all)) => all.iter().any(|part| shows(pattern, Some(part))),
-        Some(test) => pattern.as_ref().is_some_and(|pattern| pattern.is_match(&test.to_string())),
+        Expr::Other(text) if text.starts_with("not ") => false,
+        Expr::And(all) => all.iter().any(asks_for_system),
+        test => ASKS_FOR_SYSTEM.as_ref().is_some_and(|pattern| pattern.is_match(&test.to_string())),
     }
 }
 
@@ -43,6 +32,7 @@ fn is_for_run_time(test: Option<&Expr>) -> bool {
     matches!(test, Some(Expr::Other(test)) if test.starts_with("not ") && test.ends_with("TYPE_CHECKING"))
 }
 
+/// Whether it fails on the newest Python on Linux, with every package installed.
 fn is_for_elsewhere(test: Option<&Expr>) -> bool {
     static LACKS: Pattern = LazyLock::new(|| {
         Regex::new(r"(?i)^not +([\w.]*[._])?(ha(s|ve)_\w+|\w*(available|installed))(\(\))?$").ok()
@@ -51,14 +41,13 @@ fn is_for_elsewhere(test: Option<&Expr>) -> bool {
         Some(Expr::IsNone(_)) => true,
         Some(Expr::IsNotNone(_)) => test == Some(&Expr::raised()),
         Some(Expr::Other(text)) if LACKS.as_ref().is_some_and(|pattern| pattern.is_match(text)) => true,
-        _ => shows(&IS_FOR_ELSEWHERE, test),
+        _ => test.is_some_and(|test| !extent(test).maybe.has(System::Linux, Setups::MINORS.end - 1)),
     }
 }
 
 /// Whether a test chooses among systems, versions of Python, or packages that may be missing.
 pub(super) fn asks_for_surroundings(test: &Expr) -> bool {
-    is_for_elsewhere(Some(test))
-        || [&ASKS_FOR_SYSTEM, &ALWAYS_FAILS].iter().any(|pattern| shows(pattern, Some(test)))
+    is_for_elsewhere(Some(test)) || asks_for_system(test)
 }
 
 /// Whether type checkers see these statements bind a name.
@@ -138,7 +127,7 @@ pub(super) fn alternatives<'s, 'a>(statements: &'s [Stmt<'a>], chosen: &[&Stmt])
     for statement in statements {
         is_in_choice = match statement {
             Stmt::Block { test: None, .. } => is_in_choice,
-            Stmt::Block { test, .. } => shows(&ASKS_FOR_SYSTEM, test.as_deref()),
+            Stmt::Block { test: Some(test), .. } => asks_for_system(test),
             _ => false,
         };
         if is_in_choice {

@@ -13,6 +13,7 @@ const LATER: Traits = Traits::CONSTRUCTOR_ONLY
     .union(Traits::STUB_ONLY)
     .union(Traits::UNASSIGNED)
     .union(Traits::INFERRED)
+    .union(Traits::FINAL)
     .union(Traits::TABLED);
 
 /// Takes out of a module's statements what that release did not understand.
@@ -29,8 +30,11 @@ pub(super) fn simplify(statements: &mut [Stmt]) {
                 forget_values(&mut class.body);
                 simplify(&mut class.body);
             }
-            // It knew these only by how they end.
             Stmt::Function(function) => {
+                if function.is_async {
+                    forget_yields(&mut function.body);
+                }
+                // It knew these only by how they end.
                 for decorator in &mut function.decorators {
                     if let Some(ending @ ("property" | "classmethod" | "staticmethod")) =
                         decorator.last_name().strip_prefix("abstract")
@@ -40,6 +44,16 @@ pub(super) fn simplify(statements: &mut [Stmt]) {
                 }
             }
             Stmt::Simple { .. } | Stmt::Docstring(_) => {}
+        }
+    }
+}
+
+/// It took an async generator for a coroutine, unless its annotation said otherwise.
+fn forget_yields(body: &mut Vec<Stmt>) {
+    body.retain(|statement| !statement.is_yield());
+    for statement in body {
+        if let Stmt::Block { body, .. } = statement {
+            forget_yields(body);
         }
     }
 }
@@ -71,6 +85,7 @@ fn was_not_read(stored: &Symbol) -> bool {
 
 pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
     surface.type_only.clear();
+    surface.extents.clear();
     let later = surface.symbols.iter().filter(|symbol| surface.enum_around(&symbol.name).is_some());
     let later: Vec<_> = later.map(|symbol| symbol.id).collect();
     surface.edit_symbols(|symbols| symbols.retain(|symbol| !later.contains(&symbol.id)));

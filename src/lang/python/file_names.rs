@@ -34,14 +34,20 @@ pub(super) const FILE_NAMES: FileNames = FileNames {
 /// The endings of the folders in which a build records what it made.
 pub(super) const RECORD_FOLDERS: [&str; 2] = [".dist-info/", ".egg-info/"];
 
-/// The folders and scripts that projects keep beside their library. setuptools passes over them too.
-const BESIDE_THE_LIBRARY: &str = "test tests testing unit_test unit_tests doc docs documentation manpages news \
-    newsfragments changelog example examples samples exercise exercises bench benchmark benchmarks script scripts tools \
-    ci bin debian build dist venv env requirements htmlcov site_scons setup conftest noxfile toxfile tasks fabfile dodo \
-    pavement conanfile manage versioneer";
+/// The folders and scripts that are no API even where a wheel installs them beside its package.
+const STRAYS: &str = "test tests testing doc docs example examples samples bench benchmarks script scripts tools build dist \
+    setup conftest noxfile tasks versioneer";
+/// What else projects keep beside their library. setuptools passes over these too.
+const BESIDE_THE_LIBRARY: &str = "unit_test unit_tests documentation manpages news newsfragments changelog exercise \
+    exercises benchmark ci bin debian venv env requirements htmlcov site_scons toxfile fabfile dodo pavement conanfile \
+    manage";
+
+pub(super) fn is_stray(name: &str) -> bool {
+    STRAYS.split(' ').any(|known| known == name)
+}
 
 pub(super) fn is_beside_the_library(name: &str) -> bool {
-    BESIDE_THE_LIBRARY.split(' ').any(|known| known == name)
+    is_stray(name) || BESIDE_THE_LIBRARY.split(' ').any(|known| known == name)
 }
 
 pub(super) fn project_marked_by(path: &str) -> Option<Project<'_>> {

@@ -8,13 +8,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::conditions::Blocks;
 use super::lines::{Line, find_outermost};
 use super::pieces::Memory;
 use super::syntax::Simple;
 use super::{skeleton, standard_library};
 use crate::lang::scan::NAME;
 use crate::link::file_api::{Import, Linkage};
-use crate::model::{Name, head_and_rest};
+use crate::model::{Extent, Name, head_and_rest};
 
 /// What every module has without binding it.
 const IMPLICIT: [&str; 8] =
@@ -64,10 +65,16 @@ struct Reader {
 /// not searched for other ways.
 pub(super) fn read(lines: &[Line], is_package: bool, is_generated: bool) -> Linkage {
     let mut reader = Reader { is_package, is_generated, ..Reader::default() };
-    let mut rest = lines;
+    let (mut rest, mut blocks, mut guarded) = (lines, Blocks::default(), Vec::new());
     while let Some((line, after)) = rest.split_first() {
         rest = after;
-        match skeleton::compound(line.text) {
+        let (known, compound) = (reader.names.len(), skeleton::compound(line.text));
+        let runs = match compound {
+            _ if is_generated => Extent::EVERYWHERE,
+            Some((word, header, _)) => blocks.open(line.indent, word, header),
+            None => blocks.at(line.indent),
+        };
+        match compound {
             Some((word @ ("def" | "class"), header, _)) => {
                 reader.names.extend(first_word(header).map(Name::from));
                 let body;
@@ -86,11 +93,27 @@ pub(super) fn read(lines: &[Line], is_package: bool, is_generated: bool) -> Link
             None if line.docstring().is_some() || (is_generated && line.text.starts_with('@')) => {}
             None => reader.statement(line.text, line.number, line.indent > 0),
         }
+        if runs != Extent::EVERYWHERE {
+            guarded.extend(reader.names[known..].iter().map(|name| (name.clone(), runs)));
+        }
     }
     let Reader { imports, mut names, binds_any, makes_modules, .. } = reader;
     names.sort_unstable();
     let is_open = binds_any || makes_modules || names.binary_search(&"__getattr__".into()).is_ok();
-    Linkage { imports, names: (!is_open).then_some(names), makes_modules, ..Linkage::default() }
+    let extents = extents(guarded, &names);
+    Linkage { imports, names: (!is_open).then_some(names), extents, makes_modules, ..Linkage::default() }
+}
+
+/// Joins the `guarded` bindings of each name that has no other among `all`, which are sorted.
+fn extents(mut guarded: Vec<(Name, Extent)>, all: &[Name]) -> Vec<(Name, Extent)> {
+    guarded.sort_by(|a, b| a.0.cmp(&b.0));
+    let joined = guarded.chunk_by(|a, b| a.0 == b.0).filter_map(|bindings| {
+        let (name, _) = bindings.first()?;
+        let count = all.partition_point(|own| own <= name) - all.partition_point(|own| own < name);
+        let extent = bindings.iter().fold(Extent::NOWHERE, |so_far, (_, one)| so_far | *one);
+        (count == bindings.len() && extent != Extent::EVERYWHERE).then(|| (name.clone(), extent))
+    });
+    joined.collect()
 }
 
 impl Reader {

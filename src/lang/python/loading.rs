@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::file_names::is_stray;
 use super::importable::{Importable, Module};
 use super::modules::is_meant_for_programs;
 use super::project::{EntryPoint, Stated};
@@ -94,7 +95,9 @@ impl WaysIn<'_, '_> {
     fn add_public_modules(&mut self, is_built: bool, is_generated: bool) {
         for (name, module) in &self.importable.modules {
             let import = self.within_main(name).unwrap_or(name);
-            if !is_meant_for_programs(import) || module.is_unread() || (is_generated && !module.is_folder) {
+            let is_stray = import == name && !self.main.is_empty() && is_stray(head_and_rest(name).0);
+            let is_api = is_meant_for_programs(import) && !is_stray;
+            if !is_api || module.is_unread() || (is_generated && !module.is_folder) {
                 continue;
             }
             let is_plain = module.file.is_some() || (module.is_compiled && module.has_stub);

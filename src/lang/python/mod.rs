@@ -7,6 +7,7 @@
 mod bindings;
 mod branches;
 mod build_output;
+mod conditions;
 mod declarations;
 mod early;
 mod file_names;

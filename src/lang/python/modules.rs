@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::file_names::package_of;
+use super::file_names::{is_stray, package_of};
 use super::pieces::is_identifier;
 use super::rules::RULES;
 use super::{bindings, standard_library};
@@ -137,7 +137,8 @@ fn public_name(module: &str, home: &str, models_imports: bool) -> Option<Name> {
     // The first release also took test files, and files that no import can name.
     let is_public =
         if models_imports { is_meant_for_programs(&name) } else { !name.split('.').any(is_kept_aside) };
-    (is_public && !path.contains(['-', '.', ' '])).then_some(name)
+    let is_stray = !is_within(module, home) && is_stray(head_and_rest(&name).0);
+    (is_public && !is_stray && !path.contains(['-', '.', ' '])).then_some(name)
 }
 
 fn is_kept_aside(step: &str) -> bool {

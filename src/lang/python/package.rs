@@ -121,6 +121,7 @@ pub(super) fn assemble(
     declarations::settle_pending(by_module.values_mut().map(Box::as_mut), models_imports);
     if !plan.is_generated {
         surface.bindings = bindings::list(&by_module, &plan);
+        surface.extents = bindings::extents(&by_module, &plan);
         plan.all_modules.extend(keeps_private.then(|| modules::all(&by_module, home)).into_iter().flatten());
     }
     let wire_names: rustc_hash::FxHashMap<_, _> =
@@ -134,6 +135,7 @@ pub(super) fn assemble(
         if models_imports {
             declarations::keep_constructors(surface);
             declarations::imply_defaults(surface);
+            declarations::inherit_annotations(surface);
         }
         declarations::bind_instances(surface);
         declarations::settle_members(surface);

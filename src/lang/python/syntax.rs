@@ -258,6 +258,11 @@ pub(super) fn docstring<'a>(statements: &[Stmt<'a>]) -> &'a str {
 }
 
 impl<'a> Stmt<'a> {
+    pub fn is_yield(&self) -> bool {
+        matches!(self, Self::Simple { simple, .. }
+            if matches!(&**simple, Simple::Evaluate(Expr::Other(text)) if text.split([' ', '(']).next() == Some("yield")))
+    }
+
     pub fn as_class(&self) -> Option<&Class<'a>> {
         if let Self::Class(class) = self { Some(class) } else { None }
     }
@@ -273,10 +278,7 @@ impl Function<'_> {
         fn yields(statement: &Stmt) -> bool {
             match statement {
                 Stmt::Block { body, .. } => body.iter().any(yields),
-                Stmt::Simple { simple, .. } => {
-                    matches!(&**simple, Simple::Evaluate(Expr::Other(text)) if text.split([' ', '(']).next() == Some("yield"))
-                }
-                Stmt::Docstring(_) | Stmt::Function(_) | Stmt::Class(_) => false,
+                other => other.is_yield(),
             }
         }
         self.body.iter().any(yields)

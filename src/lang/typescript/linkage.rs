@@ -89,7 +89,7 @@ pub(super) fn of_file(file: &File) -> Linkage {
     } else {
         uses_common_js.then_some(ModuleSystem::CommonJs)
     };
-    Linkage { imports, names: lists_names.then_some(names), system, makes_modules: false }
+    Linkage { imports, names: lists_names.then_some(names), system, ..Linkage::default() }
 }
 
 /// The `import("./a")` of types, and the files that `/// <reference path>` names. They are found in the text, where one

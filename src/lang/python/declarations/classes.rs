@@ -358,6 +358,7 @@ fn method(definitions: &[&Function], types: &Annotations) -> Option<Member> {
     );
     traits.set(Traits::ABSTRACT, is_abstract);
     traits.set(Traits::INFERRED, getter.is_some_and(|getter| getter.returns.is_none()));
+    traits.set(Traits::FINAL, is_marked("final"));
     traits.set(Traits::OVERRIDE, is_marked("override"));
     let (ty, deprecated) = match getter {
         Some(getter) => (property_type(getter, definitions, types), deprecation(&getter.decorators)),

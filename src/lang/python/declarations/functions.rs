@@ -119,7 +119,11 @@ impl Annotations<'_> {
         } else if function.has_decorator("asynccontextmanager") {
             absolute("contextlib.AbstractAsyncContextManager", yielded)
         } else if function.is_async && !matches!(name, "AsyncIterator" | "AsyncGenerator" | "AsyncIterable") {
-            absolute(standard::COROUTINE, [returns])
+            match function.is_generator() {
+                true if matches!(returns, Type::Named(_) | Type::Any) => returns,
+                true => absolute(standard::ASYNC_GENERATOR, []),
+                false => absolute(standard::COROUTINE, [returns]),
+            }
         } else if returns == Type::Unstated && function.is_generator() {
             absolute(standard::GENERATOR, [])
         } else {

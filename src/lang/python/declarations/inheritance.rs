@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use super::records::SETTINGS;
 use crate::lang::python::{requirements, standard_classes};
 use crate::model::{
-    Class, Interface, Item, Kind, Marks, Primitive, Stability, Surface, Symbol, Traits, Type, last_segment,
-    parent_path,
+    Class, Interface, Item, Kind, Marks, Member, Primitive, Stability, Surface, Symbol, Traits, Type,
+    last_segment, parent_path,
 };
 use crate::types::Shape;
 
@@ -57,6 +57,31 @@ pub(in crate::lang::python) fn settle_members(surface: &mut Surface) {
         {
             member.traits -= Traits::STUB_ONLY;
         }
+    }
+}
+
+/// An attribute that a class assigns without an annotation has the type that a base declares for it.
+pub(in crate::lang::python) fn inherit_annotations(surface: &mut Surface) {
+    let is_declared = |member: &&Member| {
+        !member.traits.intersects(Traits::INFERRED | Traits::METHOD | Traits::PROPERTY)
+            && *member.ty != Type::Unstated
+    };
+    let declared = |class: &Symbol, name: &str| {
+        let bases = surface.lineage(class);
+        let ty = &bases.iter().find_map(|base| base.member(name).filter(is_declared))?.ty;
+        // A type variable means another thing in each subclass.
+        bases.iter().all(|base| base.type_parameters().is_empty()).then(|| ty.clone())
+    };
+    let mut found = Vec::new();
+    for (at, class) in surface.symbols.iter().enumerate().filter(|(_, class)| !class.bases().is_empty()) {
+        let assigned = class.members().iter().enumerate().filter(|(_, member)| {
+            member.traits.contains(Traits::INFERRED) && !member.traits.contains(Traits::PROPERTY)
+        });
+        found.extend(assigned.filter_map(|(index, own)| Some((at, index, declared(class, &own.name)?))));
+    }
+    for (at, index, ty) in found {
+        let member = &mut surface.symbols[at].members_mut()[index];
+        (member.ty, member.traits) = (ty, member.traits - Traits::INFERRED);
     }
 }
 

@@ -22,7 +22,7 @@ pub(super) use annotation::{Annotations, is_known_word};
 pub(super) use classes::SLOTS;
 pub(super) use generics::bind_variables;
 pub(super) use inheritance::{
-    classify_by_bases, imply_defaults, is_model, keep_constructors, settle_members,
+    classify_by_bases, imply_defaults, inherit_annotations, is_model, keep_constructors, settle_members,
 };
 pub(super) use instances::bind_instances;
 pub(super) use pending::{note as note_pending, settle as settle_pending};

@@ -41,6 +41,7 @@ impl<'a> Maker<'a> {
             self.option("unsafe_hash").or(self.option("hash")).unwrap_or(compares && self.is_frozen());
         let is_classic = matches!(self.0.last_name(), "s" | "attrs");
         let mut marks = Marks::empty();
+        marks.set(Marks::DATACLASS, !self.is_attrs());
         marks.set(Marks::HASHED, is_hashed);
         marks.set(Marks::UNHASHABLE, compares && !is_hashed);
         marks.set(Marks::ORDERED, self.option("order").unwrap_or(is_classic && compares));

@@ -72,6 +72,8 @@ pub(crate) enum Caveat {
     ReadFromClass,
     /// It holds only on a later version of Python, on which the old version may not have run.
     LaterRuntime,
+    /// It has left the stub, and the code still has it.
+    OnlyFromStub,
     /// No program could import it, and only type checkers saw it.
     ForCheckers,
     /// It harms only programs that use a class in a way that few do.

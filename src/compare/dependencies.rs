@@ -1,4 +1,4 @@
-//! Takes the changes to an API, and marks the names that are gone from the package but may still come from a dependency.
+//! Takes the changes to an API, and marks the names that seem gone and that an import may still find.
 
 use std::cell::LazyCell;
 
@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::change::{Category, Caveat, Change};
 use super::matching::Matching;
-use crate::model::{ANY_NAME, FOREIGN_STAR, Type, Version, ancestors, join, last_segment, parent_path};
+use crate::model::{
+    ANY_NAME, FOREIGN_STAR, Promise, Type, Version, ancestors, join, last_segment, parent_path,
+};
 
 pub(super) fn mark_what_may_be_passed_on(changes: &mut [Change], matching: &Matching) {
     let symbols = &matching.surfaces.new.symbols;
@@ -46,6 +48,14 @@ pub(super) fn mark_what_may_be_passed_on(changes: &mut [Change], matching: &Matc
             subject.caveat = Some(Caveat::FromDependency);
         } else if matching.surfaces.new.bindings.contains_key(&join(parent_path(path), ANY_NAME)) {
             subject.caveat = Some(Caveat::Dynamic);
+        } else if matching
+            .surfaces
+            .new
+            .bindings
+            .get(path)
+            .is_some_and(|own| own.promise == Promise::Unstubbed)
+        {
+            subject.caveat = Some(Caveat::OnlyFromStub);
         }
     }
 }

@@ -9,7 +9,7 @@ use super::matching::{Evidence, Match, Matching};
 use super::site::Site;
 use super::walk::Walk;
 use crate::model::{
-    Both, Kind, Member, Side, Stability, Surface, Symbol, Type, Version, copy_name, display_name,
+    Both, Item, Kind, Member, Side, Stability, Surface, Symbol, Type, Version, copy_name, display_name,
     last_segment, parent_path,
 };
 
@@ -43,9 +43,9 @@ pub(super) fn changes<'a>(matching: &'a Matching<'a>) -> Vec<Change> {
                     ));
                 }
             }
-            Match::Alone => changes.extend(
-                walk.value_in_other_form(at).unwrap_or_else(|| Vec::from_iter(removed(matching, at))),
-            ),
+            Match::Alone => {
+                changes.extend(walk.value_in_other_form(at).unwrap_or_else(|| removed(matching, at)))
+            }
             Match::Unknown => {}
         }
     }
@@ -101,7 +101,7 @@ fn is_still_a_member(matching: &Matching, version: Version, method: &Symbol) -> 
         .is_some_and(|shape| shape.member(last_segment(&method.name)).is_some())
 }
 
-fn removed(matching: &Matching, at: usize) -> Option<Change> {
+fn removed(matching: &Matching, at: usize) -> Vec<Change> {
     let symbol = &matching.surfaces.old.symbols[at];
     let went_with_main =
         symbol.twin().is_some_and(|twin| matching.counterpart(Version::Old, &twin.of).is_none());
@@ -109,19 +109,33 @@ fn removed(matching: &Matching, at: usize) -> Option<Change> {
     let Both { old, .. } = matching.surfaces;
     let never_ran =
         !old.rules.types.values_are_named_apart && symbol.names().all(|name| old.is_type_only(name));
+    // A value that a call made may have stood in for the module that is now there.
+    let is_now_a_module = symbol.item == Item::Constant(Type::Unstated)
+        && symbol.names().all(|name| matching.surfaces.new.bindings.contains_key(name));
     let is_told_elsewhere = went_with_main
         || still_imports
+        || is_now_a_module
         // A class or an alias would still have served in annotations.
         || (never_ran && symbol.kind() == Kind::Function)
         || symbol.names().all(|name| setups::is_outlived(matching.surfaces, name))
         || symbol.is_for_elsewhere()
         || only_changed_sides(symbol, matching.surfaces.new)
         || is_still_a_member(matching, Version::Old, symbol);
-    (symbol.is_public() && !is_told_elsewhere).then(|| {
-        let mut site = Site::of_symbol(matching, Version::Old, at, None);
-        site.subject.caveat = site.subject.caveat.or(never_ran.then_some(Caveat::ForCheckers));
-        site.change(ChangeKind::Removed(Type::Unstated))
-    })
+    if !symbol.is_public() || is_told_elsewhere {
+        return Vec::new();
+    }
+    let mut site = Site::of_symbol(matching, Version::Old, at, None);
+    site.subject.caveat = site.subject.caveat.or(never_ran.then_some(Caveat::ForCheckers));
+    // Those who know it only as `b`, after `b = a`, would not find their name in the loss of `a`.
+    let mut words = BTreeSet::from([last_segment(&symbol.name)]);
+    let other_names = symbol.other_names.iter().filter(|name| {
+        !old.rules.modules.has_export_statements
+            && symbol.kind().is_ordinary()
+            && !matching.surfaces.new.binds_value(name)
+            && words.insert(last_segment(name))
+    });
+    let sites = std::iter::once(site.clone()).chain(other_names.map(|name| site.clone().named(name)));
+    sites.map(|site| site.change(ChangeKind::Removed(Type::Unstated))).collect()
 }
 
 fn added(matching: &Matching, at: usize) -> Vec<Change> {

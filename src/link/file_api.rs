@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::paths::locate;
 use crate::model::http::Http;
-use crate::model::{Extent, Gap, Member, Name, Spelling, Stability, Symbol, head_and_rest};
+use crate::model::{Binding, Extent, Gap, Member, Name, Spelling, Stability, Symbol, head_and_rest};
 use crate::pulumi::behaviour::Behaviour;
 
 /// The export name of a symbol that stands for its whole module, as the provider's config does.
@@ -163,6 +163,8 @@ pub(crate) struct FileApi {
     pub unlisted: FxHashMap<Name, Target>,
     /// Whether some of those may still turn out to be exports.
     pub passes_on_imports: bool,
+    /// For a Python stub, what only its code binds.
+    pub unstubbed: Vec<(Name, Binding)>,
     /// Whether a Python module says in `__all__` what it exports.
     pub lists_exports: bool,
     /// What a Python module's `__getattr__` seems to give.

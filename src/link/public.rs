@@ -206,7 +206,7 @@ impl Namer<'_> {
                 self.further_type_only.extend(file.type_only.exports.contains(name).then_some(path));
             }
         }
-        if file.passes_on_imports && !is_shared && !file.star_imports.is_empty() {
+        if !is_shared && !file.star_imports.is_empty() {
             let exported = exports.places.iter().map(|(name, _)| *name);
             let mut bound: FxHashSet<_> = exported.chain(file.unlisted.keys().map(Name::as_str)).collect();
             for (name, place) in resolver.starred(file_id) {

@@ -27,6 +27,8 @@ pub(crate) enum Promise {
     Compiled,
     /// It looks public, and its module does not list it.
     Unlisted,
+    /// Its module's code binds it, and the stub does not.
+    Unstubbed,
     /// It is another name for a module, and is listed.
     Listed,
 }

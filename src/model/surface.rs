@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::binding::Binding;
+use super::binding::{Binding, Promise};
 use super::flaw::{Flaw, Gap};
 use super::http::Http;
 use super::installed::Installed;
@@ -187,7 +187,8 @@ impl Surface {
 
     /// Whether a name that no symbol stands for imports, and gives more than the submodule of that name.
     pub fn binds_value(&self, name: &str) -> bool {
-        self.bindings.contains_key(name) && !self.installed.iter().any(|all| all.imports.contains_key(name))
+        self.bindings.get(name).is_some_and(|binding| binding.promise != Promise::Unstubbed)
+            && !self.installed.iter().any(|all| all.imports.contains_key(name))
     }
 
     /// The enum that holds a path such as `Mode.FAST`.

@@ -103,6 +103,7 @@ pub(super) fn caveat(caveat: Caveat) -> &'static str {
         Caveat::StillImportable => "programs that import it by its full name still get it",
         Caveat::ReadFromClass => "most programs read it from an instance",
         Caveat::LaterRuntime => "the old version may not have run there",
+        Caveat::OnlyFromStub => "the code still has it, and only the stub does not",
         Caveat::ForCheckers => "only type checkers saw it",
         Caveat::SeldomUsed => "few programs may count on that",
         Caveat::LibraryMade => "programs seldom write a whole value of this type",

@@ -399,6 +399,7 @@ fn a_name_is_lost_on_the_systems_and_versions_that_no_longer_bind_it() {
 fn a_name_for_a_python_that_is_too_old_is_not_missed() {
     let old = "import sys\nsize = 1\nif sys.version_info < (3, 8):\n  def fire(): ...\n";
     assert_eq!(alarms(&[(INIT, old)], "size = 1\n"), NOTHING);
+    assert_eq!(alarms(&[("kiln/oven.py", old), (INIT, "from .oven import *\n")], "size = 1\n"), NOTHING);
 }
 
 #[test]
@@ -416,4 +417,50 @@ fn a_class_that_moves_and_is_imported_back_only_for_checkers_is_lost() {
         "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n  from ._parts import Shelf\ndef fire(): ...\n";
     let found = alarms(&[("kiln/oven.py", "class Shelf: ...\ndef fire(): ...\n"), (INIT, ""), PARTS], new);
     assert_eq!(found, ["breaking: The class oven.Shelf is now exported only as a type."]);
+}
+
+#[test]
+fn a_name_that_only_one_of_a_stub_and_its_code_loses_is_risky() {
+    let (both, one) = ("def fire(): ...\ndef cool(): ...\n", "def fire(): ...\n");
+    assert_eq!(
+        alarms(&[("kiln/__init__.pyi", both), (INIT, both)], one),
+        [
+            "risky: The function cool was removed. It is only risky, as the code still has it, and only the stub does not."
+        ]
+    );
+    assert_eq!(
+        alarms(&[(INIT, both), ("kiln/__init__.pyi", one)], one),
+        ["risky: The constant cool was removed. It is only risky, as its module did not list it."]
+    );
+}
+
+#[test]
+fn a_stub_may_begin_to_state_the_arguments_that_its_code_always_needed() {
+    let code = "class Shelf:\n  def __init__(self, size): ...\n";
+    let files = [("kiln/__init__.pyi", "class Shelf: ...\n"), (INIT, code)];
+    assert_eq!(alarms(&files, &code.replace("size", "size: int")), NOTHING);
+}
+
+#[test]
+fn a_star_import_passes_on_what_its_module_imports() {
+    let files = [
+        ("kiln/_load.py", "from ._parts import *\ndef load(): ...\n"),
+        ("kiln/oven.py", "from ._load import *\ndef fire(): ...\n"),
+        (INIT, ""),
+        PARTS,
+    ];
+    assert_eq!(alarms(&files, "from ._parts import Shelf, Cone\ndef load(): ...\n"), NOTHING);
+}
+
+#[test]
+fn a_class_that_is_left_to_another_package_and_to_checkers_is_lost() {
+    let new =
+        "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n  from other import Shelf\ndef fire(): ...\n";
+    let found = alarms(&[("kiln/oven.py", "class Shelf: ...\ndef fire(): ...\n"), (INIT, "")], new);
+    assert_eq!(found, ["breaking: The class oven.Shelf was removed."]);
+}
+
+#[test]
+fn a_module_may_take_the_place_of_a_value_that_stood_in_for_it() {
+    assert_eq!(alarms(&[(INIT, "oven = _later('kiln.oven')\n"), OVEN], "from . import oven\n"), NOTHING);
 }

@@ -39,7 +39,7 @@ pub(in crate::compare) fn lost(matching: &Matching, told: &[Change]) -> Vec<Chan
             Promise::Listed => (Kind::Module, None),
             Promise::Compiled => (Kind::Constant, None),
             Promise::Submodule => (Kind::Module, Some(Caveat::StillImportable)),
-            Promise::Unlisted | Promise::None => (
+            Promise::Unlisted | Promise::Unstubbed | Promise::None => (
                 matching.reached_by(Version::Old, name).map_or(Kind::Constant, |symbol| symbol.kind()),
                 Some(Caveat::Unlisted),
             ),

@@ -6,7 +6,7 @@ use crate::compare::change::{Change, ChangeKind, Contrast};
 use crate::compare::checks::{abilities, class, record};
 use crate::compare::relation::{Relation, Retype};
 use crate::compare::site::Site;
-use crate::model::{Both, Side, Symbol, Type, Version};
+use crate::model::{Both, Item, Side, Symbol, Type, Version};
 use crate::types::{Shape, standard};
 
 impl Walk<'_> {
@@ -62,15 +62,19 @@ impl Walk<'_> {
             bases.get(version).iter().filter(is_own).cloned().collect()
         });
         let lost = |base: &Type| site.change(ChangeKind::BaseRemoved(base.clone()));
+        // A base that a call makes may be no more than a way to give a metaclass.
+        let is_made = |base: &Type| {
+            base.as_opaque().is_some()
+                || self
+                    .surfaces
+                    .old
+                    .declaration(base)
+                    .is_some_and(|(own, _)| own.item == Item::Constant(Type::Unstated))
+        };
         let side = if are_classes { Side::Output } else { site.side() };
         match (&own.old[..], &own.new[..]) {
             ([], gained) if gained.is_empty() || side == Side::Output => Vec::new(),
-            // A base that a call makes may be no more than a way to give a metaclass.
-            (gone, [])
-                if are_classes
-                    && bases.new.is_empty()
-                    && gone.iter().all(|base| base.as_opaque().is_none()) =>
-            {
+            (gone, []) if are_classes && bases.new.is_empty() && !gone.iter().any(is_made) => {
                 gone.iter().map(lost).collect()
             }
             ([old], [new])

@@ -64,6 +64,29 @@ pub(super) fn arguments(symbols: Both<&Symbol>) -> Both<Vec<Type>> {
 }
 
 impl Walk<'_> {
+    /// The new signature in terms of the old one's type parameters, where its only one stands for a whole argument of
+    /// which they were parts: `(f: F) -> F` after `(f: Callable[..., T])`. That holds only where no call can name them.
+    pub(super) fn solved(&mut self, Both { old, new }: Both<&Signature>) -> Option<Signature> {
+        let ([own], false) = (&new.type_parameters[..], self.rules.calls.have_type_arguments) else {
+            return None;
+        };
+        let mut passed = old.parameters.iter().zip(&new.parameters).filter(|(_, new)| new.ty.mentions(own));
+        let (passed, _) =
+            passed.next().filter(|(_, only)| only.ty.is_variable(own) && passed.next().is_none())?;
+        let is_built_from = |part: &Variable| passed.ty.mentions(part) && !passed.ty.is_variable(part);
+        let bound = own.bound.as_ref().unwrap_or(&Type::Any);
+        let fits = old.type_parameters.iter().any(is_built_from)
+            && self.relate(Both { old: &passed.ty, new: bound }, Side::Input).is_safe(Side::Input);
+        let argument = self.in_new_version(&passed.ty).filter(|_| fits)?;
+        let mut solved = Signature { type_parameters: Default::default(), ..new.clone() };
+        for ty in solved.types_mut() {
+            ty.rewrite_outside_in(&mut |part| {
+                part.is_variable(own).then(|| *part = argument.clone()).is_some()
+            });
+        }
+        Some(Signature { type_parameters: old.type_parameters.clone(), ..solved })
+    }
+
     /// The new signature as the calls of the old one see it. Where a parameter now has the type of a type parameter that
     /// those calls left open, that becomes the type of what they passed.
     pub(super) fn instantiated(&mut self, Both { old, new: declared }: Both<&Signature>) -> Signature {

@@ -303,6 +303,8 @@ impl Walk<'_> {
     }
 
     fn against(&mut self, site: &Site, old: &Signature, new: &Signature) -> Vec<Change> {
+        let solved = self.solved(Both { old, new });
+        let new = solved.as_ref().unwrap_or(new);
         let earlier = predecessors(Both { old: &old.type_parameters, new: &new.type_parameters });
         let is_kept = |own: &'_ Variable| earlier.iter().flatten().any(|kept| kept.is_same(own));
         let kept: Vec<_> = old.type_parameters.iter().map(|own| is_kept(own).then_some(own)).collect();

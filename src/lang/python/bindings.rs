@@ -6,12 +6,16 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::file_names::package_of;
+use super::rules::RULES;
 use crate::link::file_api::{ABSOLUTE, FileApi, Target};
 use crate::link::paths::{below, locate};
 use crate::link::resolve::LinkPlan;
 use crate::model::{
-    ANY_NAME, Binding, Extent, Kind, Name, Promise, Traits, Type, ancestors, join, last_segment, parent_path,
+    ANY_NAME, Binding, Extent, Item, Kind, Member, Name, Promise, Traits, Type, ancestors, join,
+    last_segment, parent_path,
 };
+
+const INITIALISER: &str = RULES.classes.constructor;
 
 pub(super) type Modules = BTreeMap<Name, Box<FileApi>>;
 
@@ -20,8 +24,20 @@ fn file_of<'m>(modules: &'m Modules, module: &str, plan: &LinkPlan) -> Option<(&
     found.map(|(path, api)| (path, &**api))
 }
 
-/// Marks what a stub declares and its code does not have. A type checker then sees what no program can use.
+/// The module that a star import names, whether from the top or from its own place.
+fn own_module<'m>(star: &'m Name, plan: &'m LinkPlan) -> &'m Name {
+    star.strip_prefix(ABSOLUTE).and_then(|name| plan.own.get(name)).unwrap_or(star)
+}
+
+/// Notes where a stub and its code differ: type checkers see what no program can use, or the reverse.
 pub(super) fn hold_against_code(stub: &mut FileApi, code: &FileApi) {
+    let bound = code.exports.keys().chain(code.unlisted.keys());
+    for name in bound.filter(|name| !name.starts_with('_') && !stub.exports.contains_key(*name)) {
+        let declared = code.find(name).filter(|own| !matches!(own.value(), Some(Type::Variable(_))));
+        let place = declared.map(|own| (code.file.clone(), own.location.line));
+        let binding = (name.clone(), Binding { promise: Promise::Unstubbed, place });
+        stub.unstubbed.extend((!code.type_only.exports.contains(name)).then_some(binding));
+    }
     if let Some(bound) = code.linkage.names.as_ref().filter(|_| code.star_imports.is_empty()) {
         stub.type_only
             .exports
@@ -33,7 +49,23 @@ pub(super) fn hold_against_code(stub: &mut FileApi, code: &FileApi) {
             let is_missing = !method.name.starts_with('_') && real.member(&method.name).is_none();
             method.traits.set(Traits::STUB_ONLY, is_missing);
         }
+        // A call must give what the code needs, even if the stub asks for nothing.
+        let is_silent = class.member(INITIALISER).is_none() && !class.is_record();
+        let needed = real.member(INITIALISER).filter(|real| is_silent && needs_arguments(&real.ty));
+        if let (Some(real), Item::Class(declared)) = (needed, &mut class.item) {
+            let mut ty = Type::clone(&real.ty);
+            // The names in the code's annotations mean nothing in the stub.
+            ty.rewrite_in_place(&mut |part| {
+                if part.as_reference().is_some() { Type::Unstated } else { part }
+            });
+            declared.members.push(Member { ty: ty.into(), line: class.location.line, ..real.clone() });
+            class.sort_members();
+        }
     }
+}
+
+fn needs_arguments(function: &Type) -> bool {
+    matches!(function, Type::Function(all) if all.iter().all(|one| one.parameters.iter().any(|own| own.required)))
 }
 
 /// A star import replaces what was imported before it. Generators use that to let a module override their classes.
@@ -43,7 +75,7 @@ pub(super) fn let_stars_rebind(modules: &mut Modules, plan: &LinkPlan) {
         let earlier = api.pending.iter().flat_map(|pending| &pending.before_stars);
         let earlier: FxHashMap<_, _> = earlier.map(|(name, next)| (name, *next)).collect();
         for (at, star) in api.star_imports.iter().enumerate().filter(|_| !earlier.is_empty()) {
-            let module = star.strip_prefix(ABSOLUTE).and_then(|name| plan.own.get(name)).unwrap_or(star);
+            let module = own_module(star, plan);
             let given = file_of(modules, module, plan).into_iter().flat_map(|(_, other)| &other.exports);
             // A module that only imports the name may have it from this one.
             let replaced = given.filter(|(name, target)| {
@@ -138,8 +170,16 @@ pub(super) fn extents(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Exte
     let mut extents = BTreeMap::new();
     for (prefix, module) in &plan.roots {
         let Some((_, api)) = file_of(modules, module, plan) else { continue };
-        let exported = api.linkage.extents.iter().filter(|(name, _)| api.exports.contains_key(name));
-        extents.extend(exported.map(|(name, extent)| (join(prefix, name), *extent)));
+        let starred =
+            api.star_exports.iter().filter_map(|star| file_of(modules, own_module(star, plan), plan));
+        for giver in starred.map(|(_, giver)| giver).chain([api]) {
+            let is_given = |name: &Name| {
+                giver.exports.contains_key(name)
+                    && (giver.file == api.file || !api.exports.contains_key(name))
+            };
+            let given = giver.linkage.extents.iter().filter(|(name, _)| is_given(name));
+            extents.extend(given.map(|(name, extent)| (join(prefix, name), *extent)));
+        }
         let is_open = api.linkage.names.is_none() || !api.star_imports.is_empty();
         extents.extend(is_open.then(|| (join(prefix, ANY_NAME), Extent::UNKNOWN)));
     }
@@ -176,6 +216,9 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
             bindings.extend((!is_bound).then(|| (join(prefix, name), binding)));
         }
         bindings.extend(is_open.then(|| (join(prefix, ANY_NAME), Binding::default())));
+        for (name, binding) in &api.unstubbed {
+            bindings.entry(join(prefix, name)).or_insert_with(|| binding.clone());
+        }
         // As in `try: from ._speedups import fire`, where the module is compiled or may be missing.
         let has_fallback = |name: &Name, target: &Target| {
             matches!(target, Target::Imported { module, .. } if file_of(modules, module, plan).is_none())
@@ -205,6 +248,7 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
                 None if declared.is_some_and(|own| !matches!(own.value(), Some(Type::Variable(_)))) => {
                     Promise::Unlisted
                 }
+                _ if api.type_only.exports.contains(name) => continue,
                 _ => Promise::None,
             };
             let line = declared.map_or(1, |symbol| symbol.location.line);

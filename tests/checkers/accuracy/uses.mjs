@@ -14,6 +14,7 @@ import { arms, flipped, keyOf } from "./printer.mjs";
  * @property {"name" | "member" | "whole" | "value"} kind Whether it needs only a name or a member to be there, needs
  *   what it leaves out to be optional, or needs a type.
  * @property {string} code
+ * @property {boolean} [runs] Whether Python runs it too.
  * @property {string[]} declared Where the name or member is declared, as `file:line`.
  */
 /**

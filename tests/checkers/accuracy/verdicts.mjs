@@ -116,8 +116,10 @@ export function judge(report, evidence, further = [], written = []) {
   const [isAlarmed, isTold] = [findings.filter(({ severity }) => ["breaking", "risky"].includes(severity)), findings].map(toldBy);
   // A callback that misses a member of its parameter may only have been given another parameter in that place.
   const shifted = new Set(breaking.filter(({ change, message }) => message.startsWith("The parameter") && ["added", "removed"].includes(change)).flatMap(({ paths }) => paths.all.map(parent)));
-  const isGone = (/** @type {Witness} */ { kind, error, paths }) =>
-    GONE.test(error) && (kind === "name" || (kind === "member" && blames(error, paths[0]))) && !paths.some((path) => shifted.has(parent(parent(path))));
+  // Where only pyright objects to a program that was also run, Python still imports the name.
+  const stillImport = new Set(witnesses.filter(({ runs, error }) => runs && error.startsWith("report")).map(({ code }) => code));
+  const isGone = (/** @type {Witness} */ { kind, error, paths, code }) =>
+    GONE.test(error) && ((kind === "name" && !stillImport.has(code)) || (kind === "member" && blames(error, paths[0]))) && !paths.some((path) => shifted.has(parent(parent(path))));
   const gone = witnesses.filter(isGone);
   const gonePaths = new Set(gone.flatMap(({ paths }) => paths));
   const isOutermost = (/** @type {string} */ path) => path.split(".").every((_, at, steps) => at === 0 || !gonePaths.has(steps.slice(0, at).join(".")));

@@ -57,3 +57,11 @@ test("a written witness proves the finding at its path, and none above or beside
   const wrongWith = (/** @type {string} */ path) => judge({ findings: [widened], gate: { passed: false } }, evidence, [], [{ paths: [path] }]).wrong.length;
   assert.deepEqual(["glaze.color", "glaze", "glaze.color.red"].map(wrongWith), [0, 1, 1]);
 });
+
+test("a name is lost if Python no longer imports it, and not if only pyright objects", () => {
+  const lostWith = (/** @type {string} */ error) => {
+    const witnesses = [true, false].map((runs) => ({ paths: ["cool"], kind: "name", code: "from kiln import cool", declared: [], runs, error }));
+    return judge({ findings: [], gate: { passed: true } }, { ...evidence, witnesses }).lost;
+  };
+  assert.deepEqual(["ImportError: cool", "reportAttributeAccessIssue: cool"].map(lostWith), [1, 0]);
+});

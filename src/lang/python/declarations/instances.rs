@@ -1,7 +1,9 @@
 //! Takes a linked surface, and gives a type to each instance that a module makes, and to each method that it names of one.
 
 use crate::model::{Item, Kind, Surface, Symbol, Traits, Type, last_segment, parent_path};
+use crate::types::standard::CLASS_OBJECT;
 
+const METACLASSES: [&str; 2] = [CLASS_OBJECT, "abc.ABCMeta"];
 /// Stands before the callee in the type of a constant that a call makes.
 const MADE_BY: &str = "made by";
 
@@ -28,8 +30,12 @@ fn instance(surface: &Surface, symbol: &Symbol) -> Option<Item> {
     };
     // That the package makes a public record does not show that programs only read it.
     let class = surface.declaration(callee).map(|(class, _)| surface.unaliased(class));
+    let class =
+        class.filter(|class| class.kind() == Kind::Class && !(class.is_public() && class.is_record()));
+    // What a metaclass makes is a class, with other members than the metaclass has.
+    let is_type = |base: &Type| base.as_named().is_some_and(|(name, _)| METACLASSES.contains(&name.as_str()));
     let is_class =
-        class.is_some_and(|class| class.kind() == Kind::Class && !(class.is_public() && class.is_record()));
+        class.is_some_and(|class| !surface.lineage(class).iter().any(|own| own.bases().iter().any(is_type)));
     Some(Item::Constant(if is_class { callee.clone() } else { Type::Unstated }))
 }
 

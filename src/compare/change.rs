@@ -46,6 +46,7 @@ pub(crate) struct Subject {
     pub cause: Option<Name>,
     /// Writes the types of its language.
     pub spell: Speller,
+    pub spell_value: Speller,
 }
 
 /// Why a change is at most risky, whatever its rule.
@@ -72,6 +73,8 @@ pub(crate) enum Caveat {
     ReadFromClass,
     /// It holds only on a later version of Python, on which the old version may not have run.
     LaterRuntime,
+    /// Python may turn to another method in its place.
+    Fallback,
     /// It has left the stub, and the code still has it.
     OnlyFromStub,
     /// No program could import it, and only type checkers saw it.
@@ -273,6 +276,8 @@ pub(crate) enum Restriction {
     OtherRuntimes {
         minor: u32,
     },
+    /// On only some systems or versions of Python.
+    SomeSetups,
 }
 
 /// Something that programs can do with a class or its instances, apart from using a member.
@@ -567,6 +572,7 @@ impl Subject {
             caveat: None,
             cause: None,
             spell: Type::spell,
+            spell_value: Type::spell,
         }
     }
 

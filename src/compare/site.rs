@@ -35,6 +35,7 @@ impl Site {
             was_deprecated: old.and_then(|old| old.deprecated.clone().or_else(|| owner?.deprecated.clone())),
             stability: matching.graphs.get(version).stability(at),
             spell: surface.rules.spell,
+            spell_value: surface.rules.spell_value,
             ..Subject::new(symbol.kind())
         };
         let locations = Both { old, new }.map(|declared| declared.unwrap_or(symbol).location.clone());

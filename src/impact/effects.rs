@@ -87,7 +87,10 @@ pub(super) fn effects(Change { subject, kind }: &Change) -> Effects {
             Effects { when_called: Some(Breaks), ..none }
         }
         ChangeKind::Restricted(
-            Restriction::Values | Restriction::OtherSystems(_) | Restriction::OtherRuntimes { .. },
+            Restriction::Values
+            | Restriction::OtherSystems(_)
+            | Restriction::OtherRuntimes { .. }
+            | Restriction::SomeSetups,
         ) => Effects { when_named: Some(Check), ..none },
         ChangeKind::Restricted(Restriction::Subclasses) => {
             Effects { when_read: Some(Check), when_assigned: Some(Check), ..none }

@@ -14,6 +14,7 @@ pub(super) const RULES: LanguageRules = LanguageRules {
     runtime: "pulumi",
     versions: VersionScheme::SemVer,
     spell: Type::spell,
+    spell_value: Type::spell,
     types: TypeRules { booleans_are_integers: false, ..python::RULES.types },
     pulumi: PulumiRules {
         is_schema: true,

@@ -55,6 +55,8 @@ pub(crate) struct Linkage {
     pub system: Option<ModuleSystem>,
     /// Whether running it may let imports find modules that have no file in the usual place.
     pub makes_modules: bool,
+    /// Those among them that it names, as `sys.modules[__name__ + ".oven"] = stove` does.
+    pub made_modules: Vec<Name>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

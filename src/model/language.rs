@@ -32,6 +32,8 @@ pub(crate) struct LanguageRules {
     pub versions: VersionScheme,
     /// Writes a type as the language does, for people.
     pub spell: Speller,
+    /// The same for the value that a literal type has.
+    pub spell_value: Speller,
     /// Whether its symbols are HTTP operations, and not code.
     pub is_wire: bool,
     pub modules: ModuleRules,

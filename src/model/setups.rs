@@ -13,6 +13,8 @@ pub(crate) enum System {
 }
 
 impl System {
+    pub const USUAL: [Self; 3] = [Self::Linux, Self::MacOs, Self::Windows];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Linux => "Linux",
@@ -31,6 +33,8 @@ impl Setups {
     pub const NONE: Self = Self([0; 4]);
     pub const ALL: Self = Self([u32::MAX; 4]);
     pub const MINORS: std::ops::Range<u32> = 0..u32::BITS;
+    /// The minor version that stands in where a package does not say which Python it needs.
+    pub const OLDEST_IN_USE: u32 = 10;
 
     pub fn on(system: System) -> Self {
         Self(std::array::from_fn(|at| if at == system as usize { u32::MAX } else { 0 }))

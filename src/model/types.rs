@@ -223,6 +223,8 @@ bitflags::bitflags! {
         const INFERRED = 1 << 22;
         /// No subclass may override it.
         const FINAL = 1 << 23;
+        /// Some systems or versions of Python do not define it.
+        const CONDITIONAL = 1 << 24;
     }
 }
 

@@ -84,9 +84,9 @@ pub(crate) fn advice(entry: &Entry, style: Style) -> Vec<String> {
         ChangeKind::NowAbstract => "Construct a subclass in its place.",
         ChangeKind::Restricted(Restriction::Types) => "Use it only in types.",
         ChangeKind::Restricted(Restriction::Values) => "Write the type of its values in its place.",
-        ChangeKind::Restricted(Restriction::OtherSystems(_) | Restriction::OtherRuntimes { .. }) => {
-            "Use it only where it is still defined."
-        }
+        ChangeKind::Restricted(
+            Restriction::OtherSystems(_) | Restriction::OtherRuntimes { .. } | Restriction::SomeSetups,
+        ) => "Use it only where it is still defined.",
         ChangeKind::Restricted(Restriction::Itself) => "Get its instances in another way.",
         ChangeKind::Restricted(Restriction::Subclasses) => "Use it only in a subclass.",
         ChangeKind::Stability(marks) if marks.new > marks.old => "Expect it to change or go in any release.",

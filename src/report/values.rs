@@ -36,10 +36,15 @@ fn joined(items: impl IntoIterator<Item = impl ToString>) -> Option<String> {
 
 /// As the language of the change writes them. The values of an enum are no types.
 pub(super) fn for_people(Change { subject, kind }: &Change) -> Values {
-    values(
-        kind,
-        if subject.kind == Kind::Enum && subject.member.is_some() { Type::spell } else { subject.spell },
-    )
+    let is_value = subject.kind == Kind::Enum && subject.member.is_some();
+    let written = values(kind, if is_value { subject.spell_value } else { subject.spell });
+    let as_value = |text: String| match text.parse() {
+        Ok(flag) if matches!(kind, ChangeKind::Default(_)) => {
+            (subject.spell_value)(&Type::boolean_literal(flag), false)
+        }
+        Ok(_) | Err(_) => text,
+    };
+    written.map(|text| text.map(as_value))
 }
 
 pub(super) fn values(kind: &ChangeKind, spell: Speller) -> Values {

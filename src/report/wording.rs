@@ -97,13 +97,14 @@ pub(super) fn caveat(caveat: Caveat) -> &'static str {
         Caveat::FromDependency => "a dependency may still have it",
         Caveat::Redeclared => "its base may have had it already",
         Caveat::CaughtAll => "a catch-all may have taken it already",
-        Caveat::Dynamic => "a `__getattr__` may still give it",
+        Caveat::Dynamic => "a `__getattr__` or the like may still give it",
         Caveat::Settings => "its settings may still allow the old name",
         Caveat::Unlisted => "its module did not list it",
         Caveat::StillImportable => "programs that import it by its full name still get it",
         Caveat::ReadFromClass => "most programs read it from an instance",
         Caveat::LaterRuntime => "the old version may not have run there",
         Caveat::OnlyFromStub => "the code still has it, and only the stub does not",
+        Caveat::Fallback => "Python may turn to another method",
         Caveat::ForCheckers => "only type checkers saw it",
         Caveat::SeldomUsed => "few programs may count on that",
         Caveat::LibraryMade => "programs seldom write a whole value of this type",
@@ -266,6 +267,9 @@ fn words(change @ Change { subject, kind }: &Change, style: Style) -> Words {
         }
         ChangeKind::Restricted(Restriction::OtherRuntimes { minor }) => {
             alike(&format!("is no longer defined on Python 3.{minor}"))
+        }
+        ChangeKind::Restricted(Restriction::SomeSetups) => {
+            alike("is no longer defined on every system and version of Python")
         }
         ChangeKind::Stability(_) => say(&format!("is now {}", plain.new.unwrap_or_default()), &arrow),
         ChangeKind::Binding { .. } => say(&format!("is now {new}"), &arrow),

@@ -82,9 +82,9 @@ fn rule(Change { subject, kind }: &Change, flow: Flow) -> &'static Rule {
         ChangeKind::NowReadOnly(_) => NOW_READ_ONLY,
         ChangeKind::NowAbstract => NOW_ABSTRACT,
         ChangeKind::Restricted(Restriction::Types) => NOW_TYPE_ONLY,
-        ChangeKind::Restricted(Restriction::OtherSystems(_) | Restriction::OtherRuntimes { .. }) => {
-            SYMBOL_REMOVED
-        }
+        ChangeKind::Restricted(
+            Restriction::OtherSystems(_) | Restriction::OtherRuntimes { .. } | Restriction::SomeSetups,
+        ) => SYMBOL_REMOVED,
         ChangeKind::Restricted(Restriction::Values) => NOW_VALUE_ONLY,
         ChangeKind::Restricted(Restriction::Subclasses | Restriction::Itself) => NOW_PROTECTED,
         ChangeKind::Stability(marks) if marks.new > marks.old => STABILITY_LOWERED,

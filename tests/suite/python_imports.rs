@@ -122,7 +122,7 @@ fn a_name_that_may_come_from_elsewhere_is_not_known_to_be_gone() {
     let old = "def fire(): ...\ndef cool(): ...\n";
     for (line, reason) in [
         ("from clay import *", "a dependency may still have it"),
-        ("def __getattr__(name): return getattr(_other, name)", "a `__getattr__` may still give it"),
+        ("def __getattr__(name): return getattr(_other, name)", "a `__getattr__` or the like may still give it"),
     ] {
         let expected = format!("risky: The function cool was removed. It is only risky, as {reason}.");
         assert!(alarms(&[(INIT, old)], &format!("def fire(): ...\n{line}\n")).contains(&expected), "{line}");
@@ -463,4 +463,79 @@ fn a_class_that_is_left_to_another_package_and_to_checkers_is_lost() {
 #[test]
 fn a_module_may_take_the_place_of_a_value_that_stood_in_for_it() {
     assert_eq!(alarms(&[(INIT, "oven = _later('kiln.oven')\n"), OVEN], "from . import oven\n"), NOTHING);
+}
+
+#[test]
+fn what_a_getattr_imports_is_compared() {
+    let lazy = "def __getattr__(name):\n  if name == 'fire':\n    from ._oven import (\n      fire,\n    )\n    return fire\n";
+    assert_eq!(
+        alarms(&[("kiln/_oven.py", OVEN.1), (INIT, lazy)], "def fire(): ...\n"),
+        ["breaking: The parameter fire.heat was removed."]
+    );
+}
+
+#[test]
+fn a_lazy_name_is_lost_if_its_table_names_no_module() {
+    let lazy = "__all__ = ['Shelf', 'Cone']\n_LAZY = {'Shelf': '._parts', 'Cone': '._parts'}\n\
+        def __getattr__(name):\n  return getattr(import_module(_LAZY[name], __name__), name)\n";
+    let new = lazy.replace("'Cone': '._parts'", "'Cone': '._cones'");
+    assert_eq!(alarms(&[(INIT, lazy), PARTS], &new), ["breaking: The class Cone was removed."]);
+}
+
+#[test]
+fn a_flag_may_stand_for_a_test_of_the_system_or_version() {
+    let both = "if _IS_WINDOWS:\n  def fire(heat): ...\nelse:\n  def fire(heat): ...\n";
+    let new = both.replace("else:\n  def fire(heat)", "else:\n  def fire()");
+    assert_eq!(alarms(&[(INIT, both)], &new), ["breaking: The parameter fire.heat was removed."]);
+    let under = |flag: &str| alarms(&[(INIT, OVEN.1)], &format!("if {flag}:\n  {}", OVEN.1));
+    assert_eq!(under("compat.PY312"), ["breaking: The function fire is no longer defined on Python 3.10."]);
+    assert_eq!(under("PY38"), NOTHING);
+}
+
+#[test]
+fn a_method_is_lost_where_its_class_no_longer_defines_it() {
+    let under = |test: &str| {
+        let new = format!("class Shelf:\n  if {test}:\n    def load(self): ...\n");
+        alarms(&[(INIT, "class Shelf:\n  def load(self): ...\n")], &new)
+    };
+    assert_eq!(
+        under("sys.platform == 'win32'"),
+        ["breaking: The method Shelf.load is no longer defined on every system and version of Python."]
+    );
+    assert_eq!(under("os.name == 'nt':\n    def load(self): ...\n  else"), NOTHING);
+}
+
+#[test]
+fn an_operator_that_python_can_do_without_is_risky_to_lose() {
+    let old = "class Cone:\n  def __add__(self, other): ...\n  def __iadd__(self, other): ...\n";
+    let severities = |gone: &str| {
+        let found = alarms(&[(INIT, old)], &old.replace(gone, "_unused"));
+        found.iter().map(|alarm| alarm.split(':').next().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!([severities("__iadd__"), severities("__add__")], [["risky"], ["breaking"]]);
+}
+
+#[test]
+fn a_module_that_is_put_in_the_place_of_another_may_give_its_names() {
+    let stove = ("kiln/stove.py", OVEN.1);
+    let old = Tree::of(&[PROJECT, (INIT, ""), OVEN, stove]);
+    for alias in [
+        (INIT, "import sys\nfrom . import stove\nsys.modules[__name__ + '.oven'] = stove\n"),
+        ("kiln/oven.py", "import sys\nfrom . import stove\nsys.modules[__name__] = stove\n"),
+    ] {
+        let report = diff(&old, Tree::of(&[PROJECT, (INIT, ""), stove, alias]));
+        assert_eq!([&report["summary"]["breaking"], &report["summary"]["risky"]], [0, 1], "{alias:?}");
+    }
+}
+
+#[test]
+fn values_are_spelled_as_python_spells_them() {
+    let old = "import enum\nclass Cone(enum.Enum):\n  LOW = (1, True)\ndef fire(slow=True): ...\n";
+    assert_eq!(
+        alarms(&[(INIT, old)], &old.replace("True", "False")),
+        [
+            "breaking: The enum value Cone.LOW changed its value from (1, True) to (1, False).",
+            "risky: The parameter fire.slow changed its default from True to False."
+        ]
+    );
 }

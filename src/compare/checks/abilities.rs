@@ -5,11 +5,25 @@ use crate::compare::site::Site;
 use crate::model::{Both, Kind, Marks, Side, Surface, Symbol, Version};
 use crate::types::{Shape, standard};
 
+/// Each stands two places from its mirror image.
 const COMPARISONS: [&str; 4] = ["__lt__", "__le__", "__gt__", "__ge__"];
 
 /// Whether a decorator gives the class this method.
 pub(in crate::compare) fn is_generated_for(surface: &Surface, class: &Symbol, method: &str) -> bool {
     COMPARISONS.contains(&method) && surface.has_mark(class, Marks::ORDERED)
+}
+
+/// Whether Python does the work of this operator's method with another that the class has.
+pub(in crate::compare) fn has_fallback(shape: &Shape, method: &str) -> bool {
+    let has = |name: &str| shape.member(name).is_some();
+    match method {
+        "__bool__" => true,
+        "__contains__" => has("__iter__"),
+        "__reversed__" => has("__len__") && has("__getitem__"),
+        _ if let Some(at) = COMPARISONS.iter().position(|own| *own == method) => has(COMPARISONS[at ^ 2]),
+        // `a += b` becomes `a = a + b`.
+        _ => method.strip_prefix("__i").is_some_and(|operator| has(&format!("__{operator}"))),
+    }
 }
 
 /// `None` where a base in another package may decide it.

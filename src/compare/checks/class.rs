@@ -37,6 +37,14 @@ pub(super) fn now_final(pair: &MemberPair) -> Option<Change> {
         .then(|| pair.site.change(ChangeKind::AbilityLost(Ability::Overriding)))
 }
 
+/// A member moved under a test of the system or of Python's version.
+pub(super) fn now_conditional(pair: &MemberPair) -> Option<Change> {
+    let class = pair.holders.symbols.filter(|_| gained(pair, Traits::CONDITIONAL))?.new;
+    let mut change = pair.site.change(ChangeKind::Restricted(Restriction::SomeSetups));
+    change.subject.caveat = change.subject.caveat.or(class.bases().first().and(Some(Caveat::Fallback)));
+    Some(change)
+}
+
 /// `run()` → `protected run()`.
 pub(super) fn now_protected(pair: &MemberPair) -> Option<Change> {
     gained(pair, Traits::PROTECTED).then(|| pair.site.change(ChangeKind::Restricted(Restriction::Subclasses)))

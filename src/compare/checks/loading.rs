@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::package::change;
 use crate::compare::change::{Category, Change, ChangeKind, Packaging, Subject};
 use crate::model::{
-    Both, Flaw, FlawKind, Installed, Kind, Location, Name, Surface, Type, Version, Ways, ancestors, join,
-    last_segment,
+    ANY_NAME, Both, Flaw, FlawKind, Installed, Kind, Location, Name, Surface, Type, Version, Ways, ancestors,
+    join, last_segment,
 };
 
 /// This many imports that lose the same ways are taken to have one cause.
@@ -96,7 +96,8 @@ impl Check<'_> {
             }
             let (lost, left) = ((before - now) - Ways::ASSIGNED, now & (Ways::CODE | Ways::TYPES));
             let module = module(import);
-            if ancestors(&module).chain([module.as_str()]).any(|name| self.gone.contains(name)) {
+            let is_made = now.is_empty() && self.surfaces.new.bindings.contains_key(&join(&module, ANY_NAME));
+            if is_made || ancestors(&module).chain([module.as_str()]).any(|name| self.gone.contains(name)) {
                 continue;
             } else if left.is_empty() && !lost.is_empty() && !import.is_empty() {
                 changes.push(self.at(import, ChangeKind::Removed(Type::Unstated)));

@@ -4,17 +4,13 @@ use crate::compare::change::{Caveat, Change, ChangeKind, Restriction, Subject};
 use crate::compare::matching::Matching;
 use crate::model::{ANY_NAME, Both, Extent, Name, Setups, Surface, System, Version, join, parent_path};
 
-const USUAL_SYSTEMS: [System; 3] = [System::Linux, System::MacOs, System::Windows];
-/// Stands in where neither version says which Python it needs.
-const ASSUMED_OLDEST: u32 = 10;
-
 /// The oldest minor version of Python 3 that both run on.
 fn oldest(surfaces: Both<&Surface>) -> u32 {
     let floors = [surfaces.old, surfaces.new].map(|surface| match surface.package.runtime.as_ref()?.rank() {
         [3, minor, ..] => u32::try_from(*minor).ok(),
         _ => None,
     });
-    floors.into_iter().flatten().max().unwrap_or(ASSUMED_OLDEST)
+    floors.into_iter().flatten().max().unwrap_or(Setups::OLDEST_IN_USE)
 }
 
 fn extent(surface: &Surface, name: &str) -> Extent {
@@ -35,10 +31,10 @@ pub(in crate::compare) fn lost(matching: &Matching) -> Vec<Change> {
     let (surfaces, oldest) = (matching.surfaces, oldest(matching.surfaces));
     let change = |name: &Name| {
         let lost = extent(surfaces.old, name).surely & !extent(surfaces.new, name).maybe;
-        let setups = (oldest..Setups::MINORS.end).flat_map(|minor| USUAL_SYSTEMS.map(|own| (own, minor)));
+        let setups = (oldest..Setups::MINORS.end).flat_map(|minor| System::USUAL.map(|own| (own, minor)));
         let (system, minor) = setups.into_iter().find(|(system, minor)| lost.has(*system, *minor))?;
         let old = matching.reached_by(Version::Old, name).filter(|old| old.names().any(|own| own == name))?;
-        let is_on_every_system = USUAL_SYSTEMS.iter().all(|system| lost.has(*system, minor));
+        let is_on_every_system = System::USUAL.iter().all(|system| lost.has(*system, minor));
         let restriction = match is_on_every_system {
             true => Restriction::OtherRuntimes { minor },
             false => Restriction::OtherSystems(system),

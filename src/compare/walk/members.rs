@@ -131,7 +131,14 @@ impl<'a> Walk<'a> {
             // The `__getattr__` of a class with a table gives only what that lists.
             _ if is_field || member.traits.contains(Traits::TABLED) => None,
             true => Some(Caveat::FromDependency),
-            false => is_open.then_some(Caveat::Dynamic),
+            false if is_open => Some(Caveat::Dynamic),
+            false => holders
+                .shapes
+                .filter(|shapes| {
+                    !self.rules.types.is_structural
+                        && checks::abilities::has_fallback(shapes.new, &member.name)
+                })
+                .and(Some(Caveat::Fallback)),
         };
         Some(change)
     }

@@ -188,7 +188,9 @@ impl Walk<'_> {
             });
         }
         // An untyped wrapper may have needed a new parameter all along.
-        let was_wrapper = was_wrapper && room.rest.is_none();
+        let only_forwarded = site.subject.member.as_deref() == Some(self.rules.classes.constructor)
+            && matches!(&old.parameters[..], [only] if only.passing == Passing::Keywords);
+        let was_wrapper = (was_wrapper && room.rest.is_none()) || (only_forwarded && room.keywords.is_none());
         let caught_all = old.catch_all(Passing::Keywords).is_some();
         // A method is called on its object anyway.
         let is_plain_call = site.subject.member_kind.is_none();

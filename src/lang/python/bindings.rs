@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::file_names::package_of;
+use super::pieces::is_identifier;
 use super::rules::RULES;
 use crate::link::file_api::{ABSOLUTE, FileApi, Target};
 use crate::link::paths::{below, locate};
@@ -107,7 +108,9 @@ pub(super) fn follow_lazy_tables(modules: &mut Modules, plan: &LinkPlan) {
             let is_plain = counts.get(name) == Some(&1) && !text.contains(':');
             let text = text.split(':').next().unwrap_or(text);
             let modules_named = |text: &str| {
-                let relative = locate(holder, &text.trim_start_matches('.').replace('.', "/"));
+                let within = text.trim_start_matches('.');
+                let up = "../".repeat((text.len() - within.len()).saturating_sub(1));
+                let relative = locate(holder, &(up + &within.replace('.', "/")));
                 plan.own.get(text).cloned().into_iter().chain([relative])
             };
             let mut candidates =
@@ -117,8 +120,10 @@ pub(super) fn follow_lazy_tables(modules: &mut Modules, plan: &LinkPlan) {
                     path != holder && (other.exports.contains_key(name) || other.unlisted.contains_key(name))
                 })
             };
+            // Any other text may name a module of another package, or no module at all.
+            let is_sibling = text.strip_prefix('.').is_some_and(is_identifier) && last_segment(text) != name;
             let is_closed = |module: Name| {
-                file_of(modules, &module, plan).is_some_and(|(path, other)| {
+                file_of(modules, &module, plan).map_or(is_sibling, |(path, other)| {
                     path != holder
                         && last_segment(text) != name
                         && package_of(path).is_none()
@@ -204,7 +209,12 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
     for (prefix, module) in &plan.roots {
         let Some((_, api)) = file_of(modules, module, plan) else { continue };
         // A module that declares nothing and may bind any name stands in for another.
-        let is_shim = api.symbols.is_empty() && api.exports.is_empty() && api.linkage.names.is_none();
+        let is_one_module = |target: &Target| {
+            api.exports.len() == 1
+                && loaded(target, plan).last().is_some_and(|last| file_of(modules, last, plan).is_some())
+        };
+        let is_shim =
+            api.symbols.is_empty() && api.exports.values().all(is_one_module) && api.linkage.names.is_none();
         let is_open =
             api.served.as_ref().map_or(is_shim && api.fault.is_none(), |served| served.names.is_empty());
         for name in
@@ -216,6 +226,14 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
             bindings.extend((!is_bound).then(|| (join(prefix, name), binding)));
         }
         bindings.extend(is_open.then(|| (join(prefix, ANY_NAME), Binding::default())));
+        for name in api
+            .linkage
+            .made_modules
+            .iter()
+            .filter(|name| file_of(modules, &below(module, name), plan).is_none())
+        {
+            bindings.insert(join(&join(prefix, name), ANY_NAME), Binding::default());
+        }
         for (name, binding) in &api.unstubbed {
             bindings.entry(join(prefix, name)).or_insert_with(|| binding.clone());
         }

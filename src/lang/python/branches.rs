@@ -11,9 +11,8 @@ use crate::model::{Extent, Setups, System};
 
 type Pattern = LazyLock<Option<Regex>>;
 
-static ASKS_FOR_SYSTEM: Pattern = LazyLock::new(|| {
-    Regex::new(r"version_info|sys\.platform|os\.name|platform\.system|^(PY2|PY3|(IS_)?WIN(DOWS|32)?)$").ok()
-});
+static ASKS_FOR_SYSTEM: Pattern =
+    LazyLock::new(|| Regex::new(r"version_info|sys\.platform|os\.name|platform\.system").ok());
 
 fn never_runs(test: Option<&Expr>) -> bool {
     test.is_some_and(|test| *test == Expr::Bool(false) || extent(test) == Extent::NOWHERE)
@@ -23,6 +22,7 @@ fn asks_for_system(test: &Expr) -> bool {
     match test {
         Expr::Other(text) if text.starts_with("not ") => false,
         Expr::And(all) => all.iter().any(asks_for_system),
+        Expr::Path(_) if extent(test) != Extent::UNKNOWN => true,
         test => ASKS_FOR_SYSTEM.as_ref().is_some_and(|pattern| pattern.is_match(&test.to_string())),
     }
 }
@@ -154,4 +154,17 @@ pub(super) fn only_for_checkers<'s>(statements: &'s [Stmt]) -> FxHashSet<&'s str
     } else {
         all.filter(|name| !bound.contains(name)).collect()
     }
+}
+
+/// The names that these statements bind, but not on every usual system with a Python that is still in use.
+pub(super) fn not_everywhere<'s>(statements: &'s [Stmt]) -> FxHashSet<&'s str> {
+    let bound_without = |skipped: &dyn Fn(Option<&Expr>) -> bool| {
+        outside(statements, skipped).into_iter().filter_map(bound_name).collect::<FxHashSet<_>>()
+    };
+    let has_test = statements.iter().any(|statement| matches!(statement, Stmt::Block { test: Some(_), .. }));
+    let lacking = System::USUAL.into_iter().filter(|_| has_test).flat_map(|system| {
+        let fails = |test: &Expr| !extent(test).maybe.has(system, Setups::OLDEST_IN_USE);
+        &bound_without(&never_runs) - &bound_without(&|test| test.is_some_and(fails))
+    });
+    lacking.collect()
 }

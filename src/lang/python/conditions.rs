@@ -7,7 +7,7 @@ use regex::Regex;
 use super::parser;
 use super::pieces::Memory;
 use super::syntax::Expr;
-use crate::model::{Extent, Setups, System};
+use crate::model::{Extent, Setups, System, last_segment};
 
 type Pattern = LazyLock<Option<Regex>>;
 
@@ -28,16 +28,29 @@ pub(super) fn extent(test: &Expr) -> Extent {
         Expr::Other(text) if is_main(text) => Extent::NOWHERE,
         Expr::Other(text) => of_version(text).or_else(|| of_system(text)).unwrap_or(Extent::UNKNOWN),
         Expr::Call(_) => of_system(&test.to_string()).unwrap_or(Extent::UNKNOWN),
-        // Many packages keep the result of a test under such a name.
-        Expr::Path(name) => match name.strip_prefix("six.").unwrap_or(name) {
-            "PY2" => Extent::NOWHERE,
-            "PY3" => Extent::EVERYWHERE,
-            "WIN" | "WIN32" | "WINDOWS" | "IS_WIN" | "IS_WIN32" | "IS_WINDOWS" => {
-                Extent::exactly(Setups::on(System::Windows))
-            }
-            _ => Extent::UNKNOWN,
-        },
+        Expr::Path(name) => of_flag(name).unwrap_or(Extent::UNKNOWN),
         _ => Extent::UNKNOWN,
+    }
+}
+
+/// Many packages keep the result of a test under a name such as `_IS_WINDOWS` or `compat.PY311`.
+fn of_flag(path: &str) -> Option<Extent> {
+    static FLAG: Pattern = LazyLock::new(|| {
+        let (system, version) =
+            (r"(WIN|WIN32|WINDOWS|LINUX|DARWIN|POSIX)", r"PY_?([23])_?([0-9]{0,2})(?:_PLUS)?");
+        Regex::new(&format!("^_*(?:IS_|ON_)?(?:{system}|{version})$")).ok()
+    });
+    let found = FLAG.as_ref()?.captures(last_segment(path))?;
+    let part = |at| found.get(at).map_or("", |part| part.as_str());
+    match (part(2), part(3).parse().unwrap_or(0)) {
+        ("2", _) => Some(Extent::NOWHERE),
+        ("3", 0) => Some(Extent::EVERYWHERE),
+        // Most mean that version and the later ones, and some mean that one alone.
+        ("3", named) => Some(Extent {
+            surely: Setups::with_minors(|minor| minor == named),
+            maybe: Setups::with_minors(|minor| minor >= named),
+        }),
+        _ => systems_called(part(1)),
     }
 }
 

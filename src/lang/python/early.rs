@@ -14,6 +14,7 @@ const LATER: Traits = Traits::CONSTRUCTOR_ONLY
     .union(Traits::UNASSIGNED)
     .union(Traits::INFERRED)
     .union(Traits::FINAL)
+    .union(Traits::CONDITIONAL)
     .union(Traits::TABLED);
 
 /// Takes out of a module's statements what that release did not understand.

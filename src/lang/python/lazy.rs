@@ -1,6 +1,7 @@
 //! Takes a module with a `__getattr__`, and gives the names that it serves and the modules that they may come from.
 //!
-//! The function is not followed. What it quotes, and what the tables that it mentions list, is taken to be served.
+//! The function is not followed. What it quotes, and what the tables that it mentions list, is taken to be served. Those
+//! tables and its imports say from where.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -21,6 +22,8 @@ pub(super) fn served(source: &str, statements: &[&Stmt]) -> Option<Served> {
         LazyLock::new(|| Regex::new(r#"["']([A-Za-z]\w*|__version__)["']"#).ok());
     static COMPARED: LazyLock<Option<Regex>> =
         LazyLock::new(|| Regex::new(r#"== *["']([A-Za-z]\w*)["']"#).ok());
+    static IMPORT: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"(?m)^\s+from +([\w.]+) +import +(\([^)]*\)|[\w, ]+)").ok());
     let mut served = Served::default();
     let mut definitions = statements.iter().filter_map(|statement| definition(statement)).peekable();
     definitions.peek()?;
@@ -39,6 +42,12 @@ pub(super) fn served(source: &str, statements: &[&Stmt]) -> Option<Served> {
     served.asked_for.extend(COMPARED.as_ref()?.captures_iter(&body).map(|found| Name::from(&found[1])));
     let mentioned: FxHashSet<_> = words(&body).collect();
     served.takes_attributes = mentioned.contains("getattr") || !served.sources.is_empty();
+    for (_, [module, names]) in IMPORT.as_ref()?.captures_iter(&body).map(|found| found.extract()) {
+        let names =
+            names.split(',').map(|name| name.trim_matches(|c: char| c.is_whitespace() || "()".contains(c)));
+        let given = names.filter(|name| served.names.contains(*name));
+        served.sources.extend(given.map(|name| (Name::from(name), Name::from(module))));
+    }
     for statement in statements {
         if let Stmt::Simple { simple, .. } = statement
             && let Simple::Assign { target: Expr::Path(name), value: Some(table), .. } = &**simple

@@ -36,6 +36,8 @@ static MAKES_MODULES: Pattern = LazyLock::new(|| {
     let others = r"meta_path|declare_namespace|modules\.(setdefault|update)\(|sys\.modules\[.*\]\s*=[^=]";
     Regex::new(&format!(r"(sys\.path|__path__){changes}|{others}")).ok()
 });
+static NAMES_A_MODULE: Pattern =
+    LazyLock::new(|| Regex::new(r#"^sys\.modules\[[^\]]*\.([A-Za-z0-9_]+)["']\]\s*=[^=]"#).ok());
 
 fn shows(pattern: &Pattern, text: &str) -> bool {
     pattern.as_ref().is_some_and(|pattern| pattern.is_match(text))
@@ -59,6 +61,7 @@ struct Reader {
     names: Vec<Name>,
     binds_any: bool,
     makes_modules: bool,
+    made_modules: Vec<Name>,
 }
 
 /// A name is listed once for each time that it is bound. A generator binds names only by plain statements, so its code is
@@ -97,11 +100,18 @@ pub(super) fn read(lines: &[Line], is_package: bool, is_generated: bool) -> Link
             guarded.extend(reader.names[known..].iter().map(|name| (name.clone(), runs)));
         }
     }
-    let Reader { imports, mut names, binds_any, makes_modules, .. } = reader;
+    let Reader { imports, mut names, binds_any, makes_modules, made_modules, .. } = reader;
     names.sort_unstable();
     let is_open = binds_any || makes_modules || names.binary_search(&"__getattr__".into()).is_ok();
     let extents = extents(guarded, &names);
-    Linkage { imports, names: (!is_open).then_some(names), extents, makes_modules, ..Linkage::default() }
+    Linkage {
+        imports,
+        names: (!is_open).then_some(names),
+        extents,
+        makes_modules,
+        made_modules,
+        ..Linkage::default()
+    }
 }
 
 /// Joins the `guarded` bindings of each name that has no other among `all`, which are sorted.
@@ -124,6 +134,8 @@ impl Reader {
         self.binds_any |= shows(&BINDS_ANY, text) || (is_at_top && shows(&BINDS_ANY_AT_TOP, text));
         // A module that only replaces itself leaves other imports alone.
         self.makes_modules |= shows(&MAKES_MODULES, text) && !text.starts_with("sys.modules[__name__]");
+        let named = NAMES_A_MODULE.as_ref().and_then(|pattern| pattern.captures(text));
+        self.made_modules.extend(named.map(|found| Name::from(&found[1])));
     }
 
     /// Classes seldom touch their module, so they are not searched for tricks.

@@ -37,6 +37,16 @@ pub(super) fn spell(ty: &Type, whole_paths: bool) -> String {
     }
 }
 
+pub(super) fn spell_value(ty: &Type, whole_paths: bool) -> String {
+    let all = |parts: &[Type]| parts.iter().map(|part| spell_value(part, whole_paths)).collect::<Vec<_>>();
+    match ty {
+        Type::Tuple(parts) => {
+            format!("({}{})", all(parts).join(", "), if parts.len() == 1 { "," } else { "" })
+        }
+        _ => value(&ty.spell(whole_paths)).to_owned(),
+    }
+}
+
 pub(super) fn primitive_name(primitive: Primitive) -> &'static str {
     match primitive {
         Primitive::String | Primitive::Symbol => "str",

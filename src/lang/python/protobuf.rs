@@ -103,7 +103,8 @@ impl Module<'_> {
     fn field(&self, message: &DescriptorProto, field: &FieldDescriptorProto) -> Member {
         let is_its_entry =
             |inner: &&DescriptorProto| is_map_entry(inner) && inner.name() == last_segment(field.type_name());
-        let ty = match message.nested_type.iter().find(is_its_entry).map(|entry| &entry.field[..]) {
+        let entry = message.nested_type.iter().find(is_its_entry).map(|entry| &entry.field[..]);
+        let ty = match entry {
             Some([key, value]) if key.r#type() == Wire::String => Type::map(self.single(value)),
             Some([key, value]) => Type::generic(
                 Name::from_iter([ABSOLUTE]) + "builtins.dict",
@@ -113,12 +114,13 @@ impl Module<'_> {
             _ => self.single(field),
         };
         let is_deprecated = field.options.as_ref().is_some_and(|options| options.deprecated());
-        let encoding = match field.r#type() {
+        let encoding_of = |part: &FieldDescriptorProto| match part.r#type() {
             Wire::Sint32 | Wire::Sint64 => " (zigzag)",
             Wire::Fixed32 | Wire::Sfixed32 | Wire::Float => " (4 bytes)",
             Wire::Fixed64 | Wire::Sfixed64 => " (8 bytes)",
             _ => "",
         };
+        let encoding: String = entry.unwrap_or(std::slice::from_ref(field)).iter().map(encoding_of).collect();
         Member {
             wire_name: Some(format!("{}{encoding}", field.number()).into()),
             required: Some(field.label() == Label::Required),

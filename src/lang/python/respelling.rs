@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::declarations::is_standard_enum;
 use super::parser;
 use super::syntax::{Call, Class, Decorators, Expr, Simple, Stmt};
 use crate::model::{Name, parent_path};
@@ -79,6 +80,10 @@ fn with_callee(call: &Call, callee: Expr) -> Expr {
 
 fn class(class: &mut Class, renamed: &Renamed) {
     decorators(&mut class.decorators, renamed);
+    for base in &mut class.bases {
+        let usual = by_own_name(base, renamed).filter(|own| is_standard_enum(own.last_name()));
+        usual.into_iter().for_each(|usual| *base = usual);
+    }
     declarations(&mut class.body, renamed);
     for statement in std::mem::take(&mut class.body) {
         match &statement {

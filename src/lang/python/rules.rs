@@ -10,6 +10,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
     runtime: "python",
     versions: VersionScheme::Pep440,
     spell: super::notation::spell,
+    spell_value: super::notation::spell_value,
     is_wire: false,
     modules: ModuleRules {
         separator: '.',

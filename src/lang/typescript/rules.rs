@@ -1,8 +1,8 @@
 //! What the rest of sdkdrift needs to know of TypeScript, as tsc and Node judge it.
 
 use crate::model::{
-    CALL, CallRules, ClassRules, Language, LanguageRules, ModuleRules, PulumiRules, Requiredness, TypeRules,
-    VersionScheme,
+    CALL, CallRules, ClassRules, Language, LanguageRules, ModuleRules, PulumiRules, Requiredness, Type,
+    TypeRules, VersionScheme,
 };
 
 pub(crate) const RULES: LanguageRules = LanguageRules {
@@ -10,6 +10,7 @@ pub(crate) const RULES: LanguageRules = LanguageRules {
     runtime: "node",
     versions: VersionScheme::SemVer,
     spell: super::notation::spell,
+    spell_value: Type::spell,
     is_wire: false,
     modules: ModuleRules {
         separator: '/',

@@ -91,7 +91,9 @@ impl Assignability<'_> {
                 Passing::Rest | Passing::Keywords | Passing::Receiver => given.catch_all(passed.passing),
             };
             let Some(taker) = taker else {
-                return if matches!(passed.ty, Type::Unstated | Type::NEVER) { Fit::Yes } else { if_untaken };
+                let may_be_none =
+                    passed.ty == Type::NEVER || (passed.ty == Type::Unstated && !passed.required);
+                return if may_be_none { Fit::Yes } else { if_untaken };
             };
             taken.push(taker);
             if taker.required && !passed.required && !passed.ty.has_arm(&Type::Any) {

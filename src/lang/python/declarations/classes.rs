@@ -9,7 +9,7 @@ use super::functions::deprecation_of;
 use super::reader::{Reader, by_name, deprecation, prose};
 use super::records::{self, Fields, Maker, SETTINGS};
 use super::stability::stability;
-use crate::lang::python::branches::{bind_for_checkers, bound_name, flatten};
+use crate::lang::python::branches::{bind_for_checkers, bound_name, flatten, not_everywhere};
 use crate::lang::python::syntax::{Class, Expr, Function, Simple, Stmt, decorator, docstring};
 use crate::model::{
     self, Docs, Heritage, Interface, Item, Marks, Member, Name, Operator, Primitive, Side, Symbol, Traits,
@@ -191,6 +191,10 @@ impl Reader {
         let methods: Vec<_> = methods.filter_map(|definitions| method(definitions, &types)).collect();
         members.extend(second_names(&body, &methods));
         members.extend(methods);
+        let conditional = not_everywhere(&class.body);
+        for member in members.iter_mut().filter(|member| conditional.contains(member.name.as_str())) {
+            member.traits |= Traits::CONDITIONAL;
+        }
         let heritage = Heritage { type_parameters, bases, marks };
         match is_interface {
             true => Item::Interface(Interface { members, heritage, is_record, owner: None }),
@@ -296,7 +300,8 @@ fn second_names(body: &[&Stmt], methods: &[Member]) -> Vec<Member> {
             return None;
         };
         let method = *by_name.get(value.as_ref()?.as_path()?)?;
-        let traits = method.traits - Traits::ABSTRACT;
+        let mut traits = method.traits - Traits::ABSTRACT;
+        traits.set(Traits::INTERNAL, traits.contains(Traits::INTERNAL) || OBSOLETE.contains(&name.as_str()));
         (is_public_method(name) && !name.contains('.') && !by_name.contains_key(name.as_str()))
             .then(|| Member { name: name.clone(), line: *line, traits, ..method.clone() })
     };

@@ -4,23 +4,32 @@ use crate::lang::python::syntax::{Class, Expr, Simple, Stmt, docstring};
 use crate::link::file_api::FileApi;
 use crate::model::{Docs, Enum, Item, Kind, Location, Member, Primitive, Side, Symbol, Traits, Type, join};
 
+pub(in crate::lang::python) fn is_standard_enum(name: &str) -> bool {
+    matches!(name, "Enum" | "StrEnum" | "IntEnum" | "Flag" | "IntFlag")
+}
+
 /// `None` for any other class.
 pub(super) fn read(class: &Class) -> Option<Enum> {
-    let is_enum = class.has_base(|base| matches!(base, "Enum" | "StrEnum" | "IntEnum" | "Flag" | "IntFlag"));
+    let is_enum = class.has_base(is_standard_enum);
     let is_plain = || class.bases.iter().all(|base| matches!(base.last_name(), "Enum" | "Flag"));
     is_enum.then(|| Enum { values: values(class), is_nominal: Some(is_plain()), is_constant: false })
 }
 
 pub(super) fn values(class: &Class) -> Vec<Member> {
-    let mut values = Vec::new();
+    let (mut values, has_maker) = (Vec::new(), class.functions().any(|function| function.name == "__new__"));
     for (index, statement) in class.body.iter().enumerate() {
         if let Stmt::Simple { line, simple } = statement
             && let Simple::Assign { target: Expr::Path(name), value: Some(value), .. } = &**simple
             && !(name.starts_with('_') && name.ends_with('_'))
             && !name.starts_with("__")
         {
+            // A `__new__` usually keeps the first of several arguments as the value.
+            let value = match value {
+                Expr::Sequence(arguments) if has_maker => arguments.first().unwrap_or(value),
+                _ => value,
+            };
             let known = if value.last_name() == "auto" {
-                automatic(class, name, &values)
+                automatic(class.bases.last().map_or("", Expr::last_name), name, &values)
             } else {
                 evaluated(value, &values)
             };
@@ -62,9 +71,9 @@ fn integer(ty: &Type) -> Option<u32> {
 }
 
 /// What `auto()` gives, where members are also strings or numbers. In any other enum it says that values do not matter.
-fn automatic(class: &Class, name: &str, earlier: &[Member]) -> Option<Type> {
+pub(super) fn automatic(base: &str, name: &str, earlier: &[Member]) -> Option<Type> {
     let last = earlier.last().map_or(Some(0), |last| integer(&last.ty));
-    let number = match class.bases.last()?.last_name() {
+    let number = match base {
         "StrEnum" => return Some(Type::string_literal(&name.to_lowercase())),
         "IntEnum" => last?.checked_add(1),
         "IntFlag" => last?.checked_add(1)?.checked_next_power_of_two(),

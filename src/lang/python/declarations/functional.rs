@@ -1,6 +1,7 @@
 //! Takes a call that makes a type, such as `namedtuple("Pair", "a b")`, and gives what it declares.
 
 use super::annotation::Annotations;
+use super::enums::{automatic, is_standard_enum};
 use super::records::{Fields, listed_names};
 use crate::lang::python::syntax::{Call, Expr};
 use crate::model::{Class, Enum, Heritage, Interface, Item, Marks, Member, Traits, Type, Variable};
@@ -34,20 +35,15 @@ pub(super) fn made_type(made: &Expr, types: &Annotations, name: &str, line: u32)
             Some(Item::Interface(Interface { members, is_record: true, ..Interface::default() }))
         }
         ("typing.NamedTuple", ..) | (_, "namedtuple", _) => named_tuple(call, types, line).map(Item::Class),
-        (_, maker @ ("Enum" | "Flag" | "IntEnum" | "IntFlag" | "StrEnum"), [_]) => {
-            let value = |(name, value): (&str, Option<&Expr>)| {
-                Member::new(
-                    name,
-                    value.and_then(Expr::as_literal).unwrap_or(Type::Opaque("auto()".into())),
-                    line,
-                )
-            };
+        (_, maker, [_]) if is_standard_enum(maker) => {
+            let mut values = Vec::new();
+            for (name, value) in entries(call)? {
+                let counted = || automatic(maker, name, &values).filter(|_| call.keyword("start").is_none());
+                let known = value.map_or_else(counted, Expr::as_literal);
+                values.push(Member::new(name, known.unwrap_or(Type::Opaque("auto()".into())), line));
+            }
             let is_nominal = matches!(maker, "Enum" | "Flag") && call.keyword("type").is_none();
-            Some(Item::Enum(Enum {
-                values: entries(call)?.into_iter().map(value).collect(),
-                is_nominal: Some(is_nominal),
-                is_constant: false,
-            }))
+            Some(Item::Enum(Enum { values, is_nominal: Some(is_nominal), is_constant: false }))
         }
         _ => None,
     }

@@ -20,6 +20,7 @@ mod variables;
 
 pub(super) use annotation::{Annotations, is_known_word};
 pub(super) use classes::SLOTS;
+pub(super) use enums::is_standard_enum;
 pub(super) use generics::bind_variables;
 pub(super) use inheritance::{
     classify_by_bases, imply_defaults, inherit_annotations, is_model, keep_constructors, settle_members,

@@ -122,7 +122,10 @@ fn a_name_that_may_come_from_elsewhere_is_not_known_to_be_gone() {
     let old = "def fire(): ...\ndef cool(): ...\n";
     for (line, reason) in [
         ("from clay import *", "a dependency may still have it"),
-        ("def __getattr__(name): return getattr(_other, name)", "a `__getattr__` or the like may still give it"),
+        (
+            "def __getattr__(name): return getattr(_other, name)",
+            "a `__getattr__` or the like may still give it",
+        ),
     ] {
         let expected = format!("risky: The function cool was removed. It is only risky, as {reason}.");
         assert!(alarms(&[(INIT, old)], &format!("def fire(): ...\n{line}\n")).contains(&expected), "{line}");
@@ -538,4 +541,11 @@ fn values_are_spelled_as_python_spells_them() {
             "risky: The parameter fire.slow changed its default from True to False."
         ]
     );
+}
+
+#[test]
+fn a_name_that_is_deleted_under_a_test_may_still_be_there() {
+    let under = |header: &str| alarms(&[(INIT, OVEN.1)], &format!("size = 1\n{}{header}del fire\n", OVEN.1));
+    assert_eq!(under("if is_fast():\n  "), NOTHING);
+    assert_eq!(under(""), ["breaking: The function fire was removed."]);
 }

@@ -180,7 +180,9 @@ pub(in crate::compare) fn enum_or_class(
 ) -> Option<Change> {
     let kinds = symbols.map(Symbol::kind);
     let is_switch = match (kinds.old, kinds.new) {
-        (Kind::Class, Kind::Enum) => symbols.new.is_nominal_enum() && symbols.old.bases().is_empty(),
+        (Kind::Class, Kind::Enum) => {
+            symbols.old.is_public() && symbols.new.is_nominal_enum() && symbols.old.bases().is_empty()
+        }
         (Kind::Enum, Kind::Class) => symbols.new.bases().is_empty(),
         _ => false,
     };

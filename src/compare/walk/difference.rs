@@ -163,7 +163,9 @@ impl Walk<'_> {
             Both::from_fn(|version| self.surfaces.get(version).spread_out(signatures.get(version)));
         let stated = |parameter: Option<&Parameter>| {
             parameter.map_or(Type::Unstated, |own| {
-                own.ty.or_undefined(!own.required && own.passing.is_by_position())
+                own.ty.or_undefined(
+                    !own.required && self.rules.types.optional_is_undefined && own.passing.is_by_position(),
+                )
             })
         };
         let parameters = (0..old.parameters.len().max(new.parameters.len())).map(|at| {
@@ -190,7 +192,9 @@ impl Walk<'_> {
         };
         let (old, new) = (self.surfaces.old.shape(types.old)?, self.surfaces.new.shape(types.new)?);
         let stated = |member: Option<&Member>| {
-            member.map_or(Type::Unstated, |own| own.ty.or_undefined(own.required == Some(false)))
+            member.map_or(Type::Unstated, |own| {
+                own.ty.or_undefined(own.required == Some(false) && self.rules.types.optional_is_undefined)
+            })
         };
         let added = new.members.iter().filter(|member| old.member(&member.name).is_none());
         let pairs =

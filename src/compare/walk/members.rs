@@ -281,7 +281,7 @@ impl<'a> Walk<'a> {
         // Each assignment decides what a type parameter of the setter stands for.
         let is_open = |part: &Type| matches!(part, Type::Variable(own) if own.of_function);
         let Member { ty, required, traits, .. } = members.new;
-        let plain = || ty.or_undefined(*required == Some(false));
+        let plain = || ty.or_undefined(*required == Some(false) && self.rules.types.optional_is_undefined);
         let (old, new) = (
             written(members.old)
                 .filter(|ty| !traits.contains(Traits::READ_ONLY) && !ty.contains(&is_open))?,

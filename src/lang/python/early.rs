@@ -1,8 +1,8 @@
 //! Takes a surface that is compared with a snapshot of the first release, and drops what that release did not read.
 
-use super::branches::asks_for_surroundings;
+use super::branches::{asks_for_surroundings, bound_name};
 use super::declarations::{SLOTS, by_name};
-use super::syntax::{Expr, Simple, Stmt};
+use super::syntax::{Expr, RECEIVERS, Simple, Stmt};
 use crate::model::{Item, Kind, Marks, Name, Operator, Surface, Symbol, Traits, Type, find_member};
 
 const LATER: Traits = Traits::CONSTRUCTOR_ONLY
@@ -32,9 +32,12 @@ pub(super) fn simplify(statements: &mut [Stmt]) {
                 simplify(&mut class.body);
             }
             Stmt::Function(function) => {
-                if function.is_async {
-                    forget_yields(&mut function.body);
-                }
+                // It took an async generator for a coroutine, and did not see what a method gives its class.
+                let is_async = function.is_async;
+                forget(&mut function.body, &|own| {
+                    (is_async && own.is_yield())
+                        || bound_name(own).is_some_and(|name| name.starts_with(RECEIVERS[1]))
+                });
                 // It knew these only by how they end.
                 for decorator in &mut function.decorators {
                     if let Some(ending @ ("property" | "classmethod" | "staticmethod")) =
@@ -49,12 +52,11 @@ pub(super) fn simplify(statements: &mut [Stmt]) {
     }
 }
 
-/// It took an async generator for a coroutine, unless its annotation said otherwise.
-fn forget_yields(body: &mut Vec<Stmt>) {
-    body.retain(|statement| !statement.is_yield());
+fn forget(body: &mut Vec<Stmt>, is_later: &dyn Fn(&Stmt) -> bool) {
+    body.retain(|statement| !is_later(statement));
     for statement in body {
         if let Stmt::Block { body, .. } = statement {
-            forget_yields(body);
+            forget(body, is_later);
         }
     }
 }

@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use super::lines::{self, Line};
 use super::pieces::{Memory, Signature, class_arguments, is_identifier};
-use super::syntax::{Class, Decorators, Expr, Function, Stmt};
+use super::syntax::{Class, Decorators, Expr, Function, RECEIVERS, Stmt};
 use crate::lang::scan::{NAME, count_line_ends};
 
 /// Python's own limit.
@@ -79,10 +79,12 @@ enum Context {
     Branch,
 }
 
-/// Whether a statement in a method may give its instance an attribute.
+/// Whether a statement in a method may give its instance or class an attribute.
 fn may_set_attribute(statement: &str) -> bool {
-    memchr::memrchr(b'=', statement.as_bytes()).is_some_and(|equals| statement[..equals].contains("self."))
-        || (statement.starts_with("self.") && statement.contains(':'))
+    let target = memchr::memrchr(b'=', statement.as_bytes()).map_or("", |equals| &statement[..equals]);
+    RECEIVERS
+        .iter()
+        .any(|own| target.contains(own) || (statement.starts_with(own) && statement.contains(':')))
 }
 
 /// The word that opens a compound statement, the rest of its header, and what follows the colon.

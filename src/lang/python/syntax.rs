@@ -38,6 +38,9 @@ pub(super) enum Expr {
     Other(Box<str>),
 }
 
+/// How the attributes start that a method gives its instance and its class.
+pub(super) const RECEIVERS: [&str; 2] = ["self.", "cls."];
+
 pub(super) type Keywords = Vec<(Name, Expr)>;
 
 #[derive(Clone, Debug, PartialEq)]

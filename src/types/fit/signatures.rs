@@ -83,7 +83,7 @@ impl Assignability<'_> {
     fn takes_calls(&mut self, given: &Signature, wanted: &Signature) -> Fit {
         let if_untaken = Fit::from(self.source().rules.calls.ignore_extra_arguments);
         let mut by_position = given.positional();
-        let mut taken = Vec::new();
+        let (mut taken, mut is_renamed) = (Vec::new(), false);
         let parameters = all(wanted.parameters.iter().map(|passed| {
             let taker = match passed.passing {
                 Passing::Position | Passing::Either => by_position.next().or(given.catch_all(Passing::Rest)),
@@ -96,6 +96,9 @@ impl Assignability<'_> {
                 return if may_be_none { Fit::Yes } else { if_untaken };
             };
             taken.push(taker);
+            // Checkers hold a protocol's names against those of its implementations, though few calls use them.
+            is_renamed |=
+                [passed, taker].iter().all(|own| own.passing == Passing::Either) && passed.name != taker.name;
             if taker.required && !passed.required && !passed.ty.has_arm(&Type::Any) {
                 self.is_fitted_by(&taker.ty, &Type::union([passed.ty.clone(), Type::UNDEFINED]))
                     .min(if_untaken)
@@ -123,7 +126,7 @@ impl Assignability<'_> {
             && self.source().rules.calls.ignore_void_results
             && given.returns == Type::Primitive(Primitive::Void)
             && !takes_any_result(&self.target().resolved(&wanted.returns));
-        let fit = parameters.min(others).min(if loses_void { Fit::Unknown } else { Fit::Yes });
+        let fit = parameters.min(others).min(if loses_void || is_renamed { Fit::Unknown } else { Fit::Yes });
         if fit == Fit::No { fit } else { fit.min(self.fits(&given.returns, &wanted.returns)) }
     }
 }

@@ -10,7 +10,7 @@ use super::reader::{Reader, by_name, deprecation, prose};
 use super::records::{self, Fields, Maker, SETTINGS};
 use super::stability::stability;
 use crate::lang::python::branches::{bind_for_checkers, bound_name, flatten, not_everywhere};
-use crate::lang::python::syntax::{Class, Expr, Function, Simple, Stmt, decorator, docstring};
+use crate::lang::python::syntax::{Class, Expr, Function, RECEIVERS, Simple, Stmt, decorator, docstring};
 use crate::model::{
     self, Docs, Heritage, Interface, Item, Marks, Member, Name, Operator, Primitive, Side, Symbol, Traits,
     Type, join,
@@ -155,17 +155,20 @@ impl Reader {
         let methods = by_name(body.iter().copied());
         let mut other_names: Vec<_> =
             body.iter().filter_map(|it| bound_name(it)).filter(|it| it.starts_with('_')).collect();
-        let mut on_instances = |name: &'s str, annotation: Option<&Expr>, line| {
+        let mut assigned = |name: &'s str, annotation: Option<&Expr>, line, traits| {
             if name.starts_with('_') {
                 other_names.push(name);
             } else if annotation.is_some() || members.iter().all(|member| member.name != name) {
                 // What is only assigned has no stated type, though a checker would infer one.
                 let member = Member::new(name, types.annotation(annotation), line);
-                members.push(Member { required: Some(true), traits: Traits::ON_INSTANCES, ..member });
+                members.push(Member { required: Some(true), traits, ..member });
             }
         };
-        methods.iter().flatten().for_each(|method| for_each_attribute(&method.body, &mut on_instances));
-        slots(&body).for_each(|name| on_instances(name, None, class.line));
+        for (receiver, traits) in RECEIVERS.into_iter().zip([Traits::ON_INSTANCES, Traits::empty()]) {
+            let visit = &mut |name, annotation, line| assigned(name, annotation, line, traits);
+            methods.iter().flatten().for_each(|method| for_each_attribute(&method.body, receiver, visit));
+        }
+        slots(&body).for_each(|name| assigned(name, None, class.line, Traits::ON_INSTANCES));
         other_names.sort_unstable();
         other_names.dedup();
         for (index, statement) in body.iter().enumerate() {
@@ -270,20 +273,24 @@ fn attribute(
 }
 
 /// Visits each attribute that these statements of a method assign, with its annotation and its line.
-fn for_each_attribute<'s>(statements: &'s [Stmt], visit: &mut impl FnMut(&'s str, Option<&'s Expr>, u32)) {
+fn for_each_attribute<'s>(
+    statements: &'s [Stmt],
+    receiver: &str,
+    visit: &mut impl FnMut(&'s str, Option<&'s Expr>, u32),
+) {
     for statement in statements {
         match statement {
-            Stmt::Block { body, .. } => for_each_attribute(body, visit),
+            Stmt::Block { body, .. } => for_each_attribute(body, receiver, visit),
             Stmt::Simple { line, simple } if let Simple::Assign { target, annotation, .. } = &**simple => {
                 let targets = if let Expr::Sequence(targets) = target {
                     &targets[..]
                 } else {
                     std::slice::from_ref(target)
                 };
-                let names = targets.iter().filter_map(|target| target.as_path()?.strip_prefix("self."));
-                names
-                    .filter(|name| !name.contains('.'))
-                    .for_each(|name| visit(name, annotation.as_deref(), *line));
+                let paths = targets.iter().filter_map(Expr::as_path);
+                let names =
+                    paths.filter_map(|path| path.strip_prefix(receiver)).filter(|name| !name.contains('.'));
+                names.for_each(|name| visit(name, annotation.as_deref(), *line));
             }
             _ => {}
         }

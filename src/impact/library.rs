@@ -36,9 +36,12 @@ impl Tracer<'_> {
             "bytes" => Value::some(Primitive::Bytes),
             "list" => self.list([Value::Unknown], at),
             "typing.Any" => Value::Plain(Type::Any),
-            _ => self
-                .standard_name(name)
-                .map_or(Value::Unknown, |known| Value::Plain(Type::Named(known.into()))),
+            _ if let Some(known) = self.standard_name(name) => Value::Plain(Type::Named(known.into())),
+            // Of a third package's type, only the name is known.
+            _ if name.contains('.') && !standard::is_standard(name) => {
+                Value::Plain(Type::Named(standard::canonical(name.into()).into()))
+            }
+            _ => Value::Unknown,
         }
     }
 

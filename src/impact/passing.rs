@@ -8,8 +8,8 @@ use super::inputs::Form;
 use super::report::Verdict;
 use super::tracer::Tracer;
 use super::value::{Container, Entry, Key, Site, Sort, Typed, Value};
-use crate::model::{Both, Kind, Operator, Primitive, STRING_INDEX, Type};
-use crate::types::{Fit, Shape};
+use crate::model::{Both, Kind, Operator, Primitive, STRING_INDEX, Type, Version};
+use crate::types::{Fit, Shape, standard};
 
 /// Of the arms of a union, how many are tried for one list or object.
 const MOST_TRIES: usize = 8;
@@ -79,7 +79,10 @@ impl<'a> Tracer<'a> {
             && given.ty.as_string().is_none())
         .then_some(Type::Primitive(Primitive::String));
         let taken = Type::union(settled.chain([wanted.ty.clone()]).chain(patterns));
-        if sdk.fits(&given.ty, &taken) != Fit::No || given.is_partial || wanted.is_partial {
+        let fit = sdk.fits(&given.ty, &taken);
+        if fit == Fit::Unknown && wanted.names.is_empty() && self.misses_foreign_type(given, arms) {
+            return self.mismatch(entry, wanted, &given.causes);
+        } else if fit != Fit::No || given.is_partial || wanted.is_partial {
             return;
         }
         let (own, aliases) = sdk.open(&given.ty);
@@ -95,6 +98,19 @@ impl<'a> Tracer<'a> {
             let causes = if wanted.causes.is_empty() { trail } else { wanted.causes.clone() };
             self.refuse(Fault::new(entry.blamed(), Refusal::Absence, &wanted.names, None, causes));
         }
+    }
+
+    /// For a value that may or may not fit a type which the program takes from a third package. One that was of that very
+    /// type and is now a primitive does not. Any other is refused in the old version too, which cancels out.
+    fn misses_foreign_type(&self, given: &Typed, wanted: &[Type]) -> bool {
+        let is_foreign = |arm: &Type| {
+            arm.as_reference()
+                .is_some_and(|(name, _)| name.id.is_none() && !standard::is_standard(&name.name))
+        };
+        let is_refused =
+            |arm: &Type| matches!(arm, Type::Primitive(_)) && !arm.is_absence() && !wanted.contains(arm);
+        wanted.iter().any(is_foreign)
+            && (self.sdk.version == Version::Old || self.sdk.open(&given.ty).0.iter().any(is_refused))
     }
 
     pub fn pass_unknown(&mut self, wanted: &Typed, at: Site) {

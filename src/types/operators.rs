@@ -5,7 +5,7 @@
 use super::budget;
 use super::standard::as_generic;
 use crate::model::{
-    Field, Member, Name, Operator, Primitive, STRING_INDEX, Surface, Traits, Type, sort_members,
+    Field, Member, Name, Operator, Primitive, STRING_INDEX, Surface, Traits, Type, last_segment, sort_members,
 };
 
 const STRING: Type = Type::Primitive(Primitive::String);
@@ -91,6 +91,12 @@ impl Surface {
         Some(Type::either(shared.cloned()))
     }
 
+    /// The value that names a member such as `[Mode.Fast]`.
+    fn enum_key(&self, member: &Member) -> Option<&Type> {
+        let path = member.name.strip_prefix('[')?.strip_suffix(']')?;
+        Some(&self.enum_around(path)?.member(last_segment(path))?.ty)
+    }
+
     /// For each key.
     fn indexed(&self, object: &Type, keys: &[Type]) -> Vec<Option<Type>> {
         let (resolved, shape) = (self.resolved(object), self.whole_shape(object));
@@ -110,7 +116,8 @@ impl Surface {
             (_, _, shape) => {
                 let shape = shape.as_ref()?;
                 let other_keys = || shape.member(STRING_INDEX).filter(|_| shape.unknown_bases.is_empty());
-                let member = shape.member(&key_name(key)?).or_else(other_keys)?;
+                let by_enum = || shape.members.iter().find(|member| self.enum_key(member) == Some(key));
+                let member = shape.member(&key_name(key)?).or_else(by_enum).or_else(other_keys)?;
                 let is_optional = member.required == Some(false) && !member.name.starts_with('[');
                 Some(Type::union(
                     [Type::clone(&member.ty)].into_iter().chain(is_optional.then_some(Type::UNDEFINED)),

@@ -408,3 +408,31 @@ known = sdk.name() # !
 ";
     check_library("__init__.py", versions, ("main.py", program));
 }
+
+#[test]
+fn a_type_is_looked_up_by_the_members_of_an_enum() {
+    let versions = [
+        "export interface Pot { weigh(): number } export type AnyPot = Pot;",
+        "export enum Sort { Tall = 1 } export interface Pot {} export interface Pots { [Sort.Tall]: Pot }
+         export type AnyPot = Pots[Sort];",
+    ];
+    let program = "import type { AnyPot } from 'sdk';
+export const weight = (pot: AnyPot) => pot.weigh(); // !
+";
+    check_library("index.d.ts", versions, ("main.ts", program));
+}
+
+#[test]
+fn a_primitive_does_not_fit_the_third_package_s_type_that_it_replaces() {
+    let versions = [
+        "import { Big } from 'numbers'; export function grams(): Big; export function name(): string;",
+        "export function grams(): bigint; export function name(): string;",
+    ];
+    let program = "import { grams, name } from 'sdk';
+import { Big, Label } from 'numbers';
+const weight: Big = grams(); // !
+const either: Big | bigint = grams();
+const label: Label = name();
+";
+    check_library("index.d.ts", versions, ("main.ts", program));
+}

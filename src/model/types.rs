@@ -225,6 +225,10 @@ bitflags::bitflags! {
         const FINAL = 1 << 23;
         /// Some systems or versions of Python do not define it.
         const CONDITIONAL = 1 << 24;
+        /// Its integers have 32 bits, and not 64.
+        const SHORT = 1 << 25;
+        /// Its integers are never negative.
+        const UNSIGNED = 1 << 26;
     }
 }
 

@@ -168,7 +168,9 @@ fn descriptor(field: &str, number: u8, kind: u8) -> String {
 #[test]
 fn protobuf_messages_are_read_from_their_descriptor_in_every_style() {
     const INT32: u8 = 5;
+    const INT64: u8 = 3;
     const STRING: u8 = 9;
+    const UINT32: u8 = 13;
     const SINT32: u8 = 17;
     let built = |bytes: String| format!("DESCRIPTOR = _pool.Default().AddSerializedFile(b'{bytes}')\n");
     let grams = || descriptor("grams", 1, INT32);
@@ -178,10 +180,12 @@ fn protobuf_messages_are_read_from_their_descriptor_in_every_style() {
     );
     let old = [("kiln/pot_pb2.py", oldest.as_str()), (INIT, "")];
     assert_eq!(alarms(&old, &built(grams())), NOTHING);
+    assert_eq!(alarms(&old, &built(descriptor("grams", 1, INT64))), NOTHING);
     for (new, told) in [
         (descriptor("kilos", 1, INT32), "was renamed to kilos"),
         (descriptor("grams", 2, INT32), "changed its wire name from 1 to 2"),
         (descriptor("grams", 1, SINT32), "changed its wire name from 1 to 1 (zigzag)"),
+        (descriptor("grams", 1, UINT32), "changed its type from int32 to uint32"),
         (descriptor("grams", 1, STRING), "changed its type from int to str"),
     ] {
         assert_eq!(alarms(&old, &built(new)), [format!("breaking: The property pot_pb2.Pot.grams {told}.")]);
@@ -548,4 +552,13 @@ fn a_name_that_is_deleted_under_a_test_may_still_be_there() {
     let under = |header: &str| alarms(&[(INIT, OVEN.1)], &format!("size = 1\n{}{header}del fire\n", OVEN.1));
     assert_eq!(under("if is_fast():\n  "), NOTHING);
     assert_eq!(under(""), ["breaking: The function fire was removed."]);
+}
+
+#[test]
+fn what_a_star_import_brought_into_a_package_in_passing_is_risky_to_lose() {
+    let oven = ("kiln/oven.py", "import os\nfrom ._parts import Shelf\ndef fire(): ...\n");
+    assert_eq!(
+        alarms(&[(INIT, "from .oven import *\n"), oven, PARTS], "from .oven import fire\n"),
+        ["risky: The class Shelf was removed. It is only risky, as its module did not list it."]
+    );
 }

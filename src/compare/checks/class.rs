@@ -45,6 +45,25 @@ pub(super) fn now_conditional(pair: &MemberPair) -> Option<Change> {
     Some(change)
 }
 
+/// `int64` → `int32`, which refuses some of the numbers that it took.
+pub(super) fn range_narrowed(pair: &MemberPair) -> Option<Change> {
+    let Both { old, new } = pair.members.map(|member| {
+        let bits = if member.traits.contains(Traits::SHORT) { 32 } else { 64 };
+        (member.traits.contains(Traits::UNSIGNED), bits)
+    });
+    let highest = |(is_unsigned, bits): (bool, u32)| bits - u32::from(!is_unsigned);
+    let is_narrower = (new.0 && !old.0) || highest(new) < highest(old);
+    (is_narrower && pair.members.old.wire_name.is_some() && pair.members.old.ty == pair.members.new.ty).then(
+        || {
+            let names = Both { old, new }.map(|(is_unsigned, bits)| {
+                Type::Opaque(format!("{}int{bits}", if is_unsigned { "u" } else { "" }).into())
+            });
+            let retype = Retype { relation: Relation::Narrower, through: Through::Other };
+            pair.site.clone().on(Side::Input).change(ChangeKind::retyped(retype, names.as_ref()))
+        },
+    )
+}
+
 /// `run()` → `protected run()`.
 pub(super) fn now_protected(pair: &MemberPair) -> Option<Change> {
     gained(pair, Traits::PROTECTED).then(|| pair.site.change(ChangeKind::Restricted(Restriction::Subclasses)))

@@ -24,13 +24,14 @@ pub(super) use pair::{Holders, MemberPair, compared_types, was_and_is_maybe_unde
 type MemberCheck = fn(&MemberPair) -> Option<Change>;
 
 /// Asked of every member that both versions have, once its types have been compared.
-pub(super) const OF_EVERY_MEMBER: [MemberCheck; 13] = [
+pub(super) const OF_EVERY_MEMBER: [MemberCheck; 14] = [
     member::requiredness,
     class::member_now_abstract,
     class::now_read_only,
     class::binding,
     class::now_final,
     class::now_conditional,
+    class::range_narrowed,
     class::now_protected,
     class::now_on_instances,
     class::no_longer_there,

@@ -170,6 +170,13 @@ fn loaded(target: &Target, plan: &LinkPlan) -> Vec<Name> {
     }
 }
 
+/// Whether the target is the innermost module that it loads, and not a name in that.
+fn is_module(target: &Target, innermost: &Name, modules: &Modules, plan: &LinkPlan) -> bool {
+    let is_whole =
+        if let Target::Absolute(path) = target { plan.own.get(path) == Some(innermost) } else { true };
+    is_whole && file_of(modules, innermost, plan).is_some()
+}
+
 /// Where the public names are bound that are not sure to be everywhere.
 pub(super) fn extents(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Extent> {
     let mut extents = BTreeMap::new();
@@ -237,6 +244,18 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
         for (name, binding) in &api.unstubbed {
             bindings.entry(join(prefix, name)).or_insert_with(|| binding.clone());
         }
+        // A package's star import also passes on what its module imports from the rest of the package.
+        let starred = api.star_exports.iter().filter(|_| package_of(module).is_some());
+        for (_, giver) in starred.filter_map(|star| file_of(modules, own_module(star, plan), plan)) {
+            let imported = giver.unlisted.iter().filter(|(name, target)| {
+                !(giver.lists_exports || name.starts_with('_') || giver.type_only.exports.contains(*name))
+                    && loaded(target, plan).last().is_some_and(|last| !is_module(target, last, modules, plan))
+            });
+            for (name, _) in imported.filter(|(name, _)| !api.exports.contains_key(*name)) {
+                let binding = Binding { promise: Promise::Unlisted, place: Some((api.file.clone(), 1)) };
+                bindings.entry(join(prefix, name)).or_insert(binding);
+            }
+        }
         // As in `try: from ._speedups import fire`, where the module is compiled or may be missing.
         let has_fallback = |name: &Name, target: &Target| {
             matches!(target, Target::Imported { module, .. } if file_of(modules, module, plan).is_none())
@@ -247,14 +266,7 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
             exported.chain(api.unlisted.iter().map(|(name, target)| (name, target, false)))
         {
             let (path, declared) = (join(prefix, name), api.find(name));
-            let is_module = |module: &Name| match target {
-                Target::Absolute(path) => plan.own.get(path) == Some(module),
-                _ => loaded(target, plan).last() == Some(module),
-            };
-            let module = loaded(target, plan)
-                .pop()
-                .filter(is_module)
-                .filter(|module| file_of(modules, module, plan).is_some());
+            let module = loaded(target, plan).pop().filter(|last| is_module(target, last, modules, plan));
             let promise = match module {
                 _ if name == "__version__" && !is_exported => Promise::Unlisted,
                 _ if name.starts_with('_') => continue,

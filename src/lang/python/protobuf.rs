@@ -65,6 +65,15 @@ fn is_map_entry(message: &DescriptorProto) -> bool {
     message.options.as_ref().is_some_and(|options| options.map_entry())
 }
 
+fn range(field: &FieldDescriptorProto) -> Traits {
+    match field.r#type() {
+        Wire::Int32 | Wire::Sint32 | Wire::Sfixed32 => Traits::SHORT,
+        Wire::Uint32 | Wire::Fixed32 => Traits::SHORT | Traits::UNSIGNED,
+        Wire::Uint64 | Wire::Fixed64 => Traits::UNSIGNED,
+        _ => Traits::empty(),
+    }
+}
+
 struct Module<'a> {
     reader: &'a Reader,
     file: &'a FileDescriptorProto,
@@ -124,7 +133,7 @@ impl Module<'_> {
         Member {
             wire_name: Some(format!("{}{encoding}", field.number()).into()),
             required: Some(field.label() == Label::Required),
-            traits: Traits::FIELD,
+            traits: Traits::FIELD | range(entry.and_then(<[_]>::last).unwrap_or(field)),
             deprecated: is_deprecated.then(Default::default),
             ..Member::new(field.name(), ty, self.line)
         }

@@ -562,3 +562,15 @@ fn what_a_star_import_brought_into_a_package_in_passing_is_risky_to_lose() {
         ["risky: The class Shelf was removed. It is only risky, as its module did not list it."]
     );
 }
+
+#[test]
+fn a_compiled_name_with_a_fallback_comes_through_a_star_import() {
+    let files = [
+        ("kiln/_choice.py", "from ._plain import fire\n"),
+        (INIT, "from ._choice import *\nsize = 1\n"),
+        ("kiln/_plain.py", OVEN.1),
+    ];
+    let new =
+        "__all__ = ['fire']\nif FAST:\n  from kiln._native import fire\nelse:\n  from ._plain import fire\n";
+    assert_eq!(alarms(&files, new), NOTHING);
+}

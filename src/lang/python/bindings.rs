@@ -177,6 +177,18 @@ fn is_module(target: &Target, innermost: &Name, modules: &Modules, plan: &LinkPl
     is_whole && file_of(modules, innermost, plan).is_some()
 }
 
+/// As in `try: from ._speedups import fire`, where the module is compiled or may be missing.
+fn has_fallback(api: &FileApi, name: &Name, target: &Target, modules: &Modules, plan: &LinkPlan) -> bool {
+    let lacks_source = match target {
+        Target::Imported { module, .. } => file_of(modules, module, plan).is_none(),
+        Target::Absolute(path) => {
+            !loaded(target, plan).is_empty() && !plan.own.contains_key(parent_path(path))
+        }
+        Target::Module(_) | Target::Local(_) | Target::Alias(_) => false,
+    };
+    lacks_source && api.linkage.names.iter().flatten().filter(|bound| *bound == name).count() > 1
+}
+
 /// Where the public names are bound that are not sure to be everywhere.
 pub(super) fn extents(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Extent> {
     let mut extents = BTreeMap::new();
@@ -244,9 +256,15 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
         for (name, binding) in &api.unstubbed {
             bindings.entry(join(prefix, name)).or_insert_with(|| binding.clone());
         }
-        // A package's star import also passes on what its module imports from the rest of the package.
         let starred = api.star_exports.iter().filter(|_| package_of(module).is_some());
         for (_, giver) in starred.filter_map(|star| file_of(modules, own_module(star, plan), plan)) {
+            let compiled = giver
+                .exports
+                .iter()
+                .filter(|(name, target)| has_fallback(giver, name, target, modules, plan));
+            let binding = Binding { promise: Promise::Compiled, place: Some((api.file.clone(), 1)) };
+            bindings.extend(compiled.map(|(name, _)| (join(prefix, name), binding.clone())));
+            // A star import also passes on what its module imports from the rest of the package.
             let imported = giver.unlisted.iter().filter(|(name, target)| {
                 !(giver.lists_exports || name.starts_with('_') || giver.type_only.exports.contains(*name))
                     && loaded(target, plan).last().is_some_and(|last| !is_module(target, last, modules, plan))
@@ -256,11 +274,6 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
                 bindings.entry(join(prefix, name)).or_insert(binding);
             }
         }
-        // As in `try: from ._speedups import fire`, where the module is compiled or may be missing.
-        let has_fallback = |name: &Name, target: &Target| {
-            matches!(target, Target::Imported { module, .. } if file_of(modules, module, plan).is_none())
-                && api.linkage.names.iter().flatten().filter(|bound| *bound == name).count() > 1
-        };
         let exported = api.exports.iter().map(|(name, target)| (name, target, true));
         for (name, target, is_exported) in
             exported.chain(api.unlisted.iter().map(|(name, target)| (name, target, false)))
@@ -273,7 +286,7 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
                 Some(module) if public_name(&module) == Some(&path) => Promise::Submodule,
                 Some(_) if is_exported && api.lists_exports => Promise::Listed,
                 Some(_) if is_exported => Promise::Unlisted,
-                None if is_exported && has_fallback(name, target) => Promise::Compiled,
+                None if is_exported && has_fallback(api, name, target, modules, plan) => Promise::Compiled,
                 None if is_exported => continue,
                 None if declared.is_some_and(|own| !matches!(own.value(), Some(Type::Variable(_)))) => {
                     Promise::Unlisted

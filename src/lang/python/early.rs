@@ -1,6 +1,6 @@
 //! Takes a surface that is compared with a snapshot of the first release, and drops what that release did not read.
 
-use super::branches::{asks_for_surroundings, bound_name};
+use super::branches::asks_for_surroundings;
 use super::declarations::{SLOTS, by_name};
 use super::syntax::{Expr, RECEIVERS, Simple, Stmt};
 use crate::model::{Item, Kind, Marks, Name, Operator, Surface, Symbol, Traits, Type, find_member};
@@ -34,10 +34,7 @@ pub(super) fn simplify(statements: &mut [Stmt]) {
             Stmt::Function(function) => {
                 // It took an async generator for a coroutine, and did not see what a method gives its class.
                 let is_async = function.is_async;
-                forget(&mut function.body, &|own| {
-                    (is_async && own.is_yield())
-                        || bound_name(own).is_some_and(|name| name.starts_with(RECEIVERS[1]))
-                });
+                forget(&mut function.body, &|own| (is_async && own.is_yield()) || assigns_to_class(own));
                 // It knew these only by how they end.
                 for decorator in &mut function.decorators {
                     if let Some(ending @ ("property" | "classmethod" | "staticmethod")) =
@@ -50,6 +47,13 @@ pub(super) fn simplify(statements: &mut [Stmt]) {
             Stmt::Simple { .. } | Stmt::Docstring(_) => {}
         }
     }
+}
+
+fn assigns_to_class(statement: &Stmt) -> bool {
+    let is_of_class = |target: &Expr| target.as_path().is_some_and(|path| path.starts_with(RECEIVERS[1]));
+    let Stmt::Simple { simple, .. } = statement else { return false };
+    matches!(&**simple, Simple::Assign { target, .. }
+        if is_of_class(target) || matches!(target, Expr::Sequence(all) if all.iter().any(is_of_class)))
 }
 
 fn forget(body: &mut Vec<Stmt>, is_later: &dyn Fn(&Stmt) -> bool) {

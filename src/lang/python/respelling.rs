@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::declarations::is_standard_enum;
 use super::parser;
-use super::syntax::{Call, Class, Decorators, Expr, Simple, Stmt};
+use super::syntax::{Call, Class, Decorators, Expr, Function, Simple, Stmt};
 use crate::model::{Name, parent_path};
 
 /// What is imported under another name, by that name.
@@ -40,13 +40,25 @@ fn declarations(statements: &mut [Stmt], renamed: &Renamed) {
                 }
                 declarations(body, renamed);
             }
-            Stmt::Function(function) => decorators(&mut function.decorators, renamed),
+            Stmt::Function(function) => self::function(function, renamed),
             Stmt::Class(class) => self::class(class, renamed),
             Stmt::Simple { simple, .. } => {
                 any_str(simple).into_iter().for_each(|usual| *simple = usual.into())
             }
             Stmt::Docstring(_) => {}
         }
+    }
+}
+
+fn function(function: &mut Function, renamed: &Renamed) {
+    decorators(&mut function.decorators, renamed);
+    // `__new__` gets its class first, with or without this decorator.
+    function.decorators.retain(|own| function.name != "__new__" || own.last_name() != "staticmethod");
+    // Any other name there is a type variable that stands for `Self`.
+    if let Some(receiver) =
+        function.parameters.first_mut().filter(|own| matches!(own.name.as_str(), "self" | "cls"))
+    {
+        receiver.annotation.take_if(|own| own.last_name() == "Any");
     }
 }
 

@@ -43,7 +43,7 @@ const python = (script, pair, focus = []) => run("python3", ["-B", join(here, "p
 /** It is kept until the scripts that make it change. @param {string[]} pair @param {string} loading @param {string[]} focus @returns {Promise<Evidence>} */
 async function evidenceOf(pair, loading, focus = []) {
   const folder = isPython(pair) ? join(here, "python") : here;
-  const makers = readdirSync(folder).filter((file) => /\.(mjs|py)$/.test(file) && !/^(run|verdicts|peer|written)\./.test(file));
+  const makers = readdirSync(folder).filter((file) => /\.(mjs|py)$/.test(file) && !/^(run|verdicts|peer|sources|written)\./.test(file));
   const key = createHash("sha256").update([...pair, loading, ...focus] + makers.map((file) => readFileSync(join(folder, file))).join());
   const file = join(cache, `${key.digest("hex").slice(0, 16)}.json`);
   if (!existsSync(file)) {
@@ -59,7 +59,8 @@ async function evidenceOf(pair, loading, focus = []) {
 async function reportOn(pair) {
   if (options.griffe) return JSON.parse((await python("peer.py", pair)).stdout);
   const flags = ["--format=json", "--no-config", "--allow-gaps", `--cache-dir=${join(cache, "downloads")}`];
-  const { stdout } = await run(options.binary, ["check", ...pair, ...flags], { ...LIMITS, timeout: LIMITS.timeout / 4 }).catch((failure) => {
+  const sources = isPython(pair) ? JSON.parse((await python("sources.py", pair)).stdout) : pair;
+  const { stdout } = await run(options.binary, ["check", ...sources, ...flags], { ...LIMITS, timeout: LIMITS.timeout / 4 }).catch((failure) => {
     if (failure.code !== 1) throw failure;
     return failure;
   });

@@ -127,14 +127,14 @@ fn removed(matching: &Matching, at: usize) -> Vec<Change> {
     let mut site = Site::of_symbol(matching, Version::Old, at, None);
     site.subject.caveat = site.subject.caveat.or(never_ran.then_some(Caveat::ForCheckers));
     // Those who know it only as `b`, after `b = a`, would not find their name in the loss of `a`.
-    let mut words = BTreeSet::from([last_segment(&symbol.name)]);
-    let other_names = symbol.other_names.iter().filter(|name| {
-        !old.rules.modules.has_export_statements
-            && symbol.kind().is_ordinary()
-            && !matching.surfaces.new.binds_value(name)
+    let has_own_names = !old.rules.modules.has_export_statements && symbol.kind().is_ordinary();
+    let mut words = BTreeSet::new();
+    let lost = symbol.names().filter(|name| {
+        !matching.surfaces.new.binds_value(name)
+            && (has_own_names || words.is_empty())
             && words.insert(last_segment(name))
     });
-    let sites = std::iter::once(site.clone()).chain(other_names.map(|name| site.clone().named(name)));
+    let sites = lost.map(|name| if *name == symbol.name { site.clone() } else { site.clone().named(name) });
     sites.map(|site| site.change(ChangeKind::Removed(Type::Unstated))).collect()
 }
 

@@ -574,3 +574,12 @@ fn a_compiled_name_with_a_fallback_comes_through_a_star_import() {
         "__all__ = ['fire']\nif FAST:\n  from kiln._native import fire\nelse:\n  from ._plain import fire\n";
     assert_eq!(alarms(&files, new), NOTHING);
 }
+
+#[test]
+fn a_loss_is_told_under_a_name_that_no_longer_imports() {
+    let tree = |init, oven| Tree::of(&[PROJECT, (INIT, init), ("kiln/oven.py", oven)]);
+    let report =
+        diff(tree("from .oven import fire\n", OVEN.1), tree("from other import fire\n", "size = 1\n"));
+    let lost = findings(&report).iter().filter(|found| found["rule"] == "symbol-removed");
+    assert_eq!(lost.map(|found| found["symbol"].as_str().unwrap()).collect::<Vec<_>>(), ["oven.fire"]);
+}

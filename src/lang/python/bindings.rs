@@ -1,5 +1,5 @@
 //! Takes the modules of an ordinary package, and works out what importing them binds beyond their declarations: lazy
-//! exports, what a stub lists in vain, and the names that import though no public symbol stands for them.
+//! exports, and the names that import though no public symbol stands for them.
 
 use std::collections::BTreeMap;
 
@@ -7,16 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::file_names::package_of;
 use super::pieces::is_identifier;
-use super::rules::RULES;
 use crate::link::file_api::{ABSOLUTE, FileApi, Target};
 use crate::link::paths::{below, locate};
 use crate::link::resolve::LinkPlan;
 use crate::model::{
-    ANY_NAME, Binding, Extent, Item, Kind, Member, Name, Promise, Traits, Type, ancestors, join,
-    last_segment, parent_path,
+    ANY_NAME, Binding, Extent, Name, Promise, Type, ancestors, join, last_segment, parent_path,
 };
-
-const INITIALISER: &str = RULES.classes.constructor;
 
 pub(super) type Modules = BTreeMap<Name, Box<FileApi>>;
 
@@ -28,45 +24,6 @@ fn file_of<'m>(modules: &'m Modules, module: &str, plan: &LinkPlan) -> Option<(&
 /// The module that a star import names, whether from the top or from its own place.
 fn own_module<'m>(star: &'m Name, plan: &'m LinkPlan) -> &'m Name {
     star.strip_prefix(ABSOLUTE).and_then(|name| plan.own.get(name)).unwrap_or(star)
-}
-
-/// Notes where a stub and its code differ: type checkers see what no program can use, or the reverse.
-pub(super) fn hold_against_code(stub: &mut FileApi, code: &FileApi) {
-    let bound = code.exports.keys().chain(code.unlisted.keys());
-    for name in bound.filter(|name| !name.starts_with('_') && !stub.exports.contains_key(*name)) {
-        let declared = code.find(name).filter(|own| !matches!(own.value(), Some(Type::Variable(_))));
-        let place = declared.map(|own| (code.file.clone(), own.location.line));
-        let binding = (name.clone(), Binding { promise: Promise::Unstubbed, place });
-        stub.unstubbed.extend((!code.type_only.exports.contains(name)).then_some(binding));
-    }
-    if let Some(bound) = code.linkage.names.as_ref().filter(|_| code.star_imports.is_empty()) {
-        stub.type_only
-            .exports
-            .extend(stub.exports.keys().filter(|name| bound.binary_search(name).is_err()).cloned());
-    }
-    for class in stub.symbols.iter_mut().filter(|symbol| symbol.kind() == Kind::Class) {
-        let Some(real) = code.find(&class.name).filter(|real| real.kind() == Kind::Class) else { continue };
-        for method in class.members_mut().iter_mut().filter(|member| member.traits.contains(Traits::METHOD)) {
-            let is_missing = !method.name.starts_with('_') && real.member(&method.name).is_none();
-            method.traits.set(Traits::STUB_ONLY, is_missing);
-        }
-        // A call must give what the code needs, even if the stub asks for nothing.
-        let is_silent = class.member(INITIALISER).is_none() && !class.is_record();
-        let needed = real.member(INITIALISER).filter(|real| is_silent && needs_arguments(&real.ty));
-        if let (Some(real), Item::Class(declared)) = (needed, &mut class.item) {
-            let mut ty = Type::clone(&real.ty);
-            // The names in the code's annotations mean nothing in the stub.
-            ty.rewrite_in_place(&mut |part| {
-                if part.as_reference().is_some() { Type::Unstated } else { part }
-            });
-            declared.members.push(Member { ty: ty.into(), line: class.location.line, ..real.clone() });
-            class.sort_members();
-        }
-    }
-}
-
-fn needs_arguments(function: &Type) -> bool {
-    matches!(function, Type::Function(all) if all.iter().all(|one| one.parameters.iter().any(|own| own.required)))
 }
 
 /// A star import replaces what was imported before it. Generators use that to let a module override their classes.

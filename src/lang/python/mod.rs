@@ -42,6 +42,7 @@ mod rules;
 mod skeleton;
 mod standard_classes;
 mod standard_library;
+mod stubs;
 mod syntax;
 mod tokens;
 mod top_modules;

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::file_names::{is_stray, package_of};
 use super::pieces::is_identifier;
 use super::rules::RULES;
-use super::{bindings, standard_library};
+use super::{bindings, standard_library, stubs};
 use crate::link::file_api::{ABSOLUTE, FileApi, Target};
 use crate::link::paths::below;
 use crate::link::resolve::LinkPlan;
@@ -44,7 +44,7 @@ pub(super) fn arrange(
             Some(_) if is_generated || described.contains(&module) => continue,
             // The first release read a package of stubs only where it stood alone.
             Some(_) if !models_imports && path.contains("-stubs/") => continue,
-            Some(code) if models_imports => bindings::hold_against_code(&mut api, code),
+            Some(code) if models_imports => stubs::hold_against_code(&mut api, code),
             _ => {}
         }
         if models_imports && declare_described(&mut api) {

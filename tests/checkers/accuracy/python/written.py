@@ -21,7 +21,7 @@ def main() -> None:
     older, newer, cache, file = sys.argv[1:]
     sections = [section.partition("\n") for section in re.split("^-- ", Path(file).read_text(), flags=re.MULTILINE)[1:]]
     uses = [
-        {"paths": head.split()[2:], "kind": "written", "code": code, "declared": [], "runs": code.strip().endswith(RUNS)}
+        {"paths": head.split()[2:], "code": code, "runs": code.strip().endswith(RUNS)}
         for head, _, code in sections
         if head.split()[:2] == [older, newer]
     ]

@@ -2,6 +2,10 @@
 //!
 //! There is none while an operand is a type parameter, or comes from another package.
 
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashMap;
+
 use super::budget;
 use super::standard::as_generic;
 use crate::model::{
@@ -100,6 +104,10 @@ impl Surface {
     /// For each key.
     fn indexed(&self, object: &Type, keys: &[Type]) -> Vec<Option<Type>> {
         let (resolved, shape) = (self.resolved(object), self.whole_shape(object));
+        let by_enum = LazyCell::new(|| {
+            let members = shape.iter().flat_map(|shape| &shape.members).rev();
+            members.filter_map(|member| Some((self.enum_key(member)?, member))).collect::<FxHashMap<_, _>>()
+        });
         let of_key = |key: &Type| match (&resolved, key, &shape) {
             (Type::Any, ..) => Some(Type::Any),
             (Type::Tuple(elements), Type::Literal(Primitive::Integer, at), _) => {
@@ -116,8 +124,10 @@ impl Surface {
             (_, _, shape) => {
                 let shape = shape.as_ref()?;
                 let other_keys = || shape.member(STRING_INDEX).filter(|_| shape.unknown_bases.is_empty());
-                let by_enum = || shape.members.iter().find(|member| self.enum_key(member) == Some(key));
-                let member = shape.member(&key_name(key)?).or_else(by_enum).or_else(other_keys)?;
+                let member = shape
+                    .member(&key_name(key)?)
+                    .or_else(|| by_enum.get(key).copied())
+                    .or_else(other_keys)?;
                 let is_optional = member.required == Some(false) && !member.name.starts_with('[');
                 Some(Type::union(
                     [Type::clone(&member.ty)].into_iter().chain(is_optional.then_some(Type::UNDEFINED)),

@@ -23,8 +23,10 @@ fn extent(surface: &Surface, name: &str) -> Extent {
 
 /// Whether the old version bound this name only on versions of Python that the new one does not run on.
 pub(in crate::compare) fn is_outlived(surfaces: Both<&Surface>, name: &str) -> bool {
-    let supported = Setups::with_minors(|minor| minor >= oldest(surfaces));
-    surfaces.old.extents.get(name).is_some_and(|own| own.maybe & supported == Setups::NONE)
+    surfaces.old.extents.get(name).is_some_and(|own| {
+        let oldest = oldest(surfaces);
+        own.maybe & Setups::with_minors(|minor| minor >= oldest) == Setups::NONE
+    })
 }
 
 pub(in crate::compare) fn lost(matching: &Matching) -> Vec<Change> {

@@ -26,6 +26,15 @@ fn own_module<'m>(star: &'m Name, plan: &'m LinkPlan) -> &'m Name {
     star.strip_prefix(ABSOLUTE).and_then(|name| plan.own.get(name)).unwrap_or(star)
 }
 
+/// The modules of the package whose exports this one passes on whole.
+fn starred<'m>(
+    api: &'m FileApi,
+    modules: &'m Modules,
+    plan: &'m LinkPlan,
+) -> impl Iterator<Item = &'m FileApi> {
+    api.star_exports.iter().filter_map(|star| Some(file_of(modules, own_module(star, plan), plan)?.1))
+}
+
 /// A star import replaces what was imported before it. Generators use that to let a module override their classes.
 pub(super) fn let_stars_rebind(modules: &mut Modules, plan: &LinkPlan) {
     let mut found = Vec::new();
@@ -151,9 +160,7 @@ pub(super) fn extents(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Exte
     let mut extents = BTreeMap::new();
     for (prefix, module) in &plan.roots {
         let Some((_, api)) = file_of(modules, module, plan) else { continue };
-        let starred =
-            api.star_exports.iter().filter_map(|star| file_of(modules, own_module(star, plan), plan));
-        for giver in starred.map(|(_, giver)| giver).chain([api]) {
+        for giver in starred(api, modules, plan).chain([api]) {
             let is_given = |name: &Name| {
                 giver.exports.contains_key(name)
                     && (giver.file == api.file || !api.exports.contains_key(name))
@@ -165,6 +172,31 @@ pub(super) fn extents(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Exte
         extents.extend(is_open.then(|| (join(prefix, ANY_NAME), Extent::UNKNOWN)));
     }
     extents
+}
+
+/// What the star imports of a package bind, beyond the symbols that they pass on.
+fn bind_starred(
+    bindings: &mut BTreeMap<Name, Binding>,
+    prefix: &str,
+    api: &FileApi,
+    modules: &Modules,
+    plan: &LinkPlan,
+) {
+    for giver in starred(api, modules, plan) {
+        let compiled =
+            giver.exports.iter().filter(|(name, target)| has_fallback(giver, name, target, modules, plan));
+        let binding = Binding { promise: Promise::Compiled, place: Some((api.file.clone(), 1)) };
+        bindings.extend(compiled.map(|(name, _)| (join(prefix, name), binding.clone())));
+        // A star import also passes on what its module imports from the rest of the package.
+        let imported = giver.unlisted.iter().filter(|(name, target)| {
+            !(giver.lists_exports || name.starts_with('_') || giver.type_only.exports.contains(*name))
+                && loaded(target, plan).last().is_some_and(|last| !is_module(target, last, modules, plan))
+        });
+        for (name, _) in imported.filter(|(name, _)| !api.exports.contains_key(*name)) {
+            let binding = Binding { promise: Promise::Unlisted, place: Some((api.file.clone(), 1)) };
+            bindings.entry(join(prefix, name)).or_insert(binding);
+        }
+    }
 }
 
 pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding> {
@@ -213,23 +245,8 @@ pub(super) fn list(modules: &Modules, plan: &LinkPlan) -> BTreeMap<Name, Binding
         for (name, binding) in &api.unstubbed {
             bindings.entry(join(prefix, name)).or_insert_with(|| binding.clone());
         }
-        let starred = api.star_exports.iter().filter(|_| package_of(module).is_some());
-        for (_, giver) in starred.filter_map(|star| file_of(modules, own_module(star, plan), plan)) {
-            let compiled = giver
-                .exports
-                .iter()
-                .filter(|(name, target)| has_fallback(giver, name, target, modules, plan));
-            let binding = Binding { promise: Promise::Compiled, place: Some((api.file.clone(), 1)) };
-            bindings.extend(compiled.map(|(name, _)| (join(prefix, name), binding.clone())));
-            // A star import also passes on what its module imports from the rest of the package.
-            let imported = giver.unlisted.iter().filter(|(name, target)| {
-                !(giver.lists_exports || name.starts_with('_') || giver.type_only.exports.contains(*name))
-                    && loaded(target, plan).last().is_some_and(|last| !is_module(target, last, modules, plan))
-            });
-            for (name, _) in imported.filter(|(name, _)| !api.exports.contains_key(*name)) {
-                let binding = Binding { promise: Promise::Unlisted, place: Some((api.file.clone(), 1)) };
-                bindings.entry(join(prefix, name)).or_insert(binding);
-            }
+        if package_of(module).is_some() {
+            bind_starred(&mut bindings, prefix, api, modules, plan);
         }
         let exported = api.exports.iter().map(|(name, target)| (name, target, true));
         for (name, target, is_exported) in

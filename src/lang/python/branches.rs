@@ -167,10 +167,13 @@ pub(super) fn not_everywhere<'s>(statements: &'s [Stmt]) -> FxHashSet<&'s str> {
     let bound_without = |skipped: &dyn Fn(Option<&Expr>) -> bool| {
         outside(statements, skipped).into_iter().filter_map(bound_name).collect::<FxHashSet<_>>()
     };
-    let has_test = statements.iter().any(|statement| matches!(statement, Stmt::Block { test: Some(_), .. }));
-    let lacking = System::USUAL.into_iter().filter(|_| has_test).flat_map(|system| {
+    if !statements.iter().any(|statement| matches!(statement, Stmt::Block { test: Some(_), .. })) {
+        return FxHashSet::default();
+    }
+    let anywhere = bound_without(&never_runs);
+    let lacking = System::USUAL.into_iter().flat_map(|system| {
         let fails = |test: &Expr| !extent(test).maybe.has(system, Setups::OLDEST_IN_USE);
-        &bound_without(&never_runs) - &bound_without(&|test| test.is_some_and(fails))
+        &anywhere - &bound_without(&|test| test.is_some_and(fails))
     });
     lacking.collect()
 }

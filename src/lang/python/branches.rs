@@ -99,14 +99,8 @@ pub(super) fn flatten<'s, 'a>(statements: &'s [Stmt<'a>]) -> Vec<&'s Stmt<'a>> {
                 let gives_way = is_for_elsewhere(test.as_deref());
                 let is_taken = |name| bound.contains(name) || (gives_way && bound_here.contains(name));
                 let mut branch = flatten(body);
-                // A name that is deleted under a test is there where the test fails.
-                let may_not_run = |statement: &Stmt| {
-                    test.is_some()
-                        && matches!(statement, Stmt::Simple { simple, .. } if matches!(**simple, Simple::Delete(_)))
-                };
                 branch.retain(|statement| {
-                    !(bound_name(statement).is_some_and(is_taken) || may_not_run(statement))
-                        || is_lazy_submodule(statement)
+                    !bound_name(statement).is_some_and(is_taken) || is_lazy_submodule(statement)
                 });
                 bound.extend(
                     branch.iter().filter(|_| !is_run_time).filter_map(|statement| bound_name(statement)),

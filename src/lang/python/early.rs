@@ -2,7 +2,7 @@
 
 use super::branches::asks_for_surroundings;
 use super::declarations::{SLOTS, by_name};
-use super::syntax::{Expr, RECEIVERS, Simple, Stmt};
+use super::syntax::{Expr, RECEIVERS, Simple, Stmt, drop_statements};
 use crate::model::{Item, Kind, Marks, Name, Operator, Surface, Symbol, Traits, Type, find_member};
 
 const LATER: Traits = Traits::CONSTRUCTOR_ONLY
@@ -34,7 +34,9 @@ pub(super) fn simplify(statements: &mut [Stmt]) {
             Stmt::Function(function) => {
                 // It took an async generator for a coroutine, and did not see what a method gives its class.
                 let is_async = function.is_async;
-                forget(&mut function.body, &|own| (is_async && own.is_yield()) || assigns_to_class(own));
+                drop_statements(&mut function.body, &|own| {
+                    (is_async && own.is_yield()) || assigns_to_class(own)
+                });
                 // It knew these only by how they end.
                 for decorator in &mut function.decorators {
                     if let Some(ending @ ("property" | "classmethod" | "staticmethod")) =
@@ -54,15 +56,6 @@ fn assigns_to_class(statement: &Stmt) -> bool {
     let Stmt::Simple { simple, .. } = statement else { return false };
     matches!(&**simple, Simple::Assign { target, .. }
         if is_of_class(target) || matches!(target, Expr::Sequence(all) if all.iter().any(is_of_class)))
-}
-
-fn forget(body: &mut Vec<Stmt>, is_later: &dyn Fn(&Stmt) -> bool) {
-    body.retain(|statement| !is_later(statement));
-    for statement in body {
-        if let Stmt::Block { body, .. } = statement {
-            forget(body, is_later);
-        }
-    }
 }
 
 /// It did not look at the names in `__slots__`, nor at what a second name of a property stands for.

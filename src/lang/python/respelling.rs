@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::declarations::is_standard_enum;
 use super::parser;
-use super::syntax::{Call, Class, Decorators, Expr, Function, Simple, Stmt};
+use super::syntax::{Call, Class, Decorators, Expr, Function, Simple, Stmt, drop_statements};
 use crate::model::{Name, parent_path};
 
 /// What is imported under another name, by that name.
@@ -38,6 +38,10 @@ fn declarations(statements: &mut [Stmt], renamed: &Renamed) {
                 if let Some(usual) = test.as_deref().and_then(|test| by_own_name(test, renamed)) {
                     *test = Some(usual.into());
                 }
+                // A name that is deleted under a test is there where the test fails.
+                if test.is_some() {
+                    drop_statements(body, &is_deletion);
+                }
                 declarations(body, renamed);
             }
             Stmt::Function(function) => self::function(function, renamed),
@@ -48,6 +52,10 @@ fn declarations(statements: &mut [Stmt], renamed: &Renamed) {
             Stmt::Docstring(_) => {}
         }
     }
+}
+
+fn is_deletion(statement: &Stmt) -> bool {
+    matches!(statement, Stmt::Simple { simple, .. } if matches!(**simple, Simple::Delete(_)))
 }
 
 fn function(function: &mut Function, renamed: &Renamed) {

@@ -255,6 +255,16 @@ pub(super) fn decorator<'a>(decorators: &'a [Rc<Expr>], name: &str) -> Option<&'
     decorators.iter().map(Rc::as_ref).find(is_named)
 }
 
+/// Takes these statements out of a body and its blocks.
+pub(super) fn drop_statements(body: &mut Vec<Stmt>, is_dropped: &dyn Fn(&Stmt) -> bool) {
+    body.retain(|statement| !is_dropped(statement));
+    for statement in body {
+        if let Stmt::Block { body, .. } = statement {
+            drop_statements(body, is_dropped);
+        }
+    }
+}
+
 /// The docstring that opens these statements, or "".
 pub(super) fn docstring<'a>(statements: &[Stmt<'a>]) -> &'a str {
     if let Some(Stmt::Docstring(text)) = statements.first() { text } else { "" }

@@ -192,6 +192,11 @@ impl<'a> Loader<'a> {
         Ok(self.finish(spec, self.read(spec, self.download(spec)?, Other::default())?))
     }
 
+    /// Without the warnings about it, for a package that the user did not ask about.
+    pub fn unremarked(&self, spec: &Spec) -> Result<Surface, Error> {
+        Ok(self.link(self.read(spec, self.download(spec)?, Other::default())?))
+    }
+
     /// Loads them all at once, and gives them in order.
     pub fn all(&self, specs: &[Spec]) -> Vec<Result<Loaded, Error>> {
         specs.par_iter().map(|spec| self.one(spec)).collect()
@@ -236,12 +241,15 @@ impl<'a> Loader<'a> {
         read().map_err(|problem| problem.about(spec))
     }
 
-    fn finish(&self, spec: &Spec, read: Read) -> Loaded {
-        let is_json = read.files().is_none();
-        let surface = match read {
+    fn link(&self, read: Read) -> Surface {
+        match read {
             Read::Code(package) => package.link(self.options.keeps_private),
             Read::Json(surface) => *surface,
-        };
+        }
+    }
+
+    fn finish(&self, spec: &Spec, read: Read) -> Loaded {
+        let (is_json, surface) = (read.files().is_none(), self.link(read));
         if let Some(warning) = lang::untyped(&surface) {
             self.progress
                 .warn(format!("{} {warning}", surface.package.name.clone().unwrap_or_else(|| spec.label())));

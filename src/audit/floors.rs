@@ -84,7 +84,7 @@ fn missing(
         loaded => loaded?,
     };
     let users = [User::published(program)];
-    if impact::judge(loader, &newest, &newest, None, &users)?.unimported.is_some() {
+    if impact::judge(loader, &newest, &newest, None, &users, None)?.unimported.is_some() {
         return Ok(Vec::new());
     }
     // A first release may only hold the name, and the earliest ones of a package may have no types.
@@ -96,7 +96,7 @@ fn missing(
         if let Some(lacks) = known.get(&at) {
             return Ok(Lacks::clone(lacks));
         }
-        let impact = impact::judge(loader, &newest, &loader.one(&releases[at])?, None, &users)?;
+        let impact = impact::judge(loader, &newest, &loader.one(&releases[at])?, None, &users, None)?;
         Ok(known.entry(at).or_insert(lacks(&impact)).clone())
     };
     let mut found = Vec::new();

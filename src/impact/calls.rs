@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::tracer::{Closure, Frame, Tracer};
-use super::value::{Entry, Key, Site, Sort, Value, named, nth};
+use super::value::{Entry, Key, RESULT, Site, Sort, Typed, Value, named, nth};
 use crate::lang::program::{Expr, Form, Function, Parameter};
-use crate::model::{Passing, Symbol};
+use crate::model::{Passing, Symbol, Type, join};
 
 impl<'a> Tracer<'a> {
     /// `marks` are the type arguments and the `new` that stand around the call.
@@ -56,11 +56,28 @@ impl<'a> Tracer<'a> {
             _ if arm.is_absent() => Value::either([]),
             _ => {
                 arguments.iter().for_each(|argument| self.escape(&argument.value, argument.value_at));
-                Value::Unknown
+                let Value::Foreign(name) = arm else { return Value::Unknown };
+                self.lack_if_given_own(name, arguments.iter().map(|argument| &argument.value));
+                Value::Foreign(join(name, RESULT))
             }
         }));
         self.frame.passed_at = outer;
         results
+    }
+
+    /// A third package that gets a value or a type of the upgraded one may refuse it, or give it back.
+    pub fn lack_if_given_own<'v>(&self, name: &str, given: impl IntoIterator<Item = &'v Value>) {
+        let is_own = |arm: &Value| {
+            self.type_of(arm).is_some_and(|ty| {
+                self.sdk.is_of_upgrade(&Typed {
+                    ty,
+                    ..arm.as_typed().cloned().unwrap_or(Typed::new(Type::Any, Vec::new()))
+                })
+            })
+        };
+        if !self.sdk.is_generated && given.into_iter().flat_map(Value::arms).any(is_own) {
+            self.sdk.lack(name);
+        }
     }
 
     pub fn call_with(&mut self, callee: &Value, values: impl IntoIterator<Item = Value>, at: Site) -> Value {

@@ -38,6 +38,11 @@ impl<'a> Changes<'a> {
         self.findings[finding].severity() == Severity::Breaking
     }
 
+    /// Whether anything at all breaks or is risky.
+    pub fn may_harm(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity() >= Severity::Risky)
+    }
+
     /// What breaks, is risky or is deprecated in these symbols and their members. An earlier name speaks for a later one.
     pub fn rows(&self, names: &[Name]) -> Vec<Row<'a>> {
         let (mut told, mut rows) = (BTreeSet::new(), Vec::new());

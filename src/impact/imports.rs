@@ -105,7 +105,8 @@ impl Tracer<'_> {
             let scope = self.run_file(self.program.file(&module)?);
             self.lookup_in(scope, EXPORTS, at)
         });
-        own.unwrap_or_else(|| Value::Foreign(specifier.into()))
+        let third = || self.sdk.third_module(specifier).map(Value::Path);
+        own.or_else(third).unwrap_or_else(|| Value::Foreign(specifier.into()))
     }
 
     /// Each step of an import is a module, whatever else its package has of that name.

@@ -2,7 +2,7 @@
 
 use super::members::Lookup;
 use super::tracer::Tracer;
-use super::value::{Container, Entry, Key, Site, Sort, Typed, Value, named, nth};
+use super::value::{Container, Entry, Key, RESULT, Site, Sort, Typed, Value, named, nth};
 use crate::lang::program::Need;
 use crate::model::{Name, Primitive, Type, join, last_segment, parent_path};
 use crate::types::standard::{self, GLOBAL};
@@ -38,7 +38,7 @@ impl Tracer<'_> {
             "typing.Any" => Value::Plain(Type::Any),
             _ if let Some(known) = self.standard_name(name) => Value::Plain(Type::Named(known.into())),
             // Of a third package's type, only the name is known.
-            _ if name.contains('.') && !standard::is_standard(name) => {
+            _ if name.contains('.') && !name.contains(RESULT) && !standard::is_standard(name) => {
                 Value::Plain(Type::Named(standard::canonical(name.into()).into()))
             }
             _ => Value::Unknown,
@@ -104,7 +104,10 @@ impl Tracer<'_> {
                 let values = arguments.last().map(|value| Entry::new(Key::Computed, value.clone(), at));
                 self.container(Sort::Object, values.into_iter().collect(), at)
             }
-            _ => Value::Unknown,
+            _ => {
+                self.lack_if_given_own(name, &arguments);
+                Value::Unknown
+            }
         };
         if let Some(own) = example.as_container().filter(|own| *own >= built) {
             self.containers[own].kind = self.standard_name(name);

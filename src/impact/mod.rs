@@ -8,6 +8,9 @@
 //! A line breaks if it has a fault against the new version that it has not against the old one, so what is misunderstood
 //! in both cancels out. The findings of the diff explain the faults, and `effects` adds what no type shows, such as a new
 //! default.
+//!
+//! Where a trace meets the type of a third package, `rounds` has `installation` read that package and `graft` make it a part
+//! of the surface, and follows the program again.
 
 mod annotations;
 mod callbacks;
@@ -18,8 +21,10 @@ mod effects;
 mod fault;
 mod flow;
 mod generics;
+mod graft;
 mod imports;
 mod inputs;
+mod installation;
 mod invoke;
 mod library;
 mod members;
@@ -31,12 +36,14 @@ mod parts;
 mod passing;
 mod program;
 mod report;
+mod rounds;
 mod run;
 mod sdk;
 mod tracer;
 mod value;
 mod verdicts;
 
+pub(crate) use installation::{Shelf, Supply};
 pub(crate) use program::Program;
 pub(crate) use report::{Cause, Impact, Use, Verdict, lines_in_words};
 pub(crate) use run::{files_of, judge, run, with_options};

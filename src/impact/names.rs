@@ -19,7 +19,11 @@ const OF_MODULES: [&str; 8] =
 impl<'a> Tracer<'a> {
     /// The class, resource or enum that a path leads to.
     pub fn type_at(&self, path: &str) -> Option<&'a Symbol> {
-        self.sdk.symbol(path).map(|symbol| self.sdk.surface.unaliased(symbol))
+        let symbol = self.sdk.surface.unaliased(self.sdk.symbol(path)?);
+        if let (Kind::Alias, Some(passed_on @ Type::Named(_))) = (symbol.kind(), symbol.value()) {
+            self.sdk.lack_types(passed_on);
+        }
+        Some(symbol)
     }
 
     pub fn step_into(&mut self, path: &str, name: &str, at: Site) -> Value {
@@ -190,8 +194,11 @@ impl<'a> Tracer<'a> {
         }
         let (surface, module) = (self.sdk.surface, parent_path(path));
         let (star, any) = (join(module, FOREIGN_STAR), join(module, ANY_NAME));
-        let next = surface.symbols.get(surface.symbols.partition_point(|symbol| symbol.name < star));
-        let is_open = next.is_some_and(|symbol| symbol.name.starts_with(star.as_str()))
+        let from_first = &surface.symbols[surface.symbols.partition_point(|symbol| symbol.name < star)..];
+        let stars: Vec<_> =
+            from_first.iter().map_while(|symbol| symbol.name.strip_prefix(star.as_str())).collect();
+        stars.iter().for_each(|specifier| self.sdk.lack(specifier));
+        let is_open = !stars.is_empty()
             || surface.importable.contains_key(&any)
             || surface.bindings.contains_key(&any)
             || OF_MODULES.contains(&last_segment(path))

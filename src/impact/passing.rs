@@ -41,7 +41,15 @@ impl<'a> Tracer<'a> {
             )
         };
         match &entry.value {
-            value if value.is_unknown() => self.pass_unknown(wanted, entry.value_at),
+            value if value.is_unknown() => {
+                if let Value::Foreign(name) = value
+                    && !arms.iter().any(takes_all)
+                    && self.sdk.is_of_upgrade(wanted)
+                {
+                    self.sdk.lack(name);
+                }
+                self.pass_unknown(wanted, entry.value_at)
+            }
             _ if arms.iter().any(takes_all) => {}
             Value::Plain(ty) => {
                 self.pass_literal(ty, arms, entry.value_at);

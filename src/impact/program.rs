@@ -30,6 +30,8 @@ pub(crate) struct Program {
     by_path: BTreeMap<PathBuf, Option<usize>>,
     /// By the folders that have a config.
     aliases: BTreeMap<PathBuf, Vec<Alias>>,
+    /// The range that its manifests ask for of each package. The deepest manifest has the last word.
+    pub(super) requirements: BTreeMap<String, String>,
     /// The names of the members that it adds to the types of other packages.
     pub(super) augmented: BTreeSet<Name>,
     /// For each file, those that import it.
@@ -83,6 +85,7 @@ impl Program {
                 .extend(module.parent().filter(|_| is_entry).map(|folder| (folder.to_owned(), Some(index))));
             by_path.insert(module, Some(index));
         }
+        let requirements = folders.iter().flat_map(|it| frontend.programs().requirements(it)).collect();
         let aliases = folders
             .into_iter()
             .filter_map(|it| Some((it.clone(), frontend.programs().aliases(&it)?)))
@@ -90,8 +93,15 @@ impl Program {
         let added =
             |statement: &Stmt| if let Stmt::Augments(name) = statement { Some(name.clone()) } else { None };
         let augmented = files.iter().flat_map(|file| &file.body).filter_map(added).collect();
-        let mut program =
-            Self { importers: vec![Vec::new(); files.len()], files, frontend, by_path, aliases, augmented };
+        let mut program = Self {
+            importers: vec![Vec::new(); files.len()],
+            files,
+            frontend,
+            by_path,
+            aliases,
+            requirements,
+            augmented,
+        };
         let imports: Vec<_> =
             (0..program.files.len()).into_par_iter().map(|file| program.imports(file)).collect();
         for (file, (own, foreign)) in imports.into_iter().enumerate() {

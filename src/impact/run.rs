@@ -2,14 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use super::changes::Changes;
+use super::installation::{Shelf, Supply};
 use super::program::Program;
 use super::report::Impact;
+use super::rounds::Upgrade;
 use super::verdicts::{self, User};
 use crate::compare::Matching;
 use crate::diff;
 use crate::error::{Error, Problem};
 use crate::lang::{self, FILE_KINDS, FRONTENDS, Frontend};
 use crate::load::{Loaded, Loader, Options, spec};
+use crate::model::Both;
 use crate::report::Report;
 use crate::source::{self, ProgramFile, Spec};
 
@@ -41,7 +45,10 @@ pub(crate) fn run(
         }
         let program = &Program::read(files, frontend, loader.options.limits)?;
         let user = User { program, is_meant: &|_| true, is_type_checked: true };
-        let mut impact = judge(loader, before, after, import_name, &[user])?;
+        // Sources on this machine are judged without the network.
+        let is_published = before.spec.index().or(after.spec.index()).is_some();
+        let supply = Supply { loader, shelf: &Shelf::default(), locked: Both::default() };
+        let mut impact = judge(loader, before, after, import_name, &[user], is_published.then_some(&supply))?;
         impact.gaps.extend(program.gaps());
         Ok(impact)
     })
@@ -66,13 +73,14 @@ pub(crate) fn files_of(
     source::program_files(source, &loader.registries, is_code, FILE_KINDS, packages, loader.options.limits)
 }
 
-/// The gaps of the programs themselves are not among the impact's.
+/// The gaps of the programs themselves are not among the impact's. Without `supply`, no third package is read.
 pub(crate) fn judge(
     loader: &Loader,
     old: &Loaded,
     new: &Loaded,
     import_name: Option<String>,
     users: &[User],
+    supply: Option<&Supply>,
 ) -> Result<Impact, Error> {
     let (before, after) = diff::releases(old, new, loader.options)?;
     let import_name = import_name.or_else(|| old.surface.package.imported_as()).ok_or_else(|| {
@@ -82,7 +90,8 @@ pub(crate) fn judge(
     let [old, new] = diff::comparable(&old.surface, &new.surface);
     let matching = &Matching::new(&old, &new);
     let report = Report::new(before, after, matching, false);
-    let found: Vec<_> =
-        users.iter().map(|user| verdicts::find(matching, report.findings(), &import_name, *user)).collect();
+    let upgrade =
+        Upgrade { matching, changes: Changes::new(report.findings()), import_name: &import_name, supply };
+    let found: Vec<_> = users.iter().map(|user| verdicts::find(&upgrade, *user)).collect();
     Ok(Impact::new(report, found, import_name))
 }

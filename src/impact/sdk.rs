@@ -1,12 +1,15 @@
 //! One version of a package, as a program meets it: the paths that it can write, and what types mean.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::{Changes, Row};
 use super::effects::effects;
+use super::graft::{Grafted, MARK, spellings};
+use super::installation::after;
 use super::value::Typed;
 use crate::compare::Matching;
 use crate::lang::Frontend;
@@ -14,7 +17,7 @@ use crate::model::{
     Kind, LanguageRules, Member, Name, Side, Surface, Symbol, SymbolId, TwinForm, Type, Version, ancestors,
     display_name, join, last_segment, parent_path,
 };
-use crate::types::{Answers, Assignability, Fit, Shape};
+use crate::types::{Answers, Assignability, Fit, Shape, Versions};
 
 /// Aliases may go round in a circle.
 const MOST_ALIASES: usize = 256;
@@ -35,6 +38,9 @@ pub(super) struct Sdk<'a> {
     parts: FxHashMap<(SymbolId, Side, bool), &'a Symbol>,
     shapes: RefCell<FxHashMap<Type, Option<Rc<Shape<'a>>>>>,
     answers: RefCell<Answers>,
+    grafted: Option<&'a Grafted>,
+    /// The names in third packages that would have told more, had those been read.
+    pub lacked: RefCell<BTreeSet<Name>>,
 }
 
 /// Every way to write each symbol. The surface of generated code does not list those through its files.
@@ -55,6 +61,20 @@ fn paths<'a>(surface: &'a Surface, import_name: &str) -> FxHashMap<Name, &'a Sym
     through_file.chain(incidental.chain(public).map(|(name, symbol)| (name.clone(), symbol))).collect()
 }
 
+impl Versions for Sdk<'_> {
+    fn surface(&self, _: Version) -> &Surface {
+        self.surface
+    }
+
+    fn is_generated(&self) -> bool {
+        self.matching.is_generated()
+    }
+
+    fn has_standard_member(&self, class: &Type, member: &str) -> Option<bool> {
+        self.frontend.inherits(class, member)
+    }
+}
+
 impl<'a> Sdk<'a> {
     pub fn new(
         matching: &'a Matching<'a>,
@@ -62,9 +82,16 @@ impl<'a> Sdk<'a> {
         changes: &'a Changes<'a>,
         frontend: &'static dyn Frontend,
         import_name: &'a str,
+        grafted: Option<&'a Grafted>,
     ) -> Self {
-        let surface = *matching.surfaces.get(version);
-        let paths = paths(surface, import_name);
+        let surface = grafted.map_or(*matching.surfaces.get(version), |it| &it.surface);
+        let mut paths = paths(surface, import_name);
+        let foreign = grafted.into_iter().flat_map(|it| &it.paths);
+        paths.extend(
+            foreign.filter_map(|(path, id)| {
+                Some((path.clone(), &surface.symbols[surface.position_by_id(*id)?]))
+            }),
+        );
         let parts = surface
             .symbols
             .iter()
@@ -90,6 +117,8 @@ impl<'a> Sdk<'a> {
             parts: parts.collect(),
             shapes: RefCell::default(),
             answers: RefCell::default(),
+            grafted,
+            lacked: RefCell::default(),
         }
     }
 
@@ -98,8 +127,38 @@ impl<'a> Sdk<'a> {
     }
 
     pub fn fits(&self, value: &Type, wanted: &Type) -> Fit {
-        let question = Assignability::new(self.version, self.version, Side::Input, self.matching).plainly();
-        question.ask(value, wanted, None, &mut self.answers.borrow_mut())
+        let question = Assignability::new(self.version, self.version, Side::Input, self).plainly();
+        let fit = question.ask(value, wanted, None, &mut self.answers.borrow_mut());
+        if fit == Fit::Unknown {
+            [value, wanted].into_iter().flat_map(|ty| self.open(ty).0).for_each(|arm| self.lack_types(&arm));
+        }
+        fit
+    }
+
+    pub fn lack(&self, name: &str) {
+        if self.frontend.is_from_dependency(name) {
+            self.lacked.borrow_mut().insert(name.into());
+        }
+    }
+
+    pub fn lack_types(&self, ty: &Type) {
+        ty.references().into_iter().filter(|it| it.id.is_none()).for_each(|it| self.lack(&it.name));
+    }
+
+    /// Whether it mentions something of the upgraded package itself.
+    pub fn is_of_upgrade(&self, typed: &Typed) -> bool {
+        let declared = typed.ty.references().into_iter().filter(|it| it.id.is_some()).map(|it| &it.name);
+        declared.chain(&typed.names).any(|name| !name.starts_with(MARK))
+    }
+
+    /// The path of a third package's module, if that package was read.
+    pub fn third_module(&self, specifier: &str) -> Option<Name> {
+        self.grafted?.imports.iter().find_map(|(import, (prefix, _))| {
+            let paths = spellings(after(specifier, import)?).map(|path| join(prefix, &path));
+            paths
+                .into_iter()
+                .find(|path| self.holds_names(path) || self.surface.importable.contains_key(path))
+        })
     }
 
     pub fn symbol(&self, path: &str) -> Option<&'a Symbol> {
@@ -164,7 +223,16 @@ impl<'a> Sdk<'a> {
         if let Some(shape) = known.get(ty) {
             return shape.clone();
         }
-        known.entry(ty.clone()).or_insert(self.surface.whole_shape(ty).map(Rc::new)).clone()
+        let shape = self.surface.whole_shape(ty).map(Rc::new);
+        match &shape {
+            Some(shape) => shape.unknown_bases.iter().for_each(|base| self.lack_types(base)),
+            None => ty
+                .as_reference()
+                .filter(|(it, _)| it.id.is_none())
+                .into_iter()
+                .for_each(|(it, _)| self.lack(&it.name)),
+        }
+        known.entry(ty.clone()).or_insert(shape).clone()
     }
 
     /// Pulumi's Python takes wire names as keys too.

@@ -11,6 +11,9 @@ const MOST_ARMS: usize = 32;
 const MOST_ENTRIES: usize = 10_000;
 const RECENT_ENTRIES: usize = 200;
 
+/// The step of a foreign name that stands for what a call gives.
+pub(super) const RESULT: &str = "()";
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Site {
     pub file: usize,

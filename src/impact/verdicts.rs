@@ -2,18 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::changes::Changes;
 use super::fault::{Fault, Refusal};
+use super::graft::MARK;
 use super::program::Program;
 use super::report::{Cause, Found, Rejection, Use, Verdict};
-use super::sdk::Sdk;
-use super::tracer::Tracer;
+use super::rounds::Upgrade;
 use super::value::Site;
-use crate::compare::Matching;
 use crate::lang;
 use crate::line_index::LineIndex;
-use crate::model::{Gap, Name, Surface, Type, Version, join};
-use crate::report::Finding;
+use crate::model::{Both, Gap, Name, Surface, Type, join};
 use crate::rules::impact as rules;
 use crate::source::ProgramFile;
 
@@ -44,23 +41,10 @@ impl<'a> User<'a> {
     }
 }
 
-pub(super) fn find(matching: &Matching, findings: &[Finding], import_name: &str, user: User) -> Found {
-    let (program, changes) = (user.program, Changes::new(findings));
-    let sdk = |version| Sdk::new(matching, version, &changes, program.frontend, import_name);
-    let old = sdk(Version::Old);
-    let imported: BTreeSet<_> =
-        program.importers_by_module().into_keys().filter(|it| old.subpath(it).is_some()).collect();
-    let imports_it = |&file: &usize| {
-        let file = &program.files[file];
-        (user.is_meant)(&file.found) && file.foreign.iter().any(|specifier| imported.contains(specifier))
-    };
-    let files = program.with_importers((0..program.files.len()).filter(imports_it).collect());
+pub(super) fn find(upgrade: &Upgrade, user: User) -> Found {
+    let (program, Upgrade { matching, import_name, .. }) = (user.program, upgrade);
+    let (files, Both { old: before, new: after }) = upgrade.trace(program, user.is_meant);
     let mut found = Found { files: program.files.len(), is_imported: !files.is_empty(), ..Found::default() };
-    if files.is_empty() {
-        return found;
-    }
-    let before = Tracer::new(&old, program).trace(&files);
-    let after = Tracer::new(&sdk(Version::New), program).trace(&files);
     let mut hits: Vec<_> = before
         .hits
         .into_iter()
@@ -121,17 +105,25 @@ pub(super) fn find(matching: &Matching, findings: &[Finding], import_name: &str,
     Found { gaps: abandoned.collect(), ..found }
 }
 
+fn unmarked(part: Type) -> Type {
+    match &part {
+        Type::Named(third) => Type::Named(third.name.trim_start_matches(MARK).into()),
+        _ => part,
+    }
+}
+
 /// Puts into words a fault that no finding explains.
 fn rejection(fault: &Fault, surface: &Surface, import_name: &str) -> Rejection {
     let spell = |ty: &Type| {
-        let mut text = (surface.rules.spell)(ty, false);
+        let mut text = (surface.rules.spell)(&ty.clone().rewrite(&mut unmarked), false);
         if text.len() > LONGEST_TYPE {
             text.replace_range(text.floor_char_boundary(LONGEST_TYPE).., "…");
         }
         text
     };
-    let symbol = Name::from(fault.symbol.trim_start_matches('/'));
-    let (path, member) = (join(import_name, &symbol), fault.member.as_deref().unwrap_or_default());
+    let symbol = Name::from(fault.symbol.trim_start_matches(['/', MARK]));
+    let package = if fault.symbol.starts_with(MARK) { "" } else { import_name };
+    let (path, member) = (join(package, &symbol), fault.member.as_deref().unwrap_or_default());
     let callee = if symbol.is_empty() { "The type" } else { &symbol };
     let (rule, message) = match &fault.refusal {
         Refusal::Name => (rules::NAME_NOT_FOUND, format!("There is no {path} now.")),

@@ -18,7 +18,7 @@ use super::store::Store;
 use super::zipfile::Zip;
 use crate::error::Problem;
 use crate::limits::{Limits, MIB};
-use crate::model::{Floor, Name, Surface, VersionNumber, ancestors, head_and_rest};
+use crate::model::{Floor, Name, Package, Surface, VersionNumber, ancestors, head_and_rest};
 
 /// Says whether a version is within it.
 type VersionRange = Box<dyn Fn(&VersionNumber) -> bool>;
@@ -125,7 +125,33 @@ impl DependencySearch<'_> {
         plain.map(|requirement| (requirement.name.clone(), releases(&requirement))).collect()
     }
 
-    fn key(&self, name: &str) -> String {
+    /// The range that it allows of each dependency.
+    pub fn ranges(&self, surface: &Surface) -> BTreeMap<String, String> {
+        let Package { name, version, .. } = &surface.package;
+        let release = name
+            .as_ref()
+            .zip(version.as_ref())
+            .and_then(|(name, version)| Published::new(self.index, name, version).ok());
+        let listed = release.and_then(|release| self.registries.dependencies(&release));
+        let declared = self.declared(surface).into_iter().map(|it| (it.name, it.range));
+        declared.chain(listed.into_iter().flatten()).collect()
+    }
+
+    pub fn allows(&self, range: &str, version: &str) -> bool {
+        let number = VersionNumber::parse(version, self.index.versions());
+        self.range(range).zip(number).is_some_and(|(allows, number)| allows(&number))
+    }
+
+    /// `None` if it is not named by a range of versions, as a member of a workspace is not.
+    pub fn newest(&self, name: &str, range: &str) -> Result<Option<String>, String> {
+        let Some(allows) = self.range(range) else { return Ok(None) };
+        let package = Published::new(self.index, name, LATEST).map_err(Problem::into_cause)?;
+        let listing = self.registries.releases(&package).map_err(Problem::into_cause)?;
+        Ok(Some(listing.newest(self.index, allows).ok_or("no release is in its range")?.version.clone()))
+    }
+
+    /// What all spellings of a package's name have in common.
+    pub fn key(&self, name: &str) -> String {
         if self.index == Index::PyPi { loose(name) } else { name.to_owned() }
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::plan::Plan;
 use super::report::State;
 use crate::error::{Error, Problem};
-use crate::impact::{self, Program, User};
+use crate::impact::{self, Program, Shelf, Supply, User};
 use crate::lang::FILE_KINDS;
 use crate::load::{Loaded, Loader};
 use crate::lock::Locked;
@@ -23,13 +23,13 @@ pub(super) fn release(plan: &Plan, locked: &Locked) -> Result<Spec, Error> {
         .map_err(|it| it.about(&locked.name))
 }
 
-pub(super) fn state(loader: &Loader, plan: &Plan, dependents: &Dependents) -> State {
+pub(super) fn state(loader: &Loader, plan: &Plan, dependents: &Dependents, shelf: &Shelf) -> State {
     let own = plan
         .dependents()
         .filter_map(|it| Some((it, dependents.get(&(it.name.clone(), it.version.clone()))?)));
     let own: BTreeMap<_, _> = own.map(|(it, program)| ((&it.name, &it.version), program)).collect();
     let state = || match plan.is_imported || !own.is_empty() || may_bring_an_import(loader, plan)? {
-        true => judged(loader, plan, own.values().copied()),
+        true => judged(loader, plan, own.values().copied(), shelf),
         false => Ok(State::Unimported),
     };
     state().unwrap_or_else(|error| match error.is_lack_of_api() && !plan.is_imported && !own.is_empty() {
@@ -56,14 +56,29 @@ fn judged<'p>(
     loader: &Loader,
     plan: &'p Plan,
     dependents: impl Iterator<Item = &'p Program>,
+    shelf: &Shelf,
 ) -> Result<State, Error> {
     let (language, locked) = (plan.frontend.programs(), &plan.bump().locked);
     let own = User { program: plan.program, is_meant: &|file| plan.reaches(file), is_type_checked: true };
     let mut users = vec![own];
     dependents.for_each(|program| users.push(User::published(program)));
     let is_alias = locked.new.published_as.as_ref() != Some(&locked.new.name);
+    let locked_beside = Both::from_fn(|version| {
+        let all = plan.places.iter().flat_map(|place| place.lock.packages.get(version));
+        let mut all: Vec<_> = all.filter(|it| it.published_as.as_ref() == Some(&it.name)).collect();
+        all.sort_by_key(|it| it.seen_from.is_empty());
+        all.into_iter().map(|it| (it.name.as_str(), it.version.as_str())).collect()
+    });
+    let supply = Supply { loader, shelf, locked: locked_beside };
     let judge = |old: &Loaded, new: &Loaded| {
-        let impact = impact::judge(loader, old, new, is_alias.then(|| locked.new.name.clone()), &users)?;
+        let impact = impact::judge(
+            loader,
+            old,
+            new,
+            is_alias.then(|| locked.new.name.clone()),
+            &users,
+            Some(&supply),
+        )?;
         Ok(if impact.unimported.is_some() { State::Unimported } else { State::Judged(impact.into()) })
     };
     let releases = Both { old: release(plan, &locked.old)?, new: release(plan, &locked.new)? };

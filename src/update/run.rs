@@ -9,7 +9,7 @@ use super::judge::{self, Dependents};
 use super::plan::{self, Plan};
 use super::report::{Bumped, Update};
 use crate::error::{Error, Problem};
-use crate::impact::{self, Program};
+use crate::impact::{self, Program, Shelf};
 use crate::lang::{FILE_KINDS, FRONTENDS};
 use crate::load::Loader;
 use crate::lock::{self, Lock};
@@ -135,8 +135,9 @@ fn review(loader: &Loader, plans: &[Plan], with_dependents: bool, update: &mut U
             }),
         }
     }
+    let shelf = Shelf::default();
     let bumped = |plan: &Plan| {
-        let (state, locked) = (judge::state(loader, plan, &programs), &plan.bump().locked);
+        let (state, locked) = (judge::state(loader, plan, &programs, &shelf), &plan.bump().locked);
         loader.progress.finish_release();
         Bumped {
             name: locked.new.name.clone(),

@@ -31,6 +31,11 @@ pub(crate) trait Programs: Sync {
         None
     }
 
+    /// The packages that the manifest in this folder asks for, each with its range.
+    fn requirements(&self, _folder: &Path) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
     /// Whether the values of a type of the language's own have this member. `None` if that is not known.
     fn has_member(&self, ty: &Type, member: &str) -> Option<bool>;
 

@@ -34,7 +34,7 @@ mod program;
 #[cfg(feature = "cli")]
 mod programs;
 #[cfg(feature = "cli")]
-mod project_aliases;
+mod project_config;
 mod properties;
 mod pulumi;
 mod reader;

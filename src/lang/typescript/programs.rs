@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{component_files, parser, program, project_aliases};
+use super::{component_files, parser, program, project_config};
 use crate::lang::program::{Alias, ImportPath, Programs, Stmt};
 use crate::model::{Primitive, Type, declared_package};
 use crate::types::standard::GLOBAL;
@@ -50,7 +50,11 @@ impl Programs for TypeScript {
     }
 
     fn aliases(&self, folder: &Path) -> Option<Vec<Alias>> {
-        project_aliases::in_folder(folder)
+        project_config::aliases_in(folder)
+    }
+
+    fn requirements(&self, folder: &Path) -> Vec<(String, String)> {
+        project_config::requirements(folder)
     }
 
     fn has_member(&self, ty: &Type, member: &str) -> Option<bool> {

@@ -119,6 +119,22 @@ impl<'a> Registries<'a> {
         self.listing(package, self.client(package.index)?)
     }
 
+    /// What the index lists as installed with a release, which only npm does.
+    pub(super) fn dependencies(&self, release: &Published) -> Option<BTreeMap<String, String>> {
+        (release.index == Index::Npm)
+            .then(|| self.listing_with(release))??
+            .find(release)?
+            .dependencies
+            .clone()
+    }
+
+    /// A list that has this release, from the cache if that will do.
+    fn listing_with(&self, release: &Published) -> Option<Arc<Listing>> {
+        let client = self.client(release.index).ok()?;
+        let settled = self.cache(release, client).settled_listing(release).map(Arc::new);
+        settled.or_else(|| self.listing(release, client).ok())
+    }
+
     /// The bytes of a release's archive, checked against its published checksum.
     pub(super) fn fetch(&self, wanted: &Published) -> Result<Vec<u8>, Problem> {
         let client = self.client(wanted.index)?;
@@ -164,12 +180,7 @@ impl<'a> Registries<'a> {
     /// The names of the files that a source may stand for. Whoever fetches it learns of an error.
     fn files(&self, spec: &Spec) -> Vec<String> {
         let Spec::Published(wanted) = spec else { return vec![spec.label()] };
-        let Ok(client) = self.client(wanted.index) else { return Vec::new() };
-        let settled = self.cache(wanted, client).settled_listing(wanted).map(Arc::new);
-        settled
-            .or_else(|| self.listing(wanted, client).ok())
-            .map(|listing| listing.files(wanted))
-            .unwrap_or_default()
+        self.listing_with(wanted).map(|listing| listing.files(wanted)).unwrap_or_default()
     }
 
     /// Brings releases into the cache, several at a time. Whoever asks for one later learns of its error.

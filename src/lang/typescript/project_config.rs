@@ -1,4 +1,4 @@
-//! Takes a folder, and gives the `paths` and `baseUrl` of its tsconfig.
+//! Takes a folder of a program, and gives the `paths` and `baseUrl` of its tsconfig, and what its manifest asks for.
 //!
 //! A program is read without its dependencies, so a config that it extends from a package is left out.
 
@@ -12,12 +12,21 @@ use crate::source::decode;
 /// Configs may extend each other in a circle.
 const MOST_CONFIGS: usize = 16;
 
-pub(super) fn in_folder(folder: &Path) -> Option<Vec<Alias>> {
+pub(super) fn aliases_in(folder: &Path) -> Option<Vec<Alias>> {
     let main = ["tsconfig.json", "jsconfig.json"].iter().find_map(|name| read(&folder.join(name)))?;
     // A config may have no files of its own, and only list others.
     let references = main.1["references"].as_array().into_iter().flatten();
     let others: Vec<_> = references.filter_map(|other| read(&folder.join(other["path"].as_str()?))).collect();
     Some([main].into_iter().chain(others).flat_map(aliases).collect())
+}
+
+/// Where a package is listed twice, the range that is installed comes last.
+pub(super) fn requirements(folder: &Path) -> Vec<(String, String)> {
+    let Some((_, manifest)) = read(&folder.join("package.json")) else { return Vec::new() };
+    let lists = ["peerDependencies", "devDependencies", "dependencies"]
+        .into_iter()
+        .filter_map(|key| manifest[key].as_object());
+    lists.flatten().filter_map(|(name, range)| Some((name.clone(), range.as_str()?.to_owned()))).collect()
 }
 
 /// Its folder and its contents.

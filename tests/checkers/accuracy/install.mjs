@@ -9,10 +9,10 @@ import { join } from "node:path";
 /** Every release lies below these, and finds them unless it brings its own. */
 const NODE_TYPES = "@types/node@22.13.0";
 
-/** With no release, it installs what the folder's package.json names. @param {string} folder @param {string[]} releases */
-export function npm(folder, ...releases) {
+/** With no release, it installs what the folder's package.json names. @param {string} folder @param {string[]} further */
+export function npm(folder, ...further) {
   const flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-package-lock", "--omit=optional", "--loglevel=error"];
-  execFileSync("npm", ["install", ...flags, "--prefix", folder, ...releases], { stdio: ["ignore", "ignore", "pipe"], encoding: "utf8" });
+  execFileSync("npm", ["install", ...flags, "--prefix", folder, ...further], { stdio: ["ignore", "ignore", "pipe"], encoding: "utf8" });
 }
 
 /** @param {string} folder @param {string} release */

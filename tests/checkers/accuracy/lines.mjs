@@ -28,12 +28,20 @@ function isSilenced({ file, line }, source) {
   return comments.some((text) => /@ts-(ignore|expect-error)/.test(text)) || above.some((text) => /^\s*\/\/\s*@ts-nocheck/.test(text));
 }
 
+/** Whether a Python line is an import that has a fallback, which pyright rejects though it breaks nothing. @param {Place} place @param {string[]} source */
+function hasFallback({ file, line }, source) {
+  const indent = (/** @type {string} */ text) => text.search(/\S/);
+  const isOuter = (/** @type {string} */ text) => /^\s*[^\s#]/.test(text) && indent(text) < indent(source[line - 1]);
+  const [opening, closing] = [source.slice(0, line).findLast(isOuter), source.slice(line).find(isOuter)];
+  return file.endsWith(".py") && /^\s*(from|import) /.test(source[line - 1]) && /^\s*try:/.test(opening ?? "") && /^\s*except\b.*(Import|ModuleNotFound)Error/.test(closing ?? "");
+}
+
 /** @param {Impact} impact @param {Rejections} rejections @param {(file: string) => string[]} sourceOf */
 export function compare({ findings }, { before, after }, sourceOf) {
   const uses = findings.flatMap(({ rule, message, uses }) => uses.map((use) => ({ ...use, message: `[${rule}] ${message}` })));
   const said = byLine([...VERDICTS.flatMap((verdict) => uses.filter((use) => use.verdict === verdict)), ...uses]);
   const rejectedBefore = byLine(before);
-  const rejected = byLine(after.filter((one) => !rejectedBefore.has(keyOf(one))));
+  const rejected = byLine(after.filter((one) => !rejectedBefore.has(keyOf(one)) && !hasFallback(one, sourceOf(one.file))));
 
   const isReal = (/** @type {Line} */ one) => rejected.has(keyOf(one));
   const isHidden = (/** @type {Line} */ one) => rejectedBefore.has(keyOf(one)) || isSilenced(one, sourceOf(one.file));

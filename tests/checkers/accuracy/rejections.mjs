@@ -18,12 +18,13 @@ const TEST = /(^|\/)(tests?|__\w+__)\/|\.(test|spec|typetest)\.tsx?$/;
 const [folder, own, sources, old, fresh, ...also] = process.argv.slice(2);
 const [program, packages] = [join(folder, "program"), join(folder, "node_modules")];
 
-/** Every package gets this release, as the types of two copies would clash. What is installed already stays. @param {string} release */
+/** What is installed already stays, so a package that needs another release keeps a copy of its own. @param {string} release */
 function installWith(release) {
   const { name, version } = parse(release);
   const dependencies = Object.fromEntries([own, release, ...also].map(parse).map((one) => [one.name, one.version]));
-  writeFileSync(join(folder, "package.json"), JSON.stringify({ dependencies, overrides: { [name]: version } }));
-  npm(folder);
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ dependencies }));
+  // An upgrade often leaves the range of some peer.
+  npm(folder, "--force");
   const installed = JSON.parse(readFileSync(join(packages, name, "package.json"), "utf8")).version;
   if (installed !== version) throw new Error(`npm installed ${installed} in place of ${release}`);
 }

@@ -1,4 +1,4 @@
-//! Takes the types that a program writes, gives a value of each, and holds the program's values against them.
+//! Takes the types that a program writes, and gives a value of each, and for a value its type.
 
 use super::effects::causes;
 use super::fault::{Fault, Refusal};
@@ -23,11 +23,29 @@ impl Tracer<'_> {
                 self.containers[*container].is_example = true;
                 arm.clone()
             }
+            Value::Function(generic) if self.closures[*generic].function.is_type => {
+                self.applied(arm, &[], at)
+            }
             // A function or a constant is no type, though a decorator or a call may have made one of it.
             Value::Typed(typed) if matches!(typed.ty, Type::Function(_)) && !typed.names.is_empty() => {
                 Value::Unknown
             }
             other => other.clone(),
+        }))
+    }
+
+    /// A generic type with examples of its arguments.
+    pub fn applied(&mut self, generic: &Value, arguments: &[Value], at: Site) -> Value {
+        Value::either(generic.arms().iter().map(|arm| match arm {
+            Value::Path(_) | Value::Foreign(_) => self.index(arm, arguments, at),
+            // What is wrong within it is found where it is declared.
+            Value::Function(own) if self.closures[*own].function.is_type => {
+                let arguments: Vec<_> =
+                    arguments.iter().map(|it| Entry::new(Key::Position, it.clone(), at)).collect();
+                let made = self.holding(|tracer| tracer.run_closure(*own, Some(&arguments))).0;
+                if matches!(made, Value::Function(_)) { made } else { self.example(&made, at) }
+            }
+            own => own.clone(),
         }))
     }
 
@@ -55,116 +73,6 @@ impl Tracer<'_> {
         arguments.len() <= parameters.len()
             && parameters[arguments.len()..].iter().all(|left| left.default.is_some())
             && parameters.iter().zip(arguments).filter(|(_, it)| !matches!(it, Type::Object(_))).all(is_met)
-    }
-
-    /// What a variable holds once a value is bound to it under a type, of which `example` is a value.
-    pub fn declared(&mut self, entry: &Entry, example: Value) -> Value {
-        let given = entry.value.arms().iter().filter(|arm| **arm != Value::Outside);
-        self.conform(&Entry { value: Value::either(given.cloned()), ..entry.clone() }, &example);
-        self.under_type(&entry.value, example)
-    }
-
-    /// The same where the program vouches for the type, so that only the keys of a literal can be wrong.
-    pub fn cast(&mut self, entry: &Entry, example: Value) -> Value {
-        let built = entry.value.arms().iter().filter(|arm| matches!(arm, Value::Container(_)));
-        let built = Entry { value: Value::either(built.cloned()), ..entry.clone() };
-        let (_, faults) = self.holding(|tracer| tracer.conform(&built, &example));
-        faults.into_iter().filter(|fault| fault.refusal == Refusal::Key).for_each(|fault| self.refuse(fault));
-        if example == Value::Plain(Type::Any) {
-            return Value::Outside;
-        }
-        let is_vague = example.arms().iter().any(Value::is_unknown);
-        if is_vague {
-            Value::either([built.value, Value::Unknown])
-        } else {
-            self.under_type(&built.value, example)
-        }
-    }
-
-    /// Only what the program builds says more than a type of its own does.
-    fn under_type(&self, value: &Value, example: Value) -> Value {
-        let is_vague = example.arms().iter().any(Value::is_unknown);
-        let example = if example == Value::Plain(Type::Any) { Value::Outside } else { example };
-        let is_of_package = |arm: &Value| matches!(arm, Value::Typed(_));
-        if !is_vague && example.arms().iter().any(is_of_package) {
-            let is_given = !value.arms().is_empty()
-                && !value.arms().iter().any(|arm| arm.is_unknown() || arm.is_absent());
-            return if is_given { self.narrowed(&example) } else { example };
-        }
-        let is_kept = |arm: &&Value| {
-            is_vague || !(arm.is_unknown() || matches!(arm, Value::Typed(_) | Value::Output(_)))
-        };
-        let kept: Vec<_> = value.arms().iter().filter(is_kept).cloned().collect();
-        let is_empty = |arm: &Value| match arm {
-            Value::Container(list) => self.containers[*list].entries.is_empty(),
-            _ => arm.is_absent(),
-        };
-        let is_complete = kept.len() == value.arms().len() && !kept.iter().all(is_empty);
-        let is_given =
-            !value.arms().is_empty() && !value.arms().iter().any(|arm| arm.is_unknown() || arm.is_absent());
-        let example = if is_given { self.narrowed(&example) } else { example };
-        Value::either(kept.into_iter().chain((!is_complete).then_some(example)))
-    }
-
-    pub fn conform(&mut self, entry: &Entry, example: &Value) {
-        let example = example.unlifted();
-        let of_package = example
-            .arms()
-            .iter()
-            .find_map(|arm| if let Value::Typed(typed) = arm { Some(typed) } else { None });
-        // The program's own values are its own affair, where its own types are wanted.
-        let is_judged =
-            |arm: &&Value| of_package.is_some() || matches!(arm, Value::Typed(_) | Value::Output(_));
-        let judged = Entry {
-            value: Value::either(entry.value.arms().iter().filter(is_judged).cloned()),
-            ..entry.clone()
-        };
-        if let Some(ty) = self.type_of(&example) {
-            let is_partial = of_package.is_some_and(|typed| typed.is_partial);
-            self.pass(&judged, &Typed { is_partial, ..Typed::new(ty, Vec::new()) });
-        }
-        let containers = |value: &Value| -> Vec<usize> {
-            value
-                .arms()
-                .iter()
-                .filter_map(|arm| if let Value::Container(index) = arm { Some(*index) } else { None })
-                .collect()
-        };
-        let ([wanted], None) = (&containers(&example)[..], of_package) else { return };
-        let wanted = *wanted;
-        for given in containers(&entry.value) {
-            if given != wanted && self.containers[wanted].sort != Sort::Class && self.open.insert(wanted) {
-                let (parts, slots) =
-                    (self.containers[given].entries.clone(), self.containers[wanted].entries.clone());
-                let is_tuple = slots.iter().filter(|slot| slot.key == Key::Position).count() > 1;
-                for (position, slot) in slots.iter().enumerate() {
-                    let is_its = |(at, part): &(usize, &Entry)| match slot.key {
-                        Key::Position if is_tuple => *at == position,
-                        Key::Computed => part.name().is_some() || part.key == Key::Computed,
-                        Key::Entries | Key::Elements => false,
-                        _ => part.key == slot.key,
-                    };
-                    parts
-                        .iter()
-                        .enumerate()
-                        .filter(is_its)
-                        .for_each(|(_, part)| _ = self.deeper(|it| it.conform(part, &slot.value)));
-                    if slot.key == Key::Entries {
-                        // The other parts of the type may have the keys that this one lacks.
-                        let (_, faults) =
-                            self.holding(|tracer| tracer.deeper(|it| it.conform(entry, &slot.value)));
-                        let is_declared = |fault: &Fault| {
-                            slots.iter().any(|it| it.name().is_some() && it.name() == fault.member.as_deref())
-                        };
-                        faults
-                            .into_iter()
-                            .filter(|fault| !is_declared(fault))
-                            .for_each(|fault| self.refuse(fault));
-                    }
-                }
-                self.open.remove(&wanted);
-            }
-        }
     }
 
     /// The type of a value, or the one that an example stands for, if it can be written as one.

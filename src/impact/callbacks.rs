@@ -4,7 +4,7 @@ use super::tracer::Tracer;
 use super::value::{Entry, Key, Site, Sort, Typed, Value};
 use crate::lang::program::Function;
 use crate::model::{Operator, Parameter, Passing, Primitive, Signature, Type};
-use crate::types::standard;
+use crate::types::{Fit, standard};
 
 impl<'a> Tracer<'a> {
     pub fn pass_function(&mut self, closure: usize, entry: &Entry, wanted: &Typed, arms: &[Type]) {
@@ -16,16 +16,26 @@ impl<'a> Tracer<'a> {
         let all: Vec<_> = arms.iter().filter_map(signatures).flatten().collect();
         let is_data = |arm: &Type| match arm {
             Type::Primitive(primitive) => *primitive != Primitive::Object,
-            _ => matches!(arm, Type::Literal(..) | Type::List(_) | Type::Tuple(_)),
+            Type::Literal(..) | Type::List(_) | Type::Tuple(_) => true,
+            _ => {
+                self.sdk.rules.types.is_structural
+                    && self.sdk.shape(arm).is_some_and(|it| {
+                        !it.members.iter().any(|member| member.name.ends_with("()"))
+                            && self.sdk.may_stand_for(&Type::Function([].into()), &it) == Fit::No
+                    })
+            }
         };
         let function = self.closures[closure].function;
         let fitting: Vec<_> = all.iter().filter(|signature| self.takes_calls(function, signature)).collect();
         match fitting[..] {
             // A decorator may have made anything of it.
             _ if function.decorators.iter().any(|it| it.span != entry.value_at.span) => {}
+            // A method is decorated before it is bound to an instance.
+            _ if function.is_method && !function.decorators.is_empty() => {}
             [only] if !self.is_trying => self.call_back(closure, entry, only, wanted),
             [] if arms.iter().all(|arm| is_data(arm) || signatures(arm).is_some()) => {
-                self.mismatch(entry, wanted, &[])
+                self.mismatch(entry, wanted, &[]);
+                self.lose_context(entry);
             }
             _ => {}
         }

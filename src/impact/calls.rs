@@ -7,6 +7,16 @@ use super::value::{Entry, Key, RESULT, Site, Sort, Typed, Value, named, nth};
 use crate::lang::program::{Expr, Form, Function, Parameter};
 use crate::model::{Passing, Symbol, Type, join};
 
+/// A value as a parameter without a type passes it on.
+fn unseen(value: &Value) -> Value {
+    Value::either(value.arms().iter().map(|arm| match arm {
+        Value::Typed(typed) => {
+            Value::Typed(Typed { is_unseen: true, is_narrowed: true, ..Typed::clone(typed) }.into())
+        }
+        other => other.clone(),
+    }))
+}
+
 impl<'a> Tracer<'a> {
     /// `marks` are the type arguments and the `new` that stand around the call.
     pub fn call_expression(&mut self, call: &'a Expr, mut marks: Vec<Entry>) -> Value {
@@ -48,7 +58,16 @@ impl<'a> Tracer<'a> {
         let results = Value::either(callee.arms().iter().map(|arm| match arm {
             Value::Function(closure) => self.run_closure(*closure, Some(arguments)),
             Value::Path(path) => self.invoke(path, arguments, at),
+            Value::Typed(typed) if typed.is_unseen => {
+                let (result, faults) = self.holding(|tracer| tracer.call_typed(typed, arguments, at));
+                faults.into_iter().filter(|it| it.refusal.fails_at_run_time()).for_each(|it| self.refuse(it));
+                result
+            }
             Value::Typed(typed) => self.call_typed(typed, arguments, at),
+            _ if arm.is_lost() => {
+                arguments.iter().for_each(|argument| self.lose_context(argument));
+                Value::lost()
+            }
             Value::Container(class) if self.containers[*class].sort == Sort::Class => {
                 self.construct(*class, arguments, at)
             }
@@ -154,7 +173,7 @@ impl<'a> Tracer<'a> {
         self.called.insert(at);
         let scope = self.new_scope(Some(scope));
         // An attempt around a call does not excuse the function's other callers.
-        let held = std::mem::take(&mut self.held);
+        let held = (!function.is_type).then(|| std::mem::take(&mut self.held));
         let outer = std::mem::replace(
             &mut self.frame,
             Frame { file: at.file, scope, base: scope, ..Frame::default() },
@@ -174,14 +193,37 @@ impl<'a> Tracer<'a> {
                 let wanted = tracer.awaited(&example);
                 tracer.conform(&Entry { value, ..result }, &wanted);
             }
-            let is_vague = example.arms().iter().any(Value::is_unknown);
+            let is_vague = example.arms().iter().any(Value::is_unknown) && !example.is_lost();
             let is_built = |arm: &&Value| is_vague || matches!(arm, Value::Function(_));
             Value::either(all.arms().iter().filter(is_built).cloned().chain([example]))
         });
         self.frame = outer;
-        self.held = held;
+        held.into_iter().for_each(|held| self.held = held);
         self.running.pop();
         result.filter(|result| !result.arms().is_empty()).unwrap_or(Value::Unknown)
+    }
+
+    /// Examples of the arguments and of the result that a function declares.
+    pub fn declared_signature(&mut self, closure: usize) -> (Vec<Entry>, Option<Value>) {
+        let Closure { function, at, scope } = self.closures[closure];
+        let scope = self.new_scope(Some(scope));
+        let outer = std::mem::replace(
+            &mut self.frame,
+            Frame { file: at.file, scope, base: scope, ..Frame::default() },
+        );
+        self.run(&function.type_parameters);
+        let argument = |parameter: &'a Parameter| match &parameter.example {
+            Some(example) if parameter.passing != Passing::Rest => {
+                Entry::new(Key::Position, self.evaluate(example), at)
+            }
+            _ => Entry::new(Key::Elements, Value::Unknown, at),
+        };
+        let signature = (
+            function.parameters.iter().map(argument).collect(),
+            function.returns.as_ref().map(|it| self.evaluate(it)),
+        );
+        self.frame = outer;
+        signature
     }
 
     fn bind_parameters(&mut self, function: &'a Function, arguments: Option<&[Entry]>, at: Site) {
@@ -191,12 +233,16 @@ impl<'a> Tracer<'a> {
             let default = parameter.default.as_ref();
             let default = default.map(|it| Entry::new(Key::Position, self.evaluate(it), self.site(it.span)));
             let example = parameter.example.as_ref().map(|example| self.evaluate(example));
-            if let Some((default, example)) = default.as_ref().zip(example.as_ref()) {
+            if let Some((default, example)) =
+                default.as_ref().zip(example.as_ref()).filter(|_| !function.is_type)
+            {
                 self.conform(default, example);
             }
             let entry = match (given, default) {
                 // A default stands in for an argument that is absent.
-                (Some(Some(entry)), Some(default)) if self.sdk.rules.types.optional_is_undefined => {
+                (Some(Some(entry)), Some(default))
+                    if self.sdk.rules.types.optional_is_undefined && !function.is_type =>
+                {
                     Entry { value: Value::either([self.present(&entry.value), default.value]), ..entry }
                 }
                 (Some(Some(entry)), _) | (Some(None), Some(entry)) => entry,
@@ -205,7 +251,18 @@ impl<'a> Tracer<'a> {
                 (None, _) => Entry::new(Key::Position, Value::Outside, at),
             };
             let value = match example {
-                Some(example) => self.declared(&entry, example),
+                Some(example) if function.is_type => {
+                    if entry.value == Value::Outside || entry.value.arms().is_empty() {
+                        example
+                    } else {
+                        entry.value
+                    }
+                }
+                Some(example) => {
+                    self.scopes[self.frame.scope].annotations.insert(parameter.name.clone(), example.clone());
+                    self.declared(&entry, example)
+                }
+                None if entry.is_written && !self.sdk.is_generated => unseen(&entry.value),
                 None => entry.value,
             };
             self.bind(self.frame.scope, &parameter.name, value);

@@ -42,6 +42,12 @@ impl<'a> Tracer<'a> {
             Value::Path(_) | Value::Typed(_) | Value::Container(_) => base.clone(),
             // Python's `Generic[T]`, `Protocol` and `ABC` bring no members.
             Value::Foreign(name) if name == "object" || name.starts_with("abc.") => Value::either([]),
+            // Where a class goes by its members, a base that is gone gives it none.
+            _ if base.is_lost() && self.sdk.rules.types.is_structural => {
+                return Value::Typed(Typed::new(Type::Object([].into()), Vec::new()).into());
+            }
+            Value::Foreign(name) if !self.sdk.frontend.is_from_dependency(name) => return base.clone(),
+            Value::Function(_) => self.example(base, at),
             _ => Value::Unknown,
         };
         let Value::Typed(typed) = &example else {

@@ -22,6 +22,8 @@ pub(super) enum Refusal {
     /// There is no parameter at this position.
     Position,
     LeftOut,
+    /// A class of the program lacks a member of the type that it is passed as.
+    Unmet,
     /// The value is not of this type.
     Value(Type),
     TypeArguments,
@@ -33,6 +35,8 @@ pub(super) enum Refusal {
     Base,
     /// The method does not take the calls of the one that it overrides.
     Override,
+    /// The parameter of a callback gets no type from where that is passed.
+    Untyped,
 }
 
 /// Refusals of one class are told apart only by their places and names.
@@ -49,10 +53,11 @@ impl Refusal {
         match self {
             Self::Name | Self::Loading | Self::Member(_) => Class::Missing,
             Self::MemberOfSome(_) => Class::MissingInSome,
-            Self::Absence | Self::Unawaited => Class::Absence,
+            Self::Absence | Self::Unawaited | Self::Untyped => Class::Absence,
             Self::Key
             | Self::Position
             | Self::LeftOut
+            | Self::Unmet
             | Self::Value(_)
             | Self::TypeArguments
             | Self::Assignment

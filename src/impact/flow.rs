@@ -25,6 +25,21 @@ impl<'a> Tracer<'a> {
                 let entry = Entry::new(Key::Position, self.evaluate(value), self.site(value.span));
                 self.rebind(self.frame.scope, name, entry);
             }
+            Stmt::Assign(target @ Expr { form: Form::Member { of, name, .. }, .. }, value)
+                if let Form::Declared(both) = &value.form =>
+            {
+                let (given, example, at) =
+                    (self.evaluate(&both[0]), self.evaluate(&both[1]), self.site(value.span));
+                let (class, value) = (
+                    self.evaluate(of).as_container(),
+                    self.declared(&Entry::new(Key::Position, given, at), example.clone()),
+                );
+                class.into_iter().for_each(|class| drop(self.containers[class].annotations.remove(name)));
+                self.assign(target, Entry::new(Key::Computed, value, at));
+                class.into_iter().for_each(|class| {
+                    drop(self.containers[class].annotations.insert(name.clone(), example.clone()))
+                });
+            }
             Stmt::Assign(target, value) => {
                 let entry = Entry::new(Key::Computed, self.evaluate(value), self.site(value.span));
                 self.assign(target, entry);
@@ -94,10 +109,9 @@ impl<'a> Tracer<'a> {
 
     /// A name keeps the type that it was declared with.
     fn rebind(&mut self, scope: usize, name: &Name, entry: Entry) {
-        if let Some(example) = self.scopes[scope].annotations.get(name).cloned() {
-            self.conform(&entry, &example);
-        }
-        self.bind(scope, name, entry.value);
+        let example = self.scopes[scope].annotations.get(name).cloned();
+        let value = example.map_or_else(|| entry.value.clone(), |example| self.assigned(&entry, &example));
+        self.bind(scope, name, value);
     }
 
     fn assign(&mut self, target: &'a Expr, entry: Entry) {
@@ -120,11 +134,15 @@ impl<'a> Tracer<'a> {
             key_at: self.site(key_at),
             ..entry
         };
+        let mut held = entry.value.clone();
         for arm in of.arms() {
             match arm {
                 Value::Container(container) => {
                     self.set_inherited(*container, &entry);
-                    self.extend(*container, entry.clone());
+                    if !is_member {
+                        self.conform_key(*container, &key, entry.key_at);
+                    }
+                    held = self.store(*container, entry.clone());
                 }
                 Value::Typed(typed) if !is_member && self.declares(typed, SETTER) => {
                     let setter = self.read(typed, SETTER, entry.key_at, false);
@@ -143,8 +161,8 @@ impl<'a> Tracer<'a> {
         if of.arms().iter().any(|arm| matches!(arm, Value::Typed(_))) {
             let (value, _) = self.holding(|tracer| tracer.evaluate(target));
             self.show(target, self.narrowed(&value));
-        } else if self.shown(target).is_some() {
-            self.show(target, entry.value);
+        } else if self.shown(target).is_some() || (held.as_typed().is_some() && !self.running.is_empty()) {
+            self.show(target, held);
         }
     }
 
@@ -189,6 +207,7 @@ impl<'a> Tracer<'a> {
                 key_at: self.site(key_span),
                 value_at: self.site(value.span),
                 through,
+                is_written: true,
                 is_blamed_at_key: matches!(value.form, Form::Function(_) | Form::Object(_) | Form::List(_))
                     || self.program.files[at.file]
                         .text
@@ -225,10 +244,7 @@ impl<'a> Tracer<'a> {
             }
             Form::Constructor(class) => {
                 let class = self.evaluate(class);
-                if let Value::Path(path) = &class {
-                    self.expect_value(path, at);
-                }
-                class
+                self.as_checked_value(class, at)
             }
             Form::Guard(position, example) => {
                 let example = self.evaluate(example);
@@ -270,13 +286,13 @@ impl<'a> Tracer<'a> {
             Form::Fallback(both) => {
                 // What the first shows holds only for the second.
                 let before = self.scopes[self.frame.scope].narrowed.clone();
-                let first = self.test(&both[0]);
+                let first = self.test_presence(&both[0]);
                 let second = self.evaluate(&both[1]);
                 self.scopes[self.frame.scope].narrowed = before;
-                Value::either([self.narrowed(&first), second])
+                Value::either([self.truthy(&first), second])
             }
             Form::Test(value) => {
-                self.test(value);
+                self.test_presence(value);
                 Value::some(Primitive::Boolean)
             }
             Form::Instance(both) => {
@@ -306,7 +322,18 @@ impl<'a> Tracer<'a> {
                 let (value, example) = (self.evaluate(&both[0]), self.evaluate(&both[1]));
                 self.cast(&Entry::new(Key::Position, value, at), example)
             }
+            Form::Applied(generic, arguments) => {
+                let (generic, arguments) = (
+                    self.evaluate(generic),
+                    arguments.iter().map(|it| self.evaluate(it)).collect::<Vec<_>>(),
+                );
+                self.applied(&generic, &arguments, at)
+            }
             Form::Function(function) => self.function(function, at),
+            Form::Namespace(name) => match self.scopes[self.frame.scope].names.get(name) {
+                Some(earlier @ Value::Container(_)) => earlier.clone(),
+                _ => self.container(Sort::Object, Vec::new(), at),
+            },
             Form::Class { bases, body } => self.class(bases, body, at),
             // Which keys are left is not worked out.
             Form::Without { .. } => {
@@ -352,7 +379,11 @@ impl<'a> Tracer<'a> {
                 let member = self.member(&of, name, self.site(*at));
                 // A test of one part of a union tells of the others.
                 let is_union = || of.stated_type().is_some_and(|ty| self.sdk.open(ty).0.len() > 1);
-                if is_taken_apart && is_union() { self.narrowed(&member) } else { member }
+                match is_taken_apart {
+                    true if is_union() => self.narrowed(&member),
+                    true => self.as_checked_value(member, self.site(*at)),
+                    false => member,
+                }
             }
             Form::Index { of, keys } => {
                 let (of, values) =

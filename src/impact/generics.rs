@@ -1,7 +1,9 @@
 //! Takes a generic signature and the arguments of a call, and gives what its type parameters stand for in that call.
 
 use super::sdk::Sdk;
-use crate::model::{Signature, Type, Variable};
+use super::tracer::Tracer;
+use super::value::{Entry, Typed, Value, named, nth};
+use crate::model::{Parameter, Primitive, Signature, Type, Variable};
 use crate::types::standard;
 
 /// Into how many levels of types it looks for a type parameter.
@@ -11,6 +13,86 @@ pub(super) struct Bindings {
     known: Vec<(Variable, Option<Type>)>,
     /// Whether the call says what they are.
     are_given: bool,
+}
+
+impl Tracer<'_> {
+    /// `stated` are the type arguments that the call writes.
+    pub fn bindings(
+        &mut self,
+        signature: &Signature,
+        stated: &[Type],
+        arguments: &[Entry],
+        callee: &Typed,
+    ) -> Bindings {
+        let (sdk, mut bindings) = (self.sdk, Bindings::new(signature, stated, self.sdk));
+        let argument = |(position, parameter): (usize, &Parameter)| {
+            let given = nth(arguments, position)
+                .filter(|_| parameter.passing.is_by_position())
+                .or_else(|| named(arguments, &parameter.name));
+            Some((parameter.ty.clone(), given?))
+        };
+        let mut given: Vec<_> = signature.parameters.iter().enumerate().filter_map(argument).collect();
+        // What a callback gets depends on the other arguments.
+        given.sort_by_key(|(_, entry)| matches!(entry.value, Value::Function(_)));
+        for (wanted, entry) in given {
+            if !bindings.is_open_in(&wanted) {
+                continue;
+            }
+            match &entry.value {
+                Value::Path(path) if let Some(class) = self.type_at(path) => {
+                    bindings.infer(
+                        &wanted,
+                        &Type::generic(standard::CLASS_OBJECT, [Type::Named(class.reference())]),
+                        sdk,
+                    );
+                }
+                Value::Function(closure) => {
+                    self.infer_from_result(*closure, entry, &wanted, callee, &mut bindings)
+                }
+                value => {
+                    self.type_of(value).into_iter().for_each(|given| bindings.infer(&wanted, &given, sdk))
+                }
+            }
+            // tsc takes `unknown` for what an argument should have told and does not.
+            if sdk.rules.types.is_structural
+                && bindings.is_open_in(&wanted)
+                && wanted.as_reference().is_some()
+                && !matches!(entry.value, Value::Function(_))
+            {
+                let demanded = callee.part(&bindings.demanded(&wanted));
+                if entry.value.is_lost() || self.trying(|tracer| tracer.pass(entry, &demanded)) > 0 {
+                    bindings.give_up(&wanted);
+                }
+            }
+        }
+        bindings
+    }
+
+    fn infer_from_result(
+        &mut self,
+        closure: usize,
+        entry: &Entry,
+        wanted: &Type,
+        callee: &Typed,
+        bindings: &mut Bindings,
+    ) {
+        let arms = self.sdk.open(wanted).0;
+        let Some([signature]) =
+            arms.iter().find_map(|arm| if let Type::Function(all) = arm { Some(&all[..]) } else { None })
+        else {
+            return;
+        };
+        let Type::Function(applied) = bindings.applied(&Type::function(signature.clone())) else { return };
+        if let Some(applied) =
+            applied.first().filter(|_| bindings.is_open_in(&signature.returns) && !self.is_trying)
+        {
+            let arguments = self.arguments_of(applied, callee, entry.blamed());
+            let result = self.run_closure(closure, Some(&arguments));
+            self.type_of(&result)
+                .into_iter()
+                .for_each(|result| bindings.infer(&signature.returns, &result, self.sdk));
+        }
+    }
 }
 
 impl Bindings {
@@ -34,8 +116,18 @@ impl Bindings {
         Self { known: known.collect(), are_given: !given.is_empty() }
     }
 
-    pub fn are_open(&self) -> bool {
-        self.known.iter().any(|(_, known)| known.is_none())
+    fn is_open_in(&self, ty: &Type) -> bool {
+        self.known.iter().any(|(own, known)| known.is_none() && ty.mentions(own))
+    }
+
+    fn give_up(&mut self, ty: &Type) {
+        for (own, known) in self
+            .known
+            .iter_mut()
+            .filter(|(own, known)| known.is_none() && own.default.is_none() && ty.mentions(own))
+        {
+            *known = Some(own.bound.clone().unwrap_or(Type::Primitive(Primitive::Unknown)));
+        }
     }
 
     pub fn infer(&mut self, wanted: &Type, given: &Type, sdk: &Sdk) {
@@ -43,10 +135,13 @@ impl Bindings {
     }
 
     fn infer_within(&mut self, wanted: &Type, given: &Type, sdk: &Sdk, depth: usize) {
-        if depth == 0 || !self.known.iter().any(|(own, known)| known.is_none() && wanted.mentions(own)) {
+        if depth == 0 || !self.is_open_in(wanted) {
             return;
         }
-        let mut present = wanted.arms().iter().filter(|arm| !arm.is_absence());
+        let is_other = |arm: &&Type| {
+            arm.is_absence() || (matches!(arm, Type::Function(_)) && !matches!(given, Type::Function(_)))
+        };
+        let mut present = wanted.arms().iter().filter(|arm| !is_other(arm));
         // Which arm of a wider union an argument is meant for is not worked out.
         let (Some(wanted), None) = (present.next(), present.next()) else { return };
         if let Some((own, known)) = self.known.iter_mut().find(|(own, _)| wanted.is_variable(own)) {
@@ -72,7 +167,7 @@ impl Bindings {
 
     /// The type as a result. What is computed from a type that was not inferred is not known.
     pub fn result(&self, ty: &Type, sdk: &Sdk) -> Type {
-        let is_open = self.known.iter().any(|(own, known)| known.is_none() && ty.mentions(own));
+        let is_open = self.is_open_in(ty);
         let applied = self.applied(ty);
         let is_computed = ty.as_operation().is_some()
             || sdk.declared(ty).is_some_and(|it| it.value().is_some_and(|it| it.as_operation().is_some()));

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use super::installation::{Installation, Needs, after, star};
 use crate::link::file_api::DEFAULT;
 use crate::model::{
-    ANY_NAME, Item, Kind, Name, Reference, Surface, Symbol, SymbolId, Type, deep_path, join, last_segment,
-    parent_path,
+    ANY_NAME, EntryFile, Item, Kind, Name, Reference, Surface, Symbol, SymbolId, Type, deep_path, join,
+    last_segment, parent_path,
 };
 
 /// Starts the name of each third package, once more for each further copy of it.
@@ -197,6 +197,7 @@ impl<'a> Graft<'a> {
             whole.importable.extend(
                 surface.importable.iter().map(|(path, module)| (named(path), module.as_ref().map(named))),
             );
+            whole.entry_files.extend(surface.entry_files.iter().map(|(subpath, it)| (named(subpath), EntryFile { path: named(&it.path), ..*it })));
             whole
                 .variances
                 .extend(surface.variances.iter().map(|(id, it)| (SymbolId(first_id + id.0), it.clone())));

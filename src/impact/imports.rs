@@ -141,7 +141,7 @@ impl Tracer<'_> {
         if let Some(refusal) = refusal {
             let rows = sdk.changes.rows_of(std::slice::from_ref(&dotted), None);
             self.refuse(Fault::new(at, refusal, &[subpath.into()], None, causes(&rows)));
-            return Value::Unknown;
+            return Value::lost();
         }
         let files = [deep_path(bare), deep_path(&format!("{bare}/{}", sdk.rules.modules.entry))];
         let file = files.into_iter().find(|file| sdk.surface.importable.contains_key(file));

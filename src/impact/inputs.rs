@@ -75,6 +75,15 @@ impl Tracer<'_> {
             // Pulumi takes nothing for no input at all.
             let is_given = !entry.value.is_absent() || !self.sdk.is_generated;
             given.extend(member.map(|member| member.name.as_str()).or(key).filter(|_| is_given));
+            let has_place = member.is_some()
+                || if key.is_some() {
+                    form.further_keys.is_some() || form.may_have_more
+                } else {
+                    form.further_positions.is_some()
+                };
+            if !has_place {
+                self.lose_context(entry);
+            }
             self.passing(entry, |tracer| match (member, key) {
                 (Some(member), _) => tracer.pass_member(entry, member, form, &about(&rows, &member.name)),
                 (None, Some(key)) => tracer.pass_further_key(entry, key, form, &about(&rows, key)),

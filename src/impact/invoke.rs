@@ -50,7 +50,9 @@ impl<'a> Tracer<'a> {
             (None, value) => return self.call(&value, arguments, at),
         };
         self.hit_each(at, &sdk.changes.rows_of(&sdk.names(symbol), None), |effects| effects.when_called);
-        self.expect_value(path, at);
+        if !self.expect_value(path, at) {
+            return self.call(&Value::lost(), arguments, at);
+        }
         match symbol.kind() {
             Kind::Resource if symbol.is_principal() => {
                 self.pass_part(sdk.part(symbol, Side::Input), 1, arguments, at)
@@ -294,27 +296,13 @@ impl<'a> Tracer<'a> {
             self.refuse(Fault::new(at, Refusal::TypeArguments, &callee.names, None, callee.causes.clone()));
             return Value::Unknown;
         }
-        let mut bindings = Bindings::new(signature, &stated, sdk);
-        for (position, parameter) in
-            signature.parameters.iter().enumerate().filter(|_| bindings.are_open()).collect::<Vec<_>>()
-        {
-            let given = nth(arguments, position)
-                .filter(|_| parameter.passing.is_by_position())
-                .or_else(|| named(arguments, &parameter.name));
-            let class = |entry: &Entry| match &entry.value {
-                Value::Path(path) => Some(Type::generic(
-                    crate::types::standard::CLASS_OBJECT,
-                    [Type::Named(self.type_at(path)?.reference())],
-                )),
-                value => self.type_of(value),
-            };
-            given.and_then(class).into_iter().for_each(|given| bindings.infer(&parameter.ty, &given, sdk));
-        }
+        let bindings = self.bindings(signature, &stated, arguments, callee);
         let form = self.form_of(signature, &bindings, callee);
         self.pass_entries(arguments, &form, at);
         let causes = callee.causes.clone();
         self.output(Typed {
             causes,
+            is_unseen: callee.is_unseen,
             ..Typed::new(bindings.result(&signature.returns, sdk), callee.names.clone())
         })
     }

@@ -29,6 +29,7 @@ fn needs_present(function: &str) -> Option<usize> {
 impl Tracer<'_> {
     pub fn builtin_type(&mut self, name: &str, at: Site) -> Value {
         match name {
+            _ if Value::Foreign(name.into()).is_lost() => Value::lost(),
             "str" => Value::some(Primitive::String),
             "int" => Value::some(Primitive::Integer),
             "float" => Value::some(Primitive::Number),
@@ -65,6 +66,11 @@ impl Tracer<'_> {
         let first = arguments.first().cloned().unwrap_or(Value::Unknown);
         let built = self.containers.len();
         let example = match last_segment(name) {
+            _ if first.is_lost()
+                && matches!(last_segment(name), "Partial" | "Required" | "Pick" | "Omit" | "ReturnType") =>
+            {
+                first
+            }
             "Optional" => Value::either([first, Value::Plain(Type::NULL)]),
             "Union" => Value::either(arguments),
             "Output" => first.lifted(),
@@ -102,7 +108,9 @@ impl Tracer<'_> {
             "tuple" | "Tuple" => self.list(arguments, at),
             "dict" | "Dict" | "Mapping" | "Record" | "Map" => {
                 let values = arguments.last().map(|value| Entry::new(Key::Computed, value.clone(), at));
-                self.container(Sort::Object, values.into_iter().collect(), at)
+                let map = self.container(Sort::Object, values.into_iter().collect(), at);
+                self.containers[built].keys = Some(first);
+                map
             }
             _ => {
                 self.lack_if_given_own(name, &arguments);
@@ -333,6 +341,7 @@ impl Tracer<'_> {
             }
             ("get" | "at", _) => {
                 let (key, at) = (first?.value.clone(), first?.value_at);
+                receiver.as_container().into_iter().for_each(|map| self.conform_key(map, &key, at));
                 self.holding(|tracer| tracer.index(receiver, &[key], at)).0
             }
             ("shift", _) | ("pop", Value::Typed(_)) => {
@@ -379,7 +388,12 @@ impl Tracer<'_> {
                         };
                         arguments.iter().map(|entry| Entry { key: key(entry), ..entry.clone() }).collect()
                     }
+                    ("has" | "delete", [key]) => {
+                        self.conform_key(*container, &key.value, key.value_at);
+                        Vec::new()
+                    }
                     ("setdefault" | "set", [key, value]) => {
+                        self.conform_key(*container, &key.value, key.value_at);
                         vec![Entry {
                             key: key.value.as_string().map_or(Key::Computed, Key::Name),
                             key_at: key.value_at,
@@ -388,7 +402,7 @@ impl Tracer<'_> {
                     }
                     _ => return None,
                 };
-                added.into_iter().for_each(|entry| self.extend(*container, entry));
+                added.into_iter().for_each(|entry| drop(self.store(*container, entry)));
                 Value::Unknown
             }
             _ => return None,

@@ -2,7 +2,7 @@
 
 use super::sdk::Sdk;
 use crate::model::{Item, Kind, Marks, Member, Primitive, PulumiRole, STRING_INDEX, Symbol, Traits, Type};
-use crate::types::{Shape, standard};
+use crate::types::{Fit, Shape, standard};
 
 pub(super) enum Lookup<T> {
     Found(T),
@@ -33,6 +33,16 @@ impl<'a> Sdk<'a> {
     }
 
     pub fn look_up(&self, arm: &Type, name: &str) -> Lookup<Member> {
+        self.look_up_in(arm, name, true)
+    }
+
+    pub fn is_closed_but_for_instances(&self, class: &Symbol, name: &str) -> bool {
+        let ty = Type::Named(class.reference());
+        self.shape(&ty).is_some_and(|shape| shape.member("__getattr__").is_some())
+            && matches!(self.look_up_in(&ty, name, false), Lookup::Missing)
+    }
+
+    fn look_up_in(&self, arm: &Type, name: &str, may_be_open: bool) -> Lookup<Member> {
         let is_standard = |ty: &Type| self.frontend.programs().has_member(ty, name);
         let Some(shape) = self.shape(arm) else {
             return if is_standard(arm) == Some(false) { Lookup::Missing } else { Lookup::Unknown };
@@ -47,7 +57,7 @@ impl<'a> Sdk<'a> {
         let is_callable = shape.members.iter().any(|member| member.name.ends_with("()"));
         let plain = if is_callable { Type::Function([].into()) } else { Type::Primitive(Primitive::Object) };
         let is_open = |symbol: &Symbol| {
-            self.surface.has_mark(symbol, Marks::OPEN)
+            (may_be_open && self.surface.has_mark(symbol, Marks::OPEN))
                 || (symbol.kind() == Kind::Resource && OF_RESOURCES.contains(&name))
         };
         let may_have_privately = |class: &&Symbol| match &class.item {
@@ -63,6 +73,24 @@ impl<'a> Sdk<'a> {
             || self.declared(arm).is_some_and(is_open)
             || shape.members.iter().any(|member| member.name.starts_with("[`"));
         if may_have { Lookup::Unknown } else { Lookup::Missing }
+    }
+
+    /// Whether a list or a function may do for a type that goes by its members. Where that requires none, it must have one.
+    pub fn may_stand_for(&self, standard: &Type, wanted: &Shape) -> Fit {
+        let has = |member: &Member| {
+            member.name.starts_with('[')
+                || self.frontend.programs().has_member(standard, &member.name) != Some(false)
+        };
+        let is_met = wanted.members.iter().all(|it| has(it) || it.required == Some(false))
+            && (wanted.members.is_empty()
+                || !wanted.unknown_bases.is_empty()
+                || wanted.members.iter().any(has));
+        if is_met { Fit::Unknown } else { Fit::No }
+    }
+
+    /// What an index signature gives.
+    pub fn under_any_key(&self, arm: &Type) -> Option<Type> {
+        Some(Type::clone(&self.shape(arm)?.member(STRING_INDEX)?.ty))
     }
 
     /// The type of what reading a member gives, and whether that is only a guess.

@@ -8,8 +8,8 @@ use super::tracer::Tracer;
 use super::value::{Site, Typed, Value};
 use crate::link::file_api::DEFAULT;
 use crate::model::{
-    ANY_NAME, FOREIGN_STAR, Kind, Member, Name, Parameter, Passing, Symbol, Traits, Type, VALUE, Version,
-    Ways, ancestors, copy_name, display_name, join, last_segment, parent_path,
+    ANY_NAME, EntryFile, FOREIGN_STAR, Kind, Member, Name, Parameter, Passing, Symbol, Traits, Type, VALUE,
+    Version, Ways, ancestors, copy_name, display_name, join, last_segment, parent_path,
 };
 
 /// What the language gives each module.
@@ -29,7 +29,9 @@ impl<'a> Tracer<'a> {
     pub fn step_into(&mut self, path: &str, name: &str, at: Site) -> Value {
         let (sdk, full) = (self.sdk, join(path, name));
         let module = sdk.surface.importable.get(&full).cloned();
-        if sdk.symbol(&full).is_some() || sdk.symbol(&copy_name(&full, VALUE)).is_some() {
+        if self.is_only_a_subpath(path, name) {
+            return self.missing_name(&full, at);
+        } else if sdk.symbol(&full).is_some() || sdk.symbol(&copy_name(&full, VALUE)).is_some() {
             self.mention(&full, at);
             // A module may have the name of something that its package exports.
             let is_plain_value = self.type_at(&full).is_some_and(Symbol::is_value) && !sdk.holds_names(&full);
@@ -55,16 +57,29 @@ impl<'a> Tracer<'a> {
             Value::Path(_) if module.is_some() => Value::Unknown,
             Value::Path(_) if name == DEFAULT && self.has_implied_default(path) => Value::Path(path.into()),
             Value::Path(_) if sdk.symbol(path).is_some() && !sdk.holds_names(path) => {
-                self.expect_value(path, at);
-                Value::Unknown
+                if self.expect_value(path, at) { Value::Unknown } else { Value::lost() }
             }
             Value::Path(_) => self.missing_name(&full, at),
             value => self.member(&value, name, at),
         }
     }
 
-    /// The program uses a path as a value, which in some languages a type is not.
-    pub fn expect_value(&mut self, path: &str, at: Site) {
+    /// `lib/tools` and the `tools` that `lib` exports have one path here, and there may be only the first.
+    fn is_only_a_subpath(&self, module: &str, name: &str) -> bool {
+        let (surface, full) = (self.sdk.surface, join(module, name));
+        let lacks = |file: &EntryFile| {
+            [name, ANY_NAME].iter().all(|it| {
+                !surface.importable.contains_key(&join(&file.path, it))
+                    && self.sdk.symbol(&join(&file.path, it)).is_none()
+            })
+        };
+        surface.entry_files.contains_key(&full)
+            && self.sdk.symbol(&full).is_none()
+            && surface.entry_files.get(module).is_some_and(lacks)
+    }
+
+    /// The program uses a path as a value, which in some languages a type is not. Says whether it is one.
+    pub fn expect_value(&mut self, path: &str, at: Site) -> bool {
         let sdk = self.sdk;
         if let Value::Path(path) = self.value_at(path, at)
             && let Some(symbol) =
@@ -79,6 +94,15 @@ impl<'a> Tracer<'a> {
                 None,
                 causes(&sdk.changes.rows_of(&names, None)),
             ));
+            return false;
+        }
+        true
+    }
+
+    pub fn as_checked_value(&mut self, value: Value, at: Site) -> Value {
+        match &value {
+            Value::Path(path) if !self.expect_value(path, at) => Value::lost(),
+            _ => value,
         }
     }
 
@@ -88,6 +112,13 @@ impl<'a> Tracer<'a> {
         let is_unbound =
             |member: &Member| member.traits & (Traits::METHOD | Traits::STATIC) == Traits::METHOD;
         let member = sdk.shape(&whole.ty).and_then(|shape| shape.member(name).cloned());
+        // What `__getattr__` gives, only instances have.
+        if member.is_none() && sdk.is_closed_but_for_instances(class, name) {
+            let names = sdk.names(class);
+            let causes = causes(&sdk.changes.rows_of(&names, Some(name)));
+            self.refuse(Fault::new(at, Refusal::Member(whole.ty), &names, Some(name), causes));
+            return Value::lost();
+        }
         match (self.read(&whole, name, at, false), member) {
             (Value::Typed(method), Some(member)) if is_unbound(&member) && sdk.rules.classes.are_callable => {
                 // Findings count the parameters as a call on an instance does.
@@ -110,8 +141,9 @@ impl<'a> Tracer<'a> {
     /// Whether a default import gives the whole module, as it does for CommonJS. One that had a default of its own is
     /// not what the program wants.
     fn has_implied_default(&self, module: &str) -> bool {
-        self.sdk.in_old_version(&join(module, DEFAULT)).is_none()
-            || (self.ways(module).contains(Ways::REQUIRE) && self.was_assigned(module))
+        !self.sdk.surface.entry_files.get(module).is_some_and(|file| file.is_es_module)
+            && (self.sdk.in_old_version(&join(module, DEFAULT)).is_none()
+                || (self.ways(module).contains(Ways::REQUIRE) && self.was_assigned(module)))
     }
 
     fn ways(&self, module: &str) -> Ways {
@@ -206,6 +238,7 @@ impl<'a> Tracer<'a> {
         let rows = if self.sdk.version == Version::New { self.rows_at(path) } else { Vec::new() };
         if !is_open || self.is_surely_gone(&rows, at) {
             self.refuse(Fault::new(at, Refusal::Name, &[path.into()], None, causes(&rows)));
+            return Value::lost();
         }
         Value::Unknown
     }

@@ -63,6 +63,29 @@ impl<'a> Tracer<'a> {
         value
     }
 
+    /// The same where it only asks whether the value is there, which leaves its other arms as they are.
+    pub fn test_presence(&mut self, expr: &'a Expr) -> Value {
+        let value = self.test(expr);
+        if value.as_typed().is_some() && !matches!(expr.form, Form::Probe(_)) && self.shown(expr).is_some() {
+            self.show(expr, self.truthy(&value));
+        }
+        value
+    }
+
+    pub fn truthy(&self, value: &Value) -> Value {
+        let Value::Typed(typed) = self.present(value) else { return self.narrowed(value) };
+        let is_falsy = |arm: &Type| {
+            matches!(arm, Type::Literal(_, text) if matches!(text.as_str(), "false" | "0" | "\"\""))
+                || *arm == Type::Primitive(Primitive::Void)
+        };
+        match self.sdk.open(&typed.ty).0 {
+            arms if arms.iter().any(is_falsy) || arms.contains(&Type::Primitive(Primitive::Unknown)) => {
+                self.narrowed(value)
+            }
+            _ => Value::Typed(typed),
+        }
+    }
+
     /// A call that only returns if its arguments are in order is a test of them.
     pub fn note_assertion(&mut self, call: &'a Expr, result: &Value) {
         let Form::Call { callee, .. } = &call.form else { return };

@@ -30,7 +30,7 @@ impl Tracer<'_> {
         match (&typed.ty, path) {
             (_, Some(path)) => Value::Path(path.clone()),
             (Type::Any | Type::Unstated | Type::Variable(_), _) => Value::Unknown,
-            _ => Value::Typed(typed.into()),
+            _ => Value::Typed(Typed { is_narrowed: typed.is_narrowed || typed.is_unseen, ..typed }.into()),
         }
     }
 
@@ -85,7 +85,12 @@ impl Tracer<'_> {
                     let names = holders.iter().map(|holder| join(holder, &member.name)).collect();
                     let causes = if own.is_empty() { trail.clone() } else { own };
                     let is_narrowed = is_guessed || (of.is_narrowed && arms.len() > 1);
-                    let value = self.output(Typed { causes, is_narrowed, ..Typed::new(ty, names) });
+                    let value = self.output(Typed {
+                        causes,
+                        is_narrowed,
+                        is_unseen: of.is_unseen,
+                        ..Typed::new(ty, names)
+                    });
                     found.push(if resource.is_some_and(Symbol::is_generated) {
                         value.lifted()
                     } else {
@@ -108,6 +113,7 @@ impl Tracer<'_> {
                 Some(name),
                 if own.is_empty() { trail } else { own },
             ));
+            return Value::lost();
         }
         match Value::either(found) {
             nothing if nothing.arms().is_empty() => Value::Unknown,
@@ -141,7 +147,12 @@ impl Tracer<'_> {
             self.present_arms(of, at, !is_lifted || self.sdk.rules.pulumi.checks_lifted_members);
         let elements = arms.iter().map(|arm| {
             let part = Typed { causes: causes.clone(), ..of.part(arm) };
-            let standard = self.sdk.with_foreign_bases(arm).iter().find_map(Type::element);
+            let standard = self
+                .sdk
+                .with_foreign_bases(arm)
+                .iter()
+                .find_map(Type::element)
+                .or_else(|| self.sdk.under_any_key(arm));
             let own = self.implicit_call(&part, &STEPPERS, at).or_else(|| {
                 let iterator = self.implicit_call(&part, &ITERATORS, at)?;
                 let is_itself = iterator.stated_type() == Some(arm);

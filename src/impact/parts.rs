@@ -62,7 +62,17 @@ impl Tracer<'_> {
         // An attribute that a class assigns keeps the type that its base declares for it.
         let is_settled = !is_class
             || own.iter().any(|it| matches!(it, Value::Function(_) | Value::Typed(_) | Value::Container(_)));
-        if let Some(getter) = own.iter().find(|it| is_getter(it)) {
+        let is_enum = |class: usize| {
+            self.containers[class]
+                .bases
+                .iter()
+                .any(|base| matches!(base, Value::Foreign(name) if name.starts_with("enum.")))
+        };
+        if !own.iter().any(|it| matches!(it, Value::Function(_)))
+            && self.lineage(container).into_iter().any(is_enum)
+        {
+            return Value::Unknown;
+        } else if let Some(getter) = own.iter().find(|it| is_getter(it)) {
             return self.call(getter, &[], at);
         } else if !own.is_empty() && is_settled {
             return Value::either(own);
@@ -74,7 +84,9 @@ impl Tracer<'_> {
             others.extend(unlisted.map(|entry| (entry.key == Key::Computed, entry.value.clone())));
             let foreign =
                 class.bases.iter().flat_map(Value::arms).filter(|base| base.as_container().is_none());
-            others.extend(foreign.map(|base| (false, base.clone())));
+            others.extend(
+                foreign.map(|base| (false, if base.is_unknown() { Value::Unknown } else { base.clone() })),
+            );
         }
         let (mut found, mut faults) = (Vec::new(), Vec::new());
         for (is_the_value, other) in others {
@@ -123,6 +135,7 @@ impl Tracer<'_> {
             Value::Path(path) if self.type_at(path).is_some_and(|it| it.kind() == Kind::Enum) => {
                 self.example(arm, at)
             }
+            _ if arm.is_lost() => arm.clone(),
             _ if arm.is_absent() => Value::either([]),
             _ => Value::Unknown,
         }))
@@ -151,7 +164,13 @@ impl Tracer<'_> {
             _ => None,
         };
         let (name, position) = (keys.first().and_then(Value::as_string), keys.first().and_then(position));
+        of.arms()
+            .iter()
+            .filter_map(Value::as_container)
+            .zip(keys.first())
+            .for_each(|(map, key)| self.conform_key(map, key, at));
         Value::either(of.arms().iter().map(|arm| match (arm, &name, position) {
+            _ if arm.is_lost() => arm.clone(),
             (Value::Foreign(generic), ..) => self.generic(generic, keys, at),
             (Value::Path(path), ..) => match self.sdk.symbol(path) {
                 Some(symbol) if symbol.kind() != Kind::Enum && !symbol.is_value() => {
@@ -174,7 +193,6 @@ impl Tracer<'_> {
             {
                 entry.value.clone()
             }
-            // The type arguments of one of the program's own types are not followed.
             (Value::Container(own), ..)
                 if self.containers[*own].is_example
                     && self.containers[*own].entries.iter().any(|it| it.name().is_some()) =>
@@ -233,7 +251,10 @@ impl Tracer<'_> {
                     .map_or(Value::Unknown, |part| self.output(of.part(part)))
             }
             (None, None, _)
-                if arms.iter().any(|arm| self.sdk.shape(arm).is_some() && arm.element().is_none()) =>
+                if arms.iter().any(|arm| {
+                    self.sdk.shape(arm).is_some()
+                        && arm.element().or_else(|| self.sdk.under_any_key(arm)).is_none()
+                }) =>
             {
                 self.may_read_any_member(&Value::Typed(of.clone().into()), at);
                 Value::Unknown

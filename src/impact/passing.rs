@@ -5,10 +5,11 @@ use std::rc::Rc;
 use super::effects::causes;
 use super::fault::{Fault, Refusal};
 use super::inputs::Form;
+use super::members::Lookup;
 use super::report::Verdict;
 use super::tracer::Tracer;
 use super::value::{Container, Entry, Key, Site, Sort, Typed, Value};
-use crate::model::{Both, Kind, Operator, Primitive, STRING_INDEX, Type, Version};
+use crate::model::{Both, Kind, Member, Operator, Primitive, STRING_INDEX, Type, Version};
 use crate::types::{Fit, Shape, standard};
 
 /// Of the arms of a union, how many are tried for one list or object.
@@ -179,39 +180,49 @@ impl<'a> Tracer<'a> {
 
     /// A class of the program must extend the class that is wanted, or have the members of the interface.
     fn pass_own_class(&mut self, class: usize, entry: &Entry, wanted: &Typed, arms: &[Type]) {
-        let sdk = self.sdk;
-        let is_nominal =
-            |arm: &Type| arm.is_absence() || sdk.declared(arm).is_some_and(|it| it.kind() == Kind::Class);
-        let lineage = self.lineage(class);
+        let (sdk, lineage) = (self.sdk, self.lineage(class));
         let bases = lineage.iter().flat_map(|&class| &self.containers[class].bases).flat_map(Value::arms);
-        let may_fit = |base: &Value| base.stated_type().is_none_or(|ty| sdk.fits(ty, &wanted.ty) != Fit::No);
-        if !sdk.rules.types.is_structural
-            && arms.iter().all(is_nominal)
-            && !bases.filter(|it| it.as_container().is_none()).any(may_fit)
-        {
-            return self.mismatch(entry, wanted, &[]);
-        }
-        let mut present = arms.iter().filter(|arm| !arm.is_absence());
-        let is_own = lineage
-            .iter()
-            .flat_map(|&it| &self.containers[it].bases)
-            .flat_map(Value::arms)
-            .all(|it| it.as_container().is_some());
-        let (Some(only), None, true) = (present.next(), present.next(), is_own) else { return };
-        let Some(shape) =
-            sdk.shape(only).filter(|_| sdk.declared(only).is_some_and(|it| it.kind() == Kind::Interface))
-        else {
+        let bases: Vec<_> = bases.filter(|it| it.as_container().is_none()).cloned().collect();
+        if bases.iter().any(|base| base.stated_type().is_none_or(|ty| sdk.fits(ty, &wanted.ty) != Fit::No)) {
             return;
+        }
+        let is_nominal = |arm: &Type| {
+            !sdk.rules.types.is_structural && sdk.declared(arm).is_some_and(|it| it.kind() == Kind::Class)
         };
-        let holders = sdk.holders(wanted, only, &shape);
-        for member in
-            shape.members.iter().filter(|it| it.required != Some(false) && !it.name.ends_with([')', ']']))
-        {
-            let causes = causes(&sdk.changes.rows_of(&holders, Some(&member.name)));
-            let fault = Fault::new(entry.blamed(), Refusal::LeftOut, &holders, Some(&member.name), causes);
-            if self.own_members(class, &member.name).is_empty() {
-                self.refuse(Fault { heir: Some(class), ..fault });
-            }
+        let has = |name: &str| {
+            !self.own_members(class, name).is_empty()
+                || bases
+                    .iter()
+                    .filter_map(Value::stated_type)
+                    .any(|base| !matches!(sdk.look_up(base, name), Lookup::Missing))
+        };
+        let mut nearest = None;
+        for arm in arms.iter().filter(|arm| !arm.is_absence() && !is_nominal(arm)) {
+            // The class itself may be meant, and not an instance.
+            let Some(shape) =
+                sdk.shape(arm).filter(|it| !it.members.iter().any(|member| member.name.ends_with("()")))
+            else {
+                return;
+            };
+            let is_owed = |it: &&Member| {
+                it.required != Some(false)
+                    && sdk.surface.is_of_values(it)
+                    && it.name != STRING_INDEX
+                    && !has(&it.name)
+            };
+            let owed: Vec<_> = shape.members.iter().filter(is_owed).map(|it| it.name.clone()).collect();
+            nearest = nearest
+                .into_iter()
+                .chain([(owed, sdk.holders(wanted, arm, &shape))])
+                .min_by_key(|(owed, _)| owed.len());
+        }
+        let Some((owed, holders)) = nearest else { return self.mismatch(entry, wanted, &[]) };
+        for name in owed {
+            let causes = causes(&sdk.changes.rows_of(&holders, Some(&name)));
+            self.refuse(Fault {
+                heir: Some(class),
+                ..Fault::new(entry.blamed(), Refusal::Unmet, &holders, Some(&name), causes)
+            });
         }
     }
 
@@ -235,6 +246,9 @@ impl<'a> Tracer<'a> {
                 }
             }
             _ if sdk.declared(arm).is_some_and(|it| it.kind() == Kind::Enum) => Fit::No,
+            (_, Some(shape)) if is_list && sdk.rules.types.is_structural && !sdk.is_generated => {
+                sdk.may_stand_for(&Type::list(Type::Any), &shape)
+            }
             (_, Some(shape)) if is_list || sdk.declared(arm).is_some_and(is_plain_class) => {
                 let is_protocol =
                     sdk.declared(arm).is_some_and(|it| it.kind() == Kind::Interface && !it.is_record());
@@ -284,7 +298,7 @@ impl<'a> Tracer<'a> {
         let as_dict = arm.as_named().filter(|_| sdk.rules.pulumi.has_dict_twins && sdk.is_generated);
         let names =
             as_dict.map(|(name, _)| name.clone() + "Dict").into_iter().chain(sdk.holders(wanted, arm, shape));
-        let is_member = |it: &&crate::model::Member| {
+        let is_member = |it: &&Member| {
             sdk.surface.is_of_values(it) && !it.name.starts_with('[') && !it.name.ends_with("()")
         };
         let members: Vec<_> = shape.members.iter().filter(is_member).cloned().collect();

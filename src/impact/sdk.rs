@@ -141,6 +141,11 @@ impl<'a> Sdk<'a> {
         }
     }
 
+    /// Whether it is of a third package that was not read.
+    pub fn is_third(&self, ty: &Type) -> bool {
+        ty.as_reference().is_none_or(|(it, _)| it.id.is_none() && self.frontend.is_from_dependency(&it.name))
+    }
+
     pub fn lack_types(&self, ty: &Type) {
         ty.references().into_iter().filter(|it| it.id.is_none()).for_each(|it| self.lack(&it.name));
     }

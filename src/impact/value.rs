@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use crate::lang::program::Span;
 use crate::model::{Name, Primitive, Symbol, Type};
 
@@ -13,6 +15,9 @@ const RECENT_ENTRIES: usize = 200;
 
 /// The step of a foreign name that stands for what a call gives.
 pub(super) const RESULT: &str = "()";
+
+/// Starts the foreign name of what comes of a name that is gone.
+const LOST: &str = "%lost";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Site {
@@ -63,6 +68,15 @@ impl Value {
 
     pub fn some(primitive: Primitive) -> Self {
         Self::Plain(Type::Primitive(primitive))
+    }
+
+    pub fn lost() -> Self {
+        Self::Foreign(LOST.into())
+    }
+
+    /// Whether it comes of a name that is gone. One such arm is enough, as with `any`.
+    pub fn is_lost(&self) -> bool {
+        self.arms().iter().any(|arm| matches!(arm, Self::Foreign(name) if name.starts_with(LOST)))
     }
 
     pub fn arms(&self) -> &[Self] {
@@ -121,13 +135,15 @@ pub(super) struct Typed {
     pub is_partial: bool,
     /// Whether the program may have ruled out some of its arms.
     pub is_narrowed: bool,
+    /// Whether it came through a parameter without a type, so that no checker knows of it.
+    pub is_unseen: bool,
     /// The findings that made its type what it is.
     pub causes: Vec<usize>,
 }
 
 impl Typed {
     pub fn new(ty: Type, names: Vec<Name>) -> Self {
-        Self { ty, names, is_partial: false, is_narrowed: false, causes: Vec::new() }
+        Self { ty, names, is_partial: false, is_narrowed: false, is_unseen: false, causes: Vec::new() }
     }
 
     pub fn instance(symbol: &Symbol) -> Self {
@@ -135,7 +151,11 @@ impl Typed {
     }
 
     pub fn part(&self, ty: &Type) -> Self {
-        Self { causes: self.causes.clone(), ..Self::new(ty.clone(), self.names.clone()) }
+        Self {
+            causes: self.causes.clone(),
+            is_unseen: self.is_unseen,
+            ..Self::new(ty.clone(), self.names.clone())
+        }
     }
 }
 
@@ -175,11 +195,13 @@ pub(super) struct Entry {
     /// What put it into its container: itself, or a spread.
     pub through: Site,
     pub is_blamed_at_key: bool,
+    /// False for what the package or the language passes.
+    pub is_written: bool,
 }
 
 impl Entry {
     pub fn new(key: Key, value: Value, at: Site) -> Self {
-        Self { key, value, key_at: at, value_at: at, through: at, is_blamed_at_key: false }
+        Self { key, value, key_at: at, value_at: at, through: at, is_blamed_at_key: false, is_written: false }
     }
 
     /// Where a value that does not fit is reported: at its key, if it starts on a later line.
@@ -206,11 +228,18 @@ pub(super) struct Container {
     pub bases: Vec<Value>,
     /// How many of its entries the body of a class gave it, once that has run.
     pub body: Option<usize>,
+    /// The example of the type that it was declared with.
+    pub declared_as: Option<usize>,
+    /// For an example of a map, one of its keys.
+    pub keys: Option<Value>,
+    /// For a class, an example of each member that was declared with a type.
+    pub annotations: FxHashMap<Name, Value>,
 }
 
 impl Container {
     pub fn new(sort: Sort, entries: Vec<Entry>, at: Site) -> Self {
-        Self { sort, entries, at, is_example: false, kind: None, bases: Vec::new(), body: None }
+        let (kind, bases, body, declared_as, keys, annotations) = Default::default();
+        Self { sort, entries, at, is_example: false, kind, bases, body, declared_as, keys, annotations }
     }
 
     pub fn declared(&self) -> &[Entry] {

@@ -145,8 +145,14 @@ fn rejection(fault: &Fault, surface: &Surface, import_name: &str) -> Rejection {
         Refusal::Assignment => (rules::VALUE_REJECTED, format!("{member} is read-only now.")),
         Refusal::Key => (rules::CALL_REJECTED, format!("{callee} takes no {member}.")),
         Refusal::Position => (rules::CALL_REJECTED, format!("{callee} takes no argument at this position.")),
-        Refusal::LeftOut => (rules::CALL_REJECTED, format!("{callee} needs {member}.")),
+        Refusal::LeftOut | Refusal::Unmet => (rules::CALL_REJECTED, format!("{callee} needs {member}.")),
         Refusal::TypeArguments => (rules::CALL_REJECTED, format!("{callee} takes other type arguments.")),
+        Refusal::Untyped => {
+            (rules::VALUE_REJECTED, "This parameter has no type, as what gave it one is gone.".to_owned())
+        }
+        Refusal::Value(Type::NEVER) => {
+            (rules::VALUE_REJECTED, "This value does not fit the type that is declared for it.".to_owned())
+        }
         Refusal::Value(ty) => (rules::VALUE_REJECTED, format!("This value does not fit {}.", spell(ty))),
         Refusal::Base => (rules::SUBCLASS_REJECTED, format!("{callee} is final.")),
         Refusal::Override => {

@@ -223,6 +223,8 @@ pub(crate) struct Description {
     pub package: Package,
     /// Pairs of an import's subpath, "" being the package itself, and the path below the root that it leads to.
     pub entries: Vec<(String, String)>,
+    /// The subpaths among them that `import` finds as ES modules.
+    pub es_modules: BTreeSet<String>,
     pub installed: Option<Installed>,
     pub provider: Option<Provider>,
     /// What is wrong with the manifests, or would stop the package from loading.
@@ -246,6 +248,7 @@ impl Description {
         Self {
             package,
             entries,
+            es_modules: BTreeSet::new(),
             installed,
             provider,
             flaws,

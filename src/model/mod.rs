@@ -65,7 +65,7 @@ pub(crate) use setups::{Extent, Setups, System};
 pub(crate) use stability::Stability;
 pub(crate) use stars::{MOST_PATHS, SharedStars, Unshared, too_many_paths};
 pub(crate) use store::SharedType;
-pub(crate) use surface::{Spelling, Surface, Variance};
+pub(crate) use surface::{EntryFile, Spelling, Surface, Variance};
 pub(crate) use symbol::{Location, Registration, Symbol, Visibility};
 pub(crate) use types::{
     Field, Operator, Parameter, Passing, Primitive, SLOT, Signature, Traits, Type, Variable, is_default,

@@ -51,6 +51,8 @@ pub(crate) struct Surface {
     /// Each path that imports, API or not, with the path of the module that it is if it is one. It is filled only on
     /// request, and is not stored.
     pub importable: FxHashMap<Name, Option<Name>>,
+    /// By the dotted subpath of each entry point. It is filled and kept as `importable` is.
+    pub entry_files: FxHashMap<Name, EntryFile>,
     pub http: Http,
     /// The types that the language itself declares.
     pub builtins: &'static [Symbol],
@@ -82,6 +84,7 @@ impl Surface {
             extents: BTreeMap::new(),
             shared_stars: Vec::new(),
             importable: FxHashMap::default(),
+            entry_files: FxHashMap::default(),
             http: Http::default(),
             builtins: &[],
             meanings: Meanings::default(),
@@ -250,6 +253,14 @@ impl Surface {
     pub fn within_root<'a>(&self, file: &'a str) -> &'a str {
         file.strip_prefix(&self.root).unwrap_or(file)
     }
+}
+
+#[derive(Clone)]
+pub(crate) struct EntryFile {
+    /// Its path among those that import.
+    pub path: Name,
+    /// Whether an `import` gets an ES module, which has no default but one that it exports.
+    pub is_es_module: bool,
 }
 
 /// A habit of some versions of the generator. It changes the text of an SDK and leaves its API alone.

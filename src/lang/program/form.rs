@@ -51,6 +51,8 @@ pub(crate) enum Form {
         of: Box<Expr>,
         keys: Vec<Expr>,
     },
+    /// A generic type and examples of its arguments, where that is written otherwise than `a[b]`.
+    Applied(Box<Expr>, Vec<Expr>),
     /// What is left of an object once these keys are taken from it.
     Without {
         of: Box<Expr>,
@@ -96,6 +98,8 @@ pub(crate) enum Form {
     /// The same, where the program vouches for the type.
     Cast(Box<[Expr; 2]>),
     Function(Box<Function>),
+    /// The class or namespace that this scope has under the name, or else a new object.
+    Namespace(Name),
     /// The body gives `this` its members.
     Class {
         bases: Vec<Expr>,
@@ -136,6 +140,10 @@ pub(crate) struct Function {
     pub is_getter: bool,
     /// Whether it says that a base has it too.
     pub is_override: bool,
+    /// Whether it takes an instance before its parameters.
+    pub is_method: bool,
+    /// Whether it is a generic type, which takes examples of its arguments and gives one of its own.
+    pub is_type: bool,
     /// The outermost first.
     pub decorators: Vec<Expr>,
     /// They declare each as an example of its bound.
@@ -148,6 +156,7 @@ pub(crate) struct Function {
 
 pub(crate) struct Parameter {
     pub name: Name,
+    pub at: Span,
     pub passing: Passing,
     pub is_required: bool,
     pub example: Option<Expr>,
@@ -223,6 +232,12 @@ impl Expr {
         form(self.into()).at(span)
     }
 
+    /// A test that may tell apart any of its arms.
+    pub(in crate::lang) fn inspected(self) -> Self {
+        let span = self.span;
+        Form::Comparison([self, Self::unknown(span)].into()).at(span)
+    }
+
     pub(in crate::lang) fn needed(self, need: Need) -> Self {
         let span = self.span;
         Form::Needed(need, self.into()).at(span)
@@ -231,11 +246,12 @@ impl Expr {
     /// What a declaration binds, which may have a type, a value, both or neither.
     pub(in crate::lang) fn declared(value: Option<Self>, example: Option<Self>, at: Span) -> Self {
         match (value, example) {
-            (Some(value), Some(example)) => {
+            (value, Some(example)) => {
+                let value = value.unwrap_or_else(|| Form::Either(Vec::new()).at(example.span));
                 let span = value.span;
                 Form::Declared([value, example].into()).at(span)
             }
-            (value, example) => value.or(example).unwrap_or_else(|| Form::Either(Vec::new()).at(at)),
+            (value, None) => value.unwrap_or_else(|| Form::Either(Vec::new()).at(at)),
         }
     }
 }

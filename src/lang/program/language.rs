@@ -42,6 +42,11 @@ pub(crate) trait Programs: Sync {
     /// Whether a comment on this line, or on the one before it, tells the type checker to pass over it.
     fn is_unchecked(&self, before: &str, line: &str) -> bool;
 
+    /// Whether the checker refuses a parameter without a type in this file.
+    fn demands_types(&self, _path: &str) -> bool {
+        false
+    }
+
     /// Whether a file is only for the language's tools, so that no user of its package runs it.
     fn is_for_tools(&self, path: &str) -> bool;
 

@@ -48,7 +48,7 @@ impl<'a> Node<'a> {
                 return body.iter().chain(fallback).map(Self::Stmt).for_each(visit);
             }
             Self::Expr(expr) => match &expr.form {
-                Form::Name(_) | Form::Module { .. } | Form::Plain(_) => return,
+                Form::Name(_) | Form::Namespace(_) | Form::Module { .. } | Form::Plain(_) => return,
                 Form::Member { of, .. }
                 | Form::Without { of, .. }
                 | Form::Element(of)
@@ -61,7 +61,9 @@ impl<'a> Node<'a> {
                 | Form::Guard(_, of)
                 | Form::Await(of)
                 | Form::Example(of) => (&[], one(of), &[], &[]),
-                Form::Index { of, keys } | Form::Instantiated(of, keys) => (&[], one(of), keys, &[]),
+                Form::Index { of, keys } | Form::Applied(of, keys) | Form::Instantiated(of, keys) => {
+                    (&[], one(of), keys, &[])
+                }
                 Form::Either(values) | Form::Other(values) => (&[], values, &[], &[]),
                 Form::Fallback(both)
                 | Form::Comparison(both)

@@ -13,7 +13,7 @@ use crate::lang::parsing::{Parsing, Reading, Unparsed};
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
 use crate::link::{self, direction, private};
-use crate::model::{Side, Surface};
+use crate::model::{EntryFile, Name, Side, Surface, deep_path};
 
 pub(super) fn read(path: &str, source: &str, reading: Reading, reuse: Reuse) -> Result<FileApi, Unparsed> {
     let is_wired = !is_declarations(path) && http::may_be_wired(source);
@@ -55,6 +55,12 @@ pub(super) fn assemble(
     }
     // This asks anew whether the package is generated, as behaviours may have shown a function to be hand-written.
     let plan = modules::arrange(&mut by_module, description);
+    let entry_file = |(subpath, module): &(Name, Name)| {
+        let is_es_module = description.es_modules.contains(&subpath.replace('.', "/"));
+        (subpath.clone(), EntryFile { path: deep_path(module), is_es_module })
+    };
+    surface.entry_files =
+        plan.roots.iter().filter(|_| !plan.all_modules.is_empty()).map(entry_file).collect();
     link::link(by_module, &plan, surface);
     constants::move_literals(surface);
     if !plan.is_generated {

@@ -90,6 +90,10 @@ impl Programs for TypeScript {
         before.contains("@ts-ignore") || before.contains("@ts-expect-error")
     }
 
+    fn demands_types(&self, path: &str) -> bool {
+        super::paths::is_source(path)
+    }
+
     fn is_for_tools(&self, path: &str) -> bool {
         super::paths::is_declarations(path)
     }

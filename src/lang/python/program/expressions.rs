@@ -103,7 +103,7 @@ pub(super) fn operation(left: &ast::Expr, operator: ast::Operator, right: &ast::
 
 fn element(expr: &ast::Expr) -> Item {
     match expr {
-        ast::Expr::Starred(all) => Item::Elements(expression(&all.value)),
+        ast::Expr::Starred(all) => Item::Elements(expression(&all.value).needed(Need::Iterable)),
         _ => Item::Plain(expression(expr)),
     }
 }
@@ -231,7 +231,7 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
                         expression(&keyword.value),
                     )
                 }
-                None => Item::Entries(expression(&keyword.value)),
+                None => Item::Entries(expression(&keyword.value).needed(Need::Present)),
             });
             Form::Call {
                 callee: boxed(&call.func),
@@ -285,7 +285,7 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
                 Form::Other([&*compare.left, other].map(|side| expression(side).needed(Need::Operand)).into())
             }
             (_, others) => {
-                let tested = expression(&compare.left).wrapped(Form::Test);
+                let tested = expression(&compare.left).inspected();
                 Form::Other([tested].into_iter().chain(others.iter().map(expression)).collect())
             }
         },
@@ -345,6 +345,7 @@ pub(super) fn bind(target: &ast::Expr, value: Expr, place: Place) -> Vec<Stmt> {
 pub(super) fn function(arguments: &ast::Arguments, returns: Option<&ast::Expr>, body: Vec<Stmt>) -> Function {
     let parameters = parser::parameters_of(arguments).map(|(argument, default, passing)| Parameter {
         name: argument.arg.as_str().into(),
+        at: span(argument),
         passing,
         is_required: default.is_none() && !matches!(passing, Passing::Rest | Passing::Keywords),
         example: argument

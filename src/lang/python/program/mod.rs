@@ -21,6 +21,7 @@ macro_rules! twin {
         let is_static = $f.decorator_list.iter().any(|decorator| last_name(decorator) == "staticmethod");
         let mut function = function(&$f.args, $f.returns.as_deref(), statements(&$f.body, Place::Elsewhere));
         if $place == Place::Class && !is_static && !function.parameters.is_empty() {
+            function.is_method = true;
             let receiver = function.parameters.remove(0).name;
             function.body.insert(0, Stmt::Declare(receiver, Expr::name(THIS, span($f))));
         }
@@ -160,7 +161,7 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
             out.extend(statement.is_while_stmt().then(|| Stmt::Evaluate(condition(test))));
         }
         S::Match(choice) => {
-            out.push(Stmt::Evaluate(condition(&choice.subject)));
+            out.push(Stmt::Evaluate(expression(&choice.subject).inspected()));
             for case in &choice.cases {
                 pattern(&case.pattern, out);
                 if let ast::Pattern::MatchClass(class) = &case.pattern {

@@ -78,6 +78,12 @@ pub(in crate::lang::typescript) fn describe(located: &Located) -> Result<Descrip
         described.entries =
             early::entries(&manifest, &files.keys().map(String::as_str).filter(was_read).collect());
     }
+    let is_es_module = |subpath: &&String| {
+        installation.entry(subpath, Style::ImportTypes).and_then(|file| installation.declared_system(&file))
+            == Some(ModuleSystem::EcmaScript)
+    };
+    described.es_modules =
+        entry_points.keys().filter(is_es_module).map(|subpath| stem(subpath).to_owned()).collect();
     installed.roots = described.entries.iter().map(|(_, file)| format!("{}{file}", layout.root)).collect();
     installed.lacks_deep_paths =
         is_checkout && !installation.tree().assumed.is_empty() && subpaths(&manifest).is_none();

@@ -36,7 +36,7 @@ impl Lowering {
 
     fn element(item: &ast::ExprOrSpread) -> Item {
         if item.spread.is_some() {
-            Item::Elements(Self::expression(&item.expr))
+            Item::Elements(Self::expression(&item.expr).needed(Need::Iterable))
         } else {
             Item::Plain(Self::expression(&item.expr))
         }
@@ -145,7 +145,7 @@ impl Lowering {
                 (Form::Plain(key), at) if let Some(key) = key.as_string() => {
                     Form::Test(right.member(&key, at).wrapped(Form::Probe).into())
                 }
-                _ => Form::Other(vec![left, right.wrapped(Form::Test)]),
+                _ => Form::Other(vec![left, right.inspected()]),
             },
             Op::Add => Form::Other(vec![left, right]),
             _ => Form::Other([left, right].map(|side| side.needed(Need::Operand)).into()),
@@ -199,13 +199,7 @@ impl Lowering {
                 let types = tagged.type_params.iter().flat_map(|all| &all.params).map(|ty| Self::example(ty));
                 Form::After(Vec::new(), Form::Instantiated(call.at(at).into(), types.collect()).at(at).into())
             }
-            E::Array(array) => {
-                let element = |item| match Self::element(item) {
-                    Item::Elements(all) => Item::Elements(all.needed(Need::Iterable)),
-                    plain => plain,
-                };
-                Form::List(array.elems.iter().flatten().map(element).collect())
-            }
+            E::Array(array) => Form::List(array.elems.iter().flatten().map(Self::element).collect()),
             E::Object(object) => Form::Object(object.props.iter().map(Self::entry).collect()),
             E::Fn(function) => return Self::function(&function.function),
             E::Arrow(arrow) => return Self::arrow(arrow),
@@ -217,7 +211,7 @@ impl Lowering {
                 Form::some(Primitive::Boolean).at(at).into(),
             ),
             E::Unary(unary) if unary.op == ast::UnaryOp::TypeOf => {
-                Form::Other(vec![Self::condition(&unary.arg)])
+                Form::Other(vec![Self::expression(&unary.arg).inspected()])
             }
             E::Unary(unary)
                 if unary.op != ast::UnaryOp::Void && matches!(*unary.arg, E::Lit(ast::Lit::Num(_))) =>

@@ -18,7 +18,7 @@ fn decorators(all: &[ast::Decorator]) -> impl Iterator<Item = Stmt> {
 
 impl Lowering {
     /// Each parameter has a temporary name, and the body starts by binding its pattern.
-    fn lowered<'a>(
+    pub fn lowered<'a>(
         patterns: impl Iterator<Item = &'a ast::Pat>,
         generics: Option<&ast::TsTypeParamDecl>,
         returns: Option<&ast::TsTypeAnn>,
@@ -39,6 +39,7 @@ impl Lowering {
             let or_absent = |example| Form::Either(vec![example, Form::Plain(Type::UNDEFINED).at(at)]).at(at);
             parameters.push(Parameter {
                 name,
+                at,
                 passing: if pattern.is_rest() { Passing::Rest } else { Passing::Position },
                 is_required: !pattern.is_rest() && !may_be_absent && default.is_none(),
                 example: Self::pattern_type(inner).map(|ty| if may_be_absent { or_absent(ty) } else { ty }),

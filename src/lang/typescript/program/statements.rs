@@ -239,6 +239,9 @@ impl Lowering {
             D::Using(all) => return Self::variables(&all.decls, Stmt::Declare),
             D::Fn(function) => (&function.ident, Self::function(&function.function)),
             D::Class(class) => (&class.ident, Self::class(Some(&class.ident), &class.class)),
+            D::TsInterface(generic) if generic.type_params.is_some() => {
+                (&generic.id, Self::generic(generic.type_params.as_deref(), Self::interface(generic)))
+            }
             D::TsInterface(interface) => {
                 let (name, at) = (&interface.id, span(&interface.id));
                 let callee = Expr::name(&name.sym, at).member("update", at).into();
@@ -246,7 +249,9 @@ impl Lowering {
                     Form::Call { callee, arguments: vec![Item::Plain(Self::interface(interface))] }.at(at);
                 (name, Form::After(vec![Stmt::Evaluate(fill)], Expr::name(&name.sym, at).into()).at(at))
             }
-            D::TsTypeAlias(alias) => (&alias.id, Self::example(&alias.type_ann)),
+            D::TsTypeAlias(alias) => {
+                (&alias.id, Self::generic(alias.type_params.as_deref(), Self::example(&alias.type_ann)))
+            }
             D::TsEnum(values) => (&values.id, Expr::unknown(span(values))),
             D::TsModule(block) if let (ast::TsModuleName::Str(_), Some(body)) = (&block.id, &block.body) => {
                 return Parts::member_names(body).into_iter().map(Stmt::Augments).collect();
@@ -263,7 +268,7 @@ impl Lowering {
                     .into_iter()
                     .chain(Self::items(&block.body));
                 return vec![
-                    Stmt::Declare(own, Form::Object(Vec::new()).at(at)),
+                    Stmt::Declare(own.clone(), Form::Namespace(own).at(at)),
                     Stmt::Scope(inside.collect()),
                 ];
             }

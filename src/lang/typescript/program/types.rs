@@ -4,9 +4,9 @@ use swc_ecma_ast as ast;
 
 use super::lowering::{Lowering, module, span};
 use super::parts::Parts;
-use crate::lang::program::{Expr, Form, Item, Span, Stmt};
+use crate::lang::program::{Expr, Form, Function, Item, Parameter, Span, Stmt};
 use crate::lang::typescript::parser::{expression_path, string_of};
-use crate::model::{Primitive, Type};
+use crate::model::{Passing, Primitive, Type};
 
 fn entity_of(module: Option<Expr>, name: &ast::TsEntityName) -> Expr {
     match (name, module) {
@@ -25,8 +25,7 @@ impl Lowering {
 
     pub fn applied(head: Expr, arguments: Option<&ast::TsTypeParamInstantiation>, at: Span) -> Expr {
         let Some(arguments) = arguments else { return head };
-        Form::Index { of: head.into(), keys: arguments.params.iter().map(|ty| Self::example(ty)).collect() }
-            .at(at)
+        Form::Applied(head.into(), arguments.params.iter().map(|ty| Self::example(ty)).collect()).at(at)
     }
 
     fn instance(head: Expr, arguments: Option<&ast::TsTypeParamInstantiation>, at: Span) -> Expr {
@@ -42,6 +41,45 @@ impl Lowering {
             )
         };
         all.into_iter().flat_map(|all| &all.params).map(declare).collect()
+    }
+
+    /// A type with parameters is a function from examples of its arguments.
+    pub fn generic(parameters: Option<&ast::TsTypeParamDecl>, example: Expr) -> Expr {
+        let Some(all) = parameters else { return example };
+        let parameter = |variable: &ast::TsTypeParam| Parameter {
+            name: variable.name.sym.as_str().into(),
+            at: span(variable),
+            passing: Passing::Position,
+            is_required: false,
+            example: variable.constraint.as_deref().map(Self::example),
+            default: variable.default.as_deref().map(Self::example),
+        };
+        let parameters = all.params.iter().map(parameter).collect();
+        let function =
+            Function { is_type: true, parameters, body: vec![Stmt::Return(example)], ..Function::default() };
+        Form::Function(function.into()).at(span(all))
+    }
+
+    /// A function that has only its types.
+    fn signature(
+        parameters: &[ast::TsFnParam],
+        generics: Option<&ast::TsTypeParamDecl>,
+        returns: Option<&ast::TsTypeAnn>,
+        at: Span,
+    ) -> Expr {
+        let pattern = |parameter: &ast::TsFnParam| match parameter.clone() {
+            ast::TsFnParam::Ident(it) => ast::Pat::Ident(it),
+            ast::TsFnParam::Array(it) => it.into(),
+            ast::TsFnParam::Rest(it) => it.into(),
+            ast::TsFnParam::Object(it) => it.into(),
+        };
+        Self::lowered(
+            parameters.iter().map(pattern).collect::<Vec<_>>().iter(),
+            generics,
+            returns,
+            Vec::new(),
+            at,
+        )
     }
 
     fn members(members: &[ast::TsTypeElement]) -> impl Iterator<Item = Item> {
@@ -62,10 +100,17 @@ impl Lowering {
                 ast::TsTypeElement::TsMethodSignature(method)
                     if let Some(name) = expression_path(&method.key) =>
                 {
+                    let own = Self::signature(
+                        &method.params,
+                        method.type_params.as_deref(),
+                        method.type_ann.as_deref(),
+                        at,
+                    );
+                    let absent = method.optional.then(|| Form::Plain(Type::UNDEFINED).at(at));
                     Item::Named(
                         name,
                         span(&method.key),
-                        Form::After(Parts::of(member), Expr::unknown(at).into()).at(at),
+                        Form::Either([own].into_iter().chain(absent).collect()).at(at),
                     )
                 }
                 ast::TsTypeElement::TsIndexSignature(index) => {
@@ -104,6 +149,7 @@ impl Lowering {
                 K::TsStringKeyword => Form::some(Primitive::String),
                 K::TsNumberKeyword => Form::some(Primitive::Number),
                 K::TsBooleanKeyword => Form::some(Primitive::Boolean),
+                K::TsBigIntKeyword => Form::some(Primitive::BigInt),
                 K::TsNullKeyword => Form::some(Primitive::Null),
                 K::TsUndefinedKeyword => Form::some(Primitive::Undefined),
                 K::TsUnknownKeyword => Form::some(Primitive::Unknown),
@@ -138,6 +184,9 @@ impl Lowering {
             }
             T::TsUnionOrIntersectionType(Combined::TsIntersectionType(all)) => {
                 Form::Object(all.types.iter().map(|part| Item::Entries(Self::example(part))).collect())
+            }
+            T::TsFnOrConstructorType(ast::TsFnOrConstructorType::TsFnType(own)) => {
+                return Self::signature(&own.params, own.type_params.as_deref(), Some(&own.type_ann), at);
             }
             T::TsParenthesizedType(inner) => return Self::example(&inner.type_ann),
             T::TsTypeOperator(ast::TsTypeOperator {

@@ -124,7 +124,7 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn function(&mut self, function: &'a Function, at: Site) -> Value {
-        self.closures.push(Closure { function, at, scope: self.frame.scope });
+        self.closures.push(Closure { function, at, scope: self.frame.scope, way: self.frame.way });
         let own = Value::Function(self.closures.len() - 1);
         function.decorators.iter().rev().fold(own, |inner, decorator| {
             let (at, decorator) = (self.site(decorator.span), self.evaluate(decorator));
@@ -162,7 +162,7 @@ impl<'a> Tracer<'a> {
 
     /// Without `arguments`, they come from outside the program.
     pub fn run_closure(&mut self, closure: usize, arguments: Option<&[Entry]>) -> Value {
-        let Closure { function, at, scope } = self.closures[closure];
+        let Closure { function, at, scope, way } = self.closures[closure];
         if self.running.contains(&at) {
             return Value::Unknown;
         }
@@ -176,7 +176,7 @@ impl<'a> Tracer<'a> {
         let held = (!function.is_type).then(|| std::mem::take(&mut self.held));
         let outer = std::mem::replace(
             &mut self.frame,
-            Frame { file: at.file, scope, base: scope, ..Frame::default() },
+            Frame { file: at.file, scope, base: scope, way, ..Frame::default() },
         );
         let result = self.deeper(|tracer| {
             tracer.run(&function.type_parameters);
@@ -205,11 +205,11 @@ impl<'a> Tracer<'a> {
 
     /// Examples of the arguments and of the result that a function declares.
     pub fn declared_signature(&mut self, closure: usize) -> (Vec<Entry>, Option<Value>) {
-        let Closure { function, at, scope } = self.closures[closure];
+        let Closure { function, at, scope, way } = self.closures[closure];
         let scope = self.new_scope(Some(scope));
         let outer = std::mem::replace(
             &mut self.frame,
-            Frame { file: at.file, scope, base: scope, ..Frame::default() },
+            Frame { file: at.file, scope, base: scope, way, ..Frame::default() },
         );
         self.run(&function.type_parameters);
         let argument = |parameter: &'a Parameter| match &parameter.example {

@@ -9,7 +9,14 @@ impl Tracer<'_> {
     /// What a variable holds once a value is bound to it under a type, of which `example` is a value.
     pub fn declared(&mut self, entry: &Entry, example: Value) -> Value {
         let given = entry.value.arms().iter().filter(|arm| **arm != Value::Outside);
-        self.conform(&Entry { value: Value::either(given.cloned()), ..entry.clone() }, &example);
+        match self.is_conforming(&Entry { value: Value::either(given.cloned()), ..entry.clone() }, &example) {
+            true => self.under_type(&entry.value, example),
+            false => self.under_type(&Value::Outside, example),
+        }
+    }
+
+    /// The same for a variable or a member, whose type also holds for what is later put into its list or map.
+    pub fn initialised(&mut self, entry: &Entry, example: Value) -> Value {
         let mut wanted = example.arms().iter().filter_map(Value::as_container);
         if let (Some(wanted), None, Some(own)) = (wanted.next(), wanted.next(), entry.value.as_container())
             && !self.containers[own].is_example
@@ -17,7 +24,14 @@ impl Tracer<'_> {
         {
             self.containers[own].declared_as.get_or_insert(wanted);
         }
-        self.under_type(&entry.value, example)
+        self.declared(entry, example)
+    }
+
+    fn is_conforming(&mut self, entry: &Entry, example: &Value) -> bool {
+        let faults = self.holding(|tracer| tracer.conform(entry, example)).1;
+        let is_conforming = faults.is_empty();
+        faults.into_iter().for_each(|fault| self.refuse(fault));
+        is_conforming
     }
 
     /// The same where the program vouches for the type, so that only the keys of a literal can be wrong.
@@ -117,6 +131,14 @@ impl Tracer<'_> {
             if given != wanted && self.containers[wanted].sort != Sort::Class && self.open.insert(wanted) {
                 let (parts, slots) =
                     (self.containers[given].entries.clone(), self.containers[wanted].entries.clone());
+                // tsc blames the part of a literal that stands right there. Otherwise the whole is blamed.
+                let is_blamed_in_parts = self.sdk.is_generated
+                    || (self.sdk.rules.types.is_structural
+                        && entry.value_at.contains(self.containers[given].at));
+                let placed = |part: Entry| {
+                    if is_blamed_in_parts { part } else { Entry::new(part.key, part.value, entry.blamed()) }
+                };
+                let parts: Vec<_> = parts.into_iter().map(placed).collect();
                 let is_tuple = slots.iter().filter(|slot| slot.key == Key::Position).count() > 1;
                 for (position, slot) in slots.iter().enumerate() {
                     let is_its = |(at, part): &(usize, &Entry)| match slot.key {
@@ -150,9 +172,8 @@ impl Tracer<'_> {
 
     /// What a place of this type holds once the entry is assigned to it.
     pub fn assigned(&mut self, entry: &Entry, example: &Value) -> Value {
-        let faults = self.holding(|tracer| tracer.conform(entry, example)).1;
-        let is_known = faults.is_empty() && !entry.value.arms().iter().any(Value::is_unknown);
-        faults.into_iter().for_each(|fault| self.refuse(fault));
+        let is_known =
+            self.is_conforming(entry, example) && !entry.value.arms().iter().any(Value::is_unknown);
         let is_stated = example.arms().iter().all(|arm| !arm.is_unknown() && *arm != Value::Plain(Type::Any));
         if is_known || !(is_stated || example.is_lost()) { entry.value.clone() } else { example.clone() }
     }

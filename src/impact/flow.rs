@@ -3,8 +3,8 @@
 use super::fault::Fault;
 use super::tracer::Tracer;
 use super::value::{Container, Entry, Key, Site, Sort, Value};
-use crate::lang::program::{EXPORTS, Expr, Form, Item, Stmt};
-use crate::model::{Name, Operator, Primitive, Type, join};
+use crate::lang::program::{EXPORTS, Expr, Form, Item, Node, Stmt};
+use crate::model::{Name, Operator, Type, join};
 
 const SETTER: &str = "__setitem__";
 
@@ -18,7 +18,8 @@ impl<'a> Tracer<'a> {
             Stmt::Declare(name, value) if let Form::Declared(both) = &value.form => {
                 let (given, example) = (self.evaluate(&both[0]), self.evaluate(&both[1]));
                 self.scopes[self.frame.scope].annotations.insert(name.clone(), example.clone());
-                let value = self.declared(&Entry::new(Key::Position, given, self.site(value.span)), example);
+                let value =
+                    self.initialised(&Entry::new(Key::Position, given, self.site(value.span)), example);
                 self.bind(self.frame.scope, name, value);
             }
             Stmt::Declare(name, value) => {
@@ -32,7 +33,7 @@ impl<'a> Tracer<'a> {
                     (self.evaluate(&both[0]), self.evaluate(&both[1]), self.site(value.span));
                 let (class, value) = (
                     self.evaluate(of).as_container(),
-                    self.declared(&Entry::new(Key::Position, given, at), example.clone()),
+                    self.initialised(&Entry::new(Key::Position, given, at), example.clone()),
                 );
                 class.into_iter().for_each(|class| drop(self.containers[class].annotations.remove(name)));
                 self.assign(target, Entry::new(Key::Computed, value, at));
@@ -48,11 +49,16 @@ impl<'a> Tracer<'a> {
                 let value = self.evaluate(expr);
                 self.discard(&value, self.site(expr.span));
                 self.note_assertion(expr, &value);
+                self.note_final_call(expr, &value);
             }
             Stmt::Augments(_) => {}
             Stmt::Return(value) => {
                 let result = Entry::new(Key::Position, self.evaluate(value), self.site(value.span));
                 self.frame.results.push(result);
+            }
+            Stmt::Leave => self.frame.has_left = true,
+            Stmt::If(test, [first, second]) => {
+                _ = self.choose(test, |tracer, holds| tracer.run(if holds { first } else { second }))
             }
             Stmt::Branch(body) => self.branch(body),
             Stmt::Versioned(span) => _ = self.trace.versioned.insert(self.site(*span)),
@@ -75,21 +81,6 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn branch(&mut self, body: &'a [Stmt]) {
-        let start = self.frame.overwritten.len();
-        self.frame.branches += 1;
-        self.run(body);
-        self.frame.branches -= 1;
-        // The branch may not have run, so each name may still have the value from before it.
-        let mut before = self.frame.overwritten.split_off(start);
-        before.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
-        before.dedup_by(|a, b| (a.0, &a.1) == (b.0, &b.1));
-        for (scope, name, earlier) in before {
-            let later = self.scopes[scope].names.insert(name.clone(), earlier.clone());
-            self.bind(scope, &name, Value::either([earlier].into_iter().chain(later)));
-        }
-    }
-
     /// A name that is missing from the body only sends the program to the fallback.
     fn attempt(&mut self, body: &'a [Stmt], fallback: &'a [Stmt]) {
         let (_, faults) = self.holding(|tracer| tracer.run(body));
@@ -98,9 +89,15 @@ impl<'a> Tracer<'a> {
         if caught.is_empty() {
             // It may still run for another reason, so its values count.
             let (_, faults) = self.holding(|tracer| tracer.branch(fallback));
+            // Whether another package has what the body wants is not known.
+            let modules: Vec<_> = Node::imports(body).into_iter().map(|(module, _)| module).collect();
+            let is_third = |module: &&Name| {
+                self.sdk.subpath(module).is_none() && !self.sdk.frontend.programs().is_standard_module(module)
+            };
+            let may_run = !modules.is_empty() && modules.iter().all(is_third);
             faults
                 .into_iter()
-                .filter(|fault| !fault.refusal.fails_at_run_time())
+                .filter(|fault| may_run || !fault.refusal.fails_at_run_time())
                 .for_each(|fault| self.refuse(fault));
         } else {
             self.run(fallback);
@@ -134,6 +131,9 @@ impl<'a> Tracer<'a> {
             key_at: self.site(key_at),
             ..entry
         };
+        let is_declaration = of
+            .as_container()
+            .is_some_and(|it| self.containers[it].sort == Sort::Class && self.containers[it].body.is_none());
         let mut held = entry.value.clone();
         for arm in of.arms() {
             match arm {
@@ -160,9 +160,9 @@ impl<'a> Tracer<'a> {
         // The member now holds this value, whatever its type allows.
         if of.arms().iter().any(|arm| matches!(arm, Value::Typed(_))) {
             let (value, _) = self.holding(|tracer| tracer.evaluate(target));
-            self.show(target, self.narrowed(&value));
-        } else if self.shown(target).is_some() || (held.as_typed().is_some() && !self.running.is_empty()) {
-            self.show(target, held);
+            self.show_assigned(target, self.narrowed(&value));
+        } else if self.shown(target).is_some() || (held.as_typed().is_some() && !is_declaration) {
+            self.show_assigned(target, held);
         }
     }
 
@@ -283,29 +283,11 @@ impl<'a> Tracer<'a> {
                 )
             }
             Form::Either(arms) => Value::either(arms.iter().map(|arm| self.evaluate(arm))),
-            Form::Fallback(both) => {
-                // What the first shows holds only for the second.
-                let before = self.scopes[self.frame.scope].narrowed.clone();
-                let first = self.test_presence(&both[0]);
-                let second = self.evaluate(&both[1]);
-                self.scopes[self.frame.scope].narrowed = before;
-                Value::either([self.truthy(&first), second])
-            }
-            Form::Test(value) => {
-                self.test_presence(value);
-                Value::some(Primitive::Boolean)
-            }
-            Form::Instance(both) => {
-                let (value, example) = (self.test(&both[0]), self.evaluate(&both[1]));
-                self.show_instance(&both[0], &value, example);
-                Value::some(Primitive::Boolean)
-            }
-            Form::Comparison(both) => {
-                let (left, right) = (self.test(&both[0]), self.test(&both[1]));
-                self.compare(&left, &right, self.site(both[1].span));
-                self.compare(&right, &left, self.site(both[0].span));
-                Value::some(Primitive::Boolean)
-            }
+            Form::Fallback(_) | Form::And(_) => self.short_circuit(expr),
+            Form::Choice(all) => Value::either(
+                self.choose(&all[0], |tracer, holds| tracer.evaluate(&all[if holds { 1 } else { 2 }])),
+            ),
+            Form::Test(_) | Form::Not(_) | Form::Instance(_) | Form::Comparison(_) => self.test_aside(expr),
             Form::Await(value) => {
                 let value = self.evaluate(value);
                 self.awaited(&value)

@@ -197,7 +197,12 @@ impl<'a> Graft<'a> {
             whole.importable.extend(
                 surface.importable.iter().map(|(path, module)| (named(path), module.as_ref().map(named))),
             );
-            whole.entry_files.extend(surface.entry_files.iter().map(|(subpath, it)| (named(subpath), EntryFile { path: named(&it.path), ..*it })));
+            whole.entry_files.extend(
+                surface
+                    .entry_files
+                    .iter()
+                    .map(|(subpath, it)| (named(subpath), EntryFile { path: named(&it.path), ..*it })),
+            );
             whole
                 .variances
                 .extend(surface.variances.iter().map(|(id, it)| (SymbolId(first_id + id.0), it.clone())));

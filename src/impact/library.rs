@@ -36,6 +36,7 @@ impl Tracer<'_> {
             "bool" => Value::some(Primitive::Boolean),
             "bytes" => Value::some(Primitive::Bytes),
             "list" => self.list([Value::Unknown], at),
+            "typing.NoReturn" | "typing.Never" => Value::Plain(Type::NEVER),
             "typing.Any" => Value::Plain(Type::Any),
             _ if let Some(known) = self.standard_name(name) => Value::Plain(Type::Named(known.into())),
             // Of a third package's type, only the name is known.

@@ -13,12 +13,14 @@
 //! of the surface, and follows the program again.
 
 mod annotations;
+mod branches;
 mod callbacks;
 mod calls;
 mod changes;
 mod classes;
 mod conformance;
 mod effects;
+mod facts;
 mod fault;
 mod flow;
 mod generics;

@@ -1,15 +1,24 @@
-//! Takes the tests in a program, and notes what they show of a name or of a member below it.
+//! Takes a test in a program, and gives what is known where it holds and where it fails.
 //!
-//! What a test shows holds from there to the end of its scope, whichever way the test goes. That accepts more than a type
-//! checker does, and hardly ever less.
+//! Tests of presence and of a class are worked out. After any other, such as of a tag, any one arm of a union may be all that
+//! is left, on both sides. That accepts more than a type checker does, and hardly ever less.
 
+use super::facts::{Subject, Way};
 use super::tracer::Tracer;
 use super::value::{Sort, Typed, Value};
 use crate::lang::program::{Expr, Form, Item};
 use crate::model::{Name, Operator, Primitive, Type, join};
+use crate::types::Fit;
+
+/// The ways that lead on from a test.
+#[derive(Clone, Copy)]
+pub(super) struct Outcomes {
+    pub holds: Way,
+    pub fails: Way,
+}
 
 /// The name that an expression starts with, and the members and keys that follow.
-fn path_of(expr: &Expr) -> Option<(&Name, Name)> {
+pub(super) fn path_of(expr: &Expr) -> Option<(&Name, Name)> {
     let below = |of, step: &str| path_of(of).map(|(name, path)| (name, join(&path, step)));
     match &expr.form {
         Form::Name(name) => Some((name, Name::default())),
@@ -19,139 +28,287 @@ fn path_of(expr: &Expr) -> Option<(&Name, Name)> {
             _ => None,
         },
         Form::After(_, value) | Form::Probe(value) => path_of(value),
+        Form::Fallback(both) if matches!(&both[1].form, Form::Either(none) if none.is_empty()) => {
+            path_of(&both[0])
+        }
         _ => None,
     }
 }
 
+fn is_stated(arm: &Value) -> bool {
+    arm.stated_type().is_some_and(|ty| *ty != Type::Primitive(Primitive::Unknown))
+}
+
 impl<'a> Tracer<'a> {
-    /// What a test has shown of this expression.
-    pub fn shown(&self, expr: &Expr) -> Option<Value> {
-        if self.visible_scopes().all(|scope| self.scopes[scope].narrowed.is_empty()) {
-            return None;
-        }
+    fn subject(&self, expr: &Expr) -> Option<Subject> {
         let (name, path) = path_of(expr)?;
-        for scope in self.visible_scopes().map(|scope| &self.scopes[scope]) {
-            let shown = scope.narrowed.get(name).and_then(|below| below.get(&path));
-            if shown.is_some() || scope.names.contains_key(name) {
-                return shown.cloned();
+        Some(Subject {
+            scope: self.visible_scopes().find(|&it| self.scopes[it].names.contains_key(name)),
+            name: name.clone(),
+            path,
+        })
+    }
+
+    /// What a test or an assignment has shown of this expression.
+    pub fn shown(&self, expr: &Expr) -> Option<Value> {
+        self.frame.way?;
+        self.facts.get(self.frame.way, &self.subject(expr)?).cloned()
+    }
+
+    pub fn show_assigned(&mut self, expr: &Expr, value: Value) {
+        if let Some(subject) = self.subject(expr) {
+            self.frame.way = self.facts.add(self.frame.way, subject, Some(value), true);
+        }
+    }
+
+    /// Adds what the expression is where a test holds, and where it fails.
+    fn note(&mut self, known: Outcomes, expr: &Expr, [holds, fails]: [Value; 2]) -> Outcomes {
+        let Some(subject) = self.subject(expr) else { return known };
+        Outcomes {
+            holds: self.facts.add(known.holds, subject.clone(), Some(holds), false),
+            fails: self.facts.add(known.fails, subject, Some(fails), false),
+        }
+    }
+
+    fn undecided(&self) -> Outcomes {
+        Outcomes { holds: self.frame.way, fails: self.frame.way }
+    }
+
+    /// Evaluates a condition.
+    pub fn test(&mut self, expr: &'a Expr) -> (Value, Outcomes) {
+        let (start, truth) = (self.frame.way, Value::some(Primitive::Boolean));
+        match &expr.form {
+            Form::Not(inner) => {
+                let Outcomes { holds, fails } = self.test(inner).1;
+                (truth, Outcomes { holds: fails, fails: holds })
             }
+            Form::And(both) => {
+                let first = self.test(&both[0]).1;
+                self.frame.way = first.holds;
+                let (value, second) = self.test(&both[1]);
+                (value, Outcomes { fails: self.facts.join(start, [first.fails, second.fails], 0), ..second })
+            }
+            Form::Fallback(both) if path_of(expr).is_none() => {
+                let (preferred, first) = self.test(&both[0]);
+                self.frame.way = first.fails;
+                let (other, second) = self.test(&both[1]);
+                let holds = self.facts.join(start, [first.holds, second.holds], 0);
+                (Value::either([self.truthy(&preferred), other]), Outcomes { holds, ..second })
+            }
+            Form::After(steps, value) => {
+                self.run(steps);
+                self.test(value)
+            }
+            Form::Test(inner) => (truth, self.test_presence(inner).1),
+            Form::Instance(both) => {
+                let (value, example) = (self.evaluate(&both[0]), self.evaluate(&both[1]));
+                let known = self.note_holders(self.undecided(), &both[0]);
+                (truth, self.note(known, &both[0], self.split(&value, example)))
+            }
+            Form::Comparison(both) => {
+                let (left, right) = (self.evaluate(&both[0]), self.evaluate(&both[1]));
+                self.compare(&left, &right, self.site(both[1].span));
+                self.compare(&right, &left, self.site(both[0].span));
+                let sides = both.iter().zip([left, right]);
+                (
+                    truth,
+                    sides.fold(self.undecided(), |known, (side, value)| {
+                        let known = self.note_inspected(known, side, &value, true);
+                        self.note_holders(known, side)
+                    }),
+                )
+            }
+            _ => self.test_presence(expr),
         }
-        None
     }
 
-    pub fn show(&mut self, expr: &Expr, value: Value) {
-        if let Some((name, path)) = path_of(expr) {
-            self.scopes[self.frame.scope].narrowed.entry(name.clone()).or_default().insert(path, value);
-        }
-    }
-
-    /// Drops what tests have shown of a name that gets another value, and gives that.
-    pub fn forget(&mut self, name: &str) -> Option<Value> {
-        let (mut next, mut shown) = (Some(self.frame.scope), None);
-        while let Some(scope) = next.map(|scope| &mut self.scopes[scope]) {
-            let own = scope.narrowed.remove(name).and_then(|mut below| below.remove(""));
-            shown = shown.or(own);
-            next = scope.outer.filter(|_| !scope.names.contains_key(name));
-        }
-        shown
-    }
-
-    /// Evaluates what a test looks at. That may tell apart the arms of the value, of what holds it, and of its arguments.
-    pub fn test(&mut self, expr: &'a Expr) -> Value {
-        let value = self.evaluate(expr);
-        self.narrow_around(expr, &value);
-        value
-    }
-
-    /// The same where it only asks whether the value is there, which leaves its other arms as they are.
-    pub fn test_presence(&mut self, expr: &'a Expr) -> Value {
-        let value = self.test(expr);
-        if value.as_typed().is_some() && !matches!(expr.form, Form::Probe(_)) && self.shown(expr).is_some() {
-            self.show(expr, self.truthy(&value));
-        }
-        value
-    }
-
-    pub fn truthy(&self, value: &Value) -> Value {
-        let Value::Typed(typed) = self.present(value) else { return self.narrowed(value) };
-        let is_falsy = |arm: &Type| {
-            matches!(arm, Type::Literal(_, text) if matches!(text.as_str(), "false" | "0" | "\"\""))
-                || *arm == Type::Primitive(Primitive::Void)
+    fn test_presence(&mut self, expr: &'a Expr) -> (Value, Outcomes) {
+        let value = match &expr.form {
+            Form::Fallback(both) if path_of(expr).is_some() => {
+                let value = self.evaluate(&both[0]);
+                self.truthy(&value)
+            }
+            _ => self.evaluate(expr),
         };
-        match self.sdk.open(&typed.ty).0 {
-            arms if arms.iter().any(is_falsy) || arms.contains(&Type::Primitive(Primitive::Unknown)) => {
-                self.narrowed(value)
+        let known = self.note_holders(self.undecided(), expr);
+        let known = match &expr.form {
+            Form::Call { arguments, .. } => self.note_guard(known, arguments, &value),
+            Form::Instantiated(call, _) if let Form::Call { arguments, .. } = &call.form => {
+                self.note_guard(known, arguments, &value)
             }
-            _ => Value::Typed(typed),
+            Form::Probe(_) => self.note(known, expr, [(); 2].map(|()| self.narrowed(&value))),
+            _ if value.arms().iter().any(|arm| arm.stated_type().is_some()) => {
+                self.note(known, expr, [self.truthy(&value), value.clone()])
+            }
+            _ => known,
+        };
+        (value, known)
+    }
+
+    fn again(&mut self, expr: &'a Expr) -> Option<Value> {
+        path_of(expr).is_some().then(|| self.holding(|tracer| tracer.evaluate(expr)).0)
+    }
+
+    /// A call may test its arguments. One that declares so says for what.
+    fn note_guard(&mut self, known: Outcomes, arguments: &'a [Item], result: &Value) -> Outcomes {
+        let guard = result.stated_type().and_then(Type::as_operation);
+        arguments.iter().map(Item::value).enumerate().fold(known, |known, (at, argument)| {
+            match (self.again(argument), guard) {
+                (Some(value), Some((Operator::Guard { position, .. }, [ty])))
+                    if *position == Some(at) && *ty != Type::Any =>
+                {
+                    let example = self.output(Typed::new(ty.clone(), Vec::new()));
+                    self.note(known, argument, self.split(&value, example))
+                }
+                (Some(value), _) if result.stated_type() != Some(&Type::Primitive(Primitive::Boolean)) => {
+                    self.note(known, argument, [(); 2].map(|()| self.narrowed(&value)))
+                }
+                _ => known,
+            }
+        })
+    }
+
+    /// A test of a member may tell apart the arms of what holds it. Where it holds, `a?.b` has an `a`.
+    fn note_holders(&mut self, known: Outcomes, expr: &'a Expr) -> Outcomes {
+        let holder = |(expr, _): &(&'a Expr, bool)| match &expr.form {
+            Form::Member { of, is_guarded, .. } => Some((&**of, *is_guarded)),
+            Form::Index { of, .. } | Form::Call { callee: of, .. } | Form::Instantiated(of, _) => {
+                Some((&**of, false))
+            }
+            Form::Probe(of) | Form::Await(of) => Some((&**of, false)),
+            Form::Fallback(both) if path_of(expr).is_some() => Some((&both[0], true)),
+            _ => None,
+        };
+        let is_probe = matches!(expr.form, Form::Probe(_));
+        let holders = std::iter::successors(Some((expr, false)), holder).skip(1 + usize::from(is_probe));
+        holders.fold(known, |known, (holder, is_guarded)| match self.again(holder) {
+            Some(value) => self.note_inspected(known, holder, &value, is_guarded || is_probe),
+            None => known,
+        })
+    }
+
+    /// For a test that is not worked out. `shows_presence` if the value is there wherever it holds.
+    fn note_inspected(
+        &mut self,
+        known: Outcomes,
+        expr: &Expr,
+        value: &Value,
+        shows_presence: bool,
+    ) -> Outcomes {
+        let types = value.arms().iter().filter_map(Value::stated_type).flat_map(|ty| self.sdk.open(ty).0);
+        let (absent, present): (Vec<_>, Vec<_>) = types.partition(Type::is_absence);
+        let is_wide = |ty: &Type| {
+            matches!(ty, Type::Primitive(Primitive::Unknown | Primitive::String | Primitive::Object))
+                || self.sdk.declared(ty).is_some_and(|it| !it.has_members())
+        };
+        match () {
+            () if present.len() > 1 || present.iter().any(is_wide) && absent.is_empty() => {
+                self.note(known, expr, [(); 2].map(|()| self.narrowed(value)))
+            }
+            () if shows_presence && !absent.is_empty() => {
+                self.note(known, expr, [self.narrowed(value), value.clone()])
+            }
+            () => known,
         }
+    }
+
+    /// What is of the example's type among the arms of a value, and what is not.
+    fn split(&self, value: &Value, example: Value) -> [Value; 2] {
+        let is_own_class =
+            |arm: &Value| arm.as_container().is_some_and(|it| self.containers[it].sort == Sort::Class);
+        if example.arms().iter().all(is_own_class) {
+            return [
+                example.clone(),
+                Value::either(value.arms().iter().filter(|arm| !example.arms().contains(arm)).cloned()),
+            ];
+        }
+        let Some(wanted) = self.type_of(&example) else { return [Value::Unknown, self.narrowed(value)] };
+        let [mut inside, mut outside] = [Vec::new(), Vec::new()];
+        let is_typed = example.arms().iter().any(|arm| arm.as_typed().is_some());
+        for arm in value.arms() {
+            let Some(ty) = arm.stated_type().filter(|_| is_stated(arm)) else {
+                inside.push(if is_typed {
+                    example.clone()
+                } else if arm.as_container().is_some() {
+                    arm.clone()
+                } else {
+                    Value::Unknown
+                });
+                outside.push(arm.clone());
+                continue;
+            };
+            let typed = arm.as_typed().cloned().unwrap_or_else(|| Typed::new(Type::Any, Vec::new()));
+            let (within, others): (Vec<_>, Vec<_>) =
+                self.sdk.open(ty).0.into_iter().partition(|it| self.sdk.fits(it, &wanted) == Fit::Yes);
+            let is_unsure = others.iter().any(|it| self.sdk.fits(it, &wanted) == Fit::Unknown);
+            let is_base = |it: &Type| wanted.arms().iter().any(|class| self.sdk.fits(class, it) != Fit::No);
+            inside.extend((is_unsure || others.iter().any(is_base)).then(|| example.clone()));
+            for (arms, side) in [(within, &mut inside), (others, &mut outside)]
+                .into_iter()
+                .filter(|(arms, _)| !arms.is_empty())
+            {
+                side.push(Value::Typed(
+                    Typed {
+                        ty: Type::either(arms),
+                        is_narrowed: typed.is_narrowed || is_unsure,
+                        ..typed.clone()
+                    }
+                    .into(),
+                ));
+            }
+        }
+        // Only what extends both could be of two types that have nothing to do with each other.
+        let inside = if inside.is_empty() {
+            self.narrowed(&Value::either([value.clone(), example]))
+        } else {
+            Value::either(inside)
+        };
+        [
+            if value.arms().iter().filter_map(Value::as_typed).any(|it| it.is_narrowed) {
+                self.narrowed(&inside)
+            } else {
+                inside
+            },
+            Value::either(outside),
+        ]
+    }
+
+    /// A test whose outcome is kept or passed on, and so may be asked anywhere further down.
+    pub fn test_aside(&mut self, expr: &'a Expr) -> Value {
+        let (start, (value, Outcomes { holds, fails })) = (self.frame.way, self.test(expr));
+        self.frame.way = start;
+        for (subject, arms) in self.facts.gained(start, [holds, fails]) {
+            let either = self.narrowed(&Value::either(arms));
+            self.frame.way = self.facts.add(self.frame.way, subject, Some(either), false);
+        }
+        value
     }
 
     /// A call that only returns if its arguments are in order is a test of them.
     pub fn note_assertion(&mut self, call: &'a Expr, result: &Value) {
-        let Form::Call { callee, .. } = &call.form else { return };
+        let Form::Call { callee, arguments } = &call.form else { return };
         let path = path_of(callee).map(|(name, path)| join(name, &path).to_lowercase()).unwrap_or_default();
         let is_guard =
             matches!(result.stated_type().and_then(Type::as_operation), Some((Operator::Guard { .. }, _)));
         if is_guard || path.contains("assert") || path == "invariant" {
-            self.narrow_around(call, result);
+            let known =
+                arguments.iter().fold(self.undecided(), |known, it| self.note_holders(known, it.value()));
+            self.frame.way =
+                self.note_guard(known, arguments, if is_guard { result } else { &Value::Unknown }).holds;
         }
     }
 
-    fn narrow_around(&mut self, expr: &'a Expr, value: &Value) {
-        self.narrow(expr, value);
-        if let Some((Operator::Guard { position: Some(position), .. }, [ty])) =
-            value.stated_type().and_then(Type::as_operation)
-            && let Form::Call { arguments, .. } = &expr.form
-            && let Some(subject) =
-                arguments.get(*position).map(Item::value).filter(|it| path_of(it).is_some())
-        {
-            let (before, example) =
-                (self.holding(|it| it.evaluate(subject)).0, self.output(Typed::new(ty.clone(), Vec::new())));
-            if !example.is_unknown() {
-                self.show_instance(subject, &before, example);
-            }
-        }
-        let inner = if let Form::Probe(inner) = &expr.form { inner } else { expr };
-        let mut related: Vec<&Expr> = match &inner.form {
-            Form::Call { arguments, .. } => arguments.iter().map(Item::value).collect(),
-            _ => Vec::new(),
+    /// The value where a test of it holds.
+    fn truthy(&self, value: &Value) -> Value {
+        let Value::Typed(typed) = self.present(value) else { return self.narrowed(value) };
+        let is_falsy = |arm: &Type| match arm {
+            Type::Literal(_, text) => matches!(text.as_str(), "false" | "0" | "\"\""),
+            _ => matches!(arm, Type::Primitive(Primitive::Void | Primitive::Unknown)),
         };
-        let holder = |expr: &&'a Expr| match &expr.form {
-            Form::Member { of, .. } | Form::Index { of, .. } | Form::Call { callee: of, .. } => Some(&**of),
-            _ => None,
-        };
-        related.extend(std::iter::successors(holder(&inner), holder));
-        for other in related.into_iter().filter(|other| path_of(other).is_some()) {
-            let (value, _) = self.holding(|tracer| tracer.evaluate(other));
-            self.narrow(other, &value);
-        }
-    }
-
-    /// A test of its type may as well rule that type out, so the value may still be what it was.
-    pub fn show_instance(&mut self, expr: &Expr, value: &Value, example: Value) {
-        let is_stated =
-            |arm: &Value| arm.stated_type().is_some_and(|ty| *ty != Type::Primitive(Primitive::Unknown));
-        let known: Vec<_> = value.arms().iter().filter(|arm| is_stated(arm)).cloned().collect();
-        let is_own_class =
-            |arm: &Value| arm.as_container().is_some_and(|it| self.containers[it].sort == Sort::Class);
-        let shown = match example.arms() {
-            arms if arms.iter().all(is_own_class) => example,
-            arms if arms.iter().all(is_stated)
-                && (!known.is_empty() || arms.iter().any(|it| matches!(it, Value::Typed(_)))) =>
-            {
-                self.narrowed(&Value::either(known.into_iter().chain([example])))
-            }
-            _ => Value::Unknown,
-        };
-        self.show(expr, shown);
-    }
-
-    fn narrow(&mut self, expr: &Expr, value: &Value) {
-        let is_function =
-            |arm: &Value| matches!(arm, Value::Typed(typed) if matches!(typed.ty, Type::Function(_)));
-        let is_typed = |arm: &Value| matches!(arm, Value::Typed(_) | Value::Plain(_)) && !is_function(arm);
-        if value.arms().iter().any(is_typed) || matches!(expr.form, Form::Probe(_)) {
-            self.show(expr, self.narrowed(value));
+        if self.sdk.open(&typed.ty).0.iter().any(is_falsy) {
+            self.narrowed(value)
+        } else {
+            Value::Typed(typed)
         }
     }
 

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::Row;
 use super::effects::{Effects, effects};
+use super::facts::{Facts, Way};
 use super::fault::{Fault, Faults};
 use super::program::Program;
 use super::report::Verdict;
@@ -40,8 +41,6 @@ pub(super) struct Scope {
     pub names: FxHashMap<Name, Value>,
     /// An example of the type of each name that was declared with one.
     pub annotations: FxHashMap<Name, Value>,
-    /// What tests have shown of names and their members, by name and then by the dotted path below it.
-    pub narrowed: FxHashMap<Name, FxHashMap<Name, Value>>,
     /// The modules of Python's star imports.
     pub stars: Vec<Value>,
 }
@@ -54,6 +53,10 @@ pub(super) struct Frame {
     /// The scope that it started with.
     pub base: usize,
     pub branches: usize,
+    /// What tests have shown on the way here.
+    pub way: Way,
+    /// Whether this way has ended, as at a `return`.
+    pub has_left: bool,
     /// What the open branches have overwritten, by scope and name.
     pub overwritten: Vec<(usize, Name, Value)>,
     pub results: Vec<Entry>,
@@ -66,6 +69,7 @@ pub(super) struct Closure<'a> {
     pub function: &'a Function,
     pub at: Site,
     pub scope: usize,
+    pub way: Way,
 }
 
 pub(super) struct Tracer<'a> {
@@ -76,6 +80,7 @@ pub(super) struct Tracer<'a> {
     /// Where each file first imports a module that is not there. Its later uses would only repeat that.
     pub lost_modules: FxHashMap<(usize, Name), Site>,
     pub scopes: Vec<Scope>,
+    pub facts: Facts,
     pub containers: Vec<Container>,
     pub closures: Vec<Closure<'a>>,
     /// The program's classes whose members are still to be held against those of their bases.
@@ -112,6 +117,7 @@ impl<'a> Tracer<'a> {
             file_scopes,
             lost_modules,
             scopes,
+            facts: Facts::default(),
             containers,
             closures,
             heirs,
@@ -243,11 +249,11 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn bind(&mut self, scope: usize, name: &str, value: Value) {
-        let shown = self.forget(name);
+        self.frame.way = self.facts.forget(self.frame.way, scope, name);
         if let Some(earlier) =
             self.scopes[scope].names.insert(name.into(), value).filter(|_| self.frame.branches > 0)
         {
-            self.frame.overwritten.push((scope, name.into(), shown.unwrap_or(earlier)));
+            self.frame.overwritten.push((scope, name.into(), earlier));
         }
     }
 

@@ -79,7 +79,12 @@ pub(crate) enum Form {
     Either(Vec<Expr>),
     /// The first value, unless it is absent.
     Fallback(Box<[Expr; 2]>),
-    /// A value that is only asked whether it is there, or what it is.
+    /// The second value, where a test of the first holds.
+    And(Box<[Expr; 2]>),
+    /// A test, the value where it holds, and the one where it fails.
+    Choice(Box<[Expr; 3]>),
+    Not(Box<Expr>),
+    /// Asks whether a value is there.
     Test(Box<Expr>),
     /// Asks whether a value is of the type of this example.
     Instance(Box<[Expr; 2]>),
@@ -89,6 +94,7 @@ pub(crate) enum Form {
     Guard(usize, Box<Expr>),
     /// Reads a member, and makes do without it.
     Probe(Box<Expr>),
+    /// Asks whether two values are equal.
     Comparison(Box<[Expr; 2]>),
     Await(Box<Expr>),
     /// A value of the type that this expression names.
@@ -170,6 +176,10 @@ pub(crate) enum Stmt {
     Assign(Expr, Expr),
     Evaluate(Expr),
     Return(Expr),
+    /// Ends this way through the function, as `return`, `break` and an exception do.
+    Leave,
+    /// A test, what runs where it holds, and what runs where it fails.
+    If(Expr, [Vec<Stmt>; 2]),
     /// Statements that may not run.
     Branch(Vec<Stmt>),
     Scope(Vec<Stmt>),
@@ -181,6 +191,21 @@ pub(crate) enum Stmt {
     Versioned(Span),
     /// Takes in all that the module exports: into the scope in Python, and into the exports otherwise.
     Star(Expr),
+}
+
+impl Stmt {
+    /// Goes on only where the test holds.
+    pub(in crate::lang) fn assertion(test: Expr) -> Self {
+        Self::If(test, [Vec::new(), vec![Self::Leave]])
+    }
+
+    /// A loop ends only once its test fails.
+    pub(in crate::lang) fn repeated(test: impl Fn() -> Expr, body: Vec<Self>) -> [Self; 2] {
+        [
+            Self::Branch([Self::assertion(test())].into_iter().chain(body).collect()),
+            Self::assertion(test().wrapped(Form::Not)),
+        ]
+    }
 }
 
 impl Item {
@@ -230,6 +255,10 @@ impl Expr {
     pub(in crate::lang) fn wrapped(self, form: fn(Box<Self>) -> Form) -> Self {
         let span = self.span;
         form(self.into()).at(span)
+    }
+
+    pub(in crate::lang) fn negated_if(self, is_negated: bool) -> Self {
+        if is_negated { self.wrapped(Form::Not) } else { self }
     }
 
     /// A test that may tell apart any of its arms.

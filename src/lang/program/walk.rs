@@ -43,7 +43,13 @@ impl<'a> Node<'a> {
                 Stmt::Declare(_, value) | Stmt::Evaluate(value) | Stmt::Return(value) | Stmt::Star(value),
             ) => (&[], one(value), &[], &[]),
             Self::Stmt(Stmt::Branch(body) | Stmt::Scope(body)) => (body, &[], &[], &[]),
-            Self::Stmt(Stmt::Versioned(_) | Stmt::Augments(_)) => return,
+            Self::Stmt(Stmt::Versioned(_) | Stmt::Augments(_) | Stmt::Leave) => return,
+            Self::Stmt(Stmt::If(test, sides)) => {
+                return [Self::Expr(test)]
+                    .into_iter()
+                    .chain(sides.iter().flatten().map(Self::Stmt))
+                    .for_each(visit);
+            }
             Self::Stmt(Stmt::Attempt(body, fallback)) => {
                 return body.iter().chain(fallback).map(Self::Stmt).for_each(visit);
             }
@@ -55,6 +61,7 @@ impl<'a> Node<'a> {
                 | Form::New(of)
                 | Form::Entered(of)
                 | Form::Test(of)
+                | Form::Not(of)
                 | Form::Needed(_, of)
                 | Form::Probe(of)
                 | Form::Constructor(of)
@@ -65,7 +72,9 @@ impl<'a> Node<'a> {
                     (&[], one(of), keys, &[])
                 }
                 Form::Either(values) | Form::Other(values) => (&[], values, &[], &[]),
+                Form::Choice(all) => (&[], &all[..], &[], &[]),
                 Form::Fallback(both)
+                | Form::And(both)
                 | Form::Comparison(both)
                 | Form::Instance(both)
                 | Form::Declared(both)

@@ -18,14 +18,20 @@ const TEST = /(^|\/)(tests?|__\w+__)\/|\.(test|spec|typetest)\.tsx?$/;
 const [folder, own, sources, old, fresh, ...also] = process.argv.slice(2);
 const [program, packages] = [join(folder, "program"), join(folder, "node_modules")];
 
-/** What is installed already stays, so a package that needs another release keeps a copy of its own. @param {string} release */
-function installWith(release) {
+/** @param {string} path */
+const manifestIn = (path) => JSON.parse(readFileSync(join(path, "package.json"), "utf8"));
+
+/**
+ * What is installed already stays, so a package that needs another release keeps a copy of its own.
+ * @param {string} release @param {Record<string, string>} needed What the program itself asks for.
+ */
+function installWith(release, needed) {
   const { name, version } = parse(release);
-  const dependencies = Object.fromEntries([own, release, ...also].map(parse).map((one) => [one.name, one.version]));
-  writeFileSync(join(folder, "package.json"), JSON.stringify({ dependencies }));
+  const named = Object.fromEntries([own, release, ...also].map(parse).map((one) => [one.name, one.version]));
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ dependencies: { ...needed, ...named } }));
   // An upgrade often leaves the range of some peer.
   npm(folder, "--force");
-  const installed = JSON.parse(readFileSync(join(packages, name, "package.json"), "utf8")).version;
+  const installed = manifestIn(join(packages, name)).version;
   if (installed !== version) throw new Error(`npm installed ${installed} in place of ${release}`);
 }
 
@@ -54,8 +60,10 @@ function rejections(files, declarations) {
   });
 }
 
-installWith(old);
-cpSync(join(packages, parse(own).name), program, { recursive: true });
+installWith(old, {});
+cpSync(join(packages, parse(own).name), program, { recursive: true, filter: (path) => !path.endsWith("node_modules") });
+const { dependencies = {} } = manifestIn(program);
+installWith(old, dependencies);
 const all = sources
   .split(",")
   .flatMap((source) => (/\.tsx?$/.test(source) ? source : readdirSync(join(program, source), { recursive: true }).map((file) => join(source, String(file)))))
@@ -63,7 +71,7 @@ const all = sources
   .sort();
 const [files, declarations] = [all.filter((file) => !file.endsWith(".d.ts")), all.filter((file) => file.endsWith(".d.ts"))];
 const before = rejections(files, declarations);
-installWith(fresh);
+installWith(fresh, dependencies);
 const after = rejections(files, declarations);
 rmSync(packages, { recursive: true });
 console.log(JSON.stringify({ files, before, after }));

@@ -31,13 +31,6 @@ pub(super) fn last_name(path: &ast::Expr) -> &str {
     }
 }
 
-pub(super) fn condition(test: &ast::Expr) -> Expr {
-    match test {
-        ast::Expr::BoolOp(both) => Form::Other(both.values.iter().map(condition).collect()).at(span(test)),
-        _ => expression(test).wrapped(Form::Test),
-    }
-}
-
 /// As `lib.__version__ < "2"` and `LIB_V2` do. The version of Python itself says nothing of a package.
 pub(super) fn asks_for_a_version(test: &ast::Expr) -> bool {
     let mut is_asked = false;
@@ -127,7 +120,7 @@ fn comprehension(loops: &[ast::Comprehension], result: Form, at: Span) -> Form {
     let mut steps = Vec::new();
     for each in loops {
         steps.extend(bind(&each.target, looped(&each.iter, each.is_async), Place::Elsewhere));
-        steps.extend(each.ifs.iter().map(|test| Stmt::Evaluate(condition(test))));
+        steps.extend(each.ifs.iter().map(|test| Stmt::assertion(expression(test))));
     }
     // As in Python, its names are those of a function of its own.
     steps.push(Stmt::Return(result.at(at)));
@@ -256,19 +249,15 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
             Form::Function(function(&lambda.args, None, vec![Stmt::Return(expression(&lambda.body))]).into())
         }
         E::IfExp(choice) => {
-            let either = Form::Either(vec![expression(&choice.body), expression(&choice.orelse)]);
+            let chosen =
+                Form::Choice([&choice.test, &choice.body, &choice.orelse].map(|it| expression(it)).into());
             let versioned = asks_for_a_version(&choice.test).then_some(Stmt::Versioned(at));
-            Form::After(
-                versioned.into_iter().chain([Stmt::Evaluate(condition(&choice.test))]).collect(),
-                either.at(at).into(),
-            )
+            Form::After(versioned.into_iter().collect(), chosen.at(at).into())
         }
         E::BoolOp(chain) => {
             let joined = chain.values.iter().map(expression).reduce(|first, second| match chain.op {
                 ast::BoolOp::Or => Form::Fallback([first, second].into()).at(at),
-                ast::BoolOp::And => {
-                    Form::After(vec![Stmt::Evaluate(first.wrapped(Form::Test))], second.into()).at(at)
-                }
+                ast::BoolOp::And => Form::And([first, second].into()).at(at),
             });
             return joined.unwrap_or_else(|| Expr::unknown(at));
         }
@@ -277,19 +266,30 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
             boxed(&walrus.target),
         ),
         E::Compare(compare) => match (&compare.ops[..], &compare.comparators[..]) {
-            (_, [other]) if is_none(other) => Form::Test(boxed(&compare.left)),
-            ([ast::CmpOp::Eq | ast::CmpOp::NotEq | ast::CmpOp::Is | ast::CmpOp::IsNot], [other]) => {
-                Form::Comparison([expression(&compare.left), expression(other)].into())
+            (
+                [operator @ (ast::CmpOp::Eq | ast::CmpOp::NotEq | ast::CmpOp::Is | ast::CmpOp::IsNot)],
+                [other],
+            ) => {
+                let is_unequal = matches!(operator, ast::CmpOp::NotEq | ast::CmpOp::IsNot);
+                return match is_none(other) {
+                    true => Form::Test(boxed(&compare.left)).at(at).negated_if(!is_unequal),
+                    false => Form::Comparison([expression(&compare.left), expression(other)].into())
+                        .at(at)
+                        .negated_if(is_unequal),
+                };
             }
             ([ast::CmpOp::Lt | ast::CmpOp::LtE | ast::CmpOp::Gt | ast::CmpOp::GtE], [other]) => {
                 Form::Other([&*compare.left, other].map(|side| expression(side).needed(Need::Operand)).into())
             }
-            (_, others) => {
-                let tested = expression(&compare.left).inspected();
-                Form::Other([tested].into_iter().chain(others.iter().map(expression)).collect())
+            (operators, others) => {
+                let others = Form::Other(others.iter().map(expression).collect()).at(at);
+                let is_outside = operators.contains(&ast::CmpOp::NotIn);
+                return Form::Comparison([expression(&compare.left), others].into())
+                    .at(at)
+                    .negated_if(is_outside);
             }
         },
-        E::UnaryOp(unary) if unary.op == ast::UnaryOp::Not => return condition(&unary.operand),
+        E::UnaryOp(unary) if unary.op == ast::UnaryOp::Not => Form::Not(boxed(&unary.operand)),
         E::UnaryOp(unary) if unary.operand.is_constant_expr() => match expression(&unary.operand).form {
             Form::Plain(number) => Form::Plain(number.widened()),
             other => other,

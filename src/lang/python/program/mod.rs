@@ -7,9 +7,7 @@ use rustpython_parser::ast;
 use super::{newer_syntax, parser};
 use crate::lang::program::{Expr, Form, Span, Stmt, THIS, temporary};
 use crate::model::Name;
-use expressions::{
-    Place, asks_for_a_version, bind, condition, example, expression, function, last_name, named, span,
-};
+use expressions::{Place, asks_for_a_version, bind, example, expression, function, last_name, named, span};
 
 pub(super) fn read(source: &str) -> Result<Vec<Stmt>, String> {
     Ok(statements(&parser::module(source, 1)?, Place::Elsewhere))
@@ -54,7 +52,7 @@ macro_rules! twin {
     }};
     (try $attempt:ident, $place:ident, $out:ident) => {{
         attempt(&$attempt.body, &$attempt.handlers, $place, $out);
-        $out.push(Stmt::Branch(statements(&$attempt.orelse, $place)));
+        $out.extend(statements(&$attempt.orelse, $place));
         $out.extend(statements(&$attempt.finalbody, $place));
     }};
 }
@@ -154,23 +152,24 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
             out.extend(type_parameters(&alias.type_params));
             out.extend(bind(&alias.name, example(&alias.value), place));
         }
-        S::If(ast::StmtIf { test, body, orelse, .. })
-        | S::While(ast::StmtWhile { test, body, orelse, .. }) => {
-            out.extend([Stmt::Evaluate(condition(test)), branch(body), branch(orelse)]);
-            // A loop ends only once its test has been made again.
-            out.extend(statement.is_while_stmt().then(|| Stmt::Evaluate(condition(test))));
+        S::If(choice) => out.push(Stmt::If(
+            expression(&choice.test),
+            [&choice.body, &choice.orelse].map(|side| statements(side, place)),
+        )),
+        S::While(again) => {
+            out.extend(Stmt::repeated(|| expression(&again.test), statements(&again.body, place)));
+            out.push(branch(&again.orelse));
         }
         S::Match(choice) => {
             out.push(Stmt::Evaluate(expression(&choice.subject).inspected()));
             for case in &choice.cases {
                 pattern(&case.pattern, out);
-                if let ast::Pattern::MatchClass(class) = &case.pattern {
-                    out.push(Stmt::Evaluate(
-                        Form::Instance([expression(&choice.subject), example(&class.cls)].into()).at(at),
-                    ));
-                }
-                out.extend(case.guard.as_deref().map(|guard| Stmt::Evaluate(condition(guard))));
-                out.push(branch(&case.body));
+                let class = case.pattern.as_match_class().map(|class| {
+                    Form::Instance([expression(&choice.subject), example(&class.cls)].into()).at(at)
+                });
+                let tests =
+                    class.into_iter().chain(case.guard.as_deref().map(expression)).map(Stmt::assertion);
+                out.push(Stmt::Branch(tests.chain(statements(&case.body, place)).collect()));
             }
         }
         S::Import(import) => {
@@ -196,14 +195,19 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
                 ),
             }));
         }
-        S::Return(result) => out.extend(result.value.as_deref().map(|value| Stmt::Return(expression(value)))),
-        S::Raise(raise) => out.extend(raise.exc.iter().chain(&raise.cause).map(|part| evaluate(part))),
-        S::Assert(assert) => {
-            out.push(Stmt::Evaluate(condition(&assert.test)));
-            out.extend(assert.msg.as_deref().map(evaluate));
+        S::Return(result) => {
+            out.extend(result.value.iter().map(|value| Stmt::Return(expression(value))).chain([Stmt::Leave]))
         }
+        S::Raise(raise) => {
+            out.extend(raise.exc.iter().chain(&raise.cause).map(|part| evaluate(part)).chain([Stmt::Leave]))
+        }
+        S::Assert(assert) => {
+            let failure = assert.msg.as_deref().map(evaluate).into_iter().chain([Stmt::Leave]);
+            out.push(Stmt::If(expression(&assert.test), [Vec::new(), failure.collect()]));
+        }
+        S::Break(_) | S::Continue(_) => out.push(Stmt::Leave),
         S::Expr(alone) => out.push(evaluate(&alone.value)),
-        S::Delete(_) | S::Global(_) | S::Nonlocal(_) | S::Pass(_) | S::Break(_) | S::Continue(_) => {}
+        S::Delete(_) | S::Global(_) | S::Nonlocal(_) | S::Pass(_) => {}
     }
 }
 

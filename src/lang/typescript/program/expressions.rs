@@ -5,7 +5,7 @@ use swc_ecma_ast as ast;
 use super::lowering::{Lowering, assign, span};
 use super::parts::Parts;
 use crate::lang::program::{EXPORTS, Expr, Form, Item, Need, SUPER, Span, Stmt, THIS, temporary};
-use crate::lang::typescript::parser::{expression_path, property_name};
+use crate::lang::typescript::parser::{expression_path, property_name, string_of};
 use crate::model::{Primitive, Type};
 
 /// The value where it is not absent.
@@ -15,15 +15,6 @@ fn present(value: Expr) -> Expr {
 }
 
 impl Lowering {
-    pub fn condition(test: &ast::Expr) -> Expr {
-        match test.unwrap_parens() {
-            ast::Expr::Bin(both) if both.op.may_short_circuit() => {
-                Form::Other(vec![Self::condition(&both.left), Self::condition(&both.right)]).at(span(test))
-            }
-            other => Self::expression(other).wrapped(Form::Test),
-        }
-    }
-
     pub fn literal(literal: &ast::Lit) -> Form {
         match literal {
             ast::Lit::Str(text) => Form::Plain(Type::string_literal(&text.value.to_string_lossy())),
@@ -125,7 +116,8 @@ impl Lowering {
             }
             ast::AssignTarget::Pat(pattern) => Self::bind(&pattern.clone().into(), Some(value()), assign),
         });
-        Form::After(steps, value().into())
+        let name = assigned.left.as_ident().map(|name| Expr::name(&name.sym, span(name)));
+        Form::After(steps, name.unwrap_or_else(value).into())
     }
 
     fn binary(binary: &ast::BinExpr) -> Form {
@@ -133,11 +125,27 @@ impl Lowering {
         let (left, right) = (Self::expression(&binary.left), Self::expression(&binary.right));
         match binary.op {
             Op::NullishCoalescing | Op::LogicalOr => Form::Fallback([left, right].into()),
-            Op::LogicalAnd => Form::After(vec![Stmt::Evaluate(left.wrapped(Form::Test))], right.into()),
-            Op::EqEq | Op::EqEqEq | Op::NotEq | Op::NotEqEq => match right.form {
-                Form::Plain(Type::NULL | Type::UNDEFINED) => Form::Test(left.into()),
-                _ => Form::Comparison([left, right].into()),
-            },
+            Op::LogicalAnd => Form::And([left, right].into()),
+            Op::EqEq | Op::EqEqEq | Op::NotEq | Op::NotEqEq => {
+                let (is_unequal, at) = (matches!(binary.op, Op::NotEq | Op::NotEqEq), span(binary));
+                let asked = binary
+                    .left
+                    .as_unary()
+                    .filter(|it| it.op == ast::UnaryOp::TypeOf)
+                    .map(|it| Self::expression(&it.arg));
+                let is_absent = |it: &Expr| matches!(it.form, Form::Plain(Type::NULL | Type::UNDEFINED));
+                let presence = |value: Expr| Form::Test(value.into()).at(at).negated_if(!is_unequal);
+                match asked {
+                    Some(value) if string_of(&binary.right).is_some_and(|it| it == "undefined") => {
+                        presence(value)
+                    }
+                    Some(value) => value.inspected().negated_if(is_unequal),
+                    None if is_absent(&right) => presence(left),
+                    None if is_absent(&left) => presence(right),
+                    None => Form::Comparison([left, right].into()).at(at).negated_if(is_unequal),
+                }
+                .form
+            }
             Op::InstanceOf => {
                 Form::Instance([left, right.wrapped(Form::Constructor).wrapped(Form::Example)].into())
             }
@@ -206,10 +214,9 @@ impl Lowering {
             E::Class(class) => return Self::class(class.ident.as_ref(), &class.class),
             E::Assign(assigned) => Self::assignment(assigned),
             E::Bin(operation) => Self::binary(operation),
-            E::Unary(unary) if unary.op == ast::UnaryOp::Bang => Form::After(
-                vec![Stmt::Evaluate(Self::condition(&unary.arg))],
-                Form::some(Primitive::Boolean).at(at).into(),
-            ),
+            E::Unary(unary) if unary.op == ast::UnaryOp::Bang => {
+                Form::Not(Self::expression(&unary.arg).into())
+            }
             E::Unary(unary) if unary.op == ast::UnaryOp::TypeOf => {
                 Form::Other(vec![Self::expression(&unary.arg).inspected()])
             }
@@ -219,9 +226,7 @@ impl Lowering {
                 Form::some(Primitive::Number)
             }
             E::Cond(choice) => {
-                let either =
-                    Form::Either(vec![Self::expression(&choice.cons), Self::expression(&choice.alt)]);
-                Form::After(vec![Stmt::Evaluate(Self::condition(&choice.test))], either.at(at).into())
+                Form::Choice([&choice.test, &choice.cons, &choice.alt].map(|it| Self::expression(it)).into())
             }
             E::Await(awaited) => Form::Await(Self::expression(&awaited.arg).into()),
             E::Tpl(text) if let [only] = &text.quasis[..] => Form::Plain(Type::string_literal(&only.raw)),

@@ -158,15 +158,27 @@ impl Lowering {
             S::Decl(declared) => Self::declaration(declared),
             S::Expr(alone) => vec![Stmt::Evaluate(Self::expression(&alone.expr))],
             S::Block(block) => vec![Stmt::Scope(Self::statements(&block.stmts))],
-            S::Return(result) => {
-                result.arg.iter().map(|value| Stmt::Return(Self::expression(value))).collect()
+            S::Return(result) => result
+                .arg
+                .iter()
+                .map(|value| Stmt::Return(Self::expression(value)))
+                .chain([Stmt::Leave])
+                .collect(),
+            S::Throw(_) | S::Break(_) | S::Continue(_) => {
+                Parts::of(whole).into_iter().chain([Stmt::Leave]).collect()
             }
             S::If(choice) => {
-                let branches = [&choice.cons]
-                    .into_iter()
-                    .chain(&choice.alt)
-                    .map(|branch| Stmt::Branch(Self::statement(branch)));
-                [Stmt::Evaluate(Self::condition(&choice.test))].into_iter().chain(branches).collect()
+                let otherwise = choice.alt.as_deref().map(Self::statement).unwrap_or_default();
+                vec![Stmt::If(Self::expression(&choice.test), [Self::statement(&choice.cons), otherwise])]
+            }
+            S::For(again) if let Some(test) = &again.test => {
+                let body = Self::statement(&again.body).into_iter().chain(Parts::of(&again.update)).collect();
+                vec![Stmt::Scope(
+                    Parts::of(&again.init)
+                        .into_iter()
+                        .chain(Stmt::repeated(|| Self::expression(test), body))
+                        .collect(),
+                )]
             }
             S::ForOf(each) => {
                 let need = if each.is_await { Need::Present } else { Need::Iterable };
@@ -196,13 +208,13 @@ impl Lowering {
                     attempt.handler.as_ref().is_some_and(|it| !it.body.stmts.iter().any(S::is_throw));
                 let tried = match falls_back && !Node::imports(&body).is_empty() {
                     true => vec![Stmt::Attempt(body, fallback)],
-                    false => vec![Stmt::Branch(body), Stmt::Branch(fallback)],
+                    false if attempt.handler.is_none() => body,
+                    false => vec![Stmt::If(Expr::unknown(span(whole)), [body, fallback])],
                 };
                 vec![Stmt::Scope(tried), Stmt::Scope(last)]
             }
             S::While(ast::WhileStmt { test, body, .. }) | S::DoWhile(ast::DoWhileStmt { test, body, .. }) => {
-                let asked = || Stmt::Evaluate(Self::condition(test));
-                vec![asked(), Stmt::Branch(Self::statement(body)), asked()]
+                Stmt::repeated(|| Self::expression(test), Self::statement(body)).into()
             }
             S::Switch(choice) => {
                 let case = |case: &ast::SwitchCase| {
@@ -219,7 +231,8 @@ impl Lowering {
                             .collect(),
                     )
                 };
-                vec![Stmt::Scope(choice.cases.iter().map(case).collect())]
+                let asked = Stmt::Evaluate(Self::expression(&choice.discriminant).inspected());
+                vec![Stmt::Scope([asked].into_iter().chain(choice.cases.iter().map(case)).collect())]
             }
             _ => vec![Stmt::Scope(vec![Stmt::Branch(Parts::of(whole))])],
         }

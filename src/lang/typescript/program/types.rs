@@ -150,6 +150,7 @@ impl Lowering {
                 K::TsNumberKeyword => Form::some(Primitive::Number),
                 K::TsBooleanKeyword => Form::some(Primitive::Boolean),
                 K::TsBigIntKeyword => Form::some(Primitive::BigInt),
+                K::TsNeverKeyword => Form::Plain(Type::NEVER),
                 K::TsNullKeyword => Form::some(Primitive::Null),
                 K::TsUndefinedKeyword => Form::some(Primitive::Undefined),
                 K::TsUnknownKeyword => Form::some(Primitive::Unknown),

@@ -18,8 +18,7 @@ impl<'a> Tracer<'a> {
             Stmt::Declare(name, value) if let Form::Declared(both) = &value.form => {
                 let (given, example) = (self.evaluate(&both[0]), self.evaluate(&both[1]));
                 self.scopes[self.frame.scope].annotations.insert(name.clone(), example.clone());
-                let value =
-                    self.initialised(&Entry::new(Key::Position, given, self.site(value.span)), example);
+                let value = self.initialised(&self.initial(given, &both[0], value), example);
                 self.bind(self.frame.scope, name, value);
             }
             Stmt::Declare(name, value) => {
@@ -33,7 +32,7 @@ impl<'a> Tracer<'a> {
                     (self.evaluate(&both[0]), self.evaluate(&both[1]), self.site(value.span));
                 let (class, value) = (
                     self.evaluate(of).as_container(),
-                    self.initialised(&Entry::new(Key::Position, given, at), example.clone()),
+                    self.initialised(&self.initial(given, &both[0], value), example.clone()),
                 );
                 class.into_iter().for_each(|class| drop(self.containers[class].annotations.remove(name)));
                 self.assign(target, Entry::new(Key::Computed, value, at));
@@ -101,6 +100,20 @@ impl<'a> Tracer<'a> {
                 .for_each(|fault| self.refuse(fault));
         } else {
             self.run(fallback);
+        }
+    }
+
+    /// The value that `written` gives a declaration, which is blamed for it.
+    fn initial(&self, value: Value, written: &Expr, declaration: &Expr) -> Entry {
+        let through = self.site(
+            (declaration.span.start.min(written.span.start)..written.span.end.max(declaration.span.end))
+                .into(),
+        );
+        Entry {
+            key_at: self.site(declaration.span),
+            is_blamed_at_key: true,
+            through,
+            ..Entry::new(Key::Position, value, self.site(written.span))
         }
     }
 

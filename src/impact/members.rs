@@ -37,9 +37,9 @@ impl<'a> Sdk<'a> {
     }
 
     pub fn is_closed_but_for_instances(&self, class: &Symbol, name: &str) -> bool {
-        let ty = Type::Named(class.reference());
-        self.shape(&ty).is_some_and(|shape| shape.member("__getattr__").is_some())
-            && matches!(self.look_up_in(&ty, name, false), Lookup::Missing)
+        self.surface.has_mark(class, Marks::OPEN)
+            && !self.surface.has_mark(class, Marks::DECORATED)
+            && matches!(self.look_up_in(&Type::Named(class.reference()), name, false), Lookup::Missing)
     }
 
     fn look_up_in(&self, arm: &Type, name: &str, may_be_open: bool) -> Lookup<Member> {

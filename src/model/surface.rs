@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::binding::{Binding, Promise};
 use super::flaw::{Flaw, Gap};
 use super::http::Http;
-use super::installed::Installed;
+use super::installed::{Installed, Ways};
 use super::kind::{Kind, Side};
 use super::language::LanguageRules;
 use super::meanings::Meanings;
@@ -227,8 +227,15 @@ impl Surface {
         })
     }
 
+    /// Where all that imports is kept, a main file that exports nothing may leave the API to the files beside it.
     pub fn has_api(&self) -> bool {
-        self.symbols.iter().any(Symbol::is_public)
+        let has_types =
+            |all: &Installed| all.imports.get("").is_some_and(|ways| ways.intersects(Ways::TYPES));
+        let has_deep_paths = || {
+            self.installed.as_ref().is_some_and(has_types)
+                && self.symbols.iter().any(|it| !it.incidental_names.is_empty())
+        };
+        self.symbols.iter().any(Symbol::is_public) || (!self.entry_files.is_empty() && has_deep_paths())
     }
 
     pub fn constructor_name(&self) -> &'static str {

@@ -33,8 +33,12 @@ impl Programs for Python {
             {
                 return Some(true);
             }
-            // The table has no private members of the standard library's classes.
-            Type::Named(_) | Type::Applied(_) if member.starts_with('_') && !member.ends_with("__") => {
+            // The table has no private members, of which only the classes of `typing` are sure to have none.
+            class
+                if member.starts_with('_')
+                    && !member.ends_with("__")
+                    && class.as_named().is_some_and(|(name, _)| !name.starts_with("typing.")) =>
+            {
                 return None;
             }
             Type::Primitive(Primitive::Integer | Primitive::Boolean) => "int",

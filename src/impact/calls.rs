@@ -108,7 +108,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Leaves a call out. The function is run later with unknown arguments, and these may be used in any way.
-    fn postpone(&mut self, closure: usize, arguments: &[Entry]) -> Value {
+    fn postpone(&mut self, closure: usize, arguments: &[Entry]) {
         let Closure { at, .. } = self.closures[closure];
         self.postponed.insert(at);
         for argument in arguments {
@@ -120,7 +120,6 @@ impl<'a> Tracer<'a> {
                 .iter()
                 .for_each(|arm| self.may_read_any_member(arm, argument.value_at));
         }
-        Value::Unknown
     }
 
     pub fn function(&mut self, function: &'a Function, at: Site) -> Value {
@@ -163,12 +162,20 @@ impl<'a> Tracer<'a> {
     /// Without `arguments`, they come from outside the program.
     pub fn run_closure(&mut self, closure: usize, arguments: Option<&[Entry]>) -> Value {
         let Closure { function, at, scope, way } = self.closures[closure];
-        if self.running.contains(&at) {
+        let is_recursive = self.running.contains(&at);
+        let is_postponed = !is_recursive
+            && arguments.is_some()
+            && self.is_short_of_steps()
+            && !(function.is_type && self.has_steps_for_types());
+        if is_postponed {
+            self.postpone(closure, arguments.unwrap_or_default());
+        }
+        // Where the body is left out, the declared types still tell what the call takes and gives.
+        let skips_body = is_recursive || is_postponed;
+        if skips_body && (function.is_type || self.is_within_signature) {
             return Value::Unknown;
         }
-        if let Some(arguments) = arguments.filter(|_| self.is_short_of_steps()) {
-            return self.postpone(closure, arguments);
-        }
+        let was_within_signature = std::mem::replace(&mut self.is_within_signature, skips_body);
         self.running.push(at);
         self.called.insert(at);
         let scope = self.new_scope(Some(scope));
@@ -181,7 +188,7 @@ impl<'a> Tracer<'a> {
         let result = self.deeper(|tracer| {
             tracer.run(&function.type_parameters);
             tracer.bind_parameters(function, arguments, at);
-            tracer.run(&function.body);
+            tracer.run(if skips_body { &[] } else { &function.body });
             let results = std::mem::take(&mut tracer.frame.results);
             let all = Value::either(results.iter().map(|result| result.value.clone()));
             let Some(example) = function.returns.as_ref().map(|returns| tracer.evaluate(returns)) else {
@@ -200,6 +207,7 @@ impl<'a> Tracer<'a> {
         self.frame = outer;
         held.into_iter().for_each(|held| self.held = held);
         self.running.pop();
+        self.is_within_signature = was_within_signature;
         result.filter(|result| !result.arms().is_empty()).unwrap_or(Value::Unknown)
     }
 

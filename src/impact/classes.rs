@@ -11,11 +11,18 @@ use crate::lang::program::{Expr, Function, Parameter, SUPER, Stmt, THIS};
 use crate::model::{Kind, Marks, Passing, Signature, Traits, Type, join};
 
 impl<'a> Tracer<'a> {
-    pub fn class(&mut self, bases: &'a [Expr], body: &'a [Stmt], at: Site) -> Value {
+    pub fn class(&mut self, bases: &'a [Expr], interfaces: &'a [Expr], body: &'a [Stmt], at: Site) -> Value {
         let mut examples = Vec::new();
         for base in bases {
             let (value, at) = (self.evaluate(base), self.site(base.span));
             examples.push(Value::either(value.arms().iter().map(|arm| self.as_base(arm, at))));
+        }
+        // An interface gives a class nothing, so one that is not known can be left out.
+        for interface in interfaces {
+            let (value, at) = (self.evaluate(interface), self.site(interface.span));
+            examples.extend(
+                (!value.is_lost()).then(|| self.as_base(&value, at)).filter(|it| it.as_typed().is_some()),
+            );
         }
         // `super` is a class with nothing of its own.
         let [above, class] = [(); 2].map(|()| self.container(Sort::Class, Vec::new(), at));

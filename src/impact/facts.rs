@@ -22,6 +22,13 @@ pub(super) struct Subject {
     pub path: Name,
 }
 
+impl Subject {
+    /// A fact about this says that the way is never taken with this version.
+    fn of_way() -> Self {
+        Self { scope: None, name: Name::default(), path: Name::default() }
+    }
+}
+
 struct Fact {
     subject: Subject,
     /// `None` takes back what was known.
@@ -62,6 +69,14 @@ impl Facts {
         Some(self.0.len() - 1)
     }
 
+    pub fn rule_out(&mut self, way: Way) -> Way {
+        self.add(way, Subject::of_way(), Some(Value::Unknown), false)
+    }
+
+    pub fn is_ruled_out(&self, way: Way) -> bool {
+        self.get(way, &Subject::of_way()).is_some()
+    }
+
     /// The way on which this name has got another value.
     pub fn forget(&mut self, way: Way, scope: usize, name: &str) -> Way {
         let is_known =
@@ -81,8 +96,10 @@ impl Facts {
     /// All that either way has come to know since `start`.
     pub fn gained(&self, start: Way, ways: [Way; 2]) -> BTreeMap<Subject, Vec<Value>> {
         let mut gained: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (_, fact) in
-            ways.into_iter().flat_map(|way| self.since(start, way)).filter(|(_, fact)| fact.value.is_some())
+        for (_, fact) in ways
+            .into_iter()
+            .flat_map(|way| self.since(start, way))
+            .filter(|(_, fact)| fact.value.is_some() && fact.subject != Subject::of_way())
         {
             gained.entry(fact.subject.clone()).or_default().extend(fact.value.clone());
         }

@@ -248,13 +248,7 @@ impl<'a> Tracer<'a> {
             Form::Name(_) | Form::Member { .. } | Form::Index { .. } => self.access(expr, at),
             Form::Module { specifier, is_required } => self.import(specifier, *is_required, at),
             Form::Plain(ty) => Value::Plain(ty.clone()),
-            Form::Probe(member) => {
-                let (value, faults) = self.holding(|tracer| tracer.evaluate(member));
-                let is_own =
-                    |fault: &Fault| matches!(&member.form, Form::Member { at, .. } if *at == fault.at.span);
-                faults.into_iter().filter(|fault| !is_own(fault)).for_each(|fault| self.refuse(fault));
-                value
-            }
+            Form::Probe(member) => self.probe(member).0,
             Form::Constructor(class) => {
                 let class = self.evaluate(class);
                 self.as_checked_value(class, at)
@@ -329,7 +323,7 @@ impl<'a> Tracer<'a> {
                 Some(earlier @ Value::Container(_)) => earlier.clone(),
                 _ => self.container(Sort::Object, Vec::new(), at),
             },
-            Form::Class { bases, body } => self.class(bases, body, at),
+            Form::Class { bases, interfaces, body } => self.class(bases, interfaces, body, at),
             // Which keys are left is not worked out.
             Form::Without { .. } => {
                 self.merged(Sort::Object, [Entry::new(Key::Entries, Value::Unknown, at)], at)

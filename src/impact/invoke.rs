@@ -155,7 +155,7 @@ impl<'a> Tracer<'a> {
             Some(Type::Function(overloads)) => overloads.iter().map(with_result).collect(),
             None if symbol.is_record()
                 || symbol.pulumi().is_some()
-                || shape.members.iter().any(|it| it.traits.contains(Traits::FIELD)) =>
+                || sdk.surface.lineage(symbol).iter().any(|it| it.is_record()) =>
             {
                 names.extend(of_constructor);
                 let fields = shape.members.iter().filter(|it| !is_class || it.traits.contains(Traits::FIELD));

@@ -356,6 +356,17 @@ impl Tracer<'_> {
                 });
                 receiver.clone()
             }
+            ("append" | "push" | "unshift" | "add", Value::Typed(list))
+                if let [only] = &self.sdk.open(&list.ty).0[..]
+                    && let Some(element) = only.element() =>
+            {
+                self.read(list, name, at, false);
+                arguments
+                    .iter()
+                    .filter(|it| it.key == Key::Position)
+                    .for_each(|it| self.pass(it, &list.part(&element)));
+                Value::Unknown
+            }
             ("reverse" | "toReversed", _) => receiver.clone(),
             ("values" | "slice", _) => {
                 let element = self.element(receiver, at);

@@ -124,6 +124,7 @@ impl<'a> Tracer<'a> {
 
     fn test_presence(&mut self, expr: &'a Expr) -> (Value, Outcomes) {
         let value = match &expr.form {
+            Form::Probe(member) => return self.probe(member),
             Form::Fallback(both) if path_of(expr).is_some() => {
                 let value = self.evaluate(&both[0]);
                 self.truthy(&value)
@@ -136,12 +137,40 @@ impl<'a> Tracer<'a> {
             Form::Instantiated(call, _) if let Form::Call { arguments, .. } = &call.form => {
                 self.note_guard(known, arguments, &value)
             }
-            Form::Probe(_) => self.note(known, expr, [(); 2].map(|()| self.narrowed(&value))),
             _ if value.arms().iter().any(|arm| arm.stated_type().is_some()) => {
                 self.note(known, expr, [self.truthy(&value), value.clone()])
             }
             _ => known,
         };
+        (value, known)
+    }
+
+    /// Asks whether a value has a member, as programs do that are ready for several versions.
+    pub fn probe(&mut self, member: &'a Expr) -> (Value, Outcomes) {
+        let Form::Member { of, at, .. } = &member.form else { return self.test_presence(member) };
+        let (value, faults) = self.holding(|tracer| tracer.evaluate(member));
+        let (own, others): (Vec<_>, Vec<_>) = faults.into_iter().partition(|fault| fault.at.span == *at);
+        others.into_iter().for_each(|fault| self.refuse(fault));
+        let (is_missing, holder) =
+            (own.iter().any(|fault| fault.refusal.is_missing()), self.again(of).unwrap_or(Value::Unknown));
+        let value = if is_missing { Value::Unknown } else { value };
+        let known = match is_missing {
+            // Only a value of some further type has it.
+            true => self.note(self.undecided(), of, [Value::Unknown, holder.clone()]),
+            false => self.note_inspected(self.undecided(), of, &holder, true),
+        };
+        let mut known = self.note(known, member, [(); 2].map(|()| self.narrowed(&value)));
+        // What a module or a class has is the same each time.
+        match holder {
+            Value::Path(_) if is_missing => known.holds = self.facts.rule_out(known.holds),
+            Value::Path(_)
+                if matches!(&value, Value::Path(_))
+                    || matches!(value.stated_type(), Some(Type::Function(_))) =>
+            {
+                known.fails = self.facts.rule_out(known.fails)
+            }
+            _ => {}
+        }
         (value, known)
     }
 
@@ -175,14 +204,13 @@ impl<'a> Tracer<'a> {
             Form::Index { of, .. } | Form::Call { callee: of, .. } | Form::Instantiated(of, _) => {
                 Some((&**of, false))
             }
-            Form::Probe(of) | Form::Await(of) => Some((&**of, false)),
+            Form::Await(of) => Some((&**of, false)),
             Form::Fallback(both) if path_of(expr).is_some() => Some((&both[0], true)),
             _ => None,
         };
-        let is_probe = matches!(expr.form, Form::Probe(_));
-        let holders = std::iter::successors(Some((expr, false)), holder).skip(1 + usize::from(is_probe));
+        let holders = std::iter::successors(Some((expr, false)), holder).skip(1);
         holders.fold(known, |known, (holder, is_guarded)| match self.again(holder) {
-            Some(value) => self.note_inspected(known, holder, &value, is_guarded || is_probe),
+            Some(value) => self.note_inspected(known, holder, &value, is_guarded),
             None => known,
         })
     }

@@ -82,6 +82,12 @@ impl Tracer<'_> {
                     let own =
                         causes(rows.iter().filter(|(_, change)| effects(change).is_retyped && !is_method));
                     let (ty, is_guessed) = sdk.type_of_member(&shape, &member);
+                    // A descriptor gives whatever its `__get__` does.
+                    let ty = if sdk.shape(&ty).is_some_and(|it| it.member("__get__").is_some()) {
+                        Type::Unstated
+                    } else {
+                        ty
+                    };
                     let names = holders.iter().map(|holder| join(holder, &member.name)).collect();
                     let causes = if own.is_empty() { trail.clone() } else { own };
                     let is_narrowed = is_guessed || (of.is_narrowed && arms.len() > 1);
@@ -106,13 +112,11 @@ impl Tracer<'_> {
             missing.into_iter().next().filter(|_| found.is_empty() || !of.is_narrowed)
         {
             let refusal = if found.is_empty() { Refusal::Member } else { Refusal::MemberOfSome }(arm.clone());
-            self.refuse(Fault::new(
-                at,
-                refusal,
-                &holders,
-                Some(name),
-                if own.is_empty() { trail } else { own },
-            ));
+            let causes = if own.is_empty() { trail } else { own };
+            // Code without types often takes several sorts of value, and tells them apart in ways that are not followed.
+            if !of.is_unseen || !causes.is_empty() {
+                self.refuse(Fault::new(at, refusal, &holders, Some(name), causes));
+            }
             return Value::lost();
         }
         match Value::either(found) {

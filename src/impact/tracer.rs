@@ -19,6 +19,7 @@ use crate::model::{Name, Version};
 const STEPS_FOR_CALLS: usize = 30_000;
 /// In a program that has used this many in all, each further statement gets only a few.
 const STEPS_FOR_ALL_CALLS: usize = 3_000_000;
+const STEPS_FOR_TYPES: usize = 4 * STEPS_FOR_CALLS;
 const FEW_STEPS: usize = 300;
 const MOST_STEPS: usize = 1_000_000;
 /// Of calls and containers within each other.
@@ -99,6 +100,8 @@ pub(super) struct Tracer<'a> {
     pub is_trying: bool,
     /// Whether the arguments are unknown only because a function runs once more, without a call.
     pub is_repeating: bool,
+    /// Whether it only reads the types of a function whose body is left out.
+    pub is_within_signature: bool,
     pub steps: usize,
     earlier_steps: usize,
     depth: usize,
@@ -129,6 +132,7 @@ impl<'a> Tracer<'a> {
             held,
             is_trying,
             is_repeating,
+            is_within_signature: false,
             steps,
             earlier_steps,
             depth,
@@ -195,6 +199,9 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn refuse(&mut self, mut fault: Fault) {
+        if self.sdk.version == Version::New && self.facts.is_ruled_out(self.frame.way) {
+            return;
+        }
         fault.passed_at = fault.passed_at.or(self.passed_apart(fault.at));
         match self.held.last_mut() {
             Some(held) => held.push(fault),
@@ -223,6 +230,11 @@ impl<'a> Tracer<'a> {
     pub fn is_short_of_steps(&self) -> bool {
         self.steps > (if self.earlier_steps < STEPS_FOR_ALL_CALLS { STEPS_FOR_CALLS } else { FEW_STEPS })
             || self.depth > DEEPEST / 2
+    }
+
+    /// A generic type is worth more than a call, as nothing else tells what it stands for.
+    pub fn has_steps_for_types(&self) -> bool {
+        self.steps < STEPS_FOR_TYPES && self.earlier_steps < STEPS_FOR_ALL_CALLS && self.depth < DEEPEST / 2
     }
 
     /// Takes one step further in. `None` once the steps or the depth have run out.
@@ -274,15 +286,21 @@ impl<'a> Tracer<'a> {
     pub fn add(&self, to: &mut Container, entry: Entry) {
         if !matches!(entry.key, Key::Elements | Key::Entries) {
             entry.name().into_iter().for_each(|name| to.remove(name));
-            return to.push(entry);
+            return to.append(entry);
         }
         for arm in entry.value.arms().iter().filter(|arm| !matches!(arm, Value::Plain(_))) {
-            let Value::Container(inner) = arm else {
-                to.push(Entry { value: arm.clone(), ..entry.clone() });
+            // An example does not tell how many elements there are.
+            let is_listed = |inner: &usize| {
+                !(self.containers[*inner].is_example
+                    && entry.key == Key::Elements
+                    && self.containers[*inner].entries.len() < 2)
+            };
+            let Some(inner) = arm.as_container().filter(is_listed) else {
+                to.append(Entry { value: arm.clone(), ..entry.clone() });
                 continue;
             };
-            for spread in &self.containers[*inner].entries {
-                to.push(Entry { through: entry.through, ..spread.clone() });
+            for spread in &self.containers[inner].entries {
+                to.append(Entry { through: entry.through, ..spread.clone() });
             }
         }
     }

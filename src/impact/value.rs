@@ -262,6 +262,10 @@ impl Container {
             earlier.value = Value::either([earlier.value.clone(), entry.value]);
             return;
         }
+        self.append(entry);
+    }
+
+    pub fn append(&mut self, entry: Entry) {
         match self.entries.len() {
             0..MOST_ENTRIES => self.entries.push(entry),
             MOST_ENTRIES => self.entries.push(Entry::new(Key::Entries, Value::Unknown, self.at)),

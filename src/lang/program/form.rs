@@ -109,6 +109,7 @@ pub(crate) enum Form {
     /// The body gives `this` its members.
     Class {
         bases: Vec<Expr>,
+        interfaces: Vec<Expr>,
         body: Vec<Stmt>,
     },
     After(Vec<Stmt>, Box<Expr>),

@@ -88,7 +88,7 @@ impl<'a> Node<'a> {
                     stated.map(Self::Expr).for_each(&mut *visit);
                     (&function.body, &function.decorators, function.returns.as_slice(), &[])
                 }
-                Form::Class { bases, body } => (body, bases, &[], &[]),
+                Form::Class { bases, interfaces, body } => (body, bases, interfaces, &[]),
                 Form::After(steps, value) => (steps, one(value), &[], &[]),
             },
         };

@@ -64,12 +64,11 @@ pub(super) fn example(annotation: &ast::Expr) -> Expr {
             match last_name(&generic.value) {
                 "TypeGuard" | "TypeIs" => Form::Guard(0, example(&generic.slice).into()).at(at),
                 "Literal" => Form::Either(arguments.iter().map(expression).collect()).at(at),
-                _ => Form::Index {
-                    of: expression(&generic.value).into(),
-                    keys: arguments.iter().map(example).collect(),
+                _ => {
+                    Form::Applied(expression(&generic.value).into(), arguments.iter().map(example).collect())
+                        .at(at)
+                        .wrapped(Form::Example)
                 }
-                .at(at)
-                .wrapped(Form::Example),
             }
         }
         E::Tuple(classes) => Form::Either(classes.elts.iter().map(example).collect()).at(at),

@@ -126,7 +126,8 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
             out.extend(class.decorator_list.iter().map(evaluate));
             out.extend(type_parameters(&class.type_params));
             let bases = class.bases.iter().map(expression).collect();
-            let value = Form::Class { bases, body: statements(&class.body, Place::Class) };
+            let value =
+                Form::Class { bases, interfaces: Vec::new(), body: statements(&class.body, Place::Class) };
             let at = header(at, "class ", &class.name);
             out.push(named(class.name.as_str(), at, value.at(at), place));
         }

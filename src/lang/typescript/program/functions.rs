@@ -171,8 +171,7 @@ impl Lowering {
             .implements
             .iter()
             .map(|it| Self::applied(Self::expression(&it.expr), it.type_args.as_deref(), span(it)));
-        let bases = extended.into_iter().chain(implemented);
         let at = name.map_or_else(|| (span(class).start..span(class).start + "class".len()).into(), span);
-        Form::Class { bases: bases.collect(), body }.at(at)
+        Form::Class { bases: extended.into_iter().collect(), interfaces: implemented.collect(), body }.at(at)
     }
 }

@@ -7,16 +7,6 @@ use super::value::{Entry, Key, RESULT, Site, Sort, Typed, Value, named, nth};
 use crate::lang::program::{Expr, Form, Function, Parameter};
 use crate::model::{Passing, Symbol, Type, join};
 
-/// A value as a parameter without a type passes it on.
-fn unseen(value: &Value) -> Value {
-    Value::either(value.arms().iter().map(|arm| match arm {
-        Value::Typed(typed) => {
-            Value::Typed(Typed { is_unseen: true, is_narrowed: true, ..Typed::clone(typed) }.into())
-        }
-        other => other.clone(),
-    }))
-}
-
 impl<'a> Tracer<'a> {
     /// `marks` are the type arguments and the `new` that stand around the call.
     pub fn call_expression(&mut self, call: &'a Expr, mut marks: Vec<Entry>) -> Value {
@@ -144,8 +134,8 @@ impl<'a> Tracer<'a> {
         let (mut next, mut done, mut classes) = (0, BTreeSet::new(), BTreeSet::new());
         while next < self.closures.len() || !self.heirs.is_empty() {
             self.count_steps_anew();
-            if let Some(&Closure { at, .. }) = self.closures.get(next) {
-                if files.contains(&at.file) && done.insert(at) {
+            if let Some(&Closure { at, function, .. }) = self.closures.get(next) {
+                if files.contains(&at.file) && !function.is_inline && done.insert(at) {
                     self.is_repeating = self.called.contains(&at) && !self.postponed.contains(&at);
                     self.run_closure(next, None);
                 }
@@ -166,6 +156,7 @@ impl<'a> Tracer<'a> {
         let is_postponed = !is_recursive
             && arguments.is_some()
             && self.is_short_of_steps()
+            && !function.is_inline
             && !(function.is_type && self.has_steps_for_types());
         if is_postponed {
             self.postpone(closure, arguments.unwrap_or_default());
@@ -270,7 +261,7 @@ impl<'a> Tracer<'a> {
                     self.scopes[self.frame.scope].annotations.insert(parameter.name.clone(), example.clone());
                     self.declared(&entry, example)
                 }
-                None if entry.is_written && !self.sdk.is_generated => unseen(&entry.value),
+                None if entry.is_written && !self.sdk.is_generated => entry.value.unseen(),
                 None => entry.value,
             };
             self.bind(self.frame.scope, &parameter.name, value);

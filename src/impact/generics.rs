@@ -50,7 +50,8 @@ impl Tracer<'_> {
                     self.infer_from_result(*closure, entry, &wanted, callee, &mut bindings)
                 }
                 value => {
-                    self.type_of(value).into_iter().for_each(|given| bindings.infer(&wanted, &given, sdk))
+                    let known = Value::either(value.arms().iter().filter(|arm| !arm.is_unknown()).cloned());
+                    self.type_of(&known).into_iter().for_each(|given| bindings.infer(&wanted, &given, sdk))
                 }
             }
             // tsc takes `unknown` for what an argument should have told and does not.

@@ -88,6 +88,16 @@ impl<'a> Sdk<'a> {
         if is_met { Fit::Unknown } else { Fit::No }
     }
 
+    /// No string is the value of a declared enum, even where the two are equal.
+    pub fn takes_only_enum_values(&self, ty: &Type) -> bool {
+        let is_value = |arm: &Type| {
+            arm.as_named()
+                .and_then(|(name, _)| self.surface.enum_around(name))
+                .is_some_and(Symbol::is_nominal_enum)
+        };
+        ty.arms().iter().any(is_value) && ty.arms().iter().all(|arm| is_value(arm) || arm.is_absence())
+    }
+
     /// What an index signature gives.
     pub fn under_any_key(&self, arm: &Type) -> Option<Type> {
         Some(Type::clone(&self.shape(arm)?.member(STRING_INDEX)?.ty))

@@ -109,7 +109,10 @@ impl<'a> Tracer<'a> {
                 let (left, right) = (self.evaluate(&both[0]), self.evaluate(&both[1]));
                 self.compare(&left, &right, self.site(both[1].span));
                 self.compare(&right, &left, self.site(both[0].span));
-                let sides = both.iter().zip([left, right]);
+                // Python lets a class give anything for `==`.
+                let is_plain = self.sdk.rules.types.is_structural || self.sdk.is_generated;
+                let (truth, sides) =
+                    (if is_plain { truth } else { Value::Unknown }, both.iter().zip([left, right]));
                 (
                     truth,
                     sides.fold(self.undecided(), |known, (side, value)| {

@@ -169,7 +169,7 @@ impl Tracer<'_> {
             .filter_map(Value::as_container)
             .zip(keys.first())
             .for_each(|(map, key)| self.conform_key(map, key, at));
-        Value::either(of.arms().iter().map(|arm| match (arm, &name, position) {
+        let found = Value::either(of.arms().iter().map(|arm| match (arm, &name, position) {
             _ if arm.is_lost() => arm.clone(),
             (Value::Foreign(generic), ..) => self.generic(generic, keys, at),
             (Value::Path(path), ..) => match self.sdk.symbol(path) {
@@ -203,7 +203,10 @@ impl Tracer<'_> {
                 let element = self.element(arm, at);
                 if element.arms().len() > 1 { self.narrowed(&element) } else { element }
             }
-        }))
+        }));
+        let built =
+            of.arms().iter().filter_map(Value::as_container).filter(|it| !self.containers[*it].is_example);
+        if built.count() > 1 && !self.sdk.is_generated { found.unseen() } else { found }
     }
 
     fn typed_index(

@@ -54,6 +54,12 @@ impl<'a> Tracer<'a> {
             _ if arms.iter().any(takes_all) => {}
             Value::Plain(ty) => {
                 self.pass_literal(ty, arms, entry.value_at);
+                if ty.as_string().is_some()
+                    && !self.sdk.is_generated
+                    && self.sdk.takes_only_enum_values(&wanted.ty)
+                {
+                    return self.mismatch(entry, wanted, &[]);
+                }
                 self.pass_typed(&Typed::new(ty.clone(), Vec::new()), entry, wanted, arms);
             }
             Value::Typed(typed) => self.pass_typed(typed, entry, wanted, arms),
@@ -199,9 +205,11 @@ impl<'a> Tracer<'a> {
         let mut nearest = None;
         for arm in arms.iter().filter(|arm| !arm.is_absence() && !is_nominal(arm)) {
             // The class itself may be meant, and not an instance.
-            let Some(shape) =
-                sdk.shape(arm).filter(|it| !it.members.iter().any(|member| member.name.ends_with("()")))
-            else {
+            let Some(shape) = sdk.shape(arm).filter(|it| {
+                !it.members
+                    .iter()
+                    .any(|member| member.name.ends_with("()") || member.name == sdk.rules.classes.call)
+            }) else {
                 return;
             };
             let is_owed = |it: &&Member| {
@@ -305,18 +313,20 @@ impl<'a> Tracer<'a> {
         let is_open = object.is_example
             || members.is_empty()
             || shape.members.iter().any(|it| it.name.starts_with('['));
+        let is_written_here = whole.value_at.contains(object.at);
+        // A checker minds a further key only in a literal. Elsewhere it counts if the package has stopped reading it.
+        let may_be_wider = sdk.rules.types.is_structural && !sdk.is_generated && !is_written_here;
         let form = Form {
             further_keys: shape
                 .member(STRING_INDEX)
                 .map(|it| Type::clone(&it.ty))
                 .or(is_open.then_some(Type::Any)),
-            may_have_more: !shape.unknown_bases.is_empty(),
+            may_have_more: may_be_wider || !shape.unknown_bases.is_empty(),
             is_partial: wanted.is_partial,
             causes: wanted.causes.clone(),
             ..Form::new(members, names.collect())
         };
         let entries: Vec<_> = object.entries.iter().map(|entry| object.placed(entry, whole)).collect();
-        let is_written_here = whole.value_at.contains(object.at);
         self.pass_entries(
             &entries,
             &form,
@@ -333,7 +343,7 @@ impl<'a> Tracer<'a> {
                 .filter_map(|entry| Some((entry, self.sdk.member(&shape.members, entry.name()?)?)))
         };
         let is_excluded = known().any(|(entry, member)| {
-            matches!((&entry.value, &*member.ty), (Value::Plain(given @ Type::Literal(..)), tag @ Type::Literal(..)) if given != tag)
+            matches!((&entry.value, &self.sdk.surface.resolved(&member.ty)), (Value::Plain(given @ Type::Literal(..)), tag @ Type::Literal(..)) if given != tag)
         });
         (!is_excluded, known().count())
     }

@@ -95,6 +95,16 @@ impl Value {
         )
     }
 
+    /// As it is where no checker knows of it.
+    pub fn unseen(&self) -> Self {
+        Self::either(self.arms().iter().map(|arm| match arm {
+            Self::Typed(typed) => {
+                Self::Typed(Typed { is_unseen: true, is_narrowed: true, ..Typed::clone(typed) }.into())
+            }
+            other => other.clone(),
+        }))
+    }
+
     pub fn is_absent(&self) -> bool {
         matches!(self, Self::Plain(ty) if ty.is_absence())
     }
@@ -135,7 +145,7 @@ pub(super) struct Typed {
     pub is_partial: bool,
     /// Whether the program may have ruled out some of its arms.
     pub is_narrowed: bool,
-    /// Whether it came through a parameter without a type, so that no checker knows of it.
+    /// Whether no checker knows of it, as it came through a parameter without a type or out of one of several lists.
     pub is_unseen: bool,
     /// The findings that made its type what it is.
     pub causes: Vec<usize>,

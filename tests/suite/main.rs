@@ -42,6 +42,7 @@ mod snapshot;
 mod sources;
 mod structure;
 mod support;
+mod third_packages;
 mod typescript;
 mod update;
 mod variety;

@@ -31,16 +31,27 @@ pub fn index() -> Server {
         ("@types/plain", "1.0.0", "index.d.ts", both),
         ("@types/plain", "2.0.0", "index.d.ts", one),
     ];
+    index_of(&wheels, &tarballs)
+}
+
+/// Its name, its version, and the path and text of one file. Its requirements may follow the version: `1.0.0 clay>=1` for a
+/// wheel, and `1.0.0 clay@^1` for npm, where a `?` before the name marks a peer.
+type Release<'a> = (&'a str, &'a str, &'a str, &'a str);
+
+pub fn index_of(wheels: &[Release], tarballs: &[Release]) -> Server {
     let server = Server::start();
     let files =
         |all: [(&str, &str); 2]| all.map(|(path, text)| (path.to_owned(), text.as_bytes().to_vec())).to_vec();
     for releases in wheels.chunk_by(|a, b| a.0 == b.0) {
         let listed = releases.iter().map(|(name, version, path, code)| {
+            let mut words = version.split(' ');
+            let version = words.next().unwrap();
+            let needs: String = words.map(|requirement| format!("Requires-Dist: {requirement}\n")).collect();
             let (file, record) = (
                 format!("{name}-{version}-py3-none-any.whl"),
                 format!("{name}-{version}.dist-info/METADATA"),
             );
-            let stated = format!("Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n");
+            let stated = format!("Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{needs}");
             server
                 .serve(&format!("/{file}"), [Reply::ok(zip(&files([(path, code), (&record, &stated)]), ""))]);
             json!({"filename": file, "url": format!("/{file}"), "hashes": {}})
@@ -50,13 +61,20 @@ pub fn index() -> Server {
     }
     for releases in tarballs.chunk_by(|a, b| a.0 == b.0) {
         let listed = releases.iter().map(|(name, version, path, code)| {
-            let (file, manifest) =
-                (format!("/{name}-{version}.tgz"), json!({"name": name, "version": version}).to_string());
+            let mut words = version.split(' ');
+            let version = words.next().unwrap();
+            let mut stated = json!({"name": name, "version": version});
+            for (name, range) in words.filter_map(|requirement| requirement.rsplit_once('@')) {
+                let list = if name.starts_with('?') { "peerDependencies" } else { "dependencies" };
+                stated[list][name.trim_start_matches('?')] = range.into();
+            }
+            let (file, manifest) = (format!("/{name}-{version}.tgz"), stated.to_string());
             server.serve(
                 &file,
                 [Reply::ok(gzip(&tar(&files([(path, code), ("package.json", &manifest)]), "package/")))],
             );
-            (version.to_string(), json!({"dist": {"tarball": server.url(&file)}}))
+            stated["dist"] = json!({"tarball": server.url(&file)});
+            (version.to_string(), stated)
         });
         let page = json!({"versions": listed.collect::<serde_json::Map<_, _>>()}).to_string();
         server.serve(&format!("/npm/{}", releases[0].0.replace('/', "%2f")), [Reply::ok(page)]);
@@ -65,7 +83,7 @@ pub fn index() -> Server {
 }
 
 /// `FROM>TO` in a file stands for the one before the update and the other after it.
-fn updated(files: &[(&str, &str)]) -> Tree {
+pub fn updated(files: &[(&str, &str)]) -> Tree {
     let change = regex::Regex::new(r"([\d.]+)>([\d.]+)").unwrap();
     let side = |tree: Tree, which| {
         files.iter().fold(tree, |tree, (path, text)| tree.with(path, &*change.replace_all(text, which)))
@@ -75,7 +93,7 @@ fn updated(files: &[(&str, &str)]) -> Tree {
     side(tree, "$2")
 }
 
-fn run_in(tree: &Tree, server: &Server, arguments: &[&str]) -> Run {
+pub fn run_in(tree: &Tree, server: &Server, arguments: &[&str]) -> Run {
     let cache = Tree::new();
     let indexes =
         [format!("--index-url={}", server.url("/simple")), format!("--registry={}", server.url("/npm"))];
@@ -86,7 +104,7 @@ fn run_in(tree: &Tree, server: &Server, arguments: &[&str]) -> Run {
 
 /// The exit code, `name status` for each bump, and then each line that breaks.
 #[track_caller]
-fn review(tree: &Tree, server: &Server, flags: &[&str]) -> (i32, Vec<String>) {
+pub fn review(tree: &Tree, server: &Server, flags: &[&str]) -> (i32, Vec<String>) {
     let run = run_in(tree, server, &[&["impact", "--base=HEAD", "--format=json"], flags].concat());
     let report: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
     crate::docs::assert_matches("docs/update.schema.json", &report);
@@ -100,7 +118,7 @@ fn review(tree: &Tree, server: &Server, flags: &[&str]) -> (i32, Vec<String>) {
     (run.code, bumps.chain(uses.map(|at| format!("{}:{}", text(&at["file"]), at["line"]))).collect())
 }
 
-fn rows_of(code: i32, rows: &[&str]) -> (i32, Vec<String>) {
+pub fn rows_of(code: i32, rows: &[&str]) -> (i32, Vec<String>) {
     (code, rows.iter().map(|row| row.to_string()).collect())
 }
 

@@ -149,6 +149,8 @@ pub(crate) struct Function {
     pub is_override: bool,
     /// Whether it takes an instance before its parameters.
     pub is_method: bool,
+    /// Whether it is called where it is written and nowhere else, as a comprehension is.
+    pub is_inline: bool,
     /// Whether it is a generic type, which takes examples of its arguments and gives one of its own.
     pub is_type: bool,
     /// The outermost first.

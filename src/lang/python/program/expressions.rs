@@ -124,7 +124,7 @@ fn comprehension(loops: &[ast::Comprehension], result: Form, at: Span) -> Form {
     // As in Python, its names are those of a function of its own.
     steps.push(Stmt::Return(result.at(at)));
     let callee =
-        Form::Function(function(&ast::Arguments::empty(Default::default()), None, steps).into()).at(at);
+        Form::Function(Function { is_inline: true, body: steps, ..Function::default() }.into()).at(at);
     Form::Call { callee: callee.into(), arguments: Vec::new() }
 }
 

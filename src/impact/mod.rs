@@ -1,9 +1,10 @@
 //! Takes two versions of a package and a program, and gives the lines of the program that the upgrade touches.
 //!
-//! The program is followed, not run, and that twice: once against each version. `flow` gives each expression a `value`
-//! that says where it came from, so a name counts only if it leads to the package. `calls`, `classes`, `imports` and
-//! `library` follow the program's own functions and files, and the standard ones. `names`, `outputs`, `invoke`, `inputs`,
-//! `passing` and `callbacks` hold each use against the version, as a type checker would, and note each `fault`.
+//! The program is followed, not run, and that twice: once against each version. `flow` and `expressions` give each
+//! expression a `value` that says where it came from, so a name counts only if it leads to the package. `narrowing`,
+//! `branches` and `facts` keep what tests show. `calls`, `classes`, `imports`, `library` and `methods` follow the program's
+//! own functions and files, and the standard ones. `names`, `outputs`, `invoke`, `inputs`, `passing`, `callbacks` and
+//! `conformance` hold each use against its type, as a type checker would, and note each `fault`.
 //!
 //! A line breaks if it has a fault against the new version that it has not against the old one, so what is misunderstood
 //! in both cancels out. The findings of the diff explain the faults, and `effects` adds what no type shows, such as a new
@@ -13,6 +14,7 @@
 //! of the surface, and follows the program again.
 
 mod annotations;
+mod assignments;
 mod branches;
 mod callbacks;
 mod calls;
@@ -20,6 +22,7 @@ mod changes;
 mod classes;
 mod conformance;
 mod effects;
+mod expressions;
 mod facts;
 mod fault;
 mod flow;
@@ -32,6 +35,7 @@ mod invoke;
 mod library;
 mod lost;
 mod members;
+mod methods;
 mod names;
 mod narrowing;
 mod operators;
@@ -43,6 +47,7 @@ mod report;
 mod rounds;
 mod run;
 mod sdk;
+mod standard_types;
 mod tracer;
 mod value;
 mod verdicts;

@@ -30,7 +30,7 @@ pub(super) struct Trace {
     /// The uses that a finding touches, apart from what the version refuses.
     pub hits: BTreeMap<Hit, Verdict>,
     pub faults: Faults,
-    /// The code that runs only with some versions.
+    /// The code that runs only with some versions, or only where another package is missing.
     pub versioned: BTreeSet<Site>,
     /// The files in which the steps ran out.
     pub abandoned: BTreeSet<usize>,

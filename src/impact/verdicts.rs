@@ -66,9 +66,10 @@ pub(super) fn find(upgrade: &Upgrade, user: User) -> Found {
             hits.extend(causes.iter().map(|cause| (at, cause.clone(), Verdict::Breaks, needs_checker)));
         }
     }
+    let versioned = &before.versioned | &after.versioned;
     hits.retain(|(at, ..)| files.contains(&at.file));
     for (at, _, verdict, _) in hits.iter_mut().filter(|(_, _, verdict, _)| *verdict == Verdict::Breaks) {
-        let mut earlier = before.versioned.range(Site { file: at.file, ..Site::default() }..=*at);
+        let mut earlier = versioned.range(Site { file: at.file, ..Site::default() }..=*at);
         // Which side of a test of the version runs is not worked out.
         if earlier.any(|code| code.contains(*at)) {
             *verdict = Verdict::Check;

@@ -301,6 +301,15 @@ fn each_case_breaks_just_its_marked_lines() {
 }
 
 #[test]
+fn a_fallback_that_runs_where_another_package_is_missing_is_to_be_checked() {
+    let attempt = |first| {
+        format!("try:\n    from {first} import loads\nexcept ImportError:\n    from sdk import loads")
+    };
+    let program = format!("{}  # ?\n{}\n", attempt("quick"), attempt("json"));
+    check_library("sdk/__init__.py", ["def loads(): ...\n", "def load(): ...\n"], ("main.py", &program));
+}
+
+#[test]
 fn a_newly_deprecated_use_is_listed_and_passes() {
     let old = "from warnings import deprecated\ndef dump(): ...\n@deprecated('long ago')\ndef load(): ...\n";
     let new = old.replace("def dump", "@deprecated('use export')\ndef dump");

@@ -2,15 +2,40 @@
 
 use super::tracer::Tracer;
 use super::value::{Container, Entry, Key, Sort, Value};
-use crate::lang::program::{Expr, Form};
-use crate::model::{Name, Type};
+use crate::lang::program::{Expr, Form, is_temporary};
+use crate::model::{Name, Primitive, Type};
 
 const SETTER: &str = "__setitem__";
 
 impl<'a> Tracer<'a> {
     pub fn declare(&mut self, name: &Name, expr: &'a Expr) {
-        let (scope, (entry, example)) = (self.frame.scope, self.initial(expr));
-        let Some(example) = example else { return self.rebind(scope, name, entry) };
+        let (scope, start, at) = (self.frame.scope, self.frame.way, self.site(expr.span));
+        let is_kept = matches!(&expr.form, Form::Name(other) if self.scope_of(other).is_some_and(|it| self.scopes[it].tests.contains_key(other)));
+        if is_kept
+            || matches!(
+                expr.form,
+                Form::And(_)
+                    | Form::Fallback(_)
+                    | Form::Not(_)
+                    | Form::Test(_)
+                    | Form::Instance(_)
+                    | Form::Comparison(_)
+                    | Form::Call { .. }
+            )
+        {
+            let (value, outcomes) = self.test_as_value(expr);
+            self.rebind(scope, name, Entry::new(Key::Position, value, at));
+            self.scopes[scope].tests.insert(name.clone(), (start, outcomes));
+            return;
+        }
+        let (entry, example) = self.initial(expr);
+        let Some(example) = example else {
+            let taken_apart = self.subject(expr).filter(|_| is_temporary(name));
+            self.rebind(scope, name, entry);
+            self.frame.way = taken_apart
+                .map_or(self.frame.way, |whole| self.facts.alias(self.frame.way, &whole, scope, name));
+            return;
+        };
         self.scopes[scope].annotations.insert(name.clone(), example);
         self.bind(scope, name, entry.value);
     }
@@ -30,6 +55,16 @@ impl<'a> Tracer<'a> {
     /// The value that is bound, and an example of the type that is declared with it.
     fn initial(&mut self, expr: &'a Expr) -> (Entry, Option<Value>) {
         let at = self.site(expr.span);
+        if let Form::Plain(literal @ Type::Literal(..)) = &expr.form
+            && self.demands_types(at)
+        {
+            let ty = if matches!(literal, Type::Literal(Primitive::Integer, _)) {
+                Type::Primitive(Primitive::Number)
+            } else {
+                literal.clone().widened()
+            };
+            return (Entry::new(Key::Position, Value::Plain(literal.clone()), at), Some(Value::Plain(ty)));
+        }
         let Form::Declared(both) = &expr.form else {
             return (Entry::new(Key::Position, self.evaluate(expr), at), None);
         };
@@ -55,8 +90,7 @@ impl<'a> Tracer<'a> {
     fn assign_entry(&mut self, target: &'a Expr, entry: Entry) {
         let (of, key, key_at) = match &target.form {
             Form::Name(name) => {
-                let scope = self.visible_scopes().find(|&scope| self.scopes[scope].names.contains_key(name));
-                return self.rebind(scope.unwrap_or(self.frame.base), name, entry);
+                return self.rebind(self.scope_of(name).unwrap_or(self.frame.base), name, entry);
             }
             Form::Member { of, name, at, .. } => {
                 (self.evaluate(of), Value::Plain(Type::string_literal(name)), *at)
@@ -100,10 +134,10 @@ impl<'a> Tracer<'a> {
         }
         // The member now holds this value, whatever its type allows.
         if of.arms().iter().any(|arm| matches!(arm, Value::Typed(_))) {
-            let (value, _) = self.holding(|tracer| tracer.evaluate(target));
-            self.show_assigned(target, self.narrowed(&value));
+            let (value, _) = self.holding(|tracer| tracer.access(target, entry.key_at));
+            self.show(target, self.narrowed(&value), true);
         } else if self.shown(target).is_some() || (held.as_typed().is_some() && !is_declaration) {
-            self.show_assigned(target, held);
+            self.show(target, held, true);
         }
     }
 

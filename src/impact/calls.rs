@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::facts::Remark;
+use super::fault::{Fault, Refusal};
 use super::tracer::{Closure, Frame, Tracer};
 use super::value::{Entry, Key, RESULT, Site, Sort, Typed, Value, named, nth};
 use crate::lang::program::{Expr, Form, Function, Parameter};
@@ -27,8 +29,7 @@ impl<'a> Tracer<'a> {
             let (function, arguments) = (self.evaluate(callee), all_arguments(self));
             return self.call(&function, &arguments, self.site(callee.span));
         };
-        let receiver = self.evaluate(of);
-        let receiver = if *is_guarded { self.present(&receiver) } else { receiver };
+        let receiver = self.holder(of, *is_guarded);
         let (arguments, at) = (all_arguments(self), self.site(*at));
         Value::either(receiver.arms().iter().map(|arm| {
             self.standard_method(arm, name, &arguments, at).unwrap_or_else(|| {
@@ -172,9 +173,11 @@ impl<'a> Tracer<'a> {
         let scope = self.new_scope(Some(scope));
         // An attempt around a call does not excuse the function's other callers.
         let held = (!function.is_type).then(|| std::mem::take(&mut self.held));
+        let written_on =
+            if function.is_inline { self.frame.written_on } else { way.filter(|_| self.demands_types(at)) };
         let outer = std::mem::replace(
             &mut self.frame,
-            Frame { file: at.file, scope, base: scope, way, ..Frame::default() },
+            Frame { file: at.file, scope, base: scope, way, written_on, ..Frame::default() },
         );
         let result = self.deeper(|tracer| {
             tracer.run(&function.type_parameters);
@@ -185,6 +188,11 @@ impl<'a> Tracer<'a> {
             let Some(example) = function.returns.as_ref().map(|returns| tracer.evaluate(returns)) else {
                 return all;
             };
+            if let Some(returns) =
+                function.returns.as_ref().filter(|_| !skips_body && !function.body.is_empty())
+            {
+                tracer.expect_no_end(&example, tracer.site(returns.span));
+            }
             let is_guard = matches!(function.returns, Some(Expr { form: Form::Guard(..), .. }));
             for result in results.into_iter().filter(|_| !is_guard) {
                 let value = tracer.awaited(&result.value);
@@ -200,6 +208,23 @@ impl<'a> Tracer<'a> {
         self.running.pop();
         self.is_within_signature = was_within_signature;
         result.filter(|result| !result.arms().is_empty()).unwrap_or(Value::Unknown)
+    }
+
+    /// A function that declares a result must not run to its end, as it does if it has not covered all cases.
+    fn expect_no_end(&mut self, result: &Value, at: Site) {
+        let may_be_nothing = |arm: &Value| {
+            arm.is_unknown()
+                || arm.is_absent()
+                || *arm == Value::Plain(Type::Any)
+                || self.present(arm) != *arm
+        };
+        let is_reached = !self.frame.has_left
+            && [Remark::Impossible, Remark::Doubtful]
+                .iter()
+                .all(|it| !self.facts.has_remark(self.frame.way, *it));
+        if is_reached && !result.arms().iter().any(may_be_nothing) {
+            self.refuse(Fault::new(at, Refusal::End, &[], None, Vec::new()));
+        }
     }
 
     /// Examples of the arguments and of the result that a function declares.

@@ -5,7 +5,7 @@ use super::fault::{Fault, Refusal};
 use super::members::Lookup;
 use super::report::Verdict;
 use super::tracer::Tracer;
-use super::value::{Container, Entry, Site, Sort, Typed, Value};
+use super::value::{Container, Entry, Site, Sort, Typed, Value, nth};
 use crate::compare::MemberKind;
 use crate::lang::program::{Expr, Function, Parameter, SUPER, Stmt, THIS};
 use crate::model::{Kind, Marks, Passing, Signature, Traits, Type, join};
@@ -28,6 +28,12 @@ impl<'a> Tracer<'a> {
         let [above, class] = [(); 2].map(|()| self.container(Sort::Class, Vec::new(), at));
         let index = self.containers.len() - 1;
         self.containers[index - 1..].iter_mut().for_each(|each| each.bases.clone_from(&examples));
+        // A checker lets `super` do anything once the base is gone.
+        self.containers[index - 1]
+            .bases
+            .iter_mut()
+            .filter(|it| it.stated_type() == Some(&Type::Object([].into())))
+            .for_each(|it| *it = Value::lost());
         let outer = self.frame.scope;
         self.frame.scope = self.new_scope(Some(outer));
         self.scopes[self.frame.scope].names.extend([(THIS.into(), class.clone()), (SUPER.into(), above)]);
@@ -121,10 +127,26 @@ impl<'a> Tracer<'a> {
                 faults.into_iter().for_each(|fault| self.refuse(fault));
             }
             // As a dataclass does.
-            _ => arguments
-                .iter()
-                .filter(|it| it.name().is_some())
-                .for_each(|entry| self.extend(class, entry.clone())),
+            _ => {
+                let declared = self.lineage(class).into_iter().rev().map(|it| &self.containers[it]);
+                let fields = declared.flat_map(|it| {
+                    it.declared()
+                        .iter()
+                        .filter(|entry| entry.name().is_some_and(|name| it.annotations.contains_key(name)))
+                });
+                let fields: Vec<_> = fields
+                    .map(|entry| entry.key.clone())
+                    .filter(|_| !self.sdk.rules.types.is_structural)
+                    .collect();
+                for (position, entry) in arguments.iter().enumerate() {
+                    let key = entry
+                        .name()
+                        .map(|_| &entry.key)
+                        .or(nth(arguments, position).and(fields.get(position)));
+                    key.into_iter()
+                        .for_each(|key| drop(self.store(class, Entry { key: key.clone(), ..entry.clone() })));
+                }
+            }
         }
         Value::Container(class)
     }

@@ -24,7 +24,14 @@ impl Tracer<'_> {
         {
             self.containers[own].declared_as.get_or_insert(wanted);
         }
-        self.declared(entry, example)
+        // Among the arms of a union, a variable has those that it is given.
+        let is_plain_union =
+            example.arms().len() > 1 && example.arms().iter().all(|arm| matches!(arm, Value::Plain(_)));
+        if is_plain_union && entry.value.as_typed().is_some() {
+            self.assigned(entry, &example)
+        } else {
+            self.declared(entry, example)
+        }
     }
 
     fn is_conforming(&mut self, entry: &Entry, example: &Value) -> bool {
@@ -60,10 +67,11 @@ impl Tracer<'_> {
         }
         let is_vague = example.arms().iter().any(Value::is_unknown);
         let example = if example == Value::Plain(Type::Any) { Value::Outside } else { example };
+        let is_given = !value.arms().is_empty()
+            && !value.arms().iter().any(Value::is_unknown)
+            && self.present(value) == *value;
         let is_of_package = |arm: &Value| matches!(arm, Value::Typed(_));
         if !is_vague && example.arms().iter().any(is_of_package) {
-            let is_given = !value.arms().is_empty()
-                && !value.arms().iter().any(|arm| arm.is_unknown() || arm.is_absent());
             return if is_given { self.narrowed(&example) } else { example };
         }
         let is_kept = |arm: &&Value| {
@@ -75,8 +83,6 @@ impl Tracer<'_> {
             _ => arm.is_absent(),
         };
         let is_complete = kept.len() == value.arms().len() && !kept.iter().all(is_empty);
-        let is_given =
-            !value.arms().is_empty() && !value.arms().iter().any(|arm| arm.is_unknown() || arm.is_absent());
         let example = if is_given { self.narrowed(&example) } else { example };
         Value::either(kept.into_iter().chain((!is_complete).then_some(example)))
     }
@@ -128,7 +134,16 @@ impl Tracer<'_> {
         let ([wanted], None) = (&containers(&example)[..], of_package) else { return };
         let wanted = *wanted;
         for given in containers(&entry.value) {
-            if given != wanted && self.containers[wanted].sort != Sort::Class && self.open.insert(wanted) {
+            if self.containers[wanted].sort == Sort::Class && self.containers[given].sort == Sort::Object {
+                for part in self.containers[given].entries.clone() {
+                    self.slot(wanted, &part.key)
+                        .into_iter()
+                        .for_each(|slot| _ = self.deeper(|it| it.conform(&part, &slot)));
+                }
+            } else if given != wanted
+                && self.containers[wanted].sort != Sort::Class
+                && self.open.insert(wanted)
+            {
                 let (parts, slots) =
                     (self.containers[given].entries.clone(), self.containers[wanted].entries.clone());
                 // tsc blames the part of a literal that stands right there. Otherwise the whole is blamed.
@@ -152,6 +167,25 @@ impl Tracer<'_> {
                         .enumerate()
                         .filter(is_its)
                         .for_each(|(_, part)| _ = self.deeper(|it| it.conform(part, &slot.value)));
+                    for spread in parts.iter().filter(|it| {
+                        matches!(it.key, Key::Elements | Key::Entries) && it.value.as_typed().is_some()
+                    }) {
+                        let value = match (slot.name(), &slot.key) {
+                            (Some(name), _) if parts.iter().all(|it| it.key != slot.key) => {
+                                self.holding(|it| it.member(&spread.value, name, spread.value_at)).0
+                            }
+                            (_, Key::Position) if !is_tuple => {
+                                self.holding(|it| it.element(&spread.value, spread.value_at)).0
+                            }
+                            _ => continue,
+                        };
+                        let is_alone = parts.iter().filter(|it| it.key == Key::Entries).count() < 2;
+                        _ = is_alone.then(|| {
+                            self.deeper(|it| {
+                                it.conform(&Entry::new(Key::Position, value, entry.blamed()), &slot.value)
+                            })
+                        });
+                    }
                     if slot.key == Key::Entries {
                         // The other parts of the type may have the keys that this one lacks.
                         let (_, faults) =
@@ -172,10 +206,15 @@ impl Tracer<'_> {
 
     /// What a place of this type holds once the entry is assigned to it.
     pub fn assigned(&mut self, entry: &Entry, example: &Value) -> Value {
-        let is_known =
-            self.is_conforming(entry, example) && !entry.value.arms().iter().any(Value::is_unknown);
+        let is_conforming = self.is_conforming(entry, example);
+        let is_known = is_conforming && !entry.value.arms().iter().any(Value::is_unknown);
         let is_stated = example.arms().iter().all(|arm| !arm.is_unknown() && *arm != Value::Plain(Type::Any));
-        if is_known || !(is_stated || example.is_lost()) { entry.value.clone() } else { example.clone() }
+        match is_known || !(is_stated || example.is_lost()) {
+            true => entry.value.clone(),
+            // A checker would know which arms the value has.
+            false if is_conforming && !entry.value.is_lost() => self.narrowed(example),
+            false => example.clone(),
+        }
     }
 
     /// The container itself if it is an example, or else the example of the type that it was declared with.

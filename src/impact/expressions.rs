@@ -2,9 +2,10 @@
 
 use super::fault::Fault;
 use super::tracer::Tracer;
-use super::value::{Container, Entry, Key, Site, Sort, Value};
-use crate::lang::program::{Expr, Form, Item};
+use super::value::{Container, Entry, Key, Site, Sort, Typed, Value};
+use crate::lang::program::{Expr, Form, Item, is_temporary};
 use crate::model::{Name, Operator, Type, join};
+use crate::types::standard;
 
 impl<'a> Tracer<'a> {
     pub fn lookup(&mut self, name: &str, at: Site) -> Value {
@@ -22,7 +23,10 @@ impl<'a> Tracer<'a> {
                 Item::Elements(value) => (Key::Elements, value.span, value),
                 Item::Entries(value) => (Key::Entries, value.span, value),
                 Item::Computed(key, value) => {
-                    (self.evaluate(key).as_string().map_or(Key::Computed, Key::Name), key.span, value)
+                    let computed = self.evaluate(key);
+                    let name =
+                        self.literal_of(&computed).and_then(|it| self.sdk.surface.resolved(&it).as_string());
+                    (name.map_or(Key::Computed, Key::Name), key.span, value)
                 }
             };
             let through = self.site((key_span.start..value.span.end.max(key_span.end)).into());
@@ -102,11 +106,20 @@ impl<'a> Tracer<'a> {
                 )
             }
             Form::Either(arms) => Value::either(arms.iter().map(|arm| self.evaluate(arm))),
-            Form::Fallback(_) | Form::And(_) => self.short_circuit(expr),
+            Form::Sure(value) => {
+                let value = self.evaluate(value);
+                self.present(&value)
+            }
+            Form::Chain(links) => self.chain(links),
             Form::Choice(all) => Value::either(
                 self.choose(&all[0], |tracer, holds| tracer.evaluate(&all[if holds { 1 } else { 2 }])),
             ),
-            Form::Test(_) | Form::Not(_) | Form::Instance(_) | Form::Comparison(_) => self.test_aside(expr),
+            Form::Fallback(_)
+            | Form::And(_)
+            | Form::Test(_)
+            | Form::Not(_)
+            | Form::Instance(_)
+            | Form::Comparison(_) => self.test_as_value(expr).0,
             Form::Await(value) => {
                 let value = self.evaluate(value);
                 self.awaited(&value)
@@ -136,10 +149,7 @@ impl<'a> Tracer<'a> {
                 _ => self.container(Sort::Object, Vec::new(), at),
             },
             Form::Class { bases, interfaces, body } => self.class(bases, interfaces, body, at),
-            // Which keys are left is not worked out.
-            Form::Without { .. } => {
-                self.merged(Sort::Object, [Entry::new(Key::Entries, Value::Unknown, at)], at)
-            }
+            Form::Without { of, keys } => self.without(of, keys, at),
             Form::After(steps, value) => {
                 self.run(steps);
                 self.evaluate(value)
@@ -161,22 +171,69 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    /// What a member is taken from. After `?.`, it is there for the rest of the chain.
+    pub fn holder(&mut self, of: &'a Expr, is_guarded: bool) -> Value {
+        let value = self.evaluate(of);
+        let present = if is_guarded { self.present(&value) } else { return value };
+        if let Some(typed) = value
+            .arms()
+            .iter()
+            .filter_map(Value::as_typed)
+            .find(|it| !it.is_narrowed)
+            .filter(|_| present != value)
+        {
+            self.frame.cut_short = Some(typed.causes.clone());
+            self.show(of, present.clone(), false);
+        }
+        present
+    }
+
+    fn chain(&mut self, links: &'a Expr) -> Value {
+        let (way, outer) = (self.frame.way, self.frame.cut_short.take());
+        let value = self.evaluate(links);
+        self.frame.way = way;
+        let is_shown = self.shown(links).is_some();
+        let causes = std::mem::replace(&mut self.frame.cut_short, outer)
+            .filter(|_| !is_shown && !self.sdk.is_generated);
+        let absent = causes
+            .map(|causes| Value::Typed(Typed { causes, ..Typed::new(Type::UNDEFINED, Vec::new()) }.into()));
+        Value::either([value].into_iter().chain(absent))
+    }
+
+    /// What is left of an object once these keys are taken from it. That is worked out only for a type of the package.
+    fn without(&mut self, of: &'a Expr, keys: &[Name], at: Site) -> Value {
+        match self.evaluate(of) {
+            Value::Typed(whole) if self.sdk.shape(&whole.ty).is_some() && !self.sdk.is_generated => {
+                let keys = Type::union(
+                    keys.iter().map(|key| Type::string_literal(key)).chain([Type::string_literal("")]),
+                );
+                Value::Typed(
+                    Typed {
+                        ty: Type::generic(standard::OMIT, [whole.ty.clone(), keys]),
+                        ..Typed::clone(&whole)
+                    }
+                    .into(),
+                )
+            }
+            _ => self.merged(Sort::Object, [Entry::new(Key::Entries, Value::Unknown, at)], at),
+        }
+    }
+
     /// A name, a member or an element, whatever tests have shown of it.
-    fn access(&mut self, expr: &'a Expr, whole: Site) -> Value {
+    pub fn access(&mut self, expr: &'a Expr, whole: Site) -> Value {
         match &expr.form {
             Form::Name(name) => {
                 let value = self.lookup(name, whole);
                 if let Value::Path(path) = &value
-                    && !name.starts_with('%')
+                    && !is_temporary(name)
                 {
                     self.mention(path, whole);
                 }
                 value
             }
             Form::Member { of, name, at, is_guarded } => {
-                let is_taken_apart = matches!(&of.form, Form::Name(whole) if whole.starts_with('%'));
-                let of = self.evaluate(of);
-                let of = if *is_guarded { self.present(&of) } else { of };
+                let is_taken_apart = matches!(&of.form, Form::Name(whole) if is_temporary(whole));
+                let of = self.holder(of, *is_guarded);
                 let member = self.member(&of, name, self.site(*at));
                 // A test of one part of a union tells of the others.
                 let is_union = || of.stated_type().is_some_and(|ty| self.sdk.open(ty).0.len() > 1);
@@ -206,6 +263,9 @@ impl<'a> Tracer<'a> {
             let is_there = |path: &Name| self.sdk.is_starred(&join(path, name));
             match module {
                 Value::Path(path) if is_there(path) => Some(self.step_into(path, name, at)),
+                Value::Foreign(module) if module == "typing" && name.starts_with(char::is_uppercase) => {
+                    Some(Value::Foreign(join(module, name)))
+                }
                 Value::Module(module) => {
                     Some(self.member_of_module(module, name, at)).filter(|found| *found != Value::Unknown)
                 }

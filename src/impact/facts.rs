@@ -22,10 +22,33 @@ pub(super) struct Subject {
     pub path: Name,
 }
 
-impl Subject {
-    /// A fact about this says that the way is never taken with this version.
-    fn of_way() -> Self {
-        Self { scope: None, name: Name::default(), path: Name::default() }
+/// The ways that lead on from a test.
+#[derive(Clone, Copy)]
+pub(super) struct Outcomes {
+    pub holds: Way,
+    pub fails: Way,
+}
+
+impl Outcomes {
+    pub fn swapped(self) -> Self {
+        Self { holds: self.fails, fails: self.holds }
+    }
+}
+
+/// A fact about a way itself.
+#[derive(Clone, Copy)]
+pub(super) enum Remark {
+    /// It is taken only with another version of the package.
+    OtherVersion,
+    /// No value is left for it.
+    Impossible,
+    /// Whether one is, is not known.
+    Doubtful,
+}
+
+impl Remark {
+    fn subject(self) -> Subject {
+        Subject { scope: None, name: Name::default(), path: format!("{}", self as u8).into() }
     }
 }
 
@@ -64,17 +87,21 @@ impl Facts {
         Some(self.latest(way, subject)?.1)
     }
 
+    pub fn get_since(&self, start: Way, way: Way, subject: &Subject) -> Option<&Value> {
+        Some(self.latest(way, subject).filter(|(at, _)| Some(*at) > start)?.1)
+    }
+
     pub fn add(&mut self, before: Way, subject: Subject, value: Option<Value>, is_assigned: bool) -> Way {
         self.0.push(Fact { subject, value, is_assigned, before });
         Some(self.0.len() - 1)
     }
 
-    pub fn rule_out(&mut self, way: Way) -> Way {
-        self.add(way, Subject::of_way(), Some(Value::Unknown), false)
+    pub fn remark(&mut self, way: Way, remark: Remark) -> Way {
+        self.add(way, remark.subject(), Some(Value::Unknown), false)
     }
 
-    pub fn is_ruled_out(&self, way: Way) -> bool {
-        self.get(way, &Subject::of_way()).is_some()
+    pub fn has_remark(&self, way: Way, remark: Remark) -> bool {
+        way.is_some() && self.get(way, &remark.subject()).is_some()
     }
 
     /// The way on which this name has got another value.
@@ -93,38 +120,55 @@ impl Facts {
         }
     }
 
-    /// All that either way has come to know since `start`.
-    pub fn gained(&self, start: Way, ways: [Way; 2]) -> BTreeMap<Subject, Vec<Value>> {
-        let mut gained: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (_, fact) in ways
+    /// Adds to each side what an earlier test, which started from `start`, showed there.
+    pub fn replay(&mut self, known: Outcomes, start: Way, earlier: Outcomes) -> Outcomes {
+        let [holds, fails] = [(known.holds, earlier.holds), (known.fails, earlier.fails)]
+            .map(|(way, shown)| self.copy(way, start, shown, |subject| Some(subject.clone())));
+        Outcomes { holds, fails }
+    }
+
+    /// Lets what is known below one subject hold below a name that stands for it.
+    pub fn alias(&mut self, way: Way, of: &Subject, scope: usize, name: &Name) -> Way {
+        self.copy(way, None, way, |subject| {
+            let path = if of.path.is_empty() {
+                Some(subject.path.as_str())
+            } else {
+                subject.path.strip_prefix(of.path.as_str())?.strip_prefix('.')
+            }?;
+            let is_below = (&subject.scope, &subject.name) == (&of.scope, &of.name) && !path.is_empty();
+            is_below.then(|| Subject { scope: Some(scope), name: name.clone(), path: path.into() })
+        })
+    }
+
+    fn copy(&mut self, to: Way, start: Way, from: Way, renamed: impl Fn(&Subject) -> Option<Subject>) -> Way {
+        let still = self
+            .since(start, from)
+            .filter_map(|(_, fact)| Some((renamed(&fact.subject)?, self.get(from, &fact.subject)?.clone())));
+        still
+            .collect::<BTreeMap<_, _>>()
             .into_iter()
-            .flat_map(|way| self.since(start, way))
-            .filter(|(_, fact)| fact.value.is_some() && fact.subject != Subject::of_way())
-        {
-            gained.entry(fact.subject.clone()).or_default().extend(fact.value.clone());
-        }
-        gained
+            .fold(to, |way, (subject, value)| self.add(way, subject, Some(value), false))
     }
 
     fn since(&self, start: Way, way: Way) -> impl Iterator<Item = (usize, &Fact)> {
         self.along(way).take_while(move |(at, _)| Some(*at) > start)
     }
 
-    /// What holds where two ways from `start` meet. Facts below `parted` are those of the test that parted them, which
-    /// together say nothing.
-    pub fn join(&mut self, start: Way, ways: [Way; 2], parted: usize) -> Way {
-        let added = ways.into_iter().flat_map(|way| self.since(start, way));
+    /// What holds where ways from `start` meet. Facts below `parted` are those of the test that parted them, which together
+    /// say nothing.
+    pub fn join(&mut self, start: Way, ways: &[Way], parted: usize) -> Way {
+        if let [only] = ways {
+            return *only;
+        }
+        let added = ways.iter().flat_map(|way| self.since(start, *way));
         let mut subjects: Vec<_> = added.map(|(_, fact)| (fact.subject.clone(), !fact.is_assigned)).collect();
         subjects.sort();
         subjects.dedup_by(|a, b| a.0 == b.0);
         subjects.into_iter().fold(start, |way, (subject, is_only_tested)| {
-            let value = match ways.map(|way| self.latest(way, &subject)) {
-                [Some((first, _)), Some((second, _))] if first.max(second) < parted && is_only_tested => {
-                    return way;
-                }
-                [Some((_, first)), Some((_, second))] => Some(Value::either([first.clone(), second.clone()])),
-                _ if is_only_tested => return way,
-                _ => None,
+            let value = match ways.iter().map(|way| self.latest(*way, &subject)).collect::<Option<Vec<_>>>() {
+                Some(all) if is_only_tested && all.iter().all(|(at, _)| *at < parted) => return way,
+                None if is_only_tested => return way,
+                all => all.map(|all| Value::either(all.into_iter().map(|(_, value)| value.clone()))),
             };
             self.add(way, subject, value, !is_only_tested)
         })

@@ -37,6 +37,8 @@ pub(super) enum Refusal {
     Override,
     /// The parameter of a callback gets no type from where that is passed.
     Untyped,
+    /// A function that declares a result can run to its end.
+    End,
 }
 
 /// Refusals of one class are told apart only by their places and names.
@@ -53,7 +55,7 @@ impl Refusal {
         match self {
             Self::Name | Self::Loading | Self::Member(_) => Class::Missing,
             Self::MemberOfSome(_) => Class::MissingInSome,
-            Self::Absence | Self::Unawaited | Self::Untyped => Class::Absence,
+            Self::Absence | Self::Unawaited | Self::Untyped | Self::End => Class::Absence,
             Self::Key
             | Self::Position
             | Self::LeftOut

@@ -29,6 +29,8 @@ impl<'a> Tracer<'a> {
             Stmt::If(test, [first, second]) => {
                 _ = self.choose(test, |tracer, holds| tracer.run(if holds { first } else { second }))
             }
+            Stmt::Block(exit, body) => self.block(*exit, body),
+            Stmt::Exit(exit) => self.exit(*exit),
             Stmt::Branch(body) => self.branch(body),
             Stmt::Versioned(span) => _ = self.trace.versioned.insert(self.site(*span)),
             Stmt::Attempt(body, fallback) => self.attempt(body, fallback),

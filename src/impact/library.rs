@@ -1,5 +1,7 @@
 //! Takes a call of a function of the standard library or of Pulumi's core, such as `sorted` or `all`, and gives the value that comes out.
 
+use std::ops::Range;
+
 use super::tracer::Tracer;
 use super::value::{Container, Entry, Key, Site, Sort, Value, named, nth};
 use crate::lang::program::Need;
@@ -9,18 +11,19 @@ fn is_pulumi(name: &str) -> bool {
     name.starts_with("pulumi.") || name.starts_with("@pulumi/pulumi.")
 }
 
-/// The position of the argument that a standard function refuses if it is absent.
-fn needs_present(function: &str) -> Option<usize> {
+/// The positions of the arguments that a standard function refuses if they are absent.
+fn needs_present(function: &str) -> Range<usize> {
     match (parent_path(function), last_segment(function)) {
-        ("", "getattr" | "hasattr" | "setattr") => Some(1),
-        ("", "abs" | "float" | "int" | "len" | "open" | "range" | "round")
+        ("", "getattr" | "hasattr" | "setattr") => 1..2,
+        ("", "abs" | "float" | "int" | "len" | "open" | "round")
         | ("", "URL" | "decodeURIComponent" | "encodeURIComponent" | "parseFloat" | "parseInt")
         | ("json", "loads")
         | ("JSON", "parse")
-        | ("Object", "entries" | "keys" | "values")
-        | ("pathlib", "Path")
-        | ("Math" | "math" | "os.path", _) => Some(0),
-        _ => None,
+        | ("Object", "entries" | "keys" | "values") => 0..1,
+        ("", "max" | "min" | "range") | ("pathlib", "Path") | ("Math" | "math" | "os.path" | "re", _) => {
+            0..usize::MAX
+        }
+        _ => 0..0,
     }
 }
 
@@ -33,6 +36,11 @@ impl Tracer<'_> {
 
     /// `None` for a function that is not known.
     pub fn standard_function(&mut self, name: &str, arguments: &[Entry], at: Site) -> Option<Value> {
+        let types: Vec<_> =
+            arguments.iter().filter(|it| it.key == Key::Type).map(|it| it.value.clone()).collect();
+        if matches!(name, "Map" | "Set" | "Array") && !types.is_empty() && nth(arguments, 0).is_none() {
+            return Some(self.generic(name, &types, at));
+        }
         let arguments =
             &arguments[..arguments.partition_point(|entry| !matches!(entry.key, Key::Type | Key::New))];
         let argument = |position| nth(arguments, position).map(|entry| entry.value.clone());
@@ -59,7 +67,7 @@ impl Tracer<'_> {
                 _ => None,
             };
         }
-        if let Some(entry) = needs_present(name).and_then(|position| nth(arguments, position)) {
+        for entry in needs_present(name).map_while(|position| nth(arguments, position)) {
             self.meet(Need::Present, &entry.value, entry.value_at);
         }
         let spread = |entry: &Entry| Entry {
@@ -120,6 +128,10 @@ impl Tracer<'_> {
                 let given = [arguments.get(1..)?, &[Entry::new(Key::Entries, Value::Unknown, at)]].concat();
                 self.call(&argument(0)?, &given, at);
                 Value::Unknown
+            }
+            "typing.assert_never" | "typing_extensions.assert_never" => {
+                self.conform(nth(arguments, 0)?, &Value::Plain(Type::NEVER));
+                Value::Plain(Type::NEVER)
             }
             "issubclass" => {
                 self.example(&argument(1)?, at);

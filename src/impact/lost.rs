@@ -8,7 +8,7 @@ impl Tracer<'_> {
     /// Finds the functions that are written at this place, and whose parameters would have had their types from it.
     pub fn lose_context(&mut self, entry: &Entry) {
         let at = entry.value_at;
-        if self.sdk.frontend.programs().demands_types(&self.program.files[at.file].found.path) {
+        if self.demands_types(at) {
             self.lose_context_within(&entry.value, at);
         }
     }

@@ -36,6 +36,12 @@ impl<'a> Sdk<'a> {
         self.look_up_in(arm, name, true)
     }
 
+    /// Whether it is a TypedDict, which has the methods of a dict.
+    fn is_keyed_record(&self, ty: &Type) -> bool {
+        !self.rules.types.keys_are_members
+            && self.declared(ty).is_some_and(|it| it.kind() == Kind::Interface && it.is_record())
+    }
+
     pub fn is_closed_but_for_instances(&self, class: &Symbol, name: &str) -> bool {
         self.surface.has_mark(class, Marks::OPEN)
             && !self.surface.has_mark(class, Marks::DECORATED)
@@ -71,6 +77,7 @@ impl<'a> Sdk<'a> {
             && self.declared(arm).is_none_or(|it| self.surface.lineage(it).iter().any(may_have_privately)))
             || shape.unknown_bases.iter().chain([&plain]).any(|base| is_standard(base) != Some(false))
             || self.declared(arm).is_some_and(is_open)
+            || (self.is_keyed_record(arm) && is_standard(&Type::map(Type::Any)) == Some(true))
             || shape.members.iter().any(|member| member.name.starts_with("[`"));
         if may_have { Lookup::Unknown } else { Lookup::Missing }
     }

@@ -60,11 +60,14 @@ impl Tracer<'_> {
             ("map" | "flatMap" | "forEach" | "some" | "every" | "filter" | "find", _) => {
                 let element = self.element(receiver, at);
                 let result = call_back(self, element.clone())?;
+                let kept = self
+                    .guarded(&element, 0, &result)
+                    .map_or_else(|| self.narrowed(&element), |[kept, _]| kept);
                 match name {
                     "map" => self.list([result], at),
                     "flatMap" => result,
-                    "filter" => self.list([self.narrowed(&element)], at),
-                    "find" => self.narrowed(&element),
+                    "filter" => self.list([kept], at),
+                    "find" => kept,
                     _ => Value::Unknown,
                 }
             }

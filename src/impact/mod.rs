@@ -2,7 +2,7 @@
 //!
 //! The program is followed, not run, and that twice: once against each version. `flow` and `expressions` give each
 //! expression a `value` that says where it came from, so a name counts only if it leads to the package. `narrowing`,
-//! `branches` and `facts` keep what tests show. `calls`, `classes`, `imports`, `library` and `methods` follow the program's
+//! `sorting`, `branches` and `facts` keep what tests show. `calls`, `classes`, `imports`, `library` and `methods` follow the program's
 //! own functions and files, and the standard ones. `names`, `outputs`, `invoke`, `inputs`, `passing`, `callbacks` and
 //! `conformance` hold each use against its type, as a type checker would, and note each `fault`.
 //!
@@ -47,6 +47,7 @@ mod report;
 mod rounds;
 mod run;
 mod sdk;
+mod sorting;
 mod standard_types;
 mod tracer;
 mod value;

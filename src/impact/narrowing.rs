@@ -1,21 +1,14 @@
 //! Takes a test in a program, and gives what is known where it holds and where it fails.
 //!
-//! Tests of presence and of a class are worked out. After any other, such as of a tag, any one arm of a union may be all that
-//! is left, on both sides. That accepts more than a type checker does, and hardly ever less.
+//! Tests of presence, of a literal, of a tag and of a class are worked out. After any other, any one arm of a union may be all
+//! that is left, on both sides. That accepts more than a type checker does, and hardly ever less.
 
-use super::facts::{Subject, Way};
+use super::facts::{Outcomes, Remark, Subject};
+use super::sorting::{Question, Sides};
 use super::tracer::Tracer;
-use super::value::{Sort, Typed, Value};
+use super::value::{Typed, Value};
 use crate::lang::program::{Expr, Form, Item};
 use crate::model::{Name, Operator, Primitive, Type, join};
-use crate::types::Fit;
-
-/// The ways that lead on from a test.
-#[derive(Clone, Copy)]
-pub(super) struct Outcomes {
-    pub holds: Way,
-    pub fails: Way,
-}
 
 /// The name that an expression starts with, and the members and keys that follow.
 pub(super) fn path_of(expr: &Expr) -> Option<(&Name, Name)> {
@@ -24,49 +17,76 @@ pub(super) fn path_of(expr: &Expr) -> Option<(&Name, Name)> {
         Form::Name(name) => Some((name, Name::default())),
         Form::Member { of, name, .. } => below(of, name),
         Form::Index { of, keys } => match &keys.first()?.form {
-            Form::Plain(Type::Literal(_, key)) | Form::Name(key) => below(of, key),
-            _ => None,
+            Form::Plain(literal @ Type::Literal(_, text)) => {
+                below(of, &literal.as_string().unwrap_or_else(|| text.clone()))
+            }
+            _ => {
+                path_of(keys.first()?).and_then(|(name, path)| below(of, &format!("[{}]", join(name, &path))))
+            }
         },
-        Form::After(_, value) | Form::Probe(value) => path_of(value),
-        Form::Fallback(both) if matches!(&both[1].form, Form::Either(none) if none.is_empty()) => {
-            path_of(&both[0])
-        }
+        Form::After(_, value)
+        | Form::Probe(value)
+        | Form::Chain(value)
+        | Form::Sure(value)
+        | Form::Needed(_, value) => path_of(value),
         _ => None,
     }
 }
 
-fn is_stated(arm: &Value) -> bool {
-    arm.stated_type().is_some_and(|ty| *ty != Type::Primitive(Primitive::Unknown))
+/// The type that a result says an argument is of, with the position of that.
+fn guard_of(result: &Value) -> Option<(usize, &Type)> {
+    let (Operator::Guard { position, .. }, given) = result.stated_type()?.as_operation()? else {
+        return None;
+    };
+    Some(((*position)?, given.first().unwrap_or(&Type::Any)))
 }
 
 impl<'a> Tracer<'a> {
-    fn subject(&self, expr: &Expr) -> Option<Subject> {
+    pub fn subject(&self, expr: &Expr) -> Option<Subject> {
         let (name, path) = path_of(expr)?;
-        Some(Subject {
-            scope: self.visible_scopes().find(|&it| self.scopes[it].names.contains_key(name)),
-            name: name.clone(),
-            path,
-        })
+        Some(Subject { scope: self.scope_of(name), name: name.clone(), path })
     }
 
     /// What a test or an assignment has shown of this expression.
     pub fn shown(&self, expr: &Expr) -> Option<Value> {
         self.frame.way?;
-        self.facts.get(self.frame.way, &self.subject(expr)?).cloned()
+        let subject = self.subject(expr)?;
+        // A member may have changed by the time that a closure runs.
+        let since = self.frame.written_on.filter(|_| !subject.path.is_empty());
+        self.facts.get_since(since, self.frame.way, &subject).cloned()
     }
 
-    pub fn show_assigned(&mut self, expr: &Expr, value: Value) {
+    pub fn show(&mut self, expr: &Expr, value: Value, is_assigned: bool) {
         if let Some(subject) = self.subject(expr) {
-            self.frame.way = self.facts.add(self.frame.way, subject, Some(value), true);
+            self.frame.way = self.facts.add(self.frame.way, subject, Some(value), is_assigned);
         }
     }
 
-    /// Adds what the expression is where a test holds, and where it fails.
-    fn note(&mut self, known: Outcomes, expr: &Expr, [holds, fails]: [Value; 2]) -> Outcomes {
+    /// Adds what the expression is on each side.
+    fn note(&mut self, known: Outcomes, expr: &Expr, [holds, fails]: Sides<Value>) -> Outcomes {
         let Some(subject) = self.subject(expr) else { return known };
         Outcomes {
             holds: self.facts.add(known.holds, subject.clone(), Some(holds), false),
             fails: self.facts.add(known.fails, subject, Some(fails), false),
+        }
+    }
+
+    /// The same for a value that was sorted. If nothing of it is left where the test fails, the program has covered all cases.
+    fn note_sorted(&mut self, known: Outcomes, expr: &Expr, value: &Value, sides: Sides<Value>) -> Outcomes {
+        let is_exact = |arm: &Value| {
+            arm.as_typed().is_some_and(|it| {
+                !it.is_narrowed && !self.sdk.open(&it.ty).0.iter().any(|arm| self.sdk.is_vague(arm))
+            })
+        };
+        let remark = match value.arms().iter().all(is_exact) {
+            true => sides[1].arms().is_empty().then_some(Remark::Impossible),
+            false => Some(Remark::Doubtful),
+        };
+        let is_stated = value.arms().iter().any(|arm| arm.stated_type().is_some());
+        let known = if is_stated || sides[0] != *value { self.note(known, expr, sides) } else { known };
+        Outcomes {
+            fails: remark.map_or(known.fails, |remark| self.facts.remark(known.fails, remark)),
+            ..known
         }
     }
 
@@ -78,70 +98,87 @@ impl<'a> Tracer<'a> {
     pub fn test(&mut self, expr: &'a Expr) -> (Value, Outcomes) {
         let (start, truth) = (self.frame.way, Value::some(Primitive::Boolean));
         match &expr.form {
-            Form::Not(inner) => {
-                let Outcomes { holds, fails } = self.test(inner).1;
-                (truth, Outcomes { holds: fails, fails: holds })
+            Form::Not(inner) => (truth, self.test(inner).1.swapped()),
+            Form::Plain(literal @ Type::Literal(Primitive::Boolean | Primitive::Integer, text)) => {
+                let known = Outcomes { holds: start, fails: self.facts.remark(start, Remark::Impossible) };
+                (
+                    Value::Plain(literal.clone()),
+                    if matches!(text.as_str(), "false" | "0") { known.swapped() } else { known },
+                )
             }
             Form::And(both) => {
                 let first = self.test(&both[0]).1;
                 self.frame.way = first.holds;
                 let (value, second) = self.test(&both[1]);
-                (value, Outcomes { fails: self.facts.join(start, [first.fails, second.fails], 0), ..second })
+                (value, Outcomes { fails: self.facts.join(start, &[first.fails, second.fails], 0), ..second })
             }
-            Form::Fallback(both) if path_of(expr).is_none() => {
+            Form::Fallback(both) => {
                 let (preferred, first) = self.test(&both[0]);
                 self.frame.way = first.fails;
                 let (other, second) = self.test(&both[1]);
-                let holds = self.facts.join(start, [first.holds, second.holds], 0);
-                (Value::either([self.truthy(&preferred), other]), Outcomes { holds, ..second })
+                let (holds, [preferred, _]) = (
+                    self.facts.join(start, &[first.holds, second.holds], 0),
+                    self.ask(&preferred, &Question::Truth),
+                );
+                (Value::either([preferred, other]), Outcomes { holds, ..second })
             }
             Form::After(steps, value) => {
                 self.run(steps);
                 self.test(value)
             }
-            Form::Test(inner) => (truth, self.test_presence(inner).1),
+            Form::Name(name)
+                if let Some((before, kept)) =
+                    self.scope_of(name).and_then(|it| self.scopes[it].tests.get(name)).copied() =>
+            {
+                let (value, known) = self.test_value(expr, &Question::Truth);
+                (value, self.facts.replay(known, before, kept))
+            }
+            Form::Test(inner) => (truth, self.test_value(inner, &Question::Presence).1),
             Form::Instance(both) => {
                 let (value, example) = (self.evaluate(&both[0]), self.evaluate(&both[1]));
-                let known = self.note_holders(self.undecided(), &both[0]);
-                (truth, self.note(known, &both[0], self.split(&value, example)))
+                let known = self.note_holders(self.undecided(), &both[0], None);
+                (truth, self.note_sorted(known, &both[0], &value, self.ask_for_type(&value, example)))
             }
-            Form::Comparison(both) => {
-                let (left, right) = (self.evaluate(&both[0]), self.evaluate(&both[1]));
-                self.compare(&left, &right, self.site(both[1].span));
-                self.compare(&right, &left, self.site(both[0].span));
-                // Python lets a class give anything for `==`.
-                let is_plain = self.sdk.rules.types.is_structural || self.sdk.is_generated;
-                let (truth, sides) =
-                    (if is_plain { truth } else { Value::Unknown }, both.iter().zip([left, right]));
-                (
-                    truth,
-                    sides.fold(self.undecided(), |known, (side, value)| {
-                        let known = self.note_inspected(known, side, &value, true);
-                        self.note_holders(known, side)
-                    }),
-                )
+            // Python lets a class give anything for `==`.
+            Form::Comparison(both) if !self.sdk.rules.types.is_structural && !self.sdk.is_generated => {
+                (Value::Unknown, self.test_equality(both))
             }
-            _ => self.test_presence(expr),
+            Form::Comparison(both) => (truth, self.test_equality(both)),
+            _ => self.test_value(expr, &Question::Truth),
         }
     }
 
-    fn test_presence(&mut self, expr: &'a Expr) -> (Value, Outcomes) {
-        let value = match &expr.form {
+    fn test_equality(&mut self, both: &'a [Expr; 2]) -> Outcomes {
+        let values = both.each_ref().map(|side| self.evaluate(side));
+        [(0, 1), (1, 0)].into_iter().fold(self.undecided(), |known, (own, other)| {
+            self.compare(&values[own], &values[other], self.site(both[other].span));
+            match self.literal_of(&values[other]).map(Question::Equality) {
+                Some(question) => {
+                    let known = self.note_holders(known, &both[own], Some(&question));
+                    self.note_sorted(known, &both[own], &values[own], self.ask(&values[own], &question))
+                }
+                None if self.literal_of(&values[own]).is_some() => known,
+                None => {
+                    let known = self.note_inspected(known, &both[own], &values[own]);
+                    let known = self.note_holders(known, &both[own], None);
+                    Outcomes { fails: self.facts.remark(known.fails, Remark::Doubtful), ..known }
+                }
+            }
+        })
+    }
+
+    fn test_value(&mut self, expr: &'a Expr, question: &Question) -> (Value, Outcomes) {
+        let call = match &expr.form {
             Form::Probe(member) => return self.probe(member),
-            Form::Fallback(both) if path_of(expr).is_some() => {
-                let value = self.evaluate(&both[0]);
-                self.truthy(&value)
-            }
-            _ => self.evaluate(expr),
+            Form::Instantiated(call, _) | Form::Chain(call) => call,
+            _ => expr,
         };
-        let known = self.note_holders(self.undecided(), expr);
-        let known = match &expr.form {
-            Form::Call { arguments, .. } => self.note_guard(known, arguments, &value),
-            Form::Instantiated(call, _) if let Form::Call { arguments, .. } = &call.form => {
-                self.note_guard(known, arguments, &value)
-            }
+        let value = self.evaluate(expr);
+        let known = self.note_holders(self.undecided(), expr, Some(question));
+        let known = match &call.form {
+            Form::Call { callee, arguments } => self.note_guard(known, callee, arguments, &value),
             _ if value.arms().iter().any(|arm| arm.stated_type().is_some()) => {
-                self.note(known, expr, [self.truthy(&value), value.clone()])
+                self.note(known, expr, self.ask(&value, question))
             }
             _ => known,
         };
@@ -150,28 +187,26 @@ impl<'a> Tracer<'a> {
 
     /// Asks whether a value has a member, as programs do that are ready for several versions.
     pub fn probe(&mut self, member: &'a Expr) -> (Value, Outcomes) {
-        let Form::Member { of, at, .. } = &member.form else { return self.test_presence(member) };
+        let Form::Member { of, name, at, .. } = &member.form else { return self.test(member) };
         let (value, faults) = self.holding(|tracer| tracer.evaluate(member));
         let (own, others): (Vec<_>, Vec<_>) = faults.into_iter().partition(|fault| fault.at.span == *at);
         others.into_iter().for_each(|fault| self.refuse(fault));
         let (is_missing, holder) =
             (own.iter().any(|fault| fault.refusal.is_missing()), self.again(of).unwrap_or(Value::Unknown));
-        let value = if is_missing { Value::Unknown } else { value };
-        let known = match is_missing {
-            // Only a value of some further type has it.
-            true => self.note(self.undecided(), of, [Value::Unknown, holder.clone()]),
-            false => self.note_inspected(self.undecided(), of, &holder, true),
-        };
+        let value = if value.is_lost() { Value::Unknown } else { value };
+        let [having, lacking] = self.ask_for_member(&holder, name);
+        // Only a value of some further type has it.
+        let having = if is_missing && having.arms().is_empty() { Value::Unknown } else { having };
+        let known = self.note(self.undecided(), of, [having, lacking]);
         let mut known = self.note(known, member, [(); 2].map(|()| self.narrowed(&value)));
         // What a module or a class has is the same each time.
+        let is_there =
+            matches!(&value, Value::Path(_)) || matches!(value.stated_type(), Some(Type::Function(_)));
         match holder {
-            Value::Path(_) if is_missing => known.holds = self.facts.rule_out(known.holds),
-            Value::Path(_)
-                if matches!(&value, Value::Path(_))
-                    || matches!(value.stated_type(), Some(Type::Function(_))) =>
-            {
-                known.fails = self.facts.rule_out(known.fails)
+            Value::Path(_) if is_missing => {
+                known.holds = self.facts.remark(known.holds, Remark::OtherVersion)
             }
+            Value::Path(_) if is_there => known.fails = self.facts.remark(known.fails, Remark::OtherVersion),
             _ => {}
         }
         (value, known)
@@ -181,198 +216,136 @@ impl<'a> Tracer<'a> {
         path_of(expr).is_some().then(|| self.holding(|tracer| tracer.evaluate(expr)).0)
     }
 
+    /// What is left of a value on each side of a call that gave this result, if that is a guard for it.
+    pub fn guarded(&mut self, value: &Value, position: usize, result: &Value) -> Option<Sides<Value>> {
+        let (_, ty) = guard_of(result).filter(|(own, _)| *own == position)?;
+        let example = self.output(Typed::new(ty.clone(), Vec::new()));
+        Some(self.ask_for_type(value, example))
+    }
+
     /// A call may test its arguments. One that declares so says for what.
-    fn note_guard(&mut self, known: Outcomes, arguments: &'a [Item], result: &Value) -> Outcomes {
-        let guard = result.stated_type().and_then(Type::as_operation);
-        arguments.iter().map(Item::value).enumerate().fold(known, |known, (at, argument)| {
-            match (self.again(argument), guard) {
-                (Some(value), Some((Operator::Guard { position, .. }, [ty])))
-                    if *position == Some(at) && *ty != Type::Any =>
-                {
-                    let example = self.output(Typed::new(ty.clone(), Vec::new()));
-                    self.note(known, argument, self.split(&value, example))
+    fn note_guard(
+        &mut self,
+        known: Outcomes,
+        callee: &Expr,
+        arguments: &'a [Item],
+        result: &Value,
+    ) -> Outcomes {
+        let is_reflection = path_of(callee)
+            .is_some_and(|(name, _)| matches!(name.as_str(), "asyncio" | "callable" | "inspect"));
+        // A guard in a Python package is read as giving a plain boolean.
+        let is_no_guard =
+            self.sdk.rules.types.is_structural && result.as_typed().is_some() && guard_of(result).is_none();
+        arguments.iter().map(Item::value).enumerate().filter(|_| !is_no_guard).fold(
+            known,
+            |known, (at, argument)| {
+                let Some(value) = self.again(argument) else { return known };
+                let known = self.note_holders(known, argument, None);
+                match self.guarded(&value, at, result) {
+                    Some(sides) => self.note_sorted(known, argument, &value, sides),
+                    None if is_reflection => self.note(known, argument, [Value::Unknown, Value::Unknown]),
+                    None if value.arms().iter().any(|arm| arm.stated_type().is_some()) => {
+                        self.note(known, argument, [(); 2].map(|()| self.narrowed(&value)))
+                    }
+                    None => known,
                 }
-                (Some(value), _) if result.stated_type() != Some(&Type::Primitive(Primitive::Boolean)) => {
-                    self.note(known, argument, [(); 2].map(|()| self.narrowed(&value)))
-                }
-                _ => known,
-            }
-        })
+            },
+        )
     }
 
     /// A test of a member may tell apart the arms of what holds it. Where it holds, `a?.b` has an `a`.
-    fn note_holders(&mut self, known: Outcomes, expr: &'a Expr) -> Outcomes {
-        let holder = |(expr, _): &(&'a Expr, bool)| match &expr.form {
-            Form::Member { of, is_guarded, .. } => Some((&**of, *is_guarded)),
-            Form::Index { of, .. } | Form::Call { callee: of, .. } | Form::Instantiated(of, _) => {
-                Some((&**of, false))
+    fn note_holders(
+        &mut self,
+        mut known: Outcomes,
+        mut expr: &'a Expr,
+        mut question: Option<&Question>,
+    ) -> Outcomes {
+        let is_reversed = matches!(question, Some(Question::Equality(ty)) if ty.is_absence());
+        loop {
+            let (holder, member, is_guarded) = match &expr.form {
+                Form::Member { of, name, is_guarded, .. } => (of, Some(name.clone()), *is_guarded),
+                Form::Index { of, keys } => (
+                    of,
+                    if let [Expr { form: Form::Plain(key), .. }] = &keys[..] {
+                        key.as_string()
+                    } else {
+                        None
+                    },
+                    matches!(of.form, Form::Sure(_)),
+                ),
+                Form::Call { callee: of, .. } | Form::Instantiated(of, _) | Form::Await(of) => {
+                    (of, None, false)
+                }
+                Form::Chain(inner) | Form::Sure(inner) => {
+                    expr = inner;
+                    continue;
+                }
+                _ => return known,
+            };
+            let inner = if let Form::Sure(inner) = &holder.form { inner } else { holder };
+            if let Some(value) = self
+                .again(inner)
+                .filter(|it| it.arms().iter().any(|arm| arm.as_typed().is_some() || arm.is_absent()))
+            {
+                let is_union = self
+                    .present(&value)
+                    .arms()
+                    .iter()
+                    .filter_map(Value::stated_type)
+                    .flat_map(|ty| self.sdk.open(ty).0)
+                    .count()
+                    > 1;
+                known = match member.zip(question) {
+                    Some((name, question))
+                        if is_union || (matches!(question, Question::Equality(_)) && !is_guarded) =>
+                    {
+                        self.note_sorted(known, holder, &value, self.ask_member(&value, &name, question))
+                    }
+                    _ if is_union => self.note_inspected(known, holder, &value),
+                    _ if is_guarded && is_reversed => {
+                        self.note(known, holder, [value.clone(), self.present(&value)])
+                    }
+                    _ if is_guarded => self.note(known, holder, [self.present(&value), value.clone()]),
+                    _ => known,
+                };
             }
-            Form::Await(of) => Some((&**of, false)),
-            Form::Fallback(both) if path_of(expr).is_some() => Some((&both[0], true)),
-            _ => None,
-        };
-        let holders = std::iter::successors(Some((expr, false)), holder).skip(1);
-        holders.fold(known, |known, (holder, is_guarded)| match self.again(holder) {
-            Some(value) => self.note_inspected(known, holder, &value, is_guarded),
-            None => known,
-        })
+            (expr, question) = (holder, None);
+        }
     }
 
-    /// For a test that is not worked out. `shows_presence` if the value is there wherever it holds.
-    fn note_inspected(
-        &mut self,
-        known: Outcomes,
-        expr: &Expr,
-        value: &Value,
-        shows_presence: bool,
-    ) -> Outcomes {
+    /// For a test that is not worked out. Where it holds, the value is there.
+    fn note_inspected(&mut self, known: Outcomes, expr: &Expr, value: &Value) -> Outcomes {
         let types = value.arms().iter().filter_map(Value::stated_type).flat_map(|ty| self.sdk.open(ty).0);
         let (absent, present): (Vec<_>, Vec<_>) = types.partition(Type::is_absence);
-        let is_wide = |ty: &Type| {
-            matches!(ty, Type::Primitive(Primitive::Unknown | Primitive::String | Primitive::Object))
-                || self.sdk.declared(ty).is_some_and(|it| !it.has_members())
-        };
-        match () {
-            () if present.len() > 1 || present.iter().any(is_wide) && absent.is_empty() => {
-                self.note(known, expr, [(); 2].map(|()| self.narrowed(value)))
-            }
-            () if shows_presence && !absent.is_empty() => {
-                self.note(known, expr, [self.narrowed(value), value.clone()])
-            }
-            () => known,
+        match (present.len(), absent.len()) {
+            (0, 0) => known,
+            (1, 1..) => self.note(known, expr, [self.narrowed(value), value.clone()]),
+            _ => self.note(known, expr, [(); 2].map(|()| self.narrowed(value))),
         }
-    }
-
-    /// What is of the example's type among the arms of a value, and what is not.
-    fn split(&self, value: &Value, example: Value) -> [Value; 2] {
-        let is_own_class =
-            |arm: &Value| arm.as_container().is_some_and(|it| self.containers[it].sort == Sort::Class);
-        if example.arms().iter().all(is_own_class) {
-            return [
-                example.clone(),
-                Value::either(value.arms().iter().filter(|arm| !example.arms().contains(arm)).cloned()),
-            ];
-        }
-        let Some(wanted) = self.type_of(&example) else { return [Value::Unknown, self.narrowed(value)] };
-        let [mut inside, mut outside] = [Vec::new(), Vec::new()];
-        let is_typed = example.arms().iter().any(|arm| arm.as_typed().is_some());
-        for arm in value.arms() {
-            let Some(ty) = arm.stated_type().filter(|_| is_stated(arm)) else {
-                inside.push(if is_typed {
-                    example.clone()
-                } else if arm.as_container().is_some() {
-                    arm.clone()
-                } else {
-                    Value::Unknown
-                });
-                outside.push(arm.clone());
-                continue;
-            };
-            let typed = arm.as_typed().cloned().unwrap_or_else(|| Typed::new(Type::Any, Vec::new()));
-            let (within, others): (Vec<_>, Vec<_>) =
-                self.sdk.open(ty).0.into_iter().partition(|it| self.sdk.fits(it, &wanted) == Fit::Yes);
-            let is_unsure = others.iter().any(|it| self.sdk.fits(it, &wanted) == Fit::Unknown);
-            let is_base = |it: &Type| wanted.arms().iter().any(|class| self.sdk.fits(class, it) != Fit::No);
-            inside.extend((is_unsure || others.iter().any(is_base)).then(|| example.clone()));
-            for (arms, side) in [(within, &mut inside), (others, &mut outside)]
-                .into_iter()
-                .filter(|(arms, _)| !arms.is_empty())
-            {
-                side.push(Value::Typed(
-                    Typed {
-                        ty: Type::either(arms),
-                        is_narrowed: typed.is_narrowed || is_unsure,
-                        ..typed.clone()
-                    }
-                    .into(),
-                ));
-            }
-        }
-        // Only what extends both could be of two types that have nothing to do with each other.
-        let inside = if inside.is_empty() {
-            self.narrowed(&Value::either([value.clone(), example]))
-        } else {
-            Value::either(inside)
-        };
-        [
-            if value.arms().iter().filter_map(Value::as_typed).any(|it| it.is_narrowed) {
-                self.narrowed(&inside)
-            } else {
-                inside
-            },
-            Value::either(outside),
-        ]
-    }
-
-    /// A test whose outcome is kept or passed on, and so may be asked anywhere further down.
-    pub fn test_aside(&mut self, expr: &'a Expr) -> Value {
-        let (start, (value, Outcomes { holds, fails })) = (self.frame.way, self.test(expr));
-        self.frame.way = start;
-        for (subject, arms) in self.facts.gained(start, [holds, fails]) {
-            let either = self.narrowed(&Value::either(arms));
-            self.frame.way = self.facts.add(self.frame.way, subject, Some(either), false);
-        }
-        value
     }
 
     /// A call that only returns if its arguments are in order is a test of them.
     pub fn note_assertion(&mut self, call: &'a Expr, result: &Value) {
         let Form::Call { callee, arguments } = &call.form else { return };
         let path = path_of(callee).map(|(name, path)| join(name, &path).to_lowercase()).unwrap_or_default();
-        let is_guard =
-            matches!(result.stated_type().and_then(Type::as_operation), Some((Operator::Guard { .. }, _)));
-        if is_guard || path.contains("assert") || path == "invariant" {
-            let known =
-                arguments.iter().fold(self.undecided(), |known, it| self.note_holders(known, it.value()));
-            self.frame.way =
-                self.note_guard(known, arguments, if is_guard { result } else { &Value::Unknown }).holds;
+        let stated = guard_of(result).map(|(_, ty)| ty);
+        if stated.is_none() && !path.contains("assert") && path != "invariant" {
+            return;
         }
-    }
-
-    /// The value where a test of it holds.
-    fn truthy(&self, value: &Value) -> Value {
-        let Value::Typed(typed) = self.present(value) else { return self.narrowed(value) };
-        let is_falsy = |arm: &Type| match arm {
-            Type::Literal(_, text) => matches!(text.as_str(), "false" | "0" | "\"\""),
-            _ => matches!(arm, Type::Primitive(Primitive::Void | Primitive::Unknown)),
-        };
-        if self.sdk.open(&typed.ty).0.iter().any(is_falsy) {
-            self.narrowed(value)
-        } else {
-            Value::Typed(typed)
+        let is_of_truth = stated
+            .map_or(["assert", "ok", "true", "invariant"].iter().any(|end| path.ends_with(end)), |ty| {
+                *ty == Type::Any
+            });
+        if let Some(first) = arguments.first().filter(|_| is_of_truth) {
+            self.frame.way = self.holding(|tracer| tracer.test(first.value()).1).0.holds;
         }
-    }
-
-    /// The value where it is there, and where any one of its arms may be all that it is.
-    pub fn narrowed(&self, value: &Value) -> Value {
-        let present = self.present(value);
-        let is_typed = |arm: &&Value| matches!(arm, Value::Typed(_) | Value::Plain(_));
-        let (typed, others): (Vec<_>, Vec<_>) = present.arms().iter().partition(is_typed);
-        let types = typed.iter().filter_map(|arm| arm.stated_type()).cloned();
-        let first =
-            typed.iter().find_map(|arm| if let Value::Typed(typed) = arm { Some(&**typed) } else { None });
-        let merged = match Type::union(types) {
-            Type::Primitive(Primitive::Unknown) => Value::Unknown,
-            _ if typed.is_empty() || (typed.len() == 1 && first.is_none()) => return present.clone(),
-            ty => {
-                let first = first.cloned().unwrap_or_else(|| Typed::new(Type::Any, Vec::new()));
-                Value::Typed(Typed { ty, is_narrowed: true, ..first }.into())
-            }
-        };
-        Value::either(others.into_iter().cloned().chain([merged]))
-    }
-
-    /// The value where it is not absent. An Output is never absent itself.
-    pub fn present(&self, value: &Value) -> Value {
-        Value::either(value.arms().iter().filter(|arm| !arm.is_absent()).map(|arm| match arm {
-            Value::Typed(typed)
-                if let arms = self.sdk.open(&typed.ty).0
-                    && arms.iter().any(Type::is_absence) =>
-            {
-                let ty = Type::either(arms.into_iter().filter(|arm| !arm.is_absence()));
-                Value::Typed(Typed { ty, ..Typed::clone(typed) }.into())
-            }
-            other => other.clone(),
-        }))
+        self.frame.way = self
+            .note_guard(
+                self.undecided(),
+                callee,
+                arguments,
+                if stated.is_some() { result } else { &Value::Unknown },
+            )
+            .holds;
     }
 }

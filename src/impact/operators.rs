@@ -14,7 +14,11 @@ impl Tracer<'_> {
             let (arms, causes) = self.present_arms(typed, at, true);
             let (lacking, what) = match need {
                 Need::Present => continue,
-                Need::Operand => (arms.iter().find(|arm| self.is_promise(arm)), "operators"),
+                Need::Operand => (
+                    arms.iter().find(|arm| self.is_promise(arm) || matches!(arm, Type::Function(_))),
+                    "operators",
+                ),
+                Need::Method(name) => (arms.iter().find(|arm| self.lacks_all(arm, &[name])), name),
                 Need::Iterable => (arms.iter().find(|arm| self.is_not_iterable(arm)), "[]"),
                 Need::Awaitable => (arms.iter().find(|arm| self.is_not_awaitable(arm)), "__await__"),
                 Need::Length(count) => {

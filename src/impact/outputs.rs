@@ -236,7 +236,9 @@ impl Tracer<'_> {
         let (Value::Typed(typed), Value::Plain(literal @ Type::Literal(..))) = (value, other) else { return };
         let (arms, aliases) = self.sdk.open(&typed.ty);
         self.pass_literal(literal, &arms, at);
-        let is_listed = arms.iter().all(|arm| matches!(arm, Type::Literal(..)) || arm.is_absence());
+        let is_apart = |arm: &Type| self.sdk.rules.types.is_structural && matches!(arm, Type::Primitive(_));
+        let is_listed =
+            arms.iter().all(|arm| matches!(arm, Type::Literal(..)) || arm.is_absence() || is_apart(arm));
         if is_listed && self.sdk.fits(literal, &typed.ty) == Fit::No {
             let causes = [&typed.causes[..], &causes(&aliases)].concat();
             self.refuse(Fault::new(at, Refusal::Value(typed.ty.clone()), &typed.names, None, causes));

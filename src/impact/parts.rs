@@ -75,7 +75,7 @@ impl Tracer<'_> {
         } else if let Some(getter) = own.iter().find(|it| is_getter(it)) {
             return self.call(getter, &[], at);
         } else if !own.is_empty() && is_settled {
-            return Value::either(own);
+            return self.of_any_instance(container, name, Value::either(own));
         }
         let mut others = Vec::new();
         for class in self.lineage(container).into_iter().map(|class| &self.containers[class]) {
@@ -105,8 +105,24 @@ impl Tracer<'_> {
             self.refuse(fault);
         }
         let inherited = found.iter().find(|value| is_class && !value.is_unknown()).cloned();
-        let value = inherited.unwrap_or_else(|| Value::either(if own.is_empty() { found } else { own }));
+        let value = inherited.unwrap_or_else(|| {
+            if own.is_empty() {
+                Value::either(found)
+            } else {
+                self.of_any_instance(container, name, Value::either(own))
+            }
+        });
         if value.arms().is_empty() { Value::Unknown } else { value }
+    }
+
+    /// All instances of a class count as one here, and each may hold its own sort of value unless a type says which.
+    fn of_any_instance(&self, container: usize, name: &str, all: Value) -> Value {
+        let is_declared = self
+            .lineage(container)
+            .iter()
+            .any(|it| self.containers[*it].annotations.get(name).is_some_and(|it| !it.is_unknown()));
+        let is_mixed = self.containers[container].sort == Sort::Class && self.present(&all).arms().len() > 1;
+        if is_mixed && !is_declared { self.narrowed(&all) } else { all }
     }
 
     /// An Output has the members and elements of its value, each as an Output.

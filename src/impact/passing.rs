@@ -286,7 +286,7 @@ impl<'a> Tracer<'a> {
                 _ => arm.element(),
             };
             let value = match entry.key {
-                Key::Elements | Key::Entries => self.element(&entry.value, entry.value_at),
+                Key::Elements | Key::Entries => self.element(&self.present(&entry.value), entry.value_at),
                 _ => entry.value.clone(),
             };
             let entry = Entry { value, ..container.placed(entry, whole) };

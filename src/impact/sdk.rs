@@ -146,6 +146,18 @@ impl<'a> Sdk<'a> {
         ty.as_reference().is_none_or(|(it, _)| it.id.is_none() && self.frontend.is_from_dependency(&it.name))
     }
 
+    /// Whether it may stand for more than can be seen.
+    pub fn is_vague(&self, ty: &Type) -> bool {
+        let is_plain = matches!(
+            ty,
+            Type::Primitive(_) | Type::Literal(..) | Type::List(_) | Type::Map(_) | Type::Tuple(_)
+        );
+        !is_plain
+            && self.declared(ty).is_none()
+            && self.shape(ty).is_none()
+            && ty.as_named().is_none_or(|(name, _)| self.surface.enum_around(name).is_none())
+    }
+
     pub fn lack_types(&self, ty: &Type) {
         ty.references().into_iter().filter(|it| it.id.is_none()).for_each(|it| self.lack(&it.name));
     }

@@ -86,10 +86,19 @@ impl Tracer<'_> {
             | "AsyncIterator" | "Collection" | "FrozenSet" | "frozenset" | "set" | "Set" | "Array"
             | "ReadonlyArray" => self.list([first], at),
             "tuple" | "Tuple" => self.list(arguments, at),
+            "Record"
+                if let Some(keys) = first.as_typed().filter(|it| {
+                    self.sdk.surface.values(&it.ty).iter().all(|key| key.as_string().is_some())
+                }) =>
+            {
+                let values = arguments.get(1).and_then(|it| self.type_of(it)).unwrap_or(Type::Any);
+                Value::Typed(keys.part(&Type::generic(standard::RECORD, [keys.ty.clone(), values])).into())
+            }
             "dict" | "Dict" | "Mapping" | "Record" | "Map" => {
                 let values = arguments.last().map(|value| Entry::new(Key::Computed, value.clone(), at));
                 let map = self.container(Sort::Object, values.into_iter().collect(), at);
-                self.containers[built].keys = Some(first);
+                // An object takes a number for a string as its key.
+                self.containers[built].keys = Some(first).filter(|_| last_segment(name) != "Record");
                 map
             }
             _ => {

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::branches::Block;
 use super::changes::Row;
 use super::effects::{Effects, effects};
-use super::facts::{Facts, Way};
+use super::facts::{Facts, Outcomes, Remark, Way};
 use super::fault::{Fault, Faults};
 use super::program::Program;
 use super::report::Verdict;
@@ -42,6 +43,8 @@ pub(super) struct Scope {
     pub names: FxHashMap<Name, Value>,
     /// An example of the type of each name that was declared with one.
     pub annotations: FxHashMap<Name, Value>,
+    /// For each name that holds the outcome of a test, the way to that test and those from it.
+    pub tests: FxHashMap<Name, (Way, Outcomes)>,
     /// The modules of Python's star imports.
     pub stars: Vec<Value>,
 }
@@ -56,8 +59,13 @@ pub(super) struct Frame {
     pub branches: usize,
     /// What tests have shown on the way here.
     pub way: Way,
+    /// The way on which its function was written, if a checker forgets what that showed of members.
+    pub written_on: Way,
     /// Whether this way has ended, as at a `return`.
     pub has_left: bool,
+    pub blocks: Vec<Block>,
+    /// Why the optional chain that is being followed may stop short, if it may.
+    pub cut_short: Option<Vec<usize>>,
     /// What the open branches have overwritten, by scope and name.
     pub overwritten: Vec<(usize, Name, Value)>,
     pub results: Vec<Entry>,
@@ -157,6 +165,11 @@ impl<'a> Tracer<'a> {
         Site { file: self.frame.file, span }
     }
 
+    /// Whether a checker wants a type for each name of this file.
+    pub fn demands_types(&self, at: Site) -> bool {
+        self.sdk.frontend.programs().demands_types(&self.program.files[at.file].found.path)
+    }
+
     /// Notes what a finding does to a use. The program is written against the old version, so only that says which it uses.
     pub fn hit(&mut self, (site, finding): Hit, verdict: Verdict) {
         let is_doubt = matches!(verdict, Verdict::Check | Verdict::Unfollowed);
@@ -199,7 +212,7 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn refuse(&mut self, mut fault: Fault) {
-        if self.sdk.version == Version::New && self.facts.is_ruled_out(self.frame.way) {
+        if self.sdk.version == Version::New && self.facts.has_remark(self.frame.way, Remark::OtherVersion) {
             return;
         }
         fault.passed_at = fault.passed_at.or(self.passed_apart(fault.at));
@@ -260,8 +273,18 @@ impl<'a> Tracer<'a> {
         std::iter::successors(Some(self.frame.scope), |&scope| self.scopes[scope].outer)
     }
 
+    pub fn scope_of(&self, name: &str) -> Option<usize> {
+        self.visible_scopes().find(|&scope| self.scopes[scope].names.contains_key(name))
+    }
+
     pub fn bind(&mut self, scope: usize, name: &str, value: Value) {
         self.frame.way = self.facts.forget(self.frame.way, scope, name);
+        self.scopes[scope].tests.remove(name);
+        self.overwrite(scope, name, value);
+    }
+
+    /// The same without a word to the facts.
+    pub fn overwrite(&mut self, scope: usize, name: &str, value: Value) {
         if let Some(earlier) =
             self.scopes[scope].names.insert(name.into(), value).filter(|_| self.frame.branches > 0)
         {

@@ -132,8 +132,15 @@ fn rejection(fault: &Fault, surface: &Surface, import_name: &str) -> Rejection {
             rules::NAME_NOT_FOUND,
             format!("{path} can no longer be loaded, or used as a value, in this way."),
         ),
+        Refusal::Member(Type::Object(fields)) if fields.is_empty() && fault.heir.is_some() => {
+            (rules::NAME_NOT_FOUND, format!("This class has no {member}, as its base is gone."))
+        }
         Refusal::Member(ty) | Refusal::MemberOfSome(ty) => match member {
             "()" => (rules::CALL_REJECTED, format!("This is now {}, which cannot be called.", spell(ty))),
+            "operators" => (
+                rules::VALUE_REJECTED,
+                format!("This is now {}, which cannot be used with this operator.", spell(ty)),
+            ),
             "[]" => {
                 (rules::VALUE_REJECTED, format!("This is now {}, which has no such elements.", spell(ty)))
             }
@@ -148,6 +155,10 @@ fn rejection(fault: &Fault, surface: &Surface, import_name: &str) -> Rejection {
         Refusal::Position => (rules::CALL_REJECTED, format!("{callee} takes no argument at this position.")),
         Refusal::LeftOut | Refusal::Unmet => (rules::CALL_REJECTED, format!("{callee} needs {member}.")),
         Refusal::TypeArguments => (rules::CALL_REJECTED, format!("{callee} takes other type arguments.")),
+        Refusal::End => (
+            rules::VALUE_REJECTED,
+            "This function no longer covers all cases, and so may end without a result.".to_owned(),
+        ),
         Refusal::Untyped => {
             (rules::VALUE_REJECTED, "This parameter has no type, as what gave it one is gone.".to_owned())
         }

@@ -65,7 +65,7 @@ impl Surface {
     }
 
     /// The arms of a type, with an enum's values in place of its name.
-    pub(super) fn values(&self, ty: &Type) -> Vec<Type> {
+    pub fn values(&self, ty: &Type) -> Vec<Type> {
         let resolved = self.resolved(ty);
         let opened = resolved.arms().iter().map(|arm| self.expand_once(arm).unwrap_or_else(|| arm.clone()));
         Type::either(opened).arms().iter().filter(|arm| **arm != Type::NEVER).cloned().collect()

@@ -84,6 +84,10 @@ pub(crate) enum Form {
     /// A test, the value where it holds, and the one where it fails.
     Choice(Box<[Expr; 3]>),
     Not(Box<Expr>),
+    /// The value where it is not absent, as the program vouches.
+    Sure(Box<Expr>),
+    /// Members and calls with a `?.` among them, which may stop short.
+    Chain(Box<Expr>),
     /// Asks whether a value is there.
     Test(Box<Expr>),
     /// Asks whether a value is of the type of this example.
@@ -125,6 +129,8 @@ pub(crate) enum Need {
     /// Without awaiting each element.
     Iterable,
     Awaitable,
+    /// The method that a statement calls on it.
+    Method(&'static str),
     /// Just so many elements.
     Length(usize),
 }
@@ -179,8 +185,11 @@ pub(crate) enum Stmt {
     Assign(Expr, Expr),
     Evaluate(Expr),
     Return(Expr),
-    /// Ends this way through the function, as `return`, `break` and an exception do.
+    /// Ends this way through the function, as `return` and an exception do.
     Leave,
+    /// Statements that this exit leaves.
+    Block(Exit, Vec<Stmt>),
+    Exit(Exit),
     /// A test, what runs where it holds, and what runs where it fails.
     If(Expr, [Vec<Stmt>; 2]),
     /// Statements that may not run.
@@ -202,13 +211,22 @@ impl Stmt {
         Self::If(test, [Vec::new(), vec![Self::Leave]])
     }
 
-    /// A loop ends only once its test fails.
-    pub(in crate::lang) fn repeated(test: impl Fn() -> Expr, body: Vec<Self>) -> [Self; 2] {
-        [
-            Self::Branch([Self::assertion(test())].into_iter().chain(body).collect()),
-            Self::assertion(test().wrapped(Form::Not)),
-        ]
+    /// A loop ends by `break`, or else with `otherwise` once its test fails.
+    pub(in crate::lang) fn repeated(test: impl Fn() -> Expr, body: Vec<Self>, otherwise: Vec<Self>) -> Self {
+        let turn = vec![Self::Block(Exit::Continue, body), Self::assertion(test().wrapped(Form::Not))];
+        Self::Block(
+            Exit::Break,
+            [Self::If(test(), [turn, Vec::new()])].into_iter().chain(otherwise).collect(),
+        )
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Exit {
+    Break,
+    Continue,
+    /// At the end of a `case` that `break` does not belong to.
+    Case,
 }
 
 impl Item {
@@ -293,6 +311,6 @@ pub(in crate::lang) fn temporary(span: Span) -> Name {
     Name::from(format!("%{}", span.start))
 }
 
-pub(in crate::lang) fn is_temporary(name: &str) -> bool {
+pub(crate) fn is_temporary(name: &str) -> bool {
     name.starts_with('%')
 }

@@ -42,8 +42,10 @@ impl<'a> Node<'a> {
             Self::Stmt(
                 Stmt::Declare(_, value) | Stmt::Evaluate(value) | Stmt::Return(value) | Stmt::Star(value),
             ) => (&[], one(value), &[], &[]),
-            Self::Stmt(Stmt::Branch(body) | Stmt::Scope(body)) => (body, &[], &[], &[]),
-            Self::Stmt(Stmt::Versioned(_) | Stmt::Augments(_) | Stmt::Leave) => return,
+            Self::Stmt(Stmt::Branch(body) | Stmt::Scope(body) | Stmt::Block(_, body)) => {
+                (body, &[], &[], &[])
+            }
+            Self::Stmt(Stmt::Versioned(_) | Stmt::Augments(_) | Stmt::Leave | Stmt::Exit(_)) => return,
             Self::Stmt(Stmt::If(test, sides)) => {
                 return [Self::Expr(test)]
                     .into_iter()
@@ -62,6 +64,8 @@ impl<'a> Node<'a> {
                 | Form::Entered(of)
                 | Form::Test(of)
                 | Form::Not(of)
+                | Form::Sure(of)
+                | Form::Chain(of)
                 | Form::Needed(_, of)
                 | Form::Probe(of)
                 | Form::Constructor(of)

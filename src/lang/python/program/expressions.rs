@@ -10,7 +10,10 @@ use crate::lang::program::{
 use crate::lang::python::newer_syntax::{self, Template};
 use crate::lang::python::parser;
 use crate::lang::python::pieces::is_identifier;
-use crate::model::{Passing, Primitive, Type};
+use crate::model::{Name, Passing, Primitive, Type};
+
+/// How many values after `in` are compared one by one.
+const MOST_LISTED: usize = 32;
 
 /// Where a name is bound: in a class, it becomes a member.
 #[derive(Clone, Copy, PartialEq)]
@@ -63,6 +66,22 @@ pub(super) fn example(annotation: &ast::Expr) -> Expr {
                 generic.slice.as_tuple_expr().map_or(std::slice::from_ref(&*generic.slice), |all| &all.elts);
             match last_name(&generic.value) {
                 "TypeGuard" | "TypeIs" => Form::Guard(0, example(&generic.slice).into()).at(at),
+                "Callable" if let [ast::Expr::List(taken), result] = arguments => {
+                    let parameter = |ty: &ast::Expr| Parameter {
+                        name: Name::default(),
+                        at,
+                        passing: Passing::Position,
+                        is_required: true,
+                        example: Some(example(ty)),
+                        default: None,
+                    };
+                    let declared = Function {
+                        parameters: taken.elts.iter().map(parameter).collect(),
+                        returns: Some(example(result)),
+                        ..Function::default()
+                    };
+                    Form::Function(declared.into()).at(at)
+                }
                 "Literal" => Form::Either(arguments.iter().map(expression).collect()).at(at),
                 _ => {
                     Form::Applied(expression(&generic.value).into(), arguments.iter().map(example).collect())
@@ -102,7 +121,7 @@ fn element(expr: &ast::Expr) -> Item {
 
 fn entry(key: Option<&ast::Expr>, value: &ast::Expr) -> Item {
     match key {
-        None => Item::Entries(expression(value)),
+        None => Item::Entries(expression(value).needed(Need::Present)),
         Some(key @ ast::Expr::Constant(ast::ExprConstant { value: ast::Constant::Str(name), .. })) => {
             Item::Named(name.into(), span(key), expression(value))
         }
@@ -176,6 +195,26 @@ fn reflection(call: &ast::ExprCall) -> Option<Form> {
         }
         _ => None,
     }
+}
+
+/// `a in (1, 2)` is `a == 1 or a == 2`.
+fn membership(value: &ast::Expr, all: &ast::Expr, at: Span) -> Expr {
+    let listed = match all {
+        ast::Expr::Tuple(ast::ExprTuple { elts, .. })
+        | ast::Expr::List(ast::ExprList { elts, .. })
+        | ast::Expr::Set(ast::ExprSet { elts, .. }) => &elts[..],
+        _ => &[],
+    };
+    let is_plain = |it: &ast::Expr| it.is_constant_expr() || it.is_name_expr() || it.is_attribute_expr();
+    let listed = Some(listed)
+        .filter(|it| it.len() <= MOST_LISTED && it.iter().chain([value]).all(is_plain))
+        .unwrap_or_default();
+    let equal = |other: Expr| Form::Comparison([expression(value), other].into()).at(at);
+    let each = listed
+        .iter()
+        .map(|it| equal(expression(it)))
+        .reduce(|first, second| Form::Fallback([first, second].into()).at(at));
+    each.unwrap_or_else(|| equal(Form::Other(vec![expression(all).needed(Need::Present)]).at(at)))
 }
 
 fn constant(value: &ast::Constant) -> Form {
@@ -270,7 +309,17 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
                 [other],
             ) => {
                 let is_unequal = matches!(operator, ast::CmpOp::NotEq | ast::CmpOp::IsNot);
+                let class_of = compare
+                    .left
+                    .as_call_expr()
+                    .filter(|it| last_name(&it.func) == "type")
+                    .and_then(|it| it.args.first());
                 return match is_none(other) {
+                    _ if let Some(value) = class_of => {
+                        Form::Instance([expression(value), example(other)].into())
+                            .at(at)
+                            .negated_if(is_unequal)
+                    }
                     true => Form::Test(boxed(&compare.left)).at(at).negated_if(!is_unequal),
                     false => Form::Comparison([expression(&compare.left), expression(other)].into())
                         .at(at)
@@ -280,16 +329,16 @@ pub(super) fn expression(expr: &ast::Expr) -> Expr {
             ([ast::CmpOp::Lt | ast::CmpOp::LtE | ast::CmpOp::Gt | ast::CmpOp::GtE], [other]) => {
                 Form::Other([&*compare.left, other].map(|side| expression(side).needed(Need::Operand)).into())
             }
-            (operators, others) => {
-                let others = Form::Other(others.iter().map(expression).collect()).at(at);
-                let is_outside = operators.contains(&ast::CmpOp::NotIn);
-                return Form::Comparison([expression(&compare.left), others].into())
-                    .at(at)
-                    .negated_if(is_outside);
+            ([operator @ (ast::CmpOp::In | ast::CmpOp::NotIn)], [all]) => {
+                return membership(&compare.left, all, at).negated_if(*operator == ast::CmpOp::NotIn);
             }
+            (_, others) => Form::Other([&*compare.left].into_iter().chain(others).map(expression).collect()),
         },
         E::UnaryOp(unary) if unary.op == ast::UnaryOp::Not => Form::Not(boxed(&unary.operand)),
         E::UnaryOp(unary) if unary.operand.is_constant_expr() => match expression(&unary.operand).form {
+            Form::Plain(Type::Literal(Primitive::Integer, digits)) if unary.op == ast::UnaryOp::USub => {
+                Form::Plain(Type::Literal(Primitive::Integer, format!("-{digits}").into()))
+            }
             Form::Plain(number) => Form::Plain(number.widened()),
             other => other,
         },

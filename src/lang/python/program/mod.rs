@@ -1,13 +1,15 @@
 //! Takes the text of a user's Python file, and gives its statements in the form of a `program`.
 
 mod expressions;
+mod patterns;
 
 use rustpython_parser::ast;
 
 use super::{newer_syntax, parser};
-use crate::lang::program::{Expr, Form, Span, Stmt, THIS, temporary};
+use crate::lang::program::{Exit, Expr, Form, Need, Span, Stmt, THIS, temporary};
 use crate::model::Name;
 use expressions::{Place, asks_for_a_version, bind, example, expression, function, last_name, named, span};
+use patterns::{matching, pattern};
 
 pub(super) fn read(source: &str) -> Result<Vec<Stmt>, String> {
     Ok(statements(&parser::module(source, 1)?, Place::Elsewhere))
@@ -38,11 +40,11 @@ macro_rules! twin {
     (for $each:ident, $is_async:literal, $place:ident, $out:ident) => {{
         let mut body = bind(&$each.target, expressions::looped(&$each.iter, $is_async), $place);
         body.extend(statements(&$each.body, $place));
-        $out.extend([Stmt::Branch(body), Stmt::Branch(statements(&$each.orelse, $place))]);
+        $out.push(Stmt::repeated(|| Expr::unknown(span($each)), body, statements(&$each.orelse, $place)));
     }};
-    (with $with:ident, $place:ident, $out:ident) => {{
+    (with $with:ident, $entry:literal, $place:ident, $out:ident) => {{
         for item in &$with.items {
-            let value = expression(&item.context_expr).wrapped(Form::Entered);
+            let value = expression(&item.context_expr).needed(Need::Method($entry)).wrapped(Form::Entered);
             $out.extend(match &item.optional_vars {
                 Some(target) => bind(target, value, $place),
                 None => vec![Stmt::Evaluate(value)],
@@ -111,15 +113,14 @@ fn statements(body: &[ast::Stmt], place: Place) -> Vec<Stmt> {
 fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
     use ast::Stmt as S;
     let at = span(statement);
-    let branch = |body: &[ast::Stmt]| Stmt::Branch(statements(body, place));
     let evaluate = |expr: &ast::Expr| Stmt::Evaluate(expression(expr));
     match statement {
         S::FunctionDef(f) => twin!(def f, place, out),
         S::AsyncFunctionDef(f) => twin!(def f, place, out),
         S::For(each) => twin!(for each, false, place, out),
         S::AsyncFor(each) => twin!(for each, true, place, out),
-        S::With(with) => twin!(with with, place, out),
-        S::AsyncWith(with) => twin!(with with, place, out),
+        S::With(with) => twin!(with with, "__enter__", place, out),
+        S::AsyncWith(with) => twin!(with with, "__aenter__", place, out),
         S::Try(attempt) => twin!(try attempt, place, out),
         S::TryStar(attempt) => twin!(try attempt, place, out),
         S::ClassDef(class) => {
@@ -157,21 +158,28 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
             expression(&choice.test),
             [&choice.body, &choice.orelse].map(|side| statements(side, place)),
         )),
-        S::While(again) => {
-            out.extend(Stmt::repeated(|| expression(&again.test), statements(&again.body, place)));
-            out.push(branch(&again.orelse));
-        }
+        S::While(again) => out.push(Stmt::repeated(
+            || expression(&again.test),
+            statements(&again.body, place),
+            statements(&again.orelse, place),
+        )),
         S::Match(choice) => {
-            out.push(Stmt::Evaluate(expression(&choice.subject).inspected()));
-            for case in &choice.cases {
-                pattern(&case.pattern, out);
-                let class = case.pattern.as_match_class().map(|class| {
-                    Form::Instance([expression(&choice.subject), example(&class.cls)].into()).at(at)
-                });
-                let tests =
-                    class.into_iter().chain(case.guard.as_deref().map(expression)).map(Stmt::assertion);
-                out.push(Stmt::Branch(tests.chain(statements(&case.body, place)).collect()));
-            }
+            let case = |case: &ast::MatchCase| {
+                let (mut steps, test) = (Vec::new(), matching(&choice.subject, &case.pattern));
+                pattern(&case.pattern, &mut steps);
+                let guard = case
+                    .guard
+                    .as_deref()
+                    .map(expression)
+                    .map(|guard| Form::After(std::mem::take(&mut steps), guard.into()).at(at));
+                let test = guard.into_iter().fold(test, |test, guard| Form::And([test, guard].into()).at(at));
+                steps.extend(statements(&case.body, place).into_iter().chain([Stmt::Exit(Exit::Case)]));
+                Stmt::If(test, [steps, Vec::new()])
+            };
+            out.extend([
+                evaluate(&choice.subject),
+                Stmt::Block(Exit::Case, choice.cases.iter().map(case).collect()),
+            ]);
         }
         S::Import(import) => {
             for alias in &import.names {
@@ -206,7 +214,8 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
             let failure = assert.msg.as_deref().map(evaluate).into_iter().chain([Stmt::Leave]);
             out.push(Stmt::If(expression(&assert.test), [Vec::new(), failure.collect()]));
         }
-        S::Break(_) | S::Continue(_) => out.push(Stmt::Leave),
+        S::Break(_) => out.push(Stmt::Exit(Exit::Break)),
+        S::Continue(_) => out.push(Stmt::Exit(Exit::Continue)),
         S::Expr(alone) => out.push(evaluate(&alone.value)),
         S::Delete(_) | S::Global(_) | S::Nonlocal(_) | S::Pass(_) => {}
     }
@@ -216,31 +225,4 @@ fn statement(statement: &ast::Stmt, place: Place, out: &mut Vec<Stmt>) {
 fn type_parameters(parameters: &[ast::TypeParam]) -> impl Iterator<Item = Stmt> {
     let types = newer_syntax::type_parameters(parameters).flat_map(|(_, bound, default)| [bound, default]);
     types.flatten().map(|mentioned| Stmt::Evaluate(example(mentioned)))
-}
-
-/// The values and classes that a `case` mentions.
-fn pattern(case: &ast::Pattern, out: &mut Vec<Stmt>) {
-    use ast::Pattern as P;
-    let inner = match case {
-        P::MatchValue(value) => return out.push(Stmt::Evaluate(expression(&value.value))),
-        P::MatchClass(class) => {
-            out.push(Stmt::Evaluate(expression(&class.cls)));
-            let attributes = class.kwd_attrs.iter().zip(&class.kwd_patterns);
-            out.extend(
-                attributes.map(|(name, at)| Stmt::Evaluate(example(&class.cls).member(name, span(at)))),
-            );
-            &class.kwd_patterns[..]
-        }
-        P::MatchSequence(ast::PatternMatchSequence { patterns, .. })
-        | P::MatchMapping(ast::PatternMatchMapping { patterns, .. })
-        | P::MatchOr(ast::PatternMatchOr { patterns, .. }) => patterns,
-        P::MatchAs(named) => {
-            let class = named.pattern.as_deref().and_then(P::as_match_class).map(|class| example(&class.cls));
-            let value = class.unwrap_or_else(|| Expr::unknown(span(case)));
-            out.extend(named.name.as_ref().map(|name| Stmt::Declare(name.as_str().into(), value)));
-            named.pattern.as_deref().map_or(&[][..], std::slice::from_ref)
-        }
-        P::MatchSingleton(_) | P::MatchStar(_) => &[],
-    };
-    inner.iter().for_each(|inner| pattern(inner, out));
 }

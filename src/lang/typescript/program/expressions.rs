@@ -8,12 +8,6 @@ use crate::lang::program::{EXPORTS, Expr, Form, Item, Need, SUPER, Span, Stmt, T
 use crate::lang::typescript::parser::{expression_path, property_name, string_of};
 use crate::model::{Primitive, Type};
 
-/// The value where it is not absent.
-fn present(value: Expr) -> Expr {
-    let at = value.span;
-    Form::Fallback([value, Form::Either(Vec::new()).at(at)].into()).at(at)
-}
-
 impl Lowering {
     pub fn literal(literal: &ast::Lit) -> Form {
         match literal {
@@ -58,8 +52,50 @@ impl Lowering {
         }
     }
 
+    /// An expression that may be a part of an optional chain.
+    fn link(expr: &ast::Expr) -> Expr {
+        let ast::Expr::OptChain(chain) = expr else { return Self::expression(expr) };
+        let form = match &*chain.base {
+            ast::OptChainBase::Member(access) => Self::member(access, chain.optional),
+            ast::OptChainBase::Call(inner) => {
+                let callee = Self::link(&inner.callee);
+                let callee = if chain.optional { callee.wrapped(Form::Sure) } else { callee };
+                Self::call(callee, &inner.args, inner.type_args.as_deref(), span(expr))
+            }
+        };
+        form.at(span(expr))
+    }
+
+    /// `is_strict` for `===`, and for a `case`.
+    pub fn equality(left: &ast::Expr, right: &ast::Expr, is_strict: bool, at: Span) -> Expr {
+        let asked =
+            left.as_unary().filter(|it| it.op == ast::UnaryOp::TypeOf).map(|it| Self::expression(&it.arg));
+        match (asked, string_of(right).as_deref()) {
+            (Some(value), Some("undefined")) => {
+                return Form::Comparison([value, Form::Plain(Type::UNDEFINED).at(at)].into()).at(at);
+            }
+            (Some(value), _) => return value.inspected(),
+            (None, _) => {}
+        }
+        let is_absent = |it: &Expr| matches!(it.form, Form::Plain(Type::NULL | Type::UNDEFINED));
+        let is_true = |it: &Expr| matches!(&it.form, Form::Plain(ty) if *ty == Type::boolean_literal(true));
+        match [left, right].map(Self::expression) {
+            [value, absent] | [absent, value] if is_absent(&absent) && !is_strict => {
+                value.wrapped(Form::Test).negated_if(true)
+            }
+            [flag, test] if is_true(&flag) => test,
+            [call, flag]
+                if left.is_call()
+                    && matches!(flag.form, Form::Plain(Type::Literal(Primitive::Boolean, _))) =>
+            {
+                call.negated_if(!is_true(&flag))
+            }
+            both => Form::Comparison(both.into()).at(at),
+        }
+    }
+
     fn member(access: &ast::MemberExpr, is_guarded: bool) -> Form {
-        let of = Self::expression(&access.obj);
+        let of = Self::link(&access.obj);
         let (name, at) = match &access.prop {
             ast::MemberProp::Ident(name)
                 if name.sym == EXPORTS
@@ -70,8 +106,12 @@ impl Lowering {
             ast::MemberProp::Ident(name) => (name.sym.as_str(), span(name)),
             ast::MemberProp::PrivateName(name) => (name.name.as_str(), span(name)),
             ast::MemberProp::Computed(key) => {
-                let of = if is_guarded { present(of) } else { of };
-                return Form::Index { of: of.into(), keys: vec![Self::expression(&key.expr)] };
+                let value = Self::expression(&key.expr);
+                let of = if is_guarded { of.wrapped(Form::Sure) } else { of };
+                return Form::Index {
+                    of: of.into(),
+                    keys: vec![if key.expr.is_lit() { value } else { value.needed(Need::Present) }],
+                };
             }
         };
         Form::Member { of: of.into(), name: name.into(), at, is_guarded }
@@ -122,30 +162,22 @@ impl Lowering {
 
     fn binary(binary: &ast::BinExpr) -> Form {
         use ast::BinaryOp as Op;
+        if let Op::EqEq | Op::EqEqEq | Op::NotEq | Op::NotEqEq = binary.op {
+            let equality = Self::equality(
+                &binary.left,
+                &binary.right,
+                matches!(binary.op, Op::EqEqEq | Op::NotEqEq),
+                span(binary),
+            );
+            return equality.negated_if(matches!(binary.op, Op::NotEq | Op::NotEqEq)).form;
+        }
         let (left, right) = (Self::expression(&binary.left), Self::expression(&binary.right));
+        let is_number = |it: &Expr| {
+            matches!(it.form, Form::Plain(Type::Literal(Primitive::Integer | Primitive::Number, _)))
+        };
         match binary.op {
             Op::NullishCoalescing | Op::LogicalOr => Form::Fallback([left, right].into()),
             Op::LogicalAnd => Form::And([left, right].into()),
-            Op::EqEq | Op::EqEqEq | Op::NotEq | Op::NotEqEq => {
-                let (is_unequal, at) = (matches!(binary.op, Op::NotEq | Op::NotEqEq), span(binary));
-                let asked = binary
-                    .left
-                    .as_unary()
-                    .filter(|it| it.op == ast::UnaryOp::TypeOf)
-                    .map(|it| Self::expression(&it.arg));
-                let is_absent = |it: &Expr| matches!(it.form, Form::Plain(Type::NULL | Type::UNDEFINED));
-                let presence = |value: Expr| Form::Test(value.into()).at(at).negated_if(!is_unequal);
-                match asked {
-                    Some(value) if string_of(&binary.right).is_some_and(|it| it == "undefined") => {
-                        presence(value)
-                    }
-                    Some(value) => value.inspected().negated_if(is_unequal),
-                    None if is_absent(&right) => presence(left),
-                    None if is_absent(&left) => presence(right),
-                    None => Form::Comparison([left, right].into()).at(at).negated_if(is_unequal),
-                }
-                .form
-            }
             Op::InstanceOf => {
                 Form::Instance([left, right.wrapped(Form::Constructor).wrapped(Form::Example)].into())
             }
@@ -155,7 +187,7 @@ impl Lowering {
                 }
                 _ => Form::Other(vec![left, right.inspected()]),
             },
-            Op::Add => Form::Other(vec![left, right]),
+            Op::Add if !is_number(&left) && !is_number(&right) => Form::Other(vec![left, right]),
             _ => Form::Other([left, right].map(|side| side.needed(Need::Operand)).into()),
         }
     }
@@ -173,14 +205,7 @@ impl Lowering {
             E::SuperProp(access) if let ast::SuperProp::Ident(name) = &access.prop => {
                 return Expr::name(SUPER, at).member(&name.sym, span(name));
             }
-            E::OptChain(chain) => match &*chain.base {
-                ast::OptChainBase::Member(access) => Self::member(access, chain.optional),
-                ast::OptChainBase::Call(inner) => {
-                    let callee = Self::expression(&inner.callee);
-                    let callee = if chain.optional { present(callee) } else { callee };
-                    Self::call(callee, &inner.args, inner.type_args.as_deref(), at)
-                }
-            },
+            E::OptChain(_) => Form::Chain(Self::link(expr).into()),
             E::Call(inner) => {
                 let callee = match &inner.callee {
                     ast::Callee::Expr(callee) => Self::expression(callee),
@@ -217,6 +242,10 @@ impl Lowering {
             E::Unary(unary) if unary.op == ast::UnaryOp::Bang => {
                 Form::Not(Self::expression(&unary.arg).into())
             }
+            E::Unary(unary) if unary.op == ast::UnaryOp::Void && unary.arg.is_lit() => {
+                Form::Plain(Type::UNDEFINED)
+            }
+            E::Update(step) => Form::Other(vec![Self::expression(&step.arg).needed(Need::Operand)]),
             E::Unary(unary) if unary.op == ast::UnaryOp::TypeOf => {
                 Form::Other(vec![Self::expression(&unary.arg).inspected()])
             }
@@ -232,10 +261,20 @@ impl Lowering {
             E::Tpl(text) if let [only] = &text.quasis[..] => Form::Plain(Type::string_literal(&only.raw)),
             E::Tpl(_) => Form::After(Parts::of(expr), Form::some(Primitive::String).at(at).into()),
             E::TsAs(cast) => Form::Cast(typed(&cast.expr, &cast.type_ann)),
-            E::TsSatisfies(held) => Form::Declared(typed(&held.expr, &held.type_ann)),
+            E::TsSatisfies(held) => {
+                let value = || Expr::name(&temporary(span(&held.type_ann)), at);
+                let checked = Form::Declared([value(), Self::example(&held.type_ann)].into()).at(at);
+                Form::After(
+                    vec![
+                        Stmt::Declare(temporary(span(&held.type_ann)), Self::expression(&held.expr)),
+                        Stmt::Evaluate(checked),
+                    ],
+                    value().into(),
+                )
+            }
             E::TsTypeAssertion(cast) => Form::Cast(typed(&cast.expr, &cast.type_ann)),
             E::JSXElement(element) => Self::markup(element),
-            E::TsNonNull(sure) => return present(Self::expression(&sure.expr)),
+            E::TsNonNull(sure) => Form::Sure(Self::expression(&sure.expr).into()),
             E::Paren(ast::ParenExpr { expr: inner, .. })
             | E::TsConstAssertion(ast::TsConstAssertion { expr: inner, .. }) => {
                 return Self::expression(inner);

@@ -4,10 +4,10 @@ use swc_ecma_ast as ast;
 
 use super::lowering::{Binder, Lowering, assign, module, span};
 use super::parts::Parts;
-use crate::lang::program::{EXPORTS, Expr, Form, Item, Need, Node, Stmt, temporary};
+use crate::lang::program::{EXPORTS, Exit, Expr, Form, Item, Need, Node, Stmt, temporary};
 use crate::lang::typescript::parser::property_name;
 use crate::link::file_api::DEFAULT;
-use crate::model::Name;
+use crate::model::{Name, Type};
 
 fn export(name: &str, value: Expr) -> Stmt {
     Stmt::Assign(Expr::name(EXPORTS, value.span).member(name, value.span), value)
@@ -164,21 +164,39 @@ impl Lowering {
                 .map(|value| Stmt::Return(Self::expression(value)))
                 .chain([Stmt::Leave])
                 .collect(),
-            S::Throw(_) | S::Break(_) | S::Continue(_) => {
-                Parts::of(whole).into_iter().chain([Stmt::Leave]).collect()
-            }
+            S::Throw(_) => Parts::of(whole).into_iter().chain([Stmt::Leave]).collect(),
+            S::Break(_) => vec![Stmt::Exit(Exit::Break)],
+            S::Continue(_) => vec![Stmt::Exit(Exit::Continue)],
+            S::Labeled(named) => vec![Stmt::Block(Exit::Break, Self::statement(&named.body))],
             S::If(choice) => {
                 let otherwise = choice.alt.as_deref().map(Self::statement).unwrap_or_default();
                 vec![Stmt::If(Self::expression(&choice.test), [Self::statement(&choice.cons), otherwise])]
             }
-            S::For(again) if let Some(test) = &again.test => {
+            S::For(again) => {
+                let test = || {
+                    again.test.as_deref().map_or_else(
+                        || Form::Plain(Type::boolean_literal(true)).at(span(whole)),
+                        Self::expression,
+                    )
+                };
                 let body = Self::statement(&again.body).into_iter().chain(Parts::of(&again.update)).collect();
                 vec![Stmt::Scope(
                     Parts::of(&again.init)
                         .into_iter()
-                        .chain(Stmt::repeated(|| Self::expression(test), body))
+                        .chain([Stmt::repeated(test, body, Vec::new())])
                         .collect(),
                 )]
+            }
+            // The body runs only if the object is there.
+            S::ForIn(each) => {
+                let is_there = Stmt::assertion(Self::expression(&each.right).wrapped(Form::Test));
+                let body =
+                    Parts::of(&each.left).into_iter().chain([is_there]).chain(Self::statement(&each.body));
+                vec![Stmt::Scope(vec![Stmt::repeated(
+                    || Expr::unknown(span(whole)),
+                    body.collect(),
+                    Vec::new(),
+                )])]
             }
             S::ForOf(each) => {
                 let need = if each.is_await { Need::Present } else { Need::Iterable };
@@ -190,7 +208,11 @@ impl Lowering {
                     ast::ForHead::Pat(target) => Self::bind(target, Some(element), assign),
                     _ => vec![Stmt::Evaluate(element)],
                 };
-                body.push(Stmt::Branch(Self::statement(&each.body)));
+                body.push(Stmt::repeated(
+                    || Expr::unknown(span(whole)),
+                    Self::statement(&each.body),
+                    Vec::new(),
+                ));
                 vec![Stmt::Scope(body)]
             }
             S::Try(attempt) => {
@@ -213,29 +235,44 @@ impl Lowering {
                 };
                 vec![Stmt::Scope(tried), Stmt::Scope(last)]
             }
-            S::While(ast::WhileStmt { test, body, .. }) | S::DoWhile(ast::DoWhileStmt { test, body, .. }) => {
-                Stmt::repeated(|| Self::expression(test), Self::statement(body)).into()
+            S::While(again) => vec![Stmt::repeated(
+                || Self::expression(&again.test),
+                Self::statement(&again.body),
+                Vec::new(),
+            )],
+            S::DoWhile(again) => {
+                let last = Stmt::assertion(Self::expression(&again.test).wrapped(Form::Not));
+                vec![Stmt::Block(
+                    Exit::Break,
+                    vec![Stmt::Block(Exit::Continue, Self::statement(&again.body)), last],
+                )]
             }
-            S::Switch(choice) => {
-                let case = |case: &ast::SwitchCase| {
-                    let compared = |test: &ast::Expr| {
-                        let both = [Self::expression(&choice.discriminant), Self::expression(test)];
-                        Stmt::Evaluate(Form::Comparison(both.into()).at(span(test)))
-                    };
-                    Stmt::Branch(
-                        case.test
-                            .as_deref()
-                            .map(compared)
-                            .into_iter()
-                            .chain(Self::statements(&case.cons))
-                            .collect(),
-                    )
-                };
-                let asked = Stmt::Evaluate(Self::expression(&choice.discriminant).inspected());
-                vec![Stmt::Scope([asked].into_iter().chain(choice.cases.iter().map(case)).collect())]
-            }
+            S::Switch(choice) => vec![
+                Stmt::Evaluate(Self::expression(&choice.discriminant)),
+                Stmt::Scope(vec![Stmt::Block(Exit::Break, Self::cases(choice))]),
+            ],
             _ => vec![Stmt::Scope(vec![Stmt::Branch(Parts::of(whole))])],
         }
+    }
+
+    /// Cases without a body share that of the next. One with a body counts as ending there.
+    fn cases(choice: &ast::SwitchStmt) -> Vec<Stmt> {
+        let (mut lowered, mut otherwise) = (Vec::new(), Vec::new());
+        for group in choice.cases.split_inclusive(|case| !case.cons.is_empty()) {
+            let mut body = group.last().map(|case| Self::statements(&case.cons)).unwrap_or_default();
+            let tests = group.iter().map(|case| {
+                case.test.as_deref().map(|it| Self::equality(&choice.discriminant, it, true, span(it)))
+            });
+            let either = |first: Expr, second| Form::Fallback([first, second].into()).at(span(choice));
+            match tests.collect::<Option<Vec<_>>>().and_then(|tests| tests.into_iter().reduce(either)) {
+                Some(test) => {
+                    body.push(Stmt::Exit(Exit::Break));
+                    lowered.push(Stmt::If(test, [body, Vec::new()]));
+                }
+                None => otherwise = body,
+            }
+        }
+        lowered.into_iter().chain(otherwise).collect()
     }
 
     pub fn variables(declared: &[ast::VarDeclarator], how: Binder) -> Vec<Stmt> {

@@ -112,6 +112,14 @@ impl<'a> Tracer<'a> {
         let mut held = entry.value.clone();
         for arm in of.arms() {
             match arm {
+                // An item of an instance is none of its members, unless it is a TypedDict.
+                Value::Container(class)
+                    if self.containers[*class].sort == Sort::Class
+                        && !is_member
+                        && !self.sdk.rules.types.keys_are_members && self.slot(*class, &entry.key).is_none() =>
+                {
+                    self.escape(&entry.value, entry.value_at)
+                }
                 Value::Container(container) => {
                     self.set_inherited(*container, &entry);
                     if !is_member {

@@ -211,8 +211,10 @@ impl Tracer<'_> {
         let is_stated = example.arms().iter().all(|arm| !arm.is_unknown() && *arm != Value::Plain(Type::Any));
         match is_known || !(is_stated || example.is_lost()) {
             true => entry.value.clone(),
-            // A checker would know which arms the value has.
-            false if is_conforming && !entry.value.is_lost() => self.narrowed(example),
+            // A checker would know which arm the value has.
+            false if is_conforming && !entry.value.is_lost() => Some(self.present(example))
+                .filter(|it| it.arms().len() == 1)
+                .map_or(Value::Unknown, |it| self.narrowed(&it)),
             false => example.clone(),
         }
     }
@@ -223,7 +225,7 @@ impl Tracer<'_> {
     }
 
     /// An example of what may be put into a container under this key.
-    fn slot(&self, container: usize, key: &Key) -> Option<Value> {
+    pub fn slot(&self, container: usize, key: &Key) -> Option<Value> {
         if let (Sort::Class, Key::Name(name)) = (self.containers[container].sort, key) {
             return self
                 .lineage(container)

@@ -168,7 +168,7 @@ impl Facts {
             let value = match ways.iter().map(|way| self.latest(*way, &subject)).collect::<Option<Vec<_>>>() {
                 Some(all) if is_only_tested && all.iter().all(|(at, _)| *at < parted) => return way,
                 None if is_only_tested => return way,
-                all => all.map(|all| Value::either(all.into_iter().map(|(_, value)| value.clone()))),
+                all => all.map(|all| Value::rejoined(all.into_iter().map(|(_, value)| value.clone()))),
             };
             self.add(way, subject, value, !is_only_tested)
         })

@@ -176,6 +176,14 @@ impl<'a> Tracer<'a> {
         let value = self.evaluate(expr);
         let known = self.note_holders(self.undecided(), expr, Some(question));
         let known = match &call.form {
+            // Which elements a list is then known to have is not worked out.
+            Form::Call { callee, .. }
+                if let Form::Member { of, name, .. } = &callee.form
+                    && name == "every"
+                    && let Some(list) = self.again(of) =>
+            {
+                self.note(known, of, [Value::Unknown, list])
+            }
             Form::Call { callee, arguments } => self.note_guard(known, callee, arguments, &value),
             _ if value.arms().iter().any(|arm| arm.stated_type().is_some()) => {
                 self.note(known, expr, self.ask(&value, question))

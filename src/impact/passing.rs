@@ -94,6 +94,11 @@ impl<'a> Tracer<'a> {
             && given.ty.as_string().is_none())
         .then_some(Type::Primitive(Primitive::String));
         let taken = Type::union(settled.chain([wanted.ty.clone()]).chain(patterns));
+        let is_left_over = wanted.ty == Type::NEVER
+            && !sdk.open(&given.ty).0.iter().any(|arm| sdk.is_vague(arm) || *arm == Type::NEVER);
+        if is_left_over && !given.is_narrowed {
+            return self.mismatch(entry, wanted, &given.causes);
+        }
         let fit = sdk.fits(&given.ty, &taken);
         if fit == Fit::Unknown && wanted.names.is_empty() && self.misses_foreign_type(given, arms) {
             return self.mismatch(entry, wanted, &given.causes);

@@ -66,6 +66,25 @@ impl Value {
         if arms.len() == 1 { arms.remove(0) } else { Self::Either(arms.into()) }
     }
 
+    /// The same, where the parts of one value that a test had sorted come together again.
+    pub fn rejoined(values: impl IntoIterator<Item = Self>) -> Self {
+        let mut arms: Vec<Self> = Vec::new();
+        for arm in Self::either(values).arms() {
+            let is_of_one = |it: &&mut Self| {
+                it.as_typed()
+                    .zip(arm.as_typed())
+                    .is_some_and(|(a, b)| *a == Typed { ty: a.ty.clone(), ..b.clone() })
+            };
+            match (arms.iter_mut().find(is_of_one), arm) {
+                (Some(Self::Typed(earlier)), Self::Typed(later)) => {
+                    Rc::make_mut(earlier).ty = Type::either([earlier.ty.clone(), later.ty.clone()])
+                }
+                _ => arms.push(arm.clone()),
+            }
+        }
+        Self::either(arms)
+    }
+
     pub fn some(primitive: Primitive) -> Self {
         Self::Plain(Type::Primitive(primitive))
     }

@@ -118,7 +118,7 @@ impl Lowering {
     }
 
     fn call(
-        callee: Expr,
+        mut callee: Expr,
         arguments: &[ast::ExprOrSpread],
         type_arguments: Option<&ast::TsTypeParamInstantiation>,
         at: Span,
@@ -129,6 +129,9 @@ impl Lowering {
         {
             let specifier = specifier.value.to_string_lossy().into();
             return Form::Module { specifier, is_required: name == "require" };
+        }
+        if let Form::Function(function) = &mut callee.form {
+            function.is_inline = true;
         }
         let call =
             Form::Call { callee: callee.into(), arguments: arguments.iter().map(Self::element).collect() };

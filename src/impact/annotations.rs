@@ -1,5 +1,7 @@
 //! Takes the types that a program writes, and gives a value of each, and for a value its type.
 
+use std::cell::Cell;
+
 use super::effects::causes;
 use super::fault::{Fault, Refusal};
 use super::tracer::Tracer;
@@ -10,6 +12,8 @@ use crate::types::{Fit, standard};
 /// Examples are small, unless a type holds itself.
 const DEEPEST_EXAMPLE: usize = 4;
 const MOST_FIELDS: usize = 64;
+/// Of a type that is written from a value. Objects that hold each other multiply at each level.
+const MOST_PARTS: usize = 300;
 
 impl Tracer<'_> {
     /// A value of the type that `ty` names.
@@ -77,15 +81,20 @@ impl Tracer<'_> {
 
     /// The type of a value, or the one that an example stands for, if it can be written as one.
     pub fn type_of(&self, value: &Value) -> Option<Type> {
-        self.type_within(value, DEEPEST_EXAMPLE)
+        let parts = Cell::new(0);
+        self.type_within(value, DEEPEST_EXAMPLE, &parts).filter(|_| parts.get() <= MOST_PARTS)
     }
 
-    fn type_within(&self, value: &Value, depth: usize) -> Option<Type> {
+    fn type_within(&self, value: &Value, depth: usize, parts: &Cell<usize>) -> Option<Type> {
+        parts.set(parts.get() + value.arms().len());
+        if parts.get() > MOST_PARTS {
+            return None;
+        }
         let value = value.unlifted();
         let arms = value.arms().iter().map(|arm| {
             let Value::Container(container) = arm else { return arm.stated_type().cloned() };
             let (container, depth) = (&self.containers[*container], depth.checked_sub(1)?);
-            let part = |entry: &Entry| self.type_within(&entry.value, depth).unwrap_or(Type::Any);
+            let part = |entry: &Entry| self.type_within(&entry.value, depth, parts).unwrap_or(Type::Any);
             let field = |entry: &Entry| {
                 Some(Field {
                     name: entry.name()?.into(),

@@ -116,7 +116,8 @@ impl<'a> Tracer<'a> {
                 Value::Container(class)
                     if self.containers[*class].sort == Sort::Class
                         && !is_member
-                        && !self.sdk.rules.types.keys_are_members && self.slot(*class, &entry.key).is_none() =>
+                        && !self.sdk.rules.types.keys_are_members
+                        && self.slot(*class, &entry.key).is_none() =>
                 {
                     self.escape(&entry.value, entry.value_at)
                 }

@@ -149,6 +149,9 @@ impl Bindings {
             *known = Some(if own.bound.is_some() { given.clone() } else { without_literals(given) });
             return;
         }
+        if let Type::Union(arms) = given {
+            return arms.iter().for_each(|arm| self.infer_within(wanted, arm, sdk, depth - 1));
+        }
         let ancestors = sdk.shape(given).map(|shape| shape.ancestors.clone()).unwrap_or_default();
         let Some((name, slots)) = standard::as_generic(wanted) else { return };
         let candidates = [given].into_iter().chain(&ancestors).filter_map(standard::as_generic);

@@ -132,7 +132,7 @@ impl<'a> Tracer<'a> {
     /// Runs each function of these files once as a type checker reads it: with arguments of their declared types, and with
     /// all that the files declare at hand.
     pub fn run_every_function(&mut self, files: &BTreeSet<usize>) {
-        let (mut next, mut done, mut classes) = (0, BTreeSet::new(), BTreeSet::new());
+        let (mut next, mut done, mut classes) = (self.first_closure, BTreeSet::new(), BTreeSet::new());
         while next < self.closures.len() || !self.heirs.is_empty() {
             self.count_steps_anew();
             if let Some(&Closure { at, function, .. }) = self.closures.get(next) {

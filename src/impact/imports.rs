@@ -1,5 +1,6 @@
 //! Follows imports: of the package, and among the program's own files.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::effects::causes;
@@ -64,13 +65,27 @@ fn without_ending(subpath: &str) -> &str {
 }
 
 impl Tracer<'_> {
+    /// Runs these files. One in a circle of imports meets another that is only half done, so then all run once more, with
+    /// what the first turn left.
+    pub fn run_files(&mut self, files: &BTreeSet<usize>) {
+        files.iter().for_each(|&file| _ = self.run_file(file));
+        if self.files.have_circle {
+            self.files.earlier = std::mem::take(&mut self.files.scopes);
+            self.start_again();
+            files.iter().for_each(|&file| _ = self.run_file(file));
+        }
+    }
+
     /// Runs a file unless it has started, and gives its scope.
-    pub fn run_file(&mut self, file: usize) -> usize {
-        if let Some(&scope) = self.file_scopes.get(&file) {
-            return scope;
+    fn run_file(&mut self, file: usize) -> usize {
+        if let Some(&scope) = self.files.scopes.get(&file) {
+            let is_running = self.files.running.contains(&file) && file != self.frame.file;
+            self.files.have_circle |= is_running;
+            return self.files.earlier.get(&file).copied().filter(|_| is_running).unwrap_or(scope);
         }
         let scope = self.new_scope(None);
-        self.file_scopes.insert(file, scope);
+        self.files.scopes.insert(file, scope);
+        self.files.running.insert(file);
         let outer =
             std::mem::replace(&mut self.frame, Frame { file, scope, base: scope, ..Frame::default() });
         let (steps, held) = (self.steps, std::mem::take(&mut self.held));
@@ -83,6 +98,7 @@ impl Tracer<'_> {
             self.statement(statement);
         }
         (self.frame, self.steps, self.held) = (outer, steps, held);
+        self.files.running.remove(&file);
         scope
     }
 

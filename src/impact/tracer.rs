@@ -49,6 +49,17 @@ pub(super) struct Scope {
     pub stars: Vec<Value>,
 }
 
+#[derive(Default)]
+pub(super) struct Files {
+    /// The scope of each that has started.
+    pub scopes: FxHashMap<usize, usize>,
+    /// The same from the turn before.
+    pub earlier: FxHashMap<usize, usize>,
+    pub running: FxHashSet<usize>,
+    /// Whether one was imported while it ran.
+    pub have_circle: bool,
+}
+
 /// One run of a file or a function.
 #[derive(Default)]
 pub(super) struct Frame {
@@ -84,14 +95,15 @@ pub(super) struct Closure<'a> {
 pub(super) struct Tracer<'a> {
     pub sdk: &'a Sdk<'a>,
     pub program: &'a Program,
-    /// The scope of each file that has started.
-    pub file_scopes: FxHashMap<usize, usize>,
+    pub files: Files,
     /// Where each file first imports a module that is not there. Its later uses would only repeat that.
     pub lost_modules: FxHashMap<(usize, Name), Site>,
     pub scopes: Vec<Scope>,
     pub facts: Facts,
     pub containers: Vec<Container>,
     pub closures: Vec<Closure<'a>>,
+    /// Those before it are of an earlier turn.
+    pub first_closure: usize,
     /// The program's classes whose members are still to be held against those of their bases.
     pub heirs: Vec<usize>,
     /// The functions that are running, and all that have.
@@ -118,19 +130,19 @@ pub(super) struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     pub fn new(sdk: &'a Sdk<'a>, program: &'a Program) -> Self {
-        let (file_scopes, lost_modules, scopes, containers, closures, heirs, running, called) =
-            Default::default();
+        let (files, lost_modules, scopes, containers, closures, heirs, running, called) = Default::default();
         let (postponed, frame, open, held, is_trying, is_repeating, steps, earlier_steps, depth, trace) =
             Default::default();
         Self {
             sdk,
             program,
-            file_scopes,
+            files,
             lost_modules,
             scopes,
             facts: Facts::default(),
             containers,
             closures,
+            first_closure: 0,
             heirs,
             running,
             called,
@@ -149,7 +161,7 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn trace(mut self, files: &BTreeSet<usize>) -> Trace {
-        files.iter().for_each(|&file| _ = self.run_file(file));
+        self.run_files(files);
         self.run_every_function(files);
         let mut trace = std::mem::take(&mut self.trace);
         trace.faults.retain(|fault| {
@@ -159,6 +171,11 @@ impl<'a> Tracer<'a> {
                 .is_none_or(|(class, name)| self.own_members(class, name).is_empty())
         });
         trace
+    }
+
+    pub fn start_again(&mut self) {
+        (self.first_closure, self.earlier_steps) = (self.closures.len(), 0);
+        self.heirs.clear();
     }
 
     pub fn site(&self, span: Span) -> Site {

@@ -95,7 +95,10 @@ impl Tracer<'_> {
             (&entry.value, self.present(&example))
         {
             let is_written_here = entry.value_at.contains(self.closures[*given].at) && *given != wanted;
-            return is_written_here.then(|| self.conform_function(entry, *given, wanted)).unwrap_or_default();
+            if is_written_here {
+                self.conform_function(entry, *given, wanted);
+            }
+            return;
         }
         let of_package = example
             .arms()

@@ -23,14 +23,17 @@ pub(super) struct Grafted {
     pub imports: BTreeMap<String, (Name, String)>,
 }
 
+/// A symbol, after the copy that declares it.
+type Placed<'a> = (usize, &'a Symbol);
+
 /// One copy, as a part of the whole.
 struct Part<'a> {
     surface: &'a Surface,
     needs: &'a Needs,
     prefix: Name,
     first_id: u32,
-    /// By what is written after its name: the copy that declares it, and the symbol there.
-    paths: BTreeMap<Name, (usize, &'a Symbol)>,
+    /// By what is written after its name.
+    paths: BTreeMap<Name, Placed<'a>>,
     /// The modules that pass on names which are not known.
     open: Vec<&'a Name>,
 }
@@ -81,7 +84,7 @@ impl<'a> Graft<'a> {
         )
     }
 
-    fn declaration(&self, user: usize, name: &str) -> Option<(usize, &'a Symbol)> {
+    fn declaration(&self, user: usize, name: &str) -> Option<Placed<'a>> {
         self.places(user, name).find_map(|(copy, path)| {
             let paths = &self.parts[copy].paths;
             paths.get(&path).or_else(|| paths.get(&join(&path, DEFAULT))).copied()
@@ -89,7 +92,7 @@ impl<'a> Graft<'a> {
     }
 
     /// What is at or below a foreign name, by the path from there. Also says whether that is all.
-    fn contents(&self, user: usize, name: &str) -> Option<(Vec<(Name, (usize, &'a Symbol))>, bool)> {
+    fn contents(&self, user: usize, name: &str) -> Option<(Vec<(Name, Placed<'a>)>, bool)> {
         self.places(user, name).find_map(|(copy, path)| {
             let Part { paths, open, .. } = &self.parts[copy];
             let from = paths.range(path.clone()..).take_while(|(own, _)| own.starts_with(path.as_str()));

@@ -2,7 +2,7 @@
 
 use super::members::Lookup;
 use super::tracer::Tracer;
-use super::value::{Container, Entry, Key, Site, Sort, Value, named, nth};
+use super::value::{Container, Entry, Key, Site, Sort, Typed, Value, named, nth};
 use crate::model::{Type, join};
 
 impl Tracer<'_> {
@@ -78,7 +78,17 @@ impl Tracer<'_> {
             ("get" | "at", _) => {
                 let (key, at) = (first?.value.clone(), first?.value_at);
                 receiver.as_container().into_iter().for_each(|map| self.conform_key(map, &key, at));
-                self.holding(|tracer| tracer.index(receiver, &[key], at)).0
+                let found = self.holding(|tracer| tracer.index(receiver, &[key], at)).0;
+                let nothing =
+                    if self.sdk.rules.types.optional_is_undefined { Type::UNDEFINED } else { Type::NULL };
+                let may_miss =
+                    receiver.as_typed().is_some() && arguments.len() == 1 && !self.sdk.is_generated;
+                match found.as_typed().filter(|_| may_miss) {
+                    Some(typed) => {
+                        self.output(Typed { ty: Type::union([typed.ty.clone(), nothing]), ..typed.clone() })
+                    }
+                    None => found,
+                }
             }
             ("shift", _) | ("pop", Value::Typed(_)) => {
                 let element = self.element(receiver, at);

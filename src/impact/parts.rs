@@ -61,6 +61,7 @@ impl Tracer<'_> {
             |it: &Value| matches!(it, Value::Function(closure) if self.closures[*closure].function.is_getter);
         // An attribute that a class assigns keeps the type that its base declares for it.
         let is_settled = !is_class
+            || self.containers[container].annotations.contains_key(name)
             || own.iter().any(|it| matches!(it, Value::Function(_) | Value::Typed(_) | Value::Container(_)));
         let is_enum = |class: usize| {
             self.containers[class]
@@ -90,8 +91,9 @@ impl Tracer<'_> {
         }
         let (mut found, mut faults) = (Vec::new(), Vec::new());
         for (is_the_value, other) in others {
-            let (value, held) =
-                self.holding(|it| if is_the_value { other } else { it.member(&other, name, at) });
+            let (value, held) = self.holding(|it| {
+                if is_the_value { other } else { it.search(container, |it| it.member(&other, name, at)) }
+            });
             match held.into_iter().find(|fault| fault.refusal.is_missing()) {
                 Some(fault) => faults.push(fault),
                 None => found.push(value),
@@ -143,7 +145,9 @@ impl Tracer<'_> {
             Value::Container(container) if self.containers[*container].sort != Sort::Class => {
                 Value::either(self.containers[*container].entries.clone().into_iter().map(|entry| {
                     match entry.key {
-                        Key::Elements | Key::Entries => self.element(&entry.value, at),
+                        Key::Elements | Key::Entries => {
+                            self.search(*container, |it| it.element(&entry.value, at))
+                        }
                         _ => entry.value,
                     }
                 }))

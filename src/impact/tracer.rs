@@ -114,6 +114,8 @@ pub(super) struct Tracer<'a> {
     pub frame: Frame,
     /// The containers that are being passed.
     pub open: FxHashSet<usize>,
+    /// Those in which a part is being looked for.
+    searched: FxHashSet<usize>,
     /// The faults of each open attempt, which may yet be dropped.
     pub held: Vec<Vec<Fault>>,
     /// Whether it only tries if a value fits, and so runs nothing.
@@ -149,6 +151,7 @@ impl<'a> Tracer<'a> {
             postponed,
             frame,
             open,
+            searched: FxHashSet::default(),
             held,
             is_trying,
             is_repeating,
@@ -278,6 +281,16 @@ impl<'a> Tracer<'a> {
         let done = work(self);
         self.depth -= 1;
         Some(done)
+    }
+
+    /// Looks for a part in what a container has taken over from others. That may be the container itself, which adds nothing.
+    pub fn search(&mut self, container: usize, work: impl FnOnce(&mut Self) -> Value) -> Value {
+        if !self.searched.insert(container) {
+            return Value::either([]);
+        }
+        let found = self.deeper(work);
+        self.searched.remove(&container);
+        found.unwrap_or(Value::Unknown)
     }
 
     pub fn new_scope(&mut self, outer: Option<usize>) -> usize {

@@ -65,7 +65,7 @@ impl Tracer<'_> {
         let arguments: Vec<_> = arguments.iter().map(|it| self.type_of(it).unwrap_or(Type::Any)).collect();
         if !is_named_only && !self.takes_type_arguments(symbol.type_parameters(), &arguments) {
             self.refuse(Fault::new(at, Refusal::TypeArguments, &names, None, causes));
-            return Value::Unknown;
+            return Value::lost();
         }
         self.output(Typed::new(Type::generic(symbol.reference(), arguments), Vec::new()))
     }
@@ -96,12 +96,11 @@ impl Tracer<'_> {
             let (container, depth) = (&self.containers[*container], depth.checked_sub(1)?);
             let part = |entry: &Entry| self.type_within(&entry.value, depth, parts).unwrap_or(Type::Any);
             let field = |entry: &Entry| {
-                Some(Field {
-                    name: entry.name()?.into(),
-                    ty: part(entry),
-                    required: false,
-                    traits: Traits::empty(),
-                })
+                let ty = part(entry);
+                // A value that is not known may be an absent one. One whose type is in error is still there.
+                let required = !ty.arms().iter().any(Type::is_absence)
+                    && (ty != Type::Any || entry.value.arms().iter().all(Value::is_lost));
+                Some(Field { name: entry.name()?.into(), ty, required, traits: Traits::empty() })
             };
             match (container.sort, &container.entries[..]) {
                 (Sort::List, all @ [_, _, ..])
@@ -123,9 +122,6 @@ impl Tracer<'_> {
                     let mut fields = all.iter().map(field).collect::<Option<Vec<_>>>()?;
                     fields.sort();
                     fields.dedup_by(|a, b| a.name == b.name);
-                    fields.iter_mut().for_each(|it| {
-                        it.required = !it.ty.arms().iter().any(Type::is_absence) && it.ty != Type::Any
-                    });
                     Some(Type::Object(fields.into()))
                 }
                 _ => None,

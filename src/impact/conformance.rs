@@ -149,10 +149,9 @@ impl Tracer<'_> {
             {
                 let (parts, slots) =
                     (self.containers[given].entries.clone(), self.containers[wanted].entries.clone());
-                // tsc blames the part of a literal that stands right there. Otherwise the whole is blamed.
-                let is_blamed_in_parts = self.sdk.is_generated
-                    || (self.sdk.rules.types.is_structural
-                        && entry.value_at.contains(self.containers[given].at));
+                // Checkers blame the part of a literal that stands right there. Otherwise the whole is blamed.
+                let is_blamed_in_parts =
+                    self.sdk.is_generated || entry.value_at.contains(self.containers[given].at);
                 let placed = |part: Entry| {
                     if is_blamed_in_parts { part } else { Entry::new(part.key, part.value, entry.blamed()) }
                 };

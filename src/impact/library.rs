@@ -74,8 +74,13 @@ impl Tracer<'_> {
             key: if entry.key == Key::Position { Key::Entries } else { entry.key.clone() },
             ..entry.clone()
         };
+        let is_list =
+            |arm: &Value| arm.as_container().is_some_and(|it| self.containers[it].sort == Sort::List);
+        let takes_pairs = name == "dict" && argument(0).is_some_and(|it| it.arms().iter().any(is_list));
         Some(match name {
-            "dict" | "Object.assign" => self.merged(Sort::Object, arguments.iter().map(spread), at),
+            "dict" | "Object.assign" if !takes_pairs => {
+                self.merged(Sort::Object, arguments.iter().map(spread), at)
+            }
             "dataclasses.replace"
             | "copy.copy"
             | "copy.deepcopy"
@@ -118,7 +123,7 @@ impl Tracer<'_> {
                 let result = self.call_with(&argument(0)?, [element.clone()], at);
                 self.list([if name == "map" { result } else { self.narrowed(&element) }], at)
             }
-            "Map" | "Object.fromEntries" => {
+            "Map" | "Object.fromEntries" | "dict" => {
                 let pair = self.element(&argument(0)?, at);
                 let value = self.index(&pair, &[Value::Plain(Type::number_literal(1.0))], at);
                 self.container(Sort::Object, vec![Entry::new(Key::Computed, value, at)], at)

@@ -1,7 +1,9 @@
 //! Takes one arm of a type, and says whether its values have a member, and what their elements are.
 
 use super::sdk::Sdk;
-use crate::model::{Item, Kind, Marks, Member, Primitive, PulumiRole, STRING_INDEX, Symbol, Traits, Type};
+use crate::model::{
+    Item, Kind, Marks, Member, Primitive, PulumiRole, STRING_INDEX, Symbol, Traits, Type, join,
+};
 use crate::types::{Fit, Shape, standard};
 
 pub(super) enum Lookup<T> {
@@ -73,10 +75,20 @@ impl<'a> Sdk<'a> {
             _ => true,
         };
         let is_unlisted = name.starts_with('_') && !self.rules.types.is_structural;
+        // A class within a class is a symbol of its own, and is inherited like any attribute.
+        let has_inner_class = |class: &Symbol| {
+            !self.rules.types.is_structural
+                && self
+                    .surface
+                    .lineage(class)
+                    .iter()
+                    .flat_map(|it| it.names())
+                    .any(|it| self.symbol(&join(it, name)).is_some())
+        };
         let may_have = (is_unlisted
             && self.declared(arm).is_none_or(|it| self.surface.lineage(it).iter().any(may_have_privately)))
             || shape.unknown_bases.iter().chain([&plain]).any(|base| is_standard(base) != Some(false))
-            || self.declared(arm).is_some_and(is_open)
+            || self.declared(arm).is_some_and(|it| is_open(it) || has_inner_class(it))
             || (self.is_keyed_record(arm) && is_standard(&Type::map(Type::Any)) == Some(true))
             || shape.members.iter().any(|member| member.name.starts_with("[`"));
         if may_have { Lookup::Unknown } else { Lookup::Missing }

@@ -1,9 +1,13 @@
-//! Takes a call of a method of a list, a map, a promise or an Output, and gives the value that comes out.
+//! Takes a call of a method of a string, a list, a map, a promise or an Output, and gives the value that comes out.
 
 use super::members::Lookup;
 use super::tracer::Tracer;
 use super::value::{Container, Entry, Key, Site, Sort, Typed, Value, named, nth};
-use crate::model::{Type, join};
+use crate::model::{Primitive, Type, join};
+
+/// The methods of a string that give another.
+const STRING_MAKERS: [&str; 9] =
+    ["format", "join", "lower", "replace", "strip", "toLowerCase", "toUpperCase", "trim", "upper"];
 
 impl Tracer<'_> {
     /// `None` if the receiver has a member of this name of its own, or the method is not known.
@@ -14,6 +18,10 @@ impl Tracer<'_> {
         arguments: &[Entry],
         at: Site,
     ) -> Option<Value> {
+        let text = Value::some(Primitive::String);
+        if STRING_MAKERS.contains(&name) && (*receiver == text || receiver.as_string().is_some()) {
+            return Some(text);
+        }
         let is_own = match receiver {
             // Only what is sure to be a list, a map or a promise has these methods.
             Value::Typed(typed) => {

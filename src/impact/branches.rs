@@ -1,8 +1,6 @@
 //! Follows each way from a test or out of a loop, and joins what they leave of each name.
 
-use std::collections::BTreeMap;
-
-use super::facts::{Outcomes, Remark, Subject, Way};
+use super::facts::{Block, End, Outcomes, Remark, Subject, Values, Way};
 use super::narrowing::path_of;
 use super::tracer::Tracer;
 use super::value::Value;
@@ -11,25 +9,6 @@ use crate::model::{Name, Type, join, last_segment};
 
 /// How functions of unread packages are named that never return.
 const FINAL_NAMES: [&str; 7] = ["_exit", "abort", "exit", "fail", "fatal", "skip", "skiptest"];
-
-/// By scope and name.
-type Values = BTreeMap<(usize, Name), Value>;
-
-/// Where one way has come to.
-pub(super) struct End {
-    way: Way,
-    assigned: Values,
-    /// False if it is taken only with another version, or with no value at all.
-    is_taken: bool,
-}
-
-/// A loop, one turn of it or a switch that is running.
-pub(super) struct Block {
-    exit: Exit,
-    /// How much had been overwritten when it started.
-    start: usize,
-    ends: Vec<End>,
-}
 
 impl<'a> Tracer<'a> {
     /// Statements that may not run.

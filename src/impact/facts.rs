@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::value::Value;
+use crate::lang::program::Exit;
 use crate::model::{Name, ancestors};
 
 /// How far back a way is searched, so that a long function costs no more than its length.
@@ -33,6 +34,25 @@ impl Outcomes {
     pub fn swapped(self) -> Self {
         Self { holds: self.fails, fails: self.holds }
     }
+}
+
+/// By scope and name.
+pub(super) type Values = BTreeMap<(usize, Name), Value>;
+
+/// Where one way has come to.
+pub(super) struct End {
+    pub way: Way,
+    pub assigned: Values,
+    /// False if it is taken only with another version, or with no value at all.
+    pub is_taken: bool,
+}
+
+/// A loop, one turn of it or a switch that is running.
+pub(super) struct Block {
+    pub exit: Exit,
+    /// How much had been overwritten when it started.
+    pub start: usize,
+    pub ends: Vec<End>,
 }
 
 /// A fact about a way itself.

@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::branches::Block;
 use super::changes::Row;
 use super::effects::{Effects, effects};
-use super::facts::{Facts, Outcomes, Remark, Way};
+use super::facts::{Block, Facts, Outcomes, Remark, Way};
 use super::fault::{Fault, Faults};
 use super::program::Program;
 use super::report::Verdict;

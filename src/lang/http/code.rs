@@ -12,9 +12,18 @@ pub(super) fn bare(expr: &Expr) -> &Expr {
         | Form::Entered(inner)
         | Form::Needed(_, inner)
         | Form::New(inner)
+        | Form::Sure(inner)
+        | Form::Chain(inner)
         | Form::Instantiated(inner, _) => bare(inner),
         Form::Declared(both) | Form::Cast(both) => bare(&both[0]),
+        Form::And(both) => bare(&both[1]),
         Form::After(steps, value) => match (steps.last(), &value.form) {
+            // As `satisfies` is written.
+            (Some(Stmt::Evaluate(Expr { form: Form::Declared(_), .. })), Form::Name(_))
+                if let [Stmt::Declare(_, checked), _] = &steps[..] =>
+            {
+                bare(checked)
+            }
             (Some(Stmt::Evaluate(Expr { form: Form::Other(last), .. })), Form::Other(none))
                 if let ([last], []) = (&last[..], &none[..]) =>
             {

@@ -58,8 +58,13 @@ impl<'a> Follower<'a, '_> {
             Form::Object(items) => self.fields(items, None),
             Form::List(none) if none.is_empty() => Vec::new(),
             Form::Either(arms) => self.all(arms),
+            Form::Choice(all) => self.all(&all[1..]),
             Form::Fallback(both) => self.all(&both[..]),
-            Form::Function(function) if let [Stmt::Return(result)] = &function.body[..] => self.value(result),
+            Form::Function(function)
+                if let [Stmt::Return(result)] | [Stmt::Return(result), Stmt::Leave] = &function.body[..] =>
+            {
+                self.value(result)
+            }
             Form::Call { callee, arguments } => self.call(callee, arguments),
             _ => vec![Value::Unknown],
         }

@@ -147,7 +147,16 @@ impl<'a> Reader<'a, '_> {
                 objects.for_each(|value| self.labelled_within(value, found));
                 false
             }
-            Node::Expr(Expr { form: Form::Test(_) | Form::Member { .. }, .. })
+            // What is only tested is not sent.
+            Node::Expr(Expr { form: Form::Choice(all), .. }) => {
+                all[1..].iter().for_each(|value| self.labelled_within(value, found));
+                false
+            }
+            Node::Expr(Expr { form: Form::And(both), .. }) => {
+                self.labelled_within(&both[1], found);
+                false
+            }
+            Node::Expr(Expr { form: Form::Test(_) | Form::Not(_) | Form::Member { .. }, .. })
             | Node::Stmt(Stmt::Declare(..)) => false,
             _ => true,
         });

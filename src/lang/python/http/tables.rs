@@ -15,7 +15,9 @@ const TYPES: &str = "openapi_types";
 fn items(table: &Expr) -> &[Item] {
     match &table.form {
         Form::Object(items) | Form::List(items) => items,
-        Form::Function(function) if let Some(Stmt::Return(result)) = function.body.last() => items(result),
+        Form::Function(function) if let [.., Stmt::Return(result), Stmt::Leave] = &function.body[..] => {
+            items(result)
+        }
         _ => &[],
     }
 }

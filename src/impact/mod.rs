@@ -2,9 +2,9 @@
 //!
 //! The program is followed, not run, and that twice: once against each version. `flow` and `expressions` give each
 //! expression a `value` that says where it came from, so a name counts only if it leads to the package. `narrowing`,
-//! `sorting`, `branches` and `facts` keep what tests show. `calls`, `classes`, `imports`, `library` and `methods` follow the program's
-//! own functions and files, and the standard ones. `names`, `outputs`, `invoke`, `inputs`, `passing`, `callbacks` and
-//! `conformance` hold each use against its type, as a type checker would, and note each `fault`.
+//! `sorting`, `branches` and `facts` keep what tests show. `calls`, `classes`, `imports`, `library` and `methods` follow
+//! the program's own functions and files, and the standard ones. `names`, `outputs`, `invoke`, `inputs`, `passing`,
+//! `callbacks` and `conformance` hold each use against its type, as a type checker would, and note each `fault`.
 //!
 //! A line breaks if it has a fault against the new version that it has not against the old one, so what is misunderstood
 //! in both cancels out. The findings of the diff explain the faults, and `effects` adds what no type shows, such as a new

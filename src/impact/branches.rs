@@ -1,11 +1,11 @@
 //! Follows each way from a test or out of a loop, and joins what they leave of each name.
 
 use super::facts::{Block, End, Outcomes, Remark, Subject, Values, Way};
-use super::narrowing::path_of;
+use super::narrowing::called_name;
 use super::tracer::Tracer;
 use super::value::Value;
-use crate::lang::program::{Exit, Expr, Form, Stmt};
-use crate::model::{Name, Type, join, last_segment};
+use crate::lang::program::{Exit, Expr, Stmt};
+use crate::model::{Name, Type, last_segment};
 
 /// How functions of unread packages are named that never return.
 const FINAL_NAMES: [&str; 7] = ["_exit", "abort", "exit", "fail", "fatal", "skip", "skiptest"];
@@ -115,8 +115,7 @@ impl<'a> Tracer<'a> {
 
     /// A call that stands alone may be one that never returns.
     pub fn note_final_call(&mut self, call: &Expr, result: &Value) {
-        let path = if let Form::Call { callee, .. } = &call.form { path_of(callee) } else { None };
-        let path = path.map(|(name, path)| join(name, &path).to_lowercase()).unwrap_or_default();
+        let path = called_name(call);
         let is_named_so = FINAL_NAMES.contains(&last_segment(&path))
             || path.ends_with("parser.error")
             || *result == Value::Foreign("argparse.ArgumentParser.().error.()".into());

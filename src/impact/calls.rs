@@ -79,10 +79,10 @@ impl<'a> Tracer<'a> {
     pub fn lack_if_given_own<'v>(&self, name: &str, given: impl IntoIterator<Item = &'v Value>) {
         let is_own = |arm: &Value| {
             self.type_of(arm).is_some_and(|ty| {
-                self.sdk.is_of_upgrade(&Typed {
+                self.sdk.is_of_upgrade(&Typed::new(
                     ty,
-                    ..arm.as_typed().cloned().unwrap_or(Typed::new(Type::Any, Vec::new()))
-                })
+                    arm.as_typed().map(|it| it.names.clone()).unwrap_or_default(),
+                ))
             })
         };
         if !self.sdk.is_generated && given.into_iter().flat_map(Value::arms).any(is_own) {

@@ -100,10 +100,7 @@ impl Tracer<'_> {
             }
             return;
         }
-        let of_package = example
-            .arms()
-            .iter()
-            .find_map(|arm| if let Value::Typed(typed) = arm { Some(typed) } else { None });
+        let of_package = example.arms().iter().find_map(Value::as_typed);
         // The program's own values are its own affair, where its own types are wanted.
         let is_judged =
             |arm: &&Value| of_package.is_some() || matches!(arm, Value::Typed(_) | Value::Output(_));
@@ -127,16 +124,9 @@ impl Tracer<'_> {
             let is_partial = of_package.is_some_and(|typed| typed.is_partial);
             self.pass(&judged, &Typed { is_partial, ..Typed::new(ty, Vec::new()) });
         }
-        let containers = |value: &Value| -> Vec<usize> {
-            value
-                .arms()
-                .iter()
-                .filter_map(|arm| if let Value::Container(index) = arm { Some(*index) } else { None })
-                .collect()
-        };
-        let ([wanted], None) = (&containers(&example)[..], of_package) else { return };
-        let wanted = *wanted;
-        for given in containers(&entry.value) {
+        let mut containers = example.arms().iter().filter_map(Value::as_container);
+        let (Some(wanted), None, None) = (containers.next(), containers.next(), of_package) else { return };
+        for given in entry.value.arms().iter().filter_map(Value::as_container) {
             if self.containers[wanted].sort == Sort::Class && self.containers[given].sort == Sort::Object {
                 for part in self.containers[given].entries.clone() {
                     self.slot(wanted, &part.key)
@@ -147,61 +137,61 @@ impl Tracer<'_> {
                 && self.containers[wanted].sort != Sort::Class
                 && self.open.insert(wanted)
             {
-                let (parts, slots) =
-                    (self.containers[given].entries.clone(), self.containers[wanted].entries.clone());
-                // Checkers blame the part of a literal that stands right there. Otherwise the whole is blamed.
-                let is_blamed_in_parts =
-                    self.sdk.is_generated || entry.value_at.contains(self.containers[given].at);
-                let placed = |part: Entry| {
-                    if is_blamed_in_parts { part } else { Entry::new(part.key, part.value, entry.blamed()) }
-                };
-                let parts: Vec<_> = parts.into_iter().map(placed).collect();
-                let is_tuple = slots.iter().filter(|slot| slot.key == Key::Position).count() > 1;
-                for (position, slot) in slots.iter().enumerate() {
-                    let is_its = |(at, part): &(usize, &Entry)| match slot.key {
-                        Key::Position if is_tuple => *at == position,
-                        Key::Computed => part.name().is_some() || part.key == Key::Computed,
-                        Key::Entries | Key::Elements => false,
-                        _ => part.key == slot.key,
-                    };
-                    parts
-                        .iter()
-                        .enumerate()
-                        .filter(is_its)
-                        .for_each(|(_, part)| _ = self.deeper(|it| it.conform(part, &slot.value)));
-                    for spread in parts.iter().filter(|it| {
-                        matches!(it.key, Key::Elements | Key::Entries) && it.value.as_typed().is_some()
-                    }) {
-                        let value = match (slot.name(), &slot.key) {
-                            (Some(name), _) if parts.iter().all(|it| it.key != slot.key) => {
-                                self.holding(|it| it.member(&spread.value, name, spread.value_at)).0
-                            }
-                            (_, Key::Position) if !is_tuple => {
-                                self.holding(|it| it.element(&spread.value, spread.value_at)).0
-                            }
-                            _ => continue,
-                        };
-                        let is_alone = parts.iter().filter(|it| it.key == Key::Entries).count() < 2;
-                        _ = is_alone.then(|| {
-                            self.deeper(|it| {
-                                it.conform(&Entry::new(Key::Position, value, entry.blamed()), &slot.value)
-                            })
-                        });
-                    }
-                    if slot.key == Key::Entries {
-                        // The other parts of the type may have the keys that this one lacks.
-                        let (_, faults) =
-                            self.holding(|tracer| tracer.deeper(|it| it.conform(entry, &slot.value)));
-                        let is_declared = |fault: &Fault| {
-                            slots.iter().any(|it| it.name().is_some() && it.name() == fault.member.as_deref())
-                        };
-                        faults
-                            .into_iter()
-                            .filter(|fault| !is_declared(fault))
-                            .for_each(|fault| self.refuse(fault));
-                    }
-                }
+                self.conform_parts(entry, given, wanted);
                 self.open.remove(&wanted);
+            }
+        }
+    }
+
+    /// Holds each part of a list or an object against its slot in the example.
+    fn conform_parts(&mut self, whole: &Entry, given: usize, wanted: usize) {
+        let (parts, slots) =
+            (self.containers[given].entries.clone(), self.containers[wanted].entries.clone());
+        // Checkers blame the part of a literal that stands right there. Otherwise the whole is blamed.
+        let is_blamed_in_parts = self.sdk.is_generated || whole.value_at.contains(self.containers[given].at);
+        let placed = |part: Entry| {
+            if is_blamed_in_parts { part } else { Entry::new(part.key, part.value, whole.blamed()) }
+        };
+        let parts: Vec<_> = parts.into_iter().map(placed).collect();
+        let is_tuple = slots.iter().filter(|slot| slot.key == Key::Position).count() > 1;
+        for (position, slot) in slots.iter().enumerate() {
+            let is_its = |(at, part): &(usize, &Entry)| match slot.key {
+                Key::Position if is_tuple => *at == position,
+                Key::Computed => part.name().is_some() || part.key == Key::Computed,
+                Key::Entries | Key::Elements => false,
+                _ => part.key == slot.key,
+            };
+            for (_, part) in parts.iter().enumerate().filter(is_its) {
+                self.deeper(|it| it.conform(part, &slot.value));
+            }
+            self.conform_spreads(whole, &parts, slot, is_tuple);
+            if slot.key == Key::Entries {
+                // The other parts of the type may have the keys that this one lacks.
+                let (_, faults) = self.holding(|tracer| tracer.deeper(|it| it.conform(whole, &slot.value)));
+                let is_declared = |fault: &Fault| {
+                    slots.iter().any(|it| it.name().is_some() && it.name() == fault.member.as_deref())
+                };
+                faults.into_iter().filter(|fault| !is_declared(fault)).for_each(|fault| self.refuse(fault));
+            }
+        }
+    }
+
+    /// The same for what the package's values that are spread among the parts bring to one slot.
+    fn conform_spreads(&mut self, whole: &Entry, parts: &[Entry], slot: &Entry, is_tuple: bool) {
+        let is_spread =
+            |it: &&Entry| matches!(it.key, Key::Elements | Key::Entries) && it.value.as_typed().is_some();
+        for spread in parts.iter().filter(is_spread) {
+            let value = match (slot.name(), &slot.key) {
+                (Some(name), _) if parts.iter().all(|it| it.key != slot.key) => {
+                    self.holding(|it| it.member(&spread.value, name, spread.value_at)).0
+                }
+                (_, Key::Position) if !is_tuple => {
+                    self.holding(|it| it.element(&spread.value, spread.value_at)).0
+                }
+                _ => continue,
+            };
+            if parts.iter().filter(|it| it.key == Key::Entries).count() < 2 {
+                self.deeper(|it| it.conform(&Entry::new(Key::Position, value, whole.blamed()), &slot.value));
             }
         }
     }

@@ -156,7 +156,7 @@ impl<'a> Tracer<'a> {
             }
             Form::Other(operands) => {
                 let values: Vec<_> = operands.iter().map(|operand| self.evaluate(operand)).collect();
-                let is_list = |value: &Value| matches!(value, Value::Container(list) if self.containers[*list].sort == Sort::List);
+                let is_list = |value: &Value| self.is_of_sort(value, Sort::List);
                 // The one thing to do with two lists is to join them.
                 if values.len() == 2 && values.iter().all(is_list) {
                     return self.merged(

@@ -209,13 +209,13 @@ impl<'a> Graft<'a> {
             whole
                 .variances
                 .extend(surface.variances.iter().map(|(id, it)| (SymbolId(first_id + id.0), it.clone())));
-        }
-        if let Some((all, own)) =
-            whole.installed.as_mut().zip(surface.installed.as_ref()).filter(|_| copy > 0)
-        {
-            all.imports.extend(
-                own.imports.iter().map(|(subpath, ways)| (named(subpath).replace('.', "/").into(), *ways)),
-            );
+            if let Some((all, own)) = whole.installed.as_mut().zip(surface.installed.as_ref()) {
+                all.imports.extend(
+                    own.imports
+                        .iter()
+                        .map(|(subpath, ways)| (named(subpath).replace('.', "/").into(), *ways)),
+                );
+            }
         }
         for (module, _) in surface.symbols.iter().filter_map(|it| star(&it.name)) {
             if !open.iter().filter_map(|it| star(it)).any(|(other, _)| other == module) {

@@ -74,8 +74,7 @@ impl Tracer<'_> {
             key: if entry.key == Key::Position { Key::Entries } else { entry.key.clone() },
             ..entry.clone()
         };
-        let is_list =
-            |arm: &Value| arm.as_container().is_some_and(|it| self.containers[it].sort == Sort::List);
+        let is_list = |arm: &Value| self.is_of_sort(arm, Sort::List);
         let takes_pairs = name == "dict" && argument(0).is_some_and(|it| it.arms().iter().any(is_list));
         Some(match name {
             "dict" | "Object.assign" if !takes_pairs => {

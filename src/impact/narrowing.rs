@@ -11,7 +11,7 @@ use crate::lang::program::{Expr, Form, Item};
 use crate::model::{Name, Operator, Primitive, Type, join};
 
 /// The name that an expression starts with, and the members and keys that follow.
-pub(super) fn path_of(expr: &Expr) -> Option<(&Name, Name)> {
+fn path_of(expr: &Expr) -> Option<(&Name, Name)> {
     let below = |of, step: &str| path_of(of).map(|(name, path)| (name, join(&path, step)));
     match &expr.form {
         Form::Name(name) => Some((name, Name::default())),
@@ -31,6 +31,12 @@ pub(super) fn path_of(expr: &Expr) -> Option<(&Name, Name)> {
         | Form::Needed(_, value) => path_of(value),
         _ => None,
     }
+}
+
+/// The dotted name of what a call calls, in lower case. It is empty for anything else.
+pub(super) fn called_name(call: &Expr) -> Name {
+    let Form::Call { callee, .. } = &call.form else { return Name::default() };
+    path_of(callee).map(|(name, path)| join(name, &path).to_lowercase()).unwrap_or_default()
 }
 
 /// The type that a result says an argument is of, with the position of that.
@@ -82,7 +88,7 @@ impl<'a> Tracer<'a> {
             true => sides[1].arms().is_empty().then_some(Remark::Impossible),
             false => Some(Remark::Doubtful),
         };
-        let is_stated = value.arms().iter().any(|arm| arm.stated_type().is_some());
+        let is_stated = value.has_stated_type();
         let known = if is_stated || sides[0] != *value { self.note(known, expr, sides) } else { known };
         Outcomes {
             fails: remark.map_or(known.fails, |remark| self.facts.remark(known.fails, remark)),
@@ -185,9 +191,7 @@ impl<'a> Tracer<'a> {
                 self.note(known, of, [Value::Unknown, list])
             }
             Form::Call { callee, arguments } => self.note_guard(known, callee, arguments, &value),
-            _ if value.arms().iter().any(|arm| arm.stated_type().is_some()) => {
-                self.note(known, expr, self.ask(&value, question))
-            }
+            _ if value.has_stated_type() => self.note(known, expr, self.ask(&value, question)),
             _ => known,
         };
         (value, known)
@@ -252,7 +256,7 @@ impl<'a> Tracer<'a> {
                 match self.guarded(&value, at, result) {
                     Some(sides) => self.note_sorted(known, argument, &value, sides),
                     None if is_reflection => self.note(known, argument, [Value::Unknown, Value::Unknown]),
-                    None if value.arms().iter().any(|arm| arm.stated_type().is_some()) => {
+                    None if value.has_stated_type() => {
                         self.note(known, argument, [(); 2].map(|()| self.narrowed(&value)))
                     }
                     None => known,
@@ -335,7 +339,7 @@ impl<'a> Tracer<'a> {
     /// A call that only returns if its arguments are in order is a test of them.
     pub fn note_assertion(&mut self, call: &'a Expr, result: &Value) {
         let Form::Call { callee, arguments } = &call.form else { return };
-        let path = path_of(callee).map(|(name, path)| join(name, &path).to_lowercase()).unwrap_or_default();
+        let path = called_name(call);
         let stated = guard_of(result).map(|(_, ty)| ty);
         if stated.is_none() && !path.contains("assert") && path != "invariant" {
             return;

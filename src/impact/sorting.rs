@@ -173,9 +173,7 @@ impl Tracer<'_> {
 
     /// What is of the example's type among the arms of a value, and what is not.
     pub fn ask_for_type(&self, value: &Value, example: Value) -> Sides<Value> {
-        let is_own_class =
-            |arm: &Value| arm.as_container().is_some_and(|it| self.containers[it].sort == Sort::Class);
-        if example.arms().iter().all(is_own_class) {
+        if example.arms().iter().all(|arm| self.is_of_sort(arm, Sort::Class)) {
             return [
                 example.clone(),
                 Value::either(value.arms().iter().filter(|arm| !example.arms().contains(arm)).cloned()),
@@ -242,8 +240,7 @@ impl Tracer<'_> {
         let is_typed = |arm: &&Value| matches!(arm, Value::Typed(_) | Value::Plain(_));
         let (typed, others): (Vec<_>, Vec<_>) = present.arms().iter().partition(is_typed);
         let types = typed.iter().filter_map(|arm| arm.stated_type()).cloned();
-        let first =
-            typed.iter().find_map(|arm| if let Value::Typed(typed) = arm { Some(&**typed) } else { None });
+        let first = typed.iter().find_map(|arm| arm.as_typed());
         let merged = match Type::union(types) {
             Type::Primitive(Primitive::Unknown) => Value::Unknown,
             _ if typed.is_empty() || (typed.len() == 1 && first.is_none()) => return present.clone(),

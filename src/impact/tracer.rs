@@ -292,6 +292,10 @@ impl<'a> Tracer<'a> {
         found.unwrap_or(Value::Unknown)
     }
 
+    pub fn is_of_sort(&self, value: &Value, sort: Sort) -> bool {
+        value.as_container().is_some_and(|it| self.containers[it].sort == sort)
+    }
+
     pub fn new_scope(&mut self, outer: Option<usize>) -> usize {
         self.scopes.push(Scope { outer, ..Scope::default() });
         self.scopes.len() - 1

@@ -124,6 +124,10 @@ impl Value {
         }))
     }
 
+    pub fn has_stated_type(&self) -> bool {
+        self.arms().iter().any(|arm| arm.stated_type().is_some())
+    }
+
     pub fn is_absent(&self) -> bool {
         matches!(self, Self::Plain(ty) if ty.is_absence())
     }

@@ -74,7 +74,7 @@ pub(crate) fn report(old: &Loaded, new: &Loaded, options: &Options) -> Result<Re
 pub(crate) fn comparable<'a>(old: &'a Surface, new: &'a Surface) -> [Cow<'a, Surface>; 2] {
     let [old, mut new] = [(old, new), (new, old)].map(|(own, other)| {
         let unshared = Unshared::between(&own.shared_stars, &other.shared_stars);
-        let gap = own.symbols.first().map(|first| too_many_paths(&first.location.file));
+        let gap = own.symbols.get(0).map(|first| too_many_paths(&first.location.file));
         let mut own = Cow::Borrowed(own);
         match unshared {
             None => own.to_mut().gaps.extend(gap),

@@ -122,7 +122,7 @@ pub(super) fn check(
         }
     });
     let mut observations: Vec<_> = flaws.collect();
-    for twin in &surface.symbols {
+    for twin in surface.symbols.iter() {
         let Some((form, main)) = twin.twin().and_then(|of| Some((of.form, surface.referent(&of.of)?))) else {
             continue;
         };

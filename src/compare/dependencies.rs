@@ -12,11 +12,7 @@ use crate::model::{
 
 pub(super) fn mark_what_may_be_passed_on(changes: &mut [Change], matching: &Matching) {
     let symbols = &matching.surfaces.new.symbols;
-    let has_name_from = |prefix: &str| {
-        symbols
-            .get(symbols.partition_point(|symbol| symbol.name.as_str() < prefix))
-            .is_some_and(|next| next.name.starts_with(prefix))
-    };
+    let has_name_from = |prefix: &str| symbols.starting_with(prefix).next().is_some();
     let is_there =
         |name: &str| matching.reached_by(Version::New, name).is_some() || has_name_from(&format!("{name}."));
     // `export * from "a"` may have given way to a list of what it gave.

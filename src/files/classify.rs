@@ -50,7 +50,7 @@ pub(crate) fn declares_the_same(path: &str, old: &[u8], new: &[u8], limits: Limi
 }
 
 fn forget_docs(api: &mut FileApi) {
-    for symbol in &mut api.symbols {
+    for symbol in api.symbols.iter_mut() {
         (symbol.docs, symbol.location.line) = (Docs::default(), 0);
         symbol.members_mut().iter_mut().for_each(|member| (member.docs, member.line) = (Docs::default(), 0));
     }

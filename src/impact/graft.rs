@@ -109,7 +109,7 @@ impl<'a> Graft<'a> {
 
     /// Gives a copy the paths of what it passes on from others.
     fn pass_on(&mut self, user: usize) {
-        for symbol in &self.parts[user].surface.symbols {
+        for symbol in self.parts[user].surface.symbols.iter() {
             let starred = star(&symbol.name);
             let Some((found, is_all)) = starred
                 .map(|it| it.1)
@@ -257,7 +257,7 @@ pub(super) fn graft(installation: &Installation, is_foreign: &dyn Fn(&str) -> bo
     let mut surface = installation.surface(0).clone();
     surface.edit_symbols(|symbols| {
         *symbols = copies.clone().flat_map(|copy| graft.symbols(copy, is_foreign)).collect();
-        symbols.sort_by(|a, b| a.name.cmp(&b.name));
+        symbols.sort();
     });
     copies.for_each(|copy| graft.add_facts(copy, &mut surface));
     let paths = graft.parts.iter().enumerate().flat_map(|(at, part)| {

@@ -32,12 +32,11 @@ impl Sdk<'_> {
             if modules.has_ambient_declarations {
                 return surface.importable.contains_key(&deep_path(&format!("({specifier})")));
             }
-            let first =
-                surface.symbols.get(surface.symbols.partition_point(|it| it.name.as_str() < prefix.as_str()));
+            let first = surface.symbols.starting_with(&prefix).next();
             let is_at_top = |symbol: &Symbol, top: &str| {
                 surface.within_root(&symbol.location.file).split(['/', '.']).next() == top.split('.').next()
             };
-            first.is_some_and(|first| first.name.starts_with(&prefix) && is_at_top(first, name))
+            first.is_some_and(|first| is_at_top(first, name))
                 && surface.symbols.iter().any(|it| is_at_top(it, self.import_name))
         })
     }

@@ -226,9 +226,8 @@ impl<'a> Tracer<'a> {
         }
         let (surface, module) = (self.sdk.surface, parent_path(path));
         let (star, any) = (join(module, FOREIGN_STAR), join(module, ANY_NAME));
-        let from_first = &surface.symbols[surface.symbols.partition_point(|symbol| symbol.name < star)..];
         let stars: Vec<_> =
-            from_first.iter().map_while(|symbol| symbol.name.strip_prefix(star.as_str())).collect();
+            surface.symbols.starting_with(&star).map(|symbol| &symbol.name[star.len()..]).collect();
         stars.iter().for_each(|specifier| self.sdk.lack(specifier));
         let is_open = !stars.is_empty()
             || surface.importable.contains_key(&any)

@@ -63,6 +63,10 @@ impl PackageReader for FileReader<'_> {
         found.may_be_described_by(path)
     }
 
+    fn recalls(&self) -> bool {
+        self.sharing.is_some()
+    }
+
     fn recall(&self, path: &str, packed: &[u8]) -> Option<Box<FileApi>> {
         let reuse = self.reuse(path);
         reuse.api(reuse.fingerprint(&[path_end(path).as_bytes(), packed, &[]]))
@@ -94,7 +98,7 @@ impl PackageReader for FileReader<'_> {
 fn unread(gap: Gap, bytes: &[u8]) -> FileApi {
     let text = String::from_utf8_lossy(bytes);
     FileApi {
-        fault: Some(Fault { gap, words: words(&text).map(Into::into).collect() }),
+        fault: Some(Fault { gap, words: words(&text).map(Into::into).collect() }.into()),
         ..FileApi::default()
     }
 }

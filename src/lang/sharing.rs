@@ -4,13 +4,13 @@
 //! and its file's imports. References in both are still local text, so each version links its own copy, and a changed
 //! import in another file has its full effect.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use highway::{HighwayHash, HighwayHasher};
 
 use super::parsing::Parsing;
 use crate::link::file_api::{FileApi, Fingerprint, Target};
-use crate::model::{Spelling, Symbol};
+use crate::model::{Spellings, Symbol};
 use crate::source::secret_hasher;
 
 /// Covers what a file imports from other packages, and those of its other names that hide a word which the reader of
@@ -83,7 +83,7 @@ impl Reuse<'_> {
         name: &str,
         fingerprint: Option<Fingerprint>,
         line: u32,
-    ) -> Option<(Symbol, BTreeSet<Spelling>)> {
+    ) -> Option<(Symbol, Spellings)> {
         let earlier = self.earlier?;
         let symbol = earlier.find(name)?;
         let (_, spellings) =
@@ -91,6 +91,6 @@ impl Reuse<'_> {
         let mut symbol = symbol.clone();
         let old_line = std::mem::replace(&mut symbol.location.line, line);
         symbol.members_mut().iter_mut().for_each(|member| member.line = member.line + line - old_line);
-        Some((symbol, spellings.clone()))
+        Some((symbol, *spellings))
     }
 }

@@ -84,6 +84,7 @@ impl Unlinked {
         let Self { frontend, root, mut places, mut files, mut description } = self;
         description.keeps_private = keeps_private;
         for (name, api) in &mut files {
+            api.texts = Default::default();
             api.place(places.remove(name).unwrap_or_else(|| format!("{root}{name}")).into());
         }
         let mut surface = Surface::new(frontend.rules(), description.package.clone(), root);

@@ -5,10 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::paths::locate;
 use crate::model::http::Http;
-use crate::model::{Binding, Extent, Gap, Member, Name, Spelling, Stability, Symbol, head_and_rest};
+use crate::model::{
+    Binding, Extent, Gap, Member, Name, Spellings, Stability, Symbol, Symbols, head_and_rest,
+};
 use crate::pulumi::behaviour::Behaviour;
 
 /// The export name of a symbol that stands for its whole module, as the provider's config does.
@@ -50,13 +54,22 @@ pub(crate) struct Linkage {
     /// All that others can import from it, sorted, apart from what it passes on. `None` if only running it would tell.
     pub names: Option<Vec<Name>>,
     /// Those of its names that are not sure to be bound on every system and version of the runtime.
-    pub extents: Vec<(Name, Extent)>,
+    pub extents: ThinVec<(Name, Extent)>,
     /// `None` if its text would do for either, or the language has only one.
     pub system: Option<ModuleSystem>,
     /// Whether running it may let imports find modules that have no file in the usual place.
     pub makes_modules: bool,
     /// Those among them that it names, as `sys.modules[__name__ + ".oven"] = stove` does.
-    pub made_modules: Vec<Name>,
+    pub made_modules: ThinVec<Name>,
+}
+
+impl Linkage {
+    /// Without spare room.
+    pub fn shared(mut self) -> Arc<Self> {
+        self.imports.shrink_to_fit();
+        self.names.iter_mut().for_each(Vec::shrink_to_fit);
+        self.into()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,7 +83,7 @@ pub(crate) struct Import {
     /// As it is written: `./oven.js`, `..oven`.
     pub specifier: Name,
     /// What the module must have for the import to succeed.
-    pub names: Vec<Name>,
+    pub names: SmallVec<[Name; 1]>,
     pub line: u32,
     /// Whether all names of the module become this file's too, as with `export *`.
     pub passes_all: bool,
@@ -86,7 +99,7 @@ pub(crate) struct TypeOnly {
     pub imports: BTreeSet<Name>,
     pub exports: BTreeSet<Name>,
     /// By their positions among its star exports.
-    pub stars: Vec<usize>,
+    pub stars: ThinVec<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -156,7 +169,7 @@ pub(crate) struct Guess {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FileApi {
     /// Named as within the file: `Widget`, `Widget.get`, `compute.WidgetSpec`.
-    pub symbols: Vec<Symbol>,
+    pub symbols: Symbols,
     pub positions: FxHashMap<Name, usize>,
     /// The names that code in the file can use.
     pub scope: FxHashMap<Name, Target>,
@@ -166,11 +179,11 @@ pub(crate) struct FileApi {
     /// Whether some of those may still turn out to be exports.
     pub passes_on_imports: bool,
     /// For a Python stub, what only its code binds.
-    pub unstubbed: Vec<(Name, Binding)>,
+    pub unstubbed: ThinVec<(Name, Binding)>,
     /// Whether a Python module says in `__all__` what it exports.
     pub lists_exports: bool,
     /// What a Python module's `__getattr__` seems to give.
-    pub served: Option<Served>,
+    pub served: Option<Box<Served>>,
     pub pending: Option<Box<Pending>>,
     /// What TypeScript namespaces export from elsewhere, by its name within the file.
     pub nested_exports: BTreeMap<Name, Target>,
@@ -182,7 +195,7 @@ pub(crate) struct FileApi {
     /// What `export =` makes of the whole module.
     pub assigned: Option<Target>,
     /// The files that `/// <reference path>` names.
-    pub references: Vec<Name>,
+    pub references: ThinVec<Name>,
     /// A TypeScript file without imports or exports, whose declarations are global.
     pub is_script: bool,
     /// From the top of the source, once that is known.
@@ -191,22 +204,23 @@ pub(crate) struct FileApi {
     pub star_imports: Vec<Name>,
     pub star_exports: Vec<Name>,
     /// What the file declares for each other module, by its specifier.
-    pub augmentations: Vec<(Name, FileApi)>,
+    pub augmentations: ThinVec<(Name, FileApi)>,
     /// What the code of each declaration does. `None` for a file of declarations alone.
     pub behaviours: Option<FxHashMap<Name, Behaviour>>,
     /// From names in code to wire names, in SDKs that keep them in one table.
     pub wire_names: FxHashMap<Name, Name>,
     pub wiring: Option<Box<Wiring>>,
-    pub spellings: BTreeSet<Spelling>,
-    pub linkage: Linkage,
-    pub fault: Option<Fault>,
+    pub spellings: Spellings,
+    /// Shared with the copy that another version has of the file.
+    pub linkage: Arc<Linkage>,
+    pub fault: Option<Box<Fault>>,
     /// Of its bytes.
     pub checksum: u32,
     pub guess: Option<Guess>,
     /// Of the whole file, where another version may reuse it.
     pub fingerprint: Option<Fingerprint>,
     /// Likewise for single declarations, by their lines, each with the spellings that it shows.
-    pub texts: FxHashMap<u32, (Fingerprint, BTreeSet<Spelling>)>,
+    pub texts: FxHashMap<u32, (Fingerprint, Spellings)>,
 }
 
 pub(crate) type Fingerprint = [u64; 2];
@@ -223,17 +237,12 @@ impl FileApi {
         }
     }
 
-    pub fn reserve(&mut self, symbols: usize) {
-        self.symbols.reserve(symbols);
-        self.positions.reserve(symbols);
-    }
-
     pub fn find(&self, name: &str) -> Option<&Symbol> {
         self.symbols.get(*self.positions.get(name)?)
     }
 
     pub fn find_mut(&mut self, name: &str) -> Option<&mut Symbol> {
-        self.symbols.get_mut(*self.positions.get(name)?)
+        Some(&mut self.symbols[*self.positions.get(name)?])
     }
 
     /// Puts a name in scope, and exports it if asked.
@@ -246,8 +255,8 @@ impl FileApi {
     }
 
     /// Notes the spellings of the declaration on `line`.
-    pub fn note_text(&mut self, line: u32, fingerprint: Option<Fingerprint>, spellings: BTreeSet<Spelling>) {
-        self.spellings.extend(&spellings);
+    pub fn note_text(&mut self, line: u32, fingerprint: Option<Fingerprint>, spellings: Spellings) {
+        self.spellings.extend(spellings.iter());
         self.texts.extend(fingerprint.map(|fingerprint| (line, (fingerprint, spellings))));
     }
 
@@ -255,7 +264,6 @@ impl FileApi {
     pub fn tidy(&mut self) {
         self.augmentations.iter_mut().for_each(|(_, added)| added.tidy());
         self.symbols.iter_mut().for_each(Symbol::sort_members);
-        self.symbols.shrink_to_fit();
         self.positions.shrink_to_fit();
         let mut mentioned = FxHashMap::default();
         for ty in self.symbols.iter().flat_map(Symbol::types) {

@@ -17,8 +17,8 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{
-    Flaw, FlawKind, Gap, Kind, Location, MOST_PATHS, Name, Stability, Surface, Symbol, SymbolId, VALUE,
-    ancestors, copy_name, display_name, too_many_paths,
+    Flaw, FlawKind, Gap, Kind, Location, MOST_PATHS, Name, Stability, Surface, Symbol, SymbolId, Symbols,
+    VALUE, ancestors, copy_name, display_name, too_many_paths,
 };
 use file_api::FileApi;
 use paths::below;
@@ -38,7 +38,7 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
     let mut declared: Vec<_> = files.iter_mut().map(|(_, api)| std::mem::take(&mut api.symbols)).collect();
     // Ids come first, so that a reference can lead to a declaration whatever that is going to be called.
     let mut ids = (0..).map(SymbolId);
-    declared.iter_mut().flatten().zip(&mut ids).for_each(|(symbol, id)| symbol.id = id);
+    declared.iter_mut().flat_map(Symbols::iter_mut).zip(&mut ids).for_each(|(symbol, id)| symbol.id = id);
     let resolver = Resolver::new(&files, plan, &surface.rules.modules);
     plan.also_read.iter().for_each(|module| _ = resolver.enter(module));
     let Names { paths, mut stand_ins, flaws, type_only, marked, importable, shared_stars, count } =
@@ -47,7 +47,7 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
     let Published { mut kept, unresolved, unbound } = publish(&mut declared, &resolver, &paths);
     let dead_modules = dead_modules(&declared, &kept, &resolver);
     for (_, (_, api)) in files.iter().enumerate().filter(|(index, _)| resolver.was_entered(*index)) {
-        surface.spellings.extend(&api.spellings);
+        surface.spellings.extend(api.spellings.iter());
         surface.gaps.extend(api.fault.iter().map(|fault| fault.gap.clone()));
     }
     let first_file = files.first().map_or("", |(_, api)| &api.file);
@@ -91,7 +91,7 @@ pub(crate) fn link(mut files: BTreeMap<Name, Box<FileApi>>, plan: &LinkPlan, sur
 }
 
 /// A symbol promises as much as the best of its paths does.
-fn apply_marks(symbols: &mut [Symbol], marked: &FxHashMap<Name, Stability>) {
+fn apply_marks(symbols: &mut Symbols, marked: &FxHashMap<Name, Stability>) {
     for symbol in symbols.iter_mut().filter(|_| !marked.is_empty()) {
         let of_path = |name: &Name| {
             let steps = ancestors(name).chain([display_name(name)]);
@@ -101,7 +101,7 @@ fn apply_marks(symbols: &mut [Symbol], marked: &FxHashMap<Name, Stability>) {
     }
 }
 
-fn dead_modules(declared: &[Vec<Symbol>], kept: &[Vec<bool>], resolver: &Resolver) -> Vec<Flaw> {
+fn dead_modules(declared: &[Symbols], kept: &[Vec<bool>], resolver: &Resolver) -> Vec<Flaw> {
     let is_generated = |symbol: &&Symbol| symbol.is_generated() || symbol.kind() == Kind::Enum;
     let is_dead = |&file_id: &usize| {
         resolver.plan.is_generated && !resolver.was_entered(file_id) && !kept[file_id].contains(&true)
@@ -116,19 +116,11 @@ fn dead_modules(declared: &[Vec<Symbol>], kept: &[Vec<bool>], resolver: &Resolve
 }
 
 /// The symbols that are kept, in the order of their names, each name once.
-fn gather(declared: Vec<Vec<Symbol>>, kept: &[Vec<bool>]) -> Vec<Symbol> {
-    let mut declared: Vec<Vec<_>> =
-        declared.into_iter().map(|api| api.into_iter().map(Some).collect()).collect();
-    // Symbols are large, so what is sorted are references to them.
-    let slots = declared.iter_mut().flatten().zip(kept.iter().flatten());
-    let keyed = slots.filter(|(_, is_kept)| **is_kept).filter_map(|(slot, _)| {
-        Some((slot.as_ref().map(|symbol| (symbol.name.clone(), !symbol.is_public()))?, slot))
-    });
-    let mut order: Vec<_> = keyed.collect();
-    order.sort_by(|(a, _), (b, _)| a.cmp(b));
-    order.dedup_by(|(later, _), (first, _)| later.0 == first.0);
-    let mut symbols = Vec::with_capacity(order.len());
-    symbols.extend(order.into_iter().filter_map(|(_, slot)| slot.take()));
+fn gather(declared: Vec<Symbols>, kept: &[Vec<bool>]) -> Symbols {
+    let all = declared.into_iter().flatten().zip(kept.iter().flatten());
+    let mut symbols: Symbols = all.filter_map(|(symbol, is_kept)| is_kept.then_some(symbol)).collect();
+    symbols.sort();
+    symbols.dedup();
     symbols
 }
 

@@ -57,7 +57,7 @@ fn take_names_of_aliases(surface: &mut Surface) {
         }
     };
     let is_moved = |part: &Type| matches!(part, Type::Named(reference) if moved.contains_key(&reference.id));
-    for symbol in &mut surface.symbols {
+    for symbol in surface.symbols.iter_mut() {
         symbol.update_types(&is_moved, |ty| ty.update_references(redirect));
     }
 }

@@ -5,13 +5,16 @@
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::file_api::{ABSOLUTE, DEFAULT, FileApi, Served};
 use super::resolve::{Place, Resolver, Trail};
 use super::stars::shared_stars;
 use crate::model::{
     ANY_NAME, ELSEWHERE, FOREIGN_STAR, Flaw, FlawKind, Item, Location, MOST_PATHS, Name, SharedStars, Side,
-    Stability, Symbol, Type, VALUE, Visibility, ancestors, copy_name, head_and_rest, join, last_segment,
+    Stability, Symbol, Symbols, Type, VALUE, Visibility, ancestors, copy_name, head_and_rest, join,
+    last_segment,
 };
 use crate::types::standard;
 
@@ -25,15 +28,15 @@ const MOST_NAMESPACE_HOPS: usize = 4;
 #[derive(Clone, Default)]
 pub(super) struct Paths {
     /// The one to report comes first.
-    pub public: Vec<Name>,
-    pub incidental: Vec<Name>,
+    pub public: SmallVec<[Name; 1]>,
+    pub incidental: ThinVec<Name>,
 }
 
 pub(super) struct Names {
     /// By file and position.
     pub paths: Vec<Vec<Paths>>,
     /// For what is exported and not declared here.
-    pub stand_ins: Vec<Symbol>,
+    pub stand_ins: Symbols,
     pub flaws: Vec<Flaw>,
     /// The paths that are exported for use in types alone.
     pub type_only: Vec<Name>,
@@ -87,7 +90,7 @@ pub(super) fn public_names(resolver: &Resolver) -> Names {
         resolver,
         names: Names {
             paths,
-            stand_ins: Vec::new(),
+            stand_ins: Symbols::default(),
             flaws: Vec::new(),
             type_only: Vec::new(),
             marked: FxHashMap::default(),
@@ -313,7 +316,7 @@ impl Namer<'_> {
                         names.contains(last_segment(name))
                             || !names.iter().any(|served| file.exports.contains_key(served))
                     };
-                    file.served.as_ref().is_some_and(may_serve) || file.star_imports.iter().any(is_foreign)
+                    file.served.as_deref().is_some_and(may_serve) || file.star_imports.iter().any(is_foreign)
                 }) =>
                 {
                     self.stand_in(name, Item::Constant(Type::Unstated), is_incidental, way);
@@ -336,9 +339,7 @@ impl Namer<'_> {
         if self.is_past_api && paths.public.contains(&name) {
             return;
         }
-        let paths = if is_incidental { &mut paths.incidental } else { &mut paths.public };
-        paths.reserve_exact(usize::from(paths.is_empty()));
-        paths.push(name);
+        if is_incidental { paths.incidental.push(name) } else { paths.public.push(name) }
     }
 
     fn itself(&mut self, file_id: usize, local: &str, name: &Name, is_incidental: bool) {

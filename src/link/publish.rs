@@ -11,8 +11,8 @@ use super::file_api::ABSOLUTE;
 use super::public::Paths;
 use super::resolve::{Place, Resolver};
 use crate::model::{
-    Name, Reference, SharedType, Symbol, SymbolId, Type, VALUE, Visibility, copy_name, join, last_segment,
-    parent_path,
+    Name, Reference, SharedType, Symbol, SymbolId, Symbols, Type, VALUE, Visibility, copy_name, join,
+    last_segment, parent_path,
 };
 use crate::types::standard;
 
@@ -25,7 +25,7 @@ pub(super) struct Published {
     pub unbound: FxHashSet<Name>,
 }
 
-pub(super) fn publish(declared: &mut [Vec<Symbol>], resolver: &Resolver, names: &[Vec<Paths>]) -> Published {
+pub(super) fn publish(declared: &mut [Symbols], resolver: &Resolver, names: &[Vec<Paths>]) -> Published {
     let ids: &Vec<Vec<_>> =
         &declared.iter().map(|file| file.iter().map(|symbol| symbol.id).collect()).collect();
     let publisher = || Publisher {
@@ -37,7 +37,7 @@ pub(super) fn publish(declared: &mut [Vec<Symbol>], resolver: &Resolver, names: 
         unresolved: Vec::new(),
         unbound: FxHashSet::default(),
     };
-    let publish_file = |(file_id, symbols): (usize, &mut Vec<Symbol>)| {
+    let publish_file = |(file_id, symbols): (usize, &mut Symbols)| {
         let mut publisher = publisher();
         let kept: Vec<_> =
             symbols.iter().enumerate().map(|(at, symbol)| publisher.is_api(file_id, at, symbol)).collect();
@@ -100,7 +100,7 @@ impl Publisher<'_> {
         let Paths { public, incidental } = &self.names[file_id][position];
         symbol.incidental_names = incidental[..].into();
         match public.split_first() {
-            Some((name, others)) => (symbol.name, symbol.other_names) = (name.clone(), others.to_vec()),
+            Some((name, others)) => (symbol.name, symbol.other_names) = (name.clone(), others.into()),
             None => {
                 (symbol.name, symbol.visibility) = (self.private_name(file_id, &local), Visibility::Private)
             }

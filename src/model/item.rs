@@ -1,6 +1,7 @@
 //! What each kind of declaration holds.
 
 use serde::{Deserialize, Serialize};
+use thin_vec::ThinVec;
 
 use super::kind::Kind;
 use super::member::Member;
@@ -28,9 +29,9 @@ pub(crate) struct Class {
     pub is_abstract: bool,
     pub has_private_members: bool,
     /// What it has apart from its API, where programs can use that all the same. It is not stored.
-    pub other_names: Option<Box<[Name]>>,
+    pub other_names: Option<ThinVec<Name>>,
     /// For a class that is constructed from its fields, as a dataclass is: those that calls may pass by position.
-    pub record: Option<Vec<Name>>,
+    pub record: Option<ThinVec<Name>>,
 }
 
 /// A type that values have by their members: an interface, a TypedDict or a Protocol.
@@ -47,8 +48,8 @@ pub(crate) struct Interface {
 /// What stands after the name of a class or interface.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Heritage {
-    pub type_parameters: Box<[Variable]>,
-    pub bases: Box<[Type]>,
+    pub type_parameters: ThinVec<Variable>,
+    pub bases: ThinVec<Type>,
     pub marks: Marks,
 }
 
@@ -82,7 +83,7 @@ bitflags::bitflags! {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Alias {
-    pub type_parameters: Box<[Variable]>,
+    pub type_parameters: ThinVec<Variable>,
     pub value: Type,
 }
 
@@ -106,7 +107,7 @@ pub(crate) struct PulumiItem {
     /// No generator wrote it, so each language has it in its own way.
     pub is_hand_written: bool,
     /// The wire paths of the inputs whose change replaces the resource, sorted. `None` if the source does not say.
-    pub replace_on_changes: Option<Box<[Name]>>,
+    pub replace_on_changes: Option<ThinVec<Name>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -168,7 +169,7 @@ pub(crate) enum TwinForm {
 
 impl Item {
     pub fn alias(value: Type) -> Self {
-        Self::Alias(Alias { type_parameters: Box::default(), value })
+        Self::Alias(Alias { type_parameters: ThinVec::new(), value })
     }
 
     pub fn pulumi(role: PulumiRole, members: Vec<Member>) -> Self {

@@ -22,11 +22,13 @@ mod reference;
 mod remark;
 mod setups;
 mod signature;
+mod spelling;
 mod stability;
 mod stars;
 mod store;
 mod surface;
 mod symbol;
+mod symbols;
 mod type_forms;
 mod type_walk;
 mod types;
@@ -62,11 +64,13 @@ pub(crate) use provider::{Provider, Sdk, SdkNames};
 pub(crate) use reference::{Reference, SymbolId};
 pub(crate) use remark::Remark;
 pub(crate) use setups::{Extent, Setups, System};
+pub(crate) use spelling::{Spelling, Spellings};
 pub(crate) use stability::Stability;
 pub(crate) use stars::{MOST_PATHS, SharedStars, Unshared, too_many_paths};
 pub(crate) use store::SharedType;
-pub(crate) use surface::{EntryFile, Spelling, Surface, Variance};
+pub(crate) use surface::{EntryFile, Surface, Variance};
 pub(crate) use symbol::{Location, Registration, Symbol, Visibility};
+pub(crate) use symbols::Symbols;
 pub(crate) use types::{
     Field, Operator, Parameter, Passing, Primitive, SLOT, Signature, Traits, Type, Variable, is_default,
 };

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use super::binding::{Binding, Promise};
 use super::flaw::{Flaw, Gap};
@@ -18,8 +17,10 @@ use super::package::Package;
 use super::provider::Provider;
 use super::reference::{Reference, SymbolId};
 use super::setups::Extent;
+use super::spelling::Spelling;
 use super::stars::{SharedStars, Unshared};
 use super::symbol::Symbol;
+use super::symbols::Symbols;
 use super::types::{Traits, Type};
 
 #[derive(Clone)]
@@ -40,7 +41,7 @@ pub(crate) struct Surface {
     /// True for a lone file, which is only a part of its SDK.
     pub is_partial: bool,
     /// Sorted by name, each name once. Only the methods below add, remove or rename one.
-    pub symbols: Vec<Symbol>,
+    pub symbols: Symbols,
     /// The public names that programs can use only in types, with all that is inside them.
     pub type_only: BTreeSet<Name>,
     pub bindings: BTreeMap<Name, Binding>,
@@ -94,19 +95,21 @@ impl Surface {
     }
 
     /// Takes symbols that are sorted by name, and that refer to each other by name alone.
-    pub fn set_symbols(&mut self, mut symbols: Vec<Symbol>) {
-        (0..).zip(&mut symbols).for_each(|(id, symbol)| symbol.id = SymbolId(id));
+    pub fn set_symbols(&mut self, mut symbols: Symbols) {
+        (0..).zip(symbols.iter_mut()).for_each(|(id, symbol)| symbol.id = SymbolId(id));
         self.edit_symbols(|own| *own = symbols);
         self.bind_by_name();
     }
 
     /// Lets `edit` add, remove and rename symbols. It must leave them sorted.
-    pub fn edit_symbols(&mut self, edit: impl FnOnce(&mut Vec<Symbol>)) {
+    pub fn edit_symbols(&mut self, edit: impl FnOnce(&mut Symbols)) {
         edit(&mut self.symbols);
         self.meanings = Meanings::default();
         self.positions =
             vec![None; self.symbols.iter().map(|symbol| symbol.id.0 as usize + 1).max().unwrap_or(0)];
-        (0..).zip(&self.symbols).for_each(|(at, symbol)| self.positions[symbol.id.0 as usize] = Some(at));
+        (0..)
+            .zip(self.symbols.iter())
+            .for_each(|(at, symbol)| self.positions[symbol.id.0 as usize] = Some(at));
     }
 
     /// Points each reference that leads nowhere at the symbol of its name, if there is one.
@@ -154,7 +157,7 @@ impl Surface {
 
     /// Gives its symbols these further paths.
     pub fn spell_out(&mut self, unshared: &Unshared) {
-        for symbol in &mut self.symbols {
+        for symbol in self.symbols.iter_mut() {
             let further: Vec<_> = symbol.names().flat_map(|path| unshared.like(path)).collect();
             symbol.other_names.extend(further);
             let incidental = symbol.incidental_names.iter();
@@ -181,7 +184,7 @@ impl Surface {
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.symbols.binary_search_by(|symbol| symbol.name.as_str().cmp(name)).ok()
+        self.symbols.position(name)
     }
 
     pub fn get(&self, name: &str) -> Option<&Symbol> {
@@ -219,8 +222,7 @@ impl Surface {
 
     /// The inputs of a resource that has no Args class. Their name starts with the resource's.
     pub fn implied_inputs(&self, resource: &Symbol) -> Option<&Symbol> {
-        let after = &self.symbols[self.position_by_id(resource.id)?..];
-        after.iter().take_while(|symbol| symbol.name.starts_with(resource.name.as_str())).find(|symbol| {
+        self.symbols.starting_with(&resource.name).find(|symbol| {
             !symbol.is_public()
                 && symbol.side == Side::Input
                 && symbol.owner().is_some_and(|owner| owner.id == Some(resource.id))
@@ -268,20 +270,6 @@ pub(crate) struct EntryFile {
     pub path: Name,
     /// Whether an `import` gets an ES module, which has no default but one that it exports.
     pub is_es_module: bool,
-}
-
-/// A habit of some versions of the generator. It changes the text of an SDK and leaves its API alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Spelling {
-    UnannotatedInputs,
-    ArgsClasses,
-    QualifiedBuiltins,
-    OptionalInsideInput,
-    DictTwins,
-    OutputTwins,
-    OutputTypesAsInputs,
-    ReadonlyInputs,
 }
 
 /// How a generic type uses one of its arguments.

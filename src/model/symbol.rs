@@ -4,6 +4,8 @@
 
 use std::sync::Arc;
 
+use thin_vec::ThinVec;
+
 use super::docs::Docs;
 use super::item::{Class, Heritage, Interface, Item, Marks, PulumiItem, PulumiRole, Resource, Twin};
 use super::kind::{Kind, Side};
@@ -35,9 +37,10 @@ pub(crate) enum Visibility {
 pub(crate) struct Registration {
     pub token: Option<Name>,
     /// Earlier tokens, sorted.
-    pub aliases: Box<[Name]>,
+    pub aliases: ThinVec<Name>,
 }
 
+/// Its lists that are mostly empty are one word wide, as a large SDK has hundreds of thousands of symbols.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Symbol {
     /// Given when its surface is put together.
@@ -45,9 +48,9 @@ pub(crate) struct Symbol {
     /// What a user types after the package's name.
     pub name: Name,
     /// Further paths under which the same declaration is exported.
-    pub other_names: Vec<Name>,
+    pub other_names: ThinVec<Name>,
     /// Paths that reach it without being API, as where a module imports it for its own use. Their loss is no change.
-    pub incidental_names: Box<[Name]>,
+    pub incidental_names: ThinVec<Name>,
     pub visibility: Visibility,
     pub side: Side,
     pub location: Location,
@@ -70,8 +73,8 @@ impl Symbol {
         Self {
             id: SymbolId::default(),
             name: name.into(),
-            other_names: Vec::new(),
-            incidental_names: Box::default(),
+            other_names: ThinVec::new(),
+            incidental_names: ThinVec::new(),
             visibility: Visibility::Public,
             side,
             location,

@@ -9,7 +9,7 @@ use super::schemas::{Schemas, interface};
 use crate::error::Problem;
 use crate::model::wire::{BODY, RESPONSE, SECURITY, VERBS};
 use crate::model::{
-    Docs, LanguageRules, Location, Member, Name, Package, Side, Surface, Symbol, Traits, Type, join,
+    Docs, LanguageRules, Location, Member, Name, Package, Side, Surface, Symbol, Symbols, Traits, Type, join,
 };
 
 const PLACES: [&str; 4] = ["path", "query", "header", "cookie"];
@@ -70,9 +70,9 @@ pub(crate) fn read(
             "give the document that has the paths",
         ));
     }
-    let mut symbols = [reader.operations, reader.schemas.symbols].concat();
-    symbols.sort_by(|a, b| a.name.cmp(&b.name));
-    symbols.dedup_by(|later, first| later.name == first.name);
+    let mut symbols: Symbols = reader.operations.into_iter().chain(reader.schemas.symbols).collect();
+    symbols.sort();
+    symbols.dedup();
     surface.set_symbols(symbols);
     Ok(Some(surface))
 }

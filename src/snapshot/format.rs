@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
+use thin_vec::ThinVec;
 
 use crate::lang;
 use crate::model::http::Http;
@@ -64,20 +65,20 @@ pub(super) struct Snapshot {
 
 stored!(StoredSymbol<Members> {
     kind: Kind, side: Side;
-    other_names: Vec<Name>,
+    other_names: ThinVec<Name>,
     anonymous: bool,
     hand_written: bool,
     whole_class: bool,
     owner: Option<Reference>,
     twin: Option<Twin>,
     token: Option<Name>,
-    aliases: Box<[Name]>,
-    replace_on_changes: Option<Box<[Name]>>,
+    aliases: ThinVec<Name>,
+    replace_on_changes: Option<ThinVec<Name>>,
     deprecated: Option<Remark>,
     positional: Vec<Name>,
     value: Option<Type>,
-    bases: Box<[Type]>,
-    type_parameters: Box<[Variable]>,
+    bases: ThinVec<Type>,
+    type_parameters: ThinVec<Variable>,
     marks: Marks,
     is_record: bool,
     is_abstract: bool,
@@ -105,7 +106,7 @@ stored!(StoredMember {
     deprecated: Option<Remark>,
 });
 
-stored!(Source<Members> { file: Arc<str>, line: u32; docs: (u32, Box<str>), members: Members, incidental_names: Box<[Name]> });
+stored!(Source<Members> { file: Arc<str>, line: u32; docs: (u32, Box<str>), members: Members, incidental_names: ThinVec<Name> });
 
 /// A line number, the checksum of the docs, and their first sentence.
 type MemberSource<Text> = (u32, u32, Text);
@@ -327,7 +328,7 @@ fn restore(name: Name, stored: ReadSymbol, mut source: ReadSource) -> Result<Sym
             heritage,
             is_abstract,
             has_private_members: stored.is_sealed,
-            record: is_record.then_some(positional),
+            record: is_record.then(|| positional.into()),
         }),
         (Kind::Function, _) => Item::Function(value.unwrap_or(Type::Unstated)),
         (Kind::Constant, _) => Item::Constant(value.unwrap_or(Type::Unstated)),

@@ -172,7 +172,7 @@ impl<R: PackageReader> Opener<'_, R> {
         let files: Vec<Result<_, Problem>> = code
             .into_par_iter()
             .map(|(index, (path, size))| {
-                let packed = store.packed(index);
+                let packed = self.reader.recalls().then(|| store.packed(index)).flatten();
                 let read = match packed.as_ref().and_then(|packed| self.reader.recall(path, packed)) {
                     Some(recalled) => recalled,
                     None => self.reader.read(path, &store.read(index, budget)?, packed.as_deref())?,

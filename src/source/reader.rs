@@ -19,6 +19,8 @@ pub(crate) trait PackageReader: Sync {
     fn wants_code(&self, layout: &Self::Layout, path: &str) -> bool;
     fn wants_manifest(&self, layout: &Self::Layout, path: &str) -> bool;
 
+    /// Whether anything comes of knowing a file by its packed bytes.
+    fn recalls(&self) -> bool;
     /// What it made of the file before, if it knows these packed bytes. Then they are not unpacked.
     fn recall(&self, path: &str, packed: &[u8]) -> Option<Self::File>;
     /// `packed` is a shorter form that is the same only for the same bytes.

@@ -21,10 +21,10 @@ impl Surface {
         let symbol = self.get(&copy_name(name, VALUE)).or_else(|| self.get(name));
         let own = symbol.and_then(|symbol| self.declared_value(symbol));
         let prefix = format!("{name}.");
-        let from = self.symbols.partition_point(|symbol| symbol.name.as_str() < prefix.as_str());
-        let inside = self.symbols[from..]
-            .iter()
-            .map_while(|symbol| Some((display_name(symbol.name.strip_prefix(&prefix)?), symbol)));
+        let inside = self
+            .symbols
+            .starting_with(&prefix)
+            .map(|symbol| (display_name(&symbol.name[prefix.len()..]), symbol));
         let members = inside.filter(|(inner, symbol)| !inner.contains('.') && symbol.gives_value()).map(
             |(inner, symbol)| {
                 Member::new(

@@ -36,9 +36,7 @@ fn only_in<'a>(
                 || matching.value_at(version.other(), name).is_some())
     };
     let is_module = |module: &str| {
-        let prefix = format!("{module}.");
-        let first = other.symbols.partition_point(|symbol| symbol.name.as_str() < prefix.as_str());
-        other.symbols.get(first).is_some_and(|symbol| symbol.name.starts_with(&prefix))
+        other.symbols.starting_with(&format!("{module}.")).next().is_some()
             || also_exported.contains(module)
             || other.bindings.contains_key(&join(module, ANY_NAME))
             || is_symbol(module)

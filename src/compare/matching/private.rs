@@ -61,7 +61,7 @@ pub(crate) fn follow_moves(old: &Surface, new: &mut Cow<Surface>) {
                 ty.update_references(rename)
             });
         }
-        symbols.sort_by(|a, b| a.name.cmp(&b.name));
+        symbols.sort();
     });
 }
 

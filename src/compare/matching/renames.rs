@@ -59,7 +59,7 @@ pub(super) fn unique_matches<K: Eq + Hash, I: IntoIterator<Item = K>>(
 
 /// `podCIDRs`, `podCidrs` and `pod_cidrs` give one key. `__iter__` and `iter` do not.
 pub(super) fn without_case(name: &str) -> String {
-    name.chars().filter(|&c| c != '_' || name.starts_with("__")).flat_map(char::to_lowercase).collect()
+    if name.starts_with("__") { name.to_lowercase() } else { name.replace('_', "").to_lowercase() }
 }
 
 /// The first letter of each word.

@@ -1,12 +1,13 @@
 //! Takes the test of an `if`, and says on which systems and versions of Python it holds.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::parser;
-use super::pieces::Memory;
+use super::pieces::{self, Memory};
 use super::syntax::Expr;
+use crate::lang::remembered::Remembered;
 use crate::model::{Extent, Setups, System, last_segment};
 
 type Pattern = LazyLock<Option<Regex>>;
@@ -22,15 +23,23 @@ pub(super) fn extent(test: &Expr) -> Extent {
         Expr::And(all) => all.iter().fold(Extent::EVERYWHERE, |so_far, part| so_far & extent(part)),
         Expr::Or(all) => all.iter().fold(Extent::NOWHERE, |so_far, part| so_far | extent(part)),
         Expr::Other(text) if let Some(negated) = text.strip_prefix("not ") => {
-            let negated = (negated.len() <= LONGEST_NEGATION).then(|| parser::expression(negated));
+            let negated = (negated.len() <= LONGEST_NEGATION).then(|| pieces::expression(negated));
             negated.flatten().map_or(Extent::UNKNOWN, |negated| !extent(&negated))
         }
         Expr::Other(text) if is_main(text) => Extent::NOWHERE,
-        Expr::Other(text) => of_version(text).or_else(|| of_system(text)).unwrap_or(Extent::UNKNOWN),
+        Expr::Other(text) => of_comparison(text).unwrap_or(Extent::UNKNOWN),
         Expr::Call(_) => of_system(&test.to_string()).unwrap_or(Extent::UNKNOWN),
         Expr::Path(name) => of_flag(name).unwrap_or(Extent::UNKNOWN),
         _ => Extent::UNKNOWN,
     }
+}
+
+fn of_comparison(test: &str) -> Option<Extent> {
+    thread_local! {
+        // Each file of a generated package has the same test.
+        static KNOWN: RefCell<Remembered<Extent>> = RefCell::default();
+    }
+    KNOWN.with_borrow_mut(|known| known.get(test, || of_version(test).or_else(|| of_system(test))))
 }
 
 /// Many packages keep the result of a test under a name such as `_IS_WINDOWS` or `compat.PY311`.

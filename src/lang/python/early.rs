@@ -109,7 +109,7 @@ pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
         // That release took a dataclass for a record even where it has a constructor of its own.
         if let (Item::Class(class), Some(Item::Class(stored))) =
             (&mut symbol.item, stored.map(|stored| &stored.item))
-            && class.record.as_ref().is_none_or(Vec::is_empty)
+            && class.record.as_deref().is_none_or(<[_]>::is_empty)
             && find_member(&class.members, "__init__").is_some()
         {
             class.record.clone_from(&stored.record);

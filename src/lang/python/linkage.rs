@@ -7,6 +7,7 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use thin_vec::ThinVec;
 
 use super::conditions::Blocks;
 use super::lines::{Line, find_outermost};
@@ -61,7 +62,7 @@ struct Reader {
     names: Vec<Name>,
     binds_any: bool,
     makes_modules: bool,
-    made_modules: Vec<Name>,
+    made_modules: ThinVec<Name>,
 }
 
 /// A name is listed once for each time that it is bound. A generator binds names only by plain statements, so its code is
@@ -115,7 +116,7 @@ pub(super) fn read(lines: &[Line], is_package: bool, is_generated: bool) -> Link
 }
 
 /// Joins the `guarded` bindings of each name that has no other among `all`, which are sorted.
-fn extents(mut guarded: Vec<(Name, Extent)>, all: &[Name]) -> Vec<(Name, Extent)> {
+fn extents(mut guarded: Vec<(Name, Extent)>, all: &[Name]) -> ThinVec<(Name, Extent)> {
     guarded.sort_by(|a, b| a.0.cmp(&b.0));
     let joined = guarded.chunk_by(|a, b| a.0 == b.0).filter_map(|bindings| {
         let (name, _) = bindings.first()?;

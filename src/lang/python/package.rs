@@ -40,7 +40,7 @@ pub(super) fn read(path: &str, source: &str, reading: Reading, reuse: Reuse) -> 
     api.wiring =
         lines.as_deref().filter(|_| api.pending.is_some()).and_then(|lines| http::read(source, lines));
     api.linkage = lines
-        .map(|lines| linkage::read(&lines, modules::is_package_file(path), api.is_generated()))
+        .map(|lines| linkage::read(&lines, modules::is_package_file(path), api.is_generated()).shared())
         .unwrap_or_default();
     // Code that may bind any name may bind these too.
     if api.linkage.names.is_none() && api.served.is_none() {
@@ -93,9 +93,10 @@ fn api(path: &str, source: &str, statements: &[Stmt], top_level: &[&Stmt], reuse
     }
     let mut api = reader.api;
     imports::note_unlisted(&mut api);
-    api.served = lazy::served(source, top_level);
+    api.served = lazy::served(source, top_level).map(Box::new);
     if api.pending.is_some() && path.ends_with(".py") {
-        api.type_only.exports = lazy::unserved(branches::only_for_checkers(statements), api.served.as_ref());
+        api.type_only.exports =
+            lazy::unserved(branches::only_for_checkers(statements), api.served.as_deref());
     }
     api.passes_on_imports = api.symbols.is_empty() || modules::is_package_file(path);
     Some(api)

@@ -31,6 +31,10 @@ pub(super) fn is_identifier(text: &str) -> bool {
         && (NAME.holds_all(text) || text.chars().all(|c| c == '_' || c.is_alphanumeric()))
 }
 
+pub(super) fn expression(text: &str) -> Option<Expr> {
+    plain::expression(text).or_else(|| parser::expression(text))
+}
+
 fn simple_statements(text: &str) -> Option<Rc<[Rc<Simple>]>> {
     let simple = |statement| if let Stmt::Simple { simple, .. } = statement { Some(simple) } else { None };
     let parsed = || Some(parser::statements(text, 1).ok()?.into_iter().filter_map(simple).collect());
@@ -47,8 +51,7 @@ impl Memory {
 
     pub fn expression(&mut self, text: &str) -> Option<Rc<Expr>> {
         let text = Some(text.trim_ascii()).filter(|text| !text.is_empty())?;
-        self.expressions
-            .get(text, || plain::expression(text).or_else(|| parser::expression(text)).map(Rc::new))
+        self.expressions.get(text, || expression(text).map(Rc::new))
     }
 
     /// Passes on each statement of a line.
@@ -152,11 +155,12 @@ impl Memory {
 
 /// The type parameters and bases in `[T](Base, total=False)`, and whether the class is total.
 pub(super) fn class_arguments(text: &str) -> Option<(Vec<TypeParameter>, Vec<Expr>, Keywords)> {
+    let is_plain_name = |word| NAME.holds_all(word) && plain::is_name(word);
     let inside = text.trim_ascii().strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     match inside {
         None if text.trim_ascii().is_empty() => Some((Vec::new(), Vec::new(), Vec::new())),
-        Some(base) if base.split('.').all(is_identifier) => {
-            Some((Vec::new(), vec![Expr::Path(base.into())], Vec::new()))
+        Some(bases) if bases.split(", ").flat_map(|base| base.split('.')).all(is_plain_name) => {
+            Some((Vec::new(), bases.split(", ").map(|base| Expr::Path(base.into())).collect(), Vec::new()))
         }
         _ => match parser::statements(&format!("class C{text}: ..."), 1).ok()?.pop()? {
             Stmt::Class(class) => Some((class.type_parameters, class.bases, class.keywords)),

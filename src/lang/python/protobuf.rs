@@ -99,7 +99,7 @@ impl Module<'_> {
         let members = message.field.iter().map(|field| self.field(message, field)).collect();
         self.declare(
             &name,
-            Item::Class(Class { members, record: Some(Vec::new()), ..Class::default() }),
+            Item::Class(Class { members, record: Some(Default::default()), ..Class::default() }),
             Side::Output,
         );
         for inner in message.nested_type.iter().filter(|inner| !is_map_entry(inner)) {

@@ -81,6 +81,9 @@ enum Context {
 
 /// Whether a statement in a method may give its instance or class an attribute.
 fn may_set_attribute(statement: &str) -> bool {
+    if statement.starts_with("return ") && !statement.contains(';') {
+        return false;
+    }
     let target = memchr::memrchr(b'=', statement.as_bytes()).map_or("", |equals| &statement[..equals]);
     RECEIVERS
         .iter()

@@ -12,7 +12,7 @@ use crate::model::{Name, Passing, Type};
 pub(super) enum Expr {
     /// A name, or names joined by dots.
     Path(Name),
-    Str(Box<str>),
+    Str(Name),
     /// `text` is as it is written.
     Bytes {
         text: Box<str>,
@@ -130,8 +130,8 @@ impl fmt::Display for Expr {
         let joined =
             |parts: &[Self], between| parts.iter().map(Self::to_string).collect::<Vec<_>>().join(between);
         match self {
-            Self::Path(path) => out.write_str(path),
-            Self::Str(text) | Self::Other(text) | Self::Bytes { text, .. } => out.write_str(text),
+            Self::Path(text) | Self::Str(text) => out.write_str(text),
+            Self::Other(text) | Self::Bytes { text, .. } => out.write_str(text),
             Self::Number(number) => write!(out, "{number}"),
             Self::Bool(value) => out.write_str(if *value { "True" } else { "False" }),
             Self::None => out.write_str("None"),

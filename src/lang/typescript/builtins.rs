@@ -12,7 +12,8 @@ pub(super) fn all() -> &'static [Symbol] {
     static ALL: LazyLock<Vec<Symbol>> = LazyLock::new(|| {
         let file =
             parser::parse("builtins.d.ts", include_str!("builtins.d.ts")).expect("the built-in types parse");
-        let mut symbols = declarations::read(&file, &Ordinary, false, Reuse::default()).0.symbols;
+        let (api, _) = declarations::read(&file, &Ordinary, false, Reuse::default());
+        let mut symbols: Vec<_> = api.symbols.into_iter().map(|symbol| *symbol).collect();
         for symbol in &mut symbols {
             symbol.name.insert_str(0, GLOBAL);
             symbol.sort_members();

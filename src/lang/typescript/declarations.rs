@@ -34,7 +34,7 @@ pub(super) fn read<'a>(
 ) -> (FileApi, bool) {
     let items = &file.module.body;
     let mut reader = Reader { is_early, reuse, ..Reader::new(file, layer) };
-    reader.api.reserve(file.cut_bodies());
+    reader.api.positions.reserve(file.cut_bodies());
     if file.cut_bodies() < FEWEST_TO_COPY {
         reader.reuse = Reuse::default();
     }

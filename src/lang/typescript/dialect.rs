@@ -38,7 +38,10 @@ fn read(
         let layer: &dyn Layer = if is_pulumi { &pulumi::Pulumi::default() } else { &Ordinary };
         let (mut api, is_in_doubt) = declarations::read(file, layer, is_early, reuse);
         api.behaviours = (is_pulumi && !is_declarations(path)).then(|| pulumi::behaviours(&file.module));
-        api.linkage = linkage::of_file(file);
+        api.references = imports::references(source).into();
+        let mut linkage = linkage::of_file(file);
+        linkage.imports.extend(linkage::mentions(source, &api.references));
+        api.linkage = linkage.shared();
         api.guess = (is_pulumi && !uses_pulumi)
             .then(|| Guess { source: source.into(), is_parsed_whole: parsing == Parsing::Whole });
         (api, is_in_doubt)
@@ -48,13 +51,10 @@ fn read(
         let (api, is_in_doubt) = read_parsed(&parser::parse_skeleton(path, &text, cuts)?, reuse);
         (!is_in_doubt).then_some(api)
     };
-    let mut api = match (parsing == Parsing::Skeleton && is_declarations(path)).then(by_skeleton).flatten() {
+    Ok(match (parsing == Parsing::Skeleton && is_declarations(path)).then(by_skeleton).flatten() {
         Some(api) => api,
         None => read_parsed(&parser::parse(path, source)?, Reuse::default()).0,
-    };
-    api.references = imports::references(source);
-    api.linkage.imports.extend(linkage::mentions(source, &api.references));
-    Ok(api)
+    })
 }
 
 /// A guess was right if other files show that the package is generated. A lone file has no others, so there it was right

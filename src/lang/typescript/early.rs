@@ -16,7 +16,7 @@ use crate::model::{
 
 pub(super) fn complete(surface: &mut Surface) {
     pulumi::complete_stored(surface);
-    for symbol in &mut surface.symbols {
+    for symbol in surface.symbols.iter_mut() {
         let is_outdated = |part: &Type| match part {
             Type::Object(fields) => fields.iter().any(|field| is_for_strings(&field.name)),
             _ => part.as_opaque().is_some(),
@@ -108,7 +108,7 @@ pub(super) fn forget_later_facts(surface: &mut Surface, early: &Surface) {
         (Operator::TypeOf, [named, _]) => Some(Type::operation(Operator::TypeOf, [named.clone()])),
         _ => None,
     };
-    for symbol in &mut surface.symbols {
+    for symbol in surface.symbols.iter_mut() {
         if let Item::Enum(declared) = &mut symbol.item {
             declared.is_constant = false;
         }

@@ -124,7 +124,7 @@ impl Reader<'_> {
         // A compiler may take a whole module for its default export.
         names.retain(|name| name != DEFAULT || is_script(&self.file.path));
         let (specifier, line) = (specifier.value.to_string_lossy().into(), self.file.line(specifier.span));
-        self.imports.push(Import { specifier, names, line, passes_all, ..Import::default() });
+        self.imports.push(Import { specifier, names: names.into(), line, passes_all, ..Import::default() });
     }
 
     fn module_declaration(&mut self, declaration: &ModuleDecl) {

@@ -93,7 +93,7 @@ pub(super) fn augment(api: &mut FileApi, mut added: FileApi, holder: &Name) {
         let is_inside =
             api.find(&symbol.name).is_none() || api.find(&join(&namespace, &symbol.name)).is_some();
         let name = join(if is_inside { &namespace } else { "" }, &symbol.name);
-        merge(api, Symbol { name, ..symbol });
+        merge(api, Symbol { name, ..*symbol });
     }
     for (name, target) in added.scope {
         match target {

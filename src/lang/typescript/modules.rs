@@ -169,7 +169,11 @@ fn merge_blocks(
         }
     }
     for module in augmented.iter().chain(&plan.globals) {
-        by_module.get_mut(module).into_iter().flat_map(|api| &mut api.symbols).for_each(Symbol::sort_members);
+        by_module
+            .get_mut(module)
+            .into_iter()
+            .flat_map(|api| api.symbols.iter_mut())
+            .for_each(Symbol::sort_members);
     }
 }
 
@@ -216,7 +220,7 @@ fn merge_scripts(by_module: &mut Modules, referenced: &BTreeSet<Name>, main: Opt
     for module in referenced.iter().filter(|module| *module != main) {
         let script = by_module.get(module).filter(|api| api.is_script && !api.symbols.is_empty());
         if let Some(script) =
-            script.map(|script| FileApi { augmentations: Vec::new(), ..FileApi::clone(script) })
+            script.map(|script| FileApi { augmentations: Default::default(), ..FileApi::clone(script) })
             && let Some(api) = by_module.get_mut(main)
         {
             augment(api, script, module);

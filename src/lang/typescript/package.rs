@@ -27,7 +27,7 @@ pub(super) fn read(path: &str, source: &str, reading: Reading, reuse: Reuse) -> 
         Some(file) => linkage::of_file(file),
         None => linkage::of_script(path, source, lines.as_deref())?,
     };
-    Ok(FileApi { linkage, wiring, ..pulumi::read_script(path, source, lines.as_deref())? })
+    Ok(FileApi { linkage: linkage.shared(), wiring, ..pulumi::read_script(path, source, lines.as_deref())? })
 }
 
 pub(super) fn assemble(

@@ -124,7 +124,7 @@ impl Reader<'_> {
             self.templates.converted.insert(address, (member, spellings));
         }
         let (member, spellings) = &self.templates.converted[&address];
-        self.api.spellings.extend(spellings);
+        self.api.spellings.extend(spellings.iter());
         let mut member = member.clone();
         if !filling.is_empty() {
             self.templates.is_in_doubt |= self.layer.knows(&self.api, filling);

@@ -3,8 +3,6 @@
 //! A [`Reader`] knows plain TypeScript. Its methods are in `declarations`, `members`, `properties`, `signatures` and
 //! `annotation`. A [`Layer`] knows the code of one SDK generator, and may read a declaration or a type in its own way.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::FxHashMap;
 use swc_common::Span;
 use swc_ecma_ast::{Class, Function, TsType, TsTypeAnn, TsTypeLit};
@@ -13,7 +11,7 @@ use super::comment::Comment;
 use super::parser::File;
 use crate::lang::sharing::Reuse;
 use crate::link::file_api::FileApi;
-use crate::model::{Accepts, Item, Location, Member, Side, Spelling, Stability, Symbol, Type, Variable};
+use crate::model::{Accepts, Item, Location, Member, Side, Spellings, Stability, Symbol, Type, Variable};
 
 pub(super) struct Reader<'a> {
     pub file: &'a File<'a>,
@@ -135,7 +133,7 @@ pub(super) enum Holder {
 #[derive(Default)]
 pub(super) struct Templates {
     /// By their addresses, which stay taken while the file lives, and by whether they are in a model.
-    pub converted: FxHashMap<(*const TsType, bool), (Member, BTreeSet<Spelling>)>,
+    pub converted: FxHashMap<(*const TsType, bool), (Member, Spellings)>,
     /// Set where a template may not mean the same in each place, so that the whole file has to be parsed.
     pub is_in_doubt: bool,
 }

@@ -17,7 +17,7 @@ pub(crate) fn complete_stored(surface: &mut Surface) {
         _ => part,
     };
     surface.edit_symbols(|symbols| {
-        for symbol in symbols {
+        for symbol in symbols.iter_mut() {
             symbol.update_types(&is_loose, |ty| *ty = ty.clone().rewrite(&mut mend));
         }
     });

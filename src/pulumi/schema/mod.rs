@@ -81,7 +81,7 @@ pub(crate) fn read(file: &str, text: &str, rules: &'static LanguageRules) -> Res
     symbols.dedup_by(|later, first| later.name == first.name);
     let mut surface = Surface::new(rules, package, String::new());
     surface.flaws = flaws;
-    surface.set_symbols(symbols);
+    surface.set_symbols(symbols.into_iter().collect());
     surface.provider = Some(sdks::describe(&document, &types, &surface, dotnet_names));
     Ok(surface)
 }
@@ -325,7 +325,7 @@ impl<'a> Reader<'a> {
             members.push(member);
         }
         if let Some(item) = symbol.pulumi_mut() {
-            item.replace_on_changes = (side == Side::Input).then(|| Vec::into_boxed_slice(replacing));
+            item.replace_on_changes = (side == Side::Input).then(|| Vec::into(replacing));
         }
         if let Some(own) = symbol.member_list() {
             own.extend(members);

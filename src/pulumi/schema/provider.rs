@@ -19,8 +19,8 @@ pub(crate) fn supply_provider(own: &mut Cow<Surface>, other: &Surface) {
     let own = own.to_mut();
     let next = own.symbols.iter().map(|symbol| symbol.id.0 + 1).max().unwrap_or(0);
     own.edit_symbols(|symbols| {
-        symbols.extend((next..).zip(empty).map(|(id, symbol)| Symbol { id: SymbolId(id), ..symbol }));
-        symbols.sort_by(|a, b| a.name.cmp(&b.name));
+        (next..).zip(empty).for_each(|(id, symbol)| symbols.push(Symbol { id: SymbolId(id), ..symbol }));
+        symbols.sort();
     });
     own.bind_by_name();
 }

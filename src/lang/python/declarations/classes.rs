@@ -150,7 +150,7 @@ impl Reader {
             types: &types,
             total: class.is_total(),
             by_position,
-            positional: record.unwrap_or_default(),
+            positional: record.unwrap_or_default().into(),
         };
         let methods = by_name(body.iter().copied());
         let mut other_names: Vec<_> =
@@ -204,7 +204,7 @@ impl Reader {
             false => Item::Class(model::Class {
                 members,
                 heritage,
-                record: is_record.then_some(fields.positional),
+                record: is_record.then(|| fields.positional.into()),
                 other_names: Some(other_names.into_iter().map(Name::from).collect()),
                 ..model::Class::default()
             }),

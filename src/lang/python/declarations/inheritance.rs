@@ -174,7 +174,7 @@ pub(in crate::lang::python) fn classify_by_bases(surface: &mut Surface) {
         for (at, kind) in found {
             let item = &mut surface.symbols[at].item;
             let Item::Class(class) = item else { continue };
-            class.record = Some(Vec::new());
+            class.record = Some(Default::default());
             if kind == Kind::Interface {
                 let Class { members, heritage, .. } = std::mem::take(class);
                 *item = Item::Interface(Interface { members, heritage, is_record: true, owner: None });

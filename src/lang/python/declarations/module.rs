@@ -35,7 +35,7 @@ impl Reader {
         by_name(statements.iter().copied()).iter().for_each(|overloads| other.function(overloads, ""));
         self.api.scope = other.api.scope;
         for symbol in other.api.symbols.into_iter().filter(|symbol| !symbol.name.contains('.')) {
-            self.api.declare(Symbol { name: copy_name(&symbol.name, ELSEWHERE), ..symbol });
+            self.api.declare(Symbol { name: copy_name(&symbol.name, ELSEWHERE), ..*symbol });
         }
     }
 }

@@ -78,10 +78,13 @@ pub(in crate::lang::python) fn settle<'f>(
     let all = || files.iter().map(|(pending, _)| pending);
     let makers = with_heirs(all().flat_map(|pending| pending.record_makers.clone()).collect(), all());
     // Only an enum without values can be extended.
-    let bases = files.iter().flat_map(|(_, api)| &api.symbols).filter_map(|symbol| match &symbol.item {
-        Item::Enum(own) if own.values.is_empty() => Some((last_segment(&symbol.name).into(), own.is_nominal)),
-        _ => None,
-    });
+    let bases =
+        files.iter().flat_map(|(_, api)| api.symbols.iter()).filter_map(|symbol| match &symbol.item {
+            Item::Enum(own) if own.values.is_empty() => {
+                Some((last_segment(&symbol.name).into(), own.is_nominal))
+            }
+            _ => None,
+        });
     let enum_bases = with_heirs(bases.filter(|_| with_decorators).collect(), all());
     let descriptors: FxHashSet<_> = all().flat_map(|pending| pending.descriptors.clone()).collect();
     // `None` where two modules give one name different values.

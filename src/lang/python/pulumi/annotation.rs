@@ -4,7 +4,7 @@
 use super::detect::{PACKAGE, Scope, pulumi_name};
 use crate::lang::python::declarations;
 use crate::lang::python::syntax::Expr;
-use crate::model::{Accepts, Member, Primitive, SharedType, Type};
+use crate::model::{Accepts, Member, Name, Primitive, SharedType, Type};
 use crate::pulumi::generator::as_generated;
 
 #[derive(Clone)]
@@ -32,8 +32,8 @@ impl Annotation {
         Type::union([Type::clone(&self.ty)].into_iter().chain(self.optional.then_some(Type::NULL)))
     }
 
-    pub fn into_member(self, name: &str, line: u32, required: Option<bool>) -> Member {
-        Member { required, accepts: self.accepts, ..Member::new(name, self.ty, line) }
+    pub fn into_member(self, name: &Name, line: u32, required: Option<bool>) -> Member {
+        Member { required, accepts: self.accepts, ..Member::new(name.clone(), self.ty, line) }
     }
 }
 

@@ -138,8 +138,10 @@ impl<'r> Layer<'r> {
 
 pub(super) fn describe_from_getter(member: &mut Member, getter: &Function) {
     if let Some(marked) = decorator(&getter.decorators, "getter") {
-        let stated = marked.as_call().and_then(|call| call.keyword("name")?.as_str());
-        member.wire_name = Some(stated.unwrap_or(&getter.name).into());
+        member.wire_name = Some(match marked.as_call().and_then(|call| call.keyword("name")) {
+            Some(Expr::Str(stated)) => stated.clone(),
+            _ => member.name.clone(),
+        });
     }
     let decorated =
         decorator(&getter.decorators, "deprecated").and_then(|marked| marked.as_call()?.first_string());

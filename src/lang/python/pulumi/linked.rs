@@ -32,7 +32,7 @@ fn name_implied_args(surface: &mut Surface) {
     }
     surface.edit_symbols(|symbols| {
         names.into_iter().for_each(|(index, name)| symbols[index].name = name);
-        symbols.sort_by(|a, b| a.name.cmp(&b.name));
+        symbols.sort();
     });
     surface.bind_by_name();
 }

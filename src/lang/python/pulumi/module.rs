@@ -27,7 +27,7 @@ pub(in crate::lang::python) fn read(
     if !is_generated {
         reuse = Reuse::default();
     }
-    reader.api.reserve(others.len() + 3 * resources.len());
+    reader.api.positions.reserve(others.len() + 3 * resources.len());
 
     // Resources and functions adopt their Args and result classes, so those are read first.
     let mut layer = Layer::new(reader, is_generated);

@@ -22,7 +22,7 @@ pub(in crate::lang::python) fn complete_stored(surface: &mut Surface) {
 
 /// Every enum was stored as if it mixed in `str` or `int`.
 fn forget_mixins(surface: &mut Surface) {
-    for symbol in &mut surface.symbols {
+    for symbol in surface.symbols.iter_mut() {
         if let Item::Enum(declared) = &mut symbol.item {
             declared.is_nominal.take_if(|is_nominal| !*is_nominal);
         }

@@ -47,7 +47,7 @@ pub(super) struct Loading<'a> {
 }
 
 type Files<'a> = FxHashMap<&'a str, &'a FileApi>;
-type Steps<'a> = FxHashMap<&'a str, Vec<(&'a Import, Step<'a>)>>;
+type Steps<'a> = FxHashMap<&'a str, Box<[(&'a Import, Step<'a>)]>>;
 
 /// Paths are those of `files`, below `root`.
 pub(super) fn check<'a>(
@@ -62,18 +62,18 @@ pub(super) fn check<'a>(
     while let Some(file) = pending.pop() {
         if let Some(api) = files.get(file).filter(|_| !steps.contains_key(file)) {
             let of_import = |import| resolve(file, import).into_iter().map(move |step| (import, step));
-            let own: Vec<_> = api.linkage.imports.iter().flat_map(of_import).collect();
+            let own: Box<[_]> = api.linkage.imports.iter().flat_map(of_import).collect();
             pending.extend(own.iter().filter_map(|(_, step)| step.file()));
             steps.insert(file, own);
         }
     }
     let reached: BTreeSet<_> = steps.keys().copied().collect();
     let missing = missing_names(&files, &steps);
-    let is_sound = |(file, own): (&&str, &Vec<(&Import, Step<'a>)>)| {
-        files[*file].fault.is_none()
-            && own.iter().all(|(import, step)| faults(&missing, import, step).is_empty())
+    let is_sound = |file: &&str| {
+        files[file].fault.is_none()
+            && steps[file].iter().all(|(import, step)| faults(&missing, import, step).is_empty())
     };
-    if steps.iter().all(is_sound) {
+    if steps.keys().all(is_sound) {
         return Loading { reached, files, steps, ..Loading::default() };
     }
     let graph = Graph::new(&steps, starts);

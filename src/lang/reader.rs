@@ -84,8 +84,11 @@ impl PackageReader for FileReader<'_> {
         if let Some(api) = reuse.api(fingerprint) {
             return Ok(api);
         }
-        let api = read_file(end, bytes, self.reading, self.limits, reuse)
+        let mut api = read_file(end, bytes, self.reading, self.limits, reuse)
             .map_err(|problem| self.refusal.get_or_init(|| problem).clone())?;
+        if !self.sharing.is_some_and(Sharing::is_first) {
+            api.texts = Default::default();
+        }
         Ok(Box::new(FileApi { fingerprint, ..api }))
     }
 

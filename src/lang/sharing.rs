@@ -38,6 +38,11 @@ impl<'a> Sharing<'a> {
         Self { earlier }
     }
 
+    /// Whether another version is still to be read, and may copy from this one.
+    pub fn is_first(self) -> bool {
+        self.earlier.is_none()
+    }
+
     /// What can be had for one file. The root of its source may not be known yet.
     pub(crate) fn of_file(self, path: &str, parsing: Parsing) -> Reuse<'a> {
         let mut ends = [path].into_iter().chain(path.match_indices('/').map(|(slash, _)| &path[slash + 1..]));

@@ -42,7 +42,7 @@ pub(crate) struct Interface {
     /// Programs build its values from their keys, as they do for a TypedDict.
     pub is_record: bool,
     /// The resource or function that takes or gives it.
-    pub owner: Option<Reference>,
+    pub owner: Option<Box<Reference>>,
 }
 
 /// What stands after the name of a class or interface.
@@ -114,7 +114,7 @@ pub(crate) struct PulumiItem {
 pub(crate) enum PulumiRole {
     Resource(Resource),
     Invoke(Box<Invoke>),
-    Part(Part),
+    Part(Box<Part>),
     /// A nested input or output type.
     Type,
     Config,
@@ -197,7 +197,7 @@ impl PulumiItem {
 
 impl PulumiRole {
     pub fn part_of(owner: impl Into<Reference>, owner_kind: Kind) -> Self {
-        Self::Part(Part { owner: owner.into(), owner_kind })
+        Self::Part(Part { owner: owner.into(), owner_kind }.into())
     }
 
     pub fn kind(&self) -> Kind {

@@ -17,6 +17,7 @@ mod names;
 mod notation;
 mod operations;
 mod package;
+mod parts;
 mod provider;
 mod reference;
 mod remark;

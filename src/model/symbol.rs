@@ -298,7 +298,7 @@ impl Symbol {
     /// The resource or function whose inputs, state or result this is.
     pub fn owner(&self) -> Option<&Reference> {
         match (&self.item, self.role()) {
-            (Item::Interface(interface), _) => interface.owner.as_ref(),
+            (Item::Interface(interface), _) => interface.owner.as_deref(),
             (_, Some(PulumiRole::Part(part))) => Some(&part.owner),
             _ => None,
         }
@@ -378,7 +378,7 @@ impl Symbol {
     /// Its owner and its main form, where it has them.
     pub fn relatives_mut(&mut self) -> impl Iterator<Item = &mut Reference> {
         let (owner, twin) = match &mut self.item {
-            Item::Interface(interface) => (interface.owner.as_mut(), None),
+            Item::Interface(interface) => (interface.owner.as_deref_mut(), None),
             Item::Pulumi(PulumiItem { role: PulumiRole::Part(part), twin, .. }) => {
                 (Some(&mut part.owner), twin.as_mut())
             }

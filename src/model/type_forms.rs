@@ -132,7 +132,11 @@ impl Type {
         }
         arms.sort();
         arms.dedup();
-        if arms.len() > 1 { Self::Union(arms.into_boxed_slice()) } else { arms.pop().unwrap_or(Self::NULL) }
+        if arms.len() > 1 {
+            Self::Union(arms.into_boxed_slice().into())
+        } else {
+            arms.pop().unwrap_or(Self::NULL)
+        }
     }
 
     /// The arms of a union, or else the type itself.

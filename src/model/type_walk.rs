@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::names::Name;
 use super::reference::{Reference, SymbolId};
 use super::types::{Parameter, Signature, Type, Variable};
@@ -32,16 +34,18 @@ impl Type {
         overloads.iter_mut().flat_map(|overload| &mut overload.parameters)
     }
 
+    /// Goes through the types directly inside it, in the order of `update_children`.
+    fn any_child<'a>(&'a self, mut test: impl FnMut(&'a Self) -> bool) -> bool {
+        match self {
+            Self::Function(overloads) => overloads.iter().flat_map(Signature::types).any(test),
+            Self::Object(fields) => fields.iter().any(|field| test(&field.ty)),
+            Self::Variable(variable) => variable.types().any(test),
+            _ => self.parts().iter().any(test),
+        }
+    }
+
     pub(super) fn any_inside<'a>(&'a self, test: &mut impl FnMut(&'a Self) -> bool) -> bool {
-        test(self)
-            || match self {
-                Self::Function(overloads) => {
-                    overloads.iter().flat_map(Signature::types).any(|ty| ty.any_inside(test))
-                }
-                Self::Object(fields) => fields.iter().any(|field| field.ty.any_inside(test)),
-                Self::Variable(variable) => variable.types().any(|ty| ty.any_inside(test)),
-                _ => self.parts().iter().any(|part| part.any_inside(test)),
-            }
+        test(self) || self.any_child(|child| child.any_inside(test))
     }
 
     pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
@@ -54,6 +58,23 @@ impl Type {
 
     pub fn mentions(&self, variable: &Variable) -> bool {
         self.contains(&|part| part.is_variable(variable))
+    }
+
+    /// How many types it is made of, itself among them.
+    pub fn size(&self) -> usize {
+        fn total<'a>(types: impl Iterator<Item = &'a Type>) -> usize {
+            types.map(Type::size).fold(0, usize::saturating_add)
+        }
+        let inside = match self {
+            Self::Union(parts) | Self::Applied(parts) | Self::Tuple(parts) | Self::Intersection(parts) => {
+                parts.size(Self::size)
+            }
+            Self::Function(overloads) => overloads.size(|overload| total(overload.types())),
+            Self::Object(fields) => fields.size(|field| field.ty.size()),
+            Self::Variable(variable) => total(variable.types()),
+            _ => total(self.parts().iter()),
+        };
+        inside.saturating_add(1)
     }
 
     pub fn count(&self, test: &impl Fn(&Self) -> bool) -> usize {
@@ -130,6 +151,29 @@ impl Type {
         if !replace(self) {
             self.update_children(&mut |child| child.rewrite_outside_in(replace));
         }
+    }
+
+    /// With another type in the place of each part that has one, or `None` if no part has. The rest stays shared.
+    pub fn replaced(&self, other: &impl Fn(&Self) -> Option<Self>) -> Option<Self> {
+        other(self).or_else(|| {
+            let (mut changed, mut count) = (SmallVec::<[_; 2]>::new(), 0);
+            self.any_child(|child| {
+                if let Some(ty) = child.replaced(other) {
+                    changed.push((count, ty));
+                }
+                count += 1;
+                false
+            });
+            let mut copy = (!changed.is_empty()).then(|| self.clone())?;
+            let (mut changed, mut count) = (changed.into_iter().peekable(), 0);
+            copy.update_children(&mut |child| {
+                if let Some((_, ty)) = changed.next_if(|(at, _)| *at == count) {
+                    *child = ty;
+                }
+                count += 1;
+            });
+            Some(copy)
+        })
     }
 
     /// Changes each type directly inside it, and keeps a union or an intersection flat and sorted.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::names::Name;
+use super::parts::Parts;
 use super::reference::Reference;
 
 /// Stands for a type within the text of one that is not modelled.
@@ -49,20 +50,20 @@ pub(crate) enum Type {
     /// From strings to values of this type.
     Map(Box<Type>),
     /// Flat and sorted, with two arms or more. Build it with [`Type::union`].
-    Union(Box<[Type]>),
+    Union(Parts<Type>),
     /// A declaration of this package or of another. Referring to it keeps recursive types finite.
     Named(Reference),
     /// Source text that is not modelled. A change to it is "unknown", never "compatible".
     Opaque(Name),
     /// A generic type and then its arguments, an operator and its operands, or opaque text and what belongs in each [`SLOT`].
-    Applied(Box<[Type]>),
-    Tuple(Box<[Type]>),
+    Applied(Parts<Type>),
+    Tuple(Parts<Type>),
     /// Flat and sorted, like a union.
-    Intersection(Box<[Type]>),
+    Intersection(Parts<Type>),
     /// One signature for each overload.
-    Function(Box<[Signature]>),
+    Function(Parts<Signature>),
     /// An object type without a name, its fields sorted.
-    Object(Box<[Field]>),
+    Object(Parts<Field>),
     /// Shared, as each use holds the bound and the default, which may be large.
     Variable(Arc<Variable>),
     /// Stands before its operands in an `Applied`, or alone if it has none.

@@ -321,7 +321,9 @@ fn restore(name: Name, stored: ReadSymbol, mut source: ReadSource) -> Result<Sym
     };
     let StoredSymbol { is_abstract, is_component, is_record, positional, value, .. } = stored;
     let item = match (stored.kind, stored.owner) {
-        (Kind::Interface, owner) => Item::Interface(Interface { members, heritage, is_record, owner }),
+        (Kind::Interface, owner) => {
+            Item::Interface(Interface { members, heritage, is_record, owner: owner.map(Box::new) })
+        }
         (Kind::Class, _) => Item::Class(Class {
             other_names: None,
             members,

@@ -75,8 +75,8 @@ impl Budget {
         };
         check(stated_size)?;
         self.spend(stated_size)?;
-        // The stated size may be false either way.
-        let mut bytes = Vec::with_capacity(stated_size.min(64 * MIB) as usize + 1);
+        // The stated size may be false either way. The allocator keeps pages for each size that it has served, so few are used.
+        let mut bytes = Vec::with_capacity((stated_size.min(64 * MIB - 1) as usize + 1).next_power_of_two());
         let outcome = file.take(limit * MIB + 1).read_to_end(&mut bytes);
         check(bytes.len() as u64)?;
         self.spend((bytes.len() as u64).saturating_sub(stated_size))?;

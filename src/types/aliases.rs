@@ -1,5 +1,6 @@
 //! Takes an alias, an intersection or an operation, and gives the type that it stands for.
 
+use std::cell::LazyCell;
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
@@ -18,29 +19,33 @@ const MOST_PRODUCTS: usize = 256;
 impl Symbol {
     /// One of its types with these arguments in place of its type parameters.
     pub fn instance(&self, ty: &Type, arguments: &[Type]) -> Type {
-        let uses = || ty.count(&|part| matches!(part, Type::Variable(variable) if !variable.of_function));
-        let Some(uses @ 1..) = (!self.type_parameters().is_empty()).then(uses) else { return ty.clone() };
-        if uses * arguments.iter().map(|argument| argument.count(&|_| true)).max().unwrap_or(0)
-            > LARGEST_INSTANCE
-        {
-            // It equals another only if it has the same arguments, and its declaration has not changed.
-            let text = Name::from(format!("{SLOT}<{:x}>", FxBuildHasher.hash_one((ty, arguments))));
-            return Type::applied(Type::Opaque(text), [Type::Named(self.reference())]);
-        }
+        self.filler(arguments)(ty).unwrap_or_else(|| ty.clone())
+    }
+
+    /// The same for many of its types. It gives `None` for one that has no type parameter.
+    pub(super) fn filler(&self, arguments: &[Type]) -> impl Fn(&Type) -> Option<Type> {
+        let largest = LazyCell::new(|| arguments.iter().map(Type::size).max().unwrap_or(0));
         // The type parameters of its methods make way for those of a function that the arguments come from.
-        let taken = arguments.iter().map(Type::function_variables).max().unwrap_or(0);
-        let mut ty = ty.clone();
-        if taken > 0 {
-            ty.move_function_variables(&|position| position + taken);
-        }
-        ty.rewrite_outside_in(&mut |part| match part {
-            Type::Variable(variable) if !variable.of_function => {
-                *part = self.argument(variable.position, arguments);
-                true
+        let taken = LazyCell::new(|| arguments.iter().map(Type::function_variables).max().unwrap_or(0));
+        move |ty| {
+            let uses = || ty.count(&|part| matches!(part, Type::Variable(variable) if !variable.of_function));
+            let uses = (!self.type_parameters().is_empty()).then(uses).filter(|uses| *uses > 0)?;
+            if uses * *largest > LARGEST_INSTANCE {
+                // It equals another only if it has the same arguments, and its declaration has not changed.
+                let text = Name::from(format!("{SLOT}<{:x}>", FxBuildHasher.hash_one((ty, arguments))));
+                return Some(Type::applied(Type::Opaque(text), [Type::Named(self.reference())]));
             }
-            _ => false,
-        });
-        ty
+            let mut ty = ty.clone();
+            if *taken > 0 {
+                ty.move_function_variables(&|position| position + *taken);
+            }
+            ty.replaced(&|part| match part {
+                Type::Variable(variable) if !variable.of_function => {
+                    Some(self.argument(variable.position, arguments))
+                }
+                _ => None,
+            })
+        }
     }
 
     /// The argument at this position, or what it is when it is left out.
@@ -96,8 +101,7 @@ impl Surface {
         };
         match &symbol.item {
             Item::Alias(Alias { value, .. }) | Item::Constant(value) | Item::Function(value) => {
-                Some(symbol.instance(value, arguments))
-                    .filter(|meaning| budget::spend(meaning.count(&|_| true)))
+                Some(symbol.instance(value, arguments)).filter(|meaning| budget::spend(meaning.size()))
             }
             Item::Interface(_)
                 if let ([], [base]) = (symbol.members(), symbol.bases())
@@ -113,7 +117,7 @@ impl Surface {
     }
 
     fn computed(&self, ty: &Type) -> Option<Type> {
-        let size = Some(ty.count(&|_| true)).filter(|size| budget::spend(*size))?;
+        let size = Some(ty.size()).filter(|size| budget::spend(*size))?;
         let meaning = self.meanings.get(ty).unwrap_or_else(|| {
             let meaning = budget::evaluating(size, || match ty.as_operation() {
                 Some((operator, operands)) => self.evaluated(operator, operands),
@@ -125,7 +129,7 @@ impl Surface {
             }
             meaning
         });
-        meaning.filter(|meaning| budget::spend(meaning.count(&|_| true)))
+        meaning.filter(|meaning| budget::spend(meaning.size()))
     }
 
     /// The type that remains when no alias is left at its top, or among its arms.

@@ -13,7 +13,7 @@ impl Surface {
     /// `each` is the name under which the branches see one arm of what is checked, if it is taken arm by arm.
     pub(super) fn conditional(&self, each: Option<&Name>, [checked, rest @ ..]: &[Type; 4]) -> Option<Type> {
         let Some(each) = each else { return self.branch(checked, rest.clone(), true) };
-        let size = rest.iter().map(|operand| operand.count(&|_| true)).sum();
+        let size = rest.iter().map(|operand| operand.size()).sum();
         let of_case = |case: &Type| {
             budget::spend(size).then(|| {
                 self.branch(

@@ -16,6 +16,8 @@ mod templates;
 mod values;
 mod variance;
 
-pub(crate) use fit::{Answers, Assignability, Fit, Tolerance, Versions, is_demanding, tags, without_names};
+pub(crate) use fit::{
+    Answers, Assignability, Fit, Shapes, Tolerance, Versions, is_demanding, tags, without_names,
+};
 pub(crate) use shape::{SELF, Shape, is_self, without_results};
 pub(crate) use variance::Flow;

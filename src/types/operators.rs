@@ -161,7 +161,7 @@ impl Surface {
                 _ => {}
             }
         }
-        let (shape, size) = (self.whole_shape(source), value.count(&|_| true));
+        let (shape, size) = (self.whole_shape(source), value.size());
         let mut members = Vec::new();
         for key in self.values(keys) {
             budget::spend(size).then_some(())?;

@@ -200,10 +200,10 @@ impl Surface {
 
     fn flattened(&self, ty: &Type, opens_builtins: bool) -> Option<Shape<'_>> {
         let mut shape = Flattening { surface: self, steps: MOST_STEPS, opens_builtins }.shape(ty, DEEPEST)?;
-        for member in shape.members.iter_mut().filter(|member| member.ty.contains(&is_self)) {
-            member.ty.update(|own| {
-                own.rewrite_in_place(&mut |part| if is_self(&part) { ty.clone() } else { part })
-            });
+        for member in &mut shape.members {
+            if let Some(own) = member.ty.replaced(&|part| is_self(part).then(|| ty.clone())) {
+                member.ty = own.into();
+            }
         }
         Some(shape)
     }
@@ -268,9 +268,12 @@ impl<'a> Flattening<'a> {
             (_, Some((symbol, arguments))) if symbol.has_members() => {
                 let mut shape = Shape::of(symbol.members().iter().cloned(), Some(symbol));
                 budget::spend(shape.members.len());
+                let fill = symbol.filler(arguments);
                 for member in shape.members.iter_mut().filter(|_| !symbol.type_parameters().is_empty()) {
-                    member.ty = symbol.instance(&member.ty, arguments).into();
-                    budget::spend(member.ty.count(&|_| true));
+                    if let Some(filled) = fill(&member.ty) {
+                        member.ty = filled.into();
+                    }
+                    budget::spend(member.ty.size());
                 }
                 for base in symbol.bases() {
                     let mut inherited = self.base(&symbol.instance(base, arguments), depth);

@@ -2,11 +2,13 @@
 //!
 //! Every verdict on a retype comes from this and the side of what has the type.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::matching::Matching;
 use crate::model::{Both, Primitive, Side, Surface, Type, Version};
-use crate::types::{Answers, Assignability, Fit, Tolerance, standard};
+use crate::types::{Answers, Assignability, Fit, Shapes, Tolerance, standard};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Relation {
@@ -66,13 +68,26 @@ pub(super) fn meets_bound(matching: &Matching, Both { old, new }: Both<&Type>, k
 }
 
 /// What earlier questions found out about the types on their way, as many members lead to the same ones.
-pub(super) type Known = FxHashMap<Option<Tolerance>, Answers>;
+#[derive(Default)]
+pub(super) struct Known<'a> {
+    answers: FxHashMap<Option<Tolerance>, Answers>,
+    pub shapes: Rc<Shapes<'a>>,
+}
 
-pub(super) fn relate(types: Both<&Type>, side: Side, matching: &Matching, known: &mut Known) -> Retype {
+pub(super) fn relate<'a>(
+    types: Both<&Type>,
+    side: Side,
+    matching: &'a Matching,
+    known: &mut Known<'a>,
+) -> Retype {
     let mut fit = |from: Version, tolerance: Option<Tolerance>| {
-        let (given, wanted, known) =
-            (types.get(from), types.get(from.other()), known.entry(tolerance).or_default());
-        Assignability::new(from, from.other(), side, matching).ask(given, wanted, tolerance, known)
+        let check = Assignability::new(from, from.other(), side, matching).with_shapes(&known.shapes);
+        check.ask(
+            types.get(from),
+            types.get(from.other()),
+            tolerance,
+            known.answers.entry(tolerance).or_default(),
+        )
     };
     let fits = (fit(Version::Old, None), fit(Version::New, None));
     let relation = match fits {

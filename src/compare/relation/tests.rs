@@ -43,7 +43,7 @@ fn surface(language: Language) -> Surface {
     ];
     symbols.iter_mut().for_each(Symbol::sort_members);
     let mut surface = Surface::new(crate::lang::rules(language), Package::unnamed(language), String::new());
-    surface.set_symbols(symbols);
+    surface.set_symbols(symbols.into_iter().collect());
     surface
 }
 

@@ -29,7 +29,7 @@ impl Walk<'_> {
     pub fn narrow_down(&mut self, Change { subject, kind }: &mut Change) {
         let ChangeKind::Retyped { contrast, retype } = kind else { return };
         let Contrast::Types(whole) = contrast else { return };
-        let is_plain = |ty: &Type| ty.count(&|_| true) <= SMALL && self.matching.is_settled(ty);
+        let is_plain = |ty: &Type| ty.size() <= SMALL && self.matching.is_settled(ty);
         if subject.kind.is_pulumi()
             || subject.kind == Kind::Enum
             || retype.relation == Relation::Same
@@ -50,7 +50,7 @@ impl Walk<'_> {
                 .gravest(inner, side)
                 .filter(|next| !next.step.is_empty() || !opened.as_ref().all(is_plain));
             let Some(next) = next else {
-                let is_short = |ty: &Type| ty.arms().iter().all(|arm| arm.count(&|_| true) <= SMALL);
+                let is_short = |ty: &Type| ty.arms().iter().all(|arm| arm.size() <= SMALL);
                 if part.types.old == part.types.new || opened.as_ref().all(is_short) {
                     part.types = opened;
                 }
@@ -133,13 +133,13 @@ impl Walk<'_> {
             types.old.arms().iter().filter_map(|old| Some((old, types.new.arm_like(old)?))).collect();
         let features = |version: Version, arm: &Type| {
             let surface = self.surfaces.get(version);
-            let members = surface.shape(arm).map(|shape| shape.members).unwrap_or_default();
+            let shape = self.shape(version, arm).unwrap_or_default();
             let form = arm
                 .as_named()
                 .map_or(matches!(arm, Type::List(_)).then(|| "[]".into()), |(name, _)| Some(name.clone()));
             (
                 tags(surface, arm),
-                members.into_iter().map(|member| member.name).chain(form).collect::<Vec<_>>(),
+                shape.members.iter().map(|member| member.name.clone()).chain(form).collect::<Vec<_>>(),
             )
         };
         let mut gained: Vec<_> = gained.into_iter().map(|new| (new, features(Version::New, new))).collect();
@@ -190,7 +190,7 @@ impl Walk<'_> {
                 .declaration(types.get(version))
                 .is_some_and(|(symbol, _)| Symbol::is_public(symbol))
         };
-        let (old, new) = (self.surfaces.old.shape(types.old)?, self.surfaces.new.shape(types.new)?);
+        let (old, new) = (self.shape(Version::Old, types.old)?, self.shape(Version::New, types.new)?);
         let stated = |member: Option<&Member>| {
             member.map_or(Type::Unstated, |own| {
                 own.ty.or_undefined(own.required == Some(false) && self.rules.types.optional_is_undefined)

@@ -27,7 +27,7 @@ pub(in crate::compare) struct Walk<'a> {
     pub(super) within_symbol: WithinSymbol<'a>,
     /// One edit changes many members in the same way.
     relations: FxHashMap<(Both<Type>, Side), Retype>,
-    known: Known,
+    known: Known<'a>,
     pub(super) known_of_bounds: Answers,
 }
 
@@ -56,6 +56,11 @@ impl<'a> Walk<'a> {
             known: Known::default(),
             known_of_bounds: Answers::default(),
         }
+    }
+
+    pub(super) fn shape(&self, version: Version, ty: &Type) -> Option<Rc<Shape<'a>>> {
+        self.known.shapes.make_room();
+        self.known.shapes.get(self.surfaces.get(version), version, ty)
     }
 
     pub(super) fn relate(&mut self, types: Both<&Type>, side: Side) -> Retype {

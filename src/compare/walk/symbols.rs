@@ -160,8 +160,8 @@ impl<'a> Walk<'a> {
             .iter()
             .flat_map(|shape| &shape.members)
             .filter(|member| member.name != self.rules.classes.call);
-        let fields: Box<[_]> = members.filter_map(in_namespace).collect();
-        if fields.is_empty() { ty } else { Type::intersection([ty, Type::Object(fields)]) }
+        let fields: Vec<_> = members.filter_map(in_namespace).collect();
+        if fields.is_empty() { ty } else { Type::intersection([ty, Type::Object(fields.into())]) }
     }
 
     /// Whether it is a constant of which no type is made, so that its values may change as a version does.

@@ -37,7 +37,7 @@ pub(super) struct Pairs<'a> {
     surfaces: Both<&'a Surface>,
     /// For `relate`, which is asked only of types that name no symbol.
     plain: &'a Matching<'a>,
-    known: Known,
+    known: Known<'a>,
     positions: FxHashMap<(Both<SymbolId>, Side), usize>,
     pub all: Vec<Pair<'a>>,
     pub has_new_docs: bool,

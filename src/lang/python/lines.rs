@@ -44,7 +44,7 @@ const IN_SIGNATURES: ByteSet = ByteSet::of(b"'\"()[]{},=:#");
 /// Brackets are only counted: where their kinds do not match, whatever reads that statement will refuse it.
 pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
     let bytes = source.as_bytes();
-    let mut lines = Vec::with_capacity(bytes.len() / 56);
+    let mut lines = Vec::with_capacity((bytes.len() / 56).next_power_of_two());
     // The positions of the lines whose blocks have not ended.
     let mut open = Vec::new();
     let (mut at, mut number, mut depth) = (0, 1, 0);

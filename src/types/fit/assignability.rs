@@ -1,11 +1,9 @@
 //! The question whether one type fits another: what it depends on, and its first steps.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::answers::{Answers, Fit, all, any};
+use super::shapes::Shapes;
 use crate::model::{Both, Kind, Name, Operator, Primitive, Reference, Side, Surface, Symbol, Type, Version};
 use crate::types::budget;
 use crate::types::shape::Shape;
@@ -82,8 +80,7 @@ pub(crate) struct Assignability<'a> {
     answers: Answers,
     /// The names of the types in each open question.
     open: Vec<Option<(Name, Name)>>,
-    /// One type is held against many arms and overloads.
-    shapes: RefCell<[FxHashMap<Type, Option<Rc<Shape<'a>>>>; 2]>,
+    shapes: Rc<Shapes<'a>>,
 }
 
 impl<'a> Assignability<'a> {
@@ -100,6 +97,12 @@ impl<'a> Assignability<'a> {
     /// Asks only what the compiler would of a value that is no literal.
     pub fn plainly(self) -> Self {
         Self { is_plain: true, ..self }
+    }
+
+    /// `shapes` are those of earlier questions about the same versions.
+    pub fn with_shapes(self, shapes: &Rc<Shapes<'a>>) -> Self {
+        shapes.make_room();
+        Self { shapes: shapes.clone(), ..self }
     }
 
     /// `known` has the answers that were found with the same tolerance, between the same versions.
@@ -125,12 +128,7 @@ impl<'a> Assignability<'a> {
     }
 
     pub(super) fn shape(&self, version: Version, ty: &Type) -> Option<Rc<Shape<'a>>> {
-        if let Some(known) = self.shapes.borrow()[version as usize].get(ty) {
-            return known.clone().filter(|shape| budget::spend(shape.members.len()));
-        }
-        let shape = self.versions.surface(version).shape(ty).map(Rc::new);
-        self.shapes.borrow_mut()[version as usize].insert(ty.clone(), shape.clone());
-        shape
+        self.shapes.get(self.versions.surface(version), version, ty)
     }
 
     /// With the members of the language's own types, which are among the unknown bases of the plain shape.
@@ -211,7 +209,7 @@ impl<'a> Assignability<'a> {
     }
 
     pub(super) fn once(&mut self, from: &Type, to: &Type, decide: impl FnOnce(&mut Self) -> Fit) -> Fit {
-        if !budget::spend(from.count(&|_| true) + to.count(&|_| true)) {
+        if !budget::spend(from.size() + to.size()) {
             return Fit::Unknown;
         }
         let question = Rc::new((self.from, self.side, from.clone(), to.clone()));

@@ -30,7 +30,7 @@ impl Needs for Generated {
 
     /// A default is assigned under `if size is None:`.
     fn branch(&self, test: &str) -> bool {
-        test.ends_with(" is None")
+        test.ends_with(" is None") && !test.contains('.')
     }
 
     fn definition(&self, name: &str, decorators: &[Line]) -> bool {

@@ -66,7 +66,7 @@ impl Parts {
             symbol.side = part.side;
             // What is inherited or generic stays an interface, which still gets its side from here.
             if interface.heritage != Heritage::default() {
-                interface.owner = Some(part.owner.clone().into());
+                interface.owner = Some(Box::new(part.owner.clone().into()));
                 continue;
             }
             make_pulumi(

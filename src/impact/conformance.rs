@@ -1,9 +1,16 @@
 //! Holds the program's values against the types that it declares for its variables, members and containers.
 
+use rustc_hash::FxHashMap;
+
 use super::fault::{Fault, Refusal};
 use super::tracer::Tracer;
 use super::value::{Entry, Key, Site, Sort, Typed, Value};
 use crate::model::{Type, last_segment};
+
+/// Whether it brings the elements or keys of one of the package's values.
+fn is_spread(part: &Entry) -> bool {
+    matches!(part.key, Key::Elements | Key::Entries) && part.value.as_typed().is_some()
+}
 
 impl Tracer<'_> {
     /// What a variable holds once a value is bound to it under a type, of which `example` is a value.
@@ -104,25 +111,9 @@ impl Tracer<'_> {
         // The program's own values are its own affair, where its own types are wanted.
         let is_judged =
             |arm: &&Value| of_package.is_some() || matches!(arm, Value::Typed(_) | Value::Output(_));
-        let judged = Entry {
-            value: Value::either(entry.value.arms().iter().filter(is_judged).cloned()),
-            ..entry.clone()
-        };
-        let is_ruled_out = |arm: &&Value| {
-            let class = arm.as_container().filter(|it| self.containers[*it].sort == Sort::Class);
-            class.is_some_and(|class| {
-                judged
-                    .value
-                    .arms()
-                    .iter()
-                    .all(|it| it.as_typed().is_some_and(|it| !self.may_be_own(it, class)))
-            })
-        };
-        let left = Value::either(example.arms().iter().filter(|arm| !is_ruled_out(arm)).cloned());
-        let is_nothing_left = left.arms().is_empty() && !example.arms().is_empty();
-        if let Some(ty) = self.type_of(&left).or(is_nothing_left.then_some(Type::NEVER)) {
-            let is_partial = of_package.is_some_and(|typed| typed.is_partial);
-            self.pass(&judged, &Typed { is_partial, ..Typed::new(ty, Vec::new()) });
+        let judged = Value::either(entry.value.arms().iter().filter(is_judged).cloned());
+        if !judged.arms().is_empty() {
+            self.conform_as_type(&Entry { value: judged, ..entry.clone() }, &example);
         }
         let mut containers = example.arms().iter().filter_map(Value::as_container);
         let (Some(wanted), None, None) = (containers.next(), containers.next(), of_package) else { return };
@@ -143,6 +134,27 @@ impl Tracer<'_> {
         }
     }
 
+    /// Passes the entry where the type of the example is wanted, if that has one.
+    fn conform_as_type(&mut self, entry: &Entry, example: &Value) {
+        let is_ruled_out = |arm: &&Value| {
+            let class = arm.as_container().filter(|it| self.containers[*it].sort == Sort::Class);
+            class.is_some_and(|class| {
+                entry
+                    .value
+                    .arms()
+                    .iter()
+                    .all(|it| it.as_typed().is_some_and(|it| !self.may_be_own(it, class)))
+            })
+        };
+        let left = Value::either(example.arms().iter().filter(|arm| !is_ruled_out(arm)).cloned());
+        let is_nothing_left = left.arms().is_empty() && !example.arms().is_empty();
+        if let Some(ty) = self.type_of(&left).or(is_nothing_left.then_some(Type::NEVER)) {
+            let is_partial =
+                example.arms().iter().find_map(Value::as_typed).is_some_and(|typed| typed.is_partial);
+            self.pass(entry, &Typed { is_partial, ..Typed::new(ty, Vec::new()) });
+        }
+    }
+
     /// Holds each part of a list or an object against its slot in the example.
     fn conform_parts(&mut self, whole: &Entry, given: usize, wanted: usize) {
         let (parts, slots) =
@@ -154,17 +166,24 @@ impl Tracer<'_> {
         };
         let parts: Vec<_> = parts.into_iter().map(placed).collect();
         let is_tuple = slots.iter().filter(|slot| slot.key == Key::Position).count() > 1;
+        let mut by_key: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        parts.iter().for_each(|part| by_key.entry(&part.key).or_default().push(part));
+        let has_spreads = parts.iter().any(is_spread);
         for (position, slot) in slots.iter().enumerate() {
-            let is_its = |(at, part): &(usize, &Entry)| match slot.key {
-                Key::Position if is_tuple => *at == position,
-                Key::Computed => part.name().is_some() || part.key == Key::Computed,
-                Key::Entries | Key::Elements => false,
-                _ => part.key == slot.key,
+            let own: Vec<_> = match slot.key {
+                Key::Position if is_tuple => parts.get(position).into_iter().collect(),
+                Key::Computed => {
+                    parts.iter().filter(|it| it.name().is_some() || it.key == Key::Computed).collect()
+                }
+                Key::Entries | Key::Elements => Vec::new(),
+                _ => by_key.get(&slot.key).cloned().unwrap_or_default(),
             };
-            for (_, part) in parts.iter().enumerate().filter(is_its) {
+            for part in own {
                 self.deeper(|it| it.conform(part, &slot.value));
             }
-            self.conform_spreads(whole, &parts, slot, is_tuple);
+            if has_spreads {
+                self.conform_spreads(whole, &parts, slot, is_tuple);
+            }
             if slot.key == Key::Entries {
                 // The other parts of the type may have the keys that this one lacks.
                 let (_, faults) = self.holding(|tracer| tracer.deeper(|it| it.conform(whole, &slot.value)));
@@ -178,9 +197,7 @@ impl Tracer<'_> {
 
     /// The same for what the package's values that are spread among the parts bring to one slot.
     fn conform_spreads(&mut self, whole: &Entry, parts: &[Entry], slot: &Entry, is_tuple: bool) {
-        let is_spread =
-            |it: &&Entry| matches!(it.key, Key::Elements | Key::Entries) && it.value.as_typed().is_some();
-        for spread in parts.iter().filter(is_spread) {
+        for spread in parts.iter().filter(|it| is_spread(it)) {
             let value = match (slot.name(), &slot.key) {
                 (Some(name), _) if parts.iter().all(|it| it.key != slot.key) => {
                     self.holding(|it| it.member(&spread.value, name, spread.value_at)).0

@@ -107,6 +107,9 @@ impl Value {
     }
 
     pub fn unlifted(&self) -> Self {
+        if !self.arms().iter().any(|arm| matches!(arm, Self::Output(_))) {
+            return self.clone();
+        }
         Self::either(
             self.arms()
                 .iter()
@@ -203,7 +206,7 @@ pub(super) enum Sort {
     Class,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Key {
     Position,
     Name(Name),

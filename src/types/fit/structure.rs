@@ -245,44 +245,48 @@ impl Assignability<'_> {
             return Fit::No;
         }
         let if_missing = |other: &Shape| if other.unknown_bases.is_empty() { Fit::No } else { Fit::Unknown };
+        let (mut presence, mut pairs) = (Fit::Yes, Vec::new());
         let keys = given
             .members
             .iter()
             .filter(|member| is_passed && is_literal && wanted.member(&member.name).is_none());
-        let keys = all(keys.filter(is_of_instances).map(|member| match wanted.member(STRING_INDEX) {
-            Some(index) => self.fits(&member.ty, &index.ty),
-            None => if_missing(wanted),
-        }));
-        if keys == Fit::No {
-            return keys;
+        for key in keys.filter(is_of_instances) {
+            match wanted.member(STRING_INDEX) {
+                Some(index) => pairs.push((key, index, false)),
+                None => presence = presence.min(if_missing(wanted)),
+            }
         }
-        let bases = all(wanted.unknown_bases.iter().map(|wanted| {
-            any(given.unknown_bases.iter().map(|base| self.fits(base, wanted))).max(Fit::Unknown)
-        }));
-        let members = all(wanted.members.iter().filter(is_of_instances).map(|wanted| {
-            match given
-                .member(&wanted.name)
-                .filter(is_of_instances)
-                .or_else(|| surface.member_of_object(&wanted.name))
-            {
-                None if !is_read && wanted.required != Some(true) => Fit::Yes,
-                None => if_missing(given),
+        for wanted in wanted.members.iter().filter(is_of_instances) {
+            let own = given.member(&wanted.name).filter(is_of_instances);
+            match own.or_else(|| surface.member_of_object(&wanted.name)) {
+                None if !is_read && wanted.required != Some(true) => {}
+                None => presence = presence.min(if_missing(given)),
                 Some(given)
                     if wanted.required == Some(true)
                         && given.required == Some(false)
                         && !(is_read && wanted.ty.has_arm(&Type::UNDEFINED)) =>
                 {
-                    Fit::No
+                    return Fit::No;
                 }
-                Some(given) if !wanted.accepts.contains(given.accepts) => Fit::No,
-                Some(given)
-                    if wanted.required == Some(false) && surface.rules.types.optional_is_undefined =>
-                {
-                    self.fits(&given.ty, &Type::union([Type::clone(&wanted.ty), Type::UNDEFINED]))
-                }
-                Some(given) => self.fits(&given.ty, &wanted.ty),
+                Some(given) if !wanted.accepts.contains(given.accepts) => return Fit::No,
+                Some(given) => pairs.push((
+                    given,
+                    wanted,
+                    wanted.required == Some(false) && surface.rules.types.optional_is_undefined,
+                )),
             }
+        }
+        // Which members there are often settles it, and their types are far more work.
+        if presence == Fit::No {
+            return presence;
+        }
+        let bases = all(wanted.unknown_bases.iter().map(|wanted| {
+            any(given.unknown_bases.iter().map(|base| self.fits(base, wanted))).max(Fit::Unknown)
         }));
-        keys.min(bases).min(members)
+        let members = all(pairs.into_iter().map(|(given, wanted, is_optional)| match is_optional {
+            true => self.fits(&given.ty, &wanted.ty.or_undefined(true)),
+            false => self.fits(&given.ty, &wanted.ty),
+        }));
+        presence.min(bases).min(members)
     }
 }

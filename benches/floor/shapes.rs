@@ -19,7 +19,7 @@ struct Side {
 type Shape = fn(usize, &Side) -> Vec<(String, String)>;
 
 const SIDES: [Side; 2] = [Side { stem: "old", ty: "number" }, Side { stem: "new", ty: "string" }];
-const SHAPES: [(&str, usize, Shape); 9] = [
+const SHAPES: [(&str, usize, Shape); 10] = [
     ("renamed fields of a dataclass", 8000, |size, Side { stem, .. }| {
         let fields = each(size, |at| format!("    {stem}{at}: int = 0"));
         python(format!("from dataclasses import dataclass\n@dataclass\nclass Row:\n{fields}"))
@@ -56,6 +56,10 @@ const SHAPES: [(&str, usize, Shape); 9] = [
     ("users of a private union of as many arms", 1000, |size, Side { stem, .. }| {
         let users = each(size, |at| format!("export function f{at}(a: U): U;"));
         typescript(format!("type U = {} | '{stem}';\n{users}", each(size, |at| format!("| {at}"))))
+    }),
+    ("constants of a namespace, all renamed", 3000, |size, Side { stem, .. }| {
+        let constants = each(size, |at| format!("const {stem}{at}: number;"));
+        typescript(format!("export namespace models {{\n{constants}}}"))
     }),
     ("accepted removals", 3000, |size, Side { stem, .. }| {
         let entry =

@@ -15,8 +15,8 @@ fn is_spread(part: &Entry) -> bool {
 impl Tracer<'_> {
     /// What a variable holds once a value is bound to it under a type, of which `example` is a value.
     pub fn declared(&mut self, entry: &Entry, example: Value) -> Value {
-        let given = entry.value.arms().iter().filter(|arm| **arm != Value::Outside);
-        match self.is_conforming(&Entry { value: Value::either(given.cloned()), ..entry.clone() }, &example) {
+        let given = entry.value.only(|arm| *arm != Value::Outside);
+        match self.is_conforming(&Entry { value: given, ..entry.clone() }, &example) {
             true => self.under_type(&entry.value, example),
             false => self.under_type(&Value::Outside, example),
         }
@@ -50,8 +50,8 @@ impl Tracer<'_> {
 
     /// The same where the program vouches for the type, so that only the keys of a literal can be wrong.
     pub fn cast(&mut self, entry: &Entry, example: Value) -> Value {
-        let built = entry.value.arms().iter().filter(|arm| matches!(arm, Value::Container(_)));
-        let built = Entry { value: Value::either(built.cloned()), ..entry.clone() };
+        let built = entry.value.only(|arm| matches!(arm, Value::Container(_)));
+        let built = Entry { value: built, ..entry.clone() };
         let (_, faults) = self.holding(|tracer| tracer.conform(&built, &example));
         faults.into_iter().filter(|fault| fault.refusal == Refusal::Key).for_each(|fault| self.refuse(fault));
         if example == Value::Plain(Type::Any) {
@@ -98,8 +98,8 @@ impl Tracer<'_> {
         let example = example.unlifted();
         if example.is_lost() {
             return self.lose_context(entry);
-        } else if let (Value::Function(given), Value::Function(wanted)) =
-            (&entry.value, self.present(&example))
+        } else if let Value::Function(given) = &entry.value
+            && let Value::Function(wanted) = self.present(&example)
         {
             let is_written_here = entry.value_at.contains(self.closures[*given].at) && *given != wanted;
             if is_written_here {
@@ -109,9 +109,8 @@ impl Tracer<'_> {
         }
         let of_package = example.arms().iter().find_map(Value::as_typed);
         // The program's own values are its own affair, where its own types are wanted.
-        let is_judged =
-            |arm: &&Value| of_package.is_some() || matches!(arm, Value::Typed(_) | Value::Output(_));
-        let judged = Value::either(entry.value.arms().iter().filter(is_judged).cloned());
+        let judged =
+            entry.value.only(|arm| of_package.is_some() || matches!(arm, Value::Typed(_) | Value::Output(_)));
         if !judged.arms().is_empty() {
             self.conform_as_type(&Entry { value: judged, ..entry.clone() }, &example);
         }
@@ -126,17 +125,22 @@ impl Tracer<'_> {
                 }
             } else if given != wanted
                 && self.containers[wanted].sort != Sort::Class
-                && self.open.insert(wanted)
+                && !self.open.contains(&wanted)
+                && self.conformed.insert((given, wanted, entry.blamed()))
             {
+                self.open.insert(wanted);
                 self.conform_parts(entry, given, wanted);
                 self.open.remove(&wanted);
+                if self.open.is_empty() {
+                    self.conformed.clear();
+                }
             }
         }
     }
 
     /// Passes the entry where the type of the example is wanted, if that has one.
     fn conform_as_type(&mut self, entry: &Entry, example: &Value) {
-        let is_ruled_out = |arm: &&Value| {
+        let is_ruled_out = |arm: &Value| {
             let class = arm.as_container().filter(|it| self.containers[*it].sort == Sort::Class);
             class.is_some_and(|class| {
                 entry
@@ -146,7 +150,7 @@ impl Tracer<'_> {
                     .all(|it| it.as_typed().is_some_and(|it| !self.may_be_own(it, class)))
             })
         };
-        let left = Value::either(example.arms().iter().filter(|arm| !is_ruled_out(arm)).cloned());
+        let left = example.only(|arm| !is_ruled_out(arm));
         let is_nothing_left = left.arms().is_empty() && !example.arms().is_empty();
         if let Some(ty) = self.type_of(&left).or(is_nothing_left.then_some(Type::NEVER)) {
             let is_partial =

@@ -113,6 +113,9 @@ pub(super) struct Tracer<'a> {
     pub frame: Frame,
     /// The containers that are being passed.
     pub open: FxHashSet<usize>,
+    /// Within the outermost of those, each that was held against an example, with that and the place to blame. The nodes
+    /// of a linked list lead to each other along exponentially many ways.
+    pub conformed: BTreeSet<(usize, usize, Site)>,
     /// Those in which a part is being looked for.
     searched: FxHashSet<usize>,
     /// The faults of each open attempt, which may yet be dropped.
@@ -150,6 +153,7 @@ impl<'a> Tracer<'a> {
             postponed,
             frame,
             open,
+            conformed: BTreeSet::new(),
             searched: FxHashSet::default(),
             held,
             is_trying,
@@ -356,7 +360,10 @@ impl<'a> Tracer<'a> {
                 continue;
             };
             for spread in &self.containers[inner].entries {
-                to.append(Entry { through: entry.through, ..spread.clone() });
+                // Objects that are made from each other would else double at each turn.
+                if entry.key == Key::Elements || !to.has_recently(spread) {
+                    to.append(Entry { through: entry.through, ..spread.clone() });
+                }
             }
         }
     }

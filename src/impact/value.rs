@@ -58,6 +58,11 @@ impl Value {
     pub fn either(values: impl IntoIterator<Item = Self>) -> Self {
         let mut arms = Vec::new();
         for value in values {
+            // The arms of one value differ already.
+            if arms.is_empty() {
+                arms.extend_from_slice(value.arms());
+                continue;
+            }
             for arm in value.arms() {
                 let arm = if arms.len() < MOST_ARMS { arm } else { &Self::Unknown };
                 arms.extend((!arms.contains(arm)).then(|| arm.clone()));
@@ -66,7 +71,13 @@ impl Value {
         if arms.len() == 1 { arms.remove(0) } else { Self::Either(arms.into()) }
     }
 
-    /// The same, where the parts of one value that a test had sorted come together again.
+    /// With only those of its arms.
+    pub fn only(&self, is_kept: impl Fn(&Self) -> bool) -> Self {
+        let mut arms: Vec<_> = self.arms().iter().filter(|arm| is_kept(arm)).cloned().collect();
+        if arms.len() == 1 { arms.remove(0) } else { Self::Either(arms.into()) }
+    }
+
+    /// As `either`, where the parts of one value that a test had sorted come together again.
     pub fn rejoined(values: impl IntoIterator<Item = Self>) -> Self {
         let mut arms: Vec<Self> = Vec::new();
         for arm in Self::either(values).arms() {
@@ -299,6 +310,11 @@ impl Container {
             return;
         }
         self.append(entry);
+    }
+
+    pub fn has_recently(&self, entry: &Entry) -> bool {
+        let mut recent = self.entries.iter().rev().take(RECENT_ENTRIES);
+        recent.any(|own| (own.key_at, &own.key, &own.value) == (entry.key_at, &entry.key, &entry.value))
     }
 
     pub fn append(&mut self, entry: Entry) {

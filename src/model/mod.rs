@@ -61,6 +61,7 @@ pub(crate) use notation::Speller;
 #[cfg(feature = "cli")]
 pub(crate) use package::declared_package;
 pub(crate) use package::{Floor, Package};
+pub(crate) use parts::Holes;
 pub(crate) use provider::{Provider, Sdk, SdkNames};
 pub(crate) use reference::{Reference, SymbolId};
 pub(crate) use remark::Remark;

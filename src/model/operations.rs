@@ -3,7 +3,10 @@
 //! A bound name is known by its spelling, and an inner one hides an outer. That is enough, as what is put in its place
 //! never has a loose bound name of its own.
 
+use std::sync::Arc;
+
 use super::names::{Name, last_segment};
+use super::parts::Holes;
 use super::types::{Operator, Primitive, Type};
 
 impl Type {
@@ -70,7 +73,7 @@ impl Type {
             // What checks a bound name takes each of its arms by itself, as with a type parameter.
             if let Self::Applied(parts) = part
                 && let [Self::Operator(operator), checked, ..] = &mut **parts
-                && let Operator::Conditional { each } = &mut **operator
+                && let Operator::Conditional { each } = Arc::make_mut(operator)
                 && is_it(checked)
             {
                 *each = Some(name.clone());
@@ -91,7 +94,7 @@ impl Type {
 
     /// Puts a type in the place of a bound name.
     pub fn fill(&mut self, name: &Name, value: &Self) {
-        self.rewrite_outside_in(&mut |part| {
+        self.rewrite_holes(Holes::BOUND_NAME, &mut |part| {
             let open: &[usize] = match part.as_operation() {
                 Some((Operator::Bound(own), _)) if own == name => {
                     *part = value.clone();
@@ -128,6 +131,7 @@ impl Type {
 
     /// A union in which `never` counts for nothing.
     pub fn either(types: impl IntoIterator<Item = Self>) -> Self {
-        Self::union(types.into_iter().chain([Self::NEVER])).without(&Self::NEVER).0
+        let mut types = types.into_iter().filter(|ty| *ty != Self::NEVER).peekable();
+        if types.peek().is_none() { Self::NEVER } else { Self::union(types).without(&Self::NEVER).0 }
     }
 }

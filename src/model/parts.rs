@@ -1,14 +1,14 @@
 //! The list of what a type holds: its arms, arguments, overloads or fields.
 //!
 //! Filling in a generic type repeats its arguments many times over. So the copies of a list share it until one is
-//! changed, and its size and hash are worked out once.
+//! changed, and its contents and hash are worked out once.
 
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::iter::Sum;
 use std::ops::{Deref, DerefMut};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxBuildHasher;
 
@@ -17,26 +17,43 @@ pub(crate) struct Parts<T>(Arc<List<T>>);
 
 struct List<T> {
     items: Box<[T]>,
-    size: Memo,
-    hash: Memo,
+    contents: OnceLock<Contents>,
+    hash: OnceLock<u64>,
 }
 
-/// A number that is zero until it is asked for.
-#[derive(Default)]
-struct Memo(AtomicU64);
+bitflags::bitflags! {
+    /// The sorts of placeholder that may stand in a type.
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    pub(crate) struct Holes: u8 {
+        const CLASS_VARIABLE = 1;
+        /// Where it is declared, or used.
+        const FUNCTION_VARIABLE = 2;
+        /// A name that a conditional or mapped type gives.
+        const BOUND_NAME = 4;
+        const OPAQUE = 8;
+    }
+}
 
-impl Memo {
-    fn get(&self, work_out: impl FnOnce() -> u64) -> u64 {
-        if self.0.load(Relaxed) == 0 {
-            self.0.store(work_out(), Relaxed);
-        }
-        self.0.load(Relaxed)
+/// What is known of some types without going through them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Contents {
+    /// How many types they are made of.
+    pub size: u32,
+    pub holes: Holes,
+}
+
+impl Sum for Contents {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |a, b| Self {
+            size: a.size.saturating_add(b.size),
+            holes: a.holes | b.holes,
+        })
     }
 }
 
 impl<T> List<T> {
     fn new(items: Box<[T]>) -> Self {
-        Self { items, size: Memo::default(), hash: Memo::default() }
+        Self { items, contents: OnceLock::new(), hash: OnceLock::new() }
     }
 }
 
@@ -51,9 +68,8 @@ impl<T: Clone> Parts<T> {
         Arc::unwrap_or_clone(self.0).items.into()
     }
 
-    /// The sum of the sizes of its items.
-    pub(super) fn size(&self, of_item: fn(&T) -> usize) -> usize {
-        self.0.size.get(|| self.iter().map(of_item).fold(0, usize::saturating_add) as u64) as usize
+    pub(super) fn contents(&self, of_item: fn(&T) -> Contents) -> Contents {
+        *self.0.contents.get_or_init(|| self.iter().map(of_item).sum())
     }
 }
 
@@ -67,8 +83,8 @@ impl<T> Deref for Parts<T> {
 
 impl<T: Clone> DerefMut for Parts<T> {
     fn deref_mut(&mut self) -> &mut [T] {
-        let List { items, size, hash } = Arc::make_mut(&mut self.0);
-        (*size, *hash) = Default::default();
+        let List { items, contents, hash } = Arc::make_mut(&mut self.0);
+        (*contents, *hash) = Default::default();
         items
     }
 }
@@ -111,7 +127,7 @@ impl<'a, T> IntoIterator for &'a Parts<T> {
 
 impl<T: Hash> Hash for Parts<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.0.hash.get(|| FxBuildHasher.hash_one(&**self)));
+        state.write_u64(*self.0.hash.get_or_init(|| FxBuildHasher.hash_one(&**self)));
     }
 }
 
@@ -146,8 +162,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_change_leaves_copies_alone_and_renews_size_and_hash() {
-        let facts = |parts: &Parts<usize>| (parts.size(|item| *item), FxBuildHasher.hash_one(parts));
+    fn a_change_leaves_copies_alone_and_renews_contents_and_hash() {
+        let facts = |parts: &Parts<u32>| {
+            (parts.contents(|&size| Contents { size, ..Contents::default() }), FxBuildHasher.hash_one(parts))
+        };
         let original = Parts::from([1, 2]);
         let before = facts(&original);
         let mut copy = original.clone();

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::names::Name;
+use super::parts::{Contents, Holes};
 use super::reference::{Reference, SymbolId};
-use super::types::{Parameter, Signature, Type, Variable};
+use super::types::{Operator, Parameter, Signature, Type, Variable};
 
 impl Type {
     /// The types directly inside a container, a union or the like, in a fixed order.
@@ -34,7 +33,6 @@ impl Type {
         overloads.iter_mut().flat_map(|overload| &mut overload.parameters)
     }
 
-    /// Goes through the types directly inside it, in the order of `update_children`.
     fn any_child<'a>(&'a self, mut test: impl FnMut(&'a Self) -> bool) -> bool {
         match self {
             Self::Function(overloads) => overloads.iter().flat_map(Signature::types).any(test),
@@ -60,21 +58,38 @@ impl Type {
         self.contains(&|part| part.is_variable(variable))
     }
 
+    fn contents(&self) -> Contents {
+        let of_overload = |overload: &Signature| {
+            let Contents { size, mut holes } = overload.types().map(Self::contents).sum();
+            holes.extend(overload.type_parameters.first().map(|_| Holes::FUNCTION_VARIABLE));
+            Contents { size, holes }
+        };
+        let Contents { size, holes } = match self {
+            Self::Union(parts) | Self::Applied(parts) | Self::Tuple(parts) | Self::Intersection(parts) => {
+                parts.contents(Self::contents)
+            }
+            Self::Function(overloads) => overloads.contents(of_overload),
+            Self::Object(fields) => fields.contents(|field| field.ty.contents()),
+            Self::Variable(variable) => variable.types().map(Self::contents).sum(),
+            _ => self.parts().iter().map(Self::contents).sum(),
+        };
+        let own = match self {
+            Self::Variable(variable) if variable.of_function => Holes::FUNCTION_VARIABLE,
+            Self::Variable(_) => Holes::CLASS_VARIABLE,
+            Self::Operator(operator) if matches!(**operator, Operator::Bound(_)) => Holes::BOUND_NAME,
+            Self::Opaque(_) => Holes::OPAQUE,
+            _ => Holes::empty(),
+        };
+        Contents { size: size.saturating_add(1), holes: holes | own }
+    }
+
     /// How many types it is made of, itself among them.
     pub fn size(&self) -> usize {
-        fn total<'a>(types: impl Iterator<Item = &'a Type>) -> usize {
-            types.map(Type::size).fold(0, usize::saturating_add)
-        }
-        let inside = match self {
-            Self::Union(parts) | Self::Applied(parts) | Self::Tuple(parts) | Self::Intersection(parts) => {
-                parts.size(Self::size)
-            }
-            Self::Function(overloads) => overloads.size(|overload| total(overload.types())),
-            Self::Object(fields) => fields.size(|field| field.ty.size()),
-            Self::Variable(variable) => total(variable.types()),
-            _ => total(self.parts().iter()),
-        };
-        inside.saturating_add(1)
+        self.contents().size as usize
+    }
+
+    pub fn has(&self, holes: Holes) -> bool {
+        self.contents().holes.intersects(holes)
     }
 
     pub fn count(&self, test: &impl Fn(&Self) -> bool) -> usize {
@@ -153,27 +168,9 @@ impl Type {
         }
     }
 
-    /// With another type in the place of each part that has one, or `None` if no part has. The rest stays shared.
-    pub fn replaced(&self, other: &impl Fn(&Self) -> Option<Self>) -> Option<Self> {
-        other(self).or_else(|| {
-            let (mut changed, mut count) = (SmallVec::<[_; 2]>::new(), 0);
-            self.any_child(|child| {
-                if let Some(ty) = child.replaced(other) {
-                    changed.push((count, ty));
-                }
-                count += 1;
-                false
-            });
-            let mut copy = (!changed.is_empty()).then(|| self.clone())?;
-            let (mut changed, mut count) = (changed.into_iter().peekable(), 0);
-            copy.update_children(&mut |child| {
-                if let Some((_, ty)) = changed.next_if(|(at, _)| *at == count) {
-                    *child = ty;
-                }
-                count += 1;
-            });
-            Some(copy)
-        })
+    /// The same for the parts that have such holes. The others stay shared with their copies.
+    pub fn rewrite_holes(&mut self, holes: Holes, replace: &mut dyn FnMut(&mut Self) -> bool) {
+        self.rewrite_outside_in(&mut |part| !part.has(holes) || replace(part));
     }
 
     /// Changes each type directly inside it, and keeps a union or an intersection flat and sorted.
@@ -209,11 +206,13 @@ impl Type {
 
     /// How many positions the type parameters of functions take up in it.
     pub fn function_variables(&self) -> usize {
-        let mut count = 0;
-        self.any_inside(&mut |part| {
-            if let Self::Variable(variable) = part {
-                count = count.max(if variable.of_function { variable.position + 1 } else { 0 });
-            }
+        let mut count = match self {
+            _ if !self.has(Holes::FUNCTION_VARIABLE) => return 0,
+            Self::Variable(variable) if variable.of_function => variable.position + 1,
+            _ => 0,
+        };
+        self.any_child(|child| {
+            count = count.max(child.function_variables());
             false
         });
         count
@@ -221,7 +220,7 @@ impl Type {
 
     /// Gives each type parameter of a function another position, where it is declared and where it is used.
     pub fn move_function_variables(&mut self, moved: &impl Fn(usize) -> usize) {
-        self.rewrite_outside_in(&mut |part| {
+        self.rewrite_holes(Holes::FUNCTION_VARIABLE, &mut |part| {
             match part {
                 Self::Variable(variable) if variable.of_function => {
                     Arc::make_mut(variable).position = moved(variable.position)

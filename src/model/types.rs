@@ -67,7 +67,7 @@ pub(crate) enum Type {
     /// Shared, as each use holds the bound and the default, which may be large.
     Variable(Arc<Variable>),
     /// Stands before its operands in an `Applied`, or alone if it has none.
-    Operator(Box<Operator>),
+    Operator(Arc<Operator>),
 }
 
 /// One of TypeScript's ways to make a type from others, which are its operands.

@@ -48,7 +48,7 @@ macro_rules! stored_type {
             Function(Cow<'a, [Signature]>),
             Fields(Cow<'a, [Field]>),
             Variable(Cow<'a, Arc<Variable>>),
-            Operator(Cow<'a, Box<Operator>>),
+            Operator(Cow<'a, Arc<Operator>>),
         }
 
         impl<'a> From<&'a Type> for Stored<'a> {

@@ -7,7 +7,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::budget;
 use super::standard::{self, GLOBAL};
-use crate::model::{Alias, Item, Kind, Name, Operator, Primitive, SLOT, Surface, Symbol, Type, last_segment};
+use crate::model::{
+    Alias, Holes, Item, Kind, Name, Operator, Primitive, SLOT, Surface, Symbol, Type, last_segment,
+};
 
 /// Aliases may go round in a circle.
 const LONGEST_CHAIN: usize = 16;
@@ -28,9 +30,9 @@ impl Symbol {
         // The type parameters of its methods make way for those of a function that the arguments come from.
         let taken = LazyCell::new(|| arguments.iter().map(Type::function_variables).max().unwrap_or(0));
         move |ty| {
+            (!self.type_parameters().is_empty() && ty.has(Holes::CLASS_VARIABLE)).then_some(())?;
             let uses = || ty.count(&|part| matches!(part, Type::Variable(variable) if !variable.of_function));
-            let uses = (!self.type_parameters().is_empty()).then(uses).filter(|uses| *uses > 0)?;
-            if uses * *largest > LARGEST_INSTANCE {
+            if ty.size() * *largest > LARGEST_INSTANCE && uses() * *largest > LARGEST_INSTANCE {
                 // It equals another only if it has the same arguments, and its declaration has not changed.
                 let text = Name::from(format!("{SLOT}<{:x}>", FxBuildHasher.hash_one((ty, arguments))));
                 return Some(Type::applied(Type::Opaque(text), [Type::Named(self.reference())]));
@@ -39,12 +41,14 @@ impl Symbol {
             if *taken > 0 {
                 ty.move_function_variables(&|position| position + *taken);
             }
-            ty.replaced(&|part| match part {
+            ty.rewrite_holes(Holes::CLASS_VARIABLE, &mut |part| match part {
                 Type::Variable(variable) if !variable.of_function => {
-                    Some(self.argument(variable.position, arguments))
+                    *part = self.argument(variable.position, arguments);
+                    true
                 }
-                _ => None,
-            })
+                _ => false,
+            });
+            Some(ty)
         }
     }
 
@@ -52,6 +56,9 @@ impl Symbol {
     pub fn argument(&self, position: usize, arguments: &[Type]) -> Type {
         let default = || {
             let default = self.type_parameters().get(position)?.default.clone()?;
+            if !default.has(Holes::CLASS_VARIABLE) {
+                return Some(default);
+            }
             Some(default.rewrite(&mut |part| match part {
                 Type::Variable(earlier)
                     if !earlier.of_function && earlier.position < position.min(LONGEST_CHAIN) =>

@@ -6,8 +6,8 @@ use super::budget;
 use super::operators::key_name;
 use super::standard::{GLOBAL, OBJECT};
 use crate::model::{
-    CONSTRUCT, Item, Kind, Location, Marks, Member, Name, Operator, Passing, STRING_INDEX, Surface, Symbol,
-    Traits, Type,
+    CONSTRUCT, Holes, Item, Kind, Location, Marks, Member, Name, Operator, Passing, STRING_INDEX, Surface,
+    Symbol, Traits, Type,
 };
 
 /// The text of the opaque type that stands for whichever class a member is found on.
@@ -200,10 +200,9 @@ impl Surface {
 
     fn flattened(&self, ty: &Type, opens_builtins: bool) -> Option<Shape<'_>> {
         let mut shape = Flattening { surface: self, steps: MOST_STEPS, opens_builtins }.shape(ty, DEEPEST)?;
-        for member in &mut shape.members {
-            if let Some(own) = member.ty.replaced(&|part| is_self(part).then(|| ty.clone())) {
-                member.ty = own.into();
-            }
+        for member in shape.members.iter_mut().filter(|member| member.ty.has(Holes::OPAQUE)) {
+            let mut fill = |part: &mut Type| is_self(part).then(|| *part = ty.clone()).is_some();
+            member.ty.update(|own| own.rewrite_holes(Holes::OPAQUE, &mut fill));
         }
         Some(shape)
     }

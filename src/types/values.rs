@@ -16,10 +16,14 @@ impl Surface {
         })
     }
 
+    /// Without what is declared inside it, if it is a namespace too.
+    pub fn own_value(&self, name: &str) -> Option<Type> {
+        self.declared_value(self.get(&copy_name(name, VALUE)).or_else(|| self.get(name))?)
+    }
+
     /// `name` is a symbol's own, or that of a namespace.
     pub fn value_named(&self, name: &str) -> Option<Type> {
-        let symbol = self.get(&copy_name(name, VALUE)).or_else(|| self.get(name));
-        let own = symbol.and_then(|symbol| self.declared_value(symbol));
+        let own = self.own_value(name);
         let prefix = format!("{name}.");
         let inside = self
             .symbols

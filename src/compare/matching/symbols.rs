@@ -160,18 +160,33 @@ impl<'a> Matching<'a> {
 
     /// The type of what programs get by this name as a value, however that is declared.
     pub fn value_at(&self, version: Version, name: &str) -> Option<Type> {
+        self.value_by(version, name, Surface::value_named)
+    }
+
+    /// `declared` gives the value of a symbol's own name.
+    fn value_by(
+        &self,
+        version: Version,
+        name: &str,
+        declared: fn(&Surface, &str) -> Option<Type>,
+    ) -> Option<Type> {
         let surface = self.surfaces.get(version);
         surface.rules.types.values_are_named_apart.then_some(())?;
         let symbol = self.reached_by(version, name);
         if let Some(class) = symbol.filter(|symbol| symbol.kind() == Kind::Class) {
             return Some(Type::operation(Operator::TypeOf, [Type::Named(class.reference())]));
         }
-        surface.value_named(symbol.map_or(name, |symbol| display_name(&symbol.name))).or_else(|| {
+        declared(surface, symbol.map_or(name, |symbol| display_name(&symbol.name))).or_else(|| {
             // What `export =` assigns has the module's names as its members. Its own name is only for reading.
             let default = self.reached_by(version, &join(parent_path(name), DEFAULT));
             let holder = match default.filter(|own| own.incidental_names.contains(&own.name)) {
                 Some(assigned) if assigned.is_value() => assigned.value()?.clone(),
-                _ => self.value_at(version, name.contains('.').then(|| parent_path(name))?)?,
+                // What a namespace declares has been looked for by its name, and one may declare thousands of values.
+                _ => self.value_by(
+                    version,
+                    name.contains('.').then(|| parent_path(name))?,
+                    Surface::own_value,
+                )?,
             };
             let shape = surface.shape(&holder)?;
             let member = shape.member(last_segment(name)).filter(|member| surface.is_of_values(member))?;

@@ -15,7 +15,7 @@ pub(crate) enum Spelling {
     ReadonlyInputs,
 }
 
-/// A set that needs no allocation, as each declaration of a file has one.
+/// A set that needs no allocation, as each declaration of a file has one. It has a place for each spelling.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Spellings([Option<Spelling>; 8]);
 

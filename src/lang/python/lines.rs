@@ -44,6 +44,7 @@ const IN_SIGNATURES: ByteSet = ByteSet::of(b"'\"()[]{},=:#");
 /// Brackets are only counted: where their kinds do not match, whatever reads that statement will refuse it.
 pub(super) fn logical_lines(source: &str) -> Option<Vec<Line<'_>>> {
     let bytes = source.as_bytes();
+    // The allocator keeps pages for each size that it has served, so few are used.
     let mut lines = Vec::with_capacity((bytes.len() / 56).next_power_of_two());
     // The positions of the lines whose blocks have not ended.
     let mut open = Vec::new();

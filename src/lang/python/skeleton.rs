@@ -34,7 +34,7 @@ pub(super) trait Needs {
         true
     }
 
-    fn parameters(&self, _function: &str) -> bool {
+    fn parameters(&self, _method: &str) -> bool {
         true
     }
 
@@ -254,8 +254,11 @@ impl Cutter<'_> {
                 unread,
             }))));
         }
-        let Signature { type_parameters, parameters, returns } =
-            self.memory.signature(signature, header.line, self.needs.parameters(name))?;
+        let Signature { type_parameters, parameters, returns } = self.memory.signature(
+            signature,
+            header.line,
+            context == Context::Module || self.needs.parameters(name),
+        )?;
         let first = match &body {
             Suite::Indented(lines) => lines.first(),
             Suite::Inline(line) => Some(line),

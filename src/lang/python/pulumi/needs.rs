@@ -47,11 +47,11 @@ impl Needs for Generated {
         }
     }
 
-    fn parameters(&self, function: &str) -> bool {
+    fn parameters(&self, method: &str) -> bool {
         match self {
             // These repeat the constructor's.
-            Self::Module => function != "_internal_init",
-            Self::InputType | Self::OutputType => function == "__init__",
+            Self::Module => method != "_internal_init",
+            Self::InputType | Self::OutputType => method == "__init__",
         }
     }
 

@@ -8,9 +8,9 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 use rustc_hash::FxHashMap;
 use swc_ecma_ast::{
-    AssignExpr, AssignTarget, BinExpr, BinaryOp, CallExpr, Callee, ClassDecl, ClassMethod, ClassProp, Expr,
-    FnDecl, KeyValueProp, MemberProp, Module, Pat, SimpleAssignTarget, TsInterfaceDecl, TsModuleDecl,
-    TsModuleName, VarDeclarator,
+    AssignExpr, AssignOp, AssignTarget, BinExpr, BinaryOp, CallExpr, Callee, ClassDecl, ClassMethod,
+    ClassProp, Expr, FnDecl, KeyValueProp, MemberProp, Module, Pat, SimpleAssignTarget, TsInterfaceDecl,
+    TsModuleDecl, TsModuleName, VarDeclarator,
 };
 use swc_ecma_visit::{Visit, VisitWith};
 
@@ -137,7 +137,9 @@ impl Visit for Collector {
     }
 
     fn visit_assign_expr(&mut self, assignment: &AssignExpr) {
-        if let AssignTarget::Simple(SimpleAssignTarget::Member(target)) = &assignment.left {
+        if assignment.op == AssignOp::Assign
+            && let AssignTarget::Simple(SimpleAssignTarget::Member(target)) = &assignment.left
+        {
             match (expression_path(&target.obj).as_deref(), &target.prop) {
                 (Some(class), MemberProp::Ident(key)) if key.sym == TOKEN_PROPERTY => {
                     self.found.entry(class.into()).or_default().token = string_of(&assignment.right);

@@ -92,6 +92,11 @@ impl Type {
         self.contents().holes.intersects(holes)
     }
 
+    /// True only where that is known at once. A list or a map keeps no record, and thousands may stand within each other.
+    fn surely_lacks(&self, holes: Holes) -> bool {
+        !matches!(self, Self::List(_) | Self::Map(_)) && !self.has(holes)
+    }
+
     pub fn count(&self, test: &impl Fn(&Self) -> bool) -> usize {
         let mut count = 0;
         self.any_inside(&mut |part| {
@@ -168,9 +173,9 @@ impl Type {
         }
     }
 
-    /// The same for the parts that have such holes. The others stay shared with their copies.
+    /// The same, past the parts that lack such holes. Those stay shared with their copies.
     pub fn rewrite_holes(&mut self, holes: Holes, replace: &mut dyn FnMut(&mut Self) -> bool) {
-        self.rewrite_outside_in(&mut |part| !part.has(holes) || replace(part));
+        self.rewrite_outside_in(&mut |part| part.surely_lacks(holes) || replace(part));
     }
 
     /// Changes each type directly inside it, and keeps a union or an intersection flat and sorted.
@@ -207,7 +212,7 @@ impl Type {
     /// How many positions the type parameters of functions take up in it.
     pub fn function_variables(&self) -> usize {
         let mut count = match self {
-            _ if !self.has(Holes::FUNCTION_VARIABLE) => return 0,
+            _ if self.surely_lacks(Holes::FUNCTION_VARIABLE) => return 0,
             Self::Variable(variable) if variable.of_function => variable.position + 1,
             _ => 0,
         };

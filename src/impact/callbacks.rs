@@ -95,8 +95,8 @@ impl<'a> Tracer<'a> {
         // A generator counts as giving a list, which a type of the language's own may stand for.
         let is_list =
             |arm: &Value| arm.as_container().is_some_and(|it| self.containers[it].sort == Sort::List);
-        let is_judged = |arm: &&Value| !arm.is_unknown() && (!is_list(arm) || expected.element().is_some());
-        let value = Value::either(result.arms().iter().filter(is_judged).cloned());
+        let is_judged = |arm: &Value| !arm.is_unknown() && (!is_list(arm) || expected.element().is_some());
+        let value = result.only(is_judged);
         if is_used {
             let value = self.awaited(&value);
             self.pass(&Entry { value, ..function.clone() }, &wanted.part(&expected));

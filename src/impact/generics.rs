@@ -50,7 +50,7 @@ impl Tracer<'_> {
                     self.infer_from_result(*closure, entry, &wanted, callee, &mut bindings)
                 }
                 value => {
-                    let known = Value::either(value.arms().iter().filter(|arm| !arm.is_unknown()).cloned());
+                    let known = value.only(|arm| !arm.is_unknown());
                     self.type_of(&known).into_iter().for_each(|given| bindings.infer(&wanted, &given, sdk))
                 }
             }

@@ -174,10 +174,7 @@ impl Tracer<'_> {
     /// What is of the example's type among the arms of a value, and what is not.
     pub fn ask_for_type(&self, value: &Value, example: Value) -> Sides<Value> {
         if example.arms().iter().all(|arm| self.is_of_sort(arm, Sort::Class)) {
-            return [
-                example.clone(),
-                Value::either(value.arms().iter().filter(|arm| !example.arms().contains(arm)).cloned()),
-            ];
+            return [example.clone(), value.only(|arm| !example.arms().contains(arm))];
         }
         let Some(wanted) = self.type_of(&example) else { return [Value::Unknown, self.narrowed(value)] };
         let [mut inside, mut outside] = [Vec::new(), Vec::new()];

@@ -122,8 +122,7 @@ impl Publisher<'_> {
                 self.note_if_unbound(written);
             })
         };
-        let has_references = |ty: &Type| ty.contains(&|part| matches!(part, Type::Named(_)));
-        for member in symbol.members_mut().iter_mut().filter(|member| has_references(&member.ty)) {
+        for member in symbol.members_mut().iter_mut().filter(|member| member.ty.has_references()) {
             if !member.ty.is_widely_shared() {
                 member.ty.update(&mut link);
                 continue;
@@ -135,7 +134,7 @@ impl Publisher<'_> {
             });
             member.ty = linked.clone();
         }
-        symbol.own_types_mut().filter(|ty| has_references(ty)).for_each(link);
+        symbol.own_types_mut().filter(|ty| ty.has_references()).for_each(link);
         self.linked.insert(scope, table);
     }
 

@@ -50,6 +50,10 @@ impl Type {
         self.any_inside(&mut |part| test(part))
     }
 
+    pub fn has_references(&self) -> bool {
+        self.contains(&|part| matches!(part, Self::Named(_)))
+    }
+
     pub fn is_variable(&self, variable: &Variable) -> bool {
         matches!(self, Self::Variable(used) if used.is_same(variable))
     }

@@ -483,8 +483,7 @@ fn shapes(surface: &Surface, wanted: fn(&Symbol) -> bool) -> FxHashMap<&Name, u6
     for symbol in surface.symbols.iter().filter(|s| s.twin().is_none() && (wanted(s) || s.owner().is_some()))
     {
         let described = symbol.members().iter().map(|member| {
-            let mentions_types = member.ty.contains(&|part| matches!(part, Type::Named(_)));
-            let ty = if mentions_types { &outline(&member.ty) } else { &*member.ty };
+            let ty = if member.ty.has_references() { &outline(&member.ty) } else { &*member.ty };
             (&member.name, FxBuildHasher.hash_one((symbol.kind(), symbol.side, member.required, ty)))
         });
         members.entry(symbol.principal_name()).or_default().extend(described);
